@@ -1,0 +1,341 @@
+/* SPDX-License-Identifier: (GPL-2.0-only WITH Linux-syscall-note) OR MIT */
+/*
+ * The interface of /dev/xsched: its ioctls and control pages.
+ */
+#ifndef _UAPI_XSCHED_DEV_H
+#define _UAPI_XSCHED_DEV_H
+
+#include <linux/ioctl.h>
+#include <linux/types.h>
+
+/**
+ * DOC: Conventions
+ *
+ * Every ioctl takes a structure that starts with its own size and a flags
+ * word, and is laid out alike for 32-bit and 64-bit callers. Structures only
+ * grow at the end, and zero in a new field means the old behaviour. Reserved
+ * fields must be zero. A call that fails changes nothing.
+ *
+ * Each errno has one meaning:
+ *
+ * - ENOTTY: no such ioctl.
+ * - EFAULT: the structure cannot be read, or written where it has outputs.
+ * - EINVAL: a size below the first version's, an unknown flag, a reserved
+ *   field that is not zero, a malformed key, or fields that contradict.
+ * - E2BIG: a size above 4096, or non-zero bytes past what the module knows.
+ * - EOPNOTSUPP: a hint that the module does not know.
+ * - ERANGE: a hint outside its range.
+ * - ENOENT: no such queue, or none that the caller may see.
+ * - ESRCH: no such process, or it does not have the device open.
+ * - EACCES: the caller is not the process that opened the file.
+ * - EPERM: the target belongs to someone else.
+ * - EDQUOT: a per-user limit is reached.
+ * - ENOSPC: the client's slots or the machine's device table are full.
+ * - ENOMEM: out of memory.
+ * - ETIMEDOUT, EINTR: a wait ended with no change.
+ */
+
+#define XSCHED_DEVICE_PATH "/dev/xsched"
+
+/* Rises when something is added. Nothing is ever taken away. */
+#define XSCHED_ABI_VERSION 1
+
+#define XSCHED_KEY_SIZE 64
+#define XSCHED_COMM_SIZE 16
+
+#define XSCHED_PRIORITY_NEVER (-256)
+#define XSCHED_PRIORITY_MAX 255
+#define XSCHED_TIME_MAX_US 3600000000LL
+#define XSCHED_COUNT_MAX 65536
+
+/**
+ * enum xsched_hint - what a queue tells the scheduler about itself
+ * @XSCHED_HINT_PRIORITY: -256 to 255, default 0. Larger is more urgent, and
+ *	-256 never runs.
+ * @XSCHED_HINT_INHERITED: -256 to 255, default -256. The priority of the most
+ *	urgent queue that waits for this one.
+ * @XSCHED_HINT_SHARE: 0 to 100, default 100.
+ * @XSCHED_HINT_TIMESLICE: 100 to 1000000 microseconds, default 5000.
+ * @XSCHED_HINT_DEADLINE: microseconds from becoming ready, up to an hour.
+ *	The default, 0, is none.
+ * @XSCHED_HINT_LAXITY: microseconds from becoming ready, up to an hour. The
+ *	default, -1, is none.
+ * @XSCHED_HINT_KDEADLINE: 1 to 65536, default 1. How many queues may run at
+ *	once in deadline order.
+ * @XSCHED_HINT_LEVEL: 1 to 3, default 1. The deepest preemption level wanted.
+ * @XSCHED_HINT_THRESHOLD: most commands in flight, up to 65536. The default,
+ *	0, leaves that to their measured time.
+ * @XSCHED_HINT_BATCH_SIZE: most commands in a batch, likewise.
+ * @XSCHED_NR_HINTS: how many hints this header knows.
+ */
+enum xsched_hint {
+	XSCHED_HINT_PRIORITY,
+	XSCHED_HINT_INHERITED,
+	XSCHED_HINT_SHARE,
+	XSCHED_HINT_TIMESLICE,
+	XSCHED_HINT_DEADLINE,
+	XSCHED_HINT_LAXITY,
+	XSCHED_HINT_KDEADLINE,
+	XSCHED_HINT_LEVEL,
+	XSCHED_HINT_THRESHOLD,
+	XSCHED_HINT_BATCH_SIZE,
+	XSCHED_NR_HINTS
+};
+
+#define XSCHED_MAX_HINTS 32
+#define XSCHED_HINT_BIT(hint) (1ULL << (hint))
+
+/**
+ * struct xsched_hints - a set of hints
+ * @mask: XSCHED_HINT_BIT() of each hint that is given
+ * @value: indexed by &enum xsched_hint; zero where the hint is not given
+ */
+struct xsched_hints {
+	__aligned_u64 mask;
+	__s64 value[XSCHED_MAX_HINTS];
+};
+
+/**
+ * DOC: Control pages
+ *
+ * A client maps two arrays, each with one slot per queue: grants, which only
+ * the kernel writes, and progress, which only the client writes. Both must be
+ * MAP_SHARED, and neither is inherited by fork().
+ *
+ * To start work, the client raises @inflight, issues a full barrier and reads
+ * @flags. Without XSCHED_GRANT_RUN it lowers @inflight again and starts
+ * nothing. To withdraw a grant, the kernel clears XSCHED_GRANT_RUN, issues a
+ * full barrier and reads @inflight. So either the client sees that it must
+ * stop, or the kernel sees work on the device and lets the queue drain.
+ *
+ * After it lowers @inflight, the client issues a full barrier and reads
+ * @flags. It rings the doorbell if it has no work left, if @inflight is zero
+ * and XSCHED_GRANT_RUN is clear, or if XSCHED_GRANT_STALLED is set. It also
+ * rings when an idle queue gets work, before it starts any.
+ */
+
+/* The queue may start work. */
+#define XSCHED_GRANT_RUN (1U << 0)
+/* The watchdog gave up on the queue; a doorbell that shows progress ends it. */
+#define XSCHED_GRANT_STALLED (1U << 1)
+/* No queue that exists now could preempt this one. */
+#define XSCHED_GRANT_UNRIVALLED (1U << 2)
+
+/**
+ * struct xsched_grant_slot - what the kernel tells a queue
+ * @flags: XSCHED_GRANT_*; ignore bits that you do not know
+ * @batch_us: the device time that one batch of commands should take
+ * @depth: how many batches may be in flight, or 0 for any number
+ * @priority: the queue's XSCHED_HINT_PRIORITY
+ * @threshold: the queue's XSCHED_HINT_THRESHOLD
+ * @batch_size: the queue's XSCHED_HINT_BATCH_SIZE
+ */
+struct xsched_grant_slot {
+	__u32 flags;
+	__u32 batch_us;
+	__u32 depth;
+	__s32 priority;
+	__u32 threshold;
+	__u32 batch_size;
+};
+
+/**
+ * struct xsched_progress_slot - what a queue tells the kernel
+ * @inflight: non-zero while work of the queue is on the device
+ * @progress: changes whenever work finishes; defers the stall watchdog
+ */
+struct xsched_progress_slot {
+	__u32 inflight;
+	__u32 progress;
+};
+
+/**
+ * struct xsched_query - XSCHED_IOC_QUERY: describe the interface
+ * @size: sizeof(struct xsched_query)
+ * @flags: must be 0
+ * @abi_version: out: the module's XSCHED_ABI_VERSION
+ * @nr_slots: out: slots in each array, and so the most queues per client
+ * @grant_stride: out: bytes from one grant slot to the next
+ * @progress_stride: out: bytes from one progress slot to the next
+ * @grant_offset: out: mmap() offset of the grant slots, which are read-only
+ * @progress_offset: out: mmap() offset of the progress slots
+ * @known_hints: out: XSCHED_HINT_BIT() of each hint that the module knows
+ */
+struct xsched_query {
+	__u32 size;
+	__u32 flags;
+	__u32 abi_version;
+	__u32 nr_slots;
+	__u32 grant_stride;
+	__u32 progress_stride;
+	__aligned_u64 grant_offset;
+	__aligned_u64 progress_offset;
+	__aligned_u64 known_hints;
+};
+
+/**
+ * struct xsched_create - XSCHED_IOC_CREATE: make an idle queue
+ * @size: sizeof(struct xsched_create)
+ * @flags: must be 0
+ * @id: out: names the queue, machine-wide; never 0
+ * @slot: out: its index in the control pages
+ * @key: the device: 1 to 63 of ``A-Z a-z 0-9 : . _ - /``, padded with zeros
+ * @hints: those that differ from the default
+ */
+struct xsched_create {
+	__u32 size;
+	__u32 flags;
+	__u32 id;
+	__u32 slot;
+	char key[XSCHED_KEY_SIZE];
+	struct xsched_hints hints;
+};
+
+/**
+ * struct xsched_destroy - XSCHED_IOC_DESTROY: remove one of the client's queues
+ * @size: sizeof(struct xsched_destroy)
+ * @flags: must be 0
+ * @id: the queue
+ * @reserved: must be 0
+ */
+struct xsched_destroy {
+	__u32 size;
+	__u32 flags;
+	__u32 id;
+	__u32 reserved;
+};
+
+/**
+ * struct xsched_doorbell - XSCHED_IOC_DOORBELL: report work, and get a decision
+ * @size: sizeof(struct xsched_doorbell)
+ * @flags: must be 0
+ * @id: one of the client's queues
+ * @reserved: must be 0
+ * @submitted: units of work that the queue has ever been given
+ * @completed: how many of them have finished; at most @submitted
+ *
+ * The kernel keeps the highest value of each count, so threads may report in
+ * any order. The queue is idle while the two are equal.
+ *
+ * The ioctl returns the queue's XSCHED_GRANT_* flags.
+ */
+struct xsched_doorbell {
+	__u32 size;
+	__u32 flags;
+	__u32 id;
+	__u32 reserved;
+	__aligned_u64 submitted;
+	__aligned_u64 completed;
+};
+
+#define XSCHED_WAIT_FOREVER (~0ULL)
+
+/**
+ * struct xsched_wait - XSCHED_IOC_WAIT: sleep until a grant changes
+ * @size: sizeof(struct xsched_wait)
+ * @flags: must be 0
+ * @seq: in: the last sequence number seen, at first 0; out: the current one
+ * @timeout_ns: absolute CLOCK_MONOTONIC time, or XSCHED_WAIT_FOREVER
+ *
+ * The client's sequence number rises when one of its queues gains or loses
+ * XSCHED_GRANT_RUN or XSCHED_GRANT_STALLED, or has its hints set. It stays as
+ * it is when a doorbell takes its own queue from or to idle, since the caller
+ * has the answer. The wait ends once the number differs from @seq, and poll()
+ * reports POLLIN while it differs from the last that a wait returned.
+ */
+struct xsched_wait {
+	__u32 size;
+	__u32 flags;
+	__aligned_u64 seq;
+	__aligned_u64 timeout_ns;
+};
+
+/* @id is a process, in the caller's PID namespace. */
+#define XSCHED_SET_PID (1U << 0)
+
+/**
+ * struct xsched_set - XSCHED_IOC_SET: change hints
+ * @size: sizeof(struct xsched_set)
+ * @flags: XSCHED_SET_*
+ * @id: a queue, or a process: then all its queues, and those it makes later
+ * @reserved: must be 0
+ * @hints: the hints to change
+ *
+ * Without CAP_SYS_NICE the target must be the caller's own process, or one of
+ * the same user and PID namespace that did not have CAP_SYS_NICE itself.
+ */
+struct xsched_set {
+	__u32 size;
+	__u32 flags;
+	__u32 id;
+	__u32 reserved;
+	struct xsched_hints hints;
+};
+
+/**
+ * enum xsched_state - where a queue stands
+ * @XSCHED_STATE_IDLE: it has no work
+ * @XSCHED_STATE_WAITING: it has work, and no grant
+ * @XSCHED_STATE_GRANTED: it holds the device, with work or in its grace time
+ * @XSCHED_STATE_DRAINING: its grant is withdrawn, with work still on the device
+ * @XSCHED_STATE_STALLED: it showed no progress, and no longer excludes others
+ */
+enum xsched_state {
+	XSCHED_STATE_IDLE,
+	XSCHED_STATE_WAITING,
+	XSCHED_STATE_GRANTED,
+	XSCHED_STATE_DRAINING,
+	XSCHED_STATE_STALLED,
+};
+
+/* Describe the first visible queue whose id is above @id. */
+#define XSCHED_INFO_NEXT (1U << 0)
+
+/**
+ * struct xsched_info - XSCHED_IOC_INFO: describe a queue
+ * @size: sizeof(struct xsched_info)
+ * @flags: XSCHED_INFO_*
+ * @id: in and out: the queue
+ * @device: out: the N of /sys/class/xsched/xpuN
+ * @pid: out: its process, in the caller's PID namespace
+ * @uid: out: its user, in the caller's user namespace
+ * @state: out: &enum xsched_state
+ * @effective_priority: out: its priority against other owners' queues
+ * @device_ns: out: device time charged to it
+ * @wait_ns: out: time that it has spent waiting
+ * @preemptions: out: how often it lost a grant while it had work
+ * @key: out: the device's key
+ * @comm: out: the name of its process
+ * @hints: out: all its hints
+ *
+ * A caller sees queues whose process is in its PID namespace or below: with
+ * CAP_SYS_NICE all of them, and otherwise those of its own user.
+ */
+struct xsched_info {
+	__u32 size;
+	__u32 flags;
+	__u32 id;
+	__u32 device;
+	__s32 pid;
+	__u32 uid;
+	__u32 state;
+	__s32 effective_priority;
+	__aligned_u64 device_ns;
+	__aligned_u64 wait_ns;
+	__aligned_u64 preemptions;
+	char key[XSCHED_KEY_SIZE];
+	char comm[XSCHED_COMM_SIZE];
+	struct xsched_hints hints;
+};
+
+#define XSCHED_IOC_TYPE 0xbd
+
+#define XSCHED_IOC_QUERY _IO(XSCHED_IOC_TYPE, 0)
+#define XSCHED_IOC_CREATE _IO(XSCHED_IOC_TYPE, 1)
+#define XSCHED_IOC_DESTROY _IO(XSCHED_IOC_TYPE, 2)
+#define XSCHED_IOC_DOORBELL _IO(XSCHED_IOC_TYPE, 3)
+#define XSCHED_IOC_WAIT _IO(XSCHED_IOC_TYPE, 4)
+#define XSCHED_IOC_SET _IO(XSCHED_IOC_TYPE, 5)
+#define XSCHED_IOC_INFO _IO(XSCHED_IOC_TYPE, 6)
+
+#endif /* _UAPI_XSCHED_DEV_H */
