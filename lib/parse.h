@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+#ifndef XS_PARSE_H
+#define XS_PARSE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include <linux/types.h>
+
+/**
+ * enum xs_unit - what a number counts, and so which suffixes it may have
+ * @XS_UNIT_NONE: a whole number
+ * @XS_UNIT_PERCENT: a whole number, with or without "%"
+ * @XS_UNIT_TIME: microseconds, unless a suffix says otherwise
+ */
+enum xs_unit {
+	XS_UNIT_NONE,
+	XS_UNIT_PERCENT,
+	XS_UNIT_TIME,
+};
+
+const char *xs_trim(const char *text, size_t *len);
+bool xs_is_word(const char *text, const char *word);
+bool xs_parse_bool(const char *text, bool *value);
+bool xs_parse_number(const char *text, enum xs_unit unit, __s64 *value);
+const char *xs_plain(const char *text, char *buf, size_t size);
+
+/* Enough of a value to recognise it by. The result lives as long as a local. */
+#define XS_ECHO_SIZE 64
+#define xs_echo(text) xs_plain(text, (char[XS_ECHO_SIZE]){}, XS_ECHO_SIZE)
+
+#endif /* XS_PARSE_H */

@@ -1,0 +1,64 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+#ifndef XS_SETTINGS_H
+#define XS_SETTINGS_H
+
+#include "parse.h"
+#include "uapi/xsched.h"
+
+enum xs_scheduler {
+	XS_SCHEDULER_GLOBAL,
+	XS_SCHEDULER_LOCAL,
+	XS_SCHEDULER_APP,
+};
+
+enum xs_method {
+	XS_METHOD_DEFAULT,
+	XS_METHOD_GATE,
+	XS_METHOD_HOLD,
+};
+
+/**
+ * struct xs_settings - what the environment asks of a process
+ * @auto_queue: whether every runtime queue is scheduled
+ * @scheduler: who decides
+ * @policy: the in-process policy's canonical name, or NULL
+ * @method: how work is stopped
+ * @hints: those that were given
+ */
+struct xs_settings {
+	bool auto_queue;
+	enum xs_scheduler scheduler;
+	const char *policy;
+	enum xs_method method;
+	struct xsched_hints hints;
+};
+
+/**
+ * struct xs_hint_setting - how users name and write a hint
+ * @hint: the hint; its range is in xs_hint_ranges
+ * @unit: its kind of value
+ * @option: its long option, without the dashes
+ * @variable: its environment variable
+ * @help: a few words for --help
+ */
+struct xs_hint_setting {
+	enum xsched_hint hint;
+	enum xs_unit unit;
+	const char *option;
+	const char *variable;
+	const char *help;
+};
+
+/* Ends with a row whose option is NULL. */
+extern const struct xs_hint_setting xs_hint_settings[];
+
+/* The message is one line of plain text, with no prefix and no newline. */
+typedef void xs_complain_fn(const char *message);
+
+int xs_settings_from_env(struct xs_settings *s, xs_complain_fn *complain);
+bool xs_settings_path(const char *variable, char *buf, size_t size);
+bool xs_settings_hint(struct xsched_hints *hints,
+		      const struct xs_hint_setting *row, const char *name,
+		      const char *text, xs_complain_fn *complain);
+
+#endif /* XS_SETTINGS_H */
