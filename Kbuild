@@ -1,0 +1,10 @@
+# SPDX-License-Identifier: GPL-2.0-only OR MIT
+
+include $(src)/kmod/core/sources.mk
+
+ccflags-y := -I$(src)
+
+obj-m := xsched.o
+xsched-y := $(CORE_SOURCES:.c=.o) $(addprefix kmod/, \
+	client.o control.o device.o group.o ioctl.o lock.o main.o process.o \
+	queue.o sysfs.o user.o)

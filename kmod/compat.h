@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/*
+ * The module is written to the newest kernel API. This bridges older kernels.
+ */
+#ifndef XS_COMPAT_H
+#define XS_COMPAT_H
+
+#include <linux/hrtimer.h>
+#include <linux/mm.h>
+#include <linux/version.h>
+
+#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 3, 0)
+static inline void vm_flags_mod(struct vm_area_struct *vma, unsigned long set,
+				unsigned long clear)
+{
+	vma->vm_flags = (vma->vm_flags | set) & ~clear;
+}
+#endif
+
+/* The class and attribute that a class file's handlers get became const. */
+#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 4, 0)
+#define XS_CLASS_CONST
+#else
+#define XS_CLASS_CONST const
+#endif
+
+#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 13, 0)
+static inline void
+xs_hrtimer_setup(struct hrtimer *timer,
+		 enum hrtimer_restart (*function)(struct hrtimer *),
+		 clockid_t clock, enum hrtimer_mode mode)
+{
+	hrtimer_init(timer, clock, mode);
+	timer->function = function;
+}
+
+/* A macro, because stable kernels may have gained the function. */
+#define hrtimer_setup xs_hrtimer_setup
+#endif
+
+#endif /* XS_COMPAT_H */

@@ -1,0 +1,47 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * Device time is time held: each instant is split equally among the queues
+ * that are granted or draining. One running total per device makes that cost
+ * the same for any number of holders.
+ */
+#include "internal.h"
+
+void xs_account(struct xs_rq *rq)
+{
+	u64 elapsed = xs_now(rq) - rq->accounted;
+
+	rq->accounted = xs_now(rq);
+	if (!rq->nr_holders)
+		return;
+	rq->busy_ns += elapsed;
+	rq->share_ns += div_u64(elapsed, rq->nr_holders);
+}
+
+static u64 usage_ns(struct xs_rq *rq, struct xs_usage *usage)
+{
+	xs_account(rq);
+	usage->ns += (rq->share_ns - usage->stamp) * usage->holders;
+	usage->stamp = rq->share_ns;
+	return usage->ns;
+}
+
+void xs_account_holder(struct xs_queue *q, bool holds)
+{
+	int change = holds ? 1 : -1;
+
+	usage_ns(q->rq, &q->usage);
+	q->usage.holders += change;
+	q->rq->nr_holders += change;
+}
+
+u64 xs_queue_device_ns(struct xs_queue *q)
+{
+	return usage_ns(q->rq, &q->usage);
+}
+
+u64 xs_queue_wait_ns(const struct xs_queue *q)
+{
+	if (q->state != XSCHED_STATE_WAITING)
+		return q->wait_ns;
+	return q->wait_ns + xs_now(q->rq) - q->since;
+}

@@ -1,0 +1,43 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * Grace: a queue that runs out of work keeps the device for a moment, at its
+ * own expense. Otherwise a task that synchronises between its steps would let
+ * a long background command into every gap.
+ */
+#include "internal.h"
+
+/* After this many halvings, what is left is not worth a timer. */
+#define GRACE_SHIFT_MAX 4
+
+void xs_grace_expired(struct xs_timer *timer)
+{
+	struct xs_queue *q = container_of(timer, struct xs_queue, grace);
+
+	q->grace_shift++;
+	xs_queue_requeue(q);
+}
+
+/* The queue has run out of work. */
+void xs_grace_begin(struct xs_queue *q)
+{
+	struct xs_rq *rq = q->rq;
+	u64 grace = xs_knob_ns(rq, XS_KNOB_GRACE_US) >> q->grace_shift;
+
+	q->idle_at = xs_now(rq);
+	if (q->state == XSCHED_STATE_GRANTED && rq->domain->nr_blocked &&
+	    grace && q->grace_shift < GRACE_SHIFT_MAX)
+		xs_timer_arm(xs_clock_of(rq), &q->grace, xs_now(rq) + grace);
+}
+
+/* It has work again. Tells whether that was soon enough for full grace. */
+bool xs_grace_return(struct xs_queue *q)
+{
+	struct xs_rq *rq = q->rq;
+
+	xs_timer_cancel(xs_clock_of(rq), &q->grace);
+	if (!q->idle_at ||
+	    xs_now(rq) - q->idle_at > xs_knob_ns(rq, XS_KNOB_GRACE_US))
+		return false;
+	q->grace_shift = 0;
+	return true;
+}

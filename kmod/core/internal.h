@@ -1,0 +1,67 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/*
+ * What the files of the core, and the policies, share with each other.
+ */
+#ifndef XS_CORE_INTERNAL_H
+#define XS_CORE_INTERNAL_H
+
+#include "kmod/policy/policy.h"
+#include "sched.h"
+
+static inline struct xs_clock *xs_clock_of(const struct xs_rq *rq)
+{
+	return &rq->sched->clock;
+}
+
+static inline u64 xs_now(const struct xs_rq *rq)
+{
+	return rq->sched->clock.now;
+}
+
+static inline u64 xs_knob_ns(const struct xs_rq *rq, enum xs_knob knob)
+{
+	return (u64)rq->knob[knob] *
+	       (knob == XS_KNOB_STALL_MS ? NSEC_PER_MSEC : NSEC_PER_USEC);
+}
+
+static inline bool xs_queue_has_work(const struct xs_queue *q)
+{
+	return q->submitted != q->completed;
+}
+
+static inline bool xs_state_holds(enum xsched_state state)
+{
+	return state == XSCHED_STATE_GRANTED || state == XSCHED_STATE_DRAINING;
+}
+
+/* sched.c */
+void xs_sched_commit(struct xs_sched *sched);
+void xs_queue_requeue(struct xs_queue *q);
+
+/* queue.c */
+void xs_queue_join(struct xs_queue *q);
+void xs_queue_leave(struct xs_queue *q);
+
+/* slot.c */
+void xs_slot_publish(struct xs_queue *q, enum xsched_state state);
+bool xs_slot_withdraw(struct xs_queue *q);
+void xs_peers_add(struct xs_queue *q);
+void xs_peers_del(struct xs_queue *q);
+u64 xs_peers_summary(const struct xs_domain *domain);
+void xs_peers_republish(struct xs_domain *domain, u64 old_summary);
+
+/* account.c */
+void xs_account(struct xs_rq *rq);
+void xs_account_holder(struct xs_queue *q, bool holds);
+
+/* grace.c */
+void xs_grace_expired(struct xs_timer *timer);
+void xs_grace_begin(struct xs_queue *q);
+bool xs_grace_return(struct xs_queue *q);
+
+/* watchdog.c */
+void xs_watchdog_expired(struct xs_timer *timer);
+void xs_watchdog_start(struct xs_queue *q);
+bool xs_watchdog_pardons(const struct xs_queue *q);
+
+#endif /* XS_CORE_INTERNAL_H */

@@ -1,0 +1,101 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * The scheduler's side of the control pages: grants and in-flight budgets.
+ */
+#include "internal.h"
+
+static u32 urgency(const struct xs_queue *q)
+{
+	return (q->effective - XS_LEVEL_MIN) * XS_NR_LEVELS +
+	       (q->priority - XS_LEVEL_MIN);
+}
+
+static bool more_urgent(const struct xs_heap_node *a,
+			const struct xs_heap_node *b)
+{
+	return urgency(container_of(a, const struct xs_queue, peer_link)) >
+	       urgency(container_of(b, const struct xs_queue, peer_link));
+}
+
+static u32 top_urgency(const struct xs_domain *domain)
+{
+	const struct xs_queue *top;
+
+	top = xs_heap_top(&domain->peers, struct xs_queue, peer_link);
+	return top ? urgency(top) : 0;
+}
+
+void xs_peers_add(struct xs_queue *q)
+{
+	xs_heap_add(&q->rq->domain->peers, &q->peer_link, more_urgent);
+	q->rq->domain->nr_queues++;
+}
+
+void xs_peers_del(struct xs_queue *q)
+{
+	xs_heap_del(&q->rq->domain->peers, &q->peer_link, more_urgent);
+	q->rq->domain->nr_queues--;
+}
+
+/* All that a queue's budget depends on, of the other queues. */
+u64 xs_peers_summary(const struct xs_domain *domain)
+{
+	return (u64)top_urgency(domain) << 1 | (domain->nr_queues > 1);
+}
+
+void xs_peers_republish(struct xs_domain *domain, u64 old_summary)
+{
+	struct xs_queue *q;
+
+	if (xs_peers_summary(domain) == old_summary)
+		return;
+	xs_list_for_each(q, &domain->granted, state_link)
+		xs_slot_publish(q, q->state);
+}
+
+/*
+ * With a rival about, one batch in flight is all that it should wait for.
+ * Without one, a second batch hides the gap between batches. An urgent program
+ * may still start at any time, so only a queue above the default goes unbounded.
+ */
+static u32 choose_depth(const struct xs_queue *q)
+{
+	if (urgency(q) < top_urgency(q->rq->domain))
+		return 1;
+	return q->effective > 0 ? 0 : 2;
+}
+
+void xs_slot_publish(struct xs_queue *q, enum xsched_state state)
+{
+	struct xsched_grant_slot *slot = q->grant;
+	u32 flags = 0, depth = 1;
+
+	if (state == XSCHED_STATE_GRANTED) {
+		depth = choose_depth(q);
+		flags = XSCHED_GRANT_RUN;
+		if (depth != 1)
+			flags |= XSCHED_GRANT_UNRIVALLED;
+	} else if (state == XSCHED_STATE_STALLED) {
+		/* What it is stuck on may be work that it has yet to start. */
+		flags = XSCHED_GRANT_STALLED;
+		if (q->priority != XSCHED_PRIORITY_NEVER)
+			flags |= XSCHED_GRANT_RUN;
+	}
+
+	WRITE_ONCE(slot->batch_us, q->rq->knob[XS_KNOB_PREEMPT_US]);
+	WRITE_ONCE(slot->depth, depth);
+	WRITE_ONCE(slot->priority, q->hint[XSCHED_HINT_PRIORITY]);
+	WRITE_ONCE(slot->threshold, q->hint[XSCHED_HINT_THRESHOLD]);
+	WRITE_ONCE(slot->batch_size, q->hint[XSCHED_HINT_BATCH_SIZE]);
+	/* A client that sees the grant also sees the budget that goes with it. */
+	smp_store_release(&slot->flags, flags);
+}
+
+/* Clears the grant, and tells whether work may still be on the device. */
+bool xs_slot_withdraw(struct xs_queue *q)
+{
+	WRITE_ONCE(q->grant->flags, 0);
+	/* Pairs with the client's barrier between inflight and flags. */
+	smp_mb();
+	return READ_ONCE(q->progress->inflight);
+}

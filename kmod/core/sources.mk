@@ -1,0 +1,7 @@
+# SPDX-License-Identifier: GPL-2.0-only OR MIT
+#
+# The core and the policies, as both the module and the library build them.
+
+CORE_SOURCES := $(addprefix kmod/core/, account.c grace.c heap.c hints.c \
+	queue.c rq.c sched.c slot.c timer.c tree.c watchdog.c) \
+	$(addprefix kmod/policy/, policy.c priority.c)

@@ -1,0 +1,187 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * The run queue's tree: who is chosen, given everyone's rank.
+ */
+#include "tree.h"
+
+#define top_of(heap) xs_heap_top(heap, struct xs_node, link)
+
+static bool outranks(const struct xs_node *a, const struct xs_node *b)
+{
+	if (a->level != b->level)
+		return a->level > b->level;
+	return (s64)(a->order - b->order) < 0;
+}
+
+static bool precedes(const struct xs_node *a, const struct xs_node *b)
+{
+	if (a->level == b->level && a->order == b->order)
+		return a->seq < b->seq;
+	return outranks(a, b);
+}
+
+static bool best_first(const struct xs_heap_node *a,
+		       const struct xs_heap_node *b)
+{
+	return precedes(container_of(a, const struct xs_node, link),
+			container_of(b, const struct xs_node, link));
+}
+
+static bool worst_first(const struct xs_heap_node *a,
+			const struct xs_heap_node *b)
+{
+	return best_first(b, a);
+}
+
+static void take_out(struct xs_node *node)
+{
+	struct xs_node *parent = node->parent;
+
+	if (node->chosen) {
+		xs_heap_del(&parent->running, &node->link, worst_first);
+		parent->nr_running--;
+	} else if (node->queued) {
+		xs_heap_del(&parent->waiting, &node->link, best_first);
+	}
+	node->chosen = false;
+	node->queued = false;
+}
+
+static void put_waiting(struct xs_node *node)
+{
+	xs_heap_add(&node->parent->waiting, &node->link, best_first);
+	node->queued = true;
+}
+
+static u64 *vtime(struct xs_vclock *vclock, s32 level)
+{
+	return &vclock->now[level - XS_LEVEL_MIN];
+}
+
+/* A node keeps its debt when it sleeps or changes level, but never credit. */
+static void place(struct xs_node *node, struct xs_vclock *vclock)
+{
+	s64 debt = node->order - *vtime(vclock, node->placed);
+
+	node->order = *vtime(vclock, node->level) + max_t(s64, debt, 0);
+	node->placed = node->level;
+}
+
+static void settle(struct xs_node *node, bool on, struct xs_list *changed);
+
+static void choose(struct xs_node *node, struct xs_list *changed)
+{
+	struct xs_node *parent = node->parent;
+
+	take_out(node);
+	xs_heap_add(&parent->running, &node->link, worst_first);
+	parent->nr_running++;
+	node->queued = true;
+	node->chosen = true;
+	if (parent->vclock)
+		*vtime(parent->vclock, node->level) = node->order;
+	settle(node, true, changed);
+}
+
+static void dismiss(struct xs_node *node, struct xs_list *changed)
+{
+	take_out(node);
+	put_waiting(node);
+	settle(node, false, changed);
+}
+
+/* Makes one change towards the right choice, or tells that none is needed. */
+static bool improve(struct xs_node *node, struct xs_list *changed)
+{
+	struct xs_node *best = top_of(&node->waiting);
+	struct xs_node *worst = top_of(&node->running);
+	bool room, evict;
+
+	if (node->width == XS_ALL_TIES) {
+		room = best && (!worst || !outranks(worst, best));
+		evict = best && worst && outranks(best, worst);
+	} else {
+		room = best && node->nr_running < node->width;
+		evict = node->nr_running > node->width ||
+			(!room && best && precedes(best, worst));
+	}
+
+	if (worst && (evict || !node->on))
+		dismiss(worst, changed);
+	else if (room && node->on)
+		choose(best, changed);
+	else
+		return false;
+	return true;
+}
+
+/* Recursion goes as deep as the tree, which the host keeps shallow. */
+static void settle(struct xs_node *node, bool on, struct xs_list *changed)
+{
+	struct xs_node *moved = node->moved;
+
+	if (node->leaf && node->on != on)
+		xs_list_move_tail(&node->changed, changed);
+	node->on = on;
+	node->moved = NULL;
+
+	while (improve(node, changed))
+		;
+	/* It was left on in case it would be chosen again. */
+	if (moved && !moved->chosen)
+		settle(moved, false, changed);
+}
+
+/* Gives a group the level of its best child, and tells whether it has any. */
+static bool rank_group(struct xs_node *group)
+{
+	struct xs_node *waiting = top_of(&group->waiting);
+	struct xs_node *running = top_of(&group->running);
+
+	if (!waiting && !running)
+		return false;
+
+	/* Below the root, all chosen children are of one level. */
+	group->level = max(waiting ? waiting->level : XS_LEVEL_MIN,
+			   running ? running->level : XS_LEVEL_MIN);
+	return true;
+}
+
+/**
+ * xs_tree_update() - add, remove or re-rank a leaf, and choose again
+ * @leaf: the leaf; ranks may have changed anywhere on its path to the root
+ * @competes: whether it belongs in the tree
+ * @changed: gains the leaves that were turned on or off
+ */
+void xs_tree_update(struct xs_node *leaf, bool competes,
+		    struct xs_list *changed)
+{
+	struct xs_node *node;
+
+	for (node = leaf; node->parent; node = node->parent) {
+		take_out(node);
+		if (node->leaf ? competes : rank_group(node)) {
+			if (node->parent->vclock)
+				place(node, node->parent->vclock);
+			put_waiting(node);
+		}
+		node->parent->moved = node;
+	}
+	settle(node, true, changed);
+}
+
+void xs_tree_set_width(struct xs_node *root, u32 width, struct xs_list *changed)
+{
+	root->width = width;
+	settle(root, true, changed);
+}
+
+/* One of the leaves that are on, or NULL. */
+struct xs_node *xs_tree_leader(struct xs_node *root)
+{
+	struct xs_node *node = root;
+
+	while (node && !node->leaf)
+		node = top_of(&node->running);
+	return node;
+}

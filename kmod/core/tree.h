@@ -1,0 +1,84 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+#ifndef XS_CORE_TREE_H
+#define XS_CORE_TREE_H
+
+#include "heap.h"
+#include "list.h"
+#include "uapi/xsched.h"
+
+/**
+ * DOC: The run queue
+ *
+ * Queues that compete for a device are the leaves of a tree, whose shape and
+ * ranks come from the policy. Each inner node that is on chooses among its
+ * children: all that tie for the best rank, or the best few. A leaf is on when
+ * it is chosen all the way from the root, and a node that is off chooses
+ * nothing. So a change costs a heap operation for each step of one path, and
+ * one for each node that it turns on or off, however many others wait.
+ */
+
+#define XS_LEVEL_MIN XSCHED_PRIORITY_NEVER
+/* Above every priority. */
+#define XS_LEVEL_BOOST (XSCHED_PRIORITY_MAX + 1)
+#define XS_NR_LEVELS (XS_LEVEL_BOOST - XS_LEVEL_MIN + 1)
+
+/* The width of a node that chooses every child that ties for the best rank. */
+#define XS_ALL_TIES 0
+
+/**
+ * struct xs_vclock - virtual time among the children of one node
+ * @now: for each level, the order of the child that was last chosen there
+ *
+ * Levels run at different times, so each has a time of its own.
+ */
+struct xs_vclock {
+	u64 now[XS_NR_LEVELS];
+};
+
+/**
+ * struct xs_node - a queue or a group of queues in the run queue, off if zeroed
+ * @link: in the parent's @running if @chosen, else in its @waiting if @queued
+ * @parent: NULL for the root
+ * @moved: the child on the path that is being updated
+ * @waiting: children that are not chosen, the best on top
+ * @running: children that are chosen, the worst on top
+ * @vclock: if set, the children's @order is virtual time on this clock
+ * @changed: on the list given to xs_tree_update() once a leaf's @on changes
+ * @order: ranks nodes of one level, lowest first; may wrap
+ * @seq: ranks nodes of one order, lowest first, where not all can run
+ * @level: ranks nodes, highest first; a group's is that of its best child
+ * @placed: the level whose virtual time @order counts in
+ * @width: how many children it chooses, or XS_ALL_TIES
+ * @nr_running: how many it has chosen
+ * @leaf: whether it is a queue
+ * @queued: whether it competes in its parent
+ * @chosen: whether its parent chose it
+ * @on: whether it is chosen all the way from the root
+ */
+struct xs_node {
+	struct xs_heap_node link;
+	struct xs_node *parent;
+	struct xs_node *moved;
+	struct xs_heap waiting;
+	struct xs_heap running;
+	struct xs_vclock *vclock;
+	struct xs_list changed;
+	u64 order;
+	u64 seq;
+	s32 level;
+	s32 placed;
+	u32 width;
+	u32 nr_running;
+	bool leaf;
+	bool queued;
+	bool chosen;
+	bool on;
+};
+
+void xs_tree_update(struct xs_node *leaf, bool competes,
+		    struct xs_list *changed);
+void xs_tree_set_width(struct xs_node *root, u32 width,
+		       struct xs_list *changed);
+struct xs_node *xs_tree_leader(struct xs_node *root);
+
+#endif /* XS_CORE_TREE_H */

@@ -1,0 +1,95 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * The module as the core's host: its lock, clock, timer and wake-ups.
+ */
+#include <linux/spinlock.h>
+
+#include "compat.h"
+#include "module.h"
+
+DEFINE_MUTEX(xs_mutex);
+struct xs_sched xs_sched;
+
+/* Covers xs_sched and the three below. */
+static DEFINE_SPINLOCK(sched_lock);
+static struct hrtimer timer;
+static u64 timer_expires = XS_NEVER;
+static struct xs_client *to_wake;
+
+/* Takes the lock, and brings the core up to the present. */
+void xs_lock(void) __acquires(&sched_lock)
+{
+	spin_lock_bh(&sched_lock);
+	xs_sched_begin(&xs_sched, ktime_get_ns());
+}
+
+/* Drops the lock, and then wakes the clients whose grants have changed. */
+void xs_unlock(void) __releases(&sched_lock)
+{
+	u64 deadline = xs_sched_end(&xs_sched);
+	struct xs_client *client = to_wake;
+
+	/* To let a timer fire for nothing is cheaper than to put it off. */
+	if (deadline < timer_expires) {
+		timer_expires = deadline;
+		hrtimer_start(&timer, ns_to_ktime(deadline),
+			      HRTIMER_MODE_ABS_SOFT);
+	}
+
+	to_wake = NULL;
+	/* Each of them has a queue now, but may be closed once we unlock. */
+	rcu_read_lock();
+	spin_unlock_bh(&sched_lock);
+	while (client) {
+		struct xs_client *next = client->wake_next;
+
+		/* Whoever found the bit set has changed seq before this. */
+		test_and_clear_bit(0, &client->wake_pending);
+		wake_up_interruptible_all(&client->waiters);
+		client = next;
+	}
+	rcu_read_unlock();
+}
+
+void xs_client_wake(struct xs_client *client)
+{
+	lockdep_assert_held(&sched_lock);
+
+	/* Fully ordered: who sees the new number also sees the new slots. */
+	atomic64_inc_return(&client->seq);
+	/* If it is set, a wake-up is on its way that will see that number. */
+	if (test_and_set_bit(0, &client->wake_pending))
+		return;
+	client->wake_next = to_wake;
+	to_wake = client;
+}
+
+static void wake_queue(struct xs_queue *q)
+{
+	xs_client_wake(container_of(q, struct xs_kqueue, core)->client);
+}
+
+static const struct xs_host_ops host_ops = {
+	.wake = wake_queue,
+};
+
+static enum hrtimer_restart timer_fired(struct hrtimer *unused)
+{
+	xs_lock();
+	timer_expires = XS_NEVER;
+	xs_unlock();
+	return HRTIMER_NORESTART;
+}
+
+void xs_lock_init(void)
+{
+	xs_sched_init(&xs_sched, &host_ops);
+	hrtimer_setup(&timer, timer_fired, CLOCK_MONOTONIC,
+		      HRTIMER_MODE_ABS_SOFT);
+}
+
+/* With no queue left the core has no deadline, so nothing rearms the timer. */
+void xs_lock_exit(void)
+{
+	hrtimer_cancel(&timer);
+}

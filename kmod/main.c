@@ -1,0 +1,89 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * xsched: preemptive scheduling for accelerators. Parameters, load and unload.
+ */
+#define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
+
+#include <linux/miscdevice.h>
+#include <linux/module.h>
+
+#include "module.h"
+
+const struct xs_policy *xs_default_policy;
+
+static char *default_policy = "hpf";
+module_param(default_policy, charp, 0444);
+MODULE_PARM_DESC(default_policy, "Policy of a new device (default: hpf)");
+
+/* Under xs_mutex. */
+int xs_user_priority_max;
+
+static int set_priority_max(const char *text, const struct kernel_param *param)
+{
+	int value, err;
+
+	err = kstrtoint(text, 10, &value);
+	if (err)
+		return err;
+	if (value <= XSCHED_PRIORITY_NEVER || value > XSCHED_PRIORITY_MAX)
+		return -ERANGE;
+
+	mutex_lock(&xs_mutex);
+	xs_user_priority_max = value;
+	xs_kqueues_refresh_locked();
+	mutex_unlock(&xs_mutex);
+	return 0;
+}
+
+static const struct kernel_param_ops priority_max_ops = {
+	.set = set_priority_max,
+	.get = param_get_int,
+};
+module_param_cb(user_priority_max, &priority_max_ops, &xs_user_priority_max,
+		0644);
+MODULE_PARM_DESC(user_priority_max,
+		 "Highest priority without CAP_SYS_NICE (default: 0)");
+
+static struct miscdevice xs_misc = {
+	.minor = MISC_DYNAMIC_MINOR,
+	.name = "xsched",
+	.fops = &xs_fops,
+	.mode = 0666,
+};
+
+static int __init xs_init(void)
+{
+	int err;
+
+	xs_default_policy = xs_policy_find(default_policy);
+	if (!xs_default_policy) {
+		pr_err("default_policy \"%s\" is none of:", default_policy);
+		for (unsigned int i = 0; xs_policy_name(i); i++)
+			pr_cont(" %s", xs_policy_name(i));
+		pr_cont("\n");
+		return -EINVAL;
+	}
+
+	xs_lock_init();
+	err = xs_sysfs_init();
+	if (err)
+		return err;
+
+	err = misc_register(&xs_misc);
+	if (err)
+		xs_sysfs_exit();
+	return err;
+}
+
+static void __exit xs_exit(void)
+{
+	misc_deregister(&xs_misc);
+	xs_sysfs_exit();
+	xs_lock_exit();
+}
+
+module_init(xs_init);
+module_exit(xs_exit);
+
+MODULE_DESCRIPTION("Preemptive scheduling for accelerators");
+MODULE_LICENSE("Dual MIT/GPL");

@@ -1,0 +1,212 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+#ifndef XS_MODULE_H
+#define XS_MODULE_H
+
+#include <linux/device.h>
+#include <linux/fs.h>
+#include <linux/idr.h>
+#include <linux/mutex.h>
+#include <linux/uidgid.h>
+#include <linux/wait.h>
+#include <linux/xarray.h>
+
+#include "kmod/policy/policy.h"
+
+/**
+ * DOC: Locking
+ *
+ * xs_mutex covers which objects exist and how they are linked. Inside it,
+ * xs_lock() covers the core, and so all scheduling state of all devices. That
+ * is a spinlock shared with one soft hrtimer; interrupts stay on. Doorbells
+ * and device files in sysfs take only xs_lock(), and a granted queue neither.
+ * What both locks cover is written under both, and read under either.
+ *
+ * No user memory is touched under either lock. The control pages are the
+ * kernel's own, and are only mapped by the client.
+ */
+extern struct mutex xs_mutex;
+extern struct xs_sched xs_sched;
+
+#define XS_MAX_DEVICES 1024
+#define XS_NR_SLOTS 16384
+
+enum xs_resource {
+	XS_RESOURCE_CLIENTS,
+	XS_RESOURCE_QUEUES,
+	XS_RESOURCE_DEVICES,
+	XS_NR_RESOURCES
+};
+
+/**
+ * struct xs_device - one accelerator, or one partition of it
+ * @dev: /sys/class/xsched/xpuN, whose reference count frees this
+ * @link: in the list of devices; xs_mutex
+ * @key: its name, the same from every runtime
+ * @index: the N
+ * @users: queues on it, counting those being made; xs_mutex
+ * @pinned: whether root wants it kept with no queue; xs_lock()
+ * @dead: whether it is being removed; xs_lock()
+ * @rq: its run queue; xs_lock()
+ */
+struct xs_device {
+	struct device dev;
+	struct list_head link;
+	char key[XSCHED_KEY_SIZE];
+	int index;
+	unsigned int users;
+	bool pinned;
+	bool dead;
+	struct xs_rq rq;
+};
+
+/**
+ * struct xs_process - a process that has /dev/xsched open; xs_mutex
+ * @link: in the table of processes
+ * @pid: its thread group
+ * @clients: its live clients
+ * @hints: what was set for it as a whole, and so for queues that it makes later
+ * @trusted: those of @hints that were set with CAP_SYS_NICE
+ * @privileged: whether it has opened the device with CAP_SYS_NICE
+ */
+struct xs_process {
+	struct hlist_node link;
+	struct pid *pid;
+	struct list_head clients;
+	struct xsched_hints hints;
+	u64 trusted;
+	bool privileged;
+};
+
+/**
+ * struct xs_control - the control pages of one client
+ * @pages: by their offset in the file; made on first use and kept to the end
+ * @slots: those in use
+ */
+struct xs_control {
+	struct xarray pages;
+	struct ida slots;
+};
+
+/**
+ * struct xs_client - one open of /dev/xsched
+ * @pid: the thread group that opened it
+ * @uid: the effective user that did
+ * @process: NULL once the process has exited or called exec; xs_mutex
+ * @link: in &xs_process.clients; xs_mutex
+ * @queues: its queues; xs_mutex
+ * @control: its control pages
+ * @seq: counts changes to its grants; written under xs_lock()
+ * @seen: the last @seq that a wait returned
+ * @waiters: those who wait for @seq to change
+ * @wake_pending: bit 0 is set while someone has yet to wake @waiters
+ * @wake_next: the next client that they will wake
+ * @rcu: delays freeing until they have
+ */
+struct xs_client {
+	struct pid *pid;
+	kuid_t uid;
+	struct xs_process *process;
+	struct list_head link;
+	struct list_head queues;
+	struct xs_control control;
+	atomic64_t seq;
+	atomic64_t seen;
+	wait_queue_head_t waiters;
+	unsigned long wake_pending;
+	struct xs_client *wake_next;
+	struct rcu_head rcu;
+};
+
+/**
+ * struct xs_kqueue - a queue, with what ties it to the kernel
+ * @core: the queue; xs_lock()
+ * @client: its client
+ * @device: its device
+ * @user: its user's group on the device
+ * @owner: its owner's group there
+ * @link: in &xs_client.queues; xs_mutex
+ * @id: its name for user space
+ * @slot: its place in the control pages
+ * @comm: the name that its process had when it was made
+ */
+struct xs_kqueue {
+	struct xs_queue core;
+	struct xs_client *client;
+	struct xs_device *device;
+	struct xs_group *user;
+	struct xs_group *owner;
+	struct list_head link;
+	u32 id;
+	u32 slot;
+	char comm[XSCHED_COMM_SIZE];
+};
+
+/* main.c */
+extern const struct xs_policy *xs_default_policy;
+extern int xs_user_priority_max;
+
+/* lock.c */
+void xs_lock(void);
+void xs_unlock(void);
+void xs_client_wake(struct xs_client *client);
+void xs_lock_init(void);
+void xs_lock_exit(void);
+
+/* client.c */
+extern const struct file_operations xs_fops;
+bool xs_client_is_current(const struct xs_client *client);
+int xs_client_wait(struct xs_client *client, struct xsched_wait *wait);
+
+/* control.c */
+void xs_control_init(struct xs_control *control);
+void xs_control_destroy(struct xs_control *control);
+void xs_control_describe(struct xsched_query *query);
+int xs_control_get_slot(struct xs_kqueue *kq);
+void xs_control_put_slot(struct xs_kqueue *kq);
+int xs_control_mmap(struct xs_control *control, struct vm_area_struct *vma);
+
+/* device.c */
+bool xs_key_valid(const char *key);
+struct xs_device *xs_device_get(const char *key);
+void xs_device_put(struct xs_device *device);
+int xs_device_pin(const char *key);
+int xs_device_unpin(const char *key);
+void xs_devices_exit(void);
+
+/* group.c */
+int xs_groups_get(struct xs_kqueue *kq);
+void xs_groups_put(struct xs_kqueue *kq);
+
+/* ioctl.c */
+long xs_ioctl(struct file *file, unsigned int cmd, unsigned long arg);
+
+/* process.c */
+bool xs_caller_privileged(void);
+int xs_process_attach(struct xs_client *client);
+void xs_process_detach(struct xs_client *client);
+bool xs_client_visible(const struct xs_client *client, bool privileged);
+bool xs_client_changeable(const struct xs_client *client, bool privileged);
+int xs_process_set(pid_t nr, const struct xsched_hints *hints);
+
+/* queue.c */
+int xs_kqueue_create(struct xs_client *client, struct xsched_create *create);
+int xs_kqueue_destroy(struct xs_client *client, u32 id);
+void xs_kqueue_free_locked(struct xs_kqueue *kq);
+int xs_kqueue_doorbell(struct xs_client *client,
+		       const struct xsched_doorbell *bell);
+void xs_kqueue_set_locked(struct xs_kqueue *kq,
+			  const struct xsched_hints *hints, bool privileged);
+int xs_kqueue_set(u32 id, const struct xsched_hints *hints);
+int xs_kqueue_info(struct xsched_info *info);
+void xs_kqueues_refresh_locked(void);
+
+/* sysfs.c */
+extern struct class xs_class;
+int xs_sysfs_init(void);
+void xs_sysfs_exit(void);
+
+/* user.c */
+int xs_user_charge(kuid_t uid, enum xs_resource resource);
+void xs_user_uncharge(kuid_t uid, enum xs_resource resource);
+
+#endif /* XS_MODULE_H */

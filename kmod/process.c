@@ -1,0 +1,125 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * Processes, and who may see and change whose queues.
+ */
+#include <linux/capability.h>
+#include <linux/cred.h>
+#include <linux/hashtable.h>
+#include <linux/pid_namespace.h>
+#include <linux/slab.h>
+#include <linux/user_namespace.h>
+
+#include "module.h"
+
+/* Under xs_mutex. */
+static DEFINE_HASHTABLE(processes, 8);
+
+/* Most callers lack the capability and do not need it, so audit nothing. */
+bool xs_caller_privileged(void)
+{
+	return ns_capable_noaudit(&init_user_ns, CAP_SYS_NICE);
+}
+
+static struct xs_process *process_find(const struct pid *pid)
+{
+	struct xs_process *process;
+
+	lockdep_assert_held(&xs_mutex);
+
+	hash_for_each_possible(processes, process, link, (unsigned long)pid) {
+		if (process->pid == pid)
+			return process;
+	}
+	return NULL;
+}
+
+int xs_process_attach(struct xs_client *client)
+{
+	struct xs_process *process = process_find(client->pid);
+
+	if (!process) {
+		process = kzalloc(sizeof(*process), GFP_KERNEL_ACCOUNT);
+		if (!process)
+			return -ENOMEM;
+		/* Its clients hold the reference. */
+		process->pid = client->pid;
+		INIT_LIST_HEAD(&process->clients);
+		hash_add(processes, &process->link, (unsigned long)client->pid);
+	}
+	process->privileged |= xs_caller_privileged();
+	list_add_tail(&client->link, &process->clients);
+	client->process = process;
+	return 0;
+}
+
+void xs_process_detach(struct xs_client *client)
+{
+	struct xs_process *process = client->process;
+
+	lockdep_assert_held(&xs_mutex);
+
+	client->process = NULL;
+	list_del(&client->link);
+	if (!list_empty(&process->clients))
+		return;
+	hash_del(&process->link);
+	kfree(process);
+}
+
+bool xs_client_visible(const struct xs_client *client, bool privileged)
+{
+	return xs_client_is_current(client) ||
+	       (pid_vnr(client->pid) &&
+		(privileged || uid_eq(client->uid, current_euid())));
+}
+
+bool xs_client_changeable(const struct xs_client *client, bool privileged)
+{
+	lockdep_assert_held(&xs_mutex);
+
+	if (privileged || xs_client_is_current(client))
+		return true;
+	return uid_eq(client->uid, current_euid()) &&
+	       ns_of_pid(client->pid) == task_active_pid_ns(current) &&
+	       !client->process->privileged;
+}
+
+static int process_set(struct xs_process *process,
+		       const struct xsched_hints *hints)
+{
+	bool privileged = xs_caller_privileged();
+	struct xs_client *client;
+	struct xs_kqueue *kq;
+
+	list_for_each_entry(client, &process->clients, link) {
+		if (!xs_client_changeable(client, privileged))
+			return -EPERM;
+	}
+
+	xs_hints_merge(&process->hints, hints);
+	process->trusted &= ~hints->mask;
+	if (privileged)
+		process->trusted |= hints->mask;
+
+	list_for_each_entry(client, &process->clients, link) {
+		list_for_each_entry(kq, &client->queues, link) {
+			xs_kqueue_set_locked(kq, hints, privileged);
+			cond_resched();
+		}
+	}
+	return 0;
+}
+
+int xs_process_set(pid_t nr, const struct xsched_hints *hints)
+{
+	struct pid *pid = find_get_pid(nr);
+	struct xs_process *process;
+	int err;
+
+	mutex_lock(&xs_mutex);
+	process = process_find(pid);
+	err = process ? process_set(process, hints) : -ESRCH;
+	mutex_unlock(&xs_mutex);
+	put_pid(pid);
+	return err;
+}

@@ -1,0 +1,243 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * Queues, as user space names them: their lifetime and what is done to them.
+ */
+#include <linux/cred.h>
+#include <linux/sched.h>
+#include <linux/slab.h>
+
+#include "module.h"
+
+/*
+ * By id, changed under xs_mutex. A queue enters after the core has it, and is
+ * erased before the xs_lock() that takes it from the core, so one that is found
+ * under either lock stays valid until that lock is dropped.
+ */
+static DEFINE_XARRAY_FLAGS(queues, XA_FLAGS_ALLOC1 | XA_FLAGS_ACCOUNT);
+static u32 next_id;
+
+static struct xs_kqueue *own_queue(const struct xs_client *client, u32 id)
+{
+	struct xs_kqueue *kq = xa_load(&queues, id);
+
+	return kq && kq->client == client ? kq : NULL;
+}
+
+static int acquire_resources(struct xs_kqueue *kq, const char *key)
+{
+	int err;
+
+	err = xs_user_charge(kq->client->uid, XS_RESOURCE_QUEUES);
+	if (err)
+		return err;
+
+	err = xs_control_get_slot(kq);
+	if (err)
+		goto err_uncharge;
+
+	kq->device = xs_device_get(key);
+	err = PTR_ERR_OR_ZERO(kq->device);
+	if (err)
+		goto err_slot;
+
+	err = xs_groups_get(kq);
+	if (err)
+		goto err_device;
+
+	/* Ids are not reused soon, so a stale one names nothing. */
+	err = xa_alloc_cyclic(&queues, &kq->id, NULL, XA_LIMIT(1, INT_MAX),
+			      &next_id, GFP_KERNEL);
+	if (err >= 0)
+		return 0;
+
+	xs_groups_put(kq);
+err_device:
+	xs_device_put(kq->device);
+err_slot:
+	xs_control_put_slot(kq);
+err_uncharge:
+	xs_user_uncharge(kq->client->uid, XS_RESOURCE_QUEUES);
+	return err;
+}
+
+void xs_kqueue_free_locked(struct xs_kqueue *kq)
+{
+	lockdep_assert_held(&xs_mutex);
+
+	xa_erase(&queues, kq->id);
+	list_del(&kq->link);
+	xs_lock();
+	xs_queue_remove(&kq->core);
+	xs_unlock();
+
+	xs_groups_put(kq);
+	xs_device_put(kq->device);
+	xs_control_put_slot(kq);
+	xs_user_uncharge(kq->client->uid, XS_RESOURCE_QUEUES);
+	kfree(kq);
+}
+
+static void start_queue(struct xs_kqueue *kq, const struct xsched_hints *hints)
+{
+	const struct xs_process *process = kq->client->process;
+	u64 trusted = xs_caller_privileged() ? U64_MAX : 0;
+
+	kq->core.rq = &kq->device->rq;
+	kq->core.ceiling = xs_user_priority_max;
+	xs_lock();
+	xs_queue_add(&kq->core);
+	xs_queue_set_hints(&kq->core, hints, trusted);
+	xs_queue_set_hints(&kq->core, &process->hints, process->trusted);
+	xs_unlock();
+
+	list_add_tail(&kq->link, &kq->client->queues);
+	/* Cannot fail: the entry is reserved. */
+	xa_store(&queues, kq->id, kq, GFP_KERNEL);
+}
+
+int xs_kqueue_create(struct xs_client *client, struct xsched_create *create)
+{
+	struct xs_kqueue *kq;
+	int err;
+
+	kq = kzalloc(sizeof(*kq), GFP_KERNEL_ACCOUNT);
+	if (!kq)
+		return -ENOMEM;
+	kq->client = client;
+	get_task_comm(kq->comm, current->group_leader);
+
+	mutex_lock(&xs_mutex);
+	err = client->process ? acquire_resources(kq, create->key) : -EACCES;
+	if (!err) {
+		start_queue(kq, &create->hints);
+		create->id = kq->id;
+		create->slot = kq->slot;
+	}
+	mutex_unlock(&xs_mutex);
+
+	if (err)
+		kfree(kq);
+	return err;
+}
+
+int xs_kqueue_destroy(struct xs_client *client, u32 id)
+{
+	struct xs_kqueue *kq;
+	int err = -ENOENT;
+
+	mutex_lock(&xs_mutex);
+	kq = own_queue(client, id);
+	if (kq) {
+		xs_kqueue_free_locked(kq);
+		err = 0;
+	}
+	mutex_unlock(&xs_mutex);
+	return err;
+}
+
+int xs_kqueue_doorbell(struct xs_client *client,
+		       const struct xsched_doorbell *bell)
+{
+	struct xs_kqueue *kq;
+	int ret = -ENOENT;
+
+	xs_lock();
+	kq = own_queue(client, bell->id);
+	if (kq)
+		ret = xs_queue_doorbell(&kq->core, bell->submitted,
+					bell->completed);
+	xs_unlock();
+	return ret;
+}
+
+void xs_kqueue_set_locked(struct xs_kqueue *kq,
+			  const struct xsched_hints *hints, bool privileged)
+{
+	lockdep_assert_held(&xs_mutex);
+
+	xs_lock();
+	xs_queue_set_hints(&kq->core, hints, privileged ? U64_MAX : 0);
+	xs_client_wake(kq->client);
+	xs_unlock();
+}
+
+int xs_kqueue_set(u32 id, const struct xsched_hints *hints)
+{
+	bool privileged = xs_caller_privileged();
+	struct xs_kqueue *kq;
+	int err = 0;
+
+	mutex_lock(&xs_mutex);
+	kq = xa_load(&queues, id);
+	if (!kq || !xs_client_visible(kq->client, privileged))
+		err = -ENOENT;
+	else if (!xs_client_changeable(kq->client, privileged))
+		err = -EPERM;
+	else
+		xs_kqueue_set_locked(kq, hints, privileged);
+	mutex_unlock(&xs_mutex);
+	return err;
+}
+
+static void describe(struct xs_kqueue *kq, struct xsched_info *info)
+{
+	struct xs_queue *q = &kq->core;
+
+	info->id = kq->id;
+	info->device = kq->device->index;
+	info->pid = pid_vnr(kq->client->pid);
+	info->uid = from_kuid_munged(current_user_ns(), kq->client->uid);
+	memcpy(info->key, kq->device->key, sizeof(info->key));
+	memcpy(info->comm, kq->comm, sizeof(info->comm));
+	memset(&info->hints, 0, sizeof(info->hints));
+
+	xs_lock();
+	info->state = q->state;
+	info->effective_priority = q->effective;
+	info->device_ns = xs_queue_device_ns(q);
+	info->wait_ns = xs_queue_wait_ns(q);
+	info->preemptions = q->preemptions;
+	for (int i = 0; i < XSCHED_NR_HINTS; i++)
+		xs_hints_put(&info->hints, i, q->hint[i]);
+	xs_unlock();
+}
+
+int xs_kqueue_info(struct xsched_info *info)
+{
+	bool privileged = xs_caller_privileged();
+	unsigned long first = info->id, last = info->id, id;
+	struct xs_kqueue *kq;
+	int err = -ENOENT;
+
+	if (info->flags & XSCHED_INFO_NEXT) {
+		first = min_t(u32, info->id, INT_MAX) + 1UL;
+		last = ULONG_MAX;
+	}
+
+	mutex_lock(&xs_mutex);
+	xa_for_each_range(&queues, id, kq, first, last) {
+		if (xs_client_visible(kq->client, privileged)) {
+			describe(kq, info);
+			err = 0;
+			break;
+		}
+	}
+	mutex_unlock(&xs_mutex);
+	return err;
+}
+
+/* Applies a change of ceiling to the queues that exist. */
+void xs_kqueues_refresh_locked(void)
+{
+	struct xs_kqueue *kq;
+	unsigned long id;
+
+	lockdep_assert_held(&xs_mutex);
+
+	xa_for_each(&queues, id, kq) {
+		xs_lock();
+		xs_queue_set_ceiling(&kq->core, xs_user_priority_max);
+		xs_unlock();
+		cond_resched();
+	}
+}
