@@ -1,0 +1,154 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+#ifndef BENCH_BENCH_H
+#define BENCH_BENCH_H
+
+#include <stdio.h>
+#include <sys/types.h>
+
+#include "host.h"
+
+#define ARRAY_SIZE(a) (sizeof(a) / sizeof(*(a)))
+#define MAX_TENANTS 2
+#define MAX_FIGURES 8
+#define MAX_COLUMNS 5
+
+/* What one program does. A task is some launches followed by clFinish. */
+struct load {
+	unsigned int kernel_us; /* with the launch's cost; 0 is empty */
+	unsigned int kernels; /* per task */
+	unsigned int tasks; /* when it runs alone, or sets a run's length */
+	unsigned int gap_us; /* mean of a random pause before each task */
+	unsigned int period_us; /* or a task is due this often */
+	bool drop; /* a due task is dropped once a newer one is due */
+};
+
+/* A load and what the scheduler is told about it. */
+struct tenant {
+	const struct load *load;
+	bool idle; /* warms up, then only keeps its queue open */
+	int priority;
+	unsigned int share, cap; /* per cent; 0 if not set */
+	unsigned int laxity_us;
+};
+
+struct task {
+	int64_t due, start, end;
+};
+
+/* What a tenant did in one run. Figures cover the time from..to. */
+struct trace {
+	struct task *tasks;
+	size_t count;
+	int64_t from, to;
+};
+
+/* One way to run a case. */
+struct column {
+	const char *name;
+	enum {
+		ALONE,
+		UNSCHEDULED,
+		XSCHED,
+		OTHER
+	} kind;
+	const char *prefix; /* OTHER: starts each tenant */
+	const char *companion; /* runs for as long as the tenants do */
+};
+
+struct figure {
+	const char *name, *unit;
+	bool ratio; /* shown, and judged, as a ratio to the first column */
+	double min, max; /* the target; 0 where there is no bound */
+	bool zero; /* the target is exactly 0 */
+};
+
+struct bench_case {
+	const char *name, *title;
+	const char *policy; /* NULL leaves the device as it is */
+	struct tenant tenants[MAX_TENANTS];
+	unsigned int run_ms; /* 0: until the first tenant has done its tasks */
+	const struct figure *figures; /* ends with a nameless one */
+
+	/* Fills in one value per figure, from one trace per tenant. */
+	void (*derive)(const struct bench_case *c, const struct trace *traces,
+		       double *values);
+	/* Or does so without tenants. False, after a message, on failure. */
+	bool (*measure)(const struct bench_case *c, const struct column *col,
+			double *values);
+};
+
+struct result {
+	enum {
+		MEASURED,
+		SKIPPED,
+		FAILED
+	} state;
+	const char *why; /* of a skip */
+	double values[MAX_FIGURES];
+};
+
+struct setup {
+	const char *device_key, *where;
+	char *device_name;
+	bool realtime;
+	struct column columns[MAX_COLUMNS];
+	int nr_columns;
+};
+
+extern struct setup setup;
+
+/* cases.c */
+enum {
+	LATENCY_P50,
+	LATENCY_P99
+};
+extern const struct bench_case cases[], demo_case;
+
+/* process.c */
+struct process {
+	pid_t pid;
+	FILE *answers;
+};
+
+char *format(const char *fmt, ...) __attribute__((format(printf, 1, 2)));
+bool command_works(const char *command);
+bool companion_start(struct process *p, const char *command);
+bool companion_stop(struct process *p);
+void workload_start(struct process *p, const char *prefix);
+bool workload_load(struct process *p, const struct load *load,
+		   unsigned int iterations, unsigned int tasks);
+void workload_tell(struct process *p, const char *line);
+bool workload_wait(struct process *p);
+bool workload_trace(struct process *p, struct trace *trace);
+bool workload_stop(struct process *p, bool force);
+
+/* run.c */
+const struct trace *run_alone(const struct load *load);
+bool run_case(const struct bench_case *c, const struct column *col,
+	      double *values);
+void run_exit(void);
+
+/* scheduler.c */
+const char *scheduler_lacks(const struct bench_case *c,
+			    const struct column *col);
+char *scheduler_prefix(const struct bench_case *c, const struct column *col,
+		       const struct tenant *tenant);
+char *scheduler_companion(const struct bench_case *c, const struct column *col);
+bool scheduler_set_policy(const char *policy);
+void scheduler_restore_policy(void);
+int scheduler_queues(void);
+
+/* trace.c */
+void trace_copy(struct trace *to, const struct trace *from);
+double trace_latency(const struct trace *t, int percentile);
+double trace_interval(const struct trace *t, int percentile);
+double trace_task_ns(const struct trace *t);
+double trace_tasks_within(const struct trace *t, int64_t from, int64_t to);
+
+/* report.c */
+void report_case(const struct bench_case *c, const struct result *results,
+		 bool table);
+void report_end(bool table, FILE *json);
+void report_demo(const struct result *results);
+
+#endif

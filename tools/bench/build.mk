@@ -1,0 +1,36 @@
+# SPDX-License-Identifier: GPL-2.0-only OR MIT
+
+BENCH_PROGS := $(O)/bench/bench $(O)/bench/workload
+
+$(O)/bench/bench: LDLIBS += -ljson-c -lm
+$(O)/bench/bench: $(call objects,$(addprefix tools/bench/, \
+		main cases host process report run scheduler trace))
+	$(link)
+
+$(O)/bench/workload: LDLIBS += -lOpenCL
+$(O)/bench/workload: $(call objects,tools/bench/workload tools/bench/host)
+	$(link)
+
+# Tables leave out the fields that do not apply.
+$(O)/obj/tools/bench/%.o: WARNINGS += -Wno-missing-field-initializers
+
+.PHONY: bench-programs bench demo
+bench-programs: $(BENCH_PROGS)
+
+bench_in_guest = O=$(O) tools/vm/run --counted --timeout 3600 -- \
+	tools/bench/in-guest $(O)
+# These reach the shell through the environment, so any quoting survives.
+bench_columns = $(if $(OTHER),--other "$$OTHER") \
+	$(if $(OTHER_DAEMON),--daemon "$$OTHER_DAEMON") \
+	$(if $(LISTENER),--listener "$$LISTENER")
+
+# The build comes second because the set-up installs what it needs.
+bench: setup-demo
+	@$(MAKE) --no-print-directory all bench-programs
+	@$(bench_in_guest) --json=$(O)/bench/results.json $(bench_columns) \
+		$(CASES)
+
+demo: setup-demo
+	@$(MAKE) --no-print-directory all bench-programs
+	@$(if $(wildcard /dev/xsched),$(O)/bench/bench,$(bench_in_guest)) \
+		--demo $(bench_columns)

@@ -1,0 +1,194 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/* The benchmark driver. Documentation/benchmarks.rst gives the method. */
+#include <err.h>
+#include <getopt.h>
+#include <libgen.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "bench.h"
+
+static const char usage[] =
+	"usage: bench [OPTION]... [CASE]...\n"
+	"Runs each CASE (default: all; \"share\" means every share-*).\n"
+	"  --list              name the cases\n"
+	"  --demo              show the latency case briefly, as bars\n"
+	"  --json[=FILE]       JSON instead of the table, or in FILE as well\n"
+	"  --listener COMMAND  add a column: xsched while COMMAND runs\n"
+	"  --other PREFIX      add a column: programs started by PREFIX\n"
+	"  --daemon COMMAND    run COMMAND beside that column's programs\n"
+	"  --device KEY        the device whose policy cases set (cpu)\n"
+	"  --where TEXT        how the report names this machine\n"
+	"PREFIX may hold {priority}, {share}, {cap}, {laxity_us} and {policy}.\n";
+
+struct setup setup = {
+	.device_key = "cpu",
+	.where = "on this machine",
+	.columns = { { "alone", ALONE },
+		     { "unscheduled", UNSCHEDULED },
+		     { "xsched", XSCHED } },
+	.nr_columns = 3,
+};
+
+static bool demo, table = true;
+static FILE *json;
+
+static void list_cases(FILE *to)
+{
+	for (const struct bench_case *c = cases; c->name; c++)
+		fprintf(to, "%-14s%s\n", c->name, c->title);
+}
+
+static void parse_options(int argc, char **argv)
+{
+	static const struct option options[] = {
+		{ "list", no_argument, NULL, 'l' },
+		{ "demo", no_argument, NULL, 'm' },
+		{ "json", optional_argument, NULL, 'j' },
+		{ "listener", required_argument, NULL, 't' },
+		{ "other", required_argument, NULL, 'o' },
+		{ "daemon", required_argument, NULL, 'a' },
+		{ "device", required_argument, NULL, 'd' },
+		{ "where", required_argument, NULL, 'w' },
+		{ "help", no_argument, NULL, 'h' },
+		{},
+	};
+	struct column listened = { "listened", XSCHED };
+	struct column other = { "other", OTHER };
+	int option;
+
+	while ((option = getopt_long(argc, argv, "h", options, NULL)) != -1) {
+		switch (option) {
+		case 'l':
+			list_cases(stdout);
+			exit(0);
+		case 'm':
+			demo = true;
+			break;
+		case 'j':
+			table = optarg;
+			json = optarg ? fopen(optarg, "we") : stdout;
+			if (!json)
+				err(1, "%s", optarg);
+			break;
+		case 't':
+			listened.companion = optarg;
+			break;
+		case 'o':
+			other.prefix = optarg;
+			break;
+		case 'a':
+			other.companion = optarg;
+			break;
+		case 'd':
+			setup.device_key = optarg;
+			break;
+		case 'w':
+			setup.where = optarg;
+			break;
+		default:
+			fputs(usage, option == 'h' ? stdout : stderr);
+			exit(option == 'h' ? 0 : 2);
+		}
+	}
+	if (other.companion && !other.prefix)
+		errx(2, "--daemon needs --other");
+	if (demo && (json || optind < argc))
+		errx(2, "--demo takes neither cases nor --json");
+	if (listened.companion)
+		setup.columns[setup.nr_columns++] = listened;
+	if (other.prefix)
+		setup.columns[setup.nr_columns++] = other;
+}
+
+static bool matches(const struct bench_case *c, const char *name)
+{
+	size_t len = strlen(name);
+
+	return !strncmp(c->name, name, len) &&
+	       (!c->name[len] || c->name[len] == '-');
+}
+
+static bool selected(const struct bench_case *c, char **names)
+{
+	for (char **name = names; *name; name++)
+		if (matches(c, *name))
+			return true;
+	return !*names;
+}
+
+static void check_names(char **names)
+{
+	for (; *names; names++) {
+		const struct bench_case *c = cases;
+
+		while (c->name && !matches(c, *names))
+			c++;
+		if (!c->name) {
+			warnx("no case is named \"%s\"; there are:", *names);
+			list_cases(stderr);
+			exit(2);
+		}
+	}
+}
+
+/* Commands name our programs through a variable, which needs no quoting. */
+static void export_dir(void)
+{
+	char *self = realpath("/proc/self/exe", NULL);
+
+	if (!self || setenv("BENCH_DIR", dirname(self), 1))
+		err(1, "/proc/self/exe");
+	free(self);
+}
+
+/* False if a run failed. A missed target is a result, not a failure. */
+static bool measure(const struct bench_case *c, struct result *results)
+{
+	bool ok = true;
+
+	for (int i = 0; i < setup.nr_columns; i++) {
+		const struct column *col = &setup.columns[i];
+		struct result *r = &results[i];
+
+		if (demo)
+			fprintf(stderr, "[%d/%d] measuring: %s\n", i + 1,
+				setup.nr_columns, col->name);
+		*r = (struct result){ .why = scheduler_lacks(c, col) };
+		if (r->why)
+			r->state = SKIPPED;
+		else if (!run_case(c, col, r->values))
+			r->state = FAILED;
+		ok &= r->state == MEASURED || (r->state == SKIPPED && !demo);
+	}
+	return ok;
+}
+
+int main(int argc, char **argv)
+{
+	struct result results[MAX_COLUMNS];
+	bool ok = true;
+
+	parse_options(argc, argv);
+	check_names(argv + optind);
+	export_dir();
+	/* Listeners and daemons inherit this: they are host threads too. */
+	set_realtime(0, true);
+
+	if (demo) {
+		ok = measure(&demo_case, results);
+		report_demo(results);
+	} else {
+		for (const struct bench_case *c = cases; c->name; c++) {
+			if (!selected(c, argv + optind))
+				continue;
+			ok &= measure(c, results);
+			report_case(c, results, table);
+		}
+		report_end(table, json);
+	}
+	run_exit();
+	if (json && fclose(json))
+		err(1, "cannot write the JSON");
+	return !ok;
+}
