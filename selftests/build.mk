@@ -28,3 +28,17 @@ include $(wildcard selftests/*/build.mk)
 
 .PHONY: selftests
 selftests: all $(SELFTEST_PROGS)
+
+ALL_GUEST_TESTS = $(GUEST_TESTS) $(GUEST_TESTS_ALL_KERNELS) \
+	$(if $(FULL),$(SLOW_GUEST_TESTS))
+ALL_TESTS = $(addprefix 6.12:,$(ALL_GUEST_TESTS)) \
+	$(addprefix 6.1:,$(GUEST_TESTS_ALL_KERNELS)) \
+	$(addprefix native:,$(NATIVE_TESTS) $(if $(FULL),$(SLOW_NATIVE_TESTS)))
+
+.PHONY: test test-full
+test: FULL :=
+test-full: FULL := 1
+test test-full: setup-test
+	@$(MAKE) --no-print-directory \
+		$(if $(filter -j%,$(MAKEFLAGS)),,-j$$(nproc)) selftests
+	@O='$(O)' selftests/run --match '$(value TESTS)' $(ALL_TESTS)
