@@ -2,6 +2,7 @@
 #ifndef XS_PARSE_H
 #define XS_PARSE_H
 
+#include <alloca.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -25,8 +26,8 @@ bool xs_parse_bool(const char *text, bool *value);
 bool xs_parse_number(const char *text, enum xs_unit unit, __s64 *value);
 const char *xs_plain(const char *text, char *buf, size_t size);
 
-/* Enough of a value to recognise it by. The result lives as long as a local. */
+/* Enough of a value to recognise it by. It lives until the caller returns. */
 #define XS_ECHO_SIZE 64
-#define xs_echo(text) xs_plain(text, (char[XS_ECHO_SIZE]){}, XS_ECHO_SIZE)
+#define xs_echo(text) xs_plain(text, alloca(XS_ECHO_SIZE), XS_ECHO_SIZE)
 
 #endif /* XS_PARSE_H */

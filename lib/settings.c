@@ -12,6 +12,7 @@
 #include "settings.h"
 
 #define ALLOWED_SIZE 160
+#define TIME_ADVICE " whole microseconds, such as 200us, 5ms or 0.5s"
 
 const struct xs_hint_setting xs_hint_settings[] = {
 	{ XSCHED_HINT_PRIORITY, XS_UNIT_NONE, "priority",
@@ -63,8 +64,7 @@ bool xs_settings_hint(struct xsched_hints *hints,
 	static const char *const kinds[][2] = {
 		[XS_UNIT_NONE] = { "a whole number", "" },
 		[XS_UNIT_PERCENT] = { "a whole percentage", "" },
-		[XS_UNIT_TIME] = { "a time",
-				   " whole microseconds, such as 200us, 5ms or 0.5s" },
+		[XS_UNIT_TIME] = { "a time", TIME_ADVICE },
 	};
 	const struct xs_hint_range *range = &xs_hint_ranges[row->hint];
 	char allowed[ALLOWED_SIZE];

@@ -1,0 +1,73 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+#ifndef XS_TOOL_CLI_H
+#define XS_TOOL_CLI_H
+
+#include <getopt.h>
+#include <stdlib.h>
+
+#include "lib/settings.h"
+
+#define EXIT_USAGE 2
+
+#ifndef __printf
+#define __printf(fmt, args) __attribute__((__format__(printf, fmt, args)))
+#endif
+
+/**
+ * struct command_option - an option of a subcommand
+ * @name: its long name, without the dashes
+ * @key: a letter by which next_option() returns it
+ * @value: what --help calls its value, or NULL if it takes none
+ * @help: a few words for --help
+ */
+struct command_option {
+	const char *name;
+	int key;
+	const char *value;
+	const char *help;
+};
+
+/**
+ * struct command - a subcommand
+ * @name: the word that selects it
+ * @summary: one line on what it does
+ * @arguments: what follows @name in the usage line
+ * @options: its own options, up to one whose name is NULL
+ * @takes_hints: whether it also has an option for each hint
+ * @takes_operands: whether anything may follow the options
+ * @examples: indented lines for --help
+ * @main: does the work and returns the exit status; argv[0] is @name
+ */
+struct command {
+	const char *name;
+	const char *summary;
+	const char *arguments;
+	const struct command_option *options;
+	bool takes_hints;
+	bool takes_operands;
+	const char *examples;
+	int (*main)(int argc, char **argv);
+};
+
+/* Each has a file of its name, and a line in main.c's table. */
+extern const struct command run_command, list_command, set_command;
+
+/* main.c: the subcommand being run, or NULL before it is known. */
+extern const struct command *current_command;
+
+/*
+ * report.c. Like err(3), the two *_err() exit: with 1, and with EXIT_USAGE.
+ * Pass whatever the user typed through xs_echo() or xs_plain().
+ */
+void complain(const char *message);
+_Noreturn void cli_err(const char *format, ...) __printf(1, 2);
+_Noreturn void usage_err(const char *format, ...) __printf(1, 2);
+_Noreturn void finish(int status);
+void *must(void *allocation);
+char *format_text(const char *format, ...) __printf(1, 2);
+
+/* options.c */
+int next_option(int argc, char **argv, struct xsched_hints *hints);
+__s64 option_number(const char *name, __s64 min, __s64 max);
+
+#endif /* XS_TOOL_CLI_H */

@@ -1,0 +1,83 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * What json-c leaves to its caller: failed allocations and broken UTF-8.
+ */
+#include <stdio.h>
+#include <string.h>
+
+#include "json_out.h"
+
+#define REPLACEMENT "\xef\xbf\xbd" /* U+FFFD */
+
+void json_put(struct json_object *object, const char *name,
+	      struct json_object *value)
+{
+	if (json_object_object_add(object, name, must(value)))
+		cli_err("out of memory");
+}
+
+void json_put_number(struct json_object *object, const char *name, __s64 value)
+{
+	json_put(object, name, json_object_new_int64(value));
+}
+
+void json_append(struct json_object *array, struct json_object *value)
+{
+	if (json_object_array_add(array, must(value)))
+		cli_err("out of memory");
+}
+
+/*
+ * The length of the character at @text, or 0 if it is not UTF-8. DEL and the
+ * C1 controls give 0 as well, since json-c would not escape them.
+ */
+static size_t character_length(const char *text)
+{
+	static const __u32 lowest[] = { [2] = 0xa0, 0x800, 0x10000 };
+	__u32 code = (unsigned char)*text;
+	size_t len;
+
+	if (code < 0x7f)
+		return 1;
+	if (code < 0xc0 || code >= 0xf8)
+		return 0;
+
+	len = 2 + (code >= 0xe0) + (code >= 0xf0);
+	code &= 0x7f >> len;
+	for (size_t i = 1; i < len; i++) {
+		if ((text[i] & 0xc0) != 0x80)
+			return 0;
+		code = code << 6 | (text[i] & 0x3f);
+	}
+	if (code < lowest[len] || code > 0x10ffff ||
+	    (code >= 0xd800 && code <= 0xdfff))
+		return 0;
+	return len;
+}
+
+/* Takes any bytes. The kernel cuts names short, even within a character. */
+void json_put_text(struct json_object *object, const char *name,
+		   const char *text)
+{
+	char *clean = must(calloc(strlen(text) + 1, sizeof(REPLACEMENT)));
+	char *end = clean;
+
+	while (*text) {
+		size_t len = character_length(text);
+
+		end = len ? mempcpy(end, text, len) : stpcpy(end, REPLACEMENT);
+		text += len ?: 1;
+	}
+	json_put(object, name, json_object_new_string(clean));
+	free(clean);
+}
+
+/* Prints @object and frees it. */
+void json_finish(struct json_object *object)
+{
+	int flags = JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED |
+		    JSON_C_TO_STRING_NOSLASHESCAPE;
+
+	puts(must((void *)json_object_to_json_string_ext(object, flags)));
+	json_object_put(object);
+}

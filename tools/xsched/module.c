@@ -1,0 +1,67 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * Reaching the module through /dev/xsched.
+ */
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "cli.h"
+#include "module.h"
+
+/* Returns the open device, or exits with advice. */
+int module_open(void)
+{
+	int fd = open(XSCHED_DEVICE_PATH, O_RDWR | O_CLOEXEC);
+
+	if (fd >= 0)
+		return fd;
+
+	switch (errno) {
+	case ENOENT:
+	case ENODEV:
+	case ENXIO:
+		if (access("/sys/module/xsched", F_OK))
+			cli_err("the xsched module is not loaded; load it as root with 'modprobe xsched' or 'insmod xsched.ko'");
+		cli_err("the module is loaded, but %s is missing here; a container needs '--device %s'",
+			XSCHED_DEVICE_PATH, XSCHED_DEVICE_PATH);
+	case EDQUOT:
+		cli_err("too many of your processes have %s open; end some, or have root raise /sys/module/xsched/parameters/user_max_clients",
+			XSCHED_DEVICE_PATH);
+	default:
+		cli_err("cannot open %s: %m; it must be readable and writable by you",
+			XSCHED_DEVICE_PATH);
+	}
+}
+
+/* Moves @info, which starts as zeros, on to the next queue, if there is one. */
+bool module_next_queue(int fd, struct xsched_info *info)
+{
+	__u32 last = info->id;
+
+	*info = (struct xsched_info){
+		.size = sizeof(*info),
+		.flags = XSCHED_INFO_NEXT,
+		.id = last,
+	};
+	if (!ioctl(fd, XSCHED_IOC_INFO, info))
+		return true;
+	if (errno != ENOENT)
+		cli_err("cannot list the queues: %m");
+	return false;
+}
+
+const char *state_name(__u32 state)
+{
+	static const char *const names[] = {
+		[XSCHED_STATE_IDLE] = "idle",
+		[XSCHED_STATE_WAITING] = "waiting",
+		[XSCHED_STATE_GRANTED] = "granted",
+		[XSCHED_STATE_DRAINING] = "draining",
+		[XSCHED_STATE_STALLED] = "stalled",
+	};
+
+	/* A newer module may have more. */
+	return state <= XSCHED_STATE_STALLED ? names[state] : "unknown";
+}

@@ -1,0 +1,134 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * Options and --help, both made from a subcommand's description.
+ */
+#include <stdio.h>
+
+#include "cli.h"
+#include "kmod/core/hints.h"
+
+#define MAX_OPTIONS 64
+#define HELP_COLUMN 22
+
+/* Above every letter. The row of xs_hint_settings is added to it. */
+#define KEY_HINT 0x100
+
+static void print_option(const char *name, const char *value, const char *help)
+{
+	int len = printf("  --%s %s", name, value ?: "");
+
+	printf("%*s %s", len < HELP_COLUMN ? HELP_COLUMN - len : 0, "", help);
+}
+
+static void print_hints(void)
+{
+	static const char *const values[] = {
+		[XS_UNIT_NONE] = "N",
+		[XS_UNIT_PERCENT] = "PERCENT",
+		[XS_UNIT_TIME] = "TIME",
+	};
+	const struct xs_hint_setting *row;
+
+	puts("\nHints:");
+	for (row = xs_hint_settings; row->option; row++) {
+		const struct xs_hint_range *range = &xs_hint_ranges[row->hint];
+
+		print_option(row->option, values[row->unit], row->help);
+		printf(" (%lld to %lld)\n", (long long)range->min,
+		       (long long)range->max);
+	}
+	puts("A TIME is in microseconds, or has a unit: 200us, 5ms, 0.5s.");
+}
+
+static void print_help(const struct command *command)
+{
+	printf("Usage: xsched %s %s\n%s.\n\nOptions:\n", command->name,
+	       command->arguments, command->summary);
+	for (const struct command_option *o = command->options; o->name; o++) {
+		print_option(o->name, o->value, o->help);
+		putchar('\n');
+	}
+	print_option("help", NULL, "show this\n");
+	if (command->takes_hints)
+		print_hints();
+	printf("\nExamples:\n%s", command->examples);
+}
+
+static void list_options(const struct command *command, struct option *to)
+{
+	for (const struct command_option *o = command->options; o->name; o++) {
+		int has_arg = o->value ? required_argument : no_argument;
+
+		*to++ = (struct option){ o->name, has_arg, NULL, o->key };
+	}
+	for (int i = 0; command->takes_hints && xs_hint_settings[i].option; i++)
+		*to++ = (struct option){ xs_hint_settings[i].option,
+					 required_argument, NULL,
+					 KEY_HINT + i };
+	*to = (struct option){ "help", no_argument, NULL, 'h' };
+}
+
+static void read_hint(const struct xs_hint_setting *row,
+		      struct xsched_hints *hints)
+{
+	char *name = format_text("--%s", row->option);
+	bool good = xs_settings_hint(hints, row, name, optarg, complain);
+
+	free(name);
+	if (!good)
+		exit(EXIT_USAGE);
+}
+
+/**
+ * next_option() - read the current subcommand's next option
+ * @argc: as given to the subcommand
+ * @argv: likewise
+ * @hints: gets the hints met on the way; NULL if the subcommand takes none
+ *
+ * Mistakes and --help end the program here.
+ *
+ * Return: the option's key, with its value in optarg, or 0 after the last
+ * option, with the operands at optind.
+ */
+int next_option(int argc, char **argv, struct xsched_hints *hints)
+{
+	struct option options[MAX_OPTIONS] = {};
+
+	list_options(current_command, options);
+	for (;;) {
+		const char *word = argv[optind];
+		/* "+" leaves a program's own options to the program. */
+		int key = getopt_long(argc, argv, "+:h", options, NULL);
+
+		switch (key) {
+		case -1:
+			if (optind < argc && !current_command->takes_operands)
+				usage_err("unexpected argument '%s'",
+					  xs_echo(argv[optind]));
+			return 0;
+		case 'h':
+			print_help(current_command);
+			finish(EXIT_SUCCESS);
+		case ':':
+			usage_err("%s needs a value", xs_echo(word));
+		case '?':
+			usage_err("unknown option '%s'", xs_echo(word));
+		default:
+			if (key < KEY_HINT)
+				return key;
+			read_hint(&xs_hint_settings[key - KEY_HINT], hints);
+		}
+	}
+}
+
+/* The value of the option just read, which the user knows as @name. */
+__s64 option_number(const char *name, __s64 min, __s64 max)
+{
+	__s64 value;
+
+	if (xs_parse_number(optarg, XS_UNIT_NONE, &value) && value >= min &&
+	    value <= max)
+		return value;
+	usage_err("bad value '%s' for %s: expected a number from %lld to %lld",
+		  xs_echo(optarg), name, (long long)min, (long long)max);
+}

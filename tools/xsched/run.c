@@ -1,0 +1,87 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * xsched run: become a program, with the shims loaded into it. Whether the
+ * module is there is the library's concern, so the program runs either way.
+ */
+#include <errno.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "cli.h"
+#include "shims.h"
+
+/* As in shells. */
+#define EXIT_CANNOT_RUN 126
+#define EXIT_NOT_FOUND 127
+
+static void export_hints(const struct xsched_hints *hints)
+{
+	const struct xs_hint_setting *row;
+
+	for (row = xs_hint_settings; row->option; row++) {
+		char *value;
+
+		if (!(hints->mask & XSCHED_HINT_BIT(row->hint)))
+			continue;
+		value = format_text("%lld", (long long)hints->value[row->hint]);
+		if (setenv(row->variable, value, 1))
+			cli_err("cannot set %s: %m", row->variable);
+		free(value);
+	}
+}
+
+/* Preloads the shims of @runtimes, or with none given all there are. */
+static void preload(const char *const *runtimes)
+{
+	struct shims shims;
+
+	shims_find(&shims);
+	for (int i = 0; runtimes[i]; i++)
+		shims_preload(&shims, shims_pick(&shims, runtimes[i]));
+	for (int i = 0; !*runtimes && i < shims.count; i++)
+		shims_preload(&shims, shims.files[i]->d_name);
+	shims_free(&shims);
+}
+
+static int run_main(int argc, char **argv)
+{
+	const char **runtimes = must(calloc(argc, sizeof(*runtimes)));
+	struct xsched_hints hints = {};
+	struct xs_settings settings;
+	int count = 0, error;
+
+	while (next_option(argc, argv, &hints) == 's')
+		runtimes[count++] = optarg;
+	if (optind == argc)
+		usage_err("name the program to run");
+
+	/* Options first: a bad variable does no harm once it is replaced. */
+	export_hints(&hints);
+	if (xs_settings_from_env(&settings, complain))
+		exit(EXIT_USAGE);
+	preload(runtimes);
+	free(runtimes);
+
+	execvp(argv[optind], argv + optind);
+	error = errno;
+	fprintf(stderr, "xsched: cannot run '%s': %m\n", xs_echo(argv[optind]));
+	return error == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
+}
+
+static const struct command_option options[] = {
+	{ "shim", 's', "RUNTIME",
+	  "schedule only this runtime; may be repeated" },
+	{}
+};
+
+const struct command run_command = {
+	.name = "run",
+	.summary = "Run a program with its accelerator work scheduled",
+	.arguments = "[OPTION]... [HINT]... [--] PROGRAM [ARGUMENT]...",
+	.options = options,
+	.takes_hints = true,
+	.takes_operands = true,
+	.examples = "  xsched run --priority -10 -- ./train --epochs 50\n"
+		    "  xsched run --priority 1 --shim opencl -- ./infer\n",
+	.main = run_main,
+};

@@ -1,0 +1,131 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * Aligned tables of plain text that fit in 80 columns.
+ */
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "table.h"
+
+#define LINE_WIDTH 80
+
+struct table {
+	const struct column *columns;
+	size_t nr_columns;
+	char **cells; /* row by row, starting with the titles */
+	size_t nr_cells;
+	int width[];
+};
+
+struct table *table_new(const struct column *columns)
+{
+	struct table *table;
+	size_t n = 0;
+
+	while (columns[n].title)
+		n++;
+	table = must(calloc(1, sizeof(*table) + n * sizeof(*table->width)));
+	table->columns = columns;
+	table->nr_columns = n;
+	for (size_t i = 0; i < n; i++)
+		table_add(table, "%s", columns[i].title);
+	return table;
+}
+
+/* Fills the next cell. Any bytes will do: they are made plain here. */
+void table_add(struct table *table, const char *format, ...)
+{
+	int *width = &table->width[table->nr_cells % table->nr_columns];
+	char raw[LINE_WIDTH + 1], plain[LINE_WIDTH];
+	va_list args;
+	int len;
+
+	va_start(args, format);
+	vsnprintf(raw, sizeof(raw), format, args);
+	va_end(args);
+
+	len = strlen(xs_plain(raw, plain, sizeof(plain)));
+	if (*width < len)
+		*width = len;
+	table->cells = must(reallocarray(table->cells, table->nr_cells + 1,
+					 sizeof(*table->cells)));
+	table->cells[table->nr_cells++] = must(strdup(plain));
+}
+
+/* A duration to about three figures. */
+void table_add_time(struct table *table, __u64 ns)
+{
+	static const struct {
+		const char *name;
+		double ns;
+	} units[] = { { "d", 86400e9 },
+		      { "h", 3600e9 },
+		      { "min", 60e9 },
+		      { "s", 1e9 },
+		      { "ms", 1e6 },
+		      { "us", 1e3 },
+		      {} };
+
+	for (int i = 0; units[i].name; i++) {
+		double n = (double)ns / units[i].ns;
+
+		if (n >= 1) {
+			table_add(table, "%.*f%s", n < 100, n, units[i].name);
+			return;
+		}
+	}
+	table_add(table, "0");
+}
+
+/* Takes a character from the column that has most to spare. */
+static bool shrink(struct table *table)
+{
+	int *widest = NULL;
+
+	for (size_t i = 0; i < table->nr_columns; i++) {
+		const struct column *column = &table->columns[i];
+		int *width = &table->width[i];
+
+		if (column->may_shrink && *width > (int)strlen(column->title) &&
+		    (!widest || *width > *widest))
+			widest = width;
+	}
+	if (widest)
+		--*widest;
+	return widest;
+}
+
+static void print_cell(const struct table *table, size_t i, const char *text)
+{
+	bool last = i == table->nr_columns - 1;
+	int width = table->width[i];
+
+	if ((int)strlen(text) > width)
+		printf("%.*s+", width - 1, text);
+	else if (table->columns[i].is_number)
+		printf("%*s", width, text);
+	else
+		printf("%-*s", last ? 0 : width, text);
+	putchar(last ? '\n' : ' ');
+}
+
+/* Prints the table and frees it. A cell that was cut short ends in "+". */
+void table_finish(struct table *table)
+{
+	int total = -1;
+
+	for (size_t i = 0; i < table->nr_columns; i++)
+		total += table->width[i] + 1;
+	while (total > LINE_WIDTH && shrink(table))
+		total--;
+
+	for (size_t i = 0, column = 0; i < table->nr_cells; i++) {
+		print_cell(table, column, table->cells[i]);
+		free(table->cells[i]);
+		if (++column == table->nr_columns)
+			column = 0;
+	}
+	free(table->cells);
+	free(table);
+}

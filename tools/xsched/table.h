@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+#ifndef XS_TOOL_TABLE_H
+#define XS_TOOL_TABLE_H
+
+#include "cli.h"
+
+/**
+ * struct column - a column of a table
+ * @title: its heading
+ * @is_number: align it to the right
+ * @may_shrink: cut it short, as far as its title, if the table is too wide
+ */
+struct column {
+	const char *title;
+	bool is_number;
+	bool may_shrink;
+};
+
+struct table;
+
+/* @columns ends with one whose title is NULL. */
+struct table *table_new(const struct column *columns);
+void table_add(struct table *table, const char *format, ...) __printf(2, 3);
+void table_add_time(struct table *table, __u64 ns);
+void table_finish(struct table *table);
+
+#endif /* XS_TOOL_TABLE_H */
