@@ -1,0 +1,14 @@
+# SPDX-License-Identifier: GPL-2.0-only OR MIT
+
+SELFTEST_PROGS += $(addprefix $(O)/selftests/cli/, \
+	settings raw_queues opencl_queues)
+NATIVE_TESTS += $(O)/selftests/cli/settings selftests/cli/command.sh \
+	selftests/cli/install.sh
+GUEST_TESTS += selftests/cli/queues.sh selftests/cli/shim.sh
+
+$(O)/selftests/cli/settings: $(SETTINGS_OBJS)
+$(O)/selftests/cli/raw_queues: $(call objects,selftests/lib/client.c)
+$(O)/selftests/cli/opencl_queues: LDLIBS += -lOpenCL
+
+# Rows of its tables leave out the fields that are zero.
+$(O)/obj/selftests/cli/settings.o: WARNINGS += -Wno-missing-field-initializers

@@ -1,0 +1,139 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0-only OR MIT
+#
+# The command as a user meets it where there is no module.
+
+. selftests/cli/lib.sh
+
+shim=$build/lib/libshimopencl.so
+priority=XSCHED_AUTO_XQUEUE_PRIORITY
+
+# usage PATTERN ARGUMENT...
+usage()
+{
+	tap_check "usage error: ${*@Q}" fails 2 "$1" "$xsched" "${@:2}"
+}
+
+# shellcheck disable=SC2317 # tap_check calls these
+{
+	helps()
+	{
+		run "$xsched" "$@" --help
+		[[ $status = 0 && $out = Usage:*Examples:*"  xsched $*"* ]] &&
+			fits_terminal
+	}
+
+	has_version()
+	{
+		run "$xsched" --version
+		[[ $status = 0 && $out = "xsched "[0-9]*.*.* ]]
+	}
+
+	exits()
+	{
+		run "${@:2}"
+		[[ $status = "$1" ]]
+	}
+
+	keeps_pid()
+	{
+		"$xsched" run sh -c 'echo $$' >"$tmp/pid" &
+		wait $! && [[ $(<"$tmp/pid") = "$!" ]]
+	}
+
+	to_full_disk()
+	{
+		"$@" >/dev/full
+	}
+
+	runs_natively()
+	{
+		run "$xsched" run "$build/selftests/cli/opencl_queues" echo ran
+		[[ $status = 0 && $out = ran ]] && complained ''
+	}
+
+	documented()
+	{
+		local name
+
+		run "$xsched" "$1" --help
+		while read -r name; do
+			grep -F -- "${name//-/\\-}" Documentation/man/xsched.8 ||
+				return
+		done < <(grep -o -- '--[a-z][a-z-]*' <<<"${out%Examples:*}")
+	}
+}
+
+tap_check "--help" helps
+for command in run list set; do
+	tap_check "$command --help" helps $command
+	tap_check "$command's options are in xsched(8)" documented $command
+done
+tap_check "--version" has_version
+tap_check "no arguments" exits 2 "$xsched"
+tap_check "lost output" fails 1 "cannot write" to_full_disk "$xsched" --help
+
+usage "unknown command 'lst'" lst
+usage "unknown command 'a?x0ab'" $'a\nb'
+usage "unknown option '--jsn'*list --help" list --jsn
+usage "unknown option '-xy'" list --json -xy
+usage "unexpected argument 'all'" list all
+usage "name the program" run --priority 1 --
+usage "--priority needs a value" run --priority
+usage "'abc' for --priority*-256 to 255" run --priority abc echo ran
+usage "'' for --priority" run --priority= echo ran
+usage "'101%' for --share*0 to 100" run --share 101% echo ran
+usage "'opengl' for --shim*opencl" run --shim opengl echo ran
+usage "--pid or --queue" set --priority 1
+usage "only one" set --pid 1 --queue 1 --priority 1
+usage "at least one hint" set --pid 1
+usage "'0' for --pid" set --pid 0 --priority 1
+usage "'4294967297' for --queue" set --queue 4294967297 --priority 1
+
+while read -r option text variable value; do
+	tap_check "--$option $text" prints "$value" "$xsched" run \
+		"--$option" "$text" -- printenv "XSCHED_AUTO_XQUEUE_$variable"
+done <<END
+priority -5 PRIORITY -5
+share 75% UTILIZATION 75
+timeslice 2ms TIMESLICE 2000
+deadline 1.5s DEADLINE 1500000
+laxity 200us LAXITY 200
+kdeadline 2 KDEADLINE 2
+level 3 LEVEL 3
+threshold 16 THRESHOLD 16
+batch-size +4 BATCH_SIZE 4
+END
+
+tap_check "a variable is inherited" prints 7 \
+	env $priority=7 "$xsched" run --share 5 printenv $priority
+tap_check "a bad variable stops the run" fails 2 "'fifo' for XSCHED_POLICY" \
+	env XSCHED_POLICY=fifo "$xsched" run echo ran
+tap_check "an option replaces a bad variable" prints 3 \
+	env $priority=abc "$xsched" run --priority 3 printenv $priority
+
+tap_check "the program keeps its options" prints "--help||a b|" \
+	"$xsched" run printf '%s|' --help '' 'a b'
+tap_check "its exit status" exits 42 "$xsched" run sh -c 'exit 42'
+tap_check "its signal" exits 143 "$xsched" run sh -c 'kill -TERM $$'
+tap_check "its process" keeps_pid
+tap_check "no such program" fails 127 "cannot run" "$xsched" run "$tmp/none"
+tap_check "not executable" fails 126 "cannot run" "$xsched" run ./Makefile
+
+tap_check "the shim is loaded" \
+	"$xsched" run grep -F "$shim" /proc/self/maps
+tap_check "LD_PRELOAD is kept, and nesting adds nothing" \
+	prints "libm.so.6:$shim" env LD_PRELOAD=libm.so.6 \
+	"$xsched" run --shim opencl "$xsched" run --shim OpenCL \
+	printenv LD_PRELOAD
+
+if [[ -e /sys/module/xsched ]]; then
+	tap_skip "without the module" "it is loaded"
+else
+	tap_check "list needs the module" fails 1 "not loaded*modprobe" \
+		"$xsched" list --json
+	tap_check "set needs the module" fails 1 "not loaded*modprobe" \
+		"$xsched" set --pid 1 --priority 0
+	tap_check "run does not" runs_natively
+fi
+tap_done
