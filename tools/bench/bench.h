@@ -28,7 +28,7 @@ struct tenant {
 	bool idle; /* warms up, then only keeps its queue open */
 	int priority;
 	unsigned int share, cap; /* per cent; 0 if not set */
-	unsigned int laxity_us;
+	unsigned int laxity_us; /* the priority is 0 until this is used up */
 };
 
 struct task {
@@ -102,6 +102,7 @@ enum {
 	LATENCY_P50,
 	LATENCY_P99
 };
+
 extern const struct bench_case cases[], demo_case;
 
 /* process.c */
@@ -142,6 +143,7 @@ int scheduler_queues(void);
 void trace_copy(struct trace *to, const struct trace *from);
 double trace_latency(const struct trace *t, int percentile);
 double trace_interval(const struct trace *t, int percentile);
+double trace_mean_interval(const struct trace *t);
 double trace_task_ns(const struct trace *t);
 double trace_tasks_within(const struct trace *t, int64_t from, int64_t to);
 

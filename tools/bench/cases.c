@@ -36,7 +36,7 @@ static const struct load frame = {
 static const struct load job = {
 	.kernel_us = 10000,
 	.kernels = 80,
-	.tasks = 3,
+	.tasks = 4,
 	.period_us = 3000000,
 };
 
@@ -156,14 +156,14 @@ static void cap(const struct bench_case *c, const struct trace *t,
 	values[2] = percent(c->tenants, t);
 }
 
-#define VIDEO(in_time)                                         \
-	((const struct figure[]){                              \
-		{ "P99 frame interval", "ms" },                \
-		{ "longest frame interval", "ms" },            \
-		{ "frame rate", "fps" },                       \
-		{ "slowest job", "ms" },                       \
-		{ "missed deadlines", "", .zero = (in_time) }, \
-		{},                                            \
+#define VIDEO(...)                                       \
+	((const struct figure[]){                        \
+		{ "P99 frame interval", "ms" },          \
+		{ "longest frame interval", "ms" },      \
+		{ "frame rate", "fps" },                 \
+		{ "slowest job", "ms" },                 \
+		{ "missed deadlines", "", __VA_ARGS__ }, \
+		{},                                      \
 	})
 
 static void video(const struct bench_case *c, const struct trace *t,
@@ -173,7 +173,7 @@ static void video(const struct bench_case *c, const struct trace *t,
 
 	values[0] = MS(trace_interval(&t[1], 99));
 	values[1] = MS(trace_interval(&t[1], 100));
-	values[2] = NSEC_PER_SEC / trace_task_ns(&t[1]);
+	values[2] = NSEC_PER_SEC / trace_mean_interval(&t[1]);
 	values[3] = 0;
 	values[4] = 0;
 	for (size_t i = 0; i < t->count; i++) {
@@ -294,16 +294,16 @@ const struct bench_case cases[] = {
 		.title = "a video call above a job that is due every 3 s",
 		.policy = "hpf",
 		.tenants = { { &job }, { &frame, .priority = 1 } },
-		.figures = VIDEO(false),
+		.figures = VIDEO(.min = 1),
 		.derive = video,
 	},
 	{
 		.name = "video-lax",
 		.title = "the same call, and 2 s of laxity for the job",
 		.policy = "lax",
-		.tenants = { { &job, .laxity_us = 2000000 },
+		.tenants = { { &job, .priority = 2, .laxity_us = 2000000 },
 			     { &frame, .priority = 1 } },
-		.figures = VIDEO(true),
+		.figures = VIDEO(.zero = true),
 		.derive = video,
 	},
 	{},

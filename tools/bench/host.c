@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-/* The clock and the CPU scheduler, for the driver and the workload alike. */
+/* What the driver and the workload both need. */
 #include <errno.h>
 #include <sched.h>
+#include <stdlib.h>
+#include <string.h>
 #include <time.h>
 
 #include "host.h"
@@ -31,4 +33,21 @@ bool set_realtime(int tid, bool on)
 	struct sched_param param = { .sched_priority = on };
 
 	return !sched_setscheduler(tid, on ? SCHED_RR : SCHED_OTHER, &param);
+}
+
+/* What follows @word and @count numbers, or NULL if @line starts otherwise. */
+const char *scan_line(const char *line, const char *word, int64_t *numbers,
+		      int count)
+{
+	char *end;
+
+	if (strncmp(line, word, strlen(word)) != 0)
+		return NULL;
+	line += strlen(word);
+	for (int i = 0; i < count; i++, line = end) {
+		numbers[i] = strtoll(line, &end, 10);
+		if (end == line)
+			return NULL;
+	}
+	return line;
 }

@@ -12,5 +12,7 @@
 int64_t now_ns(void);
 void sleep_until(int64_t ns);
 bool set_realtime(int tid, bool on);
+const char *scan_line(const char *line, const char *word, int64_t *numbers,
+		      int count);
 
 #endif

@@ -19,7 +19,7 @@ static const char usage[] =
 	"  --daemon COMMAND    run COMMAND beside that column's programs\n"
 	"  --device KEY        the device whose policy cases set (cpu)\n"
 	"  --where TEXT        how the report names this machine\n"
-	"PREFIX may hold {priority}, {share}, {cap}, {laxity_us} and {policy}.\n";
+	"PREFIX may hold {priority} {share} {cap} {laxity_us} {policy}.\n";
 
 struct setup setup = {
 	.device_key = "cpu",
@@ -176,6 +176,9 @@ int main(int argc, char **argv)
 	set_realtime(0, true);
 
 	if (demo) {
+		fputs("Compiling kernels (a minute, on a guest's first run)\n",
+		      stderr);
+		run_alone(demo_case.tenants[1].load);
 		ok = measure(&demo_case, results);
 		report_demo(results);
 	} else {

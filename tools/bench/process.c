@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* Child processes, and the conversation that workload.c describes. */
 #include <err.h>
+#include <errno.h>
 #include <fcntl.h>
-#include <inttypes.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -140,27 +140,27 @@ static bool expect(struct process *p, const char *last, int timeout_s,
 		   struct trace *trace)
 {
 	struct timeval timeout = { .tv_sec = timeout_s };
-	char line[2048], name[1024];
-	struct task task;
-	int realtime;
+	const char *name;
+	char line[2048];
+	int64_t n[3];
 
 	setsockopt(fileno(p->answers), SOL_SOCKET, SO_RCVTIMEO, &timeout,
 		   sizeof(timeout));
 	while (fgets(line, sizeof(line), p->answers)) {
 		if (!strcmp(line, last))
 			return true;
-		if (trace &&
-		    sscanf(line, "@task %" SCNd64 "%" SCNd64 "%" SCNd64,
-			   &task.due, &task.start, &task.end) == 3)
-			add_task(trace, &task);
-		if (!setup.device_name && sscanf(line, "@device %d %1023[^\n]",
-						 &realtime, name) == 2) {
-			setup.device_name = format("%s", name);
-			setup.realtime = realtime;
+		if (trace && scan_line(line, "@task", n, 3))
+			add_task(trace, &(struct task){ n[0], n[1], n[2] });
+		name = scan_line(line, "@device", n, 1);
+		if (name && *name && !setup.device_name) {
+			setup.device_name = format("%s", name + 1);
+			*strchrnul(setup.device_name, '\n') = '\0';
+			setup.realtime = n[0];
 		}
 	}
-	warnx("a workload %s",
-	      feof(p->answers) ? "ended early" : "does not answer");
+	warnx("a workload %s", ferror(p->answers) && errno == EAGAIN ?
+				       "does not answer" :
+				       "ended early");
 	return false;
 }
 

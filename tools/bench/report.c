@@ -49,7 +49,7 @@ static void print_where(void)
 	printf("Ran %s, on Linux %s.\nOpenCL device: %s\n", setup.where,
 	       host.release, setup.device_name ?: "none");
 	if (setup.device_name && !setup.realtime)
-		puts("No right to SCHED_RR: the CPU scheduler adds to latencies.");
+		puts("Without SCHED_RR, CPU waits add to latencies.");
 }
 
 static void print_cell(const struct figure *f, const struct result *results,
@@ -204,8 +204,8 @@ void report_end(bool table, FILE *json)
 	if (table) {
 		putchar('\n');
 		print_where();
-		printf("Targets: %d met, %d missed. Runs: %d skipped, %d failed.\n",
-		       met, missed, skipped, failed);
+		printf("Targets: %d met, %d missed. ", met, missed);
+		printf("Runs: %d skipped, %d failed.\n", skipped, failed);
 	}
 
 	uname(&host);
@@ -230,7 +230,7 @@ void report_demo(const struct result *results)
 			longest =
 				fmax(longest, results[col].values[LATENCY_P99]);
 
-	printf("\nLatency of an urgent 5 ms task beside a busy background program\n\n");
+	puts("\nLatency of an urgent 5 ms task beside a busy program\n");
 	printf("%-12s %9s %9s\n", "", "median", "P99");
 	for (int col = 0; col < setup.nr_columns; col++) {
 		const double *ms = results[col].values;

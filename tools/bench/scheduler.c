@@ -8,6 +8,7 @@
 #include "bench.h"
 
 #define CLASS "/sys/class/xsched"
+#define XSCHED_COMMAND "\"$BENCH_DIR/../bin/xsched\""
 #define LINE_MAX_LEN 256
 
 /* What scheduler_set_policy() changed. */
@@ -67,7 +68,7 @@ int scheduler_queues(void)
 	glob(CLASS "/xpu*", 0, NULL, &found);
 	for (size_t i = 0; i < found.gl_pathc; i++)
 		if (read_line(found.gl_pathv[i], "queues", line))
-			queues += atoi(line);
+			queues += strtol(line, NULL, 10);
 	globfree(&found);
 	return queues;
 }
@@ -135,7 +136,7 @@ char *scheduler_prefix(const struct bench_case *c, const struct column *col,
 	if (col->kind == OTHER)
 		text = with_policy(col->prefix, c);
 	else
-		text = format("exec \"$BENCH_DIR/../bin/xsched\" run%s%s%s%s --",
+		text = format("exec %s run%s%s%s%s --", XSCHED_COMMAND,
 			      t->priority ? " --priority {priority}" : "",
 			      t->share ? " --share {share}" : "",
 			      t->cap ? " --cap {cap}" : "",

@@ -34,11 +34,12 @@ static int compare(const void *a, const void *b)
 /* By nearest rank, so the result is always a sample. Frees @samples. */
 static double take_rank(int64_t *samples, size_t count, int percentile)
 {
+	size_t rank = (count * percentile + 99) / 100;
 	double value = NAN;
 
 	qsort(samples, count, sizeof(*samples), compare);
-	if (count)
-		value = samples[(count * percentile + 99) / 100 - 1];
+	if (rank)
+		value = samples[rank - 1];
 	free(samples);
 	return value;
 }
@@ -62,6 +63,15 @@ double trace_interval(const struct trace *t, int percentile)
 	for (size_t i = 1; i < t->count && t->tasks[i - 1].end <= t->to; i++)
 		samples[count++] = t->tasks[i].end - t->tasks[i - 1].end;
 	return take_rank(samples, count, percentile);
+}
+
+double trace_mean_interval(const struct trace *t)
+{
+	size_t last = t->count - 1;
+
+	if (t->count < 2)
+		return NAN;
+	return (double)(t->tasks[last].end - t->tasks[0].end) / last;
 }
 
 /* Wall time per task, with whatever happens between tasks. */

@@ -78,7 +78,8 @@ static void list_threads(struct threads *list)
 	list->count = 0;
 	while ((entry = readdir(dir)) && list->count < MAX_THREADS)
 		if (entry->d_name[0] != '.')
-			list->tid[list->count++] = atoi(entry->d_name);
+			list->tid[list->count++] =
+				strtol(entry->d_name, NULL, 10);
 	closedir(dir);
 }
 
@@ -123,7 +124,7 @@ static cl_device_id first_device(void)
 static void query(cl_device_id device, cl_device_info what, void *to,
 		  size_t size)
 {
-	check(clGetDeviceInfo(device, what, size, to, NULL), "query a device");
+	check(clGetDeviceInfo(device, what, size, to, NULL), "ask a device");
 }
 
 /* One work-group per compute unit, so that a kernel fills the device. */
@@ -259,6 +260,21 @@ static void report(void)
 	printf("\n@done\n");
 }
 
+static bool parse_load(const char *line)
+{
+	int64_t n[6];
+
+	if (!scan_line(line, "load", n, 6))
+		return false;
+	iterations = n[0];
+	kernels = n[1];
+	tasks = n[2];
+	gap_us = n[3];
+	period_us = n[4];
+	drop = n[5];
+	return true;
+}
+
 int main(void)
 {
 	char line[256];
@@ -267,14 +283,13 @@ int main(void)
 	setvbuf(stdin, NULL, _IONBF, 0);
 	open_device();
 	while (!fflush(stdout) && fgets(line, sizeof(line), stdin)) {
-		if (sscanf(line, "load %u %u %u %u %u %u", &iterations,
-			   &kernels, &tasks, &gap_us, &period_us, &drop) == 6)
+		if (parse_load(line))
 			warm_up();
 		else if (kernel && !strcmp(line, "go\n"))
 			run();
 		else if (kernel && !strcmp(line, "report\n"))
 			report();
-		else if (strcmp(line, "stop\n"))
+		else if (strcmp(line, "stop\n") != 0)
 			errx(2, "expected load, go, stop or report: %s", line);
 	}
 	return 0;
