@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only OR MIT
 
-include $(src)/kmod/core/sources.mk
+include $(src)/kmod/core/Makefile
 
 ccflags-y := -I$(src)
 
