@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only OR MIT
 
-include $(src)/kmod/core/Makefile
+include $(src)/kmod/core/sources.mk
 
 ccflags-y := -I$(src)
 
