@@ -1,0 +1,34 @@
+# SPDX-License-Identifier: GPL-2.0-only OR MIT
+#
+# libxsched, and one shim for each folder of lib/shim.
+
+include kmod/core/sources.mk
+
+CORE_OBJS := $(call objects,$(CORE_SOURCES))
+ENGINE_OBJS := $(call objects,$(wildcard lib/*.c))
+INTERPOSE_OBJS := $(call objects,$(wildcard lib/shim/*.[cS]))
+SHIM_NAMES := $(patsubst lib/shim/%/,%,$(wildcard lib/shim/*/))
+SHIMS := $(SHIM_NAMES:%=$(O)/lib/libshim%.so)
+
+$(O)/obj/lib/%.o: XS_CPPFLAGS += -include lib/glibc.h
+
+# Before glibc 2.34, the functions that glibc.h pins lived in these two. The
+# libraries have threads and callbacks, so they are never unloaded.
+link_library = $(link) -shared -Wl,-z,defs,-z,nodelete,-z,now \
+	-Wl,-soname,$(@F) -Wl,--no-as-needed -l:libdl.so.2 -l:libpthread.so.0
+
+$(O)/lib/libxsched.so: $(ENGINE_OBJS) $(CORE_OBJS) lib/libxsched.map
+	$(link_library) -Wl,--version-script=lib/libxsched.map,-Bsymbolic
+
+# -Bsymbolic: the address of a wrapper must be the wrapper's, not the program's.
+$(SHIMS): $(INTERPOSE_OBJS) $(O)/lib/libxsched.so
+	$(link_library) -Wl,-Bsymbolic,-rpath,'$$ORIGIN'
+$(foreach name,$(SHIM_NAMES),$(eval $(O)/lib/libshim$(name).so: \
+	$(call objects,$(wildcard lib/shim/$(name)/*.c))))
+
+all: $(O)/lib/libxsched.so $(SHIMS)
+
+.PHONY: install-lib
+install: install-lib
+install-lib: $(O)/lib/libxsched.so $(SHIMS)
+	install -D -m 644 -t '$(DESTDIR)$(LIBDIR)' $^

@@ -1,0 +1,154 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * The transport to xsched.ko.
+ */
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "internal.h"
+
+/* Written while the process connects, and constant afterwards. */
+static int fd = -1;
+static struct xsched_query layout;
+static char *grants, *progress;
+
+static int call(unsigned long request, void *arg)
+{
+	int saved = errno, ret;
+
+	do {
+		ret = ioctl(fd, request, arg);
+	} while (ret < 0 && errno == EINTR);
+	if (ret < 0)
+		ret = -errno;
+	errno = saved;
+	return ret;
+}
+
+static char *map(u64 offset, size_t stride, int protection)
+{
+	return mmap(NULL, stride * layout.nr_slots, protection, MAP_SHARED, fd,
+		    (off_t)offset);
+}
+
+static int map_slots(void)
+{
+	int err;
+
+	layout = (struct xsched_query){ .size = sizeof(layout) };
+	err = call(XSCHED_IOC_QUERY, &layout);
+	if (err)
+		return err;
+
+	grants = map(layout.grant_offset, layout.grant_stride, PROT_READ);
+	if (grants == MAP_FAILED)
+		return -errno;
+	progress = map(layout.progress_offset, layout.progress_stride,
+		       PROT_READ | PROT_WRITE);
+	if (progress != MAP_FAILED)
+		return 0;
+
+	err = -errno;
+	munmap(grants, (size_t)layout.grant_stride * layout.nr_slots);
+	return err;
+}
+
+/* The mappings are never inherited, so there is only the file to drop. */
+static void kernel_forget(void)
+{
+	if (fd >= 0)
+		close(fd);
+	fd = -1;
+}
+
+static bool kernel_open(void)
+{
+	int err;
+
+	fd = open(XSCHED_DEVICE_PATH, O_RDWR | O_CLOEXEC);
+	err = fd < 0 ? -errno : map_slots();
+	if (!err)
+		return true;
+
+	kernel_forget();
+	xs_warn("%s: %s%s; running unscheduled", XSCHED_DEVICE_PATH,
+		strerror(-err),
+		err == -ENOENT ? " (is xsched.ko loaded?)" : "");
+	return false;
+}
+
+static int kernel_create(struct xs_link *link, const char *key,
+			 const struct xsched_hints *hints)
+{
+	struct xsched_create arg = { .size = sizeof(arg), .hints = *hints };
+	int err;
+
+	snprintf(arg.key, sizeof(arg.key), "%s", key);
+	err = call(XSCHED_IOC_CREATE, &arg);
+	if (err)
+		return err;
+
+	link->id = arg.id;
+	link->grant = (void *)(grants + (size_t)arg.slot * layout.grant_stride);
+	link->progress =
+		(void *)(progress + (size_t)arg.slot * layout.progress_stride);
+	return 0;
+}
+
+static void kernel_destroy(const struct xs_link *link)
+{
+	struct xsched_destroy arg = { .size = sizeof(arg), .id = link->id };
+
+	call(XSCHED_IOC_DESTROY, &arg);
+}
+
+static int kernel_doorbell(const struct xs_link *link, u64 submitted,
+			   u64 completed)
+{
+	struct xsched_doorbell arg = {
+		.size = sizeof(arg),
+		.id = link->id,
+		.submitted = submitted,
+		.completed = completed,
+	};
+
+	return call(XSCHED_IOC_DOORBELL, &arg);
+}
+
+static int kernel_set(const struct xs_link *link,
+		      const struct xsched_hints *hints)
+{
+	struct xsched_set arg = {
+		.size = sizeof(arg),
+		.id = link->id,
+		.hints = *hints,
+	};
+
+	return call(XSCHED_IOC_SET, &arg);
+}
+
+static int kernel_wait(u64 *seq)
+{
+	struct xsched_wait arg = {
+		.size = sizeof(arg),
+		.seq = *seq,
+		.timeout_ns = XSCHED_WAIT_FOREVER,
+	};
+	int err = call(XSCHED_IOC_WAIT, &arg);
+
+	*seq = arg.seq;
+	return err;
+}
+
+const struct xs_transport xs_kernel_transport = {
+	.open = kernel_open,
+	.forget = kernel_forget,
+	.create = kernel_create,
+	.destroy = kernel_destroy,
+	.doorbell = kernel_doorbell,
+	.set = kernel_set,
+	.wait = kernel_wait,
+};

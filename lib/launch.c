@@ -1,0 +1,104 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * The client's side of the handshake: launching batches and ringing the
+ * doorbell, as uapi/xsched.h lays down. The stream's lock is held throughout.
+ */
+#include "internal.h"
+
+static u32 grant_flags(const struct xs_stream *s)
+{
+	if (xs_failed())
+		return XSCHED_GRANT_RUN;
+	/* Pairs with the scheduler's release: the budget is as new as this. */
+	return smp_load_acquire(&s->link.grant->flags);
+}
+
+bool xs_may_run(const struct xs_stream *s)
+{
+	return (grant_flags(s) & XSCHED_GRANT_RUN) || xs_loan_covers(s);
+}
+
+static void publish_inflight(struct xs_stream *s, bool inflight)
+{
+	struct xsched_progress_slot *slot = s->link.progress;
+
+	s->owes_drain |= inflight;
+	if (READ_ONCE(slot->inflight) == inflight)
+		return;
+	WRITE_ONCE(slot->inflight, inflight);
+	/* Pairs with the scheduler's barrier between flags and inflight. */
+	smp_mb();
+}
+
+static bool owes_pardon(const struct xs_stream *s, u32 flags)
+{
+	return (flags & XSCHED_GRANT_STALLED) &&
+	       (s->progressed || !s->inflight);
+}
+
+static bool launch_one(struct xs_stream *s)
+{
+	struct xs_batch *b = s->pending;
+
+	/* The grant in the slot means nothing until a due doorbell has rung. */
+	if (!b || !s->busy || owes_pardon(s, grant_flags(s)) ||
+	    !xs_may_run(s) || !xs_window_takes_batch(s, b))
+		return false;
+
+	publish_inflight(s, true);
+	if (!xs_may_run(s))
+		return false;
+
+	s->pending = xs_list_item(&s->batches, b->link.next, struct xs_batch,
+				  link);
+	s->inflight++;
+	b->launched = true;
+	b->started = xs_clock_ns();
+	b->gate_due = b->gate;
+	if (!b->overtaken)
+		xs_window_add(s, b);
+	xs_batch_settle(s, b);
+	if (s->nr_held)
+		pthread_cond_broadcast(&s->changed);
+	return true;
+}
+
+/* Rings the doorbell if the scheduler needs to hear, and tells whether it did. */
+static bool report(struct xs_stream *s)
+{
+	bool busy = s->submitted != s->completed, inflight = s->inflight;
+	bool ring;
+	u32 flags;
+	int ret;
+
+	/* Work that waits for an event would keep the next holder out. */
+	if (inflight && !(grant_flags(s) & XSCHED_GRANT_RUN) &&
+	    xs_head_is_blocked(s))
+		inflight = false;
+	publish_inflight(s, inflight);
+
+	flags = grant_flags(s);
+	ring = busy != s->busy || owes_pardon(s, flags) ||
+	       (s->owes_drain && !inflight && !(flags & XSCHED_GRANT_RUN));
+	s->progressed = false;
+	if (!ring)
+		return false;
+
+	s->busy = busy;
+	s->owes_drain = inflight;
+	if (xs_failed())
+		return true;
+	ret = xs_process.transport->doorbell(&s->link, s->submitted,
+					     s->completed);
+	if (ret < 0)
+		xs_fail("cannot reach the scheduler", ret);
+	return true;
+}
+
+void xs_launch(struct xs_stream *s)
+{
+	do {
+		while (launch_one(s))
+			;
+	} while (report(s) && s->pending);
+}

@@ -1,0 +1,62 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/*
+ * Interposition, for every shim: finding the real runtime, and handing out
+ * wrappers to programs that look functions up by name.
+ */
+#ifndef XS_INTERPOSE_H
+#define XS_INTERPOSE_H
+
+#include "lib/engine.h"
+
+/**
+ * struct xs_symbol - a function of a runtime
+ * @name: its name
+ * @wrapper: the shim's stand-in, or NULL if the shim only calls it
+ * @real: atomic: the runtime's own, once known
+ */
+struct xs_symbol {
+	const char *name;
+	void *wrapper;
+	void *real;
+};
+
+/**
+ * struct xs_shim - a runtime, as far as interposition goes
+ * @prefix: what the names of all its functions start with
+ * @variable: the environment variable that may give the path of its library
+ * @soname: the usual name of that library
+ * @anchor: a function that the library has, and that the shim does not export
+ * @symbols: its functions
+ * @nr_symbols: how many
+ */
+struct xs_shim {
+	const char *prefix;
+	const char *variable;
+	const char *soname;
+	const char *anchor;
+	struct xs_symbol *symbols;
+	size_t nr_symbols;
+};
+
+/* Each shim defines this. */
+extern const struct xs_shim xs_shim;
+
+typedef void *xs_dlsym_fn(void *handle, const char *name);
+
+/* dlsym.c */
+xs_dlsym_fn *xs_next_dlsym(void);
+xs_dlsym_fn *xs_route_dlsym(void *handle, const char *name);
+struct xs_symbol *xs_wrapped_symbol(const char *name);
+
+/* runtime.c */
+bool xs_runtime_bind(void *candidate, bool load);
+void *xs_real_slow(struct xs_symbol *symbol);
+
+/* The runtime's own function, or NULL if it has none such. */
+static inline void *xs_real(struct xs_symbol *symbol)
+{
+	/* Pairs with the release that set it. */
+	return smp_load_acquire(&symbol->real) ?: xs_real_slow(symbol);
+}
+
+#endif /* XS_INTERPOSE_H */

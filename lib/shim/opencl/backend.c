@@ -1,0 +1,53 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * OpenCL for the engine: a gate is a user event, and callbacks tell of progress.
+ */
+#include "opencl.h"
+
+static void *gate_create(void *context)
+{
+	return REAL(clCreateUserEvent)(context, NULL);
+}
+
+static void gate_open(void *gate)
+{
+	REAL(clSetUserEventStatus)(gate, CL_COMPLETE);
+}
+
+static void release(void *event)
+{
+	REAL(clReleaseEvent)(event);
+}
+
+static void event_ended(cl_event event, cl_int status, void *watch)
+{
+	xs_watch_done(watch);
+}
+
+static bool notify(void *event, struct xs_watch *watch)
+{
+	return REAL(clSetEventCallback)(event, CL_COMPLETE, event_ended,
+					watch) == CL_SUCCESS;
+}
+
+static bool finished(void *event)
+{
+	cl_int status;
+
+	return !GET(Event, event, CL_EVENT_COMMAND_EXECUTION_STATUS, status) ||
+	       status <= CL_COMPLETE;
+}
+
+static void flush(void *queue)
+{
+	REAL(clFlush)(queue);
+}
+
+const struct xs_backend xs_cl_backend = {
+	.gate_create = gate_create,
+	.gate_open = gate_open,
+	.release = release,
+	.notify = notify,
+	.finished = finished,
+	.flush = flush,
+};

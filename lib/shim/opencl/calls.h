@@ -1,0 +1,176 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/*
+ * Every OpenCL function that the shim wraps or calls. The includer defines:
+ *
+ * COMMAND(name, blocking, shape, types...)
+ *	puts a command on a queue. It returns an error code, and takes the queue,
+ *	then a1, a2... of @types, a wait list and a place for an event. Commands
+ *	of one @shape are expected to take equally long.
+ * MAP(name, blocking, shape, types...)
+ *	likewise, but returns a pointer, and has its error code last.
+ * EXTENSION(name, blocking, shape, types...)
+ *	a COMMAND that programs can only look up, so the shim must not export it.
+ * WRAPPED(type, name, types...)
+ *	has a wrapper written by hand.
+ * WRAPPED_EXTENSION(type, name, types...)
+ *	likewise, and is not exported.
+ * USED(type, name, types...)
+ *	is only called by the shim.
+ *
+ * Not wrapped, because they give the device no work, depend on nothing
+ * elsewhere, and stay in order by themselves: clEnqueueMarker and
+ * clEnqueueBarrier.
+ *
+ * Not wrapped, because they exist only on Windows:
+ * clEnqueueAcquireD3D10ObjectsKHR, clEnqueueReleaseD3D10ObjectsKHR,
+ * clEnqueueAcquireD3D11ObjectsKHR, clEnqueueReleaseD3D11ObjectsKHR,
+ * clEnqueueAcquireDX9MediaSurfacesKHR, clEnqueueReleaseDX9MediaSurfacesKHR,
+ * clEnqueueAcquireDX9ObjectsINTEL and clEnqueueReleaseDX9ObjectsINTEL.
+ */
+
+/* clang-format off */
+COMMAND(clEnqueueNDRangeKernel, false, kernel(a1, a2, a4),
+	cl_kernel, cl_uint, xs_cl_sizes, xs_cl_sizes, xs_cl_sizes)
+COMMAND(clEnqueueTask, false, (uintptr_t)a1, cl_kernel)
+COMMAND(clEnqueueNativeKernel, false, (uintptr_t)a1,
+	xs_cl_native_fn, void *, size_t, cl_uint, const cl_mem *, const void **)
+
+COMMAND(clEnqueueReadBuffer, a2, amount(a4),
+	cl_mem, cl_bool, size_t, size_t, void *)
+COMMAND(clEnqueueWriteBuffer, a2, amount(a4),
+	cl_mem, cl_bool, size_t, size_t, const void *)
+COMMAND(clEnqueueCopyBuffer, false, amount(a5),
+	cl_mem, cl_mem, size_t, size_t, size_t)
+COMMAND(clEnqueueFillBuffer, false, amount(a5),
+	cl_mem, const void *, size_t, size_t, size_t)
+COMMAND(clEnqueueReadBufferRect, a2, region(a5),
+	cl_mem, cl_bool, xs_cl_sizes, xs_cl_sizes, xs_cl_sizes,
+	size_t, size_t, size_t, size_t, void *)
+COMMAND(clEnqueueWriteBufferRect, a2, region(a5),
+	cl_mem, cl_bool, xs_cl_sizes, xs_cl_sizes, xs_cl_sizes,
+	size_t, size_t, size_t, size_t, const void *)
+COMMAND(clEnqueueCopyBufferRect, false, region(a5),
+	cl_mem, cl_mem, xs_cl_sizes, xs_cl_sizes, xs_cl_sizes,
+	size_t, size_t, size_t, size_t)
+
+COMMAND(clEnqueueReadImage, a2, region(a4),
+	cl_mem, cl_bool, xs_cl_sizes, xs_cl_sizes, size_t, size_t, void *)
+COMMAND(clEnqueueWriteImage, a2, region(a4),
+	cl_mem, cl_bool, xs_cl_sizes, xs_cl_sizes, size_t, size_t, const void *)
+COMMAND(clEnqueueCopyImage, false, region(a5),
+	cl_mem, cl_mem, xs_cl_sizes, xs_cl_sizes, xs_cl_sizes)
+COMMAND(clEnqueueFillImage, false, region(a4),
+	cl_mem, const void *, xs_cl_sizes, xs_cl_sizes)
+COMMAND(clEnqueueCopyImageToBuffer, false, region(a4),
+	cl_mem, cl_mem, xs_cl_sizes, xs_cl_sizes, size_t)
+COMMAND(clEnqueueCopyBufferToImage, false, region(a5),
+	cl_mem, cl_mem, size_t, xs_cl_sizes, xs_cl_sizes)
+
+MAP(clEnqueueMapBuffer, a2, amount(a5),
+    cl_mem, cl_bool, cl_ulong, size_t, size_t)
+MAP(clEnqueueMapImage, a2, region(a5),
+    cl_mem, cl_bool, cl_ulong, xs_cl_sizes, xs_cl_sizes, size_t *, size_t *)
+COMMAND(clEnqueueUnmapMemObject, false, 0, cl_mem, void *)
+COMMAND(clEnqueueMigrateMemObjects, false, 0, cl_uint, const cl_mem *, cl_ulong)
+
+COMMAND(clEnqueueSVMFree, false, 0, cl_uint, void **, xs_cl_free_fn, void *)
+COMMAND(clEnqueueSVMMemcpy, a1, amount(a4),
+	cl_bool, void *, const void *, size_t)
+COMMAND(clEnqueueSVMMemFill, false, amount(a4),
+	void *, const void *, size_t, size_t)
+COMMAND(clEnqueueSVMMap, a1, amount(a4), cl_bool, cl_ulong, void *, size_t)
+COMMAND(clEnqueueSVMUnmap, false, 0, void *)
+COMMAND(clEnqueueSVMMigrateMem, false, 0,
+	cl_uint, const void **, xs_cl_sizes, cl_ulong)
+
+COMMAND(clEnqueueAcquireGLObjects, false, 0, cl_uint, const cl_mem *)
+COMMAND(clEnqueueReleaseGLObjects, false, 0, cl_uint, const cl_mem *)
+COMMAND(clEnqueueAcquireEGLObjectsKHR, false, 0, cl_uint, const cl_mem *)
+COMMAND(clEnqueueReleaseEGLObjectsKHR, false, 0, cl_uint, const cl_mem *)
+
+EXTENSION(clEnqueueAcquireExternalMemObjectsKHR, false, 0,
+	  cl_uint, const cl_mem *)
+EXTENSION(clEnqueueReleaseExternalMemObjectsKHR, false, 0,
+	  cl_uint, const cl_mem *)
+EXTENSION(clEnqueueWaitSemaphoresKHR, false, 0,
+	  cl_uint, const cl_semaphore_khr *, const cl_ulong *)
+EXTENSION(clEnqueueSignalSemaphoresKHR, false, 0,
+	  cl_uint, const cl_semaphore_khr *, const cl_ulong *)
+EXTENSION(clEnqueueMigrateMemObjectEXT, false, 0,
+	  cl_uint, const cl_mem *, cl_ulong)
+
+EXTENSION(clEnqueueSVMFreeARM, false, 0,
+	  cl_uint, void **, xs_cl_free_fn, void *)
+EXTENSION(clEnqueueSVMMemcpyARM, a1, amount(a4),
+	  cl_bool, void *, const void *, size_t)
+EXTENSION(clEnqueueSVMMemFillARM, false, amount(a4),
+	  void *, const void *, size_t, size_t)
+EXTENSION(clEnqueueSVMMapARM, a1, amount(a4), cl_bool, cl_ulong, void *, size_t)
+EXTENSION(clEnqueueSVMUnmapARM, false, 0, void *)
+
+EXTENSION(clEnqueueAcquireGrallocObjectsIMG, false, 0, cl_uint, const cl_mem *)
+EXTENSION(clEnqueueReleaseGrallocObjectsIMG, false, 0, cl_uint, const cl_mem *)
+EXTENSION(clEnqueueGenerateMipmapIMG, false, 0,
+	  cl_mem, cl_mem, cl_uint, xs_cl_sizes, xs_cl_sizes)
+
+EXTENSION(clEnqueueMemcpyINTEL, a1, amount(a4),
+	  cl_bool, void *, const void *, size_t)
+EXTENSION(clEnqueueMemFillINTEL, false, amount(a4),
+	  void *, const void *, size_t, size_t)
+EXTENSION(clEnqueueMemsetINTEL, false, amount(a3), void *, cl_int, size_t)
+EXTENSION(clEnqueueMemAdviseINTEL, false, 0, const void *, size_t, cl_uint)
+EXTENSION(clEnqueueMigrateMemINTEL, false, amount(a2),
+	  const void *, size_t, cl_ulong)
+EXTENSION(clEnqueueReadHostPipeINTEL, a3, amount(a5),
+	  cl_program, const char *, cl_bool, void *, size_t)
+EXTENSION(clEnqueueWriteHostPipeINTEL, a3, amount(a5),
+	  cl_program, const char *, cl_bool, const void *, size_t)
+EXTENSION(clEnqueueAcquireVA_APIMediaSurfacesINTEL, false, 0,
+	  cl_uint, const cl_mem *)
+EXTENSION(clEnqueueReleaseVA_APIMediaSurfacesINTEL, false, 0,
+	  cl_uint, const cl_mem *)
+
+WRAPPED(cl_int, clEnqueueMarkerWithWaitList,
+	cl_command_queue, cl_uint, const cl_event *, cl_event *)
+WRAPPED(cl_int, clEnqueueBarrierWithWaitList,
+	cl_command_queue, cl_uint, const cl_event *, cl_event *)
+WRAPPED(cl_int, clEnqueueWaitForEvents,
+	cl_command_queue, cl_uint, const cl_event *)
+WRAPPED_EXTENSION(cl_int, clEnqueueCommandBufferKHR,
+		  cl_uint, cl_command_queue *, cl_command_buffer_khr,
+		  cl_uint, const cl_event *, cl_event *)
+
+WRAPPED(cl_command_queue, clCreateCommandQueue,
+	cl_context, cl_device_id, cl_ulong, cl_int *)
+WRAPPED(cl_command_queue, clCreateCommandQueueWithProperties,
+	cl_context, cl_device_id, const cl_ulong *, cl_int *)
+WRAPPED_EXTENSION(cl_command_queue, clCreateCommandQueueWithPropertiesKHR,
+		  cl_context, cl_device_id, const cl_ulong *, cl_int *)
+WRAPPED(cl_int, clRetainCommandQueue, cl_command_queue)
+WRAPPED(cl_int, clReleaseCommandQueue, cl_command_queue)
+WRAPPED(void *, clGetExtensionFunctionAddress, const char *)
+WRAPPED(void *, clGetExtensionFunctionAddressForPlatform,
+	cl_platform_id, const char *)
+
+USED(cl_event, clCreateUserEvent, cl_context, cl_int *)
+USED(cl_int, clSetUserEventStatus, cl_event, cl_int)
+USED(cl_int, clSetEventCallback, cl_event, cl_int, xs_cl_event_fn, void *)
+USED(cl_int, clRetainEvent, cl_event)
+USED(cl_int, clReleaseEvent, cl_event)
+USED(cl_int, clFlush, cl_command_queue)
+USED(cl_int, clGetEventInfo, cl_event, cl_uint, size_t, void *, size_t *)
+USED(cl_int, clGetDeviceInfo, cl_device_id, cl_uint, size_t, void *, size_t *)
+USED(cl_int, clGetDeviceIDs,
+     cl_platform_id, cl_ulong, cl_uint, cl_device_id *, cl_uint *)
+USED(cl_int, clGetCommandQueueInfo,
+     cl_command_queue, cl_uint, size_t, void *, size_t *)
+USED(cl_int, clGetCommandBufferInfoKHR,
+     cl_command_buffer_khr, cl_uint, size_t, void *, size_t *)
+/* clang-format on */
+
+#undef COMMAND
+#undef MAP
+#undef EXTENSION
+#undef WRAPPED
+#undef WRAPPED_EXTENSION
+#undef USED

@@ -1,0 +1,117 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * Names an OpenCL device as every runtime and container would.
+ */
+#include <stdio.h>
+
+#include "opencl.h"
+
+/* From cl_nv_device_attribute_query and cl_amd_device_attribute_query. */
+#define CL_DEVICE_PCI_BUS_ID_NV 0x4008
+#define CL_DEVICE_PCI_SLOT_ID_NV 0x4009
+#define CL_DEVICE_PCI_DOMAIN_ID_NV 0x400A
+#define CL_DEVICE_TOPOLOGY_AMD 0x4037
+#define CL_DEVICE_TOPOLOGY_TYPE_PCIE_AMD 1
+
+#define VENDOR_NVIDIA 0x10de
+#define VENDOR_AMD 0x1002
+
+#define MAX_DEVICES 64
+
+/* As CL_DEVICE_PCI_BUS_INFO_KHR lays it out. */
+struct pci_address {
+	cl_uint domain;
+	cl_uint bus;
+	cl_uint device;
+	cl_uint function;
+};
+
+static bool nvidia_address(cl_device_id device, struct pci_address *pci)
+{
+	cl_uint slot;
+
+	if (!GET(Device, device, CL_DEVICE_PCI_BUS_ID_NV, pci->bus) ||
+	    !GET(Device, device, CL_DEVICE_PCI_SLOT_ID_NV, slot))
+		return false;
+	if (!GET(Device, device, CL_DEVICE_PCI_DOMAIN_ID_NV, pci->domain))
+		pci->domain = 0;
+	pci->device = slot >> 3;
+	pci->function = slot & 7;
+	return true;
+}
+
+static bool amd_address(cl_device_id device, struct pci_address *pci)
+{
+	struct {
+		cl_uint type;
+		u8 unused[17];
+		u8 bus;
+		u8 device;
+		u8 function;
+	} topology;
+
+	if (!GET(Device, device, CL_DEVICE_TOPOLOGY_AMD, topology) ||
+	    topology.type != CL_DEVICE_TOPOLOGY_TYPE_PCIE_AMD)
+		return false;
+	*pci = (struct pci_address){ 0, topology.bus, topology.device,
+				     topology.function };
+	return true;
+}
+
+static u32 hash_of_name(cl_device_id device)
+{
+	char name[1024] = "";
+	u64 hash = 0;
+
+	if (!GET(Device, device, CL_DEVICE_NAME, name))
+		return 0;
+	for (const char *c = name; *c; c++)
+		hash = xs_hash(hash + (u8)*c, 64);
+	return hash >> 32;
+}
+
+/* Which of its platform's devices of that name it is. */
+static unsigned int index_among_twins(cl_device_id device)
+{
+	cl_device_id devices[MAX_DEVICES];
+	unsigned int index = 0;
+	cl_platform_id platform;
+	cl_uint count;
+
+	if (!GET(Device, device, CL_DEVICE_PLATFORM, platform) ||
+	    REAL(clGetDeviceIDs)(platform, CL_DEVICE_TYPE_ALL, MAX_DEVICES,
+				 devices, &count) != CL_SUCCESS)
+		return 0;
+
+	for (cl_uint i = 0; i < min_t(cl_uint, count, MAX_DEVICES); i++) {
+		if (devices[i] == device)
+			return index;
+		index += hash_of_name(devices[i]) == hash_of_name(device);
+	}
+	return 0;
+}
+
+void xs_cl_device_key(cl_device_id device, char *key, size_t size)
+{
+	struct pci_address pci;
+	cl_device_id parent;
+	cl_uint vendor;
+	cl_ulong type;
+
+	while (GET(Device, device, CL_DEVICE_PARENT_DEVICE, parent) && parent)
+		device = parent;
+	if (!GET(Device, device, CL_DEVICE_VENDOR_ID, vendor))
+		vendor = 0;
+
+	if (GET(Device, device, CL_DEVICE_TYPE, type) &&
+	    (type & CL_DEVICE_TYPE_CPU))
+		snprintf(key, size, "cpu");
+	else if (GET(Device, device, CL_DEVICE_PCI_BUS_INFO_KHR, pci) ||
+		 (vendor == VENDOR_NVIDIA && nvidia_address(device, &pci)) ||
+		 (vendor == VENDOR_AMD && amd_address(device, &pci)))
+		snprintf(key, size, "pci:%04x:%02x:%02x.%x", pci.domain,
+			 pci.bus, pci.device, pci.function);
+	else
+		snprintf(key, size, "opencl:%04x:%08x:%u", vendor,
+			 hash_of_name(device), index_among_twins(device));
+}

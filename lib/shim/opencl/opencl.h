@@ -1,0 +1,56 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+#ifndef XS_OPENCL_H
+#define XS_OPENCL_H
+
+#include "lib/shim/args.h"
+#include "lib/shim/interpose.h"
+#include "types.h"
+
+#define XS_CL_EVENTS cl_uint count, const cl_event *list, cl_event *event
+
+/* Declares every function, though only those with wrappers are defined. */
+#define COMMAND(name, blocking, shape, ...) \
+	XS_EXPORT cl_int name(cl_command_queue, __VA_ARGS__, XS_CL_EVENTS);
+#define MAP(name, blocking, shape, ...) \
+	XS_EXPORT void *name(cl_command_queue, __VA_ARGS__, XS_CL_EVENTS, cl_int *);
+#define EXTENSION(name, blocking, shape, ...) \
+	cl_int name(cl_command_queue, __VA_ARGS__, XS_CL_EVENTS);
+#define WRAPPED(type, name, ...) XS_EXPORT type name(__VA_ARGS__);
+#define WRAPPED_EXTENSION(type, name, ...) type name(__VA_ARGS__);
+#define USED(type, name, ...) type name(__VA_ARGS__);
+#include "calls.h"
+
+enum xs_cl_function {
+#define COMMAND(name, ...) XS_##name,
+#define MAP COMMAND
+#define EXTENSION COMMAND
+#define WRAPPED(type, name, ...) XS_##name,
+#define WRAPPED_EXTENSION WRAPPED
+#define USED WRAPPED
+#include "calls.h"
+	XS_CL_NR_FUNCTIONS
+};
+
+/* symbols.c */
+extern struct xs_symbol xs_cl_symbols[XS_CL_NR_FUNCTIONS];
+void *xs_cl_real_for(enum xs_cl_function function, cl_command_queue queue,
+		     cl_device_id device);
+
+/* The runtime's own function, or NULL. */
+#define REAL(name) ((typeof(&name))xs_real(&xs_cl_symbols[XS_##name]))
+/* The same for a function that each platform may have its own of. */
+#define REAL_FOR(name, queue, device) \
+	((typeof(&name))xs_cl_real_for(XS_##name, queue, device))
+
+/* Whether the runtime fills in @value, from one of the clGet*Info calls. */
+#define GET(kind, object, param, value)                                     \
+	(REAL(clGet##kind##Info)(object, param, sizeof(value), &(value), NULL) == \
+	 CL_SUCCESS)
+
+/* backend.c */
+extern const struct xs_backend xs_cl_backend;
+
+/* key.c */
+void xs_cl_device_key(cl_device_id device, char *key, size_t size);
+
+#endif /* XS_OPENCL_H */

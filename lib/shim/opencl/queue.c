@@ -1,0 +1,79 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * Command queues: each is a stream for as long as the program holds it.
+ */
+#include "opencl.h"
+#include "uapi/xsched.h"
+
+/* OpenCL 1.0 has neither user events nor callbacks. */
+static bool too_old(cl_device_id device)
+{
+	static const char oldest[] = "OpenCL 1.0";
+	char version[256];
+
+	return GET(Device, device, CL_DEVICE_VERSION, version) &&
+	       !strncmp(version, oldest, strlen(oldest));
+}
+
+static cl_command_queue adopt(cl_context context, cl_device_id device,
+			      cl_command_queue queue)
+{
+	char key[XSCHED_KEY_SIZE];
+	struct xs_stream_desc desc = {
+		.backend = &xs_cl_backend,
+		.handle = queue,
+		.context = context,
+		.key = key,
+	};
+	cl_ulong properties;
+
+	if (!queue ||
+	    !GET(CommandQueue, queue, CL_QUEUE_PROPERTIES, properties) ||
+	    (properties & CL_QUEUE_ON_DEVICE))
+		return queue;
+
+	xs_cl_device_key(device, key, sizeof(key));
+	desc.unordered = properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+	if (too_old(device))
+		xs_warn("a queue on %s runs unscheduled: OpenCL 1.0", key);
+	else
+		xs_stream_open(&desc);
+	return queue;
+}
+
+#define DEFINE_CREATE(name, type)                                            \
+	cl_command_queue name(cl_context context, cl_device_id device,       \
+			      type properties, cl_int *error)                \
+	{                                                                    \
+		__auto_type real = REAL_FOR(name, NULL, device);             \
+									     \
+		if (real)                                                    \
+			return adopt(context, device,                        \
+				     real(context, device, properties, error)); \
+		if (error)                                                   \
+			*error = CL_INVALID_OPERATION;                       \
+		return NULL;                                                 \
+	}
+
+DEFINE_CREATE(clCreateCommandQueue, cl_ulong)
+DEFINE_CREATE(clCreateCommandQueueWithProperties, const cl_ulong *)
+DEFINE_CREATE(clCreateCommandQueueWithPropertiesKHR, const cl_ulong *)
+
+cl_int clRetainCommandQueue(cl_command_queue queue)
+{
+	__auto_type real = REAL(clRetainCommandQueue);
+	cl_int err = real ? real(queue) : CL_INVALID_OPERATION;
+
+	if (err == CL_SUCCESS)
+		xs_stream_retain(&xs_cl_backend, queue);
+	return err;
+}
+
+cl_int clReleaseCommandQueue(cl_command_queue queue)
+{
+	__auto_type real = REAL(clReleaseCommandQueue);
+
+	/* First, since another thread's new queue may get the same handle. */
+	xs_stream_close(&xs_cl_backend, queue);
+	return real ? real(queue) : CL_INVALID_OPERATION;
+}

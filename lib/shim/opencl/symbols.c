@@ -1,0 +1,93 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * The table of functions, and OpenCL's own way of looking one up.
+ */
+#include "opencl.h"
+
+struct xs_symbol xs_cl_symbols[XS_CL_NR_FUNCTIONS] = {
+#define COMMAND(name, ...) { #name, name, NULL },
+#define MAP COMMAND
+#define EXTENSION COMMAND
+#define WRAPPED(type, name, ...) { #name, name, NULL },
+#define WRAPPED_EXTENSION WRAPPED
+#define USED(type, name, ...) { #name, NULL, NULL },
+#include "calls.h"
+};
+
+const struct xs_shim xs_shim = {
+	.prefix = "cl",
+	.variable = "XSCHED_OPENCL_LIB",
+	.soname = "libOpenCL.so.1",
+	/* TVM defines many cl* functions of its own, but not this one. */
+	.anchor = "clSetEventCallback",
+	.symbols = xs_cl_symbols,
+	.nr_symbols = XS_CL_NR_FUNCTIONS,
+};
+
+/* Set for a function once two platforms have each given their own. */
+static bool per_platform[XS_CL_NR_FUNCTIONS];
+
+static void *platform_function(cl_platform_id platform, const char *name)
+{
+	__auto_type real = REAL(clGetExtensionFunctionAddressForPlatform);
+
+	return real ? real(platform, name) : NULL;
+}
+
+void *xs_cl_real_for(enum xs_cl_function function, cl_command_queue queue,
+		     cl_device_id device)
+{
+	struct xs_symbol *symbol = &xs_cl_symbols[function];
+	cl_platform_id platform;
+	void *real = NULL;
+
+	if (READ_ONCE(per_platform[function]) &&
+	    (device || GET(CommandQueue, queue, CL_QUEUE_DEVICE, device)) &&
+	    GET(Device, device, CL_DEVICE_PLATFORM, platform))
+		real = platform_function(platform, symbol->name);
+	return real && real != symbol->wrapper ? real : xs_real(symbol);
+}
+
+/* Tells whether @found is the only function of that name so far. */
+static bool remember(struct xs_symbol *symbol, void *found)
+{
+	void *known = xs_real(symbol);
+
+	if (!known)
+		__atomic_compare_exchange_n(&symbol->real, &known, found, false,
+					    __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
+	return !known || known == found;
+}
+
+static void *wrap(cl_platform_id platform, const char *name, void *found)
+{
+	struct xs_symbol *symbol = xs_wrapped_symbol(name);
+	struct xs_symbol *info = &xs_cl_symbols[XS_clGetCommandBufferInfoKHR];
+
+	if (!found || !symbol || found == symbol->wrapper)
+		return found;
+
+	if (symbol->wrapper == clEnqueueCommandBufferKHR) {
+		/* A command buffer does not say which platform it is from. */
+		if (!remember(symbol, found))
+			return found;
+		if (platform)
+			remember(info, platform_function(platform, info->name));
+	} else if (!remember(symbol, found)) {
+		WRITE_ONCE(per_platform[symbol - xs_cl_symbols], true);
+	}
+	return symbol->wrapper;
+}
+
+void *clGetExtensionFunctionAddressForPlatform(cl_platform_id platform,
+					       const char *name)
+{
+	return wrap(platform, name, platform_function(platform, name));
+}
+
+void *clGetExtensionFunctionAddress(const char *name)
+{
+	__auto_type real = REAL(clGetExtensionFunctionAddress);
+
+	return real ? wrap(NULL, name, real(name)) : NULL;
+}

@@ -1,0 +1,205 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * Streams: their lifetime, and the table that finds one by a runtime's handle.
+ */
+#include <stdlib.h>
+
+#include "internal.h"
+
+#define HASH_BITS 8
+
+static pthread_mutex_t table_lock = PTHREAD_MUTEX_INITIALIZER;
+static struct xs_stream *table[1 << HASH_BITS];
+/* Has closed streams too, until their work is done. */
+static struct xs_list streams = XS_LIST_INIT(streams);
+
+static struct xs_stream **find(const struct xs_backend *backend, void *handle)
+{
+	struct xs_stream **at = &table[xs_hash((uintptr_t)handle, HASH_BITS)];
+
+	while (*at && ((*at)->desc.handle != handle ||
+		       (*at)->desc.backend != backend))
+		at = &(*at)->hash_next;
+	return at;
+}
+
+static void stream_init(struct xs_stream *s, const struct xs_stream_desc *desc)
+{
+	s->desc = *desc;
+	s->desc.key = NULL;
+	for (const char *c = desc->key; *c; c++)
+		s->device = xs_hash(s->device + *c, 64);
+	s->gates = desc->backend->gate_create &&
+		   xs_process.settings.method != XS_METHOD_HOLD;
+	s->refs = 1;
+	s->opens = 1;
+	s->borrower.inherited = XSCHED_PRIORITY_NEVER;
+	s->window.stretch = 1;
+	pthread_mutex_init(&s->lock, NULL);
+	xs_cond_init(&s->changed);
+	xs_list_init(&s->batches);
+	xs_list_init(&s->chores);
+	xs_list_init(&s->spent);
+	xs_list_init(&s->watches);
+	xs_list_init(&s->needs);
+	xs_list_init(&s->new_needs);
+	xs_list_init(&s->ended);
+}
+
+/**
+ * xs_stream_open() - schedule a queue that the program has just made
+ * @desc: the queue
+ *
+ * If that fails, the queue runs unscheduled: xs_stream_get() will not find it.
+ */
+void xs_stream_open(const struct xs_stream_desc *desc)
+{
+	static bool warned;
+	struct xs_stream **at, *s;
+	int err = -ENOMEM;
+
+	if (!xs_connect())
+		return;
+
+	s = calloc(1, sizeof(*s));
+	if (s)
+		err = xs_process.transport->create(&s->link, desc->key,
+						   &xs_process.settings.hints);
+	if (err) {
+		if (!__atomic_exchange_n(&warned, true, __ATOMIC_RELAXED))
+			xs_warn("a queue on %s runs unscheduled: %s", desc->key,
+				strerror(-err));
+		free(s);
+		return;
+	}
+	stream_init(s, desc);
+
+	pthread_mutex_lock(&table_lock);
+	at = &table[xs_hash((uintptr_t)desc->handle, HASH_BITS)];
+	s->hash_next = *at;
+	*at = s;
+	xs_list_add_tail(&s->all, &streams);
+	pthread_mutex_unlock(&table_lock);
+}
+
+/* The program has taken another reference to the queue. */
+void xs_stream_retain(const struct xs_backend *backend, void *handle)
+{
+	struct xs_stream *s;
+
+	pthread_mutex_lock(&table_lock);
+	s = *find(backend, handle);
+	if (s)
+		s->opens++;
+	pthread_mutex_unlock(&table_lock);
+}
+
+/**
+ * xs_stream_close() - the program is about to drop a reference to a queue
+ * @backend: the runtime
+ * @handle: the queue; after the last reference the engine never uses it again
+ *
+ * Work that the queue still has stays scheduled until it finishes.
+ */
+void xs_stream_close(const struct xs_backend *backend, void *handle)
+{
+	struct xs_stream **at, *s;
+
+	pthread_mutex_lock(&table_lock);
+	at = find(backend, handle);
+	s = *at && !--(*at)->opens ? *at : NULL;
+	if (s)
+		*at = s->hash_next;
+	pthread_mutex_unlock(&table_lock);
+	if (!s)
+		return;
+
+	pthread_mutex_lock(&s->lock);
+	s->closed = true;
+	while (s->flushing)
+		xs_cond_wait(&s->changed, &s->lock, U64_MAX);
+	pthread_mutex_unlock(&s->lock);
+	xs_stream_put(s);
+}
+
+void xs_stream_ref(struct xs_stream *s)
+{
+	__atomic_add_fetch(&s->refs, 1, __ATOMIC_RELAXED);
+}
+
+/* Returns a reference to the stream of @handle, or NULL if it has none. */
+struct xs_stream *xs_stream_get(const struct xs_backend *backend, void *handle)
+{
+	struct xs_stream *s;
+
+	pthread_mutex_lock(&table_lock);
+	s = *find(backend, handle);
+	if (s)
+		xs_stream_ref(s);
+	pthread_mutex_unlock(&table_lock);
+	return s;
+}
+
+void xs_stream_put(struct xs_stream *s)
+{
+	if (!s || __atomic_sub_fetch(&s->refs, 1, __ATOMIC_ACQ_REL))
+		return;
+
+	pthread_mutex_lock(&table_lock);
+	xs_list_del(&s->all);
+	pthread_mutex_unlock(&table_lock);
+
+	if (!xs_failed())
+		xs_process.transport->destroy(&s->link);
+	pthread_cond_destroy(&s->changed);
+	pthread_mutex_destroy(&s->lock);
+	free(s);
+}
+
+static bool ref_unless_dying(struct xs_stream *s)
+{
+	u32 refs = READ_ONCE(s->refs);
+
+	while (refs &&
+	       !__atomic_compare_exchange_n(&s->refs, &refs, refs + 1, true,
+					    __ATOMIC_RELAXED, __ATOMIC_RELAXED))
+		;
+	return refs;
+}
+
+static struct xs_stream *ref_next(struct xs_list *after)
+{
+	struct xs_stream *s;
+
+	pthread_mutex_lock(&table_lock);
+	do {
+		after = after->next;
+		s = xs_list_item(&streams, after, struct xs_stream, all);
+	} while (s && !ref_unless_dying(s));
+	pthread_mutex_unlock(&table_lock);
+	return s;
+}
+
+/* Visits every stream with no lock held, and tells whether any said true. */
+bool xs_streams_each(bool (*visit)(struct xs_stream *s))
+{
+	struct xs_stream *s = ref_next(&streams);
+	bool any = false;
+
+	while (s) {
+		struct xs_stream *next;
+
+		any |= visit(s);
+		next = ref_next(&s->all);
+		xs_stream_put(s);
+		s = next;
+	}
+	return any;
+}
+
+void xs_streams_forget(void)
+{
+	pthread_mutex_init(&table_lock, NULL);
+	memset(table, 0, sizeof(table));
+	xs_list_init(&streams);
+}

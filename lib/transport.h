@@ -1,0 +1,47 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+#ifndef XS_TRANSPORT_H
+#define XS_TRANSPORT_H
+
+#include "kmod/core/env.h"
+#include "uapi/xsched.h"
+
+/**
+ * struct xs_link - a queue, as a scheduler's client sees it
+ * @id: the scheduler's name for it
+ * @grant: its grant slot
+ * @progress: its progress slot
+ */
+struct xs_link {
+	uintptr_t id;
+	const struct xsched_grant_slot *grant;
+	struct xsched_progress_slot *progress;
+};
+
+/**
+ * struct xs_transport - the way to a scheduler
+ * @open: connects the process, or says why not and returns false
+ * @forget: in a forked child, drops the parent's connection
+ * @create: as XSCHED_IOC_CREATE
+ * @destroy: as XSCHED_IOC_DESTROY
+ * @doorbell: as XSCHED_IOC_DOORBELL
+ * @set: as XSCHED_IOC_SET
+ * @wait: as XSCHED_IOC_WAIT, with no timeout
+ *
+ * Those that return an int give a negative errno on failure.
+ */
+struct xs_transport {
+	bool (*open)(void);
+	void (*forget)(void);
+	int (*create)(struct xs_link *link, const char *key,
+		      const struct xsched_hints *hints);
+	void (*destroy)(const struct xs_link *link);
+	int (*doorbell)(const struct xs_link *link, u64 submitted,
+			u64 completed);
+	int (*set)(const struct xs_link *link,
+		   const struct xsched_hints *hints);
+	int (*wait)(u64 *seq);
+};
+
+extern const struct xs_transport xs_kernel_transport;
+
+#endif /* XS_TRANSPORT_H */
