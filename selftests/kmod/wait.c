@@ -1,0 +1,201 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * The wait ioctl and poll().
+ */
+#include <poll.h>
+#include <pthread.h>
+#include <signal.h>
+
+#include "fixture.h"
+
+#define SEQ() sequence(_metadata, &self->client)
+
+struct waiter {
+	const struct raw_client *client;
+	pthread_t thread;
+	pid_t tid;
+	__u64 seq;
+	bool polls;
+	int ret;
+};
+
+static int signals;
+
+static void count_signal(int sig)
+{
+	__atomic_add_fetch(&signals, 1, __ATOMIC_SEQ_CST);
+}
+
+static int events(const struct raw_client *c, int timeout_ms)
+{
+	struct pollfd pfd = { .fd = c->fd, .events = POLLIN };
+
+	return poll(&pfd, 1, timeout_ms) < 0 ? -errno : pfd.revents;
+}
+
+static void *wait_once(void *arg)
+{
+	struct waiter *w = arg;
+
+	__atomic_store_n(&w->tid, gettid(), __ATOMIC_SEQ_CST);
+	w->ret = w->polls ? events(w->client, -1) :
+			    raw_wait(w->client, &w->seq, XSCHED_WAIT_FOREVER);
+	return NULL;
+}
+
+static bool asleep(const struct waiter *w)
+{
+	char path[64], stat[128];
+
+	snprintf(path, sizeof(path), "/proc/self/task/%d/stat",
+		 __atomic_load_n(&w->tid, __ATOMIC_SEQ_CST));
+	return raw_file_read(path, stat, sizeof(stat)) > 0 &&
+	       strstr(stat, ") S ");
+}
+
+static void start(struct __test_metadata *_metadata, struct waiter *w,
+		  const struct raw_client *c, bool polls)
+{
+	*w = (struct waiter){ .client = c, .polls = polls };
+	w->seq = sequence(_metadata, c);
+	ASSERT_EQ(0, pthread_create(&w->thread, NULL, wait_once, w));
+	ASSERT_TRUE(raw_eventually(asleep(w)));
+}
+
+static int finish(struct waiter *w)
+{
+	return -pthread_join(w->thread, NULL) ?: w->ret;
+}
+
+static void interrupt(struct __test_metadata *_metadata, struct waiter *w,
+		      int flags)
+{
+	struct sigaction sa = { .sa_handler = count_signal, .sa_flags = flags };
+
+	ASSERT_EQ(0, sigaction(SIGUSR1, &sa, NULL));
+	ASSERT_EQ(0, pthread_kill(w->thread, SIGUSR1));
+	ASSERT_TRUE(raw_eventually(__atomic_load_n(&signals,
+						   __ATOMIC_SEQ_CST)));
+}
+
+TEST_F(xsched, new_client_has_no_news)
+{
+	struct raw_client c;
+	__u64 seq = 0;
+
+	ASSERT_EQ(0, raw_open(&c));
+	EXPECT_EQ(0, events(&c, 0));
+	EXPECT_EQ(-ETIMEDOUT, raw_wait(&c, &seq, 0));
+	EXPECT_EQ(0, seq);
+}
+
+TEST_F(xsched, timeout_is_absolute)
+{
+	__u64 seq = SEQ(), deadline = raw_now() + 30 * RAW_MS;
+
+	EXPECT_EQ(-ETIMEDOUT, raw_wait(&self->client, &seq, deadline));
+	EXPECT_LE(deadline, raw_now());
+	EXPECT_EQ(-ETIMEDOUT, raw_wait(&self->client, &seq, deadline));
+	EXPECT_EQ(SEQ(), seq);
+}
+
+TEST_F(xsched, earlier_change_is_not_missed)
+{
+	__u64 before = SEQ(), seq = before;
+
+	ASSERT_EQ(0, SET(&self->low, XSCHED_HINT_SHARE, 50));
+	EXPECT_EQ(0, raw_wait(&self->client, &seq, XSCHED_WAIT_FOREVER));
+	EXPECT_LT(before, seq);
+}
+
+TEST_F(xsched, only_others_doorbells_raise_the_number)
+{
+	struct raw_client c;
+	struct raw_queue urgent;
+	__u64 seq = SEQ();
+
+	ASSERT_EQ(0, raw_open(&c));
+	ASSERT_EQ(0, raw_create(&c, &urgent, KEY, 20));
+	SUBMIT(&self->low);
+	COMPLETE(&self->low);
+	SUBMIT(&self->low);
+	EXPECT_EQ(seq, SEQ());
+
+	SUBMIT(&urgent);
+	EXPECT_LT(seq, SEQ());
+	seq = SEQ();
+	COMPLETE(&urgent);
+	EXPECT_LT(seq, SEQ());
+	EXPECT_EQ(0, sequence(_metadata, &c));
+}
+
+TEST_F(xsched, sibling_queue_raises_the_number)
+{
+	__u64 seq;
+
+	SUBMIT(&self->high);
+	SUBMIT(&self->low);
+	seq = SEQ();
+	COMPLETE(&self->high);
+	EXPECT_LT(seq, SEQ());
+}
+
+TEST_F(xsched, grant_wakes_every_waiter)
+{
+	struct waiter w[3];
+
+	SUBMIT(&self->high);
+	SUBMIT(&self->low);
+	for (size_t i = 0; i < ARRAY_SIZE(w); i++)
+		start(_metadata, &w[i], &self->client, false);
+	COMPLETE(&self->high);
+	for (size_t i = 0; i < ARRAY_SIZE(w); i++) {
+		EXPECT_EQ(0, finish(&w[i]));
+		EXPECT_EQ(SEQ(), w[i].seq);
+	}
+}
+
+TEST_F(xsched, signal_interrupts)
+{
+	struct waiter w;
+
+	start(_metadata, &w, &self->client, false);
+	interrupt(_metadata, &w, 0);
+	EXPECT_EQ(-EINTR, finish(&w));
+	EXPECT_EQ(SEQ(), w.seq);
+}
+
+TEST_F(xsched, signal_restarts)
+{
+	struct waiter w;
+
+	start(_metadata, &w, &self->client, false);
+	interrupt(_metadata, &w, SA_RESTART);
+	ASSERT_TRUE(raw_eventually(asleep(&w)));
+	ASSERT_EQ(0, SET(&self->low, PRIORITY, 1));
+	EXPECT_EQ(0, finish(&w));
+}
+
+TEST_F(xsched, poll_is_ready_until_a_wait)
+{
+	struct waiter w;
+
+	start(_metadata, &w, &self->client, true);
+	ASSERT_EQ(0, SET(&self->low, PRIORITY, 1));
+	EXPECT_EQ(POLLIN, finish(&w));
+	EXPECT_EQ(POLLIN, events(&self->client, 0));
+	EXPECT_LT(w.seq, SEQ());
+	EXPECT_EQ(0, events(&self->client, 0));
+}
+
+TEST_F(xsched, failed_wait_leaves_poll_ready)
+{
+	static const struct xsched_wait read_only = { .size = sizeof(read_only) };
+
+	ASSERT_EQ(0, SET(&self->low, PRIORITY, 1));
+	EXPECT_EQ(-EFAULT, raw_ioctl(&self->client, XSCHED_IOC_WAIT,
+				     (void *)&read_only));
+	EXPECT_EQ(POLLIN, events(&self->client, 0));
+}
+
+TEST_HARNESS_MAIN
