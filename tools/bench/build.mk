@@ -26,11 +26,11 @@ bench_columns = $(if $(OTHER),--other "$$OTHER") \
 
 # The build comes second because the set-up installs what it needs.
 bench: setup-demo
-	@$(MAKE) --no-print-directory all bench-programs
+	@$(MAKE) -s all bench-programs
 	@$(bench_in_guest) --json=$(O)/bench/results.json $(bench_columns) \
 		$(CASES)
 
 demo: setup-demo
-	@$(MAKE) --no-print-directory all bench-programs
+	@$(MAKE) -s all bench-programs
 	@$(if $(wildcard /dev/xsched),$(O)/bench/bench,$(bench_in_guest)) \
 		--demo $(bench_columns)
