@@ -33,7 +33,7 @@ TEST_F(xsched, holder_is_charged_and_waiter_waits)
 	EXPECT_GE((long long)wall / 1000, raw_attr_get(KEY, "busy_us"));
 }
 
-/* Both queues have been on the device for SPAN, since some time after @start. */
+/* Both queues have been on the device for SPAN, and not before @start. */
 static void expect_split(struct __test_metadata *_metadata,
 			 FIXTURE_DATA(xsched) * self, __u64 start)
 {

@@ -5,6 +5,9 @@ KMOD_TESTS := $(patsubst %.c,$(O)/%,$(wildcard selftests/kmod/*.c))
 $(KMOD_TESTS): $(call objects,selftests/lib/client.c)
 $(KMOD_TESTS): LDLIBS += -pthread
 
+# The harness defines each fixture's functions without a prototype.
+$(O)/obj/selftests/kmod/%.o: WARNINGS += -Wno-missing-prototypes
+
 # The tests of the interface run again as a 32-bit caller.
 KMOD_TESTS_32 := $(patsubst %,$(O)/selftests/kmod/%-32,abi fields pages)
 

@@ -27,7 +27,8 @@ static void bad_hints(struct __test_metadata *_metadata,
 		      FIXTURE_DATA(xsched) * self, int error,
 		      struct xsched_hints hints)
 {
-	struct xsched_create create = { .size = sizeof(create), .key = OTHER_KEY };
+	struct xsched_create create = { .size = sizeof(create),
+					.key = OTHER_KEY };
 	struct xsched_set set = { .size = sizeof(set), .id = self->low.id };
 
 	if (!(hints.mask & XSCHED_HINT_BIT(PRIORITY))) {
@@ -76,7 +77,8 @@ TEST_F(xsched, info)
 
 TEST_F(xsched, info_walks_in_order)
 {
-	struct xsched_info infos[3], last = { .size = sizeof(last), .flags = XSCHED_INFO_NEXT };
+	struct xsched_info infos[3],
+		last = { .size = sizeof(last), .flags = XSCHED_INFO_NEXT };
 
 	ASSERT_EQ(2, raw_queues_of(&self->client, getpid(), infos, 3));
 	EXPECT_LT(infos[0].id, infos[1].id);
@@ -172,7 +174,8 @@ TEST_F(xsched, values_of_hints_not_given)
 
 TEST_F(xsched, more_completed_than_submitted)
 {
-	struct xsched_doorbell arg = { .size = sizeof(arg), .id = self->low.id };
+	struct xsched_doorbell arg = { .size = sizeof(arg),
+				       .id = self->low.id };
 
 	SUBMIT(&self->low);
 	arg.submitted = 1;
@@ -202,7 +205,8 @@ TEST_F(xsched, unknown_processes)
 {
 	/* The parent exists, but does not have the device open. */
 	const __u32 pids[] = { getppid(), 0, 0x7fffffff, ~0U };
-	struct xsched_set arg = { .size = sizeof(arg), .flags = XSCHED_SET_PID };
+	struct xsched_set arg = { .size = sizeof(arg),
+				  .flags = XSCHED_SET_PID };
 
 	arg.hints = raw_hint(PRIORITY, -5);
 	for (size_t i = 0; i < ARRAY_SIZE(pids); i++) {

@@ -190,7 +190,9 @@ TEST_F(xsched, poll_is_ready_until_a_wait)
 
 TEST_F(xsched, failed_wait_leaves_poll_ready)
 {
-	static const struct xsched_wait read_only = { .size = sizeof(read_only) };
+	static const struct xsched_wait read_only = {
+		.size = sizeof(read_only)
+	};
 
 	ASSERT_EQ(0, SET(&self->low, PRIORITY, 1));
 	EXPECT_EQ(-EFAULT, raw_ioctl(&self->client, XSCHED_IOC_WAIT,

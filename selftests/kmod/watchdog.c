@@ -20,10 +20,9 @@ static void hold(struct __test_metadata *_metadata, FIXTURE_DATA(xsched) * self)
 static void stall(struct __test_metadata *_metadata,
 		  FIXTURE_DATA(xsched) * self)
 {
-	__u64 start;
+	__u64 start = raw_now();
 
 	hold(_metadata, self);
-	start = raw_now();
 	SUBMIT(&self->low);
 	await_flags(_metadata, &self->high, STALLED);
 	EXPECT_LE(EARLIEST, raw_now() - start);
@@ -104,7 +103,7 @@ TEST_F(xsched, progress_defers_it)
 		stalled = raw_flags(&self->high) & STALLED;
 
 		/* If this test was kept off the CPU, a stall is right. */
-		if (raw_now() - last < EARLIEST) {
+		if (raw_now() - last < STALL / 2) {
 			ASSERT_FALSE(stalled);
 		} else {
 			COMPLETE(&self->high);

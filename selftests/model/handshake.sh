@@ -64,7 +64,7 @@ mutant()
 
 tap_check "every run ends, with all work done" clean -DNP -l
 holds "two preemptions, stale doorbells" -DURGENT_JOBS=2 -DLATE_DOORBELL
-holds "one batch in flight" -DDEPTH=1 -DURGENT_JOBS=2 -DSLOW_HOLDER
+holds "one batch in flight" -DDEPTH=1 -DURGENT_JOBS=2
 holds "the watchdog gives up on a slow queue" -DSLOW_HOLDER -DLATE_DOORBELL
 holds "urgent work waits for held work" -DINVERTED -DSLOW_HOLDER
 

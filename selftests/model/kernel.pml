@@ -81,9 +81,9 @@ inline doorbell(q, s, c)
 
 		if
 		:: state[q] == STALLED && (progressed || !inflight[q].visible) ->
-			/* It competes again, as the holder that it was. */
-			flags[q].written = flags[q].written & RUN;
-			state[q] = (flags[q].written -> GRANTED : DRAINING);
+			/* It competes again, and may lose its grant below. */
+			flags[q].written = RUN;
+			state[q] = GRANTED;
 			changed[q] = true
 		:: else
 		fi;
@@ -119,7 +119,7 @@ inline doorbell(q, s, c)
 inline stall(t)
 {
 	state[t] = STALLED;
-	flags[t].written = flags[t].written | STALL;
+	flags[t].written = RUN | STALL;
 	changed[t] = true
 }
 
