@@ -1,0 +1,34 @@
+# SPDX-License-Identifier: GPL-2.0-only OR MIT
+
+ocl_out := $(O)/selftests/opencl
+ocl_linked := $(addprefix $(ocl_out)/, \
+	run-cases peer libplugin.so libspy.so libvta.so)
+ocl_unlinked := $(addprefix $(ocl_out)/, \
+	hashcat lookup probe rival tvm vta libold.so libtracer.so)
+
+$(ocl_linked): private LDLIBS += -Wl,--no-as-needed -lOpenCL -pthread
+$(ocl_unlinked): private LDLIBS += -ldl
+# An old-style run path also serves the libraries that a program loads.
+$(ocl_linked) $(ocl_unlinked): private LDFLAGS += \
+	-Wl,--disable-new-dtags,-rpath,'$$ORIGIN'
+
+$(addprefix $(ocl_out)/,run-cases peer rival): \
+	$(call objects,selftests/lib/client.c)
+$(addprefix $(ocl_out)/,hashcat lookup tvm libplugin.so): \
+	$(call objects,selftests/opencl/dynamic.c)
+
+$(ocl_out)/run-cases: \
+		$(call objects,$(sort $(wildcard selftests/opencl/cases/*.c)))
+	$(link)
+
+$(ocl_out)/vta: $(ocl_out)/libvta.so
+	$(link)
+
+$(ocl_out)/lib%.so: $(O)/obj/selftests/opencl/%.o
+	$(link) -shared -Wl,-soname,$(@F)
+
+SELFTEST_PROGS += $(ocl_linked) $(ocl_unlinked)
+NATIVE_TESTS += $(addprefix selftests/opencl/,binaries.sh loader.sh reference.sh)
+GUEST_TESTS += $(ocl_out)/run-cases \
+	$(addprefix selftests/opencl/,clients.sh ffmpeg.sh piglit.sh)
+SLOW_GUEST_TESTS += $(addprefix selftests/opencl/,ffmpeg-chain.sh piglit-rest.sh)

@@ -1,0 +1,168 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * Streams of commands: what they cost, how soon they stop, and the settings
+ * that change either.
+ */
+#include <dlfcn.h>
+
+#include "case.h"
+
+#define STREAM 2000
+#define THREADS 4
+
+/* With long batches, the counts below do not depend on the guest's speed. */
+static void use_long_batches(void)
+{
+	OK(raw_attr_set(KEY, "preempt_us", 200000));
+	OK(raw_attr_set(KEY, "grace_us", 100000));
+}
+
+static cl_uint ran, stop_at;
+
+/* Slower than enqueueing, so that the queue does not run dry. */
+static void tick(void *unused)
+{
+	raw_sleep(RAW_MS);
+	if (__atomic_add_fetch(&ran, 1, __ATOMIC_SEQ_CST) == stop_at)
+		suspend();
+}
+
+static void tick_200(void)
+{
+	for (int i = 0; i < 200; i++)
+		call_on(q, tick, NULL);
+	OK(clFinish(q.cl));
+}
+
+CASE(hot_path_few_doorbells, SHIM)
+{
+	long long before;
+
+	use_long_batches();
+	stop_at = 0;
+	tick_200();
+	before = counter("doorbells");
+	tick_200();
+	CHECK_IN(counter("doorbells") - before, 1, 200 / 10);
+}
+
+/* How many gates a stream takes, as counted by the library under the shim. */
+static int gates_of_stream(void)
+{
+	void *spy = dlopen(getenv("XSCHED_OPENCL_LIB"), RTLD_NOW | RTLD_NOLOAD);
+	cl_uint *gates, before;
+
+	CHECK(spy);
+	gates = dlsym(spy, "spy_user_events");
+	CHECK(gates);
+	before = peek(gates);
+	word = 0;
+	fold(1, STREAM);
+	OK(clFinish(q.cl));
+	CHECK_EQ(word, folded(STREAM));
+	await_state(q, XSCHED_STATE_IDLE);
+	OK(dlclose(spy));
+	return peek(gates) - before;
+}
+
+/* The program's run path leads to libspy.so. */
+CASE_WITH(hot_path_gates, GATE, "XSCHED_OPENCL_LIB=libspy.so")
+{
+	use_long_batches();
+	check_scheduled();
+	CHECK_IN(gates_of_stream(), 0, STREAM / 10);
+	set_priority(q, RIVAL_PRIORITY + 1);
+	CHECK_EQ(gates_of_stream(), 0);
+}
+
+/* How many commands start after one of them has brought in the rival. */
+static int overrun(void)
+{
+	int late;
+
+	stop_at = 0;
+	check_scheduled();
+	tick_200();
+	ran = 0;
+	stop_at = 101;
+	start(tick_200);
+	CHECK(raw_eventually(peek(&ran) >= stop_at));
+	check_held(q);
+	late = peek(&ran) - stop_at;
+	let_go();
+	CHECK_EQ(ran, 200);
+	return late;
+}
+
+/* Each command takes 1 ms or more, so no more than 20 fit the budget. */
+CASE(preemption_within_budget, SHIM)
+{
+	OK(raw_attr_set(KEY, "preempt_us", 20000));
+	CHECK_IN(overrun(), 0, 2 * 20);
+}
+
+CASE_WITH(settings_threshold, SHIM, "XSCHED_AUTO_XQUEUE_THRESHOLD=4")
+{
+	OK(raw_attr_set(KEY, "preempt_us", 1000000));
+	CHECK_IN(overrun(), 0, 4 - 1);
+}
+
+CASE_WITH(settings_batch_size, SHIM, "XSCHED_AUTO_XQUEUE_BATCH_SIZE=3")
+{
+	OK(raw_attr_set(KEY, "preempt_us", 1000000));
+	CHECK_IN(overrun(), 0, 3 - 1);
+}
+
+CASE_WITH(settings_auto_queue_off, GATE, "XSCHED_AUTO_XQUEUE=OFF")
+{
+	CHECK_EQ(q.id, 0);
+	suspend();
+	fold(1, 10);
+	OK(clFinish(q.cl));
+	CHECK_EQ(word, folded(10));
+}
+
+CASE_WITH(new_hardware_level_falls_back, GATE, "XSCHED_AUTO_XQUEUE_LEVEL=3")
+{
+	check_scheduled();
+}
+
+static void *fold_alone(void *sum)
+{
+	cl_mem mem = buffer_over(sum, sizeof(cl_uint));
+	cl_uint got;
+
+	for (cl_uint v = 1; v <= 300; v++) {
+		fold_on(q, mem, v, NULL, NULL);
+		if (v % 25)
+			continue;
+		OK(clEnqueueReadBuffer(q.cl, mem, CL_TRUE, 0, sizeof(got), &got,
+				       0, NULL, NULL));
+		CHECK_EQ(got, folded(v));
+	}
+	OK(clReleaseMemObject(mem));
+	return NULL;
+}
+
+static void fold_in_threads(void)
+{
+	static cl_uint sums[THREADS][32] __attribute__((aligned(128)));
+	pthread_t threads[THREADS];
+
+	for (int i = 0; i < THREADS; i++)
+		OK(pthread_create(&threads[i], NULL, fold_alone, sums[i]));
+	for (int i = 0; i < THREADS; i++)
+		OK(pthread_join(threads[i], NULL));
+}
+
+CASE(threads_share_a_queue, ALL)
+{
+	start_held(fold_in_threads);
+	while (!has_returned()) {
+		resume();
+		raw_sleep(3 * RAW_MS);
+		suspend();
+		raw_sleep(RAW_MS);
+	}
+	let_go();
+}

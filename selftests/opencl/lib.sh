@@ -1,0 +1,35 @@
+# SPDX-License-Identifier: GPL-2.0-only OR MIT
+# shellcheck shell=bash
+#
+# What the shell tests of the OpenCL shim share.
+
+. selftests/lib/tap.sh
+
+out=$(realpath "${O:-build}")
+bin=$out/selftests/opencl
+shim=$out/lib/libshimopencl.so
+tmp=$(mktemp -d)
+trap 'rm -rf "$tmp"' EXIT
+
+# beside_rival hold|flicker COUNT [VARIABLE=VALUE...] COMMAND...
+beside_rival()
+{
+	"$bin/rival" "$1" "$2" env LD_PRELOAD="$shim" "${@:3}"
+}
+
+# prints TEXT COMMAND...: it succeeds, and prints this and nothing else.
+prints()
+{
+	local text status=0
+
+	text=$("${@:2}" 2>&1) || status=$?
+	echo "$text"
+	[[ $status == 0 && $text == "$1" ]]
+}
+
+# Every function that the installed headers declare and that matches $1.
+declared()
+{
+	grep -ohE "\b$1[A-Za-z0-9_]* *\(" /usr/include/CL/*.h | tr -d ' (' |
+		sort -u
+}
