@@ -9,6 +9,10 @@
 #include <linux/mm.h>
 #include <linux/version.h>
 
+#ifndef CONFIG_CGROUPS
+#error "xsched needs a kernel with CONFIG_CGROUPS"
+#endif
+
 #if LINUX_VERSION_CODE < KERNEL_VERSION(6, 3, 0)
 static inline void vm_flags_mod(struct vm_area_struct *vma, unsigned long set,
 				unsigned long clear)

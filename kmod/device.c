@@ -158,6 +158,17 @@ int xs_device_unpin(const char *key)
 	return err;
 }
 
+/* Applies a cgroup's new settings. */
+void xs_devices_refresh_locked(struct cgroup *cgroup)
+{
+	struct xs_device *device;
+
+	lockdep_assert_held(&xs_mutex);
+
+	list_for_each_entry(device, &devices, link)
+		xs_groups_refresh(device, cgroup);
+}
+
 /* No client is left, and nothing can pin a device by its key any more. */
 void xs_devices_exit(void)
 {

@@ -21,6 +21,8 @@ union xs_arg {
 	struct xsched_wait wait;
 	struct xsched_set set;
 	struct xsched_info info;
+	struct xsched_focus focus;
+	struct xsched_group group;
 };
 
 static int do_query(struct xs_client *client, union xs_arg *arg)
@@ -35,6 +37,7 @@ static int do_create(struct xs_client *client, union xs_arg *arg)
 {
 	if (!xs_key_valid(arg->create.key))
 		return -EINVAL;
+	xs_client_follow_cgroup(client);
 	return xs_hints_check(&arg->create.hints) ?:
 		       xs_kqueue_create(client, &arg->create);
 }
@@ -51,6 +54,7 @@ static int do_doorbell(struct xs_client *client, union xs_arg *arg)
 	if (arg->doorbell.reserved ||
 	    arg->doorbell.completed > arg->doorbell.submitted)
 		return -EINVAL;
+	xs_client_follow_cgroup(client);
 	return xs_kqueue_doorbell(client, &arg->doorbell);
 }
 
@@ -77,6 +81,16 @@ static int do_info(struct xs_client *client, union xs_arg *arg)
 	return xs_kqueue_info(&arg->info);
 }
 
+static int do_focus(struct xs_client *client, union xs_arg *arg)
+{
+	return arg->focus.reserved ? -EINVAL : xs_focus(arg->focus.pid);
+}
+
+static int do_group(struct xs_client *client, union xs_arg *arg)
+{
+	return xs_cgroup_ioctl(&arg->group);
+}
+
 /**
  * struct xs_ioctl - how to run one ioctl
  * @run: returns what the ioctl does
@@ -93,11 +107,11 @@ struct xs_ioctl {
 	bool writes;
 };
 
-#define IOCTL(cmd, name, first_last, ...)                                  \
-	[_IOC_NR(cmd)] = { .run = do_##name,                               \
-			   .size = sizeof(struct xsched_##name),           \
-			   .min_size = offsetofend(struct xsched_##name,   \
-						   first_last),            \
+#define IOCTL(cmd, name, first_last, ...)                                \
+	[_IOC_NR(cmd)] = { .run = do_##name,                             \
+			   .size = sizeof(struct xsched_##name),         \
+			   .min_size = offsetofend(struct xsched_##name, \
+						   first_last),          \
 			   __VA_ARGS__ }
 
 static const struct xs_ioctl ioctls[] = {
@@ -108,6 +122,11 @@ static const struct xs_ioctl ioctls[] = {
 	IOCTL(XSCHED_IOC_WAIT, wait, timeout_ns, .writes = true),
 	IOCTL(XSCHED_IOC_SET, set, hints, .flags = XSCHED_SET_PID),
 	IOCTL(XSCHED_IOC_INFO, info, hints, .flags = XSCHED_INFO_NEXT,
+	      .writes = true),
+	IOCTL(XSCHED_IOC_FOCUS, focus, reserved),
+	IOCTL(XSCHED_IOC_GROUP, group, reserved,
+	      .flags = XSCHED_GROUP_WEIGHT | XSCHED_GROUP_CAP |
+		       XSCHED_GROUP_CEILING | XSCHED_GROUP_RESET,
 	      .writes = true),
 };
 

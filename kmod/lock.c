@@ -2,6 +2,7 @@
 /*
  * The module as the core's host: its lock, clock, timer and wake-ups.
  */
+#include <linux/sched.h>
 #include <linux/spinlock.h>
 
 #include "compat.h"
@@ -69,8 +70,28 @@ static void wake_queue(struct xs_queue *q)
 	xs_client_wake(container_of(q, struct xs_kqueue, core)->client);
 }
 
+/* From -20 for SCHED_IDLE, through minus the nice value, to 119. */
+static s32 cpu_priority(struct xs_queue *q)
+{
+	struct pid *pid = container_of(q, struct xs_kqueue, core)->client->pid;
+	struct task_struct *task;
+	s32 priority;
+
+	rcu_read_lock();
+	task = pid_task(pid, PIDTYPE_TGID);
+	if (!task || READ_ONCE(task->policy) == SCHED_IDLE)
+		priority = -MAX_NICE - 1;
+	else if (READ_ONCE(task->rt_priority))
+		priority = -MIN_NICE + READ_ONCE(task->rt_priority);
+	else
+		priority = -task_nice(task);
+	rcu_read_unlock();
+	return priority;
+}
+
 static const struct xs_host_ops host_ops = {
 	.wake = wake_queue,
+	.cpu_priority = cpu_priority,
 };
 
 static enum hrtimer_restart timer_fired(struct hrtimer *unused)

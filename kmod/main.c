@@ -30,7 +30,7 @@ static int set_priority_max(const char *text, const struct kernel_param *param)
 
 	mutex_lock(&xs_mutex);
 	xs_user_priority_max = value;
-	xs_kqueues_refresh_locked();
+	xs_processes_refresh_locked();
 	mutex_unlock(&xs_mutex);
 	return 0;
 }
@@ -80,6 +80,8 @@ static void __exit xs_exit(void)
 	misc_deregister(&xs_misc);
 	xs_sysfs_exit();
 	xs_lock_exit();
+	xs_cgroups_reap(true);
+	xs_focus_exit();
 }
 
 module_init(xs_init);

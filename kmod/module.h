@@ -64,6 +64,7 @@ struct xs_device {
  * @link: in the table of processes
  * @pid: its thread group
  * @clients: its live clients
+ * @cgroup: where it was last seen; holds a reference
  * @hints: what was set for it as a whole, and so for queues that it makes later
  * @trusted: those of @hints that were set with CAP_SYS_NICE
  * @privileged: whether it has opened the device with CAP_SYS_NICE
@@ -72,6 +73,7 @@ struct xs_process {
 	struct hlist_node link;
 	struct pid *pid;
 	struct list_head clients;
+	struct cgroup *cgroup;
 	struct xsched_hints hints;
 	u64 trusted;
 	bool privileged;
@@ -92,6 +94,7 @@ struct xs_control {
  * @pid: the thread group that opened it
  * @uid: the effective user that did
  * @process: NULL once the process has exited or called exec; xs_mutex
+ * @cgroup: a copy of &xs_process.cgroup, to compare with under no lock
  * @link: in &xs_process.clients; xs_mutex
  * @queues: its queues; xs_mutex
  * @control: its control pages
@@ -106,6 +109,7 @@ struct xs_client {
 	struct pid *pid;
 	kuid_t uid;
 	struct xs_process *process;
+	const struct cgroup *cgroup;
 	struct list_head link;
 	struct list_head queues;
 	struct xs_control control;
@@ -124,6 +128,8 @@ struct xs_client {
  * @device: its device
  * @user: its user's group on the device
  * @owner: its owner's group there
+ * @machine_owner: its owner's group on all devices
+ * @process: its process's group on the device
  * @link: in &xs_client.queues; xs_mutex
  * @id: its name for user space
  * @slot: its place in the control pages
@@ -133,8 +139,10 @@ struct xs_kqueue {
 	struct xs_queue core;
 	struct xs_client *client;
 	struct xs_device *device;
-	struct xs_group *user;
-	struct xs_group *owner;
+	struct xs_kgroup *user;
+	struct xs_kgroup *owner;
+	struct xs_kgroup *machine_owner;
+	struct xs_kgroup *process;
 	struct list_head link;
 	u32 id;
 	u32 slot;
@@ -151,6 +159,13 @@ void xs_unlock(void);
 void xs_client_wake(struct xs_client *client);
 void xs_lock_init(void);
 void xs_lock_exit(void);
+
+/* cgroup.c */
+struct cgroup *xs_cgroup_of(struct task_struct *task);
+s32 xs_cgroup_ceiling(struct cgroup *cgroup);
+void xs_cgroup_settings(struct cgroup *cgroup, struct xsched_group *settings);
+int xs_cgroup_ioctl(struct xsched_group *arg);
+void xs_cgroups_reap(bool all);
 
 /* client.c */
 extern const struct file_operations xs_fops;
@@ -171,11 +186,19 @@ struct xs_device *xs_device_get(const char *key);
 void xs_device_put(struct xs_device *device);
 int xs_device_pin(const char *key);
 int xs_device_unpin(const char *key);
+void xs_devices_refresh_locked(struct cgroup *cgroup);
 void xs_devices_exit(void);
+
+/* focus.c */
+bool xs_client_has_focus(const struct xs_client *client);
+int xs_focus(pid_t nr);
+void xs_focus_exit(void);
 
 /* group.c */
 int xs_groups_get(struct xs_kqueue *kq);
 void xs_groups_put(struct xs_kqueue *kq);
+int xs_groups_move(struct xs_kqueue *kq, struct cgroup *cgroup);
+void xs_groups_refresh(struct xs_device *device, struct cgroup *cgroup);
 
 /* ioctl.c */
 long xs_ioctl(struct file *file, unsigned int cmd, unsigned long arg);
@@ -186,6 +209,9 @@ int xs_process_attach(struct xs_client *client);
 void xs_process_detach(struct xs_client *client);
 bool xs_client_visible(const struct xs_client *client, bool privileged);
 bool xs_client_changeable(const struct xs_client *client, bool privileged);
+void xs_process_refresh_locked(const struct pid *pid);
+void xs_processes_refresh_locked(void);
+void xs_client_follow_cgroup(struct xs_client *client);
 int xs_process_set(pid_t nr, const struct xsched_hints *hints);
 
 /* queue.c */
@@ -198,7 +224,7 @@ void xs_kqueue_set_locked(struct xs_kqueue *kq,
 			  const struct xsched_hints *hints, bool privileged);
 int xs_kqueue_set(u32 id, const struct xsched_hints *hints);
 int xs_kqueue_info(struct xsched_info *info);
-void xs_kqueues_refresh_locked(void);
+void xs_kqueue_refresh_locked(struct xs_kqueue *kq);
 
 /* sysfs.c */
 extern struct class xs_class;

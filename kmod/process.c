@@ -3,6 +3,7 @@
  * Processes, and who may see and change whose queues.
  */
 #include <linux/capability.h>
+#include <linux/cgroup.h>
 #include <linux/cred.h>
 #include <linux/hashtable.h>
 #include <linux/pid_namespace.h>
@@ -33,6 +34,22 @@ static struct xs_process *process_find(const struct pid *pid)
 	return NULL;
 }
 
+/* A reference to the cgroup of the process, or NULL if it has exited. */
+static struct cgroup *cgroup_get_of(struct pid *pid)
+{
+	struct cgroup *cgroup = NULL;
+	struct task_struct *task;
+
+	rcu_read_lock();
+	task = pid_task(pid, PIDTYPE_TGID);
+	if (task)
+		cgroup = xs_cgroup_of(task);
+	if (cgroup && !cgroup_tryget(cgroup))
+		cgroup = NULL;
+	rcu_read_unlock();
+	return cgroup;
+}
+
 int xs_process_attach(struct xs_client *client)
 {
 	struct xs_process *process = process_find(client->pid);
@@ -41,6 +58,9 @@ int xs_process_attach(struct xs_client *client)
 		process = kzalloc(sizeof(*process), GFP_KERNEL_ACCOUNT);
 		if (!process)
 			return -ENOMEM;
+		/* It can only fail for a cgroup that we have just left. */
+		while (!process->cgroup)
+			process->cgroup = cgroup_get_of(client->pid);
 		/* Its clients hold the reference. */
 		process->pid = client->pid;
 		INIT_LIST_HEAD(&process->clients);
@@ -49,6 +69,7 @@ int xs_process_attach(struct xs_client *client)
 	process->privileged |= xs_caller_privileged();
 	list_add_tail(&client->link, &process->clients);
 	client->process = process;
+	client->cgroup = process->cgroup;
 	return 0;
 }
 
@@ -63,7 +84,68 @@ void xs_process_detach(struct xs_client *client)
 	if (!list_empty(&process->clients))
 		return;
 	hash_del(&process->link);
+	cgroup_put(process->cgroup);
 	kfree(process);
+}
+
+/* Brings its queues up to date with its cgroup, their settings and the focus. */
+static void process_refresh(struct xs_process *process)
+{
+	struct cgroup *cgroup = cgroup_get_of(process->pid);
+	struct xs_client *client;
+	struct xs_kqueue *kq;
+
+	if (cgroup) {
+		cgroup_put(process->cgroup);
+		process->cgroup = cgroup;
+	}
+
+	list_for_each_entry(client, &process->clients, link) {
+		int err = 0;
+
+		list_for_each_entry(kq, &client->queues, link) {
+			err = err ?: xs_groups_move(kq, process->cgroup);
+			xs_kqueue_refresh_locked(kq);
+			cond_resched();
+		}
+		/* After a failure, the next doorbell tries again. */
+		WRITE_ONCE(client->cgroup, err ? NULL : process->cgroup);
+	}
+}
+
+void xs_process_refresh_locked(const struct pid *pid)
+{
+	struct xs_process *process = process_find(pid);
+
+	if (process)
+		process_refresh(process);
+}
+
+void xs_processes_refresh_locked(void)
+{
+	struct xs_process *process;
+	int bucket;
+
+	lockdep_assert_held(&xs_mutex);
+
+	hash_for_each(processes, bucket, process, link)
+		process_refresh(process);
+}
+
+/* Nothing tells a module that a process has moved, so its own calls check. */
+void xs_client_follow_cgroup(struct xs_client *client)
+{
+	bool moved;
+
+	rcu_read_lock();
+	moved = xs_cgroup_of(current) != READ_ONCE(client->cgroup);
+	rcu_read_unlock();
+	if (!moved)
+		return;
+
+	mutex_lock(&xs_mutex);
+	xs_process_refresh_locked(client->pid);
+	mutex_unlock(&xs_mutex);
 }
 
 bool xs_client_visible(const struct xs_client *client, bool privileged)

@@ -83,7 +83,8 @@ static void start_queue(struct xs_kqueue *kq, const struct xsched_hints *hints)
 	u64 trusted = xs_caller_privileged() ? U64_MAX : 0;
 
 	kq->core.rq = &kq->device->rq;
-	kq->core.ceiling = xs_user_priority_max;
+	kq->core.ceiling = xs_cgroup_ceiling(process->cgroup);
+	kq->core.focused = xs_client_has_focus(kq->client);
 	xs_lock();
 	xs_queue_add(&kq->core);
 	xs_queue_set_hints(&kq->core, hints, trusted);
@@ -226,18 +227,14 @@ int xs_kqueue_info(struct xsched_info *info)
 	return err;
 }
 
-/* Applies a change of ceiling to the queues that exist. */
-void xs_kqueues_refresh_locked(void)
+/* Applies the ceiling and the focus that its process has now. */
+void xs_kqueue_refresh_locked(struct xs_kqueue *kq)
 {
-	struct xs_kqueue *kq;
-	unsigned long id;
+	s32 ceiling = xs_cgroup_ceiling(kq->client->process->cgroup);
+	bool focused = xs_client_has_focus(kq->client);
 
-	lockdep_assert_held(&xs_mutex);
-
-	xa_for_each(&queues, id, kq) {
-		xs_lock();
-		xs_queue_set_ceiling(&kq->core, xs_user_priority_max);
-		xs_unlock();
-		cond_resched();
-	}
+	xs_lock();
+	xs_queue_set_ceiling(&kq->core, ceiling);
+	xs_queue_set_focus(&kq->core, focused);
+	xs_unlock();
 }

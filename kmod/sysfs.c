@@ -119,8 +119,9 @@ static ssize_t counter_show(struct device *dev, struct device_attribute *attr,
 	return sysfs_emit(buf, "%llu\n", value);
 }
 
-#define XS_ATTR(name, mode, show, store, index) \
-	(&(struct xs_attribute){ __ATTR(name, mode, show, store), index }.attr.attr)
+#define XS_ATTR(name, mode, show, store, index)                           \
+	(&(struct xs_attribute){ __ATTR(name, mode, show, store), index } \
+		  .attr.attr)
 #define KNOB(name, index) XS_ATTR(name, 0644, knob_show, knob_store, index)
 #define COUNTER(name, index) XS_ATTR(name, 0444, counter_show, NULL, index)
 
@@ -131,6 +132,7 @@ static struct attribute *device_attrs[] = {
 	KNOB(preempt_us, XS_KNOB_PREEMPT_US),
 	KNOB(grace_us, XS_KNOB_GRACE_US),
 	KNOB(stall_ms, XS_KNOB_STALL_MS),
+	KNOB(floor_percent, XS_KNOB_FLOOR_PERCENT),
 	COUNTER(queues, XS_COUNT_QUEUES),
 	COUNTER(busy_us, XS_COUNT_BUSY_US),
 	COUNTER(doorbells, XS_COUNT_DOORBELLS),

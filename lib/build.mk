@@ -31,4 +31,7 @@ all: $(O)/lib/libxsched.so $(SHIMS)
 .PHONY: install-lib
 install: install-lib
 install-lib: $(O)/lib/libxsched.so $(SHIMS)
-	install -D -m 644 -t '$(DESTDIR)$(LIBDIR)' $^
+	install -D -m 644 -t '$(DESTDIR)$(LIBDIR)' $(filter %.so,$^)
+	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/include/xsched' \
+		lib/include/xsched/*.h
+	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/include/xsched/uapi' uapi/*.h

@@ -49,8 +49,8 @@ static bool launch_one(struct xs_stream *s)
 	if (!xs_may_run(s))
 		return false;
 
-	s->pending = xs_list_item(&s->batches, b->link.next, struct xs_batch,
-				  link);
+	s->pending =
+		xs_list_item(&s->batches, b->link.next, struct xs_batch, link);
 	s->inflight++;
 	b->launched = true;
 	b->started = xs_clock_ns();

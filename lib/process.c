@@ -11,7 +11,11 @@
 struct xs_process xs_process;
 
 static pthread_mutex_t connect_lock = PTHREAD_MUTEX_INITIALIZER;
-static enum { UNTRIED, CONNECTED, UNSCHEDULED } connection;
+static enum {
+	UNTRIED,
+	CONNECTED,
+	UNSCHEDULED
+} connection;
 
 /* One write(), which leaves the program's stdio and errno alone. */
 void xs_warn(const char *format, ...)
@@ -79,7 +83,10 @@ static bool try_connect(void)
 	xs_settings_from_env(&xs_process.settings, complain);
 	if (!xs_process.settings.auto_queue)
 		return false;
-	xs_process.transport = &xs_kernel_transport;
+	if (xs_process.settings.scheduler == XS_SCHEDULER_GLOBAL)
+		xs_process.transport = &xs_kernel_transport;
+	else
+		xs_process.transport = &xs_local_transport;
 	return xs_process.transport->open();
 }
 

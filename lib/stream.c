@@ -13,12 +13,13 @@ static struct xs_stream *table[1 << HASH_BITS];
 /* Has closed streams too, until their work is done. */
 static struct xs_list streams = XS_LIST_INIT(streams);
 
+/* With no @backend, that of any runtime will do. */
 static struct xs_stream **find(const struct xs_backend *backend, void *handle)
 {
 	struct xs_stream **at = &table[xs_hash((uintptr_t)handle, HASH_BITS)];
 
 	while (*at && ((*at)->desc.handle != handle ||
-		       (*at)->desc.backend != backend))
+		       (backend && (*at)->desc.backend != backend)))
 		at = &(*at)->hash_next;
 	return at;
 }

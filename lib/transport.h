@@ -12,7 +12,7 @@
  * @progress: its progress slot
  */
 struct xs_link {
-	uintptr_t id;
+	u32 id;
 	const struct xsched_grant_slot *grant;
 	struct xsched_progress_slot *progress;
 };
@@ -43,5 +43,6 @@ struct xs_transport {
 };
 
 extern const struct xs_transport xs_kernel_transport;
+extern const struct xs_transport xs_local_transport;
 
 #endif /* XS_TRANSPORT_H */

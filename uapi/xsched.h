@@ -16,6 +16,9 @@
  * grow at the end, and zero in a new field means the old behaviour. Reserved
  * fields must be zero. A call that fails changes nothing.
  *
+ * Only the process that opened the file can use it. Its queues go when it exits
+ * or the file is closed; open with O_CLOEXEC so that they go at exec too.
+ *
  * Each errno has one meaning:
  *
  * - ENOTTY: no such ioctl.
@@ -24,11 +27,12 @@
  *   field that is not zero, a malformed key, or fields that contradict.
  * - E2BIG: a size above 4096, or non-zero bytes past what the module knows.
  * - EOPNOTSUPP: a hint that the module does not know.
- * - ERANGE: a hint outside its range.
+ * - ERANGE: a hint or setting outside its range.
+ * - EBADF: the file given is not a cgroup that can have settings.
  * - ENOENT: no such queue, or none that the caller may see.
  * - ESRCH: no such process, or it does not have the device open.
  * - EACCES: the caller is not the process that opened the file.
- * - EPERM: the target belongs to someone else.
+ * - EPERM: the target belongs to someone else, or the call needs CAP_SYS_NICE.
  * - EDQUOT: a per-user limit is reached.
  * - ENOSPC: the client's slots or the machine's device table are full.
  * - ENOMEM: out of memory.
@@ -54,18 +58,26 @@
  *	-256 never runs.
  * @XSCHED_HINT_INHERITED: -256 to 255, default -256. The priority of the most
  *	urgent queue that waits for this one.
- * @XSCHED_HINT_SHARE: 0 to 100, default 100.
- * @XSCHED_HINT_TIMESLICE: 100 to 1000000 microseconds, default 5000.
+ * @XSCHED_HINT_SHARE: 0 to 100, default 100. The weight of the queue, and of
+ *	its process on that device.
+ * @XSCHED_HINT_TIMESLICE: 100 to 1000000 microseconds, default 5000. Once set,
+ *	it shortens the queue's turns; it never lengthens them.
  * @XSCHED_HINT_DEADLINE: microseconds from becoming ready, up to an hour.
  *	The default, 0, is none.
  * @XSCHED_HINT_LAXITY: microseconds from becoming ready, up to an hour. The
  *	default, -1, is none.
  * @XSCHED_HINT_KDEADLINE: 1 to 65536, default 1. How many queues may run at
- *	once in deadline order.
+ *	once in deadline order. The last that is set holds for the device.
  * @XSCHED_HINT_LEVEL: 1 to 3, default 1. The deepest preemption level wanted.
  * @XSCHED_HINT_THRESHOLD: most commands in flight, up to 65536. The default,
  *	0, leaves that to their measured time.
  * @XSCHED_HINT_BATCH_SIZE: most commands in a batch, likewise.
+ * @XSCHED_HINT_CAP: 1 to 100, default 100. The most that the queue's process
+ *	gets of that device, in percent.
+ * @XSCHED_HINT_LAX_PRIORITY: -256 to 255, default 0. Stands in for the priority
+ *	until the laxity is used up.
+ * @XSCHED_HINT_SUSPENDED: 0 or 1, default 0. With 1 the queue runs only while
+ *	another waits for it.
  * @XSCHED_NR_HINTS: how many hints this header knows.
  */
 enum xsched_hint {
@@ -79,6 +91,9 @@ enum xsched_hint {
 	XSCHED_HINT_LEVEL,
 	XSCHED_HINT_THRESHOLD,
 	XSCHED_HINT_BATCH_SIZE,
+	XSCHED_HINT_CAP,
+	XSCHED_HINT_LAX_PRIORITY,
+	XSCHED_HINT_SUSPENDED,
 	XSCHED_NR_HINTS
 };
 
@@ -126,7 +141,7 @@ struct xsched_hints {
  * @flags: XSCHED_GRANT_*; ignore bits that you do not know
  * @batch_us: the device time that one batch of commands should take
  * @depth: how many batches may be in flight, or 0 for any number
- * @priority: the queue's XSCHED_HINT_PRIORITY
+ * @priority: the queue's XSCHED_HINT_PRIORITY, or -256 while it is suspended
  * @threshold: the queue's XSCHED_HINT_THRESHOLD
  * @batch_size: the queue's XSCHED_HINT_BATCH_SIZE
  */
@@ -328,6 +343,62 @@ struct xsched_info {
 	struct xsched_hints hints;
 };
 
+/**
+ * struct xsched_focus - XSCHED_IOC_FOCUS: say whose window has the focus
+ * @size: sizeof(struct xsched_focus)
+ * @flags: must be 0
+ * @pid: a process in the caller's PID namespace, which need not have the device
+ *	open yet; or 0 for none of the caller's
+ * @reserved: must be 0
+ *
+ * Each user has at most one focused process. Without CAP_SYS_NICE, it must be
+ * one of the caller's own user.
+ */
+struct xsched_focus {
+	__u32 size;
+	__u32 flags;
+	__s32 pid;
+	__u32 reserved;
+};
+
+#define XSCHED_WEIGHT_DEFAULT 100
+#define XSCHED_WEIGHT_MAX 10000
+/* Cgroups below this depth count as their ancestor at it. */
+#define XSCHED_CGROUP_DEPTH_MAX 12
+
+#define XSCHED_GROUP_WEIGHT (1U << 0)
+#define XSCHED_GROUP_CAP (1U << 1)
+#define XSCHED_GROUP_CEILING (1U << 2)
+/* Return every setting to its default first. */
+#define XSCHED_GROUP_RESET (1U << 3)
+
+/**
+ * struct xsched_group - XSCHED_IOC_GROUP: change and read a cgroup's settings
+ * @size: sizeof(struct xsched_group)
+ * @flags: XSCHED_GROUP_*: what to change. Any of them needs CAP_SYS_NICE.
+ * @cgroup_fd: a cgroup v2 directory, not the root, and at most
+ *	XSCHED_CGROUP_DEPTH_MAX deep
+ * @given: out: XSCHED_GROUP_* of the settings that the cgroup has
+ * @weight: in and out: 1 to 10000, default 100; against its siblings
+ * @cap: in and out: 1 to 100, default 100; percent of each device
+ * @ceiling: in and out: -255 to 255; the highest priority that counts against
+ *	others. The default is that of the parent, and at the top the module's
+ *	user_priority_max.
+ * @reserved: must be 0
+ *
+ * A value whose flag is clear must be zero on the way in.
+ */
+struct xsched_group {
+	__u32 size;
+	__u32 flags;
+	__s32 cgroup_fd;
+	__u32 given;
+	__u32 weight;
+	__u32 cap;
+	__s32 ceiling;
+	__u32 reserved;
+};
+
 #define XSCHED_IOC_TYPE 0xbd
 
 #define XSCHED_IOC_QUERY _IO(XSCHED_IOC_TYPE, 0)
@@ -337,5 +408,7 @@ struct xsched_info {
 #define XSCHED_IOC_WAIT _IO(XSCHED_IOC_TYPE, 4)
 #define XSCHED_IOC_SET _IO(XSCHED_IOC_TYPE, 5)
 #define XSCHED_IOC_INFO _IO(XSCHED_IOC_TYPE, 6)
+#define XSCHED_IOC_FOCUS _IO(XSCHED_IOC_TYPE, 7)
+#define XSCHED_IOC_GROUP _IO(XSCHED_IOC_TYPE, 8)
 
 #endif /* _UAPI_XSCHED_DEV_H */

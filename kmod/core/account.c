@@ -17,7 +17,7 @@ void xs_account(struct xs_rq *rq)
 	rq->share_ns += div_u64(elapsed, rq->nr_holders);
 }
 
-static u64 usage_ns(struct xs_rq *rq, struct xs_usage *usage)
+u64 xs_usage_ns(struct xs_rq *rq, struct xs_usage *usage)
 {
 	xs_account(rq);
 	usage->ns += (rq->share_ns - usage->stamp) * usage->holders;
@@ -25,18 +25,33 @@ static u64 usage_ns(struct xs_rq *rq, struct xs_usage *usage)
 	return usage->ns;
 }
 
+static void add_holders(struct xs_rq *rq, struct xs_node *node, int holders)
+{
+	xs_usage_ns(rq, &node->usage);
+	node->usage.holders += holders;
+}
+
+/* Adds holders to a group and to those that it is part of. */
+void xs_account_group(struct xs_group *group, int holders)
+{
+	for (; group; group = group->up) {
+		add_holders(group->rq, &group->node, holders);
+		xs_cap_follow(group);
+	}
+}
+
 void xs_account_holder(struct xs_queue *q, bool holds)
 {
 	int change = holds ? 1 : -1;
 
-	usage_ns(q->rq, &q->usage);
-	q->usage.holders += change;
+	add_holders(q->rq, &q->node, change);
 	q->rq->nr_holders += change;
+	xs_account_group(q->process, change);
 }
 
 u64 xs_queue_device_ns(struct xs_queue *q)
 {
-	return usage_ns(q->rq, &q->usage);
+	return xs_usage_ns(q->rq, &q->node.usage);
 }
 
 u64 xs_queue_wait_ns(const struct xs_queue *q)

@@ -6,14 +6,18 @@
  */
 #include "internal.h"
 
-/* After this many halvings, what is left is not worth a timer. */
-#define GRACE_SHIFT_MAX 4
+/*
+ * Unused grace is halved this often at most. What is left lets a program hear
+ * that its work is done before the next holder's work gets in the way.
+ */
+#define GRACE_SHIFT_MAX 3U
 
 void xs_grace_expired(struct xs_timer *timer)
 {
 	struct xs_queue *q = container_of(timer, struct xs_queue, grace);
 
-	q->grace_shift++;
+	q->rq->sched->reason = XSCHED_REASON_GRACE;
+	q->grace_shift = min(q->grace_shift + 1, GRACE_SHIFT_MAX);
 	xs_queue_requeue(q);
 }
 
@@ -24,20 +28,16 @@ void xs_grace_begin(struct xs_queue *q)
 	u64 grace = xs_knob_ns(rq, XS_KNOB_GRACE_US) >> q->grace_shift;
 
 	q->idle_at = xs_now(rq);
-	if (q->state == XSCHED_STATE_GRANTED && rq->domain->nr_blocked &&
-	    grace && q->grace_shift < GRACE_SHIFT_MAX)
+	if (q->state == XSCHED_STATE_GRANTED && rq->domain->nr_blocked && grace)
 		xs_timer_arm(xs_clock_of(rq), &q->grace, xs_now(rq) + grace);
 }
 
-/* It has work again. Tells whether that was soon enough for full grace. */
-bool xs_grace_return(struct xs_queue *q)
+/* It has work again. If full grace would have covered that, it has it back. */
+void xs_grace_return(struct xs_queue *q)
 {
 	struct xs_rq *rq = q->rq;
 
 	xs_timer_cancel(xs_clock_of(rq), &q->grace);
-	if (!q->idle_at ||
-	    xs_now(rq) - q->idle_at > xs_knob_ns(rq, XS_KNOB_GRACE_US))
-		return false;
-	q->grace_shift = 0;
-	return true;
+	if (xs_now(rq) - q->idle_at <= xs_knob_ns(rq, XS_KNOB_GRACE_US))
+		q->grace_shift = 0;
 }

@@ -18,6 +18,9 @@ const struct xs_hint_range xs_hint_ranges[XSCHED_NR_HINTS] = {
 	[XSCHED_HINT_LEVEL] = { 1, 3, 1 },
 	[XSCHED_HINT_THRESHOLD] = { 0, XSCHED_COUNT_MAX, 0 },
 	[XSCHED_HINT_BATCH_SIZE] = { 0, XSCHED_COUNT_MAX, 0 },
+	[XSCHED_HINT_CAP] = { 1, 100, 100 },
+	[XSCHED_HINT_LAX_PRIORITY] = { PRIORITIES, 0 },
+	[XSCHED_HINT_SUSPENDED] = { 0, 1, 0 },
 };
 
 int xs_hints_check(const struct xsched_hints *hints)

@@ -34,11 +34,23 @@ static inline bool xs_state_holds(enum xsched_state state)
 	return state == XSCHED_STATE_GRANTED || state == XSCHED_STATE_DRAINING;
 }
 
+static inline void xs_event(struct xs_rq *rq, struct xs_queue *q,
+			    enum xsched_event event, enum xsched_state state)
+{
+	if (rq->sched->ops->event)
+		rq->sched->ops->event(rq, q, event, state);
+}
+
 /* sched.c */
+void xs_queue_set_blocked(struct xs_queue *q, bool blocked);
 void xs_sched_commit(struct xs_sched *sched);
 void xs_queue_requeue(struct xs_queue *q);
 
+/* rq.c */
+void xs_rq_set_kdeadline(struct xs_rq *rq, u32 kdeadline);
+
 /* queue.c */
+s32 xs_queue_bounded(const struct xs_queue *q, enum xsched_hint hint);
 void xs_queue_join(struct xs_queue *q);
 void xs_queue_leave(struct xs_queue *q);
 
@@ -52,12 +64,35 @@ void xs_peers_republish(struct xs_domain *domain, u64 old_summary);
 
 /* account.c */
 void xs_account(struct xs_rq *rq);
+u64 xs_usage_ns(struct xs_rq *rq, struct xs_usage *usage);
+void xs_account_group(struct xs_group *group, int holders);
 void xs_account_holder(struct xs_queue *q, bool holds);
+
+/* group.c */
+void xs_group_requeue(struct xs_group *group);
+
+/* cap.c */
+void xs_cap_expired(struct xs_timer *timer);
+void xs_cap_follow(struct xs_group *group);
+void xs_cap_apply(struct xs_group *group);
+bool xs_cap_throttles(const struct xs_queue *q);
+
+/* turns.c */
+void xs_turn_expired(struct xs_timer *timer);
+void xs_turn_arrive(struct xs_queue *q);
+bool xs_turn_defers(const struct xs_queue *q);
+void xs_turn_follow(struct xs_queue *q, enum xsched_state from);
+void xs_turn_reset(struct xs_rq *rq, struct xs_node *node);
+
+/* floor.c */
+void xs_floor_expired(struct xs_timer *timer);
+void xs_floor_follow(struct xs_queue *q);
+void xs_floor_reset(struct xs_rq *rq);
 
 /* grace.c */
 void xs_grace_expired(struct xs_timer *timer);
 void xs_grace_begin(struct xs_queue *q);
-bool xs_grace_return(struct xs_queue *q);
+void xs_grace_return(struct xs_queue *q);
 
 /* watchdog.c */
 void xs_watchdog_expired(struct xs_timer *timer);

@@ -65,7 +65,7 @@ static inline void *__xs_list_item(const struct xs_list *list,
 #define xs_list_first(list, type, member) \
 	xs_list_item(list, (list)->next, type, member)
 
-#define xs_list_for_each(pos, list, member)                      \
+#define xs_list_for_each(pos, list, member)                        \
 	for (pos = xs_list_first(list, typeof(*pos), member); pos; \
 	     pos = xs_list_item(list, pos->member.next, typeof(*pos), member))
 

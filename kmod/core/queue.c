@@ -4,7 +4,8 @@
  */
 #include "internal.h"
 
-static s32 bounded(const struct xs_queue *q, enum xsched_hint hint)
+/* What a priority hint counts for against other owners. */
+s32 xs_queue_bounded(const struct xs_queue *q, enum xsched_hint hint)
 {
 	if (q->trusted & XSCHED_HINT_BIT(hint))
 		return q->hint[hint];
@@ -13,10 +14,13 @@ static s32 bounded(const struct xs_queue *q, enum xsched_hint hint)
 
 static void derive_priority(struct xs_queue *q)
 {
-	q->priority = max(q->hint[XSCHED_HINT_PRIORITY],
-			  q->hint[XSCHED_HINT_INHERITED]);
-	q->effective = max(bounded(q, XSCHED_HINT_PRIORITY),
-			   bounded(q, XSCHED_HINT_INHERITED));
+	q->priority = q->hint[XSCHED_HINT_INHERITED];
+	q->effective = xs_queue_bounded(q, XSCHED_HINT_INHERITED);
+	if (q->hint[XSCHED_HINT_SUSPENDED])
+		return;
+	q->priority = max_t(s32, q->priority, q->hint[XSCHED_HINT_PRIORITY]);
+	q->effective =
+		max(q->effective, xs_queue_bounded(q, XSCHED_HINT_PRIORITY));
 }
 
 /* Enters the domain and the tree that the device's policy calls for. */
@@ -32,10 +36,18 @@ void xs_queue_leave(struct xs_queue *q)
 {
 	if (q->node.queued)
 		xs_tree_update(&q->node, false, &q->rq->sched->changed);
+	xs_timer_cancel(xs_clock_of(q->rq), &q->rerank);
 	xs_peers_del(q);
 	xs_list_del(&q->state_link);
-	q->rq->domain->nr_blocked -= q->blocked;
-	q->blocked = false;
+	xs_queue_set_blocked(q, false);
+}
+
+static void rerank_expired(struct xs_timer *timer)
+{
+	struct xs_queue *q = container_of(timer, struct xs_queue, rerank);
+
+	q->rq->sched->reason = XSCHED_REASON_RANK;
+	xs_queue_requeue(q);
 }
 
 /**
@@ -48,8 +60,11 @@ void xs_queue_add(struct xs_queue *q)
 	u64 peers = xs_peers_summary(rq->domain);
 
 	q->node.leaf = true;
+	xs_turn_reset(rq, &q->node);
 	xs_list_init(&q->node.changed);
 	xs_list_init(&q->state_link);
+	xs_list_init(&q->blocked_link);
+	q->rerank.fire = rerank_expired;
 	q->grace.fire = xs_grace_expired;
 	q->watchdog.fire = xs_watchdog_expired;
 	for (int i = 0; i < XSCHED_NR_HINTS; i++)
@@ -57,7 +72,10 @@ void xs_queue_add(struct xs_queue *q)
 	derive_priority(q);
 
 	xs_list_add_tail(&q->rq_link, &rq->queues);
+	xs_list_add_tail(&q->process_link, &q->process->queues);
 	rq->count[XS_COUNT_QUEUES]++;
+	rq->sched->reason = XSCHED_REASON_OPEN;
+	xs_event(rq, q, XSCHED_EVENT_CREATED, q->state);
 	xs_queue_join(q);
 	xs_sched_commit(rq->sched);
 	xs_peers_republish(rq->domain, peers);
@@ -72,6 +90,7 @@ void xs_queue_remove(struct xs_queue *q)
 	struct xs_rq *rq = q->rq;
 	u64 peers = xs_peers_summary(rq->domain);
 
+	rq->sched->reason = XSCHED_REASON_CLOSE;
 	q->completed = q->submitted;
 	xs_timer_cancel(xs_clock_of(rq), &q->grace);
 	xs_queue_requeue(q);
@@ -79,7 +98,9 @@ void xs_queue_remove(struct xs_queue *q)
 
 	xs_queue_leave(q);
 	xs_list_del(&q->rq_link);
+	xs_list_del(&q->process_link);
 	rq->count[XS_COUNT_QUEUES]--;
+	xs_event(rq, q, XSCHED_EVENT_DESTROYED, q->state);
 	xs_peers_republish(rq->domain, peers);
 }
 
@@ -88,12 +109,20 @@ static void reconsider(struct xs_queue *q)
 	struct xs_rq *rq = q->rq;
 	u64 peers = xs_peers_summary(rq->domain);
 
+	rq->sched->reason = XSCHED_REASON_HINT;
 	xs_peers_del(q);
 	derive_priority(q);
 	xs_peers_add(q);
 	xs_queue_requeue(q);
 	xs_sched_commit(rq->sched);
 	xs_peers_republish(rq->domain, peers);
+}
+
+static u32 hint_or(const struct xsched_hints *hints, enum xsched_hint hint,
+		   u32 otherwise)
+{
+	return hints->mask & XSCHED_HINT_BIT(hint) ? hints->value[hint] :
+						     otherwise;
 }
 
 /**
@@ -109,8 +138,15 @@ void xs_queue_set_hints(struct xs_queue *q, const struct xsched_hints *hints,
 		if (hints->mask & XSCHED_HINT_BIT(i))
 			q->hint[i] = hints->value[i];
 	}
+	q->given |= hints->mask;
 	q->trusted = (q->trusted & ~hints->mask) | (trusted & hints->mask);
 	reconsider(q);
+
+	xs_group_set(q->process,
+		     hint_or(hints, XSCHED_HINT_SHARE, q->process->share),
+		     hint_or(hints, XSCHED_HINT_CAP, q->process->limit));
+	xs_rq_set_kdeadline(q->rq, hint_or(hints, XSCHED_HINT_KDEADLINE,
+					   q->rq->kdeadline));
 }
 
 void xs_queue_set_ceiling(struct xs_queue *q, s32 ceiling)
@@ -119,6 +155,26 @@ void xs_queue_set_ceiling(struct xs_queue *q, s32 ceiling)
 		return;
 	q->ceiling = ceiling;
 	reconsider(q);
+}
+
+void xs_queue_set_focus(struct xs_queue *q, bool focused)
+{
+	if (q->focused == focused)
+		return;
+	q->focused = focused;
+	reconsider(q);
+}
+
+static void become_ready(struct xs_queue *q)
+{
+	struct xs_rq *rq = q->rq;
+
+	rq->sched->reason = XSCHED_REASON_SUBMIT;
+	q->ready_at = xs_now(rq);
+	xs_grace_return(q);
+	xs_event(rq, q, XSCHED_EVENT_READY,
+		 q->state == XSCHED_STATE_IDLE ? XSCHED_STATE_WAITING :
+						 q->state);
 }
 
 /**
@@ -135,6 +191,7 @@ u32 xs_queue_doorbell(struct xs_queue *q, u64 submitted, u64 completed)
 	bool had_work = xs_queue_has_work(q);
 
 	q->rq->count[XS_COUNT_DOORBELLS]++;
+	sched->reason = XSCHED_REASON_COMPLETE;
 	q->submitted = max(q->submitted, submitted);
 	q->completed = max(q->completed, completed);
 
@@ -143,7 +200,7 @@ u32 xs_queue_doorbell(struct xs_queue *q, u64 submitted, u64 completed)
 	if (had_work && !xs_queue_has_work(q))
 		xs_grace_begin(q);
 	else if (!had_work && xs_queue_has_work(q))
-		xs_grace_return(q);
+		become_ready(q);
 
 	sched->ringing = q;
 	xs_queue_requeue(q);

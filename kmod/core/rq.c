@@ -13,7 +13,23 @@ static const struct {
 	[XS_KNOB_PREEMPT_US] = { 10, 1000000, 500 },
 	[XS_KNOB_GRACE_US] = { 0, 100000, 200 },
 	[XS_KNOB_STALL_MS] = { 10, 600000, 500 },
+	[XS_KNOB_FLOOR_PERCENT] = { 0, 50, 0 },
 };
+
+static u32 root_width(const struct xs_rq *rq)
+{
+	return rq->policy->width == XS_KDEADLINE ? rq->kdeadline :
+						   rq->policy->width;
+}
+
+/* The device's own tree must be empty. */
+static void adopt_policy(struct xs_rq *rq, const struct xs_policy *policy)
+{
+	rq->policy = policy;
+	rq->domain = policy->machine_wide ? &rq->sched->shared : &rq->own;
+	rq->own.root.width = root_width(rq);
+	rq->own.root.vclock = policy->weighted ? &rq->turns.vclock : NULL;
+}
 
 /**
  * xs_rq_init() - set up a device with no queues
@@ -25,8 +41,12 @@ void xs_rq_init(struct xs_rq *rq, struct xs_sched *sched,
 		const struct xs_policy *policy)
 {
 	rq->sched = sched;
-	rq->policy = policy;
-	rq->domain = &rq->own;
+	rq->kdeadline = xs_hint_ranges[XSCHED_HINT_KDEADLINE].initial;
+	adopt_policy(rq, policy);
+	rq->turns.slice.fire = xs_turn_expired;
+	rq->floor.timer.fire = xs_floor_expired;
+	xs_list_init(&rq->turns.deferred);
+	xs_list_init(&rq->floor.blocked);
 	xs_list_init(&rq->own.granted);
 	xs_list_init(&rq->queues);
 	for (int i = 0; i < XS_NR_KNOBS; i++)
@@ -41,6 +61,8 @@ int xs_rq_set_knob(struct xs_rq *rq, enum xs_knob knob, u32 value)
 		return -ERANGE;
 
 	rq->knob[knob] = value;
+	if (knob == XS_KNOB_FLOOR_PERCENT || knob == XS_KNOB_TIMESLICE_US)
+		xs_floor_reset(rq);
 	xs_list_for_each(q, &rq->queues, rq_link) {
 		xs_slot_publish(q, q->state);
 		if (knob == XS_KNOB_STALL_MS && q->watchdog.armed)
@@ -49,17 +71,58 @@ int xs_rq_set_knob(struct xs_rq *rq, enum xs_knob knob, u32 value)
 	return 0;
 }
 
+void xs_rq_set_kdeadline(struct xs_rq *rq, u32 kdeadline)
+{
+	if (rq->kdeadline == kdeadline)
+		return;
+	rq->kdeadline = kdeadline;
+	xs_tree_set_width(&rq->own.root, root_width(rq), &rq->sched->changed);
+	xs_sched_commit(rq->sched);
+}
+
+/* One policy's ranks mean nothing to the next, so all start level. */
+static void forget_ranks(struct xs_queue *q)
+{
+	xs_turn_reset(q->rq, &q->node);
+	q->feedback = (struct xs_feedback){ .since = xs_now(q->rq),
+					    .used = xs_queue_device_ns(q) };
+	for (struct xs_group *g = q->process; g; g = g->up)
+		xs_turn_reset(q->rq, &g->node);
+}
+
 /* A queue that both policies would run keeps its grant throughout. */
 void xs_rq_set_policy(struct xs_rq *rq, const struct xs_policy *policy)
 {
+	struct xs_sched *sched = rq->sched;
+	u64 shared = xs_peers_summary(&sched->shared);
 	struct xs_queue *q;
+
+	if (policy == rq->policy)
+		return;
 
 	xs_list_for_each(q, &rq->queues, rq_link)
 		xs_queue_leave(q);
-	rq->policy = policy;
+	xs_timer_cancel(&sched->clock, &rq->turns.slice);
+	adopt_policy(rq, policy);
+	sched->reason = XSCHED_REASON_POLICY;
+	xs_event(rq, NULL, XSCHED_EVENT_POLICY, XSCHED_STATE_IDLE);
+
+	xs_list_for_each(q, &rq->queues, rq_link)
+		forget_ranks(q);
 	xs_list_for_each(q, &rq->queues, rq_link)
 		xs_queue_join(q);
-	xs_sched_commit(rq->sched);
+	xs_list_for_each(q, &rq->queues, rq_link)
+		xs_cap_apply(q->process);
+	xs_sched_commit(sched);
+	xs_peers_republish(&sched->shared, shared);
+}
+
+/* One of the queues that are chosen in the device's domain, or NULL. */
+struct xs_queue *xs_rq_leader(struct xs_rq *rq)
+{
+	struct xs_node *leaf = xs_tree_leader(&rq->domain->root);
+
+	return leaf ? container_of(leaf, struct xs_queue, node) : NULL;
 }
 
 u64 xs_rq_counter(struct xs_rq *rq, enum xs_counter counter)

@@ -9,7 +9,23 @@
 static bool competes(const struct xs_queue *q)
 {
 	return (xs_queue_has_work(q) || q->grace.armed) && !q->stalled &&
-	       q->priority != XSCHED_PRIORITY_NEVER;
+	       q->priority != XSCHED_PRIORITY_NEVER && !xs_cap_throttles(q);
+}
+
+static void rank(struct xs_queue *q)
+{
+	struct xs_rq *rq = q->rq;
+	struct xs_node *node;
+
+	if (!q->node.queued)
+		xs_turn_arrive(q);
+	for (node = &q->node; node->parent && !node->queued;
+	     node = node->parent)
+		node->seq = ++rq->sched->seq;
+
+	rq->policy->rank(q);
+	if (rq->floor.boosting && rq->floor.queue == q)
+		q->node.level = XS_LEVEL_BOOST;
 }
 
 /* To be called after any change to whether a queue competes, or to its rank. */
@@ -18,36 +34,59 @@ void xs_queue_requeue(struct xs_queue *q)
 	struct xs_sched *sched = q->rq->sched;
 	bool in = competes(q);
 
-	if (in) {
-		if (!q->node.queued)
-			q->node.seq = ++sched->seq;
-		q->rq->policy->rank(q);
-	}
+	if (in)
+		rank(q);
+	else
+		xs_timer_cancel(&sched->clock, &q->rerank);
 	if (in || q->node.queued)
 		xs_tree_update(&q->node, in, &sched->changed);
 	xs_list_move_tail(&q->node.changed, &sched->changed);
 }
 
-static void set_blocked(struct xs_queue *q, bool blocked)
-{
-	q->rq->domain->nr_blocked += blocked - q->blocked;
-	q->blocked = blocked;
-}
-
-static void count_change(struct xs_queue *q, enum xsched_state to)
+void xs_queue_set_blocked(struct xs_queue *q, bool blocked)
 {
 	struct xs_rq *rq = q->rq;
 
-	if (to == XSCHED_STATE_GRANTED) {
-		rq->count[XS_COUNT_GRANTS]++;
-	} else if (to == XSCHED_STATE_STALLED) {
-		rq->count[XS_COUNT_STALLS]++;
-	} else if (q->state == XSCHED_STATE_GRANTED && xs_queue_has_work(q)) {
-		rq->count[XS_COUNT_PREEMPTIONS]++;
-		q->preemptions++;
-	}
+	if (blocked != xs_list_empty(&q->blocked_link))
+		return;
+
+	rq->domain->nr_blocked += blocked ? 1 : -1;
+	xs_list_del(&q->blocked_link);
+	if (blocked)
+		xs_list_add_tail(&q->blocked_link, &rq->floor.blocked);
+	q->blocked_at = xs_now(rq);
+}
+
+static enum xsched_event event_of(enum xsched_state from, enum xsched_state to)
+{
+	if (to == XSCHED_STATE_IDLE)
+		return XSCHED_EVENT_IDLE;
+	if (to == XSCHED_STATE_GRANTED)
+		return XSCHED_EVENT_GRANTED;
+	if (to == XSCHED_STATE_STALLED)
+		return XSCHED_EVENT_STALLED;
+	if (from == XSCHED_STATE_GRANTED)
+		return XSCHED_EVENT_PREEMPTED;
+	return from == XSCHED_STATE_DRAINING ? XSCHED_EVENT_DRAINED :
+					       XSCHED_EVENT_READY;
+}
+
+static void record(struct xs_queue *q, enum xsched_state to)
+{
+	enum xsched_event event = event_of(q->state, to);
+	struct xs_rq *rq = q->rq;
+
+	rq->count[XS_COUNT_GRANTS] += event == XSCHED_EVENT_GRANTED;
+	rq->count[XS_COUNT_STALLS] += event == XSCHED_EVENT_STALLED;
+	rq->count[XS_COUNT_PREEMPTIONS] += event == XSCHED_EVENT_PREEMPTED;
+	q->preemptions += event == XSCHED_EVENT_PREEMPTED;
+
+	/* The doorbell has told of an idle queue's work already. */
+	if (event != XSCHED_EVENT_READY || q->state != XSCHED_STATE_IDLE)
+		xs_event(rq, q, event, to);
 	q->wait_ns = xs_queue_wait_ns(q);
 	q->since = xs_now(rq);
+	q->state = to;
 }
 
 /* A client waits for changes to its grant that it did not just ask for. */
@@ -62,30 +101,42 @@ static bool client_must_know(const struct xs_queue *q, enum xsched_state from)
 	       to == XSCHED_STATE_GRANTED || to == XSCHED_STATE_STALLED;
 }
 
+static void change_state(struct xs_queue *q, enum xsched_state to)
+{
+	enum xsched_state from = q->state;
+	struct xs_rq *rq = q->rq;
+
+	record(q, to);
+	if (xs_state_holds(from) != xs_state_holds(to)) {
+		if (xs_state_holds(to))
+			xs_watchdog_start(q);
+		else
+			xs_timer_cancel(xs_clock_of(rq), &q->watchdog);
+		xs_account_holder(q, xs_state_holds(to));
+	}
+	if (client_must_know(q, from))
+		rq->sched->ops->wake(q);
+}
+
 static void set_state(struct xs_queue *q, enum xsched_state to)
 {
 	enum xsched_state from = q->state;
 	struct xs_rq *rq = q->rq;
 
-	set_blocked(q, q->node.queued && to != XSCHED_STATE_GRANTED);
+	xs_queue_set_blocked(q, q->node.queued && to != XSCHED_STATE_GRANTED);
 	xs_slot_publish(q, to);
 	xs_list_del(&q->state_link);
 	if (to == XSCHED_STATE_GRANTED)
 		xs_list_add_tail(&q->state_link, &rq->domain->granted);
-	if (from == to)
-		return;
+	else if (q->node.on)
+		xs_list_add_tail(&q->state_link, &rq->turns.deferred);
+	if (from != to)
+		change_state(q, to);
 
-	count_change(q, to);
-	q->state = to;
-	if (xs_state_holds(from) != xs_state_holds(to)) {
-		xs_account_holder(q, xs_state_holds(to));
-		if (xs_state_holds(to))
-			xs_watchdog_start(q);
-		else
-			xs_timer_cancel(xs_clock_of(rq), &q->watchdog);
-	}
-	if (client_must_know(q, from))
-		rq->sched->ops->wake(q);
+	xs_turn_follow(q, from);
+	xs_floor_follow(q);
+	if (rq->policy->follow && q->node.queued)
+		rq->policy->follow(q);
 }
 
 static void withhold(struct xs_queue *q)
@@ -125,7 +176,10 @@ void xs_sched_commit(struct xs_sched *sched)
 			if (!q)
 				return;
 			xs_list_del(&q->node.changed);
-			set_state(q, XSCHED_STATE_GRANTED);
+			if (xs_turn_defers(q))
+				withhold(q);
+			else
+				set_state(q, XSCHED_STATE_GRANTED);
 		}
 	}
 }
@@ -135,6 +189,7 @@ void xs_sched_init(struct xs_sched *sched, const struct xs_host_ops *ops)
 	sched->ops = ops;
 	xs_list_init(&sched->changed);
 	xs_list_init(&sched->chosen);
+	xs_list_init(&sched->shared.granted);
 }
 
 /**

@@ -6,6 +6,7 @@
 #include "list.h"
 #include "timer.h"
 #include "tree.h"
+#include "uapi/xsched_netlink.h"
 
 /**
  * DOC: The core
@@ -18,12 +19,14 @@
 
 struct xs_policy;
 struct xs_queue;
+struct xs_rq;
 
 enum xs_knob {
 	XS_KNOB_TIMESLICE_US,
 	XS_KNOB_PREEMPT_US,
 	XS_KNOB_GRACE_US,
 	XS_KNOB_STALL_MS,
+	XS_KNOB_FLOOR_PERCENT,
 	XS_NR_KNOBS
 };
 
@@ -40,9 +43,15 @@ enum xs_counter {
 /**
  * struct xs_host_ops - what the core needs from its host
  * @wake: the queue's slot has changed in a way that its client waits for
+ * @event: optional: something has happened to @q, which is now in @state; or to
+ *	@rq, if @q is NULL. &xs_sched.reason says why.
+ * @cpu_priority: optional: that of the queue's process, higher being more urgent
  */
 struct xs_host_ops {
 	void (*wake)(struct xs_queue *q);
+	void (*event)(struct xs_rq *rq, struct xs_queue *q,
+		      enum xsched_event event, enum xsched_state state);
+	s32 (*cpu_priority)(struct xs_queue *q);
 };
 
 /**
@@ -68,7 +77,9 @@ struct xs_domain {
  * @changed: queues whose state may have to follow the tree
  * @chosen: those of them that wait for the withdrawals to be done first
  * @ringing: the queue whose doorbell is being answered
+ * @reason: what set off the decision that is being made
  * @seq: source of &xs_node.seq
+ * @shared: the domain of all devices whose policy is machine-wide
  */
 struct xs_sched {
 	struct xs_clock clock;
@@ -76,7 +87,45 @@ struct xs_sched {
 	struct xs_list changed;
 	struct xs_list chosen;
 	struct xs_queue *ringing;
+	enum xsched_reason reason;
 	u64 seq;
+	struct xs_domain shared;
+};
+
+/**
+ * struct xs_turns - a device that tenants have one at a time
+ * @vclock: virtual time at the root
+ * @slice: ends the current turn, while anyone waits
+ * @began: when that turn did
+ * @deferred: chosen queues that wait for others to drain
+ * @nr_draining: how many drain
+ * @drain_level: the highest level among them
+ */
+struct xs_turns {
+	struct xs_vclock vclock;
+	struct xs_timer slice;
+	u64 began;
+	struct xs_list deferred;
+	u32 nr_draining;
+	s32 drain_level;
+};
+
+/**
+ * struct xs_floor - the share of a device that is kept for those who starve
+ * @blocked: queues that compete and are not granted, in order of arrival
+ * @timer: begins a boost, or ends it
+ * @queue: the one that is boosted, or still drains from that
+ * @boosting: whether it outranks all others
+ * @began: when its boost did
+ * @next: the earliest time for the next boost
+ */
+struct xs_floor {
+	struct xs_list blocked;
+	struct xs_timer timer;
+	struct xs_queue *queue;
+	bool boosting;
+	u64 began;
+	u64 next;
 };
 
 /**
@@ -92,6 +141,9 @@ struct xs_sched {
  * @share_ns: what a queue that had always held the device would be charged
  * @busy_ns: how long the device has had a holder
  * @accounted: the time up to which those two count
+ * @kdeadline: the last XSCHED_HINT_KDEADLINE that was set
+ * @turns: see there
+ * @floor: see there
  */
 struct xs_rq {
 	struct xs_sched *sched;
@@ -105,32 +157,86 @@ struct xs_rq {
 	u64 share_ns;
 	u64 busy_ns;
 	u64 accounted;
+	u32 kdeadline;
+	struct xs_turns turns;
+	struct xs_floor floor;
 };
 
 /**
- * struct xs_usage - device time charged to someone
- * @ns: the charge when &xs_rq.share_ns was @stamp
- * @stamp: see @ns
- * @holders: how many of their queues have held the device since
+ * struct xs_cap - a token bucket of device time
+ * @percent: how fast it fills; 100 for no cap
+ * @credit: what is in it, as of @at; below zero after an overrun
+ * @at: see @credit
+ * @used: the usage that has been taken out
+ * @timer: fires when it may have run dry, or has refilled
+ * @throttled: whether it has run dry, and not yet refilled
  */
-struct xs_usage {
-	u64 ns;
-	u64 stamp;
-	u32 holders;
+struct xs_cap {
+	u32 percent;
+	s64 credit;
+	u64 at;
+	u64 used;
+	struct xs_timer timer;
+	bool throttled;
+};
+
+/**
+ * struct xs_group - a process or a cgroup, on one device
+ * @rq: the device; set by the host
+ * @up: the group that it is part of, or NULL; set by the host
+ * @vclock: for a group of groups; set by the host
+ * @node: its place in the tree, under policies that give it one
+ * @link: in the @groups of @up
+ * @groups: those that are part of it
+ * @queues: those of a process
+ * @share: its weight; a process's is its last XSCHED_HINT_SHARE
+ * @limit: its cap; a process's is its last XSCHED_HINT_CAP
+ * @cap: enforces that
+ */
+struct xs_group {
+	struct xs_rq *rq;
+	struct xs_group *up;
+	struct xs_vclock *vclock;
+
+	struct xs_node node;
+	struct xs_list link;
+	struct xs_list groups;
+	struct xs_list queues;
+	u32 share;
+	u32 limit;
+	struct xs_cap cap;
+};
+
+/**
+ * struct xs_feedback - how a queue has behaved lately
+ * @tier: how many times it has been demoted
+ * @since: when that last changed
+ * @used: its device time then
+ */
+struct xs_feedback {
+	u32 tier;
+	u64 since;
+	u64 used;
 };
 
 /**
  * struct xs_queue - one stream of work on one device
  * @rq: the device; set by the host
  * @owner: shared by its owner's queues on the device; set by the host
+ * @machine_owner: shared by its owner's queues on all devices; set by the host
+ * @process: its process on the device; set by the host
  * @grant: its grant slot; set by the host
  * @progress: its progress slot, which may hold anything; set by the host
  * @ceiling: the highest priority that counts against others; set by the host
+ * @focused: whether its process has the focused window; set by the host
  * @node: its leaf in the tree
  * @rq_link: in &xs_rq.queues
- * @state_link: in &xs_domain.granted while it is granted
+ * @process_link: in &xs_group.queues
+ * @state_link: in &xs_domain.granted or &xs_turns.deferred, if either applies
+ * @blocked_link: in &xs_floor.blocked, if that applies
  * @peer_link: in &xs_domain.peers
  * @hint: its hints
+ * @given: those that have been set
  * @trusted: the hints that are exempt from @ceiling
  * @priority: the higher of its own and its inherited priority
  * @effective: the same, within @ceiling
@@ -139,7 +245,8 @@ struct xs_usage {
  * @submitted: the highest count that a doorbell gave
  * @completed: likewise
  * @idle_at: when it last ran out of work
- * @usage: its device time
+ * @ready_at: when it last got work
+ * @blocked_at: when it last joined &xs_floor.blocked
  * @wait_ns: its time spent waiting, up to @since
  * @preemptions: how often it lost a grant while it had work
  * @grace: ends its grace time, and is armed during it
@@ -148,20 +255,27 @@ struct xs_usage {
  * @seen: its progress at the last sample
  * @seen_at: when that last differed
  * @stalled: whether the watchdog has given up on it
- * @blocked: whether it counts in &xs_domain.nr_blocked
+ * @rerank: for the policy: has the queue ranked again
+ * @feedback: for the policy
  */
 struct xs_queue {
 	struct xs_rq *rq;
 	struct xs_node *owner;
+	struct xs_node *machine_owner;
+	struct xs_group *process;
 	struct xsched_grant_slot *grant;
 	const struct xsched_progress_slot *progress;
 	s32 ceiling;
+	bool focused;
 
 	struct xs_node node;
 	struct xs_list rq_link;
+	struct xs_list process_link;
 	struct xs_list state_link;
+	struct xs_list blocked_link;
 	struct xs_heap_node peer_link;
 	s64 hint[XSCHED_NR_HINTS];
+	u64 given;
 	u64 trusted;
 	s32 priority;
 	s32 effective;
@@ -170,7 +284,8 @@ struct xs_queue {
 	u64 submitted;
 	u64 completed;
 	u64 idle_at;
-	struct xs_usage usage;
+	u64 ready_at;
+	u64 blocked_at;
 	u64 wait_ns;
 	u64 preemptions;
 	struct xs_timer grace;
@@ -179,7 +294,8 @@ struct xs_queue {
 	u64 seen;
 	u64 seen_at;
 	bool stalled;
-	bool blocked;
+	struct xs_timer rerank;
+	struct xs_feedback feedback;
 };
 
 /* sched.c */
@@ -192,6 +308,7 @@ void xs_rq_init(struct xs_rq *rq, struct xs_sched *sched,
 		const struct xs_policy *policy);
 int xs_rq_set_knob(struct xs_rq *rq, enum xs_knob knob, u32 value);
 void xs_rq_set_policy(struct xs_rq *rq, const struct xs_policy *policy);
+struct xs_queue *xs_rq_leader(struct xs_rq *rq);
 u64 xs_rq_counter(struct xs_rq *rq, enum xs_counter counter);
 
 /* queue.c */
@@ -200,7 +317,14 @@ void xs_queue_remove(struct xs_queue *q);
 void xs_queue_set_hints(struct xs_queue *q, const struct xsched_hints *hints,
 			u64 trusted);
 void xs_queue_set_ceiling(struct xs_queue *q, s32 ceiling);
+void xs_queue_set_focus(struct xs_queue *q, bool focused);
 u32 xs_queue_doorbell(struct xs_queue *q, u64 submitted, u64 completed);
+
+/* group.c */
+void xs_group_add(struct xs_group *group);
+void xs_group_remove(struct xs_group *group);
+void xs_group_set(struct xs_group *group, u32 share, u32 limit);
+void xs_group_move(struct xs_group *process, struct xs_group *up);
 
 /* account.c */
 u64 xs_queue_device_ns(struct xs_queue *q);

@@ -60,7 +60,15 @@ void xs_peers_republish(struct xs_domain *domain, u64 old_summary)
  */
 static u32 choose_depth(const struct xs_queue *q)
 {
-	if (urgency(q) < top_urgency(q->rq->domain))
+	const struct xs_rq *rq = q->rq;
+
+	for (const struct xs_group *g = q->process; g; g = g->up) {
+		if (g->cap.percent < 100)
+			return 1;
+	}
+	if (!rq->policy->by_priority || rq->knob[XS_KNOB_FLOOR_PERCENT])
+		return rq->domain->nr_queues > 1 ? 1 : 2;
+	if (urgency(q) < top_urgency(rq->domain))
 		return 1;
 	return q->effective > 0 ? 0 : 2;
 }
@@ -84,7 +92,9 @@ void xs_slot_publish(struct xs_queue *q, enum xsched_state state)
 
 	WRITE_ONCE(slot->batch_us, q->rq->knob[XS_KNOB_PREEMPT_US]);
 	WRITE_ONCE(slot->depth, depth);
-	WRITE_ONCE(slot->priority, q->hint[XSCHED_HINT_PRIORITY]);
+	WRITE_ONCE(slot->priority, q->hint[XSCHED_HINT_SUSPENDED] ?
+					   XSCHED_PRIORITY_NEVER :
+					   q->hint[XSCHED_HINT_PRIORITY]);
 	WRITE_ONCE(slot->threshold, q->hint[XSCHED_HINT_THRESHOLD]);
 	WRITE_ONCE(slot->batch_size, q->hint[XSCHED_HINT_BATCH_SIZE]);
 	/* A client that sees the grant also sees the budget that goes with it. */

@@ -2,6 +2,8 @@
 #
 # The core and the policies, as both the module and the library build them.
 
-CORE_SOURCES := $(addprefix kmod/core/, account.c grace.c heap.c hints.c \
-	queue.c rq.c sched.c slot.c timer.c tree.c watchdog.c) \
-	$(addprefix kmod/policy/, policy.c priority.c)
+CORE_SOURCES := $(addprefix kmod/core/, account.c cap.c floor.c grace.c \
+	group.c heap.c hints.c queue.c rq.c sched.c slot.c timer.c tree.c \
+	turns.c watchdog.c) \
+	$(addprefix kmod/policy/, deadline.c feedback.c policy.c priority.c \
+	share.c)

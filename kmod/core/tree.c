@@ -6,6 +6,9 @@
 
 #define top_of(heap) xs_heap_top(heap, struct xs_node, link)
 
+/* More than any turn can run up, so the clock has wrapped during a sleep. */
+#define DEBT_MAX (1LL << 54)
+
 static bool outranks(const struct xs_node *a, const struct xs_node *b)
 {
 	if (a->level != b->level)
@@ -63,7 +66,9 @@ static void place(struct xs_node *node, struct xs_vclock *vclock)
 {
 	s64 debt = node->order - *vtime(vclock, node->placed);
 
-	node->order = *vtime(vclock, node->level) + max_t(s64, debt, 0);
+	if (debt < 0 || debt > DEBT_MAX)
+		debt = 0;
+	node->order = *vtime(vclock, node->level) + debt;
 	node->placed = node->level;
 }
 

@@ -36,6 +36,18 @@ struct xs_vclock {
 };
 
 /**
+ * struct xs_usage - device time charged to someone
+ * @ns: the charge when &xs_rq.share_ns was @stamp
+ * @stamp: see @ns
+ * @holders: how many of their queues have held the device since
+ */
+struct xs_usage {
+	u64 ns;
+	u64 stamp;
+	u32 holders;
+};
+
+/**
  * struct xs_node - a queue or a group of queues in the run queue, off if zeroed
  * @link: in the parent's @running if @chosen, else in its @waiting if @queued
  * @parent: NULL for the root
@@ -45,6 +57,9 @@ struct xs_vclock {
  * @vclock: if set, the children's @order is virtual time on this clock
  * @changed: on the list given to xs_tree_update() once a leaf's @on changes
  * @order: ranks nodes of one level, lowest first; may wrap
+ * @usage: the device time of its queues, if it is a queue or a group
+ * @charged: how much of that is in @order
+ * @weight: how slowly its virtual time runs
  * @seq: ranks nodes of one order, lowest first, where not all can run
  * @level: ranks nodes, highest first; a group's is that of its best child
  * @placed: the level whose virtual time @order counts in
@@ -64,6 +79,9 @@ struct xs_node {
 	struct xs_vclock *vclock;
 	struct xs_list changed;
 	u64 order;
+	struct xs_usage usage;
+	u64 charged;
+	u32 weight;
 	u64 seq;
 	s32 level;
 	s32 placed;

@@ -42,25 +42,36 @@ void xs_watchdog_start(struct xs_queue *q)
 	sample_later(q);
 }
 
+static bool has_stalled(const struct xs_queue *q)
+{
+	const struct xs_rq *rq = q->rq;
+	u64 patience = (SAMPLES_PER_STALL - 1) * period_of(rq);
+	bool still = xs_now(rq) - q->seen_at >= patience;
+
+	if (q->state != XSCHED_STATE_DRAINING)
+		return still && xs_queue_has_work(q) && rq->domain->nr_blocked;
+	/* Where the next turn waits for a drain, no progress excuses a long one. */
+	return still ||
+	       (rq->policy->drains && xs_now(rq) - q->since >= patience);
+}
+
 void xs_watchdog_expired(struct xs_timer *timer)
 {
 	struct xs_queue *q = container_of(timer, struct xs_queue, watchdog);
-	struct xs_rq *rq = q->rq;
 	u64 progress = progress_of(q);
-	u64 patience = (SAMPLES_PER_STALL - 1) * period_of(rq);
 
 	if (progress != q->seen) {
 		q->seen = progress;
-		q->seen_at = last_sample(rq);
-	} else if (xs_now(rq) - q->seen_at >= patience &&
-		   xs_queue_has_work(q) &&
-		   (rq->domain->nr_blocked ||
-		    q->state == XSCHED_STATE_DRAINING)) {
-		q->stalled = true;
-		xs_queue_requeue(q);
+		q->seen_at = last_sample(q->rq);
+	}
+	if (!has_stalled(q)) {
+		sample_later(q);
 		return;
 	}
-	sample_later(q);
+
+	q->rq->sched->reason = XSCHED_REASON_WATCHDOG;
+	q->stalled = true;
+	xs_queue_requeue(q);
 }
 
 /* Whether a stalled queue that rings has shown that it is not stuck. */

@@ -1,24 +1,80 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * Policies that run every queue of the highest effective priority.
+ * Policies that run every queue of the highest rank, and grant at once.
  */
-#include "policy.h"
+#include "kmod/core/internal.h"
 
-static void attach_to_owner(struct xs_queue *q)
+/* Nothing tells the module of a renice, so chpf looks this often. */
+#define CPU_PRIORITY_POLL_NS (250 * NSEC_PER_MSEC)
+
+void xs_attach_to_root(struct xs_queue *q)
 {
-	q->node.parent = q->owner;
-	q->owner->parent = &q->rq->domain->root;
+	q->node.parent = &q->rq->domain->root;
 }
 
-/* An owner's node takes only the level, so the order stays among its queues. */
-static void hpf_rank(struct xs_queue *q)
+void xs_attach_to_owner(struct xs_queue *q)
 {
-	q->node.level = q->effective;
-	q->node.order = XSCHED_PRIORITY_MAX - q->priority;
+	q->node.parent = q->rq->policy->machine_wide ? q->machine_owner :
+						       q->owner;
+	q->node.parent->parent = &q->rq->domain->root;
+}
+
+/* A group's node takes only the level, so @priority counts within the group. */
+void xs_rank_at(struct xs_queue *q, s32 effective, s32 priority)
+{
+	q->node.level = effective;
+	q->node.order = XSCHED_PRIORITY_MAX - priority;
+}
+
+void xs_rank_by_priority(struct xs_queue *q)
+{
+	xs_rank_at(q, q->effective, q->priority);
 }
 
 const struct xs_policy xs_policy_hpf = {
 	.name = "hpf",
-	.attach = attach_to_owner,
-	.rank = hpf_rank,
+	.attach = xs_attach_to_owner,
+	.rank = xs_rank_by_priority,
+	.by_priority = true,
+};
+
+const struct xs_policy xs_policy_hhpf = {
+	.name = "hhpf",
+	.attach = xs_attach_to_owner,
+	.rank = xs_rank_by_priority,
+	.by_priority = true,
+	.machine_wide = true,
+};
+
+/* The CPU scheduler has checked this priority, so no ceiling applies. */
+static void cxs_rank_by_priority(struct xs_queue *q)
+{
+	const struct xs_host_ops *ops = q->rq->sched->ops;
+	u64 polls = div64_u64(xs_now(q->rq), CPU_PRIORITY_POLL_NS);
+
+	if (!ops->cpu_priority) {
+		q->node.level = 0;
+		return;
+	}
+	q->node.level = ops->cpu_priority(q);
+	if (!q->rerank.armed)
+		xs_timer_arm(xs_clock_of(q->rq), &q->rerank,
+			     (polls + 1) * CPU_PRIORITY_POLL_NS);
+}
+
+const struct xs_policy xs_policy_chpf = {
+	.name = "chpf",
+	.attach = xs_attach_to_root,
+	.rank = cxs_rank_by_priority,
+};
+
+static void awf_rank(struct xs_queue *q)
+{
+	q->node.level = q->focused;
+}
+
+const struct xs_policy xs_policy_awf = {
+	.name = "awf",
+	.attach = xs_attach_to_root,
+	.rank = awf_rank,
 };

@@ -25,8 +25,11 @@
 #define XS_EACH5(m, a, b, c, d, e) XS_EACH4(m, a, b, c, d), m(e, a5)
 #define XS_EACH6(m, a, b, c, d, e, f) XS_EACH5(m, a, b, c, d, e), m(f, a6)
 #define XS_EACH7(m, a, b, c, d, e, f, g) XS_EACH6(m, a, b, c, d, e, f), m(g, a7)
-#define XS_EACH8(m, a, b, c, d, e, f, g, h) XS_EACH7(m, a, b, c, d, e, f, g), m(h, a8)
-#define XS_EACH9(m, a, b, c, d, e, f, g, h, i) XS_EACH8(m, a, b, c, d, e, f, g, h), m(i, a9)
-#define XS_EACH10(m, a, b, c, d, e, f, g, h, i, j) XS_EACH9(m, a, b, c, d, e, f, g, h, i), m(j, a10)
+#define XS_EACH8(m, a, b, c, d, e, f, g, h) \
+	XS_EACH7(m, a, b, c, d, e, f, g), m(h, a8)
+#define XS_EACH9(m, a, b, c, d, e, f, g, h, i) \
+	XS_EACH8(m, a, b, c, d, e, f, g, h), m(i, a9)
+#define XS_EACH10(m, a, b, c, d, e, f, g, h, i, j) \
+	XS_EACH9(m, a, b, c, d, e, f, g, h, i), m(j, a10)
 
 #endif /* XS_ARGS_H */

@@ -92,8 +92,8 @@ static void add_gate(struct submission *sub)
 	sub->list = list;
 }
 
-static void begin(struct submission *sub, cl_command_queue queue,
-		  u64 signature, bool blocking, XS_CL_EVENTS)
+static void begin(struct submission *sub, cl_command_queue queue, u64 signature,
+		  bool blocking, XS_CL_EVENTS)
 {
 	sub->count = count;
 	sub->list = list;
@@ -149,7 +149,7 @@ static cl_int end(struct submission *sub, cl_int err)
 	{                                                                     \
 		__auto_type real = REAL_FOR(name, queue, NULL);               \
 		struct submission sub;                                        \
-									      \
+                                                                              \
 		if (!real)                                                    \
 			return CL_INVALID_OPERATION;                          \
 		begin(&sub, queue, SIGNATURE(name, shape), blocking, count,   \
@@ -158,25 +158,25 @@ static cl_int end(struct submission *sub, cl_int err)
 				      sub.list, sub.event));                  \
 	}
 
-#define MAP(name, blocking, shape, ...)                                      \
-	void *name(cl_command_queue queue, XS_PARAMS(__VA_ARGS__),           \
-		   XS_CL_EVENTS, cl_int *error)                              \
-	{                                                                    \
-		__auto_type real = REAL(name);                               \
-		cl_int err = CL_INVALID_OPERATION;                           \
-		struct submission sub;                                       \
-		void *mapped = NULL;                                         \
-									     \
-		if (real) {                                                  \
-			begin(&sub, queue, SIGNATURE(name, shape), blocking, \
-			      count, list, event);                           \
-			mapped = real(queue, XS_ARGS(__VA_ARGS__),           \
-				      sub.count, sub.list, sub.event, &err); \
-			end(&sub, err);                                      \
-		}                                                            \
-		if (error)                                                   \
-			*error = err;                                        \
-		return mapped;                                               \
+#define MAP(name, blocking, shape, ...)                                       \
+	void *name(cl_command_queue queue, XS_PARAMS(__VA_ARGS__),            \
+		   XS_CL_EVENTS, cl_int *error)                               \
+	{                                                                     \
+		__auto_type real = REAL(name);                                \
+		cl_int err = CL_INVALID_OPERATION;                            \
+		struct submission sub;                                        \
+		void *mapped = NULL;                                          \
+                                                                              \
+		if (real) {                                                   \
+			begin(&sub, queue, SIGNATURE(name, shape), blocking,  \
+			      count, list, event);                            \
+			mapped = real(queue, XS_ARGS(__VA_ARGS__), sub.count, \
+				      sub.list, sub.event, &err);             \
+			end(&sub, err);                                       \
+		}                                                             \
+		if (error)                                                    \
+			*error = err;                                         \
+		return mapped;                                                \
 	}
 
 #define EXTENSION COMMAND
@@ -197,9 +197,9 @@ cl_int clEnqueueCommandBufferKHR(cl_uint nr_queues, cl_command_queue *queues,
 	if (nr_queues && queues)
 		queue = queues[0];
 	else if (buffer && REAL(clGetCommandBufferInfoKHR))
-		REAL(clGetCommandBufferInfoKHR)(buffer,
-						CL_COMMAND_BUFFER_QUEUES_KHR,
-						sizeof(cl_command_queue), &queue, NULL);
+		REAL(clGetCommandBufferInfoKHR)
+		(buffer, CL_COMMAND_BUFFER_QUEUES_KHR, sizeof(cl_command_queue),
+		 &queue, NULL);
 
 	begin(&sub, queue, (uintptr_t)buffer, false, count, list, event);
 	return end(&sub, real(nr_queues, queues, buffer, sub.count, sub.list,

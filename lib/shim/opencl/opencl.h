@@ -11,8 +11,9 @@
 /* Declares every function, though only those with wrappers are defined. */
 #define COMMAND(name, blocking, shape, ...) \
 	XS_EXPORT cl_int name(cl_command_queue, __VA_ARGS__, XS_CL_EVENTS);
-#define MAP(name, blocking, shape, ...) \
-	XS_EXPORT void *name(cl_command_queue, __VA_ARGS__, XS_CL_EVENTS, cl_int *);
+#define MAP(name, blocking, shape, ...)                                   \
+	XS_EXPORT void *name(cl_command_queue, __VA_ARGS__, XS_CL_EVENTS, \
+			     cl_int *);
 #define EXTENSION(name, blocking, shape, ...) \
 	cl_int name(cl_command_queue, __VA_ARGS__, XS_CL_EVENTS);
 #define WRAPPED(type, name, ...) XS_EXPORT type name(__VA_ARGS__);
@@ -43,9 +44,9 @@ void *xs_cl_real_for(enum xs_cl_function function, cl_command_queue queue,
 	((typeof(&name))xs_cl_real_for(XS_##name, queue, device))
 
 /* Whether the runtime fills in @value, from one of the clGet*Info calls. */
-#define GET(kind, object, param, value)                                     \
-	(REAL(clGet##kind##Info)(object, param, sizeof(value), &(value), NULL) == \
-	 CL_SUCCESS)
+#define GET(kind, object, param, value)                                  \
+	(REAL(clGet##kind##Info)(object, param, sizeof(value), &(value), \
+				 NULL) == CL_SUCCESS)
 
 /* backend.c */
 extern const struct xs_backend xs_cl_backend;

@@ -1,0 +1,120 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * Caps, under any policy: a group that has had its part of the device leaves
+ * the competition until it has earned more. Overruns are paid back.
+ */
+#include "internal.h"
+
+/* A bucket holds this much time's worth, and is half full when work resumes. */
+#define BUCKET_NS (20 * NSEC_PER_MSEC)
+/* Keeps a holder that shares the device from being checked ever more often. */
+#define CHECK_MIN_NS (50 * NSEC_PER_USEC)
+/* Longer than any debt lasts, and short enough not to overflow. */
+#define ELAPSED_MAX_NS (1ULL << 50)
+
+static s64 bucket_of(const struct xs_cap *cap)
+{
+	return (s64)(BUCKET_NS / 100) * cap->percent;
+}
+
+static void refill(struct xs_group *group)
+{
+	struct xs_cap *cap = &group->cap;
+	u64 used = xs_usage_ns(group->rq, &group->node.usage);
+	u64 elapsed = min(xs_now(group->rq) - cap->at, ELAPSED_MAX_NS);
+
+	cap->credit += (s64)(div_u64(elapsed * cap->percent, 100) -
+			     (used - cap->used));
+	cap->credit = min(cap->credit, bucket_of(cap));
+	cap->at = xs_now(group->rq);
+	cap->used = used;
+}
+
+static void announce(struct xs_group *group)
+{
+	struct xs_group *member;
+	struct xs_queue *q;
+
+	xs_list_for_each(q, &group->queues, process_link) {
+		if (xs_queue_has_work(q))
+			xs_event(q->rq, q, XSCHED_EVENT_THROTTLED, q->state);
+	}
+	xs_list_for_each(member, &group->groups, link)
+		announce(member);
+}
+
+static void set_throttled(struct xs_group *group, bool throttled)
+{
+	if (group->cap.throttled == throttled)
+		return;
+
+	group->cap.throttled = throttled;
+	group->rq->sched->reason = XSCHED_REASON_CAP;
+	if (throttled)
+		announce(group);
+	xs_group_requeue(group);
+}
+
+/* To be called when time has passed, or the group's holders have changed. */
+void xs_cap_follow(struct xs_group *group)
+{
+	struct xs_clock *clock = xs_clock_of(group->rq);
+	struct xs_cap *cap = &group->cap;
+	s64 lack;
+	u64 wait;
+
+	if (cap->percent >= 100)
+		return;
+
+	refill(group);
+	lack = bucket_of(cap) / 2 - cap->credit;
+	set_throttled(group, cap->credit <= 0 || (cap->throttled && lack > 0));
+
+	if (!cap->percent || (!cap->throttled && !group->node.usage.holders)) {
+		xs_timer_cancel(clock, &cap->timer);
+		return;
+	}
+	if (cap->throttled)
+		wait = div_u64((lack + 1) * 100, cap->percent);
+	else
+		wait = div_u64(cap->credit * 100, 100 - cap->percent);
+	xs_timer_arm(clock, &cap->timer,
+		     clock->now + max_t(u64, wait, CHECK_MIN_NS));
+}
+
+void xs_cap_expired(struct xs_timer *timer)
+{
+	xs_cap_follow(container_of(timer, struct xs_group, cap.timer));
+}
+
+/* To be called when the group's limit, its share or the policy has changed. */
+void xs_cap_apply(struct xs_group *group)
+{
+	struct xs_cap *cap = &group->cap;
+	u32 percent = group->limit;
+
+	if (group->rq->policy->share_caps && !group->vclock)
+		percent = min(percent, group->share);
+	if (percent == cap->percent)
+		return;
+
+	refill(group);
+	/* A new bucket is empty, or starting afresh would get round the cap. */
+	if (cap->percent >= 100)
+		cap->credit = 0;
+	cap->percent = percent;
+	xs_cap_follow(group);
+	if (percent >= 100) {
+		xs_timer_cancel(xs_clock_of(group->rq), &cap->timer);
+		set_throttled(group, false);
+	}
+}
+
+bool xs_cap_throttles(const struct xs_queue *q)
+{
+	for (const struct xs_group *g = q->process; g; g = g->up) {
+		if (g->cap.throttled)
+			return true;
+	}
+	return false;
+}

@@ -1,0 +1,88 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * Groups: the processes and cgroups that weights and caps apply to.
+ */
+#include "internal.h"
+
+/**
+ * xs_group_add() - set up a group with the default weight and no cap
+ * @group: zeroed, but for the members that the host sets
+ */
+void xs_group_add(struct xs_group *group)
+{
+	xs_list_init(&group->link);
+	xs_list_init(&group->groups);
+	xs_list_init(&group->queues);
+	if (group->up)
+		xs_list_add_tail(&group->link, &group->up->groups);
+
+	xs_turn_reset(group->rq, &group->node);
+	group->node.vclock = group->vclock;
+	group->node.width = group->vclock ? 1 : XS_ALL_TIES;
+	group->node.weight = XSCHED_WEIGHT_DEFAULT;
+	group->share = XSCHED_WEIGHT_DEFAULT;
+	group->limit = 100;
+	group->cap.percent = 100;
+	group->cap.timer.fire = xs_cap_expired;
+}
+
+/* It must have no members left. */
+void xs_group_remove(struct xs_group *group)
+{
+	xs_timer_cancel(xs_clock_of(group->rq), &group->cap.timer);
+	xs_list_del(&group->link);
+}
+
+/* Has every queue with work in or below the group considered again. */
+void xs_group_requeue(struct xs_group *group)
+{
+	struct xs_group *member;
+	struct xs_queue *q;
+
+	xs_list_for_each(q, &group->queues, process_link) {
+		if (q->state != XSCHED_STATE_IDLE || q->node.queued)
+			xs_queue_requeue(q);
+	}
+	xs_list_for_each(member, &group->groups, link)
+		xs_group_requeue(member);
+}
+
+void xs_group_set(struct xs_group *group, u32 share, u32 limit)
+{
+	if (group->share == share && group->limit == limit)
+		return;
+
+	group->rq->sched->reason = XSCHED_REASON_HINT;
+	group->share = share;
+	group->limit = limit;
+	group->node.weight = max(share, 1U);
+	xs_cap_apply(group);
+	xs_group_requeue(group);
+	xs_sched_commit(group->rq->sched);
+}
+
+/* Makes a process part of another group, or of none. */
+void xs_group_move(struct xs_group *process, struct xs_group *up)
+{
+	int holders = process->node.usage.holders;
+	struct xs_group *old = process->up;
+	struct xs_queue *q;
+
+	process->rq->sched->reason = XSCHED_REASON_HINT;
+	xs_list_for_each(q, &process->queues, process_link)
+		xs_queue_leave(q);
+
+	xs_list_del(&process->link);
+	xs_account_group(old, -holders);
+	xs_account_group(up, holders);
+	process->up = up;
+	if (up)
+		xs_list_add_tail(&process->link, &up->groups);
+	/* Its virtual time was on the old group's clock. */
+	if (old && process->node.parent == &old->node)
+		xs_turn_reset(process->rq, &process->node);
+
+	xs_list_for_each(q, &process->queues, process_link)
+		xs_queue_join(q);
+	xs_sched_commit(process->rq->sched);
+}
