@@ -6,7 +6,7 @@ ocl_linked := $(addprefix $(ocl_out)/, \
 ocl_unlinked := $(addprefix $(ocl_out)/, \
 	hashcat lookup probe rival tvm vta libold.so libtracer.so)
 
-$(ocl_linked): private LDLIBS += -Wl,--no-as-needed -lOpenCL -pthread
+$(ocl_linked): private LDLIBS += -Wl,--no-as-needed -lOpenCL -ldl -pthread
 $(ocl_unlinked): private LDLIBS += -ldl
 # An old-style run path also serves the libraries that a program loads.
 $(ocl_linked) $(ocl_unlinked): private LDFLAGS += \

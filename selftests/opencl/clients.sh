@@ -24,8 +24,6 @@ tap_check lookup_rtld_default held 1 "$bin/lookup" default
 tap_check lookup_rtld_next held 1 "$bin/lookup" next
 tap_check lookup_local_plugin held 2 "$bin/lookup" plugin
 tap_check lookup_extension_function held 1 "$bin/lookup" extension
-tap_check lookup_library_variable held 1 XSCHED_OPENCL_LIB="$bin/libspy.so" \
-	"$bin/lookup" handle "$bin/libspy.so"
 
 tap_check interposition_tracer_first prints traced beside_rival hold 1 \
 	LD_PRELOAD="$bin/libtracer.so:$shim" "$bin/lookup" default

@@ -19,7 +19,7 @@ ffmpeg=(ffmpeg -nostdin -v error -init_hw_device opencl=cl -filter_hw_device cl
 native()
 {
 	"${ffmpeg[@]}" "$tmp/native" &&
-		[ "$(awk '!/^#/ && !seen[$NF]++' "$tmp/native" | wc -l)" = $frames ]
+		[ "$(awk '!/^#/ && !seen[$NF]++' "$tmp/native" | wc -l)" = "$frames" ]
 }
 
 identical()

@@ -26,7 +26,7 @@ void *find(const char *name)
 {
 	size_t i = 0;
 
-	while (strcmp(names[i], name))
+	while (strcmp(names[i], name) != 0)
 		CHECK(++i < NR_NAMES);
 	return functions[i];
 }

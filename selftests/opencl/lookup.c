@@ -2,7 +2,7 @@
 /*
  * Finds OpenCL in one of several ways, and runs one command with it.
  *
- * Usage: lookup handle LIBRARY | default | next | extension | plugin
+ * Usage: lookup handle | default | next | extension | plugin
  */
 #include "dynamic.h"
 
@@ -62,7 +62,7 @@ static void use_extensions(void)
 
 int main(int argc, char **argv)
 {
-	const char *way = argv[1] ?: "";
+	const char *way = argc > 1 ? argv[1] : "";
 
 	if (!strcmp(way, "plugin")) {
 		scope = load("libplugin.so", RTLD_LOCAL);
@@ -74,7 +74,7 @@ int main(int argc, char **argv)
 		load("libOpenCL.so.1", RTLD_GLOBAL);
 		scope = *way == 'd' ? RTLD_DEFAULT : RTLD_NEXT;
 	} else {
-		scope = load(argc > 2 ? argv[2] : "libOpenCL.so.1", RTLD_LOCAL);
+		scope = load("libOpenCL.so.1", RTLD_LOCAL);
 	}
 	open_device();
 	if (!strcmp(way, "extension"))

@@ -4,7 +4,16 @@
  */
 #include "common.h"
 
-EXPORT cl_int clEnqueueBarrier(cl_command_queue queue)
+EXPORT cl_int clReleaseCommandQueue(cl_command_queue queue)
+{
+	return CL_OUT_OF_RESOURCES;
+}
+
+EXPORT typeof(clSetEventCallback) clSetEventCallback;
+
+/* The shim takes whichever library has this function to be the runtime. */
+cl_int clSetEventCallback(cl_event event, cl_int type,
+			  void (*notify)(cl_event, cl_int, void *), void *data)
 {
 	return CL_OUT_OF_RESOURCES;
 }

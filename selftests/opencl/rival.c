@@ -29,7 +29,7 @@ static int let_waiters_past(void)
 	CHECK_IN(n, 1, MAX_QUEUES);
 	while (n--) {
 		if (infos[n].state != XSCHED_STATE_WAITING ||
-		    infos[n].effective_priority > PRIORITY)
+		    infos[n].id == rival.id)
 			continue;
 		/* Work that escaped would finish, and end the wait. */
 		raw_sleep(200 * RAW_MS);

@@ -9,8 +9,21 @@
 
 EXPORT cl_uint spy_user_events;
 
-EXPORT cl_event clCreateUserEvent(cl_context context, cl_int *err)
+EXPORT typeof(clCreateUserEvent) clCreateUserEvent;
+
+cl_event clCreateUserEvent(cl_context context, cl_int *err)
 {
 	__atomic_add_fetch(&spy_user_events, 1, __ATOMIC_SEQ_CST);
 	return (*(cl_icd_dispatch **)context)->clCreateUserEvent(context, err);
+}
+
+EXPORT typeof(clSetEventCallback) clSetEventCallback;
+
+/* The shim takes whichever library has this function to be the runtime. */
+cl_int clSetEventCallback(cl_event event, cl_int type,
+			  void (*notify)(cl_event, cl_int, void *), void *data)
+{
+	cl_icd_dispatch *driver = *(cl_icd_dispatch **)event;
+
+	return driver->clSetEventCallback(event, type, notify, data);
 }

@@ -9,17 +9,19 @@
 
 #define NEXT(name) ((typeof(name) *)dlsym(RTLD_NEXT, #name))
 
-EXPORT int sched_get_priority_max(int policy)
+EXPORT int sched_get_priority_max(int algorithm)
 {
-	return NEXT(sched_get_priority_max)(policy) + 1000;
+	return NEXT(sched_get_priority_max)(algorithm) + 1000;
 }
 
-EXPORT cl_int clEnqueueFillBuffer(cl_command_queue queue, cl_mem mem,
-				  const void *pattern, size_t pattern_size,
-				  size_t offset, size_t size, cl_uint n,
-				  const cl_event *list, cl_event *event)
+EXPORT typeof(clEnqueueFillBuffer) clEnqueueFillBuffer;
+
+cl_int clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer,
+			   const void *pattern, size_t pattern_size,
+			   size_t offset, size_t size, cl_uint n,
+			   const cl_event *list, cl_event *event)
 {
 	puts("traced");
-	return NEXT(clEnqueueFillBuffer)(queue, mem, pattern, pattern_size,
+	return NEXT(clEnqueueFillBuffer)(queue, buffer, pattern, pattern_size,
 					 offset, size, n, list, event);
 }

@@ -27,7 +27,7 @@ struct test_case {
 	const char *name;
 	void (*run)(void);
 	unsigned int modes;
-	/* NAME=VALUE, which earns the case a worker of its own. */
+	/* NAME=VALUE words, which earn the case a worker of its own. */
 	char *setting;
 	struct test_case *next;
 };

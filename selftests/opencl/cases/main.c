@@ -5,6 +5,7 @@
  * Usage: run-cases [--native] [PATTERN]
  */
 #include <fnmatch.h>
+#include <libgen.h>
 #include <limits.h>
 #include <poll.h>
 #include <signal.h>
@@ -49,14 +50,14 @@ static int work(const char *mode_name)
 {
 	char name[NAME_SIZE];
 
-	for (mode = GATE; strcmp(mode_name, mode_names[mode]); mode <<= 1)
+	for (mode = GATE; strcmp(mode_name, mode_names[mode]) != 0; mode <<= 1)
 		CHECK(mode != NATIVE);
 	rig_start();
 	while (write(STDIN_FILENO, "", 1) == 1 &&
 	       read(STDIN_FILENO, name, sizeof(name)) > 0) {
 		const struct test_case *test = cases;
 
-		while (strcmp(test->name, name))
+		while (strcmp(test->name, name) != 0)
 			test = test->next;
 		rig_run(test);
 	}
@@ -85,9 +86,11 @@ static void exec_worker(char *setting)
 		OK(setenv("LD_PRELOAD", shim, 1));
 		OK(setenv("XSCHED_METHOD", mode_names[mode], 1));
 	}
-	if (setting)
-		OK(putenv(setting));
+	for (char *rest = setting ? strdup(setting) : NULL; rest;)
+		OK(putenv(strsep(&rest, " ")));
 	CHECK(realpath("/proc/self/exe", path));
+	/* So that a setting can name one of the libraries beside this program. */
+	OK(setenv("LD_LIBRARY_PATH", dirname(strdupa(path)), 1));
 	OK(execl(path, path, "--worker", mode_names[mode], NULL));
 }
 
@@ -163,7 +166,7 @@ static int run_cases(unsigned int modes, const char *pattern, bool dry)
 int main(int argc, char **argv)
 {
 	bool native = argc > 1 && !strcmp(argv[1], "--native");
-	const char *pattern = argv[1 + native] ?: "*";
+	const char *pattern = argc > 1 + native ? argv[1 + native] : "*";
 	unsigned int modes = native ? NATIVE : SHIM;
 
 	if (argc == 3 && !strcmp(argv[1], "--worker"))

@@ -46,33 +46,54 @@ CASE(hot_path_few_doorbells, SHIM)
 	CHECK_IN(counter("doorbells") - before, 1, 200 / 10);
 }
 
-/* How many gates a stream takes, as counted by the library under the shim. */
-static int gates_of_stream(void)
+#define SPY "XSCHED_OPENCL_LIB=libspy.so"
+
+/* How many gates have been made, as counted by the library under the shim. */
+static int gates(void)
 {
-	void *spy = dlopen(getenv("XSCHED_OPENCL_LIB"), RTLD_NOW | RTLD_NOLOAD);
-	cl_uint *gates, before;
+	void *spy = dlopen("libspy.so", RTLD_NOW | RTLD_NOLOAD);
+	cl_uint *count;
 
 	CHECK(spy);
-	gates = dlsym(spy, "spy_user_events");
-	CHECK(gates);
-	before = peek(gates);
+	count = dlsym(spy, "spy_user_events");
+	CHECK(count);
+	return (int)peek(count);
+}
+
+/* With @suspended, all of it is enqueued before any may start. */
+static int gates_of_stream(bool suspended)
+{
+	int before = gates();
+
 	word = 0;
+	if (suspended)
+		suspend();
 	fold(1, STREAM);
+	if (suspended)
+		resume();
 	OK(clFinish(q.cl));
 	CHECK_EQ(word, folded(STREAM));
 	await_state(q, XSCHED_STATE_IDLE);
-	OK(dlclose(spy));
-	return peek(gates) - before;
+	return gates() - before;
 }
 
-/* The program's run path leads to libspy.so. */
-CASE_WITH(hot_path_gates, GATE, "XSCHED_OPENCL_LIB=libspy.so")
+/* Only XSCHED_OPENCL_LIB leads to the spy, so this tests that look-up too. */
+CASE_WITH(hot_path_gates_and_lookup_by_variable, GATE, SPY)
 {
 	use_long_batches();
 	check_scheduled();
-	CHECK_IN(gates_of_stream(), 0, STREAM / 10);
+	gates_of_stream(false);
+	CHECK_IN(gates_of_stream(true), 1, STREAM / 10);
 	set_priority(q, RIVAL_PRIORITY + 1);
-	CHECK_EQ(gates_of_stream(), 0);
+	CHECK_EQ(gates_of_stream(false), 0);
+}
+
+CASE_WITH(settings_batch_size, GATE, SPY " XSCHED_AUTO_XQUEUE_BATCH_SIZE=4")
+{
+	use_long_batches();
+	check_scheduled();
+	gates_of_stream(false);
+	CHECK_IN(gates_of_stream(true), STREAM / 4, STREAM / 3);
 }
 
 /* How many commands start after one of them has brought in the rival. */
@@ -105,12 +126,6 @@ CASE_WITH(settings_threshold, SHIM, "XSCHED_AUTO_XQUEUE_THRESHOLD=4")
 {
 	OK(raw_attr_set(KEY, "preempt_us", 1000000));
 	CHECK_IN(overrun(), 0, 4 - 1);
-}
-
-CASE_WITH(settings_batch_size, SHIM, "XSCHED_AUTO_XQUEUE_BATCH_SIZE=3")
-{
-	OK(raw_attr_set(KEY, "preempt_us", 1000000));
-	CHECK_IN(overrun(), 0, 3 - 1);
 }
 
 CASE_WITH(settings_auto_queue_off, GATE, "XSCHED_AUTO_XQUEUE=OFF")
