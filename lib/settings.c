@@ -33,6 +33,12 @@ const struct xs_hint_setting xs_hint_settings[] = {
 	  "XSCHED_AUTO_XQUEUE_THRESHOLD", "most commands in flight" },
 	{ XSCHED_HINT_BATCH_SIZE, XS_UNIT_NONE, "batch-size",
 	  "XSCHED_AUTO_XQUEUE_BATCH_SIZE", "most commands in a batch" },
+	{ XSCHED_HINT_CAP, XS_UNIT_PERCENT, "cap", "XSCHED_AUTO_XQUEUE_CAP",
+	  "most of the device, even if idle" },
+	{ XSCHED_HINT_LAX_PRIORITY, XS_UNIT_NONE, "lax-priority",
+	  "XSCHED_AUTO_XQUEUE_LAX_PRIORITY", "priority while laxity is left" },
+	{ XSCHED_HINT_SUSPENDED, XS_UNIT_NONE, "suspended",
+	  "XSCHED_AUTO_XQUEUE_SUSPENDED", "start no more work" },
 	{}
 };
 
@@ -69,7 +75,16 @@ bool xs_settings_hint(struct xsched_hints *hints,
 	const struct xs_hint_range *range = &xs_hint_ranges[row->hint];
 	char allowed[ALLOWED_SIZE];
 	__s64 value;
+	bool on;
 
+	if (xs_hint_is_switch(row)) {
+		if (xs_parse_bool(text, &on)) {
+			xs_hints_put(hints, row->hint, on);
+			return true;
+		}
+		refuse(name, text, "on or off", complain);
+		return false;
+	}
 	if (xs_parse_number(text, row->unit, &value) && value >= range->min &&
 	    value <= range->max) {
 		xs_hints_put(hints, row->hint, value);

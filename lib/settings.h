@@ -52,6 +52,12 @@ struct xs_hint_setting {
 /* Ends with a row whose option is NULL. */
 extern const struct xs_hint_setting xs_hint_settings[];
 
+/* Whether the hint is written as on or off, not as a number. */
+static inline bool xs_hint_is_switch(const struct xs_hint_setting *row)
+{
+	return row->hint == XSCHED_HINT_SUSPENDED;
+}
+
 /* The message is one line of plain text, with no prefix and no newline. */
 typedef void xs_complain_fn(const char *message);
 

@@ -35,6 +35,7 @@ struct command_option {
  * @options: its own options, up to one whose name is NULL
  * @takes_hints: whether it also has an option for each hint
  * @takes_operands: whether anything may follow the options
+ * @takes_subject: whether one word, kept in subject, may stand among them
  * @examples: indented lines for --help
  * @main: does the work and returns the exit status; argv[0] is @name
  */
@@ -45,12 +46,14 @@ struct command {
 	const struct command_option *options;
 	bool takes_hints;
 	bool takes_operands;
+	bool takes_subject;
 	const char *examples;
 	int (*main)(int argc, char **argv);
 };
 
 /* Each has a file of its name, and a line in main.c's table. */
 extern const struct command run_command, list_command, set_command;
+extern const struct command policy_command, group_command, focus_command;
 
 /* main.c: the subcommand being run, or NULL before it is known. */
 extern const struct command *current_command;
@@ -67,7 +70,9 @@ void *must(void *allocation);
 char *format_text(const char *format, ...) __printf(1, 2);
 
 /* options.c */
+extern const char *subject;
 int next_option(int argc, char **argv, struct xsched_hints *hints);
 __s64 option_number(const char *name, __s64 min, __s64 max);
+__s64 option_percent(const char *name, __s64 min, __s64 max);
 
 #endif /* XS_TOOL_CLI_H */

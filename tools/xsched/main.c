@@ -11,10 +11,8 @@
 
 /* In the order of --help. */
 static const struct command *const commands[] = {
-	&run_command,
-	&list_command,
-	&set_command,
-	NULL,
+	&run_command,	&list_command,	&set_command, &policy_command,
+	&group_command, &focus_command, NULL,
 };
 
 const struct command *current_command;

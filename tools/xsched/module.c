@@ -10,6 +10,13 @@
 #include "cli.h"
 #include "module.h"
 
+/* Exits with advice unless the module is loaded. */
+void module_require(void)
+{
+	if (access("/sys/module/xsched", F_OK))
+		cli_err("the xsched module is not loaded; load it as root with 'modprobe xsched' or 'insmod xsched.ko'");
+}
+
 /* Returns the open device, or exits with advice. */
 int module_open(void)
 {
@@ -22,8 +29,7 @@ int module_open(void)
 	case ENOENT:
 	case ENODEV:
 	case ENXIO:
-		if (access("/sys/module/xsched", F_OK))
-			cli_err("the xsched module is not loaded; load it as root with 'modprobe xsched' or 'insmod xsched.ko'");
+		module_require();
 		cli_err("the module is loaded, but %s is missing here; a container needs '--device %s'",
 			XSCHED_DEVICE_PATH, XSCHED_DEVICE_PATH);
 	case EDQUOT:

@@ -6,6 +6,7 @@
 
 #include "uapi/xsched.h"
 
+void module_require(void);
 int module_open(void);
 bool module_next_queue(int fd, struct xsched_info *info);
 const char *state_name(__u32 state);

@@ -12,6 +12,10 @@
 
 /* Above every letter. The row of xs_hint_settings is added to it. */
 #define KEY_HINT 0x100
+/* What getopt_long() returns for a word that is no option. */
+#define KEY_SUBJECT 1
+
+const char *subject;
 
 static void print_option(const char *name, const char *value, const char *help)
 {
@@ -33,6 +37,11 @@ static void print_hints(void)
 	for (row = xs_hint_settings; row->option; row++) {
 		const struct xs_hint_range *range = &xs_hint_ranges[row->hint];
 
+		if (xs_hint_is_switch(row)) {
+			print_option(row->option, "on|off", row->help);
+			putchar('\n');
+			continue;
+		}
 		print_option(row->option, values[row->unit], row->help);
 		printf(" (%lld to %lld)\n", (long long)range->min,
 		       (long long)range->max);
@@ -79,6 +88,13 @@ static void read_hint(const struct xs_hint_setting *row,
 		exit(EXIT_USAGE);
 }
 
+static void read_subject(const char *word)
+{
+	if (subject || !current_command->takes_subject)
+		usage_err("unexpected argument '%s'", xs_echo(word));
+	subject = word;
+}
+
 /**
  * next_option() - read the current subcommand's next option
  * @argc: as given to the subcommand
@@ -92,20 +108,24 @@ static void read_hint(const struct xs_hint_setting *row,
  */
 int next_option(int argc, char **argv, struct xsched_hints *hints)
 {
+	/* "+" leaves a program's own options to the program. */
+	const char *letters = current_command->takes_operands ? "+:h" : "-:h";
 	struct option options[MAX_OPTIONS] = {};
 
 	list_options(current_command, options);
 	for (;;) {
 		const char *word = argv[optind];
-		/* "+" leaves a program's own options to the program. */
-		int key = getopt_long(argc, argv, "+:h", options, NULL);
+		int key = getopt_long(argc, argv, letters, options, NULL);
 
 		switch (key) {
 		case -1:
-			if (optind < argc && !current_command->takes_operands)
-				usage_err("unexpected argument '%s'",
-					  xs_echo(argv[optind]));
+			while (optind < argc &&
+			       !current_command->takes_operands)
+				read_subject(argv[optind++]);
 			return 0;
+		case KEY_SUBJECT:
+			read_subject(optarg);
+			break;
 		case 'h':
 			print_help(current_command);
 			finish(EXIT_SUCCESS);
@@ -121,14 +141,27 @@ int next_option(int argc, char **argv, struct xsched_hints *hints)
 	}
 }
 
-/* The value of the option just read, which the user knows as @name. */
-__s64 option_number(const char *name, __s64 min, __s64 max)
+static __s64 option_value(const char *name, enum xs_unit unit, __s64 min,
+			  __s64 max)
 {
 	__s64 value;
 
-	if (xs_parse_number(optarg, XS_UNIT_NONE, &value) && value >= min &&
+	if (xs_parse_number(optarg, unit, &value) && value >= min &&
 	    value <= max)
 		return value;
-	usage_err("bad value '%s' for %s: expected a number from %lld to %lld",
-		  xs_echo(optarg), name, (long long)min, (long long)max);
+	usage_err("bad value '%s' for %s: expected a %s from %lld to %lld",
+		  xs_echo(optarg), name,
+		  unit == XS_UNIT_PERCENT ? "percentage" : "number",
+		  (long long)min, (long long)max);
+}
+
+/* The value of the option just read, which the user knows as @name. */
+__s64 option_number(const char *name, __s64 min, __s64 max)
+{
+	return option_value(name, XS_UNIT_NONE, min, max);
+}
+
+__s64 option_percent(const char *name, __s64 min, __s64 max)
+{
+	return option_value(name, XS_UNIT_PERCENT, min, max);
 }

@@ -1,0 +1,116 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * The files under /sys/class/xsched. A device may go at any moment.
+ */
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "cli.h"
+#include "module.h"
+#include "sysfs.h"
+
+static int open_file(int device, const char *file, int mode)
+{
+	char path[PATH_MAX];
+
+	if (device == NO_DEVICE)
+		snprintf(path, sizeof(path), SYSFS_CLASS "/%s", file);
+	else
+		snprintf(path, sizeof(path), SYSFS_CLASS "/xpu%d/%s", device,
+			 file);
+	return open(path, mode | O_CLOEXEC);
+}
+
+/* The file's line, for the caller to free, or NULL if it is not there. */
+char *sysfs_read(int device, const char *file)
+{
+	int fd = open_file(device, file, O_RDONLY);
+	char text[4096];
+	ssize_t len;
+
+	len = fd < 0 ? -1 : read(fd, text, sizeof(text) - 1);
+	if (len < 0 && errno != ENOENT && errno != ENODEV)
+		cli_err("cannot read '%s' under %s: %m", file, SYSFS_CLASS);
+	if (fd >= 0)
+		close(fd);
+	if (len < 0)
+		return NULL;
+	text[len] = '\0';
+	return must(strndup(text, strcspn(text, "\n")));
+}
+
+/* Sets errno on failure. */
+bool sysfs_write(int device, const char *file, const char *text)
+{
+	int fd = open_file(device, file, O_WRONLY);
+	bool written;
+
+	if (fd < 0)
+		return false;
+	written = write(fd, text, strlen(text)) >= 0;
+	close(fd);
+	return written;
+}
+
+/* What "N" or "xpuN" would name, or NO_DEVICE for any other text. */
+int sysfs_device_number(const char *name)
+{
+	__s64 n;
+
+	if (!strncmp(name, "xpu", strlen("xpu")))
+		name += strlen("xpu");
+	if (!xs_parse_number(name, XS_UNIT_NONE, &n) || n < 0 || n > INT_MAX)
+		return NO_DEVICE;
+	return (int)n;
+}
+
+static int is_device(const struct dirent *file)
+{
+	return sysfs_device_number(file->d_name) != NO_DEVICE;
+}
+
+/* The devices in rising order, and then NO_DEVICE; for the caller to free. */
+int *sysfs_devices(void)
+{
+	struct dirent **files;
+	int count, *devices;
+
+	module_require();
+	count = scandir(SYSFS_CLASS, &files, is_device, versionsort);
+	if (count < 0)
+		cli_err("cannot read %s: %m", SYSFS_CLASS);
+
+	devices = must(calloc(count + 1, sizeof(*devices)));
+	for (int i = 0; i < count; i++) {
+		devices[i] = sysfs_device_number(files[i]->d_name);
+		free(files[i]);
+	}
+	devices[count] = NO_DEVICE;
+	free(files);
+	return devices;
+}
+
+/* The device with the key @name, or else with that number, or NO_DEVICE. */
+int sysfs_find_device(const char *name)
+{
+	int *devices = sysfs_devices();
+	int found = NO_DEVICE;
+
+	for (const int *d = devices; *d != NO_DEVICE; d++) {
+		char *key = sysfs_read(*d, "key");
+		bool same = key && !strcmp(key, name);
+
+		free(key);
+		if (same || *d == sysfs_device_number(name))
+			found = *d;
+		if (same)
+			break;
+	}
+	free(devices);
+	return found;
+}

@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+#ifndef XS_TOOL_SYSFS_H
+#define XS_TOOL_SYSFS_H
+
+#include <stdbool.h>
+
+#define SYSFS_CLASS "/sys/class/xsched"
+
+/* In place of the N of xpuN: the files of the class itself. */
+#define NO_DEVICE (-1)
+
+char *sysfs_read(int device, const char *file);
+bool sysfs_write(int device, const char *file, const char *text);
+int *sysfs_devices(void);
+int sysfs_device_number(const char *name);
+int sysfs_find_device(const char *name);
+
+#endif /* XS_TOOL_SYSFS_H */
