@@ -8,7 +8,7 @@
 
 . selftests/opencl/lib.sh
 
-quick='/cl-(api-enqueue-|api-.*-command-queue|api-.*-event|custom-buffer-flags)'
+quick='/cl-(api-enqueue-|api-.*-command-queue|api-.*-event|custom-run-simple-kernel)'
 [ "${1-}" != --rest ] || invert=-v
 mapfile -t tests < <(printf '%s\n' /usr/lib/*/piglit/bin/cl-{api,custom}-* |
 	grep -E ${invert:+"$invert"} "$quick")
