@@ -41,6 +41,7 @@ static int xs_open(struct inode *inode, struct file *file)
 	client->pid = get_pid(task_tgid(current));
 	client->uid = current_euid();
 	INIT_LIST_HEAD(&client->queues);
+	INIT_LIST_HEAD(&client->tallies);
 	init_waitqueue_head(&client->waiters);
 	xs_control_init(&client->control);
 
@@ -91,6 +92,7 @@ static int xs_release(struct inode *inode, struct file *file)
 	xs_user_uncharge(client->uid, XS_RESOURCE_CLIENTS);
 	mutex_unlock(&xs_mutex);
 
+	xs_tallies_free(client);
 	xs_control_destroy(&client->control);
 	put_pid(client->pid);
 	kfree_rcu(client, rcu);
@@ -159,6 +161,7 @@ const struct file_operations xs_fops = {
 	.release = xs_release,
 	.poll = xs_poll,
 	.mmap = xs_mmap,
+	.show_fdinfo = xs_show_fdinfo,
 	.unlocked_ioctl = xs_ioctl,
 	.compat_ioctl = compat_ptr_ioctl,
 };

@@ -8,6 +8,7 @@
 #include <linux/hrtimer.h>
 #include <linux/mm.h>
 #include <linux/version.h>
+#include <net/genetlink.h>
 
 #ifndef CONFIG_CGROUPS
 #error "xsched needs a kernel with CONFIG_CGROUPS"
@@ -26,6 +27,17 @@ static inline void vm_flags_mod(struct vm_area_struct *vma, unsigned long set,
 #define XS_CLASS_CONST
 #else
 #define XS_CLASS_CONST const
+#endif
+
+#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 6, 0)
+#define genl_dump_attrs(cb) (genl_dumpit_info(cb)->attrs)
+#else
+#define genl_dump_attrs(cb) (genl_info_dump(cb)->attrs)
+#endif
+
+/* From 6.8, and in later stable kernels. The older flag asks the same. */
+#ifndef GENL_MCAST_CAP_NET_ADMIN
+#define GENL_MCAST_CAP_NET_ADMIN GENL_UNS_ADMIN_PERM
 #endif
 
 #if LINUX_VERSION_CODE < KERNEL_VERSION(6, 13, 0)

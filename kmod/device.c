@@ -40,6 +40,21 @@ static struct xs_device *device_find(const char *key)
 	return NULL;
 }
 
+/* The device with the lowest index from @index up, or NULL. */
+struct xs_device *xs_device_next(unsigned long index)
+{
+	struct xs_device *device, *next = NULL;
+
+	lockdep_assert_held(&xs_mutex);
+
+	list_for_each_entry(device, &devices, link) {
+		if (device->index >= index &&
+		    (!next || device->index < next->index))
+			next = device;
+	}
+	return next;
+}
+
 static void device_release(struct device *dev)
 {
 	kfree(container_of(dev, struct xs_device, dev));
@@ -174,7 +189,11 @@ void xs_devices_exit(void)
 {
 	struct xs_device *device, *next;
 
-	list_for_each_entry_safe(device, next, &devices, link)
+	mutex_lock(&xs_mutex);
+	list_for_each_entry_safe(device, next, &devices, link) {
+		list_del(&device->link);
 		device_unregister(&device->dev);
+	}
+	mutex_unlock(&xs_mutex);
 	ida_destroy(&indices);
 }

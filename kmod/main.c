@@ -65,13 +65,23 @@ static int __init xs_init(void)
 	}
 
 	xs_lock_init();
-	err = xs_sysfs_init();
+	err = xs_netlink_init();
 	if (err)
 		return err;
 
+	err = xs_sysfs_init();
+	if (err)
+		goto err_netlink;
+
 	err = misc_register(&xs_misc);
 	if (err)
-		xs_sysfs_exit();
+		goto err_sysfs;
+	return 0;
+
+err_sysfs:
+	xs_sysfs_exit();
+err_netlink:
+	xs_netlink_exit();
 	return err;
 }
 
@@ -79,6 +89,7 @@ static void __exit xs_exit(void)
 {
 	misc_deregister(&xs_misc);
 	xs_sysfs_exit();
+	xs_netlink_exit();
 	xs_lock_exit();
 	xs_cgroups_reap(true);
 	xs_focus_exit();

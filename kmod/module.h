@@ -97,6 +97,8 @@ struct xs_control {
  * @cgroup: a copy of &xs_process.cgroup, to compare with under no lock
  * @link: in &xs_process.clients; xs_mutex
  * @queues: its queues; xs_mutex
+ * @tallies: its use of each device; xs_mutex
+ * @retired_ns: device time of its queues that have been destroyed; xs_mutex
  * @control: its control pages
  * @seq: counts changes to its grants; written under xs_lock()
  * @seen: the last @seq that a wait returned
@@ -112,6 +114,8 @@ struct xs_client {
 	const struct cgroup *cgroup;
 	struct list_head link;
 	struct list_head queues;
+	struct list_head tallies;
+	u64 retired_ns;
 	struct xs_control control;
 	atomic64_t seq;
 	atomic64_t seen;
@@ -134,6 +138,8 @@ struct xs_client {
  * @id: its name for user space
  * @slot: its place in the control pages
  * @comm: the name that its process had when it was made
+ * @tally: its client's use of the device, or NULL
+ * @waits: its wait histogram; xs_lock()
  */
 struct xs_kqueue {
 	struct xs_queue core;
@@ -147,6 +153,20 @@ struct xs_kqueue {
 	u32 id;
 	u32 slot;
 	char comm[XSCHED_COMM_SIZE];
+	struct xs_tally *tally;
+	u64 waits[XSCHED_WAIT_BUCKETS];
+};
+
+/**
+ * struct xs_viewer - someone who asks about queues
+ * @pid: their thread group, which also gives their PID namespace
+ * @cred: gives their user and user namespace
+ * @privileged: whether they have CAP_SYS_NICE
+ */
+struct xs_viewer {
+	struct pid *pid;
+	const struct cred *cred;
+	bool privileged;
 };
 
 /* main.c */
@@ -184,10 +204,21 @@ int xs_control_mmap(struct xs_control *control, struct vm_area_struct *vma);
 bool xs_key_valid(const char *key);
 struct xs_device *xs_device_get(const char *key);
 void xs_device_put(struct xs_device *device);
+struct xs_device *xs_device_next(unsigned long index);
 int xs_device_pin(const char *key);
 int xs_device_unpin(const char *key);
 void xs_devices_refresh_locked(struct cgroup *cgroup);
 void xs_devices_exit(void);
+
+/* event.c */
+void xs_event_report(struct xs_rq *rq, struct xs_queue *q,
+		     enum xsched_event type, enum xsched_state state);
+
+/* fdinfo.c */
+void xs_tally_attach(struct xs_kqueue *kq);
+void xs_tally_retire(struct xs_kqueue *kq);
+void xs_tallies_free(struct xs_client *client);
+void xs_show_fdinfo(struct seq_file *seq, struct file *file);
 
 /* focus.c */
 bool xs_client_has_focus(const struct xs_client *client);
@@ -203,10 +234,17 @@ void xs_groups_refresh(struct xs_device *device, struct cgroup *cgroup);
 /* ioctl.c */
 long xs_ioctl(struct file *file, unsigned int cmd, unsigned long arg);
 
+/* netlink.c */
+int xs_netlink_init(void);
+void xs_netlink_exit(void);
+
 /* process.c */
 bool xs_caller_privileged(void);
 int xs_process_attach(struct xs_client *client);
 void xs_process_detach(struct xs_client *client);
+struct xs_viewer xs_current_viewer(bool privileged);
+bool xs_client_visible_to(const struct xs_client *client,
+			  const struct xs_viewer *viewer);
 bool xs_client_visible(const struct xs_client *client, bool privileged);
 bool xs_client_changeable(const struct xs_client *client, bool privileged);
 void xs_process_refresh_locked(const struct pid *pid);
@@ -223,6 +261,9 @@ int xs_kqueue_doorbell(struct xs_client *client,
 void xs_kqueue_set_locked(struct xs_kqueue *kq,
 			  const struct xsched_hints *hints, bool privileged);
 int xs_kqueue_set(u32 id, const struct xsched_hints *hints);
+struct xs_kqueue *xs_kqueue_next(unsigned long id);
+void xs_kqueue_describe(struct xs_kqueue *kq, const struct xs_viewer *viewer,
+			struct xsched_info *info);
 int xs_kqueue_info(struct xsched_info *info);
 void xs_kqueue_refresh_locked(struct xs_kqueue *kq);
 

@@ -148,11 +148,28 @@ void xs_client_follow_cgroup(struct xs_client *client)
 	mutex_unlock(&xs_mutex);
 }
 
+/* Takes no reference, so it is good until the caller returns to user space. */
+struct xs_viewer xs_current_viewer(bool privileged)
+{
+	return (struct xs_viewer){ .pid = task_tgid(current),
+				   .cred = current_cred(),
+				   .privileged = privileged };
+}
+
+bool xs_client_visible_to(const struct xs_client *client,
+			  const struct xs_viewer *viewer)
+{
+	if (client->pid == viewer->pid)
+		return true;
+	return pid_nr_ns(client->pid, ns_of_pid(viewer->pid)) &&
+	       (viewer->privileged || uid_eq(client->uid, viewer->cred->euid));
+}
+
 bool xs_client_visible(const struct xs_client *client, bool privileged)
 {
-	return xs_client_is_current(client) ||
-	       (pid_vnr(client->pid) &&
-		(privileged || uid_eq(client->uid, current_euid())));
+	struct xs_viewer viewer = xs_current_viewer(privileged);
+
+	return xs_client_visible_to(client, &viewer);
 }
 
 bool xs_client_changeable(const struct xs_client *client, bool privileged)

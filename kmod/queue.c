@@ -82,6 +82,7 @@ static void start_queue(struct xs_kqueue *kq, const struct xsched_hints *hints)
 	const struct xs_process *process = kq->client->process;
 	u64 trusted = xs_caller_privileged() ? U64_MAX : 0;
 
+	xs_tally_attach(kq);
 	kq->core.rq = &kq->device->rq;
 	kq->core.ceiling = xs_cgroup_ceiling(process->cgroup);
 	kq->core.focused = xs_client_has_focus(kq->client);
@@ -180,19 +181,28 @@ int xs_kqueue_set(u32 id, const struct xsched_hints *hints)
 	return err;
 }
 
-static void describe(struct xs_kqueue *kq, struct xsched_info *info)
+/* The queue with the lowest id from @id up, or NULL. */
+struct xs_kqueue *xs_kqueue_next(unsigned long id)
+{
+	lockdep_assert_held(&xs_mutex);
+
+	return xa_find(&queues, &id, ULONG_MAX, XA_PRESENT);
+}
+
+/* Under xs_lock(). */
+void xs_kqueue_describe(struct xs_kqueue *kq, const struct xs_viewer *viewer,
+			struct xsched_info *info)
 {
 	struct xs_queue *q = &kq->core;
 
 	info->id = kq->id;
 	info->device = kq->device->index;
-	info->pid = pid_vnr(kq->client->pid);
-	info->uid = from_kuid_munged(current_user_ns(), kq->client->uid);
+	info->pid = pid_nr_ns(kq->client->pid, ns_of_pid(viewer->pid));
+	info->uid = from_kuid_munged(viewer->cred->user_ns, kq->client->uid);
 	memcpy(info->key, kq->device->key, sizeof(info->key));
 	memcpy(info->comm, kq->comm, sizeof(info->comm));
 	memset(&info->hints, 0, sizeof(info->hints));
 
-	xs_lock();
 	info->state = q->state;
 	info->effective_priority = q->effective;
 	info->device_ns = xs_queue_device_ns(q);
@@ -200,12 +210,11 @@ static void describe(struct xs_kqueue *kq, struct xsched_info *info)
 	info->preemptions = q->preemptions;
 	for (int i = 0; i < XSCHED_NR_HINTS; i++)
 		xs_hints_put(&info->hints, i, q->hint[i]);
-	xs_unlock();
 }
 
 int xs_kqueue_info(struct xsched_info *info)
 {
-	bool privileged = xs_caller_privileged();
+	struct xs_viewer viewer = xs_current_viewer(xs_caller_privileged());
 	unsigned long first = info->id, last = info->id, id;
 	struct xs_kqueue *kq;
 	int err = -ENOENT;
@@ -217,8 +226,10 @@ int xs_kqueue_info(struct xsched_info *info)
 
 	mutex_lock(&xs_mutex);
 	xa_for_each_range(&queues, id, kq, first, last) {
-		if (xs_client_visible(kq->client, privileged)) {
-			describe(kq, info);
+		if (xs_client_visible_to(kq->client, &viewer)) {
+			xs_lock();
+			xs_kqueue_describe(kq, &viewer, info);
+			xs_unlock();
 			err = 0;
 			break;
 		}

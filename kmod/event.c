@@ -1,0 +1,112 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * The core's events feed the wait histograms, the tracepoints and the stream.
+ */
+#include "telemetry.h"
+
+#define CREATE_TRACE_POINTS
+#include "trace.h"
+
+#define to_kqueue(q) container_of(q, struct xs_kqueue, core)
+
+/* The inverse of XSCHED_WAIT_BUCKET_US(). */
+static unsigned int bucket_of(u64 ns)
+{
+	u64 us = div_u64(ns, NSEC_PER_USEC);
+	unsigned int shift;
+
+	if (us < 4)
+		return us;
+	shift = ilog2(us) - 2;
+	return min_t(u64, 4 * shift + (us >> shift), XSCHED_WAIT_BUCKETS - 1);
+}
+
+/* The queue still has its old state. */
+static void count_wait(struct xs_queue *q, enum xsched_event type,
+		       enum xsched_state state)
+{
+	u64 *waits = to_kqueue(q)->waits;
+
+	if (q->state == XSCHED_STATE_WAITING && state != q->state)
+		waits[bucket_of(xs_sched.clock.now - q->since)]++;
+	else if (state == XSCHED_STATE_GRANTED &&
+		 type != XSCHED_EVENT_THROTTLED)
+		waits[0]++;
+}
+
+/* Where several queues run at once, the newcomer is the one to name. */
+static void name_successor(struct xs_event *event, struct xs_queue *q)
+{
+	struct xs_queue *by = xs_sched.ringing;
+
+	if (!by || !by->node.on || by->rq->domain != q->rq->domain ||
+	    xs_sched.reason != XSCHED_REASON_SUBMIT)
+		by = xs_rq_leader(q->rq);
+	if (!by || by == q)
+		return;
+	event->preempted.queue = to_kqueue(by)->id;
+	event->preempted.pid = pid_nr(to_kqueue(by)->client->pid);
+}
+
+static void describe_queue(struct xs_event *event, struct xs_queue *q)
+{
+	struct xs_kqueue *kq = to_kqueue(q);
+
+	event->queue = kq->id;
+	event->pid = pid_nr(kq->client->pid);
+	if (event->type == XSCHED_EVENT_PREEMPTED) {
+		name_successor(event, q);
+	} else if (event->type == XSCHED_EVENT_CREATED) {
+		event->created.uid = from_kuid(&init_user_ns, kq->client->uid);
+		memcpy(event->created.comm, kq->comm, XSCHED_COMM_SIZE);
+		memcpy(event->created.key, kq->device->key, XSCHED_KEY_SIZE);
+	} else if (event->type == XSCHED_EVENT_DESTROYED) {
+		event->destroyed.device_ns = xs_queue_device_ns(q);
+		event->destroyed.wait_ns = xs_queue_wait_ns(q);
+	}
+}
+
+#define TRACED(NAME, name) trace_xsched_##name##_enabled() ||
+#define TRACE(NAME, name)                    \
+	case XSCHED_EVENT_##NAME:            \
+		trace_xsched_##name(&event); \
+		break;
+
+static noinline void report(struct xs_rq *rq, struct xs_queue *q,
+			    enum xsched_event type, enum xsched_state state)
+{
+	struct xs_device *device = container_of(rq, struct xs_device, rq);
+	struct xs_event event;
+
+	memset(&event, 0, sizeof(event));
+	event.time_ns = xs_sched.clock.now;
+	event.type = type;
+	event.reason = xs_sched.reason;
+	event.state = state;
+	event.device = device->index;
+	if (q) {
+		describe_queue(&event, q);
+	} else {
+		strscpy(event.policy.name, rq->policy->name,
+			XS_POLICY_NAME_SIZE);
+		memcpy(event.policy.key, device->key, XSCHED_KEY_SIZE);
+	}
+
+	switch (type) {
+		XS_EVENTS(TRACE)
+	}
+	if (xs_stream_wanted())
+		xs_stream_record(&event);
+}
+
+/* See &xs_host_ops.event. Under xs_lock(). */
+void xs_event_report(struct xs_rq *rq, struct xs_queue *q,
+		     enum xsched_event type, enum xsched_state state)
+{
+	if (q)
+		count_wait(q, type, state);
+	if (type == XSCHED_EVENT_DESTROYED)
+		xs_tally_retire(to_kqueue(q));
+	if (XS_EVENTS(TRACED) xs_stream_wanted())
+		report(rq, q, type, state);
+}
