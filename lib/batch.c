@@ -6,76 +6,62 @@
 
 #include "internal.h"
 
-/* Makes room for the command of one more call, so that leaving cannot fail. */
-bool xs_batch_reserve(struct xs_batch *b)
-{
-	u32 capacity = max(b->capacity * 4, 2U);
-	struct xs_command *commands;
-
-	if (b->nr_commands + b->nr_calls < b->capacity)
-		return true;
-
-	commands = realloc(b->commands, capacity * sizeof(*commands));
-	if (!commands)
-		return false;
-	b->commands = commands;
-	b->capacity = capacity;
-	return true;
-}
-
 /* The stream must have no open batch. */
 struct xs_batch *xs_batch_new(struct xs_stream *s)
 {
-	struct xs_batch *b = malloc(sizeof(*b));
+	struct xs_batch *b = malloc(sizeof(*b) + XS_BATCH_COMMANDS_MAX);
 
 	if (!b)
 		return NULL;
-	*b = (struct xs_batch){ .seq = s->submitted + 1 };
-	if (!xs_batch_reserve(b)) {
-		free(b);
-		return NULL;
-	}
 
+	*b = (struct xs_batch){ .seq = ++s->submitted };
 	xs_list_init(&b->chore);
+	xs_list_init(&b->events);
 	xs_list_add_tail(&b->link, &s->batches);
 	xs_stream_ref(s);
-	s->submitted++;
 	s->open = b;
 	if (!s->pending)
 		s->pending = b;
 	return b;
 }
 
+/* A batch's time runs from its launch, or from the end of the one before. */
+static void measure(struct xs_stream *s, const struct xs_batch *b)
+{
+	struct xs_window *w = &s->window;
+	u64 now = xs_clock_ns();
+	u64 earliest = max(b->started, w->moved_after);
+	u64 latest = max(b->started, w->moved);
+	u64 after = xs_is_polled(s) ? max(w->seen_busy, earliest) : now;
+
+	if (!b->suspect)
+		xs_cost_learn(b, after - min(latest, after), now - earliest);
+	w->moved_after = after;
+	w->moved = now;
+}
+
 static void finish(struct xs_stream *s, struct xs_batch *b)
 {
-	u64 now = xs_clock_ns();
-
-	/* Time before the last batch finished was that batch's. */
-	if (!b->suspect)
-		xs_cost_learn(b, now - max(b->started, s->window.moved));
+	measure(s, b);
 	xs_window_remove(s, b);
-	s->window.moved = now;
 	s->window.stretch = 1;
 
 	xs_list_move_tail(&b->link, &s->spent);
 	s->inflight--;
-	s->completed++;
 	s->progressed = true;
+	WRITE_ONCE(s->completed, s->completed + 1);
 	WRITE_ONCE(s->link.progress->progress, s->completed);
 }
 
 /* Takes a batch as far as it can go without a call to the runtime. */
 void xs_batch_settle(struct xs_stream *s, struct xs_batch *b)
 {
-	bool watchable = b->watch_due && !b->nr_calls;
-
-	if (b->gate_due || watchable) {
-		if (xs_list_empty(&b->chore))
-			xs_list_add_tail(&b->chore, &s->chores);
-	} else if (b->launched && b != s->open && !b->watch_due &&
-		   !b->nr_watches && xs_list_empty(&b->chore)) {
+	if (!b->launched || !xs_list_empty(&b->chore))
+		return;
+	if (b->gate_due || (b->watch_due && !b->nr_calls))
+		xs_list_add_tail(&b->chore, &s->chores);
+	else if (b != s->open && !b->watch_due && !b->nr_watches)
 		finish(s, b);
-	}
 }
 
 /* Lets the open batch take no more commands. */
@@ -89,18 +75,44 @@ void xs_batch_close(struct xs_stream *s)
 }
 
 /*
- * Called without the lock. Events are kept to the end because a command that
- * fails behind a gate must outlive the gate's opening, in PoCL 3 at least.
+ * Closes the open batch, with a mark behind it if it needs one. That drops the
+ * lock for a while, and counts as a call, so that no later batch gets ahead.
  */
+void xs_batch_seal(struct xs_stream *s)
+{
+	struct xs_batch *b = s->open;
+	void *mark;
+
+	if (b->sealing || !b->unmarked || s->closed) {
+		xs_batch_close(s);
+		return;
+	}
+
+	b->sealing = true;
+	b->nr_calls++;
+	s->window.commands += b->in_window;
+	s->nr_users++;
+	pthread_mutex_unlock(&s->lock);
+	mark = s->desc.backend->mark(s->desc.handle, s->desc.context);
+	pthread_mutex_lock(&s->lock);
+	if (mark)
+		xs_watch_keep(s, b, mark);
+	s->nr_users--;
+	s->window.commands -= b->in_window;
+	b->nr_calls--;
+
+	if (b == s->open)
+		xs_batch_close(s);
+	else
+		xs_batch_settle(s, b);
+	xs_signal(s);
+}
+
+/* Called without the lock. */
 void xs_batch_free(struct xs_stream *s, struct xs_batch *b)
 {
-	const struct xs_backend *backend = s->desc.backend;
-
-	for (u32 i = 0; i < b->nr_commands; i++)
-		backend->release(b->commands[i].event);
 	if (b->gate)
-		backend->release(b->gate);
-	free(b->commands);
+		s->desc.backend->gate_release(b->gate);
 	free(b);
 	xs_stream_put(s);
 }

@@ -20,9 +20,9 @@ link_library = $(link) -shared -Wl,-z,defs,-z,nodelete,-z,now \
 $(O)/lib/libxsched.so: $(ENGINE_OBJS) $(CORE_OBJS) lib/libxsched.map
 	$(link_library) -Wl,--version-script=lib/libxsched.map,-Bsymbolic
 
-# -Bsymbolic: the address of a wrapper must be the wrapper's, not the program's.
+# The address of a wrapper must be the wrapper's, not another library's.
 $(SHIMS): $(INTERPOSE_OBJS) $(O)/lib/libxsched.so
-	$(link_library) -Wl,-Bsymbolic,-rpath,'$$ORIGIN'
+	$(link_library) -Wl,-Bsymbolic-functions,-rpath,'$$ORIGIN'
 $(foreach name,$(SHIM_NAMES),$(eval $(O)/lib/libshim$(name).so: \
 	$(call objects,$(wildcard lib/shim/$(name)/*.c))))
 

@@ -8,25 +8,37 @@
  */
 #include "internal.h"
 
+#define first_watch(list) xs_list_first(list, struct xs_watch, link)
+
+/* The program need not flush until it waits, and it may never wait. */
+static void flush(struct xs_stream *s)
+{
+	if (s->closed || !s->desc.backend->flush)
+		return;
+	s->nr_users++;
+	pthread_mutex_unlock(&s->lock);
+	s->desc.backend->flush(s->desc.handle, s->desc.context);
+	pthread_mutex_lock(&s->lock);
+	s->nr_users--;
+	xs_signal(s);
+}
+
+/*
+ * In an ordered stream only the last event matters. Others were kept because a
+ * command that fails behind a gate must outlive the gate, in PoCL 3 at least.
+ */
 static void watch_batch(struct xs_stream *s, struct xs_batch *b)
 {
-	u32 first = 0;
+	struct xs_watch *watch;
 
-	if (!s->desc.unordered && b->nr_commands)
-		first = b->nr_commands - 1;
-	for (u32 i = first; i < b->nr_commands; i++)
-		xs_watch_command(s, b, b->commands[i].event);
-
-	/* The program need not flush until it waits, and it may never wait. */
-	if (s->closed || !b->nr_watches)
-		return;
-	s->flushing = true;
-	pthread_mutex_unlock(&s->lock);
-	s->desc.backend->flush(s->desc.handle);
-	pthread_mutex_lock(&s->lock);
-	s->flushing = false;
-	if (s->closed)
-		pthread_cond_broadcast(&s->changed);
+	while ((watch = first_watch(&b->events))) {
+		if (s->desc.unordered || watch->link.next == &b->events)
+			xs_watch_start(s, watch);
+		else
+			xs_list_move_tail(&watch->link, &s->ended);
+	}
+	if (b->nr_watches)
+		flush(s);
 }
 
 /* A batch cannot finish while it is on the list of chores. */
@@ -46,101 +58,128 @@ static void serve_batch(struct xs_stream *s, struct xs_batch *b)
 	xs_batch_settle(s, b);
 }
 
-/* Does the most pressing chore, and tells whether there was one. */
-static bool serve(struct xs_stream *s)
+static bool release_some(struct xs_stream *s)
 {
-	struct xs_batch *due, *spent;
-	struct xs_watch *need, *ended;
+	struct xs_batch *b = xs_list_first(&s->spent, struct xs_batch, link);
+	struct xs_watch *watch = first_watch(&s->ended);
 
-	due = xs_list_first(&s->chores, struct xs_batch, chore);
-	need = xs_list_first(&s->new_needs, struct xs_watch, link);
-	ended = xs_list_first(&s->ended, struct xs_watch, link);
-	spent = xs_list_first(&s->spent, struct xs_batch, link);
-
-	if (due) {
-		serve_batch(s, due);
-	} else if (need) {
-		xs_watch_start(s, need);
-	} else if (ended) {
-		xs_watch_release(s, ended);
-	} else if (spent) {
-		xs_list_del(&spent->link);
-		pthread_mutex_unlock(&s->lock);
-		xs_batch_free(s, spent);
-		pthread_mutex_lock(&s->lock);
-	} else if (s->poll_due) {
-		s->poll_due = false;
-		xs_watch_poll(s, &s->needs);
-		xs_watch_poll(s, &s->watches);
-	} else {
+	if (!b && !watch)
 		return false;
-	}
+	if (b)
+		xs_list_del(&b->link);
+	if (watch)
+		xs_list_del(&watch->link);
+
+	pthread_mutex_unlock(&s->lock);
+	if (watch)
+		xs_watch_free(s, watch);
+	if (b)
+		xs_batch_free(s, b);
+	pthread_mutex_lock(&s->lock);
 	return true;
 }
 
-static bool waits_for_runtime(const struct xs_stream *s)
+/* With no batch ahead of the open one, nothing would tell when that is done. */
+static bool must_seal(const struct xs_stream *s)
 {
-	return s->inflight || !xs_list_empty(&s->needs);
+	const struct xs_batch *b = s->open;
+
+	if (!b || !b->launched || b->nr_calls ||
+	    (b->in_window && s->window.batches > 1))
+		return false;
+	/* The program's own wait will probably tell, and save a mark. */
+	return !xs_is_polled(s) || xs_poll_is_urgent(s);
 }
 
 static void decide(struct xs_stream *s)
 {
-	struct xs_batch *b;
+	u64 completed;
 
-	xs_launch(s);
-	if (s->pending || !xs_list_empty(&s->needs)) {
-		xs_helpers_need(waits_for_runtime(s));
-		/* If they could not start, nobody else will come by. */
-		if (xs_failed())
-			xs_launch(s);
+	do {
+		xs_launch(s);
+		completed = s->completed;
+		if (must_seal(s))
+			xs_batch_seal(s);
+	} while (completed != s->completed);
+}
+
+/* Does the most pressing chore, and tells whether there was one. */
+static bool serve(struct xs_stream *s)
+{
+	struct xs_batch *b = xs_list_first(&s->chores, struct xs_batch, chore);
+
+	if (b) {
+		serve_batch(s, b);
+		if (s->progressed)
+			decide(s);
+	} else if (!xs_list_empty(&s->new_needs)) {
+		xs_watch_start(s, first_watch(&s->new_needs));
+		decide(s);
+	} else if (s->poll_due) {
+		s->poll_due = false;
+		xs_poll(s);
+		decide(s);
+	} else {
+		return release_some(s);
 	}
+	return true;
+}
 
-	/* With no batch ahead of it, nothing would tell us when it is done. */
-	b = s->open;
-	if (b && b->launched && !b->nr_calls &&
-	    (!b->in_window || s->window.batches == 1))
-		xs_batch_close(s);
+static void run(struct xs_stream *s)
+{
+	decide(s);
+	if (s->serving)
+		return;
+	s->serving = true;
+	while (serve(s))
+		;
+	s->serving = false;
+	xs_signal(s);
 }
 
 /**
  * xs_advance() - launch, report and release whatever can be
- * @s: the stream; the caller holds a reference, and the lock, which this may
+ * @s: the stream; the caller keeps it alive, and holds the lock, which this may
  *	drop for a while
  */
 void xs_advance(struct xs_stream *s)
 {
-	decide(s);
-	if (!s->serving) {
-		s->serving = true;
-		while (serve(s))
-			decide(s);
-		s->serving = false;
-	}
+	run(s);
+	if (!s->pending && xs_list_empty(&s->needs) &&
+	    !(s->inflight && xs_is_polled(s)))
+		return;
+
+	xs_helpers_need(xs_next_tick(s));
+	/* If they could not start, nobody else will come by. */
+	if (xs_failed())
+		run(s);
 }
 
-static bool visit(struct xs_stream *s, bool tick)
+/* For the helper threads, after a change of grant. */
+void xs_stream_poke(struct xs_stream *s, void *unused)
 {
-	bool waits;
+	pthread_mutex_lock(&s->lock);
+	xs_advance(s);
+	xs_helpers_tick(xs_next_tick(s));
+	pthread_mutex_unlock(&s->lock);
+}
+
+/* For the same, at xs_next_tick() or earlier. */
+void xs_stream_tick(struct xs_stream *s, void *unused)
+{
+	u64 still;
 
 	pthread_mutex_lock(&s->lock);
-	if (tick) {
-		s->poll_due = xs_clock_ns() - s->window.moved >= XS_TICK_NS;
-		xs_window_tick(s);
+	still = xs_clock_ns() - s->window.moved;
+	if (xs_is_polled(s) && s->open && s->open == xs_head(s) &&
+	    s->open->launched && !s->open->nr_calls) {
+		/* A mark so new would be unfinished, and seem like slow work. */
+		xs_batch_seal(s);
+	} else if (xs_is_polled(s) || still >= XS_TICK_NS) {
+		s->poll_due = true;
 	}
+	xs_window_tick(s);
 	xs_advance(s);
-	waits = waits_for_runtime(s);
+	xs_helpers_tick(xs_next_tick(s));
 	pthread_mutex_unlock(&s->lock);
-	return waits;
-}
-
-/* After a change of grant. Tells whether the stream waits for the runtime. */
-bool xs_stream_poke(struct xs_stream *s)
-{
-	return visit(s, false);
-}
-
-/* Every XS_TICK_NS while any stream does. */
-bool xs_stream_tick(struct xs_stream *s)
-{
-	return visit(s, true);
 }

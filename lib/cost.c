@@ -6,22 +6,10 @@
  */
 #include "internal.h"
 
-#define KIND_BITS 8
-#define NR_KINDS (1 << KIND_BITS)
 #define COST_MAX_NS NSEC_PER_SEC
 
 /* Zero until measured. Streams race for these, and any outcome will do. */
-static u32 costs[NR_KINDS];
-
-u8 xs_cost_kind(const struct xs_stream *s, u64 signature)
-{
-	return xs_hash(signature + s->device, KIND_BITS);
-}
-
-u32 xs_cost_of(u8 kind)
-{
-	return READ_ONCE(costs[kind]);
-}
+u32 xs_costs[1 << XS_KIND_BITS];
 
 /* Too low an estimate delays urgent work, so it rises at once and falls slowly. */
 static u32 correct(u64 old, u64 measured)
@@ -30,23 +18,27 @@ static u32 correct(u64 old, u64 measured)
 		       COST_MAX_NS);
 }
 
-void xs_cost_learn(const struct xs_batch *b, u64 measured_ns)
+/* A runtime that is polled gives only bounds on how long a batch took. */
+void xs_cost_learn(const struct xs_batch *b, u64 least_ns, u64 most_ns)
 {
-	u64 done[NR_KINDS / 64] = {}, estimate = 0;
+	u64 done[ARRAY_SIZE(xs_costs) / 64] = {}, estimate = 0, measured;
 
-	measured_ns = min_t(u64, measured_ns, COST_MAX_NS);
 	for (u32 i = 0; i < b->nr_commands; i++)
-		estimate += xs_cost_of(b->commands[i].kind) ?: 1;
+		estimate += READ_ONCE(xs_costs[b->kinds[i]]);
+	measured = estimate ? clamp_t(u64, estimate, least_ns, most_ns) :
+			      most_ns;
+	measured = min_t(u64, measured, COST_MAX_NS);
 
 	for (u32 i = 0; i < b->nr_commands; i++) {
-		u8 kind = b->commands[i].kind;
-		u64 bit = 1ULL << kind % 64, old;
+		u8 kind = b->kinds[i];
+		u64 bit = 1ULL << kind % 64, old, part;
 
 		if (done[kind / 64] & bit)
 			continue;
 		done[kind / 64] |= bit;
-		old = xs_cost_of(kind) ?: 1;
-		WRITE_ONCE(costs[kind],
-			   correct(old, old * measured_ns / estimate));
+		old = READ_ONCE(xs_costs[kind]);
+		part = old && estimate ? old * measured / estimate :
+					 measured / b->nr_commands;
+		WRITE_ONCE(xs_costs[kind], correct(old, part));
 	}
 }

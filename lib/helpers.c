@@ -4,6 +4,7 @@
  * waits for grants. The other ticks while a stream waits for the runtime.
  */
 #include <signal.h>
+#include <sys/prctl.h>
 
 #include "internal.h"
 
@@ -11,19 +12,20 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t wanted;
 /* Written under the lock, and read without it as a shortcut. */
 static bool started;
-static bool tick_wanted;
-/* Whether the ticker waits for that, and not for time to pass. */
-static bool sleeping;
+static u64 tick_at = U64_MAX;
 
-static void want_tick(void)
+/* Has every stream looked at by @when, if any has ever had to wait. */
+void xs_helpers_tick(u64 when)
 {
-	if (__atomic_load_n(&tick_wanted, __ATOMIC_SEQ_CST))
+	/* The ticker resets this first, and then takes each stream's lock. */
+	if (READ_ONCE(tick_at) <= when)
 		return;
 	pthread_mutex_lock(&lock);
-	__atomic_store_n(&tick_wanted, true, __ATOMIC_SEQ_CST);
-	if (sleeping)
-		pthread_cond_signal(&wanted);
+	WRITE_ONCE(tick_at, min(tick_at, when));
 	pthread_mutex_unlock(&lock);
+	/* Pairs with the release in start(). */
+	if (smp_load_acquire(&started))
+		pthread_cond_signal(&wanted);
 }
 
 static void *follow_grants(void *unused)
@@ -37,8 +39,7 @@ static void *follow_grants(void *unused)
 		if (err)
 			xs_fail("cannot reach the scheduler", err);
 		xs_loans_update();
-		if (xs_streams_each(xs_stream_poke))
-			want_tick();
+		xs_streams_visit(NULL, xs_stream_poke, NULL);
 	}
 	return NULL;
 }
@@ -46,22 +47,16 @@ static void *follow_grants(void *unused)
 static void *tick(void *unused)
 {
 	pthread_setname_np(pthread_self(), "xsched-tick");
+	/* A device may stand idle until a poll, so polls must be on time. */
+	prctl(PR_SET_TIMERSLACK, NSEC_PER_USEC);
 	for (;;) {
-		u64 until;
-
 		pthread_mutex_lock(&lock);
-		sleeping = true;
-		while (!tick_wanted)
-			xs_cond_wait(&wanted, &lock, U64_MAX);
-		sleeping = false;
-		until = xs_clock_ns() + XS_TICK_NS;
-		while (xs_cond_wait(&wanted, &lock, until))
-			;
-		__atomic_store_n(&tick_wanted, false, __ATOMIC_SEQ_CST);
+		while (xs_clock_ns() < tick_at)
+			xs_cond_wait(&wanted, &lock, tick_at);
+		WRITE_ONCE(tick_at, U64_MAX);
 		pthread_mutex_unlock(&lock);
 
-		if (xs_streams_each(xs_stream_tick))
-			want_tick();
+		xs_streams_visit(NULL, xs_stream_tick, NULL);
 	}
 	return NULL;
 }
@@ -92,7 +87,7 @@ static void start(void)
 		err = xs_thread_start(tick) ?: xs_thread_start(follow_grants);
 		if (err)
 			xs_fail("cannot start a thread", err);
-		/* Pairs with the acquire in xs_helpers_need(). */
+		/* Pairs with the acquires of those who signal the ticker. */
 		smp_store_release(&started, true);
 	}
 	pthread_mutex_unlock(&lock);
@@ -100,28 +95,19 @@ static void start(void)
 
 /**
  * xs_helpers_need() - make sure that someone comes back to a stream
- * @ticks: whether it waits for the runtime, and not only for a grant
+ * @when: the latest time to do so if no grant changes, or U64_MAX
  */
-void xs_helpers_need(bool ticks)
+void xs_helpers_need(u64 when)
 {
 	/* Pairs with the release in start(). */
 	if (!smp_load_acquire(&started))
 		start();
-	if (ticks)
-		want_tick();
-}
-
-/* Has every stream looked at once more, if any has ever had to wait. */
-void xs_helpers_tick(void)
-{
-	if (READ_ONCE(started))
-		want_tick();
+	xs_helpers_tick(when);
 }
 
 void xs_helpers_forget(void)
 {
 	pthread_mutex_init(&lock, NULL);
 	started = false;
-	tick_wanted = false;
-	sleeping = false;
+	tick_at = U64_MAX;
 }

@@ -22,67 +22,62 @@
 #define XS_TICK_NS (10 * NSEC_PER_MSEC)
 
 /**
- * struct xs_command - a command that the runtime has accepted
- * @event: ends with it
- * @kind: its place in the table of costs
- */
-struct xs_command {
-	void *event;
-	u8 kind;
-};
-
-/**
  * struct xs_batch - commands that are launched together; its stream's lock
  * @link: in &xs_stream.batches, and then in &xs_stream.spent
- * @chore: in &xs_stream.chores while @gate_due or @watch_due
+ * @chore: in &xs_stream.chores while it needs a call to the runtime
+ * @events: watches on its commands and mark, until they are started
  * @seq: its number in the stream, from 1
  * @gate: what its commands wait for until it is launched, or NULL
- * @commands: those that the runtime has accepted
- * @nr_commands: how many it has
- * @capacity: how many @commands has room for
- * @nr_calls: calls that have entered it and not left
- * @nr_blocking: how many of them may wait for their command
- * @nr_watches: unfinished watches on its commands
  * @cost_ns: the estimated time of its commands and calls
  * @started: when it could first have run
+ * @nr_commands: how many the runtime has accepted
+ * @nr_calls: calls that have entered it and not left
+ * @nr_blocking: how many of them may wait for their command
+ * @nr_watches: started watches that have not ended
  * @launched: whether it may run
  * @in_window: whether it counts against what the stream may have in flight
  * @gate_used: whether an accepted command waits for @gate
  * @gate_due: whether @gate has yet to be opened, now that it is launched
- * @watch_due: whether it has all its commands, and nothing watches them yet
+ * @watch_due: whether it is closed, and @events have yet to be started
+ * @unmarked: whether its last command has no event, and no mark behind it
+ * @sealing: whether it is being marked
  * @suspect: whether its time may have gone on waiting for the program
  * @overtaken: whether a later batch may be ahead of it in the runtime
+ * @kinds: each command's place in the table of costs
  */
 struct xs_batch {
 	struct xs_list link;
 	struct xs_list chore;
+	struct xs_list events;
 	u64 seq;
 	void *gate;
-	struct xs_command *commands;
+	u64 cost_ns;
+	u64 started;
 	u32 nr_commands;
-	u32 capacity;
 	u32 nr_calls;
 	u32 nr_blocking;
 	u32 nr_watches;
-	u64 cost_ns;
-	u64 started;
 	bool launched;
 	bool in_window;
 	bool gate_used;
 	bool gate_due;
 	bool watch_due;
+	bool unmarked;
+	bool sealing;
 	bool suspect;
 	bool overtaken;
+	u8 kinds[];
 };
 
 /**
  * struct xs_watch - waits for an event to end
- * @link: in one of its stream's lists of watches
- * @stream: the stream, of which it holds a reference until it has ended
- * @event: the event
+ * @link: in a list of its batch or its stream
+ * @stream: the stream, which its batch or the watch itself keeps alive
+ * @event: holds a reference; NULL for a dependency on all that @source had
  * @batch: the batch of the event, or NULL if the stream depends on the event
  * @source: for a dependency, the stream of the event, or NULL
  * @seq: for a dependency, the first batch that may wait for it
+ * @source_seq: with no @event, the last batch of @source that is waited for
  * @generation: that of the process which made it
  * @refs: atomic: the engine's, and the runtime's until it has notified
  * @claimed: atomic: whether anyone has seen the event end
@@ -94,6 +89,7 @@ struct xs_watch {
 	struct xs_batch *batch;
 	struct xs_stream *source;
 	u64 seq;
+	u64 source_seq;
 	u32 generation;
 	u32 refs;
 	bool claimed;
@@ -105,7 +101,9 @@ struct xs_watch {
  * @commands: their commands and calls
  * @ns: their estimated time
  * @stretch: multiplies the limits while that work waits for the program
- * @moved: when work last finished, or was launched with none ahead
+ * @moved: when work was last seen to have finished
+ * @moved_after: a time before that work finished
+ * @seen_busy: when a poll last found the oldest batch unfinished
  */
 struct xs_window {
 	u32 batches;
@@ -113,6 +111,8 @@ struct xs_window {
 	u64 ns;
 	u32 stretch;
 	u64 moved;
+	u64 moved_after;
+	u64 seen_busy;
 };
 
 /**
@@ -141,7 +141,7 @@ struct xs_borrower {
  * @opens: the program's references to the handle; the table's lock
  * @borrower: see there
  * @lock: covers the rest
- * @changed: signals a launch, the end of a call, or the end of a flush
+ * @changed: signals a launch, or the end of a call, of a use or of the chores
  * @batches: the unfinished ones, oldest first
  * @open: the last of them, if it takes more commands
  * @pending: the first that is not launched
@@ -153,16 +153,17 @@ struct xs_borrower {
  * @ended: watches that have yet to be released
  * @window: see there
  * @submitted: how many batches it has had
- * @completed: how many have finished
+ * @completed: how many have finished; may be read without the lock
+ * @ticket: the last xs_sync_begin() before its last call left
  * @inflight: how many are launched and have not
  * @nr_held: threads that wait for their batch to be launched
- * @nr_queued: threads that wait for calls to leave the open batch
+ * @nr_queued: threads that wait for anything else that @changed signals
+ * @nr_users: threads that are using the handle for the engine
  * @busy: whether the last doorbell said that it has work
  * @owes_drain: whether the scheduler may think that work is on the device
  * @progressed: whether a batch has finished since the last report
  * @serving: whether a thread is doing its chores
  * @poll_due: whether that thread should ask after the watched events
- * @flushing: whether that thread is using the handle
  * @closed: whether the handle may no longer be used
  */
 struct xs_stream {
@@ -190,15 +191,16 @@ struct xs_stream {
 	struct xs_window window;
 	u64 submitted;
 	u64 completed;
+	u64 ticket;
 	u32 inflight;
 	u32 nr_held;
 	u32 nr_queued;
+	u32 nr_users;
 	bool busy;
 	bool owes_drain;
 	bool progressed;
 	bool serving;
 	bool poll_due;
-	bool flushing;
 	bool closed;
 };
 
@@ -207,18 +209,19 @@ struct xs_stream {
  * @settings: from the environment; constant once connected
  * @transport: the way to the scheduler; likewise
  * @generation: how many forks lie between this process and the first
+ * @syncs: atomic: counts calls of xs_sync_begin()
  * @failed: atomic: whether scheduling has been given up
  */
 struct xs_process {
 	struct xs_settings settings;
 	const struct xs_transport *transport;
 	u32 generation;
+	u64 syncs;
 	bool failed;
 };
 
 /* process.c */
 extern struct xs_process xs_process;
-bool xs_connect(void);
 void xs_fail(const char *what, int err);
 
 static inline bool xs_failed(void)
@@ -231,25 +234,50 @@ u64 xs_clock_ns(void);
 void xs_cond_init(pthread_cond_t *cond);
 bool xs_cond_wait(pthread_cond_t *cond, pthread_mutex_t *lock, u64 until);
 
+static inline bool xs_is_polled(const struct xs_stream *s)
+{
+	return !s->desc.backend->notify;
+}
+
+static inline struct xs_batch *xs_head(const struct xs_stream *s)
+{
+	return xs_list_first(&s->batches, struct xs_batch, link);
+}
+
+static inline void xs_signal(struct xs_stream *s)
+{
+	if (s->nr_queued)
+		pthread_cond_broadcast(&s->changed);
+}
+
 /* stream.c */
+bool xs_stream_wait(struct xs_stream *s, u64 until);
 void xs_stream_ref(struct xs_stream *s);
-bool xs_streams_each(bool (*visit)(struct xs_stream *s));
 void xs_streams_forget(void);
 
 /* batch.c */
 struct xs_batch *xs_batch_new(struct xs_stream *s);
-bool xs_batch_reserve(struct xs_batch *b);
 void xs_batch_close(struct xs_stream *s);
+void xs_batch_seal(struct xs_stream *s);
 void xs_batch_settle(struct xs_stream *s, struct xs_batch *b);
 void xs_batch_free(struct xs_stream *s, struct xs_batch *b);
 
 /* window.c */
-u64 xs_batch_ns(const struct xs_stream *s);
-bool xs_window_takes_command(const struct xs_stream *s, u32 cost);
-bool xs_window_takes_batch(const struct xs_stream *s, const struct xs_batch *b);
+bool xs_window_has_room(const struct xs_stream *s, u32 batches, u32 commands,
+			u64 ns);
 void xs_window_add(struct xs_stream *s, struct xs_batch *b);
 void xs_window_remove(struct xs_stream *s, struct xs_batch *b);
 void xs_window_tick(struct xs_stream *s);
+
+static inline u64 xs_batch_ns(const struct xs_stream *s)
+{
+	return (u64)READ_ONCE(s->link.grant->batch_us) * NSEC_PER_USEC;
+}
+
+static inline u32 xs_batch_size(const struct xs_batch *b)
+{
+	return b->nr_commands + b->nr_calls;
+}
 
 /* launch.c */
 bool xs_may_run(const struct xs_stream *s);
@@ -257,20 +285,25 @@ void xs_launch(struct xs_stream *s);
 
 /* chores.c */
 void xs_advance(struct xs_stream *s);
-bool xs_stream_poke(struct xs_stream *s);
-bool xs_stream_tick(struct xs_stream *s);
+void xs_stream_poke(struct xs_stream *s, void *unused);
+void xs_stream_tick(struct xs_stream *s, void *unused);
+
+/* poll.c */
+void xs_poll(struct xs_stream *s);
+bool xs_poll_is_urgent(const struct xs_stream *s);
+u64 xs_next_tick(const struct xs_stream *s);
 
 /* watch.c */
-void xs_watch_command(struct xs_stream *s, struct xs_batch *b, void *event);
+void xs_watch_keep(struct xs_stream *s, struct xs_batch *b, void *event);
 void xs_watch_start(struct xs_stream *s, struct xs_watch *watch);
-void xs_watch_poll(struct xs_stream *s, struct xs_list *watches);
-void xs_watch_release(struct xs_stream *s, struct xs_watch *watch);
+void xs_watch_end(struct xs_stream *s, struct xs_watch *watch);
+void xs_watch_free(struct xs_stream *s, struct xs_watch *watch);
 bool xs_head_is_blocked(const struct xs_stream *s);
 
 /* cost.c */
-u8 xs_cost_kind(const struct xs_stream *s, u64 signature);
-u32 xs_cost_of(u8 kind);
-void xs_cost_learn(const struct xs_batch *b, u64 measured_ns);
+#define XS_KIND_BITS 8
+extern u32 xs_costs[1 << XS_KIND_BITS];
+void xs_cost_learn(const struct xs_batch *b, u64 least_ns, u64 most_ns);
 
 /* inherit.c */
 bool xs_loan_add(struct xs_stream *waiter, struct xs_stream *source);
@@ -281,8 +314,8 @@ void xs_loans_forget(void);
 
 /* helpers.c */
 int xs_thread_start(void *(*run)(void *));
-void xs_helpers_need(bool ticks);
-void xs_helpers_tick(void);
+void xs_helpers_need(u64 when);
+void xs_helpers_tick(u64 when);
 void xs_helpers_forget(void);
 
 #endif /* XS_INTERNAL_H */

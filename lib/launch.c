@@ -41,8 +41,8 @@ static bool launch_one(struct xs_stream *s)
 	struct xs_batch *b = s->pending;
 
 	/* The grant in the slot means nothing until a due doorbell has rung. */
-	if (!b || !s->busy || owes_pardon(s, grant_flags(s)) ||
-	    !xs_may_run(s) || !xs_window_takes_batch(s, b))
+	if (!s->busy || owes_pardon(s, grant_flags(s)) || !xs_may_run(s) ||
+	    !xs_window_has_room(s, 1, xs_batch_size(b), b->cost_ns))
 		return false;
 
 	publish_inflight(s, true);
@@ -98,7 +98,7 @@ static bool report(struct xs_stream *s)
 void xs_launch(struct xs_stream *s)
 {
 	do {
-		while (launch_one(s))
+		while (s->pending && launch_one(s))
 			;
 	} while (report(s) && s->pending);
 }

@@ -113,5 +113,5 @@ void xs_fail(const char *what, int err)
 	if (__atomic_exchange_n(&xs_process.failed, true, __ATOMIC_SEQ_CST))
 		return;
 	xs_warn("%s: %s; running unscheduled", what, strerror(-err));
-	xs_helpers_tick();
+	xs_helpers_tick(0);
 }

@@ -12,6 +12,16 @@ static pthread_mutex_t table_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct xs_stream *table[1 << HASH_BITS];
 /* Has closed streams too, until their work is done. */
 static struct xs_list streams = XS_LIST_INIT(streams);
+/* Changes, under the lock, whenever a handle loses its stream. */
+static u64 epoch = 1;
+
+/* The stream that this thread last found, which is valid for one epoch. */
+static __thread struct {
+	const struct xs_backend *backend;
+	void *handle;
+	struct xs_stream *stream;
+	u64 epoch;
+} last __attribute__((tls_model("initial-exec")));
 
 /* With no @backend, that of any runtime will do. */
 static struct xs_stream **find(const struct xs_backend *backend, void *handle)
@@ -26,12 +36,13 @@ static struct xs_stream **find(const struct xs_backend *backend, void *handle)
 
 static void stream_init(struct xs_stream *s, const struct xs_stream_desc *desc)
 {
+	enum xs_method method = xs_process.settings.method;
+
 	s->desc = *desc;
 	s->desc.key = NULL;
-	for (const char *c = desc->key; *c; c++)
-		s->device = xs_hash(s->device + *c, 64);
-	s->gates = desc->backend->gate_create &&
-		   xs_process.settings.method != XS_METHOD_HOLD;
+	s->device = xs_hash_string(desc->key);
+	s->gates = desc->backend->gate_create && method != XS_METHOD_HOLD &&
+		   (method == XS_METHOD_GATE || !desc->prefer_holds);
 	s->refs = 1;
 	s->opens = 1;
 	s->borrower.inherited = XSCHED_PRIORITY_NEVER;
@@ -47,30 +58,38 @@ static void stream_init(struct xs_stream *s, const struct xs_stream_desc *desc)
 	xs_list_init(&s->ended);
 }
 
+static struct xs_stream *stream_new(const struct xs_stream_desc *desc)
+{
+	struct xs_stream *s = calloc(1, sizeof(*s));
+	static bool warned;
+	int err = -ENOMEM;
+
+	if (s)
+		err = xs_process.transport->create(&s->link, desc->key,
+						   &xs_process.settings.hints);
+	if (!err)
+		return s;
+
+	if (!__atomic_exchange_n(&warned, true, __ATOMIC_RELAXED))
+		xs_warn("a queue on %s runs unscheduled: %s", desc->key,
+			strerror(-err));
+	free(s);
+	return NULL;
+}
+
 /**
  * xs_stream_open() - schedule a queue that the program has just made
  * @desc: the queue
  *
- * If that fails, the queue runs unscheduled: xs_stream_get() will not find it.
+ * If that fails, the queue runs unscheduled: no look-up will find it.
  */
 void xs_stream_open(const struct xs_stream_desc *desc)
 {
-	static bool warned;
-	struct xs_stream **at, *s;
-	int err = -ENOMEM;
+	struct xs_stream **at, *s = xs_connect() ? stream_new(desc) : NULL;
 
-	if (!xs_connect())
-		return;
-
-	s = calloc(1, sizeof(*s));
-	if (s)
-		err = xs_process.transport->create(&s->link, desc->key,
-						   &xs_process.settings.hints);
-	if (err) {
-		if (!__atomic_exchange_n(&warned, true, __ATOMIC_RELAXED))
-			xs_warn("a queue on %s runs unscheduled: %s", desc->key,
-				strerror(-err));
-		free(s);
+	if (!s) {
+		if (desc->free_context)
+			desc->free_context(desc->context);
 		return;
 	}
 	stream_init(s, desc);
@@ -109,18 +128,56 @@ void xs_stream_close(const struct xs_backend *backend, void *handle)
 	pthread_mutex_lock(&table_lock);
 	at = find(backend, handle);
 	s = *at && !--(*at)->opens ? *at : NULL;
-	if (s)
+	if (s) {
 		*at = s->hash_next;
+		WRITE_ONCE(epoch, epoch + 1);
+	}
 	pthread_mutex_unlock(&table_lock);
 	if (!s)
 		return;
 
+	xs_stream_let_go(s);
 	pthread_mutex_lock(&s->lock);
 	s->closed = true;
-	while (s->flushing)
-		xs_cond_wait(&s->changed, &s->lock, U64_MAX);
+	while (s->nr_users)
+		xs_stream_wait(s, U64_MAX);
 	pthread_mutex_unlock(&s->lock);
 	xs_stream_put(s);
+}
+
+/* Waits for xs_signal(). Returns false if @until has passed. */
+bool xs_stream_wait(struct xs_stream *s, u64 until)
+{
+	bool woken;
+
+	s->nr_queued++;
+	woken = xs_cond_wait(&s->changed, &s->lock, until);
+	s->nr_queued--;
+	return woken;
+}
+
+const struct xs_stream_desc *xs_stream_desc(struct xs_stream *s)
+{
+	return &s->desc;
+}
+
+/*
+ * The stream of a handle that the program is using, or NULL. It takes no
+ * reference: the program may not drop its own last one during such a call.
+ */
+struct xs_stream *xs_stream_find(const struct xs_backend *backend, void *handle)
+{
+	if (last.handle == handle && last.backend == backend &&
+	    last.epoch == READ_ONCE(epoch))
+		return last.stream;
+
+	pthread_mutex_lock(&table_lock);
+	last.backend = backend;
+	last.handle = handle;
+	last.stream = *find(backend, handle);
+	last.epoch = last.stream ? epoch : 0;
+	pthread_mutex_unlock(&table_lock);
+	return last.stream;
 }
 
 void xs_stream_ref(struct xs_stream *s)
@@ -152,6 +209,8 @@ void xs_stream_put(struct xs_stream *s)
 
 	if (!xs_failed())
 		xs_process.transport->destroy(&s->link);
+	if (s->desc.free_context)
+		s->desc.free_context(s->desc.context);
 	pthread_cond_destroy(&s->changed);
 	pthread_mutex_destroy(&s->lock);
 	free(s);
@@ -181,21 +240,22 @@ static struct xs_stream *ref_next(struct xs_list *after)
 	return s;
 }
 
-/* Visits every stream with no lock held, and tells whether any said true. */
-bool xs_streams_each(bool (*visit)(struct xs_stream *s))
+/* Visits each stream of @backend, or with NULL of all, with no lock held. */
+void xs_streams_visit(const struct xs_backend *backend,
+		      void (*visit)(struct xs_stream *s, void *data),
+		      void *data)
 {
 	struct xs_stream *s = ref_next(&streams);
-	bool any = false;
 
 	while (s) {
 		struct xs_stream *next;
 
-		any |= visit(s);
+		if (!backend || s->desc.backend == backend)
+			visit(s, data);
 		next = ref_next(&s->all);
 		xs_stream_put(s);
 		s = next;
 	}
-	return any;
 }
 
 void xs_streams_forget(void)
@@ -203,4 +263,5 @@ void xs_streams_forget(void)
 	pthread_mutex_init(&table_lock, NULL);
 	memset(table, 0, sizeof(table));
 	xs_list_init(&streams);
+	epoch++;
 }

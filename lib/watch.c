@@ -1,13 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * Watches: learning that an event has ended, from the runtime or by asking.
+ * Watches: events whose end the engine waits for.
  */
 #include <stdlib.h>
 
 #include "internal.h"
-
-/* A poll asks after this many of the oldest events. */
-#define POLL_MAX 16
 
 static void watch_put(struct xs_watch *watch)
 {
@@ -24,34 +21,54 @@ static struct xs_watch *watch_new(struct xs_stream *s, void *event)
 {
 	struct xs_watch *watch = malloc(sizeof(*watch));
 
-	if (!watch)
-		return NULL;
-	*watch = (struct xs_watch){
-		.stream = s,
-		.event = event,
-		.generation = xs_process.generation,
-		.refs = 2,
-	};
-	xs_list_init(&watch->link);
-	xs_stream_ref(s);
+	if (watch)
+		*watch = (struct xs_watch){
+			.stream = s,
+			.event = event,
+			.generation = xs_process.generation,
+			.refs = 1,
+		};
 	return watch;
+}
+
+/* Takes over an event of a batch that cannot finish yet. May drop the lock. */
+void xs_watch_keep(struct xs_stream *s, struct xs_batch *b, void *event)
+{
+	struct xs_watch *watch = watch_new(s, event);
+
+	if (watch) {
+		watch->batch = b;
+		xs_list_add_tail(&watch->link, &b->events);
+		return;
+	}
+
+	/* So the batch will seem to finish early. */
+	pthread_mutex_unlock(&s->lock);
+	s->desc.backend->release(event);
+	pthread_mutex_lock(&s->lock);
 }
 
 /* A chore. Drops the lock for a while. If the runtime refuses, polls will do. */
 void xs_watch_start(struct xs_stream *s, struct xs_watch *watch)
 {
 	xs_list_move_tail(&watch->link, watch->batch ? &s->watches : &s->needs);
+	if (watch->batch)
+		watch->batch->nr_watches++;
+	if (xs_is_polled(s) || !watch->event)
+		return;
+
+	watch->refs++;
 	pthread_mutex_unlock(&s->lock);
 	if (!s->desc.backend->notify(watch->event, watch)) {
 		watch_put(watch);
-		xs_helpers_need(true);
+		xs_helpers_need(xs_clock_ns() + XS_TICK_NS);
 	}
 	pthread_mutex_lock(&s->lock);
 }
 
-static void watch_end(struct xs_stream *s, struct xs_watch *watch)
+static void end_claimed(struct xs_stream *s, struct xs_watch *watch)
 {
-	struct xs_batch *head = xs_list_first(&s->batches, typeof(*head), link);
+	struct xs_batch *head = xs_head(s);
 
 	xs_list_move_tail(&watch->link, &s->ended);
 	if (watch->batch) {
@@ -63,16 +80,55 @@ static void watch_end(struct xs_stream *s, struct xs_watch *watch)
 	}
 }
 
-/* Without memory for a watch, the command counts as finished. */
-void xs_watch_command(struct xs_stream *s, struct xs_batch *b, void *event)
+/* Ends a started watch, unless the runtime's callback is about to. */
+void xs_watch_end(struct xs_stream *s, struct xs_watch *watch)
 {
-	struct xs_watch *watch = watch_new(s, event);
+	if (claim(watch))
+		end_claimed(s, watch);
+}
 
-	if (!watch)
-		return;
-	watch->batch = b;
-	b->nr_watches++;
-	xs_watch_start(s, watch);
+/* For a backend to call, from any thread, when the watch's event has ended. */
+void xs_watch_done(struct xs_watch *watch)
+{
+	struct xs_stream *s = watch->stream;
+
+	if (watch->generation == xs_process.generation && claim(watch)) {
+		xs_stream_ref(s);
+		pthread_mutex_lock(&s->lock);
+		end_claimed(s, watch);
+		xs_advance(s);
+		pthread_mutex_unlock(&s->lock);
+		xs_stream_put(s);
+	}
+	watch_put(watch);
+}
+
+/* Called without the lock. */
+void xs_watch_free(struct xs_stream *s, struct xs_watch *watch)
+{
+	if (watch->event)
+		s->desc.backend->release(watch->event);
+	if (watch->source) {
+		xs_loan_drop(s, watch->source);
+		xs_stream_put(watch->source);
+	}
+	if (!watch->batch)
+		xs_stream_put(s);
+	watch_put(watch);
+}
+
+static void add_need(struct xs_stream *s, const struct xs_call *call,
+		     struct xs_watch *watch)
+{
+	if (watch->source)
+		xs_stream_poke(watch->source, NULL);
+
+	xs_stream_ref(s);
+	pthread_mutex_lock(&s->lock);
+	watch->seq = call ? call->batch->seq : s->submitted + !s->open;
+	xs_list_add_tail(&watch->link, &s->new_needs);
+	xs_advance(s);
+	pthread_mutex_unlock(&s->lock);
 }
 
 /**
@@ -89,89 +145,49 @@ void xs_depend(struct xs_stream *s, const struct xs_call *call, void *event,
 {
 	struct xs_watch *watch = watch_new(s, event);
 
-	if (!watch) {
-		s->desc.backend->release(event);
+	if (watch && source && xs_loan_add(s, source))
+		watch->source = source;
+	else
 		xs_stream_put(source);
+
+	if (watch)
+		add_need(s, call, watch);
+	else
+		s->desc.backend->release(event);
+}
+
+/**
+ * xs_depend_on_stream() - the same, where events cannot be kept
+ * @s: the stream
+ * @source: another stream; @s is taken to wait for all the work that it has now
+ */
+void xs_depend_on_stream(struct xs_stream *s, struct xs_stream *source)
+{
+	struct xs_watch *watch;
+	u64 seq;
+
+	pthread_mutex_lock(&source->lock);
+	seq = source->submitted != source->completed ? source->submitted : 0;
+	pthread_mutex_unlock(&source->lock);
+	if (!seq || s == source)
+		return;
+
+	watch = watch_new(s, NULL);
+	if (!watch || !xs_loan_add(s, source)) {
+		free(watch);
 		return;
 	}
-
-	if (source && xs_loan_add(s, source)) {
-		watch->source = source;
-		xs_stream_poke(source);
-	} else {
-		xs_stream_put(source);
-	}
-
-	pthread_mutex_lock(&s->lock);
-	watch->seq = call ? call->batch->seq : s->submitted + !s->open;
-	xs_list_add_tail(&watch->link, &s->new_needs);
-	xs_advance(s);
-	pthread_mutex_unlock(&s->lock);
+	xs_stream_ref(source);
+	watch->source = source;
+	watch->source_seq = seq;
+	add_need(s, NULL, watch);
 }
 
 /* Whether the oldest batch waits for an event from elsewhere. */
 bool xs_head_is_blocked(const struct xs_stream *s)
 {
 	struct xs_watch *need = xs_list_first(&s->needs, typeof(*need), link);
-	struct xs_batch *head = xs_list_first(&s->batches, typeof(*head), link);
+	struct xs_batch *head = xs_head(s);
 
 	return need && head && need->seq <= head->seq;
-}
-
-/* For a backend to call, from any thread, when the watch's event has ended. */
-void xs_watch_done(struct xs_watch *watch)
-{
-	struct xs_stream *s = watch->stream;
-
-	if (watch->generation == xs_process.generation && claim(watch)) {
-		xs_stream_ref(s);
-		pthread_mutex_lock(&s->lock);
-		watch_end(s, watch);
-		xs_advance(s);
-		pthread_mutex_unlock(&s->lock);
-		xs_stream_put(s);
-	}
-	watch_put(watch);
-}
-
-/* A chore, so no watch is freed meanwhile. Drops the lock for a while. */
-void xs_watch_poll(struct xs_stream *s, struct xs_list *watches)
-{
-	struct xs_watch *oldest[POLL_MAX], *watch;
-	size_t count = 0;
-
-	xs_list_for_each(watch, watches, link) {
-		if (count == POLL_MAX)
-			break;
-		oldest[count++] = watch;
-	}
-
-	for (size_t i = 0; i < count; i++) {
-		bool finished;
-
-		pthread_mutex_unlock(&s->lock);
-		finished = s->desc.backend->finished(oldest[i]->event);
-		pthread_mutex_lock(&s->lock);
-		if (finished && claim(oldest[i])) {
-			watch_end(s, oldest[i]);
-			/* One failure takes what follows it along. */
-			s->poll_due = true;
-		}
-	}
-}
-
-/* A chore. Drops the lock for a while. */
-void xs_watch_release(struct xs_stream *s, struct xs_watch *watch)
-{
-	xs_list_del(&watch->link);
-	if (!watch->batch) {
-		pthread_mutex_unlock(&s->lock);
-		if (watch->source)
-			xs_loan_drop(s, watch->source);
-		xs_stream_put(watch->source);
-		s->desc.backend->release(watch->event);
-		pthread_mutex_lock(&s->lock);
-	}
-	watch_put(watch);
-	xs_stream_put(s);
 }

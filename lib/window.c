@@ -10,18 +10,8 @@
 #define PATIENCE_PER_COST 4
 #define STRETCH_MAX (1U << 16)
 
-static u32 size_of(const struct xs_batch *b)
-{
-	return b->nr_commands + b->nr_calls;
-}
-
-u64 xs_batch_ns(const struct xs_stream *s)
-{
-	return (u64)READ_ONCE(s->link.grant->batch_us) * NSEC_PER_USEC;
-}
-
-static bool has_room(const struct xs_stream *s, u32 batches, u32 commands,
-		     u64 ns)
+bool xs_window_has_room(const struct xs_stream *s, u32 batches, u32 commands,
+			u64 ns)
 {
 	const struct xs_window *w = &s->window;
 	u64 depth = (u64)READ_ONCE(s->link.grant->depth) * w->stretch;
@@ -36,36 +26,11 @@ static bool has_room(const struct xs_stream *s, u32 batches, u32 commands,
 	       w->ns + ns <= depth * xs_batch_ns(s);
 }
 
-static bool below(u32 count, u32 limit)
-{
-	return !limit || count < limit;
-}
-
-/* Whether the open batch may take a command that is estimated at @cost. */
-bool xs_window_takes_command(const struct xs_stream *s, u32 cost)
-{
-	const struct xs_batch *b = s->open;
-	u32 size = size_of(b);
-
-	if (size && (b->cost_ns + cost > xs_batch_ns(s) ||
-		     !below(size, XS_BATCH_COMMANDS_MAX) ||
-		     !below(size, READ_ONCE(s->link.grant->batch_size)) ||
-		     !below(size, READ_ONCE(s->link.grant->threshold))))
-		return false;
-	return !b->launched ||
-	       (b->in_window && xs_may_run(s) && has_room(s, 0, 1, cost));
-}
-
-bool xs_window_takes_batch(const struct xs_stream *s, const struct xs_batch *b)
-{
-	return has_room(s, 1, size_of(b), b->cost_ns);
-}
-
 void xs_window_add(struct xs_stream *s, struct xs_batch *b)
 {
 	b->in_window = true;
 	s->window.batches++;
-	s->window.commands += size_of(b);
+	s->window.commands += xs_batch_size(b);
 	s->window.ns += b->cost_ns;
 }
 
@@ -75,7 +40,7 @@ void xs_window_remove(struct xs_stream *s, struct xs_batch *b)
 		return;
 	b->in_window = false;
 	s->window.batches--;
-	s->window.commands -= size_of(b);
+	s->window.commands -= xs_batch_size(b);
 	s->window.ns -= b->cost_ns;
 }
 

@@ -113,6 +113,15 @@ bool xs_runtime_bind(void *candidate, bool load)
 	return true;
 }
 
+static bool is_next_in_line(void)
+{
+	void *anchor = xs_next_dlsym()(RTLD_NEXT, xs_shim.anchor);
+
+	if (!anchor)
+		dlerror();
+	return anchor && anchor == xs_next_dlsym()(library, xs_shim.anchor);
+}
+
 void *xs_real_slow(struct xs_symbol *symbol)
 {
 	void *real;
@@ -121,6 +130,9 @@ void *xs_real_slow(struct xs_symbol *symbol)
 		return NULL;
 
 	real = xs_next_dlsym()(library, symbol->name);
+	/* Another tool may stand between the shim and a linked runtime. */
+	if (real && symbol->wrapper && is_next_in_line())
+		real = xs_next_dlsym()(RTLD_NEXT, symbol->name) ?: real;
 	if (!real) {
 		dlerror();
 		return NULL;

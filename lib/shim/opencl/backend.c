@@ -38,7 +38,16 @@ static bool finished(void *event)
 	       status <= CL_COMPLETE;
 }
 
-static void flush(void *queue)
+/* OpenCL 1.1's marker, because a 1.2 marker would crash a 1.1 platform. */
+static void *mark(void *queue, void *context)
+{
+	cl_event event;
+
+	return REAL(clEnqueueMarker)(queue, &event) == CL_SUCCESS ? event :
+								    NULL;
+}
+
+static void flush(void *queue, void *context)
 {
 	REAL(clFlush)(queue);
 }
@@ -46,6 +55,8 @@ static void flush(void *queue)
 const struct xs_backend xs_cl_backend = {
 	.gate_create = gate_create,
 	.gate_open = gate_open,
+	.gate_release = release,
+	.mark = mark,
 	.release = release,
 	.notify = notify,
 	.finished = finished,

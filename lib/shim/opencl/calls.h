@@ -35,13 +35,13 @@ COMMAND(clEnqueueTask, false, (uintptr_t)a1, cl_kernel)
 COMMAND(clEnqueueNativeKernel, false, (uintptr_t)a1,
 	xs_cl_native_fn, void *, size_t, cl_uint, const cl_mem *, const void **)
 
-COMMAND(clEnqueueReadBuffer, a2, amount(a4),
+COMMAND(clEnqueueReadBuffer, a2, xs_magnitude(a4),
 	cl_mem, cl_bool, size_t, size_t, void *)
-COMMAND(clEnqueueWriteBuffer, a2, amount(a4),
+COMMAND(clEnqueueWriteBuffer, a2, xs_magnitude(a4),
 	cl_mem, cl_bool, size_t, size_t, const void *)
-COMMAND(clEnqueueCopyBuffer, false, amount(a5),
+COMMAND(clEnqueueCopyBuffer, false, xs_magnitude(a5),
 	cl_mem, cl_mem, size_t, size_t, size_t)
-COMMAND(clEnqueueFillBuffer, false, amount(a5),
+COMMAND(clEnqueueFillBuffer, false, xs_magnitude(a5),
 	cl_mem, const void *, size_t, size_t, size_t)
 COMMAND(clEnqueueReadBufferRect, a2, region(a5),
 	cl_mem, cl_bool, xs_cl_sizes, xs_cl_sizes, xs_cl_sizes,
@@ -66,7 +66,7 @@ COMMAND(clEnqueueCopyImageToBuffer, false, region(a4),
 COMMAND(clEnqueueCopyBufferToImage, false, region(a5),
 	cl_mem, cl_mem, size_t, xs_cl_sizes, xs_cl_sizes)
 
-MAP(clEnqueueMapBuffer, a2, amount(a5),
+MAP(clEnqueueMapBuffer, a2, xs_magnitude(a5),
     cl_mem, cl_bool, cl_ulong, size_t, size_t)
 MAP(clEnqueueMapImage, a2, region(a5),
     cl_mem, cl_bool, cl_ulong, xs_cl_sizes, xs_cl_sizes, size_t *, size_t *)
@@ -74,11 +74,11 @@ COMMAND(clEnqueueUnmapMemObject, false, 0, cl_mem, void *)
 COMMAND(clEnqueueMigrateMemObjects, false, 0, cl_uint, const cl_mem *, cl_ulong)
 
 COMMAND(clEnqueueSVMFree, false, 0, cl_uint, void **, xs_cl_free_fn, void *)
-COMMAND(clEnqueueSVMMemcpy, a1, amount(a4),
+COMMAND(clEnqueueSVMMemcpy, a1, xs_magnitude(a4),
 	cl_bool, void *, const void *, size_t)
-COMMAND(clEnqueueSVMMemFill, false, amount(a4),
+COMMAND(clEnqueueSVMMemFill, false, xs_magnitude(a4),
 	void *, const void *, size_t, size_t)
-COMMAND(clEnqueueSVMMap, a1, amount(a4), cl_bool, cl_ulong, void *, size_t)
+COMMAND(clEnqueueSVMMap, a1, xs_magnitude(a4), cl_bool, cl_ulong, void *, size_t)
 COMMAND(clEnqueueSVMUnmap, false, 0, void *)
 COMMAND(clEnqueueSVMMigrateMem, false, 0,
 	cl_uint, const void **, xs_cl_sizes, cl_ulong)
@@ -101,11 +101,11 @@ EXTENSION(clEnqueueMigrateMemObjectEXT, false, 0,
 
 EXTENSION(clEnqueueSVMFreeARM, false, 0,
 	  cl_uint, void **, xs_cl_free_fn, void *)
-EXTENSION(clEnqueueSVMMemcpyARM, a1, amount(a4),
+EXTENSION(clEnqueueSVMMemcpyARM, a1, xs_magnitude(a4),
 	  cl_bool, void *, const void *, size_t)
-EXTENSION(clEnqueueSVMMemFillARM, false, amount(a4),
+EXTENSION(clEnqueueSVMMemFillARM, false, xs_magnitude(a4),
 	  void *, const void *, size_t, size_t)
-EXTENSION(clEnqueueSVMMapARM, a1, amount(a4), cl_bool, cl_ulong, void *, size_t)
+EXTENSION(clEnqueueSVMMapARM, a1, xs_magnitude(a4), cl_bool, cl_ulong, void *, size_t)
 EXTENSION(clEnqueueSVMUnmapARM, false, 0, void *)
 
 EXTENSION(clEnqueueAcquireGrallocObjectsIMG, false, 0, cl_uint, const cl_mem *)
@@ -113,17 +113,17 @@ EXTENSION(clEnqueueReleaseGrallocObjectsIMG, false, 0, cl_uint, const cl_mem *)
 EXTENSION(clEnqueueGenerateMipmapIMG, false, 0,
 	  cl_mem, cl_mem, cl_uint, xs_cl_sizes, xs_cl_sizes)
 
-EXTENSION(clEnqueueMemcpyINTEL, a1, amount(a4),
+EXTENSION(clEnqueueMemcpyINTEL, a1, xs_magnitude(a4),
 	  cl_bool, void *, const void *, size_t)
-EXTENSION(clEnqueueMemFillINTEL, false, amount(a4),
+EXTENSION(clEnqueueMemFillINTEL, false, xs_magnitude(a4),
 	  void *, const void *, size_t, size_t)
-EXTENSION(clEnqueueMemsetINTEL, false, amount(a3), void *, cl_int, size_t)
+EXTENSION(clEnqueueMemsetINTEL, false, xs_magnitude(a3), void *, cl_int, size_t)
 EXTENSION(clEnqueueMemAdviseINTEL, false, 0, const void *, size_t, cl_uint)
-EXTENSION(clEnqueueMigrateMemINTEL, false, amount(a2),
+EXTENSION(clEnqueueMigrateMemINTEL, false, xs_magnitude(a2),
 	  const void *, size_t, cl_ulong)
-EXTENSION(clEnqueueReadHostPipeINTEL, a3, amount(a5),
+EXTENSION(clEnqueueReadHostPipeINTEL, a3, xs_magnitude(a5),
 	  cl_program, const char *, cl_bool, void *, size_t)
-EXTENSION(clEnqueueWriteHostPipeINTEL, a3, amount(a5),
+EXTENSION(clEnqueueWriteHostPipeINTEL, a3, xs_magnitude(a5),
 	  cl_program, const char *, cl_bool, const void *, size_t)
 EXTENSION(clEnqueueAcquireVA_APIMediaSurfacesINTEL, false, 0,
 	  cl_uint, const cl_mem *)
@@ -146,6 +146,8 @@ WRAPPED(cl_command_queue, clCreateCommandQueueWithProperties,
 	cl_context, cl_device_id, const cl_ulong *, cl_int *)
 WRAPPED_EXTENSION(cl_command_queue, clCreateCommandQueueWithPropertiesKHR,
 		  cl_context, cl_device_id, const cl_ulong *, cl_int *)
+WRAPPED_EXTENSION(cl_command_buffer_khr, clCreateCommandBufferKHR,
+		  cl_uint, const cl_command_queue *, const cl_ulong *, cl_int *)
 WRAPPED(cl_int, clRetainCommandQueue, cl_command_queue)
 WRAPPED(cl_int, clReleaseCommandQueue, cl_command_queue)
 WRAPPED(void *, clGetExtensionFunctionAddress, const char *)
@@ -157,6 +159,7 @@ USED(cl_int, clSetUserEventStatus, cl_event, cl_int)
 USED(cl_int, clSetEventCallback, cl_event, cl_int, xs_cl_event_fn, void *)
 USED(cl_int, clRetainEvent, cl_event)
 USED(cl_int, clReleaseEvent, cl_event)
+USED(cl_int, clEnqueueMarker, cl_command_queue, cl_event *)
 USED(cl_int, clFlush, cl_command_queue)
 USED(cl_int, clGetEventInfo, cl_event, cl_uint, size_t, void *, size_t *)
 USED(cl_int, clGetDeviceInfo, cl_device_id, cl_uint, size_t, void *, size_t *)
@@ -164,8 +167,6 @@ USED(cl_int, clGetDeviceIDs,
      cl_platform_id, cl_ulong, cl_uint, cl_device_id *, cl_uint *)
 USED(cl_int, clGetCommandQueueInfo,
      cl_command_queue, cl_uint, size_t, void *, size_t *)
-USED(cl_int, clGetCommandBufferInfoKHR,
-     cl_command_buffer_khr, cl_uint, size_t, void *, size_t *)
 /* clang-format on */
 
 #undef COMMAND

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
  * The clEnqueue* calls. Each is the program's own call, with two changes: a
- * gate may join its wait list, and it always asks for an event.
+ * gate may join its wait list, and it may ask for an event.
  */
 #include <stdlib.h>
 
@@ -17,8 +17,7 @@
  * @list: the wait list
  * @event: where the runtime puts the event
  * @own_event: is that place, if the program gave none
- * @long_list: holds @list, if that had to be allocated
- * @short_list: holds @list, if that fits
+ * @short_list: holds @list with a gate added, if that fits
  */
 struct submission {
 	struct xs_stream *stream;
@@ -27,19 +26,12 @@ struct submission {
 	const cl_event *list;
 	cl_event *event;
 	cl_event own_event;
-	cl_event *long_list;
 	cl_event short_list[SHORT_LIST];
 };
 
-/* Sizes within a factor of two count as one shape. */
-static u64 amount(u64 size)
-{
-	return size ? 64 - __builtin_clzll(size) : 0;
-}
-
 static u64 region(const size_t *sides)
 {
-	return sides ? amount(sides[0] * sides[1] * sides[2]) : 0;
+	return sides ? xs_magnitude(sides[0] * sides[1] * sides[2]) : 0;
 }
 
 static u64 kernel(cl_kernel handle, cl_uint dimensions, const size_t *sizes)
@@ -48,14 +40,14 @@ static u64 kernel(cl_kernel handle, cl_uint dimensions, const size_t *sizes)
 
 	for (cl_uint i = 0; sizes && dimensions <= 3 && i < dimensions; i++)
 		items *= sizes[i];
-	return xs_hash((uintptr_t)handle, 64) + amount(items);
+	return xs_hash((uintptr_t)handle, 64) + xs_magnitude(items);
 }
 
 /* A malformed wait list is the runtime's to refuse, so must reach it as it is. */
 static struct xs_stream *stream_for(cl_command_queue queue, cl_uint count,
 				    const cl_event *list)
 {
-	return !count == !list ? xs_stream_get(&xs_cl_backend, queue) : NULL;
+	return !count == !list ? xs_stream_find(&xs_cl_backend, queue) : NULL;
 }
 
 static void depend(struct xs_stream *stream, const struct xs_call *call,
@@ -77,10 +69,8 @@ static void add_gate(struct submission *sub)
 {
 	cl_event *list = sub->short_list;
 
-	if (sub->count >= SHORT_LIST) {
-		sub->long_list = calloc(sub->count + 1UL, sizeof(cl_event));
-		list = sub->long_list;
-	}
+	if (sub->count >= SHORT_LIST)
+		list = calloc(sub->count + 1UL, sizeof(cl_event));
 	if (!list) {
 		sub->call.gate = NULL;
 		return;
@@ -92,52 +82,56 @@ static void add_gate(struct submission *sub)
 	sub->list = list;
 }
 
-static void begin(struct submission *sub, cl_command_queue queue, u64 signature,
-		  bool blocking, XS_CL_EVENTS)
+static void adapt(struct submission *sub, cl_command_queue queue)
+{
+	depend(sub->stream, &sub->call, queue, sub->count, sub->list);
+	if (sub->call.gate)
+		add_gate(sub);
+	sub->own_event = NULL;
+	if (sub->call.wants_event && !sub->event)
+		sub->event = &sub->own_event;
+}
+
+static inline void begin(struct submission *sub, cl_command_queue queue,
+			 u64 signature, bool blocking, XS_CL_EVENTS)
 {
 	sub->count = count;
 	sub->list = list;
 	sub->event = event;
 	sub->call.signature = signature;
 	sub->call.blocking = blocking;
+	sub->call.no_gate = false;
 	sub->stream = stream_for(queue, count, list);
-	if (sub->stream && !xs_enter(sub->stream, &sub->call)) {
-		xs_stream_put(sub->stream);
+	if (!sub->stream || !xs_enter(sub->stream, &sub->call))
 		sub->stream = NULL;
-	}
-	if (!sub->stream)
-		return;
-
-	sub->own_event = NULL;
-	sub->long_list = NULL;
-	if (!event)
-		sub->event = &sub->own_event;
-	depend(sub->stream, &sub->call, queue, count, list);
-	if (sub->call.gate)
-		add_gate(sub);
+	else if (count || sub->call.wants_event)
+		adapt(sub, queue);
 }
 
-static cl_int end(struct submission *sub, cl_int err)
+/* Returns a reference to the command's event, or NULL. */
+static cl_event take_event(struct submission *sub, cl_int err)
+{
+	if (sub->call.gate && sub->list != sub->short_list)
+		free((void *)sub->list);
+
+	if (sub->event != &sub->own_event)
+		return !err && !REAL(clRetainEvent)(*sub->event) ? *sub->event :
+								   NULL;
+	/* A blocking call has made its command even if that failed. */
+	if (!err || err == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
+		return sub->own_event;
+	return NULL;
+}
+
+static inline cl_int end(struct submission *sub, cl_int err)
 {
 	cl_event event = NULL;
 
 	if (!sub->stream)
 		return err;
-
-	if (sub->event == &sub->own_event) {
-		/* A blocking call has made its command even if that failed. */
-		if (err == CL_SUCCESS ||
-		    err == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
-			event = sub->own_event;
-	} else if (err == CL_SUCCESS &&
-		   REAL(clRetainEvent)(*sub->event) == CL_SUCCESS) {
-		event = *sub->event;
-	}
-
-	xs_leave(sub->stream, &sub->call, event);
-	xs_stream_put(sub->stream);
-	if (sub->long_list)
-		free(sub->long_list);
+	if (sub->call.wants_event)
+		event = take_event(sub, err);
+	xs_leave(sub->stream, &sub->call, !err || event, event);
 	return err;
 }
 
@@ -188,19 +182,13 @@ static cl_int end(struct submission *sub, cl_int err)
 cl_int clEnqueueCommandBufferKHR(cl_uint nr_queues, cl_command_queue *queues,
 				 cl_command_buffer_khr buffer, XS_CL_EVENTS)
 {
-	__auto_type real = REAL(clEnqueueCommandBufferKHR);
-	cl_command_queue queue = NULL;
+	cl_command_queue queue = nr_queues && queues ? queues[0] :
+						       xs_cl_queue_of(buffer);
+	__auto_type real = REAL_FOR(clEnqueueCommandBufferKHR, queue, NULL);
 	struct submission sub;
 
 	if (!real)
 		return CL_INVALID_OPERATION;
-	if (nr_queues && queues)
-		queue = queues[0];
-	else if (buffer && REAL(clGetCommandBufferInfoKHR))
-		REAL(clGetCommandBufferInfoKHR)
-		(buffer, CL_COMMAND_BUFFER_QUEUES_KHR, sizeof(cl_command_queue),
-		 &queue, NULL);
-
 	begin(&sub, queue, (uintptr_t)buffer, false, count, list, event);
 	return end(&sub, real(nr_queues, queues, buffer, sub.count, sub.list,
 			      sub.event));
@@ -217,7 +205,6 @@ static void synchronize(cl_command_queue queue, cl_uint count,
 
 	if (stream)
 		depend(stream, NULL, queue, count, list);
-	xs_stream_put(stream);
 }
 
 cl_int clEnqueueMarkerWithWaitList(cl_command_queue queue, XS_CL_EVENTS)

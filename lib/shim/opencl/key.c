@@ -61,13 +61,10 @@ static bool amd_address(cl_device_id device, struct pci_address *pci)
 static u32 hash_of_name(cl_device_id device)
 {
 	char name[1024] = "";
-	u64 hash = 0;
 
-	if (!GET(Device, device, CL_DEVICE_NAME, name))
-		return 0;
-	for (const char *c = name; *c; c++)
-		hash = xs_hash(hash + (u8)*c, 64);
-	return hash >> 32;
+	return GET(Device, device, CL_DEVICE_NAME, name) ?
+		       xs_hash_string(name) >> 32 :
+		       0;
 }
 
 /* Which of its platform's devices of that name it is. */

@@ -34,8 +34,17 @@ enum xs_cl_function {
 
 /* symbols.c */
 extern struct xs_symbol xs_cl_symbols[XS_CL_NR_FUNCTIONS];
-void *xs_cl_real_for(enum xs_cl_function function, cl_command_queue queue,
-		     cl_device_id device);
+extern bool xs_cl_per_platform[XS_CL_NR_FUNCTIONS];
+void *xs_cl_platform_real(enum xs_cl_function function, cl_command_queue queue,
+			  cl_device_id device);
+
+static inline void *xs_cl_real_for(enum xs_cl_function function,
+				   cl_command_queue queue, cl_device_id device)
+{
+	if (READ_ONCE(xs_cl_per_platform[function]))
+		return xs_cl_platform_real(function, queue, device);
+	return xs_real(&xs_cl_symbols[function]);
+}
 
 /* The runtime's own function, or NULL. */
 #define REAL(name) ((typeof(&name))xs_real(&xs_cl_symbols[XS_##name]))
@@ -50,6 +59,9 @@ void *xs_cl_real_for(enum xs_cl_function function, cl_command_queue queue,
 
 /* backend.c */
 extern const struct xs_backend xs_cl_backend;
+
+/* command_buffer.c */
+cl_command_queue xs_cl_queue_of(cl_command_buffer_khr buffer);
 
 /* key.c */
 void xs_cl_device_key(cl_device_id device, char *key, size_t size);

@@ -25,7 +25,7 @@ const struct xs_shim xs_shim = {
 };
 
 /* Set for a function once two platforms have each given their own. */
-static bool per_platform[XS_CL_NR_FUNCTIONS];
+bool xs_cl_per_platform[XS_CL_NR_FUNCTIONS];
 
 static void *platform_function(cl_platform_id platform, const char *name)
 {
@@ -34,15 +34,15 @@ static void *platform_function(cl_platform_id platform, const char *name)
 	return real ? real(platform, name) : NULL;
 }
 
-void *xs_cl_real_for(enum xs_cl_function function, cl_command_queue queue,
-		     cl_device_id device)
+void *xs_cl_platform_real(enum xs_cl_function function, cl_command_queue queue,
+			  cl_device_id device)
 {
 	struct xs_symbol *symbol = &xs_cl_symbols[function];
 	cl_platform_id platform;
 	void *real = NULL;
 
-	if (READ_ONCE(per_platform[function]) &&
-	    (device || GET(CommandQueue, queue, CL_QUEUE_DEVICE, device)) &&
+	if ((device ||
+	     (queue && GET(CommandQueue, queue, CL_QUEUE_DEVICE, device))) &&
 	    GET(Device, device, CL_DEVICE_PLATFORM, platform))
 		real = platform_function(platform, symbol->name);
 	return real && real != symbol->wrapper ? real : xs_real(symbol);
@@ -59,35 +59,26 @@ static bool remember(struct xs_symbol *symbol, void *found)
 	return !known || known == found;
 }
 
-static void *wrap(cl_platform_id platform, const char *name, void *found)
+static void *wrap(const char *name, void *found)
 {
 	struct xs_symbol *symbol = xs_wrapped_symbol(name);
-	struct xs_symbol *info = &xs_cl_symbols[XS_clGetCommandBufferInfoKHR];
 
 	if (!found || !symbol || found == symbol->wrapper)
 		return found;
-
-	if (symbol->wrapper == clEnqueueCommandBufferKHR) {
-		/* A command buffer does not say which platform it is from. */
-		if (!remember(symbol, found))
-			return found;
-		if (platform)
-			remember(info, platform_function(platform, info->name));
-	} else if (!remember(symbol, found)) {
-		WRITE_ONCE(per_platform[symbol - xs_cl_symbols], true);
-	}
+	if (!remember(symbol, found))
+		WRITE_ONCE(xs_cl_per_platform[symbol - xs_cl_symbols], true);
 	return symbol->wrapper;
 }
 
 void *clGetExtensionFunctionAddressForPlatform(cl_platform_id platform,
 					       const char *name)
 {
-	return wrap(platform, name, platform_function(platform, name));
+	return wrap(name, platform_function(platform, name));
 }
 
 void *clGetExtensionFunctionAddress(const char *name)
 {
 	__auto_type real = REAL(clGetExtensionFunctionAddress);
 
-	return real ? wrap(NULL, name, real(name)) : NULL;
+	return real ? wrap(name, real(name)) : NULL;
 }

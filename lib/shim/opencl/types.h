@@ -49,7 +49,6 @@ typedef void (*xs_cl_free_fn)(cl_command_queue queue, cl_uint count,
 #define CL_QUEUE_PROPERTIES 0x1093
 #define CL_EVENT_COMMAND_QUEUE 0x11D0
 #define CL_EVENT_COMMAND_EXECUTION_STATUS 0x11D3
-#define CL_COMMAND_BUFFER_QUEUES_KHR 0x1294
 #define CL_DEVICE_PCI_BUS_INFO_KHR 0x410F
 #define CL_DEVICE_TYPE_ALL 0xFFFFFFFF
 
