@@ -79,7 +79,7 @@ bool xs_cap_throttles(const struct xs_queue *q);
 
 /* turns.c */
 void xs_turn_expired(struct xs_timer *timer);
-void xs_turn_arrive(struct xs_queue *q);
+void xs_turn_prepare(struct xs_queue *q, bool competes);
 bool xs_turn_defers(const struct xs_queue *q);
 void xs_turn_follow(struct xs_queue *q, enum xsched_state from);
 void xs_turn_reset(struct xs_rq *rq, struct xs_node *node);

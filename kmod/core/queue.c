@@ -34,6 +34,7 @@ void xs_queue_join(struct xs_queue *q)
 /* Leaves them. Its state stays until it has joined again. */
 void xs_queue_leave(struct xs_queue *q)
 {
+	xs_turn_prepare(q, false);
 	if (q->node.queued)
 		xs_tree_update(&q->node, false, &q->rq->sched->changed);
 	xs_timer_cancel(xs_clock_of(q->rq), &q->rerank);

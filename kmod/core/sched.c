@@ -17,8 +17,6 @@ static void rank(struct xs_queue *q)
 	struct xs_rq *rq = q->rq;
 	struct xs_node *node;
 
-	if (!q->node.queued)
-		xs_turn_arrive(q);
 	for (node = &q->node; node->parent && !node->queued;
 	     node = node->parent)
 		node->seq = ++rq->sched->seq;
@@ -34,6 +32,7 @@ void xs_queue_requeue(struct xs_queue *q)
 	struct xs_sched *sched = q->rq->sched;
 	bool in = competes(q);
 
+	xs_turn_prepare(q, in);
 	if (in)
 		rank(q);
 	else

@@ -6,6 +6,9 @@
 
 #define top_of(heap) xs_heap_top(heap, struct xs_node, link)
 
+#define WEIGHT_SHIFT 10
+/* Only time spent with no rival goes uncharged for longer. */
+#define CHARGE_MAX_NS (1ULL << 42)
 /* More than any turn can run up, so the clock has wrapped during a sleep. */
 #define DEBT_MAX (1LL << 54)
 
@@ -61,13 +64,47 @@ static u64 *vtime(struct xs_vclock *vclock, s32 level)
 	return &vclock->now[level - XS_LEVEL_MIN];
 }
 
-/* A node keeps its debt when it sleeps or changes level, but never credit. */
+/* Moves a node's virtual time on by what its usage shows since the last time. */
+void xs_node_charge(struct xs_node *node)
+{
+	u64 used = min(node->usage.ns - node->charged, CHARGE_MAX_NS);
+
+	node->charged = node->usage.ns;
+	node->order += div_u64(used << WEIGHT_SHIFT, max(node->weight, 1U));
+}
+
+/* A node keeps its debt while it is away, but never gains credit. */
+static u64 debt_of(struct xs_vclock *vclock, s32 level, u64 order)
+{
+	s64 debt = order - *vtime(vclock, level);
+
+	return debt < 0 || debt > DEBT_MAX ? 0 : debt;
+}
+
+/*
+ * A debt stays at the level where it was run up, since to be chosen at another
+ * would wipe it out. There is room to shelve one: a smaller one comes along.
+ */
+static u64 change_level(struct xs_node *node, struct xs_vclock *vclock)
+{
+	u64 shelved = debt_of(vclock, node->shelved_level, node->shelved);
+	u64 debt;
+
+	xs_node_charge(node);
+	debt = debt_of(vclock, node->placed, node->order);
+	if (node->shelved_level != node->level && shelved > debt)
+		return debt;
+	node->shelved = node->order;
+	node->shelved_level = node->placed;
+	return shelved;
+}
+
 static void place(struct xs_node *node, struct xs_vclock *vclock)
 {
-	s64 debt = node->order - *vtime(vclock, node->placed);
+	u64 debt = node->placed == node->level ?
+			   debt_of(vclock, node->level, node->order) :
+			   change_level(node, vclock);
 
-	if (debt < 0 || debt > DEBT_MAX)
-		debt = 0;
 	node->order = *vtime(vclock, node->level) + debt;
 	node->placed = node->level;
 }

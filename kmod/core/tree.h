@@ -63,6 +63,8 @@ struct xs_usage {
  * @seq: ranks nodes of one order, lowest first, where not all can run
  * @level: ranks nodes, highest first; a group's is that of its best child
  * @placed: the level whose virtual time @order counts in
+ * @shelved: its @order at another level, for when it returns there
+ * @shelved_level: that level
  * @width: how many children it chooses, or XS_ALL_TIES
  * @nr_running: how many it has chosen
  * @leaf: whether it is a queue
@@ -85,6 +87,8 @@ struct xs_node {
 	u64 seq;
 	s32 level;
 	s32 placed;
+	u64 shelved;
+	s32 shelved_level;
 	u32 width;
 	u32 nr_running;
 	bool leaf;
@@ -93,6 +97,7 @@ struct xs_node {
 	bool on;
 };
 
+void xs_node_charge(struct xs_node *node);
 void xs_tree_update(struct xs_node *leaf, bool competes,
 		    struct xs_list *changed);
 void xs_tree_set_width(struct xs_node *root, u32 width,

@@ -6,24 +6,16 @@
  */
 #include "internal.h"
 
-#define WEIGHT_SHIFT 10
-/* Only time spent with no rival goes uncharged for longer. */
-#define CHARGE_MAX_NS (1ULL << 42)
-
 /* Charges the nodes from @q up: all of them, or those whose turn is over. */
 static void charge(struct xs_queue *q, bool all)
 {
 	struct xs_rq *rq = q->rq;
 
 	for (struct xs_node *n = &q->node; n->parent; n = n->parent) {
-		u64 used;
-
 		if (!n->parent->vclock || (n->on && !all))
 			continue;
-		used = xs_usage_ns(rq, &n->usage) - n->charged;
-		n->charged += used;
-		n->order += div_u64(min(used, CHARGE_MAX_NS) << WEIGHT_SHIFT,
-				    max(n->weight, 1U));
+		xs_usage_ns(rq, &n->usage);
+		xs_node_charge(n);
 	}
 	xs_tree_update(&q->node, q->node.queued, &rq->sched->changed);
 }
@@ -35,15 +27,28 @@ void xs_turn_reset(struct xs_rq *rq, struct xs_node *node)
 	/* Nobody competes at this level, so its clock stays at zero. */
 	node->order = 0;
 	node->placed = XS_LEVEL_MIN;
+	node->shelved = 0;
+	node->shelved_level = XS_LEVEL_MIN;
 }
 
-/* A newcomer starts level with the others, so their time must be up to date. */
-void xs_turn_arrive(struct xs_queue *q)
+/* To be called before a queue joins the tree, leaves it or is ranked again. */
+void xs_turn_prepare(struct xs_queue *q, bool competes)
 {
 	struct xs_rq *rq = q->rq;
 	struct xs_queue *leader;
 
-	if (!rq->policy->weighted || rq->turns.slice.armed ||
+	if (!rq->policy->weighted)
+		return;
+	/* The tree charges a node that changes level. */
+	for (struct xs_node *n = &q->node; n->parent; n = n->parent)
+		xs_usage_ns(rq, &n->usage);
+
+	/*
+	 * With no rival there are no slices, so virtual time lags. It must catch
+	 * up while the leader is still in the tree, or the leader would owe a
+	 * newcomer all the time that nobody else wanted.
+	 */
+	if (competes == q->node.queued || rq->turns.slice.armed ||
 	    rq->domain->nr_blocked)
 		return;
 	leader = xs_rq_leader(rq);

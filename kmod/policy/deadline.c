@@ -27,7 +27,8 @@ static void lax_rank(struct xs_queue *q)
 {
 	u64 critical = after_ready(q, XSCHED_HINT_LAXITY);
 
-	if (q->hint[XSCHED_HINT_LAXITY] < 0 || xs_now(q->rq) >= critical) {
+	if (q->hint[XSCHED_HINT_LAXITY] < 0 || q->hint[XSCHED_HINT_SUSPENDED] ||
+	    xs_now(q->rq) >= critical) {
 		xs_rank_by_priority(q);
 		return;
 	}

@@ -43,6 +43,8 @@ static void mlfq_rank(struct xs_queue *q)
 		q->node.seq = ++q->rq->sched->seq;
 	} else if (rests) {
 		move_to(q, tier - min_t(u64, rests, tier));
+		if (tier)
+			q->node.seq = ++q->rq->sched->seq;
 	}
 	q->node.level = LAST_TIER - q->feedback.tier;
 }
