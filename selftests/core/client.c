@@ -1,0 +1,100 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * The simulated clients and devices. A client has one command in flight at most.
+ */
+#include "sim.h"
+
+void sim_ring(struct sim_queue *q)
+{
+	q->awake = true;
+	sim_call(xs_queue_doorbell(&q->core, q->submitted, q->completed));
+}
+
+struct sim_queue *sim_submit(struct sim_queue *q, u32 commands)
+{
+	bool idle = q->submitted == q->completed;
+
+	q->submitted += commands;
+	if (idle)
+		sim_ring(q);
+	return q;
+}
+
+void sim_cancel(struct sim_queue *q)
+{
+	q->completed = q->submitted - q->progress.inflight;
+	sim_ring(q);
+}
+
+static void launch(struct sim_queue *q)
+{
+	struct sim_device *dev = sim_device_of(q);
+
+	q->awake = false;
+	if (q->progress.inflight || q->submitted == q->completed ||
+	    !(q->grant.flags & XSCHED_GRANT_RUN))
+		return;
+	q->progress.inflight = 1;
+	q->done_at = max(dev->free_at, sim.now) + q->command_ns;
+	dev->free_at = q->done_at;
+}
+
+static void land(struct sim_queue *q)
+{
+	q->progress.inflight = 0;
+	q->progress.progress++;
+	q->completed++;
+	q->ran_ns += q->command_ns;
+	q->awake = true;
+	if (q->submitted == q->completed ||
+	    !(q->grant.flags & XSCHED_GRANT_RUN) ||
+	    (q->grant.flags & XSCHED_GRANT_STALLED))
+		sim_ring(q);
+}
+
+/* Lets every client act, and returns when the next command finishes. */
+static u64 step_clients(void)
+{
+	u64 next = XS_NEVER;
+	struct sim_queue *q;
+
+	sim_for_each(q)
+	{
+		if (!q->stopped && q->progress.inflight &&
+		    q->done_at <= sim.now)
+			land(q);
+	}
+	sim_for_each(q)
+	{
+		if (q->stopped)
+			continue;
+		if (q->awake)
+			launch(q);
+		if (q->progress.inflight)
+			next = min(next, q->done_at);
+	}
+	return next;
+}
+
+void sim_run(u64 ns)
+{
+	u64 end = sim.now + ns;
+
+	for (;;) {
+		u64 next = step_clients();
+
+		if (sim.now >= end)
+			break;
+		next = min(next, sim.deadline);
+		sim_advance(min(next, end));
+	}
+	sim_call((void)0);
+}
+
+void sim_measure(u64 ns)
+{
+	struct sim_queue *q;
+
+	sim_for_each(q) q->ran_ns = 0;
+	sim_run(ns);
+}

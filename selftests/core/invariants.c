@@ -1,0 +1,165 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * What must hold between any two calls into the core, under every policy.
+ */
+#include "sim.h"
+
+static bool may_run(const struct sim_queue *q)
+{
+	const struct xs_queue *core = &q->core;
+
+	for (const struct xs_group *g = core->process; g; g = g->up) {
+		if (g->cap.throttled)
+			return false;
+	}
+	return (xs_queue_has_work(core) || core->grace.armed) &&
+	       q->state != XSCHED_STATE_STALLED &&
+	       core->priority != XSCHED_PRIORITY_NEVER;
+}
+
+/* Reads a copy, so that to check changes nothing. */
+static void check_charge(const struct xs_rq *rq, struct xs_usage usage,
+			 double expected)
+{
+	struct xs_rq copy = *rq;
+	double charged = xs_usage_ns(&copy, &usage);
+
+	sim_assert(charged <= expected + 1);
+	/* Each step rounds down by less than 1 ns for each holder. */
+	sim_assert(charged >= expected - 32.0 * sim.steps);
+}
+
+static void check_state(const struct sim_queue *q)
+{
+	const struct xs_queue *core = &q->core;
+	bool run = q->grant.flags & XSCHED_GRANT_RUN;
+	bool stalled = q->grant.flags & XSCHED_GRANT_STALLED;
+
+	sim_assert(q->state == core->state);
+	sim_assert(core->node.queued == may_run(q));
+	sim_assert(stalled == (q->state == XSCHED_STATE_STALLED));
+	sim_assert(stalled || run == (q->state == XSCHED_STATE_GRANTED));
+	sim_assert(core->watchdog.armed == xs_state_holds(q->state));
+	sim_assert((q->state != XSCHED_STATE_IDLE) ==
+		   (xs_queue_has_work(core) || core->grace.armed));
+	if (core->grace.armed)
+		sim_assert(q->state == XSCHED_STATE_GRANTED);
+	if (q->state == XSCHED_STATE_GRANTED)
+		sim_assert(core->node.on);
+	else if (core->node.on)
+		sim_assert(core->rq->policy->drains &&
+			   core->rq->turns.nr_draining);
+	if (q->state == XSCHED_STATE_WAITING)
+		sim_assert(!q->progress.inflight);
+	if (q->state == XSCHED_STATE_DRAINING)
+		sim_assert(q->progress.inflight);
+
+	sim_assert(xs_queue_wait_ns(core) == q->wait_ns);
+	check_charge(core->rq, core->node.usage, q->held_ns);
+}
+
+static void check_group(struct xs_group *group)
+{
+	struct sim_queue *q;
+	u32 holders = 0;
+
+	sim_for_each(q)
+	{
+		for (struct xs_group *g = q->core.process; g; g = g->up)
+			holders += g == group && xs_state_holds(q->state);
+	}
+	sim_assert(group->node.usage.holders == holders);
+	check_charge(group->rq, group->node.usage,
+		     sim_group_of(group)->held_ns);
+	if (group->cap.throttled && group->cap.percent)
+		sim_assert(group->cap.timer.armed);
+}
+
+static void check_domain(const struct xs_domain *domain)
+{
+	u32 queues = 0, blocked = 0, granted = 0, holders = 0;
+	struct xs_queue *core;
+	struct sim_queue *q;
+
+	sim_for_each(q)
+	{
+		if (q->core.rq->domain != domain)
+			continue;
+		queues++;
+		blocked += may_run(q) && q->state != XSCHED_STATE_GRANTED;
+		granted += q->state == XSCHED_STATE_GRANTED;
+		holders += xs_state_holds(q->state);
+	}
+	sim_assert(domain->nr_queues == queues);
+	sim_assert(domain->nr_blocked == blocked);
+	sim_assert(holders || !blocked);
+	xs_list_for_each(core, &domain->granted, state_link)
+		granted--;
+	sim_assert(!granted);
+}
+
+static void check_device(const struct sim_device *dev)
+{
+	u32 holders = 0, draining = 0, granted = 0;
+	struct xs_rq copy = dev->rq;
+	struct sim_queue *q;
+
+	sim_for_each(q)
+	{
+		if (q->core.rq != &dev->rq)
+			continue;
+		holders += xs_state_holds(q->state);
+		draining += q->state == XSCHED_STATE_DRAINING;
+		granted += q->state == XSCHED_STATE_GRANTED;
+	}
+	sim_assert(copy.nr_holders == holders);
+	sim_assert(copy.turns.nr_draining == draining);
+	sim_assert(xs_rq_counter(&copy, XS_COUNT_BUSY_US) == dev->busy_ns / US);
+	for (int i = 0; i < XS_NR_COUNTERS; i++)
+		sim_assert(i == XS_COUNT_BUSY_US || i == XS_COUNT_DOORBELLS ||
+			   copy.count[i] == dev->count[i]);
+	if (copy.policy->weighted && granted && copy.own.nr_blocked)
+		sim_assert(copy.turns.slice.armed);
+	check_domain(copy.domain);
+}
+
+/* A budget above one batch is a promise that nobody here can preempt. */
+static void check_budget(const struct sim_queue *q)
+{
+	const struct xs_queue *core = &q->core;
+	bool unrivalled = q->grant.flags & XSCHED_GRANT_UNRIVALLED;
+	struct sim_queue *other;
+
+	sim_assert(q->grant.batch_us == core->rq->knob[XS_KNOB_PREEMPT_US]);
+	sim_assert(unrivalled == (q->grant.depth != 1));
+	if (!unrivalled)
+		return;
+	for (const struct xs_group *g = core->process; g; g = g->up)
+		sim_assert(g->cap.percent == 100);
+	sim_for_each(other)
+	{
+		if (other != q && other->core.rq->domain == core->rq->domain)
+			sim_assert(core->rq->policy->by_priority &&
+				   other->core.effective <= core->effective);
+	}
+}
+
+void sim_check(void)
+{
+	struct sim_queue *q;
+
+	sim_assert(sim.deadline > sim.now);
+	sim_for_each(q)
+	{
+		check_state(q);
+		if (q->state == XSCHED_STATE_GRANTED)
+			check_budget(q);
+		if (q->core.process->queues.next == &q->core.process_link) {
+			for (struct xs_group *g = q->core.process; g; g = g->up)
+				check_group(g);
+		}
+		if (q->core.rq->queues.next == &q->core.rq_link)
+			check_device(sim_device_of(q));
+	}
+	sim_check_choice();
+}

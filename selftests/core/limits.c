@@ -1,0 +1,155 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * What holds under every policy: caps, the floor, switches, and that nobody
+ * can save up credit.
+ */
+#include "fixture.h"
+
+EVERY_POLICY();
+
+TEST_F(every, caps_a_process_in_each_second)
+{
+	struct sim_queue *q = sim_queue(self->dev, 0);
+
+	sim_hint(q, CAP, 30);
+	sim_run(10 * SEC);
+	greedy(q);
+	for (int i = 0; i < 2; i++) {
+		sim_measure(SEC);
+		EXPECT_PERCENT(30, q->ran_ns, SEC);
+	}
+	sim_hint(q, CAP, 100);
+	sim_measure(SEC);
+	EXPECT_PERCENT(100, q->ran_ns, SEC);
+}
+
+TEST_F(every, charges_overruns_to_the_cap)
+{
+	struct sim_queue *q = sim_queue(self->dev, 0);
+
+	q->command_ns = 50 * MS;
+	sim_hint(q, CAP, 30);
+	greedy(q);
+	sim_measure(10 * SEC);
+	EXPECT_PERCENT(30, q->ran_ns, 10 * SEC);
+}
+
+TEST_F(every, caps_a_cgroup_as_a_whole)
+{
+	struct sim_group *top = sim_cgroup(self->dev, NULL, 100);
+	struct sim_queue *a = greedy_in(self->dev, top);
+	struct sim_queue *b =
+		greedy_in(self->dev, sim_cgroup(self->dev, top, 100));
+
+	sim_call(xs_group_set(&top->core, 100, 40));
+	sim_measure(SEC);
+	EXPECT_PERCENT(40, a->ran_ns + b->ran_ns, SEC);
+	sim_move(sim_group_of(b->core.process), NULL);
+	sim_remove(a);
+	sim_measure(SEC);
+	EXPECT_PERCENT(100, b->ran_ns, SEC);
+}
+
+/* Makes a queue the favourite, whatever the policy goes by. */
+static struct sim_queue *favourite(struct sim_device *dev)
+{
+	struct sim_queue *q = sim_queue(dev, 100);
+
+	q->cpu_priority = 1;
+	sim_hint(q, DEADLINE, 1);
+	sim_call(xs_queue_set_focus(&q->core, true));
+	return q;
+}
+
+TEST_F(every, keeps_the_floor)
+{
+	const struct xs_policy *policy = self->dev->rq.policy;
+	struct sim_queue *top = greedy(favourite(self->dev));
+	struct sim_queue *low = sim_queue(self->dev, -100);
+
+	/* Under spup that would be a cap, which the floor does not lift. */
+	sim_hint(low, SHARE, policy->share_caps ? 12 : 0);
+	low->command_ns = 2 * MS;
+	greedy(low);
+	sim_knob(self->dev, XS_KNOB_FLOOR_PERCENT, 10);
+	sim_measure(2 * SEC);
+	EXPECT_GE(low->ran_ns, 180 * MS);
+	/* mlfq has no favourites. */
+	if (policy != &xs_policy_mlfq)
+		EXPECT_PERCENT(89, top->ran_ns, 2 * SEC);
+}
+
+TEST_F(every, switches_to_each_other_policy_under_load)
+{
+	struct sim_queue *q;
+
+	for (int i = 0; i < 3; i++)
+		sim_queue(self->dev, i);
+	for (int i = 0; xs_policy_name(i); i++) {
+		sim_policy(self->dev, variant->policy);
+		sim_for_each(q) sim_submit(q, 100);
+		sim_run(7 * MS + 50 * US);
+		sim_policy(self->dev, xs_policy_name(i));
+		sim_run(25 * MS);
+		sim_for_each(q) EXPECT_STATE(q, IDLE);
+	}
+}
+
+/* How a tenant that has had the device to itself gives way to a latecomer. */
+static void stay(struct sim_queue *q)
+{
+}
+
+static void pause_briefly(struct sim_queue *q)
+{
+	sim_cancel(q);
+	sim_run(MS);
+}
+
+static void be_suspended(struct sim_queue *q)
+{
+	sim_hint(q, SUSPENDED, 1);
+}
+
+static void change_cgroup(struct sim_queue *q)
+{
+	struct sim_group *process = sim_group_of(q->core.process);
+	struct sim_group *home = sim_group_of(process->core.up);
+
+	home->members++;
+	sim_move(process, NULL);
+	sim_move(process, home);
+	sim_group_put(home);
+}
+
+TEST_F(every, gives_a_sleeper_or_a_newcomer_no_credit)
+{
+	static void (*const ways[])(struct sim_queue *) = { stay, pause_briefly,
+							    be_suspended,
+							    change_cgroup };
+	struct sim_device *dev = self->dev;
+
+	for (size_t i = 0; i < 2 * ARRAY_SIZE(ways); i++) {
+		struct sim_queue *old =
+			greedy_in(dev, sim_cgroup(dev, NULL, 100));
+		struct sim_queue *late = i % 2 ? sim_queue(dev, 0) : NULL;
+
+		/* kedf would run just the first of two equals. */
+		sim_hint(old, KDEADLINE, 2);
+		if (late)
+			sim_submit(late, 1);
+		sim_run(2 * SEC);
+		ways[i / 2](old);
+		late = greedy(late ?: sim_queue(dev, 0));
+		sim_hint(old, SUSPENDED, 0);
+		greedy(old);
+		/* mlfq lets a newcomer have its first three slices. */
+		sim_measure(300 * MS);
+		EXPECT_GE(old->ran_ns, 70 * MS);
+		EXPECT_GE(late->ran_ns, 70 * MS);
+		sim_remove(old);
+		sim_remove(late);
+	}
+}
+
+TEST_HARNESS_MAIN

@@ -1,0 +1,123 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * A naive model of who is chosen, from hints alone: it compares every pair.
+ */
+#include "sim.h"
+
+#define HINT(q, name) ((q)->core.hint[XSCHED_HINT_##name])
+
+static bool under(const struct sim_queue *q, const struct xs_policy *policy)
+{
+	return q->core.rq->policy == policy;
+}
+
+static s64 value_of(const struct sim_queue *q, int hint, bool bounded)
+{
+	if (!bounded || (q->core.trusted & XSCHED_HINT_BIT(hint)))
+		return q->core.hint[hint];
+	return min_t(s64, q->core.hint[hint], q->core.ceiling);
+}
+
+static s64 priority_of(const struct sim_queue *q, bool bounded)
+{
+	s64 inherited = value_of(q, XSCHED_HINT_INHERITED, bounded);
+	int own = XSCHED_HINT_PRIORITY;
+
+	if (HINT(q, SUSPENDED))
+		return inherited;
+	if (under(q, &xs_policy_lax) &&
+	    (s64)(sim.now - q->core.ready_at) < HINT(q, LAXITY) * (s64)US)
+		own = XSCHED_HINT_LAX_PRIORITY;
+	return max(inherited, value_of(q, own, bounded));
+}
+
+static s64 level_of(const struct sim_queue *q)
+{
+	const struct xs_floor *floor = &q->core.rq->floor;
+
+	if (floor->boosting && floor->queue == &q->core)
+		return S64_MAX;
+	if (under(q, &xs_policy_chpf))
+		return q->cpu_priority;
+	if (under(q, &xs_policy_awf))
+		return q->core.focused;
+	if (under(q, &xs_policy_kedf))
+		return HINT(q, DEADLINE) > 0;
+	if (under(q, &xs_policy_up))
+		return HINT(q, SHARE) > 0;
+	if (under(q, &xs_policy_pup) || under(q, &xs_policy_spup))
+		return q->core.process->share > 0;
+	if (under(q, &xs_policy_cfs) || under(q, &xs_policy_mlfq))
+		return 0;
+	return priority_of(q, true);
+}
+
+static u64 deadline_of(const struct sim_queue *q)
+{
+	return q->core.ready_at + HINT(q, DEADLINE) * US;
+}
+
+static bool beats(const struct sim_queue *a, const struct sim_queue *b)
+{
+	if (level_of(a) != level_of(b))
+		return level_of(a) > level_of(b);
+	if (under(a, &xs_policy_kedf))
+		return deadline_of(a) == deadline_of(b) ?
+			       a->core.node.seq < b->core.node.seq :
+			       deadline_of(a) < deadline_of(b);
+	if (under(a, &xs_policy_fair))
+		return a->core.process == b->core.process &&
+		       priority_of(a, false) > priority_of(b, false);
+	if (a->core.rq->policy->attach == xs_attach_to_owner)
+		return a->owner == b->owner &&
+		       priority_of(a, false) > priority_of(b, false);
+	return false;
+}
+
+static void check_queue(const struct sim_queue *q)
+{
+	const struct xs_rq *rq = q->core.rq;
+	u32 width = under(q, &xs_policy_kedf) ? rq->kdeadline : 1;
+	bool by_process = rq->policy->attach != xs_attach_to_root;
+	struct sim_queue *other;
+	u32 ahead = 0;
+
+	sim_for_each(other)
+	{
+		if (other == q || !other->core.node.queued ||
+		    other->core.rq->domain != rq->domain)
+			continue;
+		ahead += beats(other, q);
+		if (rq->policy->drains && q->core.node.on &&
+		    other->core.node.on)
+			sim_assert(by_process &&
+				   other->core.process == q->core.process);
+	}
+	/* Whose turn it is depends on history, but must be of the top level. */
+	if (rq->policy->drains)
+		sim_assert(!q->core.node.on || !ahead);
+	else
+		sim_assert(q->core.node.on == (ahead < width));
+}
+
+void sim_check_choice(void)
+{
+	struct sim_queue *q;
+
+	/* The core hears of a renice only when it next polls. */
+	sim_for_each(q)
+	{
+		if (q->core.node.queued && under(q, &xs_policy_chpf) &&
+		    q->core.node.level != XS_LEVEL_BOOST &&
+		    q->core.node.level != q->cpu_priority) {
+			sim_assert(q->core.rerank.expires <=
+				   sim.now + 250 * MS);
+			return;
+		}
+	}
+	sim_for_each(q)
+	{
+		if (q->core.node.queued)
+			check_queue(q);
+	}
+}

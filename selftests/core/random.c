@@ -1,0 +1,269 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * Random sequences of everything that a host can do, with the invariants
+ * checked at each step. SEED=N is the first seed, and SEEDS=N how many to try.
+ */
+#include <sanitizer/common_interface_defs.h>
+
+#include "fixture.h"
+
+#define DEVICES 2
+#define CGROUPS 4
+#define QUEUES 10
+#define STEPS 600
+
+static struct sim_device *devices[DEVICES];
+static struct sim_group *cgroups[DEVICES][CGROUPS + 1];
+static struct sim_queue *queues[QUEUES];
+static u64 state;
+
+#define ONE_OF(...)                                       \
+	({                                                \
+		static const s64 of_[] = { __VA_ARGS__ }; \
+		of_[draw(&state, ARRAY_SIZE(of_))];       \
+	})
+
+static int device_of(const struct sim_queue *q)
+{
+	return sim_device_of(q) != devices[0];
+}
+
+static struct sim_group *any_cgroup(int dev)
+{
+	return cgroups[dev][draw(&state, CGROUPS + 1)];
+}
+
+static struct sim_queue *add_queue(void)
+{
+	struct sim_queue *q = queues[draw(&state, QUEUES)];
+	int dev = !draw(&state, 4);
+
+	if (q && draw(&state, 2))
+		q = sim_queue_in(sim_group_of(q->core.process), q->owner);
+	else
+		q = sim_queue_in(sim_process(devices[dev], any_cgroup(dev)),
+				 draw(&state, SIM_OWNERS));
+	q->command_ns = ONE_OF(20, 100, 500, 3000, 12000) * US;
+	return q;
+}
+
+static s64 any_value(enum xsched_hint hint)
+{
+	switch (hint) {
+	case XSCHED_HINT_PRIORITY:
+	case XSCHED_HINT_INHERITED:
+	case XSCHED_HINT_LAX_PRIORITY:
+		return ONE_OF(-256, -255, -1, 0, 0, 1, 2, 255);
+	case XSCHED_HINT_SHARE:
+		return ONE_OF(0, 1, 25, 75, 100);
+	case XSCHED_HINT_CAP:
+		return ONE_OF(1, 30, 99, 100, 100, 100);
+	case XSCHED_HINT_DEADLINE:
+	case XSCHED_HINT_LAXITY:
+		return ONE_OF(0, 300, 5000, XSCHED_TIME_MAX_US);
+	case XSCHED_HINT_KDEADLINE:
+		return ONE_OF(1, 2, 3, XSCHED_COUNT_MAX);
+	default:
+		return draw(&state, 3) ? xs_hint_ranges[hint].min :
+					 xs_hint_ranges[hint].max;
+	}
+}
+
+static void change_hint(struct sim_queue *q)
+{
+	enum xsched_hint hint = draw(&state, XSCHED_NR_HINTS);
+	s64 value = any_value(hint);
+
+	sim_hint_as(q, hint, value, !draw(&state, 4));
+}
+
+static void change_knob(struct sim_queue *q)
+{
+	u32 values[XS_NR_KNOBS];
+	enum xs_knob knob = draw(&state, XS_NR_KNOBS);
+
+	values[XS_KNOB_TIMESLICE_US] = ONE_OF(100, 1000, 5000, 1000000);
+	values[XS_KNOB_PREEMPT_US] = ONE_OF(10, 500);
+	values[XS_KNOB_GRACE_US] = ONE_OF(0, 200, 100000);
+	values[XS_KNOB_STALL_MS] = ONE_OF(10, 40, 500);
+	values[XS_KNOB_FLOOR_PERCENT] = ONE_OF(0, 0, 10, 50);
+	sim_knob(sim_device_of(q), knob, values[knob]);
+}
+
+static void change_cgroup(struct sim_queue *q)
+{
+	struct sim_group *cgroup = any_cgroup(device_of(q));
+	u32 weight = ONE_OF(1, 100, 300, XSCHED_WEIGHT_MAX);
+
+	if (cgroup)
+		sim_call(xs_group_set(&cgroup->core, weight,
+				      any_value(XSCHED_HINT_CAP)));
+}
+
+static void move(struct sim_queue *q)
+{
+	struct sim_group *up = any_cgroup(device_of(q));
+
+	/* Nothing else holds this one, so it goes when the process leaves. */
+	if (draw(&state, 2))
+		up = sim_cgroup(sim_device_of(q), up, XSCHED_WEIGHT_DEFAULT);
+	sim_move(sim_group_of(q->core.process), up);
+}
+
+static void change_process(struct sim_queue *q)
+{
+	q->cpu_priority = ONE_OF(-20, 0, 0, 119);
+	sim_call(xs_queue_set_focus(&q->core, draw(&state, 2)));
+	sim_call(xs_queue_set_ceiling(&q->core, ONE_OF(-255, 0, 0, 1, 255)));
+}
+
+static void switch_policy(struct sim_queue *q)
+{
+	u32 count = 1;
+
+	while (xs_policy_name(count))
+		count++;
+	sim_policy(sim_device_of(q), xs_policy_name(draw(&state, count)));
+}
+
+static void submit(struct sim_queue *q)
+{
+	sim_submit(q, ONE_OF(1, 1, 2, 5, 20));
+}
+
+static void ring_stale(struct sim_queue *q)
+{
+	u64 completed = draw(&state, q->core.completed + 1);
+
+	/* Whoever rings reads the answer. */
+	q->awake = true;
+	sim_call(xs_queue_doorbell(&q->core, completed, completed));
+}
+
+static void stop_or_continue(struct sim_queue *q)
+{
+	q->stopped = !draw(&state, 3);
+}
+
+static void pass_time(struct sim_queue *q)
+{
+	sim_run(ONE_OF(0, 1, 50, 150, 1000, 5000, 30000) * US);
+}
+
+/* The host's timer is late, so many of the core's fall due at once. */
+static void freeze(struct sim_queue *q)
+{
+	sim_advance(sim.now + ONE_OF(1, 20, 600) * MS);
+}
+
+static void step(bool switches)
+{
+	static void (*const actions[])(struct sim_queue *) = {
+		switch_policy, submit,	    submit,	    submit,
+		submit,	       sim_cancel,  ring_stale,	    change_hint,
+		change_hint,   change_hint, change_knob,    change_cgroup,
+		move,	       freeze,	    pass_time,	    pass_time,
+		pass_time,     pass_time,   change_process, stop_or_continue,
+	};
+	struct sim_queue **q = &queues[draw(&state, QUEUES)];
+	u32 action = draw(&state, ARRAY_SIZE(actions) + 1);
+
+	if (!*q) {
+		*q = add_queue();
+	} else if (action == ARRAY_SIZE(actions)) {
+		sim_remove(*q);
+		*q = NULL;
+	} else if (action || switches) {
+		actions[action](*q);
+	}
+}
+
+/* Unless it is told never to run, every queue must get its work done. */
+static void finish_work(void)
+{
+	struct sim_queue *q;
+
+	sim_for_each(q)
+	{
+		q->stopped = false;
+		if (q->core.priority == XSCHED_PRIORITY_NEVER)
+			sim_hint(q, INHERITED, 0);
+		if (!q->core.process->cap.percent)
+			sim_hint(q, SHARE, 50);
+	}
+	sim_for_each(q)
+	{
+		u64 end = sim.now + 3600 * SEC;
+
+		while (q->state != XSCHED_STATE_IDLE) {
+			sim_assert(sim.now < end);
+			sim_run(100 * MS);
+		}
+		sim_assert(q->completed == q->submitted);
+	}
+}
+
+static void play(const char *policy, u64 seed)
+{
+	snprintf(sim.context, sizeof(sim.context), "repeat with SEED=%llu",
+		 seed);
+	state = seed;
+	/* The watchdog's grid makes the time of day matter. */
+	sim_advance((sim.now / (3600 * SEC) + 1) * 3600 * SEC);
+	sim.steps = 0;
+	for (int d = 0; d < DEVICES; d++) {
+		devices[d] = sim_device(policy);
+		for (int i = 1; i <= CGROUPS; i++) {
+			cgroups[d][i] = sim_cgroup(devices[d],
+						   cgroups[d][draw(&state, i)],
+						   XSCHED_WEIGHT_DEFAULT);
+			cgroups[d][i]->members++;
+		}
+	}
+
+	for (int i = 0; i < STEPS; i++)
+		step(seed % 2);
+	if (draw(&state, 2))
+		finish_work();
+
+	for (int i = 0; i < QUEUES; i++) {
+		if (queues[i])
+			sim_remove(queues[i]);
+		queues[i] = NULL;
+	}
+	for (int d = 0; d < DEVICES; d++) {
+		for (int i = 1; i <= CGROUPS; i++)
+			sim_group_put(cgroups[d][i]);
+		sim_device_free(devices[d]);
+	}
+	sim_assert(sim.deadline == XS_NEVER);
+	sim_assert(!sim.sched.shared.root.running.top &&
+		   !sim.sched.shared.root.waiting.top &&
+		   !sim.sched.shared.root.moved && !sim.sched.shared.peers.top);
+}
+
+static u64 setting(const char *name, u64 otherwise)
+{
+	const char *text = getenv(name);
+
+	return text ? strtoull(text, NULL, 0) : otherwise;
+}
+
+static void print_seed(void)
+{
+	fprintf(stderr, "# %s\n", sim.context);
+}
+
+EVERY_POLICY();
+
+TEST_F_TIMEOUT(every, keeps_the_invariants, PATIENCE_S)
+{
+	u64 first = setting("SEED", 1);
+	u64 count = setting("SEEDS", getenv("SEED") ? 1 : 30);
+
+	__sanitizer_set_death_callback(print_seed);
+	for (u64 seed = first; seed < first + count; seed++)
+		play(variant->policy, seed);
+}
+
+TEST_HARNESS_MAIN

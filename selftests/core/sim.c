@@ -1,0 +1,259 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * The simulated host: its objects, and its own books, kept from events alone.
+ */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "sim.h"
+
+struct sim sim;
+
+#define queue_of(q) container_of(q, struct sim_queue, core)
+
+void sim_fail(const char *file, int line, const char *what)
+{
+	printf("# %s:%d: not so at %llu ns: %s\n# %s\n", file, line, sim.now,
+	       what, sim.context);
+	fflush(stdout);
+	abort();
+}
+
+static void *zalloc(size_t size)
+{
+	void *object = calloc(1, size);
+
+	if (!object)
+		abort();
+	return object;
+}
+
+static void wake(struct xs_queue *q)
+{
+	queue_of(q)->awake = true;
+}
+
+static void event(struct xs_rq *rq, struct xs_queue *core,
+		  enum xsched_event what, enum xsched_state state)
+{
+	struct sim_device *dev = container_of(rq, struct sim_device, rq);
+	bool changes;
+
+	dev->count[XS_COUNT_QUEUES] += what == XSCHED_EVENT_CREATED;
+	dev->count[XS_COUNT_QUEUES] -= what == XSCHED_EVENT_DESTROYED;
+	dev->count[XS_COUNT_GRANTS] += what == XSCHED_EVENT_GRANTED;
+	dev->count[XS_COUNT_PREEMPTIONS] += what == XSCHED_EVENT_PREEMPTED;
+	dev->count[XS_COUNT_STALLS] += what == XSCHED_EVENT_STALLED;
+	if (!core)
+		return;
+
+	changes = state != queue_of(core)->state;
+	if (what == XSCHED_EVENT_CREATED || what >= XSCHED_EVENT_THROTTLED)
+		sim_assert(!changes);
+	else
+		sim_assert(changes || (what == XSCHED_EVENT_READY &&
+				       state == XSCHED_STATE_GRANTED));
+	queue_of(core)->state = state;
+}
+
+static s32 cpu_priority(struct xs_queue *q)
+{
+	return queue_of(q)->cpu_priority;
+}
+
+void sim_unlock(void)
+{
+	sim.deadline = xs_sched_end(&sim.sched);
+	sim.steps++;
+	sim_check();
+}
+
+static void book_holder(struct sim_queue *q, u64 ns)
+{
+	struct sim_queue *other, *first = NULL;
+	int holders = 0;
+
+	sim_for_each(other)
+	{
+		if (other->core.rq != q->core.rq ||
+		    !xs_state_holds(other->state))
+			continue;
+		if (!holders++)
+			first = other;
+	}
+	if (first == q)
+		sim_device_of(q)->busy_ns += ns;
+	q->held_ns += (double)ns / holders;
+	for (struct xs_group *g = q->core.process; g; g = g->up)
+		sim_group_of(g)->held_ns += (double)ns / holders;
+}
+
+/* Moves the clock and fires the host's timer, with no client doing anything. */
+void sim_advance(u64 to)
+{
+	struct sim_queue *q;
+
+	sim_for_each(q)
+	{
+		if (q->state == XSCHED_STATE_WAITING)
+			q->wait_ns += to - sim.now;
+		else if (xs_state_holds(q->state))
+			book_holder(q, to - sim.now);
+	}
+	sim.now = to;
+	if (to >= sim.deadline)
+		sim_call((void)0);
+}
+
+struct sim_device *sim_device(const char *policy)
+{
+	static const struct xs_host_ops ops = { .wake = wake,
+						.event = event,
+						.cpu_priority = cpu_priority };
+	struct sim_device *dev = zalloc(sizeof(*dev));
+
+	if (!sim.sched.ops) {
+		xs_sched_init(&sim.sched, &ops);
+		xs_list_init(&sim.queues);
+		sim.now = 1000 * SEC;
+		sim.deadline = XS_NEVER;
+	}
+	xs_rq_init(&dev->rq, &sim.sched, xs_policy_find(policy));
+	return dev;
+}
+
+void sim_device_free(struct sim_device *dev)
+{
+	struct xs_queue *q;
+
+	while ((q = xs_list_first(&dev->rq.queues, struct xs_queue, rq_link)))
+		sim_remove(queue_of(q));
+	free(dev);
+}
+
+void sim_policy(struct sim_device *dev, const char *policy)
+{
+	sim_call(xs_rq_set_policy(&dev->rq, xs_policy_find(policy)));
+}
+
+void sim_knob(struct sim_device *dev, enum xs_knob knob, u32 value)
+{
+	sim_call(sim_assert(!xs_rq_set_knob(&dev->rq, knob, value)));
+}
+
+static struct sim_group *add_group(struct sim_device *dev, struct sim_group *up,
+				   bool of_groups)
+{
+	struct sim_group *group = zalloc(sizeof(*group));
+
+	group->core.rq = &dev->rq;
+	group->core.vclock = of_groups ? &group->vclock : NULL;
+	if (up) {
+		group->core.up = &up->core;
+		up->members++;
+	}
+	sim_call(xs_group_add(&group->core));
+	return group;
+}
+
+struct sim_group *sim_cgroup(struct sim_device *dev, struct sim_group *up,
+			     u32 weight)
+{
+	struct sim_group *group = add_group(dev, up, true);
+
+	sim_call(xs_group_set(&group->core, weight, 100));
+	return group;
+}
+
+struct sim_group *sim_process(struct sim_device *dev, struct sim_group *up)
+{
+	return add_group(dev, up, false);
+}
+
+void sim_group_put(struct sim_group *group)
+{
+	while (group && !--group->members) {
+		struct xs_group *up = group->core.up;
+
+		sim_call(xs_group_remove(&group->core));
+		free(group);
+		group = up ? sim_group_of(up) : NULL;
+	}
+}
+
+void sim_move(struct sim_group *process, struct sim_group *up)
+{
+	struct xs_group *old = process->core.up;
+
+	if (up)
+		up->members++;
+	sim_call(xs_group_move(&process->core, up ? &up->core : NULL));
+	if (old)
+		sim_group_put(sim_group_of(old));
+}
+
+static struct xs_node *owner_get(struct sim_owner **owner)
+{
+	if (!*owner)
+		*owner = zalloc(sizeof(**owner));
+	(*owner)->members++;
+	return &(*owner)->node;
+}
+
+static void owner_put(struct sim_owner **owner)
+{
+	if (--(*owner)->members)
+		return;
+	free(*owner);
+	*owner = NULL;
+}
+
+struct sim_queue *sim_queue_in(struct sim_group *process, int owner)
+{
+	struct sim_queue *q = zalloc(sizeof(*q));
+
+	q->owner = owner;
+	q->command_ns = 100 * US;
+	q->core.rq = process->core.rq;
+	q->core.owner = owner_get(&sim_device_of(q)->owners[owner]);
+	q->core.machine_owner = owner_get(&sim.owners[owner]);
+	q->core.process = &process->core;
+	q->core.grant = &q->grant;
+	q->core.progress = &q->progress;
+	q->core.ceiling = XSCHED_PRIORITY_MAX;
+	process->members++;
+	xs_list_add_tail(&q->link, &sim.queues);
+	sim_call(xs_queue_add(&q->core));
+	return q;
+}
+
+struct sim_queue *sim_queue(struct sim_device *dev, s32 priority)
+{
+	struct sim_queue *q = sim_queue_in(sim_process(dev, NULL), 0);
+
+	sim_hint(q, PRIORITY, priority);
+	return q;
+}
+
+void sim_remove(struct sim_queue *q)
+{
+	struct sim_group *process = sim_group_of(q->core.process);
+
+	xs_list_del(&q->link);
+	sim_call(xs_queue_remove(&q->core));
+	sim_assert(q->state == XSCHED_STATE_IDLE);
+	owner_put(&sim_device_of(q)->owners[q->owner]);
+	owner_put(&sim.owners[q->owner]);
+	free(q);
+	sim_group_put(process);
+}
+
+void sim_hint_as(struct sim_queue *q, enum xsched_hint hint, s64 value,
+		 bool trusted)
+{
+	struct xsched_hints hints = {};
+
+	xs_hints_put(&hints, hint, value);
+	sim_assert(!xs_hints_check(&hints));
+	sim_call(xs_queue_set_hints(&q->core, &hints, trusted ? U64_MAX : 0));
+}

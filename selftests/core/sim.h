@@ -1,0 +1,126 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/*
+ * A host for the core, with a fake clock, devices that run one command at a
+ * time, and clients that follow the protocol of the control pages.
+ *
+ * Like the module, it frees each object with its last member, so that the
+ * sanitizers see any pointer left behind. Every step ends with sim_check().
+ */
+#ifndef SELFTESTS_CORE_SIM_H
+#define SELFTESTS_CORE_SIM_H
+
+#include "kmod/core/internal.h"
+
+#define US 1000ULL
+#define MS 1000000ULL
+#define SEC 1000000000ULL
+
+#define SIM_OWNERS 3
+#define SIM_FOREVER U32_MAX
+
+struct sim_owner {
+	struct xs_node node;
+	int members;
+};
+
+struct sim_device {
+	struct xs_rq rq;
+	struct sim_owner *owners[SIM_OWNERS];
+	u64 free_at;
+	/* What the events imply. */
+	u64 busy_ns;
+	u64 count[XS_NR_COUNTERS];
+};
+
+struct sim_group {
+	struct xs_group core;
+	struct xs_vclock vclock;
+	int members;
+	/* What the events imply. */
+	double held_ns;
+};
+
+struct sim_queue {
+	struct xs_queue core;
+	struct xs_list link;
+	struct xsched_grant_slot grant;
+	struct xsched_progress_slot progress;
+	int owner;
+	s32 cpu_priority;
+
+	/* The client, which looks at its grant only while @awake. */
+	u64 submitted, completed;
+	u64 command_ns, done_at;
+	bool awake, stopped;
+	/* Device time of its finished commands, since sim_measure() began. */
+	u64 ran_ns;
+
+	/* What the events imply. */
+	enum xsched_state state;
+	double held_ns;
+	u64 wait_ns;
+};
+
+struct sim {
+	struct xs_sched sched;
+	struct xs_list queues;
+	struct sim_owner *owners[SIM_OWNERS];
+	u64 now, deadline;
+	/* Bounds what rounding can have taken from a charge. */
+	u64 steps;
+	/* Printed when a check fails. */
+	char context[128];
+};
+
+extern struct sim sim;
+
+#define sim_for_each(q) xs_list_for_each(q, &sim.queues, link)
+#define sim_device_of(q) container_of((q)->core.rq, struct sim_device, rq)
+#define sim_group_of(g) container_of(g, struct sim_group, core)
+
+#define sim_assert(cond) \
+	((cond) ? (void)0 : sim_fail(__FILE__, __LINE__, #cond))
+
+/* Calls into the core, as a host would under its lock. */
+#define sim_call(call) (xs_sched_begin(&sim.sched, sim.now), call, sim_unlock())
+
+/* sim.c */
+void sim_fail(const char *file, int line, const char *what);
+void sim_unlock(void);
+void sim_advance(u64 to);
+/* Starts the scheduler too, if need be. */
+struct sim_device *sim_device(const char *policy);
+/* Removes its queues first. */
+void sim_device_free(struct sim_device *dev);
+void sim_policy(struct sim_device *dev, const char *policy);
+void sim_knob(struct sim_device *dev, enum xs_knob knob, u32 value);
+struct sim_group *sim_cgroup(struct sim_device *dev, struct sim_group *up,
+			     u32 weight);
+struct sim_group *sim_process(struct sim_device *dev, struct sim_group *up);
+void sim_group_put(struct sim_group *group);
+void sim_move(struct sim_group *process, struct sim_group *up);
+struct sim_queue *sim_queue_in(struct sim_group *process, int owner);
+/* In a process of its own, with no ceiling. */
+struct sim_queue *sim_queue(struct sim_device *dev, s32 priority);
+void sim_remove(struct sim_queue *q);
+void sim_hint_as(struct sim_queue *q, enum xsched_hint hint, s64 value,
+		 bool trusted);
+#define sim_hint(q, hint, value) \
+	sim_hint_as(q, XSCHED_HINT_##hint, value, false)
+
+/* client.c */
+void sim_ring(struct sim_queue *q);
+/* Returns @q. */
+struct sim_queue *sim_submit(struct sim_queue *q, u32 commands);
+/* Drops the commands that are not on the device yet. */
+void sim_cancel(struct sim_queue *q);
+void sim_run(u64 ns);
+void sim_measure(u64 ns);
+
+/* invariants.c */
+void sim_check(void);
+
+/* model.c */
+void sim_check_choice(void);
+
+#endif /* SELFTESTS_CORE_SIM_H */
