@@ -17,6 +17,10 @@ $(addprefix $(ocl_out)/,run-cases peer rival): \
 $(addprefix $(ocl_out)/,hashcat lookup tvm libplugin.so): \
 	$(call objects,selftests/opencl/dynamic.c)
 
+# These stand in for other libraries, and export all that they define.
+$(call objects,$(addprefix selftests/opencl/,old spy tracer)): \
+	XS_CFLAGS += -fvisibility=default
+
 $(ocl_out)/run-cases: \
 		$(call objects,$(sort $(wildcard selftests/opencl/cases/*.c)))
 	$(link)

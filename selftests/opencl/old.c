@@ -4,12 +4,10 @@
  */
 #include "common.h"
 
-EXPORT cl_int clReleaseCommandQueue(cl_command_queue queue)
+cl_int clReleaseCommandQueue(cl_command_queue queue)
 {
 	return CL_OUT_OF_RESOURCES;
 }
-
-EXPORT typeof(clSetEventCallback) clSetEventCallback;
 
 /* The shim takes whichever library has this function to be the runtime. */
 cl_int clSetEventCallback(cl_event event, cl_int type,

@@ -7,17 +7,13 @@
 
 #include <CL/cl_icd.h>
 
-EXPORT cl_uint spy_user_events;
-
-EXPORT typeof(clCreateUserEvent) clCreateUserEvent;
+cl_uint spy_user_events;
 
 cl_event clCreateUserEvent(cl_context context, cl_int *err)
 {
 	__atomic_add_fetch(&spy_user_events, 1, __ATOMIC_SEQ_CST);
 	return (*(cl_icd_dispatch **)context)->clCreateUserEvent(context, err);
 }
-
-EXPORT typeof(clSetEventCallback) clSetEventCallback;
 
 /* The shim takes whichever library has this function to be the runtime. */
 cl_int clSetEventCallback(cl_event event, cl_int type,

@@ -9,12 +9,10 @@
 
 #define NEXT(name) ((typeof(name) *)dlsym(RTLD_NEXT, #name))
 
-EXPORT int sched_get_priority_max(int algorithm)
+int sched_get_priority_max(int algorithm)
 {
 	return NEXT(sched_get_priority_max)(algorithm) + 1000;
 }
-
-EXPORT typeof(clEnqueueFillBuffer) clEnqueueFillBuffer;
 
 cl_int clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer,
 			   const void *pattern, size_t pattern_size,

@@ -86,10 +86,10 @@ static void exec_worker(char *setting)
 		OK(setenv("LD_PRELOAD", shim, 1));
 		OK(setenv("XSCHED_METHOD", mode_names[mode], 1));
 	}
-	for (char *rest = setting ? strdup(setting) : NULL; rest;)
+	for (char *rest = setting ? strdupa(setting) : NULL; rest;)
 		OK(putenv(strsep(&rest, " ")));
 	CHECK(realpath("/proc/self/exe", path));
-	/* So that a setting can name one of the libraries beside this program. */
+	/* So that a setting can name a library beside this program. */
 	OK(setenv("LD_LIBRARY_PATH", dirname(strdupa(path)), 1));
 	OK(execl(path, path, "--worker", mode_names[mode], NULL));
 }
