@@ -45,26 +45,48 @@ struct xs_symbol *xs_wrapped_symbol(const char *name)
 	return NULL;
 }
 
+/* What follows the shim, which dlsym() tells by its return address. */
+void *xs_dlsym_after_shim(const char *name)
+{
+	void *found = xs_next_dlsym()(RTLD_NEXT, name);
+
+	/* So this must not become a tail call. */
+	__asm__ volatile("");
+	return found;
+}
+
+/* Never offer what the runtime lacks. This also sets dlerror(). */
+static void *skip_wrapper(void *handle, const char *name)
+{
+	return xs_dlsym_after_shim(name);
+}
+
+static void *real_of(void *handle, struct xs_symbol *symbol)
+{
+	return xs_runtime_bind(handle, false) ? xs_real(symbol) : NULL;
+}
+
 /* The program's own look-up comes last, so that dlerror() speaks of that. */
 static void *look_up(void *handle, const char *name)
 {
 	struct xs_symbol *symbol = xs_wrapped_symbol(name);
-	void *real = xs_runtime_bind(handle, false) ? xs_real(symbol) : NULL;
+	void *real = real_of(handle, symbol);
 	void *found = xs_next_dlsym()(handle, name);
 
-	/* Never offer what the runtime lacks. */
 	if (found == symbol->wrapper && !real)
-		return xs_next_dlsym()(RTLD_NEXT, name);
+		return skip_wrapper(handle, name);
 	/* Another library's function of that name is none of our business. */
-	if (found && found == real)
-		return symbol->wrapper;
-	return found;
+	return found && found == real ? symbol->wrapper : found;
 }
 
 xs_dlsym_fn *xs_route_dlsym(void *handle, const char *name)
 {
-	/* RTLD_NEXT comes from a wrapper, which finds ours if that is next. */
-	if (handle != RTLD_NEXT && xs_wrapped_symbol(name))
+	struct xs_symbol *symbol = xs_wrapped_symbol(name);
+
+	if (!symbol)
+		return xs_next_dlsym();
+	if (handle != RTLD_NEXT)
 		return look_up;
-	return xs_next_dlsym();
+	/* Whoever comes before the shim finds its wrappers by itself. */
+	return real_of(NULL, symbol) ? xs_next_dlsym() : skip_wrapper;
 }

@@ -45,6 +45,7 @@ typedef void *xs_dlsym_fn(void *handle, const char *name);
 
 /* dlsym.c */
 xs_dlsym_fn *xs_next_dlsym(void);
+void *xs_dlsym_after_shim(const char *name);
 xs_dlsym_fn *xs_route_dlsym(void *handle, const char *name);
 struct xs_symbol *xs_wrapped_symbol(const char *name);
 

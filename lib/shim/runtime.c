@@ -115,7 +115,7 @@ bool xs_runtime_bind(void *candidate, bool load)
 
 static bool is_next_in_line(void)
 {
-	void *anchor = xs_next_dlsym()(RTLD_NEXT, xs_shim.anchor);
+	void *anchor = xs_dlsym_after_shim(xs_shim.anchor);
 
 	if (!anchor)
 		dlerror();
@@ -132,7 +132,7 @@ void *xs_real_slow(struct xs_symbol *symbol)
 	real = xs_next_dlsym()(library, symbol->name);
 	/* Another tool may stand between the shim and a linked runtime. */
 	if (real && symbol->wrapper && is_next_in_line())
-		real = xs_next_dlsym()(RTLD_NEXT, symbol->name) ?: real;
+		real = xs_dlsym_after_shim(symbol->name) ?: real;
 	if (!real) {
 		dlerror();
 		return NULL;
