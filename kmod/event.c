@@ -66,11 +66,53 @@ static void describe_queue(struct xs_event *event, struct xs_queue *q)
 	}
 }
 
-#define TRACED(NAME, name) trace_xsched_##name##_enabled() ||
-#define TRACE(NAME, name)                    \
-	case XSCHED_EVENT_##NAME:            \
-		trace_xsched_##name(&event); \
+static bool traced(void)
+{
+	return trace_xsched_created_enabled() || trace_xsched_ready_enabled() ||
+	       trace_xsched_granted_enabled() ||
+	       trace_xsched_preempted_enabled() ||
+	       trace_xsched_drained_enabled() || trace_xsched_idle_enabled() ||
+	       trace_xsched_stalled_enabled() ||
+	       trace_xsched_throttled_enabled() ||
+	       trace_xsched_destroyed_enabled() ||
+	       trace_xsched_policy_enabled();
+}
+
+static void trace(const struct xs_event *event)
+{
+	switch (event->type) {
+	case XSCHED_EVENT_CREATED:
+		trace_xsched_created(event);
 		break;
+	case XSCHED_EVENT_READY:
+		trace_xsched_ready(event);
+		break;
+	case XSCHED_EVENT_GRANTED:
+		trace_xsched_granted(event);
+		break;
+	case XSCHED_EVENT_PREEMPTED:
+		trace_xsched_preempted(event);
+		break;
+	case XSCHED_EVENT_DRAINED:
+		trace_xsched_drained(event);
+		break;
+	case XSCHED_EVENT_IDLE:
+		trace_xsched_idle(event);
+		break;
+	case XSCHED_EVENT_STALLED:
+		trace_xsched_stalled(event);
+		break;
+	case XSCHED_EVENT_THROTTLED:
+		trace_xsched_throttled(event);
+		break;
+	case XSCHED_EVENT_DESTROYED:
+		trace_xsched_destroyed(event);
+		break;
+	case XSCHED_EVENT_POLICY:
+		trace_xsched_policy(event);
+		break;
+	}
+}
 
 static noinline void report(struct xs_rq *rq, struct xs_queue *q,
 			    enum xsched_event type, enum xsched_state state)
@@ -92,9 +134,7 @@ static noinline void report(struct xs_rq *rq, struct xs_queue *q,
 		memcpy(event.policy.key, device->key, XSCHED_KEY_SIZE);
 	}
 
-	switch (type) {
-		XS_EVENTS(TRACE)
-	}
+	trace(&event);
 	if (xs_stream_wanted())
 		xs_stream_record(&event);
 }
@@ -107,6 +147,6 @@ void xs_event_report(struct xs_rq *rq, struct xs_queue *q,
 		count_wait(q, type, state);
 	if (type == XSCHED_EVENT_DESTROYED)
 		xs_tally_retire(to_kqueue(q));
-	if (XS_EVENTS(TRACED) xs_stream_wanted())
+	if (traced() || xs_stream_wanted())
 		report(rq, q, type, state);
 }
