@@ -65,7 +65,7 @@ usage()
 }
 
 tap_check "--help" helps
-for command in run list set; do
+for command in run list set policy group focus; do
 	tap_check "$command --help" helps $command
 	tap_check "$command's options are in xsched(8)" documented $command
 done
@@ -89,6 +89,23 @@ usage "only one" set --pid 1 --queue 1 --priority 1
 usage "at least one hint" set --pid 1
 usage "'0' for --pid" set --pid 0 --priority 1
 usage "'4294967297' for --queue" set --queue 4294967297 --priority 1
+usage "'0' for --cap*1 to 100" run --cap 0 echo ran
+usage "'256' for --lax-priority*-256 to 255" set --pid 1 --lax-priority 256
+usage "'maybe' for --suspended*on or off" set --pid 1 --suspended maybe
+usage "unknown policy 'fifo'*hpf hhpf * mlfq fair" policy fifo
+usage "unknown policy ''" policy ''
+usage "unexpected argument 'up'" policy hpf up
+usage "unexpected argument '--json'" policy hpf -- --json
+usage "only one --device" policy --device a --device b
+usage "'51' for --floor*0 to 50" policy hpf --floor 51
+usage "name the cgroup" group --reset
+usage "'10001' for --weight*1 to 10000" group a --weight 10001
+usage "'0%' for --cap*1 to 100" group --cap 0% a
+usage "'-256' for --ceiling*-255 to 255" group a --ceiling -256
+usage "name a process, or none" focus
+usage "bad process ''*PID, or none" focus ''
+usage "bad process '0'" focus 0
+usage "bad process '4294967297'" focus 4294967297
 
 while read -r option text variable value; do
 	tap_check "--$option $text" prints "$value" "$xsched" run \
@@ -103,6 +120,9 @@ kdeadline 2 KDEADLINE 2
 level 3 LEVEL 3
 threshold 16 THRESHOLD 16
 batch-size +4 BATCH_SIZE 4
+cap 30% CAP 30
+lax-priority -1 LAX_PRIORITY -1
+suspended ON SUSPENDED 1
 END
 
 tap_check "a variable is inherited" prints 7 \
@@ -134,6 +154,12 @@ else
 		"$xsched" list --json
 	tap_check "set needs the module" fails 1 "not loaded*modprobe" \
 		"$xsched" set --pid 1 --priority 0
+	for line in policy "policy --device cpu FAIR" group "group a --cap 5" \
+		"focus none"; do
+		# shellcheck disable=SC2086 # several words
+		tap_check "$line needs the module" \
+			fails 1 "not loaded*modprobe" "$xsched" $line
+	done
 	tap_check "run does not" runs_natively
 fi
 tap_done

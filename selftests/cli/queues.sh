@@ -4,30 +4,9 @@
 # xsched list and xsched set against the module, as root and as a user.
 # shellcheck disable=SC2317 # tap_check calls the functions
 
-. selftests/cli/lib.sh
+. selftests/cli/guest.sh
 
-# The build folder may be closed to other users.
-cp "$xsched" "$build/selftests/cli/raw_queues" "$tmp"
-chmod -R a+rX "$tmp"
-xsched=$tmp/xsched
-uid=54321
-user=(setpriv --reuid "$uid" --regid "$uid" --clear-groups)
 long_key=pci:0000:3b:00.0/a-partition-with-a-name-that-fills-the-key-012
-pids=()
-
-# start COMMAND...: sets $pid, and $first and $second to its queues.
-start()
-{
-	read -r pid first second < <(printf '%s ' $BASHPID; exec "$@")
-	pids+=("$pid")
-}
-
-# field TEXT PID FILTER: FILTER makes TEXT of the queues of PID.
-field()
-{
-	yields "$1" "[.queues[] | select(.pid == $2) | $3]" \
-		"$xsched" list --json
-}
 
 # shows PATTERN: a row of the table matches, and all rows are aligned.
 shows()
@@ -54,7 +33,8 @@ tap_check "every JSON field" yields "$(jq -c . <<END
   "command": "trainer", "state": "idle", "effective_priority": 0,
   "device_ns": 0, "wait_ns": 0, "preemptions": 0, "priority": 0, "share": 100,
   "timeslice_us": 5000, "deadline_us": 0, "laxity_us": -1, "kdeadline": 1,
-  "level": 1, "threshold": 0, "batch_size": 0 }
+  "level": 1, "threshold": 0, "batch_size": 0, "cap": 100, "lax_priority": 0,
+  "suspended": 0 }
 END
 )" '.queues[0] | .device |= test("^xpu[0-9]+$")' "$xsched" list --json
 
@@ -102,6 +82,11 @@ tap_check "and then waits" field '["waiting",1,true]' "$pid" \
 	"select(.id == $first) | .state, .preemptions, .wait_ns > 0"
 tap_check "with its times in the table" shows \
 	" -256 +-256 waiting( +[1-9][0-9.]*(us|ms|s|min)){2} worker\$"
+tap_check "set --suspended on" prints '' \
+	"$xsched" set --pid "$pid" --priority 0 --suspended on
+tap_check "keeps it waiting" field '["waiting","idle"]' "$pid" .state
+tap_check "set --suspended off" prints '' \
+	"$xsched" set --pid "$pid" --suspended off
+tap_check "lets it go" field '[true,true]' "$pid" '.state != "waiting"'
 
-kill "${pids[@]}"
 tap_done

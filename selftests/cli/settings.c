@@ -45,6 +45,10 @@ static const struct good_hint {
 	{ HINT(LEVEL), "3", 3 },
 	{ HINT(THRESHOLD), "16", 16 },
 	{ HINT(BATCH_SIZE), "8", 8 },
+	{ HINT(CAP), "30%", 30 },
+	{ HINT(LAX_PRIORITY), "-7", -7 },
+	{ HINT(SUSPENDED), "On\r", 1 },
+	{ HINT(SUSPENDED), "0", 0 },
 };
 
 static const struct good_word {
@@ -109,6 +113,9 @@ static const struct bad_value {
 	{ AUTO "_LEVEL", "4", "1 to 3" },
 	{ AUTO "_THRESHOLD", "-1", "0 to 65536" },
 	{ AUTO "_BATCH_SIZE", "65537", "0 to 65536" },
+	{ AUTO "_CAP", "0", "1 to 100" },
+	{ AUTO "_LAX_PRIORITY", "256", "-256 to 255" },
+	{ AUTO "_SUSPENDED", "2", "on or off" },
 	{ AUTO, "of", "on or off" },
 	{ AUTO, "2", "on or off" },
 	{ "XSCHED_SCHEDULER", "GLBX", "GLB, LCL or APP" },

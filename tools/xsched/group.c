@@ -161,7 +161,7 @@ static int by_name(const FTSENT **a, const FTSENT **b)
 /* Leaves out the cgroups that go meanwhile, or are closed to the caller. */
 static void list_all(int fd, char *mount, struct listing *listing)
 {
-	char *roots[] = { mount, NULL };
+	char *const roots[] = { mount, NULL };
 	FTS *tree = fts_open(roots, FTS_PHYSICAL | FTS_NOCHDIR | FTS_NOSTAT,
 			     by_name);
 	const FTSENT *entry;

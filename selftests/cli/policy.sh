@@ -1,0 +1,86 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0-only OR MIT
+#
+# xsched policy, group and focus against the module, as root and as a user.
+# shellcheck disable=SC2317 # tap_check calls the functions
+
+. selftests/cli/guest.sh
+
+cgroup=/sys/fs/cgroup/xsched-cli
+
+# lines LINE... -- COMMAND...: it prints just these.
+lines()
+{
+	local text=
+
+	while [[ $1 != -- ]]; do
+		text+=${text:+$'\n'}$1
+		shift
+	done
+	prints "$text" "${@:2}"
+}
+
+tap_check "no devices" prints "DEVICE POLICY FLOOR KEY" "$xsched" policy
+tap_check "nothing to change" fails 1 "no device*default_policy" \
+	"$xsched" policy fair
+tap_check "showing creates nothing" fails 1 "no device 'test:0'" \
+	"$xsched" policy --device test:0
+tap_check "nor does a number" fails 1 "no device '7'" \
+	"$xsched" policy --device 7 fair
+tap_check "nor an unknown policy" fails 2 "'fifo'*$(</sys/class/xsched/policies)" \
+	"$xsched" policy --device test:9 fifo
+tap_check "nor a bad key" fails 2 "'a b' for --device" \
+	"$xsched" policy --device 'a b' fair
+tap_check "a key creates the device" prints '' \
+	"$xsched" policy --device test:0 FAIR
+tap_check "so does a floor" yields \
+	'[{"device":"xpu1","key":"test:1","policy":"hpf","floor_percent":5}]' \
+	.devices "$xsched" policy --floor 5% --json --device test:1
+tap_check "by number" prints '' "$xsched" policy Up --device 1
+tap_check "a user cannot change it" fails 1 "needs root" \
+	"${user[@]}" "$xsched" policy hpf
+tap_check "but can see it" lines "DEVICE POLICY FLOOR KEY" \
+	"xpu0   fair      0% test:0" "xpu1   up        5% test:1" -- \
+	"${user[@]}" "$xsched" policy
+tap_check "all devices" prints '' "$xsched" policy awf --floor 0
+tap_check "reaches sysfs" lines awf awf 0 -- \
+	cat /sys/class/xsched/{xpu0/policy,xpu1/policy,xpu1/floor_percent}
+
+no_stalls
+start "$tmp/raw_queues" test:0 editor busy
+root_pid=$pid
+start "${user[@]}" "$tmp/raw_queues" test:0 game busy
+tap_check "focus" prints '' "${user[@]}" "$xsched" focus "$pid"
+tap_check "not on root's process" fails 1 "$root_pid belongs to someone else" \
+	"${user[@]}" "$xsched" focus "$root_pid"
+tap_check "nor on none such" fails 1 "process 2147483647 does not exist" \
+	"$xsched" focus 2147483647
+tap_check "the focused one runs" states "waiting granted"
+tap_check "focus none" prints '' "${user[@]}" "$xsched" focus None
+tap_check "then both do" states "granted granted"
+
+mkdir -p $cgroup/a "$cgroup/b c"
+tap_check "no groups" yields '{"groups":[]}' . "$xsched" group --json
+tap_check "a path under the mount" prints '' \
+	"$xsched" group xsched-cli --weight 300 --ceiling -4
+tap_check "an absolute path" prints '' "$xsched" group --cap 30% "$cgroup/b c/"
+tap_check "a path from /proc" yields \
+	'[{"path":"/xsched-cli/a","weight":100,"cap":100,"ceiling":-4,"given":[]}]' \
+	.groups "$xsched" group /xsched-cli/a --json
+tap_check "a user cannot change one" fails 1 "needs root" \
+	"${user[@]}" "$xsched" group xsched-cli --reset
+tap_check "but can list those with settings" lines \
+	"WEIGHT   CAP CEILING CGROUP" \
+	"   300 (100)      -4 /xsched-cli" \
+	" (100)    30    (-4) /xsched-cli/b c" -- "${user[@]}" "$xsched" group
+tap_check "reset comes first" yields '[100,9,["cap"]]' \
+	'.groups[] | [.weight, .cap, .given]' \
+	"$xsched" group xsched-cli --cap 9 --reset --json
+tap_check "no such cgroup" fails 1 "cannot find the cgroup 'none'" \
+	"$xsched" group none
+for path in / /proc xsched-cli/cgroup.procs; do
+	tap_check "$path has no settings" fails 1 "cannot have settings" \
+		"$xsched" group $path --weight 5
+done
+rmdir $cgroup/a "$cgroup/b c" $cgroup
+tap_done
