@@ -9,7 +9,7 @@
 
 #define ARRAY_SIZE(a) (sizeof(a) / sizeof(*(a)))
 #define MAX_TENANTS 2
-#define MAX_FIGURES 8
+#define MAX_FIGURES 16
 #define MAX_COLUMNS 5
 
 /* What one program does. A task is some launches followed by clFinish. */
@@ -104,6 +104,13 @@ enum {
 };
 
 extern const struct bench_case cases[], demo_case;
+
+/* doorbell.c */
+extern const struct figure doorbell_waiters_figures[],
+	doorbell_grants_figures[], doorbell_memory_figures[];
+
+bool doorbell_measure(const struct bench_case *c, const struct column *col,
+		      double *values);
 
 /* process.c */
 struct process {

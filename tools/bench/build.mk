@@ -4,7 +4,8 @@ BENCH_PROGS := $(O)/bench/bench $(O)/bench/workload
 
 $(O)/bench/bench: LDLIBS += -ljson-c -lm
 $(O)/bench/bench: $(call objects,$(addprefix tools/bench/, \
-		main cases host process report run scheduler trace))
+		main cases doorbell host process report run scheduler trace) \
+		selftests/lib/client)
 	$(link)
 
 $(O)/bench/workload: LDLIBS += -lOpenCL

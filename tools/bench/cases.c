@@ -306,6 +306,24 @@ const struct bench_case cases[] = {
 		.figures = VIDEO(.zero = true),
 		.derive = video,
 	},
+	{
+		.name = "doorbell-waiters",
+		.title = "one doorbell; 10 (alone) or 10,000 queues wait",
+		.figures = doorbell_waiters_figures,
+		.measure = doorbell_measure,
+	},
+	{
+		.name = "doorbell-grants",
+		.title = "one doorbell, per grant that it withdraws",
+		.figures = doorbell_grants_figures,
+		.measure = doorbell_measure,
+	},
+	{
+		.name = "doorbell-memory",
+		.title = "kernel memory per queue",
+		.figures = doorbell_memory_figures,
+		.measure = doorbell_measure,
+	},
 	{},
 };
 

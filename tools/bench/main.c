@@ -36,7 +36,7 @@ static FILE *json;
 static void list_cases(FILE *to)
 {
 	for (const struct bench_case *c = cases; c->name; c++)
-		fprintf(to, "%-14s%s\n", c->name, c->title);
+		fprintf(to, "%-18s%s\n", c->name, c->title);
 }
 
 static void parse_options(int argc, char **argv)
