@@ -33,7 +33,7 @@ cd "$tmp" || exit
 for name in call infer render serve train transcribe; do
 	ln -s program $name
 done
-PATH=$tmp:$PATH
+PATH=$build/bin:$PATH
 
 mapfile -t examples < <(awk '/^[^ ]/ { literal = /::$/ }
 	literal && sub(/^  /, "")' "$page")
