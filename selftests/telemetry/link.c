@@ -6,8 +6,9 @@
 
 #include "link.h"
 
-/* The most that the interface promises for a datagram of events. */
-#define DATAGRAM_SIZE 8192
+/* The longest datagram of a dump, and of events. */
+#define DUMP_SIZE 32768
+#define BATCH_SIZE 8192
 
 int link_open(struct link *link)
 {
@@ -93,9 +94,9 @@ static int add_record(struct link *link, struct nlmsghdr *header)
 }
 
 /* Reads a datagram. Returns 1 unless that ends an answer. */
-static int receive(struct link *link, int flags)
+static int receive(struct link *link, int flags, int most)
 {
-	static char buf[DATAGRAM_SIZE];
+	static char buf[DUMP_SIZE];
 	struct nlmsghdr *header;
 	int len, err;
 
@@ -103,7 +104,7 @@ static int receive(struct link *link, int flags)
 		   flags | MSG_TRUNC);
 	if (len < 0)
 		return -errno;
-	if (len > DATAGRAM_SIZE)
+	if (len > most)
 		return -EMSGSIZE;
 	header = malloc(len);
 	if (!header)
@@ -127,7 +128,7 @@ int link_finish(struct link *link)
 	int ret;
 
 	do {
-		ret = receive(link, 0);
+		ret = receive(link, 0, DUMP_SIZE);
 	} while (ret == 1);
 	return ret;
 }
@@ -142,7 +143,7 @@ int link_drain(struct link *link)
 	int ret;
 
 	do {
-		ret = receive(link, MSG_DONTWAIT);
+		ret = receive(link, MSG_DONTWAIT, BATCH_SIZE);
 		link->overruns += ret == -ENOBUFS;
 	} while (ret == 1 || ret == -ENOBUFS);
 	return ret == -EAGAIN ? 0 : ret;
