@@ -33,6 +33,7 @@ struct command_option {
  * @summary: one line on what it does
  * @arguments: what follows @name in the usage line
  * @options: its own options, up to one whose name is NULL
+ * @letters: as for getopt(), the keys that are short options too; or NULL
  * @takes_hints: whether it also has an option for each hint
  * @takes_operands: whether anything may follow the options
  * @takes_subject: whether one word, kept in subject, may stand among them
@@ -44,6 +45,7 @@ struct command {
 	const char *summary;
 	const char *arguments;
 	const struct command_option *options;
+	const char *letters;
 	bool takes_hints;
 	bool takes_operands;
 	bool takes_subject;
@@ -54,6 +56,8 @@ struct command {
 /* Each has a file of its name, and a line in main.c's table. */
 extern const struct command run_command, list_command, set_command;
 extern const struct command policy_command, group_command, focus_command;
+extern const struct command top_command, monitor_command, trace_command;
+extern const struct command metrics_command, doctor_command;
 
 /* main.c: the subcommand being run, or NULL before it is known. */
 extern const struct command *current_command;
@@ -74,5 +78,6 @@ extern const char *subject;
 int next_option(int argc, char **argv, struct xsched_hints *hints);
 __s64 option_number(const char *name, __s64 min, __s64 max);
 __s64 option_percent(const char *name, __s64 min, __s64 max);
+__s64 option_time(const char *name);
 
 #endif /* XS_TOOL_CLI_H */

@@ -21,6 +21,15 @@ void json_put_number(struct json_object *object, const char *name, __s64 value)
 	json_put(object, name, json_object_new_int64(value));
 }
 
+/* Returns the new, empty array. */
+struct json_object *json_put_array(struct json_object *object, const char *name)
+{
+	struct json_object *array = json_object_new_array();
+
+	json_put(object, name, array);
+	return array;
+}
+
 void json_append(struct json_object *array, struct json_object *value)
 {
 	if (json_object_array_add(array, must(value)))
@@ -70,6 +79,16 @@ void json_put_text(struct json_object *object, const char *name,
 	}
 	json_put(object, name, json_object_new_string(clean));
 	free(clean);
+}
+
+/* Prints @object within one line, and then @end. Frees @object. */
+void json_write(FILE *out, struct json_object *object, const char *end)
+{
+	int flags = JSON_C_TO_STRING_NOSLASHESCAPE;
+
+	fputs(must((void *)json_object_to_json_string_ext(object, flags)), out);
+	fputs(end, out);
+	json_object_put(object);
 }
 
 /* Prints @object and frees it. */

@@ -11,8 +11,9 @@
 
 /* In the order of --help. */
 static const struct command *const commands[] = {
-	&run_command,	&list_command,	&set_command, &policy_command,
-	&group_command, &focus_command, NULL,
+	&run_command,	&list_command,	  &set_command,	   &policy_command,
+	&group_command, &focus_command,	  &top_command,	   &monitor_command,
+	&trace_command, &metrics_command, &doctor_command, NULL,
 };
 
 const struct command *current_command;
@@ -30,7 +31,8 @@ static void print_help(FILE *out)
 	      "  -V, --version  show the version\n\n"
 	      "Examples:\n"
 	      "  xsched run --priority -10 -- ./train\n"
-	      "  xsched list\n"
+	      "  xsched top\n"
+	      "  xsched doctor 4242\n"
 	      "  xsched set --pid 4242 --priority -20\n",
 	      out);
 }

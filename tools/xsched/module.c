@@ -4,16 +4,20 @@
  */
 #include <errno.h>
 #include <fcntl.h>
-#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include "cli.h"
 #include "module.h"
 
+bool module_is_loaded(void)
+{
+	return !access("/sys/module/xsched", F_OK);
+}
+
 /* Exits with advice unless the module is loaded. */
 void module_require(void)
 {
-	if (access("/sys/module/xsched", F_OK))
+	if (!module_is_loaded())
 		cli_err("the xsched module is not loaded; load it as root with 'modprobe xsched' or 'insmod xsched.ko'");
 }
 
@@ -39,23 +43,6 @@ int module_open(void)
 		cli_err("cannot open %s: %m; it must be readable and writable by you",
 			XSCHED_DEVICE_PATH);
 	}
-}
-
-/* Moves @info, which starts as zeros, on to the next queue, if there is one. */
-bool module_next_queue(int fd, struct xsched_info *info)
-{
-	__u32 last = info->id;
-
-	*info = (struct xsched_info){
-		.size = sizeof(*info),
-		.flags = XSCHED_INFO_NEXT,
-		.id = last,
-	};
-	if (!ioctl(fd, XSCHED_IOC_INFO, info))
-		return true;
-	if (errno != ENOENT)
-		cli_err("cannot list the queues: %m");
-	return false;
 }
 
 const char *state_name(__u32 state)

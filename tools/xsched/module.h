@@ -6,9 +6,9 @@
 
 #include "uapi/xsched.h"
 
+bool module_is_loaded(void);
 void module_require(void);
 int module_open(void);
-bool module_next_queue(int fd, struct xsched_info *info);
 const char *state_name(__u32 state);
 
 #endif /* XS_TOOL_MODULE_H */

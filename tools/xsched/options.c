@@ -3,6 +3,7 @@
  * Options and --help, both made from a subcommand's description.
  */
 #include <stdio.h>
+#include <string.h>
 
 #include "cli.h"
 #include "kmod/core/hints.h"
@@ -17,10 +18,13 @@
 
 const char *subject;
 
-static void print_option(const char *name, const char *value, const char *help)
+/* @letter is that of the short option, or 0. */
+static void print_option(int letter, const char *name, const char *value,
+			 const char *help)
 {
-	int len = printf("  --%s %s", name, value ?: "");
+	int len = letter ? printf("  -%c, ", letter) : printf("  ");
 
+	len += printf("--%s %s", name, value ?: "");
 	printf("%*s %s", len < HELP_COLUMN ? HELP_COLUMN - len : 0, "", help);
 }
 
@@ -38,11 +42,11 @@ static void print_hints(void)
 		const struct xs_hint_range *range = &xs_hint_ranges[row->hint];
 
 		if (xs_hint_is_switch(row)) {
-			print_option(row->option, "on|off", row->help);
+			print_option(0, row->option, "on|off", row->help);
 			putchar('\n');
 			continue;
 		}
-		print_option(row->option, values[row->unit], row->help);
+		print_option(0, row->option, values[row->unit], row->help);
 		printf(" (%lld to %lld)\n", (long long)range->min,
 		       (long long)range->max);
 	}
@@ -54,10 +58,12 @@ static void print_help(const struct command *command)
 	printf("Usage: xsched %s %s\n%s.\n\nOptions:\n", command->name,
 	       command->arguments, command->summary);
 	for (const struct command_option *o = command->options; o->name; o++) {
-		print_option(o->name, o->value, o->help);
+		bool is_short = strchr(command->letters ?: "", o->key);
+
+		print_option(is_short ? o->key : 0, o->name, o->value, o->help);
 		putchar('\n');
 	}
-	print_option("help", NULL, "show this\n");
+	print_option(0, "help", NULL, "show this\n");
 	if (command->takes_hints)
 		print_hints();
 	printf("\nExamples:\n%s", command->examples);
@@ -108,10 +114,13 @@ static void read_subject(const char *word)
  */
 int next_option(int argc, char **argv, struct xsched_hints *hints)
 {
-	/* "+" leaves a program's own options to the program. */
-	const char *letters = current_command->takes_operands ? "+:h" : "-:h";
 	struct option options[MAX_OPTIONS] = {};
+	char letters[MAX_OPTIONS];
 
+	/* "+" leaves a program's own options to the program. */
+	snprintf(letters, sizeof(letters), "%c:h%s",
+		 current_command->takes_operands ? '+' : '-',
+		 current_command->letters ?: "");
 	list_options(current_command, options);
 	for (;;) {
 		const char *word = argv[optind];
@@ -164,4 +173,20 @@ __s64 option_number(const char *name, __s64 min, __s64 max)
 __s64 option_percent(const char *name, __s64 min, __s64 max)
 {
 	return option_value(name, XS_UNIT_PERCENT, min, max);
+}
+
+/*
+ * In microseconds. Hints may leave the unit out, but "--duration 10" would
+ * surprise whoever meant seconds.
+ */
+__s64 option_time(const char *name)
+{
+	__s64 us;
+
+	if (!xs_parse_number(optarg, XS_UNIT_NONE, &us) &&
+	    xs_parse_number(optarg, XS_UNIT_TIME, &us) && us >= 1000 &&
+	    us <= 86400 * 1000000LL)
+		return us;
+	usage_err("bad value '%s' for %s: expected a time with its unit, from 1ms to 86400s",
+		  xs_echo(optarg), name);
 }

@@ -25,8 +25,9 @@ static const char *echo_path(const char *path)
 /*
  * "make install" leaves a relative link to LIBDIR, so one executable serves
  * every layout and the tree can move. The build tree has no link.
+ * Returns NULL if there is no such directory.
  */
-static char *find_directory(void)
+char *shims_directory(void)
 {
 	static const char *const places[] = { LIBDIR_LINK, "lib", NULL };
 	char *bin = realpath("/proc/self/exe", NULL);
@@ -42,9 +43,6 @@ static char *find_directory(void)
 		dir = realpath(path, NULL);
 		free(path);
 	}
-	if (!dir)
-		cli_err("no shims in %s/../lib; keep the installed tree together, or run 'make install' again",
-			echo_path(bin));
 	free(bin);
 	return dir;
 }
@@ -57,7 +55,9 @@ static int is_shim(const struct dirent *file)
 
 void shims_find(struct shims *shims)
 {
-	shims->dir = find_directory();
+	shims->dir = shims_directory();
+	if (!shims->dir)
+		cli_err("no shims in ../lib beside this command; keep the installed tree together, or run 'make install' again");
 	shims->count = scandir(shims->dir, &shims->files, is_shim, alphasort);
 	if (shims->count < 0)
 		cli_err("cannot look for shims in %s: %m",

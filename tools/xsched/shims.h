@@ -16,6 +16,7 @@ struct shims {
 	int count;
 };
 
+char *shims_directory(void);
 void shims_find(struct shims *shims);
 const char *shims_pick(const struct shims *shims, const char *runtime);
 void shims_preload(const struct shims *shims, const char *file);

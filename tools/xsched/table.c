@@ -8,8 +8,6 @@
 
 #include "table.h"
 
-#define LINE_WIDTH 80
-
 struct table {
 	const struct column *columns;
 	size_t nr_columns;
@@ -37,7 +35,7 @@ struct table *table_new(const struct column *columns)
 void table_add(struct table *table, const char *format, ...)
 {
 	int *width = &table->width[table->nr_cells % table->nr_columns];
-	char raw[LINE_WIDTH + 1], plain[LINE_WIDTH];
+	char raw[TABLE_WIDTH + 1], plain[TABLE_WIDTH];
 	va_list args;
 	int len;
 
@@ -54,7 +52,7 @@ void table_add(struct table *table, const char *format, ...)
 }
 
 /* A duration to about three figures. */
-void table_add_time(struct table *table, __u64 ns)
+const char *format_time(__u64 ns, char buf[TIME_SIZE])
 {
 	static const struct {
 		const char *name;
@@ -71,11 +69,17 @@ void table_add_time(struct table *table, __u64 ns)
 		double n = (double)ns / units[i].ns;
 
 		if (n >= 1) {
-			table_add(table, "%.*f%s", n < 100, n, units[i].name);
-			return;
+			snprintf(buf, TIME_SIZE, "%.*f%s", n < 100, n,
+				 units[i].name);
+			return buf;
 		}
 	}
-	table_add(table, "0");
+	return "0";
+}
+
+void table_add_time(struct table *table, __u64 ns)
+{
+	table_add(table, "%s", time_text(ns));
 }
 
 /* Takes a character from the column that has most to spare. */
@@ -96,36 +100,42 @@ static bool shrink(struct table *table)
 	return widest;
 }
 
-static void print_cell(const struct table *table, size_t i, const char *text)
+static void print_cell(const struct table *table, FILE *out, size_t i,
+		       const char *text)
 {
 	bool last = i == table->nr_columns - 1;
 	int width = table->width[i];
 
 	if ((int)strlen(text) > width)
-		printf("%.*s+", width - 1, text);
+		fprintf(out, "%.*s+", width - 1, text);
 	else if (table->columns[i].is_number)
-		printf("%*s", width, text);
+		fprintf(out, "%*s", width, text);
 	else
-		printf("%-*s", last ? 0 : width, text);
-	putchar(last ? '\n' : ' ');
+		fprintf(out, "%-*s", last ? 0 : width, text);
+	fputc(last ? '\n' : ' ', out);
 }
 
 /* Prints the table and frees it. A cell that was cut short ends in "+". */
-void table_finish(struct table *table)
+void table_write(struct table *table, FILE *out, int width)
 {
 	int total = -1;
 
 	for (size_t i = 0; i < table->nr_columns; i++)
 		total += table->width[i] + 1;
-	while (total > LINE_WIDTH && shrink(table))
+	while (total > width && shrink(table))
 		total--;
 
 	for (size_t i = 0, column = 0; i < table->nr_cells; i++) {
-		print_cell(table, column, table->cells[i]);
+		print_cell(table, out, column, table->cells[i]);
 		free(table->cells[i]);
 		if (++column == table->nr_columns)
 			column = 0;
 	}
 	free(table->cells);
 	free(table);
+}
+
+void table_finish(struct table *table)
+{
+	table_write(table, stdout, TABLE_WIDTH);
 }

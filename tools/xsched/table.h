@@ -2,7 +2,11 @@
 #ifndef XS_TOOL_TABLE_H
 #define XS_TOOL_TABLE_H
 
+#include <stdio.h>
+
 #include "cli.h"
+
+#define TABLE_WIDTH 80
 
 /**
  * struct column - a column of a table
@@ -22,6 +26,12 @@ struct table;
 struct table *table_new(const struct column *columns);
 void table_add(struct table *table, const char *format, ...) __printf(2, 3);
 void table_add_time(struct table *table, __u64 ns);
+void table_write(struct table *table, FILE *out, int width);
 void table_finish(struct table *table);
+
+/* The text lives until the caller returns. */
+#define TIME_SIZE 16
+#define time_text(ns) format_time(ns, alloca(TIME_SIZE))
+const char *format_time(__u64 ns, char buf[TIME_SIZE]);
 
 #endif /* XS_TOOL_TABLE_H */

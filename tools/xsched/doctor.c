@@ -1,0 +1,259 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * xsched doctor: what stands in the way of scheduling, and how to remove it.
+ */
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdarg.h>
+#include <stdint.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "doctor.h"
+#include "module.h"
+#include "stream.h"
+#include "table.h"
+
+#define INDENT 19
+
+static const char *const verdicts[] = {
+	[VERDICT_OK] = "ok",
+	[VERDICT_NOTE] = "note",
+	[VERDICT_PROBLEM] = "problem",
+};
+
+/* With --json, the array of findings and the last of them. */
+static struct json_object *findings, *last;
+static int nr_problems;
+
+/* Continues a line that has reached INDENT. A long path stays in one piece. */
+static void print_wrapped(const char *text)
+{
+	char plain[4 * PATH_MAX], *rest = plain, *at = plain;
+	int column = INDENT;
+
+	xs_plain(text, plain, sizeof(plain));
+	/* The library's messages have escapes already: do not double them. */
+	for (; (at = strstr(at, "\\x5cx")); at++)
+		memmove(at + 1, at + 4, strlen(at + 3));
+	for (bool first = true; rest; first = false) {
+		const char *word = strsep(&rest, " ");
+
+		if (!first && column + 1 + (int)strlen(word) > TABLE_WIDTH)
+			column = printf("\n%*s", INDENT, "") - 1;
+		else if (!first)
+			column += printf(" ");
+		column += printf("%s", word);
+	}
+	putchar('\n');
+}
+
+static __printf(2, 0) void add_text(const char *name, const char *format,
+				    va_list args)
+{
+	char text[2 * PATH_MAX];
+
+	vsnprintf(text, sizeof(text), format, args);
+	if (findings)
+		json_put_text(last, name, text);
+	else
+		print_wrapped(text);
+}
+
+void finding(enum verdict verdict, const char *check, const char *format, ...)
+{
+	int error = errno;
+	va_list args;
+
+	nr_problems += verdict == VERDICT_PROBLEM;
+	if (findings) {
+		last = json_object_new_object();
+		json_append(findings, last);
+		json_put_text(last, "check", check);
+		json_put_text(last, "verdict", verdicts[verdict]);
+	} else {
+		printf("%-8s%-*s", verdicts[verdict], INDENT - 8, check);
+	}
+	errno = error;
+	va_start(args, format);
+	add_text("message", format, args);
+	va_end(args);
+}
+
+void advise(const char *format, ...)
+{
+	va_list args;
+
+	if (!findings)
+		printf("%*s", INDENT, "fix: ");
+	va_start(args, format);
+	add_text("fix", format, args);
+	va_end(args);
+}
+
+static void explain_open(int error)
+{
+	finding(VERDICT_PROBLEM, "device", "cannot open %s: %s",
+		XSCHED_DEVICE_PATH, strerror(error));
+	if (error == EDQUOT)
+		advise("end some of your scheduled programs, or have root raise /sys/module/xsched/parameters/user_max_clients");
+	else if (error == EACCES)
+		advise("as root, 'chmod 666 %s'", XSCHED_DEVICE_PATH);
+	else
+		advise("start the container with '--device %s', and again if the module was reloaded",
+		       XSCHED_DEVICE_PATH);
+}
+
+static void check_device(void)
+{
+	struct xsched_query query = { .size = sizeof(query) };
+	int fd = open(XSCHED_DEVICE_PATH, O_RDWR | O_CLOEXEC);
+	struct stat node;
+
+	if (fd < 0) {
+		explain_open(errno);
+		return;
+	}
+	if (ioctl(fd, XSCHED_IOC_QUERY, &query) ||
+	    query.abi_version < XSCHED_ABI_VERSION) {
+		finding(VERDICT_PROBLEM, "device",
+			"%s does not offer version %d of the interface",
+			XSCHED_DEVICE_PATH, XSCHED_ABI_VERSION);
+		advise("load the module that came with this command");
+	} else if (!fstat(fd, &node) && (~node.st_mode & 0006)) {
+		finding(VERDICT_NOTE, "device",
+			"%s has mode %03o, so some users' programs run unscheduled",
+			XSCHED_DEVICE_PATH, node.st_mode & 0777);
+		advise("as root, 'chmod 666 %s'", XSCHED_DEVICE_PATH);
+	} else {
+		finding(VERDICT_OK, "device", "%s opens, with interface %u",
+			XSCHED_DEVICE_PATH, query.abi_version);
+	}
+	close(fd);
+}
+
+static void check_telemetry(int error)
+{
+	if (error) {
+		finding(VERDICT_PROBLEM, "telemetry",
+			"cannot ask the module over netlink: %s",
+			strerror(-error));
+		advise("allow AF_NETLINK in this sandbox, and load the module that came with this command");
+	} else if (stream_check()) {
+		finding(VERDICT_NOTE, "telemetry",
+			"list, top and metrics work; monitor and trace do not");
+		advise("run those two as root, in the host's network namespace");
+	} else {
+		finding(VERDICT_OK, "telemetry", "dumps and events work");
+	}
+}
+
+static void check_devices(const struct snapshot *snapshot)
+{
+	for (size_t i = 0; i < snapshot->nr_devices; i++) {
+		const struct device *d = &snapshot->devices[i];
+		char name[16];
+
+		snprintf(name, sizeof(name), "xpu%u", d->index);
+		finding(d->stalls ? VERDICT_NOTE : VERDICT_OK, name,
+			"%s: policy %s, queues %llu, stalls %llu", d->key,
+			d->policy, (unsigned long long)d->queues,
+			(unsigned long long)d->stalls);
+		if (d->stalls)
+			advise("if single commands run that long, raise /sys/class/xsched/%s/stall_ms",
+			       name);
+	}
+}
+
+/* Returns whether the module is loaded. */
+static bool check_module(struct snapshot *snapshot)
+{
+	int error = snapshot_try(snapshot);
+
+	/* A container may lack /sys, and netlink answers in any. */
+	if (error && !module_is_loaded()) {
+		finding(VERDICT_PROBLEM, "module",
+			"the xsched module is not loaded");
+		advise("as root, 'modprobe xsched' or 'insmod xsched.ko'; with Secure Boot it must be signed");
+		return false;
+	}
+	finding(VERDICT_OK, "module", "loaded");
+	check_device();
+	check_telemetry(error);
+	check_devices(snapshot);
+	return true;
+}
+
+static void bad_setting(const char *message)
+{
+	finding(VERDICT_PROBLEM, "settings", "%s", message);
+	advise("correct or unset that variable");
+}
+
+/* What a program would inherit from this shell. */
+static void check_settings(void)
+{
+	struct xs_settings settings;
+
+	xs_settings_from_env(&settings, bad_setting);
+	if (settings.auto_queue && settings.scheduler == XS_SCHEDULER_GLOBAL)
+		return;
+	finding(VERDICT_NOTE, "settings",
+		"programs started from here will not use the module");
+	advise("unset XSCHED_AUTO_XQUEUE, XSCHED_SCHEDULER and XSCHED_POLICY");
+}
+
+static int doctor_main(int argc, char **argv)
+{
+	struct json_object *top = NULL;
+	const char *reason = NULL;
+	struct snapshot snapshot;
+	bool loaded, json = false;
+	pid_t pid = 0;
+
+	while (next_option(argc, argv, NULL))
+		json = true;
+	if (subject) {
+		optarg = (char *)subject;
+		pid = (pid_t)option_number("PID", 1, INT32_MAX);
+	}
+	if (json) {
+		top = must(json_object_new_object());
+		findings = json_put_array(top, "findings");
+	}
+
+	loaded = check_module(&snapshot);
+	check_runtimes(!pid);
+	if (pid)
+		reason = check_process(pid, loaded ? &snapshot : NULL);
+	else
+		check_settings();
+	snapshot_free(&snapshot);
+
+	if (top) {
+		json_put_number(top, "problems", nr_problems);
+		if (reason)
+			json_put_text(top, "process", reason);
+		json_finish(top);
+	}
+	return nr_problems ? EXIT_FAILURE : EXIT_SUCCESS;
+}
+
+static const struct command_option options[] = {
+	{ "json", 'j', NULL, "print the findings as JSON" }, {}
+};
+
+const struct command doctor_command = {
+	.name = "doctor",
+	.summary = "Check the installation, or why a process is not scheduled",
+	.arguments = "[PID] [--json]",
+	.options = options,
+	.takes_subject = true,
+	.examples = "  xsched doctor\n"
+		    "  xsched doctor 4242\n"
+		    "  xsched doctor 4242 --json | jq -r .process\n",
+	.main = doctor_main,
+};

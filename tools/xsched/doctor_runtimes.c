@@ -1,0 +1,124 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * xsched doctor: which shims and runtimes are installed, and whether they load.
+ */
+#include <dlfcn.h>
+#include <limits.h>
+#include <link.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "doctor.h"
+#include "shims.h"
+
+#define PROBE_SECONDS 30
+
+const struct runtime runtimes[] = {
+	{ "opencl", "libOpenCL.so.1", "XSCHED_OPENCL_LIB" },
+	{ "ascend", "libascendcl.so", "XSCHED_ASCEND_LIB" },
+	{ "cuda", "libcuda.so.1", "XSCHED_CUDA_LIB" },
+	{ "hip", "libamdhip64.so", "XSCHED_HIP_LIB" },
+	{ "levelzero", "libze_loader.so.1", "XSCHED_LEVELZERO_LIB" },
+	{ "vulkan", "libvulkan.so.1", "XSCHED_VULKAN_LIB" },
+	{ "corex", "libcuda.so.1", "XSCHED_COREX_LIB" },
+	{ "cudla", "libcudla.so.1", "XSCHED_CUDLA_LIB" },
+	{ "vpi", "libnvvpi.so", "XSCHED_VPI_LIB" },
+	{}
+};
+
+/*
+ * Loads @library in a child, since its constructors may crash or hang.
+ * @answer gets its path, or else why it did not load.
+ */
+static bool loads(const char *library, char answer[PATH_MAX])
+{
+	char *shared = mmap(NULL, PATH_MAX, PROT_READ | PROT_WRITE,
+			    MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+	pid_t child = shared == MAP_FAILED ? -1 : fork();
+	struct link_map *map;
+	int status;
+
+	if (!child) {
+		void *handle;
+
+		snprintf(shared, PATH_MAX, "%s crashed or hung", library);
+		dup2(STDERR_FILENO, STDOUT_FILENO);
+		alarm(PROBE_SECONDS);
+		handle = dlopen(library, RTLD_LAZY);
+		if (!handle || dlinfo(handle, RTLD_DI_LINKMAP, &map)) {
+			snprintf(shared, PATH_MAX, "%s", dlerror());
+			_exit(EXIT_FAILURE);
+		}
+		snprintf(shared, PATH_MAX, "%s", map->l_name);
+		_exit(EXIT_SUCCESS);
+	}
+	if (child < 0 || waitpid(child, &status, 0) < 0)
+		cli_err("cannot start a process: %m");
+	memcpy(answer, shared, PATH_MAX);
+	munmap(shared, PATH_MAX);
+	return !status;
+}
+
+/* Returns whether programs that use @runtime can be scheduled. */
+static bool check_runtime(const struct runtime *runtime, const char *dir)
+{
+	char shim[PATH_MAX], named[PATH_MAX], answer[PATH_MAX];
+	const char *name = runtime->name;
+	bool has_shim, is_named;
+
+	snprintf(shim, sizeof(shim), "%s/libshim%s.so", dir, name);
+	has_shim = !access(shim, F_OK);
+	if (has_shim && !loads(shim, answer)) {
+		finding(VERDICT_PROBLEM, name, "the shim does not load: %s",
+			answer);
+		advise("run 'make install' again, and keep libxsched.so beside the shims");
+		return false;
+	}
+
+	is_named = xs_settings_path(runtime->variable, named, sizeof(named));
+	if (loads(is_named ? named : runtime->soname, answer)) {
+		finding(has_shim ? VERDICT_OK : VERDICT_NOTE, name, "%s, %s",
+			answer, has_shim ? "with its shim" : "with no shim");
+		if (!has_shim)
+			advise("to schedule its programs, install an xsched that has libshim%s.so",
+			       name);
+		return has_shim;
+	}
+
+	if (is_named) {
+		finding(VERDICT_PROBLEM, name, "%s does not load: %s",
+			runtime->variable, answer);
+		advise("set %s to the path of %s, or unset it",
+		       runtime->variable, runtime->soname);
+	} else if (has_shim) {
+		finding(VERDICT_NOTE, name, "a shim, but no %s",
+			runtime->soname);
+	}
+	return false;
+}
+
+/* A process under examination may bring its own runtime and shim. */
+void check_runtimes(bool one_is_needed)
+{
+	enum verdict lack = one_is_needed ? VERDICT_PROBLEM : VERDICT_NOTE;
+	char *dir = shims_directory();
+	bool usable = false;
+
+	if (!dir) {
+		finding(lack, "shims", "none came with this command");
+		advise("keep the installed tree together, or run 'make install' again");
+		return;
+	}
+	finding(VERDICT_OK, "shims", "looked for in %s", dir);
+	for (const struct runtime *r = runtimes; r->name; r++)
+		usable |= check_runtime(r, dir);
+	free(dir);
+	if (usable)
+		return;
+	finding(lack, "runtimes", "none was found that has a working shim");
+	advise("install the accelerator's runtime; if it is outside the loader's path, set LD_LIBRARY_PATH or a variable such as %s",
+	       runtimes->variable);
+}

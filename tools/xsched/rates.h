@@ -1,0 +1,57 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+#ifndef XS_TOOL_RATES_H
+#define XS_TOOL_RATES_H
+
+#include "snapshot.h"
+
+struct device_rates {
+	const struct device *device;
+	double busy_percent;
+	double preemptions;
+};
+
+/**
+ * struct queue_rates - what a queue did between two snapshots
+ * @info: the queue, in the later one
+ * @share_percent: its device time, as a part of the interval
+ * @wait_percent: likewise its time spent waiting
+ * @preemptions: per second
+ * @waits: how many waits ended, those of no length included
+ * @p99_us: a bound that 99% of those stayed under
+ */
+struct queue_rates {
+	const struct xsched_info *info;
+	double share_percent;
+	double wait_percent;
+	double preemptions;
+	__u64 waits;
+	__u64 p99_us;
+};
+
+/**
+ * struct rates - what happened between the last two snapshots
+ * @only_device: leave out the other devices, unless it is NULL
+ * @snapshot: the later one
+ * @time_ns: when that was taken
+ * @interval_ns: how long after the one before
+ * @devices: by index
+ * @nr_devices: how many
+ * @queues: by device; within one, the active first and then by priority
+ * @nr_queues: how many
+ */
+struct rates {
+	const char *only_device;
+	struct snapshot snapshot;
+	__u64 time_ns;
+	__u64 interval_ns;
+	struct device_rates *devices;
+	size_t nr_devices;
+	struct queue_rates *queues;
+	size_t nr_queues;
+};
+
+/* Takes the next snapshot, or fails with a negative errno. */
+int rates_update(struct rates *rates);
+void rates_free(struct rates *rates);
+
+#endif /* XS_TOOL_RATES_H */

@@ -1,0 +1,236 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * xsched top: who has each device, and who waits. Here are its frames, as text
+ * and as JSON; top_screen.c puts the same text on a terminal.
+ */
+#include <errno.h>
+#include <stdint.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "module.h"
+#include "netlink.h"
+#include "table.h"
+#include "top.h"
+
+#define BAR_WIDTH 25
+
+void print_summary(FILE *out, const struct rates *rates)
+{
+	size_t in[XSCHED_STATE_STALLED + 1] = {};
+	time_t now = time(NULL);
+	char clock[16];
+
+	for (size_t i = 0; i < rates->nr_queues; i++) {
+		__u32 state = rates->queues[i].info->state;
+
+		if (state <= XSCHED_STATE_STALLED)
+			in[state]++;
+	}
+	strftime(clock, sizeof(clock), "%T", localtime(&now));
+	fprintf(out, "%s  queues:", clock);
+	for (__u32 state = 1; state <= XSCHED_STATE_STALLED; state++)
+		fprintf(out, " %zu %s,", in[state], state_name(state));
+	fprintf(out, " %zu idle\n", in[XSCHED_STATE_IDLE]);
+}
+
+void print_devices(FILE *out, const struct rates *rates, int width)
+{
+	static const struct column columns[] = {
+		{ .title = "DEVICE" },
+		{ "KEY", .may_shrink = true },
+		{ "POLICY", .may_shrink = true },
+		{ "QUEUES", .is_number = true },
+		{ "PRE/S", .is_number = true },
+		{ "  BUSY", .is_number = true },
+		{ .title = "" },
+		{}
+	};
+	struct table *table = table_new(columns);
+
+	for (size_t i = 0; i < rates->nr_devices; i++) {
+		const struct device_rates *d = &rates->devices[i];
+		char bar[BAR_WIDTH + 1] = "";
+
+		memset(bar, '|', (int)(d->busy_percent * BAR_WIDTH + 50) / 100);
+		table_add(table, "xpu%u", d->device->index);
+		table_add(table, "%s", d->device->key);
+		table_add(table, "%s", d->device->policy);
+		table_add(table, "%llu", (unsigned long long)d->device->queues);
+		table_add(table, "%.0f", d->preemptions);
+		table_add(table, "%.1f%%", d->busy_percent);
+		table_add(table, "[%-*s]", BAR_WIDTH, bar);
+	}
+	table_write(table, out, width);
+}
+
+static void add_queue(struct table *table, const struct queue_rates *q,
+		      __u64 interval_ns)
+{
+	const struct xsched_info *info = q->info;
+
+	table_add(table, "%u", info->id);
+	table_add(table, "xpu%u", info->device);
+	table_add(table, "%d", info->pid);
+	table_add(table, "%s", user_name(info->uid));
+	table_add(table, "%d", (int)info->hints.value[XSCHED_HINT_PRIORITY]);
+	table_add(table, "%s", state_name(info->state));
+	table_add(table, "%.1f%%", q->share_percent);
+	table_add(table, "%.1f%%", q->wait_percent);
+	/* A starving queue ends no wait, and must not look like an idle one. */
+	if (q->waits)
+		table_add_time(table, q->p99_us * NSEC_PER_USEC);
+	else if (info->state == XSCHED_STATE_WAITING)
+		table_add(table, ">%s",
+			  time_text((double)interval_ns * q->wait_percent /
+				    100));
+	else
+		table_add(table, "-");
+	table_add(table, "%s", info->comm);
+}
+
+void print_queues(FILE *out, const struct rates *rates, int width)
+{
+	/* The padding keeps columns still as their figures change. */
+	static const struct column columns[] = {
+		{ "QUEUE", .is_number = true },
+		{ .title = "DEVICE" },
+		{ "PID", .is_number = true },
+		{ "USER", .may_shrink = true },
+		{ "PRIO", .is_number = true },
+		{ .title = "STATE   " },
+		{ " SHARE", .is_number = true },
+		{ "  WAIT", .is_number = true },
+		{ "WAIT-P99", .is_number = true },
+		{ "COMMAND", .may_shrink = true },
+		{}
+	};
+	struct table *table = table_new(columns);
+
+	for (size_t i = 0; i < rates->nr_queues; i++)
+		add_queue(table, &rates->queues[i], rates->interval_ns);
+	table_write(table, out, width);
+}
+
+static void put_rate(struct json_object *object, const char *name, double rate)
+{
+	char text[32];
+
+	snprintf(text, sizeof(text), "%.2f", rate);
+	json_put(object, name, json_object_new_double_s(rate, text));
+}
+
+/* Scripts rely on these names: add to them, but change none. */
+static void print_json(const struct rates *rates)
+{
+	struct json_object *top = must(json_object_new_object()), *list, *item;
+
+	json_put_number(top, "time_ns", rates->time_ns);
+	json_put_number(top, "interval_ns", rates->interval_ns);
+	list = json_put_array(top, "devices");
+	for (size_t i = 0; i < rates->nr_devices; i++) {
+		const struct device_rates *d = &rates->devices[i];
+
+		item = describe_device(d->device);
+		put_rate(item, "busy_percent", d->busy_percent);
+		put_rate(item, "preemptions_per_s", d->preemptions);
+		json_append(list, item);
+	}
+	list = json_put_array(top, "queues");
+	for (size_t i = 0; i < rates->nr_queues; i++) {
+		const struct queue_rates *q = &rates->queues[i];
+
+		item = describe_queue(q->info);
+		put_rate(item, "share_percent", q->share_percent);
+		put_rate(item, "wait_percent", q->wait_percent);
+		put_rate(item, "preemptions_per_s", q->preemptions);
+		if (q->waits)
+			json_put_number(item, "wait_p99_us", q->p99_us);
+		json_append(list, item);
+	}
+	json_write(stdout, top, "\n");
+}
+
+static void print_text(const struct rates *rates)
+{
+	print_summary(stdout, rates);
+	print_devices(stdout, rates, TABLE_WIDTH);
+	putchar('\n');
+	print_queues(stdout, rates, TABLE_WIDTH);
+	putchar('\n');
+}
+
+static int top_batch(struct rates *rates, __u64 interval_ns, __u64 count,
+		     void (*print)(const struct rates *rates))
+{
+	const struct timespec interval = { (time_t)(interval_ns / NSEC_PER_SEC),
+					   (long)(interval_ns % NSEC_PER_SEC) };
+
+	do {
+		int error;
+
+		nanosleep(&interval, NULL);
+		error = rates_update(rates);
+		if (error)
+			return error;
+		print(rates);
+		if (fflush(stdout))
+			cli_err("cannot write the output: %m");
+	} while (!count || --count);
+	return 0;
+}
+
+static int top_main(int argc, char **argv)
+{
+	bool batch = !isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO);
+	__u64 interval_ns = NSEC_PER_SEC, count = 0;
+	struct rates rates = {};
+	bool json = false;
+	int key, error;
+
+	while ((key = next_option(argc, argv, NULL))) {
+		if (key == 'd')
+			rates.only_device = optarg;
+		else if (key == 'i')
+			interval_ns = option_time("--interval") * NSEC_PER_USEC;
+		else if (key == 'n')
+			count = option_number("--count", 1, INT32_MAX);
+		else if (key == 'j')
+			json = true;
+		else
+			batch = true;
+	}
+
+	error = rates_update(&rates);
+	if (!error && (batch || json))
+		error = top_batch(&rates, interval_ns, count,
+				  json ? print_json : print_text);
+	else if (!error)
+		error = top_screen(&rates, interval_ns, count);
+	if (error)
+		netlink_err(error);
+	rates_free(&rates);
+	return EXIT_SUCCESS;
+}
+
+static const struct command_option options[] = {
+	{ "device", 'd', "KEY|N", "only this device" },
+	{ "interval", 'i', "TIME", "between frames, such as 500ms (1s)" },
+	{ "count", 'n', "N", "stop after this many frames" },
+	{ "batch", 'b', NULL, "print frames, as when there is no terminal" },
+	{ "json", 'j', NULL, "print each frame as a line of JSON" },
+	{}
+};
+
+const struct command top_command = {
+	.name = "top",
+	.summary = "Watch who has each device and who waits",
+	.arguments = "[OPTION]...",
+	.options = options,
+	.examples =
+		"  xsched top           # arrows select; +, - and p change the priority\n"
+		"  xsched top --batch --count 1 --interval 10s\n"
+		"  xsched top --json | jq '.queues[] | [.command, .wait_p99_us]'\n",
+	.main = top_main,
+};
