@@ -111,7 +111,7 @@ TEST_F(xsched, the_floor_feeds_the_starving)
 		USE_POLICY(starvers[i]);
 		SPLIT(80, 20, 0);
 	}
-	ASSERT_EQ(0, tenants[2].commands[0]);
+	ASSERT_TRUE(tenants[2].commands[0] == 0);
 	ASSERT_EQ(0, raw_attr_set(KEY, "floor_percent", 0));
 	SPLIT(100, 0, 0);
 }

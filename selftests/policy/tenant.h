@@ -139,6 +139,10 @@ static inline struct tenant *start(struct __test_metadata *_metadata,
 
 #define START(...) start(_metadata, &(struct tenant){ __VA_ARGS__ })
 
+struct parts {
+	int of[MAX_TENANTS];
+};
+
 enum whole {
 	OF_ALL_TENANTS,
 	OF_WALL_TIME,
@@ -147,7 +151,7 @@ enum whole {
 /* The percentage that each tenant gets in the next window. */
 static inline void measure(enum whole whole, int *got)
 {
-	__u64 held[MAX_TENANTS], total = 0, began = raw_now();
+	__u64 held[MAX_TENANTS] = {}, total = 0, began = raw_now();
 
 	for (int i = 0; i < nr_tenants; i++)
 		held[i] = tenants[i].held_ns;
@@ -171,21 +175,21 @@ static inline bool is_close(enum whole whole, int got, int want)
 }
 
 /* Whether each gets about what is wanted, in some window. */
-static inline bool settles(enum whole whole, const int *want)
+static inline bool settles(enum whole whole, struct parts want)
 {
-	int got[MAX_TENANTS];
+	int got[MAX_TENANTS] = {};
 
 	for (int window = 0; window < NR_WINDOWS; window++) {
 		bool close = true;
 
 		measure(whole, got);
 		for (int i = 0; i < nr_tenants; i++)
-			close &= is_close(whole, got[i], want[i]);
+			close &= is_close(whole, got[i], want.of[i]);
 		if (close)
 			return true;
 		printf("# got");
 		for (int i = 0; i < nr_tenants; i++)
-			printf(" %d%% (not %d%%)", got[i], want[i]);
+			printf(" %d%% (not %d%%)", got[i], want.of[i]);
 		printf("\n");
 		fflush(stdout);
 	}
@@ -193,12 +197,8 @@ static inline bool settles(enum whole whole, const int *want)
 }
 
 /* One percentage for each tenant, in the order that they were started. */
-#define SETTLES(whole, ...)                                    \
-	do {                                                   \
-		const int want[MAX_TENANTS] = { __VA_ARGS__ }; \
-                                                               \
-		ASSERT_TRUE(settles(whole, want));             \
-	} while (0)
+#define SETTLES(whole, ...) \
+	ASSERT_TRUE(settles(whole, (struct parts){ { __VA_ARGS__ } }))
 #define SPLIT(...) SETTLES(OF_ALL_TENANTS, __VA_ARGS__)
 #define USAGE(...) SETTLES(OF_WALL_TIME, __VA_ARGS__)
 
