@@ -83,6 +83,11 @@ mkfifo "$tmp/fifo"
 tap_check "only a regular file is replaced" fails 1 "not a regular file" \
 	"$xsched" metrics -o "$tmp/fifo"
 
+long_key=pci:0000:3b:00.0/mig-instance-11
+start "$raw_queues" $long_key tenant busy
+run "$xsched" top --count 1 --interval 1ms --device $long_key >/dev/null
+tap_check "a long key shortens the bar" has " $long_key .* \[\|{10}\]\$"
+
 run "$build/bin/xsched" doctor "$holder_pid" >/dev/null
 tap_check "the doctor finds a scheduled process" has '^ok +module' \
 	'^ok +device' '^ok +telemetry' \

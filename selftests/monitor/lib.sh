@@ -30,13 +30,14 @@ start()
 	pids+=("$pid")
 }
 
-# eventually COMMAND...: only a failing test waits until the end.
+# eventually COMMAND...: only a failing test waits until the end, which is
+# $patience seconds away.
 eventually()
 {
 	local end=$((SECONDS + ${patience:-30}))
 
-	until "$@"; do
-		((SECONDS < end)) || return
+	until "$@" >"$tmp/attempt" 2>&1; do
+		((SECONDS < end)) || { cat "$tmp/attempt"; return 1; }
 		sleep 0.1
 	done
 }

@@ -15,6 +15,9 @@
 #include "top.h"
 
 #define BAR_WIDTH 25
+#define SHORT_BAR_WIDTH 10
+/* What a device's line takes beside its key and its bar. */
+#define DEVICE_FIGURES_WIDTH 37
 
 void print_summary(FILE *out, const struct rates *rates)
 {
@@ -35,6 +38,18 @@ void print_summary(FILE *out, const struct rates *rates)
 	fprintf(out, " %zu idle\n", in[XSCHED_STATE_IDLE]);
 }
 
+/* Partitions differ only at the end of their keys, so the bar gives way. */
+static int bar_width(const struct rates *rates, int width)
+{
+	for (size_t i = 0; i < rates->nr_devices; i++) {
+		int key = (int)strlen(rates->devices[i].device->key);
+
+		if (DEVICE_FIGURES_WIDTH + key + BAR_WIDTH > width)
+			return SHORT_BAR_WIDTH;
+	}
+	return BAR_WIDTH;
+}
+
 void print_devices(FILE *out, const struct rates *rates, int width)
 {
 	static const struct column columns[] = {
@@ -48,19 +63,20 @@ void print_devices(FILE *out, const struct rates *rates, int width)
 		{}
 	};
 	struct table *table = table_new(columns);
+	int full = bar_width(rates, width);
 
 	for (size_t i = 0; i < rates->nr_devices; i++) {
 		const struct device_rates *d = &rates->devices[i];
 		char bar[BAR_WIDTH + 1] = "";
 
-		memset(bar, '|', (int)(d->busy_percent * BAR_WIDTH + 50) / 100);
+		memset(bar, '|', (int)(d->busy_percent * full + 50) / 100);
 		table_add(table, "xpu%u", d->device->index);
 		table_add(table, "%s", d->device->key);
 		table_add(table, "%s", d->device->policy);
 		table_add(table, "%llu", (unsigned long long)d->device->queues);
 		table_add(table, "%.0f", d->preemptions);
 		table_add(table, "%.1f%%", d->busy_percent);
-		table_add(table, "[%-*s]", BAR_WIDTH, bar);
+		table_add(table, "[%-*s]", full, bar);
 	}
 	table_write(table, out, width);
 }

@@ -165,7 +165,8 @@ static void draw(struct screen *s)
 
 	erase();
 	put_line(0, strsep(&rest, "\n"), A_NORMAL);
-	draw_queues(s, &rest, draw_devices(s, &rest, 1) + 1);
+	/* A small window cannot spare the empty line. */
+	draw_queues(s, &rest, draw_devices(s, &rest, 1) + (LINES >= 10));
 	draw_footer(s);
 	refresh();
 	free(text);
