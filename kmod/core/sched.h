@@ -45,7 +45,7 @@ enum xs_counter {
  * @wake: the queue's slot has changed in a way that its client waits for
  * @event: optional: something has happened to @q, which is now in @state; or to
  *	@rq, if @q is NULL. &xs_sched.reason says why.
- * @cpu_priority: optional: that of the queue's process, higher being more urgent
+ * @cpu_priority: optional: that of the queue's process; higher is more urgent
  */
 struct xs_host_ops {
 	void (*wake)(struct xs_queue *q);

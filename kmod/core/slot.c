@@ -56,7 +56,7 @@ void xs_peers_republish(struct xs_domain *domain, u64 old_summary)
 /*
  * With a rival about, one batch in flight is all that it should wait for.
  * Without one, a second batch hides the gap between batches. An urgent program
- * may still start at any time, so only a queue above the default goes unbounded.
+ * may still start at any time, so only a queue above the default is unbounded.
  */
 static u32 choose_depth(const struct xs_queue *q)
 {
@@ -97,7 +97,7 @@ void xs_slot_publish(struct xs_queue *q, enum xsched_state state)
 					   q->hint[XSCHED_HINT_PRIORITY]);
 	WRITE_ONCE(slot->threshold, q->hint[XSCHED_HINT_THRESHOLD]);
 	WRITE_ONCE(slot->batch_size, q->hint[XSCHED_HINT_BATCH_SIZE]);
-	/* A client that sees the grant also sees the budget that goes with it. */
+	/* A client that sees the grant also sees its budget. */
 	smp_store_release(&slot->flags, flags);
 }
 

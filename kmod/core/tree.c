@@ -64,7 +64,7 @@ static u64 *vtime(struct xs_vclock *vclock, s32 level)
 	return &vclock->now[level - XS_LEVEL_MIN];
 }
 
-/* Moves a node's virtual time on by what its usage shows since the last time. */
+/* Moves a node's virtual time on by the usage that is not in it yet. */
 void xs_node_charge(struct xs_node *node)
 {
 	u64 used = min(node->usage.ns - node->charged, CHARGE_MAX_NS);

@@ -44,7 +44,7 @@ void xs_turn_prepare(struct xs_queue *q, bool competes)
 		xs_usage_ns(rq, &n->usage);
 
 	/*
-	 * With no rival there are no slices, so virtual time lags. It must catch
+	 * With no rival there is no slice, so virtual time lags. It must catch
 	 * up while the leader is still in the tree, or the leader would owe a
 	 * newcomer all the time that nobody else wanted.
 	 */

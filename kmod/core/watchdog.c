@@ -50,7 +50,7 @@ static bool has_stalled(const struct xs_queue *q)
 
 	if (q->state != XSCHED_STATE_DRAINING)
 		return still && xs_queue_has_work(q) && rq->domain->nr_blocked;
-	/* Where the next turn waits for a drain, no progress excuses a long one. */
+	/* If the next turn waits for it, no progress excuses a long drain. */
 	return still ||
 	       (rq->policy->drains && xs_now(rq) - q->since >= patience);
 }
