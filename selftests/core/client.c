@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * The simulated clients and devices. A client has one command in flight at most.
+ * The simulated clients and devices. Each client has one command in flight.
  */
 #include "sim.h"
 

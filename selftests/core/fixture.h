@@ -10,56 +10,15 @@
 
 #define EXPECT_STATE(q, name) EXPECT_EQ(XSCHED_STATE_##name, (q)->state)
 
-/* That @ns is @percent of @total, within one and a half points. */
-#define EXPECT_PERCENT(percent, ns, total)           \
-	do {                                         \
-		int permille_ = (ns)*1000 / (total); \
-		int want_ = (percent)*10;            \
-                                                     \
-		EXPECT_LE(want_ - 15, permille_);    \
-		EXPECT_GE(want_ + 15, permille_);    \
-	} while (0)
+#define EXPECT_PERCENT(percent, ns, total) \
+	expect_percent(_metadata, __LINE__, percent, 100.0 * (ns) / (total))
 
-/* The sanitizers' runs are slow on a busy machine. */
-#define PATIENCE_S 300
-
-#define POLICY_VARIANT(name)             \
-	FIXTURE_VARIANT_ADD(every, name) \
-	{                                \
-		.policy = #name          \
-	}
-
-/* A fixture, "every", that runs each of its tests under each policy. */
-#define EVERY_POLICY()                                   \
-	FIXTURE(every)                                   \
-	{                                                \
-		struct sim_device *dev;                  \
-	};                                               \
-	FIXTURE_VARIANT(every)                           \
-	{                                                \
-		const char *policy;                      \
-	};                                               \
-	FIXTURE_SETUP(every)                             \
-	{                                                \
-		self->dev = sim_device(variant->policy); \
-	}                                                \
-	FIXTURE_TEARDOWN(every)                          \
-	{                                                \
-		sim_device_free(self->dev);              \
-		EXPECT_EQ(XS_NEVER, sim.deadline);       \
-	}                                                \
-	POLICY_VARIANT(hpf);                             \
-	POLICY_VARIANT(hhpf);                            \
-	POLICY_VARIANT(chpf);                            \
-	POLICY_VARIANT(up);                              \
-	POLICY_VARIANT(pup);                             \
-	POLICY_VARIANT(spup);                            \
-	POLICY_VARIANT(kedf);                            \
-	POLICY_VARIANT(lax);                             \
-	POLICY_VARIANT(awf);                             \
-	POLICY_VARIANT(cfs);                             \
-	POLICY_VARIANT(mlfq);                            \
-	POLICY_VARIANT(fair)
+static inline void expect_percent(struct __test_metadata *_metadata, int line,
+				  double want, double got)
+{
+	EXPECT_TRUE(got >= want - 1.5 && got <= want + 1.5)
+	TH_LOG("line %d: %.1f%% is not about %.1f%%", line, got, want);
+}
 
 static inline struct sim_queue *greedy(struct sim_queue *q)
 {

@@ -58,6 +58,18 @@ static void check_state(const struct sim_queue *q)
 	check_charge(core->rq, core->node.usage, q->held_ns);
 }
 
+/* Nobody is ever behind virtual time, which would be credit to spend later. */
+static void check_credit(const struct xs_node *n)
+{
+	for (; n->parent && n->queued; n = n->parent) {
+		const struct xs_vclock *vclock = n->parent->vclock;
+
+		if (vclock)
+			sim_assert(n->order >=
+				   vclock->now[n->level - XS_LEVEL_MIN]);
+	}
+}
+
 static void check_group(struct xs_group *group)
 {
 	struct sim_queue *q;
@@ -152,6 +164,7 @@ void sim_check(void)
 	sim_for_each(q)
 	{
 		check_state(q);
+		check_credit(&q->core.node);
 		if (q->state == XSCHED_STATE_GRANTED)
 			check_budget(q);
 		if (q->core.process->queues.next == &q->core.process_link) {

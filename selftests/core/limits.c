@@ -3,9 +3,7 @@
  * What holds under every policy: caps, the floor, switches, and that nobody
  * can save up credit.
  */
-#include "fixture.h"
-
-EVERY_POLICY();
+#include "every.h"
 
 TEST_F(every, caps_a_process_in_each_second)
 {

@@ -270,7 +270,7 @@ TEST(fair_keeps_the_split_while_a_higher_level_comes_and_goes)
 {
 	static const u64 periods[] = { MS, 3 * MS, 7 * MS };
 
-	/* The urgent queue is in the light cgroup, the heavy one, or a third. */
+	/* The urgent queue is in the light cgroup, the heavy one or none. */
 	for (int i = 0; i < 9; i++) {
 		struct sim_device *dev = sim_device("fair");
 		struct sim_group *in[] = { sim_cgroup(dev, NULL, 100),

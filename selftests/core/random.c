@@ -5,12 +5,13 @@
  */
 #include <sanitizer/common_interface_defs.h>
 
-#include "fixture.h"
+#include "every.h"
 
 #define DEVICES 2
 #define CGROUPS 4
 #define QUEUES 10
 #define STEPS 600
+#define PATIENCE_S 3600
 
 static struct sim_device *devices[DEVICES];
 static struct sim_group *cgroups[DEVICES][CGROUPS + 1];
@@ -253,8 +254,6 @@ static void print_seed(void)
 {
 	fprintf(stderr, "# %s\n", sim.context);
 }
-
-EVERY_POLICY();
 
 TEST_F_TIMEOUT(every, keeps_the_invariants, PATIENCE_S)
 {

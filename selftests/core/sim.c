@@ -124,10 +124,13 @@ struct sim_device *sim_device(const char *policy)
 
 void sim_device_free(struct sim_device *dev)
 {
-	struct xs_queue *q;
+	struct xs_list *queues = &dev->rq.queues;
 
-	while ((q = xs_list_first(&dev->rq.queues, struct xs_queue, rq_link)))
-		sim_remove(queue_of(q));
+	for (struct xs_list *at = queues->next, *next; at != queues;
+	     at = next) {
+		next = at->next;
+		sim_remove(container_of(at, struct sim_queue, core.rq_link));
+	}
 	free(dev);
 }
 

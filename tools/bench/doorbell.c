@@ -218,7 +218,7 @@ static double median_ns(const struct scene *s, int waiters)
 	bool own = s->doorbell == ROTATES, joins = s->doorbell == JOINS;
 	struct xsched_focus focus = { .size = sizeof(focus), .pid = getpid() };
 	int count = own ? waiters + 1 : 1 + joins;
-	int holder, others;
+	int holder, others, middle = SAMPLES / 2;
 	long long changes;
 	__u64 ns[SAMPLES];
 
@@ -242,7 +242,7 @@ static double median_ns(const struct scene *s, int waiters)
 	raw_close(&client);
 	must(raw_unpin(KEY), "remove the device");
 	qsort(ns, SAMPLES, sizeof(*ns), by_value);
-	return (double)ns[SAMPLES / 2];
+	return (double)ns[middle];
 }
 
 static long long slab_bytes(void)
