@@ -10,6 +10,6 @@ $(vaccel_out)/libvaccel.so: $(call objects,$(patsubst %,selftests/vaccel/%.c, \
 $(vaccel_tests): $(vaccel_out)/libvaccel.so
 $(vaccel_tests): private LDFLAGS += -Wl,-rpath,'$$ORIGIN'
 
-#SELFTEST_PROGS += $(vaccel_tests)
-#GUEST_TESTS_ALL_KERNELS += $(vaccel_out)/streams
-#GUEST_TESTS += $(vaccel_out)/collectives
+SELFTEST_PROGS += $(vaccel_tests)
+GUEST_TESTS_ALL_KERNELS += $(vaccel_out)/streams selftests/vaccel/module.sh
+GUEST_TESTS += $(vaccel_out)/collectives

@@ -89,7 +89,10 @@ static int read_posts(void *arg)
 	const struct vaccel_collective *c = &step->c;
 	bool pair = step->channel != step->comm->ranks;
 	size_t size = vaccel_type_size(c->type);
+	enum vaccel_pattern expected = c->pattern;
 
+	if (pair)
+		expected = expected == VACCEL_SEND ? VACCEL_RECV : VACCEL_SEND;
 	for (unsigned int peer = 0; peer < step->comm->ranks; peer++) {
 		const struct post *post = post_of(step, peer);
 		struct vaccel_span from, to = c->recvs[peer];
@@ -98,8 +101,7 @@ static int read_posts(void *arg)
 		if (pair && peer != step->channel)
 			continue;
 		from = post->spans[step->comm->rank];
-		if ((post->pattern == c->pattern) == pair ||
-		    from.count != to.count ||
+		if (post->pattern != expected || from.count != to.count ||
 		    (from.offset + from.count) * size > POST_BYTES)
 			return -EPROTO;
 		if (!to.count)
@@ -225,7 +227,7 @@ static bool alive(pid_t pid)
 	return pid && !kill(pid, 0);
 }
 
-/* The last rank to come removes the name, which is then free for another job. */
+/* The last rank to come removes the name, so another job may use it. */
 static int enrol_locked(struct vaccel_comm *comm, const char *path)
 {
 	struct shared *shared = comm->shared;
@@ -304,7 +306,8 @@ int vaccel_comm_join(const void *name, size_t size, unsigned int ranks,
 	if (ranks > MAX_RANKS || rank >= ranks)
 		return -EINVAL;
 	for (size_t i = 0; i < size; i++)
-		hash = (hash ^ ((const unsigned char *)name)[i]) * 0x100000001b3;
+		hash = (hash ^ ((const unsigned char *)name)[i]) *
+		       0x100000001b3;
 	snprintf(path, sizeof(path), "/vaccel-%u-%u-%llx", getuid(), ranks,
 		 hash);
 	made = calloc(1, sizeof(*made));

@@ -95,7 +95,8 @@ static void apply_locked(void)
 {
 	/* Pairs with the kernel's releasing store. */
 	while (ring && tail != __atomic_load_n(&ring->head, __ATOMIC_ACQUIRE)) {
-		struct vaccel_end end = ring->ends[tail++ % VACCEL_MAX_COMMANDS];
+		struct vaccel_end end =
+			ring->ends[tail++ % VACCEL_MAX_COMMANDS];
 		struct vaccel_stream *stream = &streams[end.stream];
 		struct effect *effect = stream->effects;
 		int err = -end.error;

@@ -83,11 +83,16 @@ struct vaccel_event vaccel_gate_event(struct vaccel_gate *gate, uint64_t value);
  * Zeroed memory that knows its kind, for buffers and for a runtime's handles. A
  * freed block is poisoned and its address is not reused soon.
  */
-enum { VACCEL_NOT_OURS, VACCEL_DEVICE, VACCEL_PINNED, VACCEL_FIRST_HANDLE };
+enum {
+	VACCEL_NOT_OURS,
+	VACCEL_DEVICE,
+	VACCEL_PINNED,
+	VACCEL_FIRST_HANDLE
+};
 
 void *vaccel_alloc(size_t size, int kind);
-/* -EINVAL unless a live block of that kind starts at @block. */
-int vaccel_free(const void *block, int kind);
+/* -EINVAL unless a live block of that kind begins at @start. */
+int vaccel_free(const void *start, int kind);
 /* The kind of the live block that has all these bytes. */
 int vaccel_kind(const void *start, size_t size);
 
@@ -126,7 +131,12 @@ enum vaccel_type {
 	VACCEL_F64,
 };
 
-enum vaccel_reduction { VACCEL_SUM, VACCEL_PROD, VACCEL_MAX, VACCEL_MIN };
+enum vaccel_reduction {
+	VACCEL_SUM,
+	VACCEL_PROD,
+	VACCEL_MAX,
+	VACCEL_MIN
+};
 
 /* In elements. */
 struct vaccel_span {

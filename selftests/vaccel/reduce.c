@@ -41,46 +41,46 @@ static float from_f16(uint16_t half)
 
 static uint16_t to_f16(float value)
 {
-	uint32_t bits = bits_of(value * 0x1p-112f);
+	uint32_t bits = bits_of(value / 0x1p112f);
 	uint32_t size = (bits & 0x7fffffff) >> 13;
 
 	return (bits >> 16 & 0x8000) | (size < 0x7c00 ? size : 0x7c00);
 }
 
 /* The name, as stored, as added and multiplied, and the conversions. */
-#define TYPES(X)                                    \
-	X(I8, int8_t, uint64_t, SAME, SAME)         \
-	X(I16, int16_t, uint64_t, SAME, SAME)       \
-	X(I32, int32_t, uint64_t, SAME, SAME)       \
-	X(I64, int64_t, uint64_t, SAME, SAME)       \
-	X(U8, uint8_t, uint64_t, SAME, SAME)        \
-	X(U16, uint16_t, uint64_t, SAME, SAME)      \
-	X(U32, uint32_t, uint64_t, SAME, SAME)      \
-	X(U64, uint64_t, uint64_t, SAME, SAME)      \
-	X(F16, uint16_t, float, from_f16, to_f16)   \
+#define TYPES(X)                                     \
+	X(I8, int8_t, uint64_t, SAME, SAME)          \
+	X(I16, int16_t, uint64_t, SAME, SAME)        \
+	X(I32, int32_t, uint64_t, SAME, SAME)        \
+	X(I64, int64_t, uint64_t, SAME, SAME)        \
+	X(U8, uint8_t, uint64_t, SAME, SAME)         \
+	X(U16, uint16_t, uint64_t, SAME, SAME)       \
+	X(U32, uint32_t, uint64_t, SAME, SAME)       \
+	X(U64, uint64_t, uint64_t, SAME, SAME)       \
+	X(F16, uint16_t, float, from_f16, to_f16)    \
 	X(BF16, uint16_t, float, from_bf16, to_bf16) \
-	X(F32, float, float, SAME, SAME)            \
+	X(F32, float, float, SAME, SAME)             \
 	X(F64, double, double, SAME, SAME)
 
-#define DEFINE_REDUCE(name, type, wide, load, store)                      \
-	static void reduce_##name(void *into, const void *from, size_t n, \
-				  enum vaccel_reduction op)               \
-	{                                                                 \
-		const type *b = from;                                     \
-		typeof(type) *a = into;                                   \
-		for (; n--; a++, b++) {                                   \
-			if (op == VACCEL_SUM)                             \
-				*a = store((wide)load(*a) + load(*b));    \
-			else if (op == VACCEL_PROD)                       \
-				*a = store((wide)load(*a) * load(*b));    \
-			else if ((load(*b) > load(*a)) ==                 \
-				 (op == VACCEL_MAX))                      \
-				*a = *b;                                  \
-		}                                                         \
+#define DEFINE_REDUCE(name, type, wide, load, store)                          \
+	static void reduce_##name(void *into, const void *from, size_t n,     \
+				  enum vaccel_reduction op)                   \
+	{                                                                     \
+		const type *b = from;                                         \
+		type *a = into;                                               \
+		for (; n--; a++, b++) {                                       \
+			if (op == VACCEL_SUM)                                 \
+				*a = store((wide)load(*a) + load(*b));        \
+			else if (op == VACCEL_PROD)                           \
+				*a = store((wide)load(*a) * load(*b));        \
+			else if ((load(*b) > load(*a)) == (op == VACCEL_MAX)) \
+				*a = *b;                                      \
+		}                                                             \
 	}
 TYPES(DEFINE_REDUCE)
 
-#define ENTRY(name, type, ...) [VACCEL_##name] = { sizeof(type), reduce_##name },
+#define ENTRY(name, type, ...) \
+	[VACCEL_##name] = { sizeof(type), reduce_##name },
 
 static const struct {
 	size_t size;

@@ -4,7 +4,7 @@
  *
  * An operator takes 1 ns for each element of its output's view, and computes on
  * the 32-bit words of its output's storage. So a view of 113000 elements over a
- * storage of 4 takes 113 us and next to no CPU. Its tag is the output's address.
+ * storage of 4 takes 113 us and next to no CPU. Its tag is the output's data.
  */
 #ifndef STANDIN_CANN_ACLNN_H
 #define STANDIN_CANN_ACLNN_H
@@ -45,13 +45,22 @@ int aclDestroyAclOpExecutor(void *executor);
 	X(aclStft, 3)                \
 	X(aclRfft1D, 1)
 
-#define ACLNN_DECLARE(name, kernels)                                     \
-	int name##GetWorkspaceSize(const void *self, const void *other,  \
-				   const void *alpha, void *out,         \
-				   uint64_t *size, void **executor);     \
-	int name(void *workspace, uint64_t size, void *executor, void *stream);
+int aclnnAddGetWorkspaceSize(const void *self, const void *other,
+			     const void *alpha, void *out, uint64_t *size,
+			     void **executor);
+int aclnnAdd(void *workspace, uint64_t size, void *executor, void *stream);
 
-ACLNN_OPERATORS(ACLNN_DECLARE)
+#define ACLNN_FIRST_PHASE(name, ...) name##GetWorkspaceSize,
+#define ACLNN_SECOND_PHASE(name, ...) name,
+
+/* clang-format off */
+/* NOLINTBEGIN(readability-redundant-declaration) */
+typeof(*aclnnAddGetWorkspaceSize)
+	ACLNN_OPERATORS(ACLNN_FIRST_PHASE) aclnnAddGetWorkspaceSize;
+typeof(*aclnnAdd)
+	ACLNN_OPERATORS(ACLNN_SECOND_PHASE) aclnnAdd;
+/* NOLINTEND(readability-redundant-declaration) */
+/* clang-format on */
 
 /* Named like an operator, but not one: it has no first phase and no stream. */
 int aclnnCalculateMatmulWeightSize(const void *shape, uint64_t *size);

@@ -33,4 +33,8 @@ $(cann_tests): $(CANN_LIBS) $(O)/selftests/vaccel/libvaccel.so
 $(cann_tests): private LDFLAGS += -pthread \
 	-Wl,-rpath,'$$ORIGIN/..:$$ORIGIN/../../../vaccel'
 
-SELFTEST_PROGS += $(CANN_LIBS)
+# The harness defines each fixture's functions without a prototype.
+$(O)/obj/selftests/standin/cann/tests/%.o: WARNINGS += -Wno-missing-prototypes
+
+SELFTEST_PROGS += $(CANN_LIBS) $(cann_tests)
+GUEST_TESTS += $(cann_tests)

@@ -15,11 +15,11 @@ struct call {
 };
 
 /* HCCL numbers the reductions as libvaccel does. */
-#define CALL(what, from, to, n, ...)                                    \
-	((struct vaccel_collective){ .pattern = VACCEL_##what,          \
-				     .send = (from),                    \
-				     .recv = (void *)(to),              \
-				     .count = (n),                      \
+#define CALL(what, from, to, n, ...)                           \
+	((struct vaccel_collective){ .pattern = VACCEL_##what, \
+				     .send = (from),           \
+				     .recv = (void *)(to),     \
+				     .count = (n),             \
 				     __VA_ARGS__ })
 
 static int issue(struct vaccel_stream *stream, const void *arg)
@@ -29,7 +29,8 @@ static int issue(struct vaccel_stream *stream, const void *arg)
 	/* A graph may outlive its communicator. */
 	if (!cann_is(call.comm, CANN_COMM))
 		return -EINVAL;
-	call.c.tag = __atomic_add_fetch(&call.comm->issued, 1, __ATOMIC_RELAXED);
+	call.c.tag =
+		__atomic_add_fetch(&call.comm->issued, 1, __ATOMIC_RELAXED);
 	return vaccel_collective(call.comm->peers, stream, &call.c);
 }
 
@@ -54,7 +55,8 @@ static int run(struct vaccel_collective c, int type, void *comm, void *stream)
 	if (cann_soc_is("Ascend310P") &&
 	    (c.pattern == VACCEL_BROADCAST || c.pattern == VACCEL_REDUCE))
 		return HCCL_E_NOT_SUPPORT;
-	if (cann_stream(stream, &s) || s->context->physical != call.comm->device)
+	if (cann_stream(stream, &s) ||
+	    s->context->physical != call.comm->device)
 		return HCCL_E_RUNTIME;
 	call.c.type = types[type];
 	call.c.ns = 20000 + c.count * vaccel_type_size(call.c.type);

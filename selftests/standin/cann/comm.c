@@ -119,7 +119,7 @@ static uint32_t count_ranks(struct json_object *table, uint32_t rank,
 				 has_number(device, "device_id", physical);
 		}
 	}
-	if (!found || strcmp(text_of(table, "status"), "completed"))
+	if (!found || strcmp(text_of(table, "status"), "completed") != 0)
 		return 0;
 	return ranks;
 }
@@ -140,8 +140,9 @@ int HcclCommInitClusterInfo(const char *table, uint32_t rank, void **comm)
 			json_object_to_json_string(json));
 	err = HCCL_E_MEMORY;
 	if (size >= 0) {
-		err = join(name, size, count_ranks(json, rank, context->physical),
-			   rank, comm);
+		err = join(name, size,
+			   count_ranks(json, rank, context->physical), rank,
+			   comm);
 		free(name);
 	}
 	json_object_put(json);

@@ -157,7 +157,7 @@ int xpusched_stream_binding(void *stream, int *fd, uint64_t *cookie)
 
 	if (!s && cann_current())
 		s = current->default_stream;
-	if (!cann_is(s, CANN_STREAM))
+	if (!s || !cann_is(s, CANN_STREAM))
 		return -EINVAL;
 	return vaccel_stream_binding(s->queue, fd, cookie);
 }
@@ -181,7 +181,7 @@ int cann_sync(struct cann_stream *stream, int32_t timeout)
 	if (stream->flags & UNWAITABLE)
 		return 0;
 	return cann_error(vaccel_stream_sync(queue, timeout * 1000000LL) ?:
-			  vaccel_stream_error(queue, true));
+				  vaccel_stream_error(queue, true));
 }
 
 int cann_graph_add(struct cann_graph *graph, const struct cann_task *task)

@@ -154,7 +154,8 @@ int aclrtQueryEventStatus(void *event, int *status)
 int aclrtSynchronizeEventWithTimeout(void *event, int32_t timeout)
 {
 	struct event e;
-	int err = timeout < -1 ? ACL_ERROR_RT_PARAM_INVALID : inspect(event, &e);
+	int err = timeout < -1 ? ACL_ERROR_RT_PARAM_INVALID :
+				 inspect(event, &e);
 
 	if (!err && vaccel_event_sync(e.at, timeout * 1000000LL))
 		return ACL_ERROR_RT_EVENT_SYNC_TIMEOUT;

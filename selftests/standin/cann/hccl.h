@@ -22,7 +22,12 @@ enum {
 	HCCL_E_RUNTIME = 15,
 };
 
-enum { HCCL_REDUCE_SUM, HCCL_REDUCE_PROD, HCCL_REDUCE_MAX, HCCL_REDUCE_MIN };
+enum {
+	HCCL_REDUCE_SUM,
+	HCCL_REDUCE_PROD,
+	HCCL_REDUCE_MAX,
+	HCCL_REDUCE_MIN
+};
 
 enum {
 	HCCL_DATA_TYPE_INT8,
@@ -39,7 +44,10 @@ enum {
 	HCCL_DATA_TYPE_BFP16,
 };
 
-enum { HCCL_SEND, HCCL_RECV };
+enum {
+	HCCL_SEND,
+	HCCL_RECV
+};
 
 struct hccl_root_info {
 	char internal[4108];

@@ -63,8 +63,9 @@ int aclrtStreamQuery(void *stream, int *status)
 		return err;
 	if (cann_break_capture(s->graph))
 		return ACL_ERROR_RT_STREAM_CAPTURED;
-	*status = vaccel_stream_sync(s->queue, 0) ? ACL_STREAM_STATUS_NOT_READY :
-						    ACL_STREAM_STATUS_COMPLETE;
+	*status = vaccel_stream_sync(s->queue, 0) ?
+			  ACL_STREAM_STATUS_NOT_READY :
+			  ACL_STREAM_STATUS_COMPLETE;
 	return 0;
 }
 

@@ -12,7 +12,11 @@
 
 #define NEVER U64_MAX
 
-enum va_phase { VA_RUNNING, VA_GATHERING, VA_INTERRUPTING };
+enum va_phase {
+	VA_RUNNING,
+	VA_GATHERING,
+	VA_INTERRUPTING
+};
 
 struct va_device {
 	struct va_stream *stream; /* whose first command has it, or NULL */
@@ -38,8 +42,6 @@ static struct hrtimer timer;
 static u64 armed_for = NEVER;
 static u64 tickets;
 static u64 now;
-
-#define for_each_device(d) for (d = devices; d < devices + va_nr_devices; d++)
 
 static struct va_command *first(const struct va_stream *stream)
 {
@@ -189,11 +191,11 @@ static bool gather(struct va_device *device)
 		retire(device->stream, ECONNRESET);
 		return false;
 	}
-	for_each_device(peer)
+	for (peer = devices; peer < devices + va_nr_devices; peer++)
 		ranks += present(peer, args);
 	if (ranks < args->ranks)
 		return true;
-	for_each_device(peer) {
+	for (peer = devices; peer < devices + va_nr_devices; peer++) {
 		if (present(peer, args)) {
 			peer->phase = VA_RUNNING;
 			peer->due = now + first(peer->stream)->left_ns;
@@ -213,7 +215,8 @@ static void settle(void)
 		if (again)
 			continue;
 		fill_devices();
-		for_each_device(device)
+		for (device = devices; device < devices + va_nr_devices;
+		     device++)
 			if (gathering(device) && !gather(device))
 				again = true;
 	} while (again);
@@ -223,7 +226,7 @@ static struct va_device *next_due(void)
 {
 	struct va_device *device, *next = NULL;
 
-	for_each_device(device)
+	for (device = devices; device < devices + va_nr_devices; device++)
 		if (device->stream && (!next || device->due < next->due))
 			next = device;
 	return next;
@@ -271,18 +274,23 @@ static enum hrtimer_restart expire(struct hrtimer *unused)
 	return HRTIMER_NORESTART;
 }
 
-void va_lock(void) __acquires(&lock)
+/* clang-format off */
+void va_lock(void)
+	__acquires(&lock)
 {
 	spin_lock_irq(&lock);
 	catch_up();
 }
 
-void va_unlock(void) __releases(&lock)
+void va_unlock(void)
+	__releases(&lock)
 {
 	settle();
 	arm();
 	spin_unlock_irq(&lock);
 }
+
+/* clang-format on */
 
 int va_submit(struct va_stream *stream, struct va_command *command)
 {
