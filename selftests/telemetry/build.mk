@@ -16,5 +16,5 @@ $(O)/obj/selftests/telemetry/%.o: WARNINGS += -Wno-missing-prototypes
 SELFTEST_PROGS += $(TELEMETRY_PROGS)
 NATIVE_TESTS += selftests/telemetry/spec.sh
 GUEST_TESTS_ALL_KERNELS += $(TELEMETRY_TESTS)
-GUEST_TESTS += selftests/telemetry/abi.sh selftests/telemetry/ynl.sh
-SLOW_GUEST_TESTS += selftests/telemetry/perf.sh
+GUEST_TESTS += selftests/telemetry/abi.sh
+SLOW_GUEST_TESTS += selftests/telemetry/perf.sh selftests/telemetry/ynl.sh
