@@ -6,6 +6,7 @@
 #define XS_COMPAT_H
 
 #include <linux/hrtimer.h>
+#include <linux/kthread.h>
 #include <linux/mm.h>
 #include <linux/version.h>
 #include <net/genetlink.h>
@@ -52,6 +53,12 @@ xs_hrtimer_setup(struct hrtimer *timer,
 
 /* A macro, because stable kernels may have gained the function. */
 #define hrtimer_setup xs_hrtimer_setup
+#endif
+
+/* Before 6.14, making a worker also started it. */
+#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 14, 0) && \
+	!defined(kthread_run_worker)
+#define kthread_run_worker kthread_create_worker
 #endif
 
 #endif /* XS_COMPAT_H */

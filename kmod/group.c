@@ -78,6 +78,7 @@ static void group_put(struct xs_kgroup *group)
 			xs_user_uncharge(KUIDT_INIT(group->key.uid),
 					 XS_RESOURCE_DEVICES);
 		if (group->core.rq) {
+			xs_gang_unseat(&group->core);
 			xs_lock();
 			xs_group_remove(&group->core);
 			xs_unlock();

@@ -23,6 +23,9 @@ union xs_arg {
 	struct xsched_info info;
 	struct xsched_focus focus;
 	struct xsched_group group;
+	struct xsched_bind bind;
+	struct xsched_gang gang;
+	struct xsched_collective collective;
 };
 
 static int do_query(struct xs_client *client, union xs_arg *arg)
@@ -91,6 +94,24 @@ static int do_group(struct xs_client *client, union xs_arg *arg)
 	return xs_cgroup_ioctl(&arg->group);
 }
 
+static int do_bind(struct xs_client *client, union xs_arg *arg)
+{
+	return arg->bind.reserved ? -EINVAL :
+				    xs_driver_bind(client, &arg->bind);
+}
+
+static int do_gang(struct xs_client *client, union xs_arg *arg)
+{
+	return xs_gang_join(client, arg->gang.name);
+}
+
+static int do_collective(struct xs_client *client, union xs_arg *arg)
+{
+	if (arg->collective.op > XSCHED_COLLECTIVE_UNDO)
+		return -EINVAL;
+	return xs_gang_collective(client, &arg->collective);
+}
+
 /**
  * struct xs_ioctl - how to run one ioctl
  * @run: returns what the ioctl does
@@ -128,6 +149,9 @@ static const struct xs_ioctl ioctls[] = {
 	      .flags = XSCHED_GROUP_WEIGHT | XSCHED_GROUP_CAP |
 		       XSCHED_GROUP_CEILING | XSCHED_GROUP_RESET,
 	      .writes = true),
+	IOCTL(XSCHED_IOC_BIND, bind, reserved, .writes = true),
+	IOCTL(XSCHED_IOC_GANG, gang, name),
+	IOCTL(XSCHED_IOC_COLLECTIVE, collective, channel),
 };
 
 long xs_ioctl(struct file *file, unsigned int cmd, unsigned long address)

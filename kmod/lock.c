@@ -92,6 +92,7 @@ static s32 cpu_priority(struct xs_queue *q)
 static const struct xs_host_ops host_ops = {
 	.wake = wake_queue,
 	.event = xs_event_report,
+	.park = xs_driver_park,
 	.cpu_priority = cpu_priority,
 };
 

@@ -10,6 +10,7 @@
 #include <linux/wait.h>
 #include <linux/xarray.h>
 
+#include "kmod/core/gang.h"
 #include "kmod/policy/policy.h"
 
 /**
@@ -64,6 +65,8 @@ struct xs_device {
  * @link: in the table of processes
  * @pid: its thread group
  * @clients: its live clients
+ * @gang: the one that it has joined, or NULL
+ * @gang_link: in that gang's list of processes
  * @cgroup: where it was last seen; holds a reference
  * @hints: what was set for it as a whole, and so for queues that it makes later
  * @trusted: those of @hints that were set with CAP_SYS_NICE
@@ -73,6 +76,8 @@ struct xs_process {
 	struct hlist_node link;
 	struct pid *pid;
 	struct list_head clients;
+	struct xs_kgang *gang;
+	struct list_head gang_link;
 	struct cgroup *cgroup;
 	struct xsched_hints hints;
 	u64 trusted;
@@ -138,6 +143,7 @@ struct xs_client {
  * @id: its name for user space
  * @slot: its place in the control pages
  * @comm: the name that its process had when it was made
+ * @binding: to a driver's stream, or NULL; both locks
  * @tally: its client's use of the device, or NULL
  * @waits: its wait histogram; xs_lock()
  */
@@ -153,6 +159,7 @@ struct xs_kqueue {
 	u32 id;
 	u32 slot;
 	char comm[XSCHED_COMM_SIZE];
+	struct xpusched_binding *binding;
 	struct xs_tally *tally;
 	u64 waits[XSCHED_WAIT_BUCKETS];
 };
@@ -220,6 +227,19 @@ void xs_tally_retire(struct xs_kqueue *kq);
 void xs_tallies_free(struct xs_client *client);
 void xs_show_fdinfo(struct seq_file *seq, struct file *file);
 
+/* driver.c */
+int xs_driver_bind(struct xs_client *client, struct xsched_bind *arg);
+void xs_driver_unbind_locked(struct xs_kqueue *kq);
+void xs_driver_park(struct xs_queue *q, u32 level);
+
+/* gang.c */
+int xs_gang_join(struct xs_client *client, u64 name);
+void xs_gang_leave(struct xs_process *process);
+int xs_gang_seat(struct xs_kqueue *kq);
+void xs_gang_unseat(struct xs_group *process);
+int xs_gang_collective(struct xs_client *client,
+		       const struct xsched_collective *arg);
+
 /* focus.c */
 bool xs_client_has_focus(const struct xs_client *client);
 int xs_focus(pid_t nr);
@@ -253,6 +273,7 @@ void xs_client_follow_cgroup(struct xs_client *client);
 int xs_process_set(pid_t nr, const struct xsched_hints *hints);
 
 /* queue.c */
+struct xs_kqueue *xs_kqueue_own(const struct xs_client *client, u32 id);
 int xs_kqueue_create(struct xs_client *client, struct xsched_create *create);
 int xs_kqueue_destroy(struct xs_client *client, u32 id);
 void xs_kqueue_free_locked(struct xs_kqueue *kq);

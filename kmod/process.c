@@ -84,6 +84,7 @@ void xs_process_detach(struct xs_client *client)
 	if (!list_empty(&process->clients))
 		return;
 	hash_del(&process->link);
+	xs_gang_leave(process);
 	cgroup_put(process->cgroup);
 	kfree(process);
 }

@@ -16,7 +16,8 @@
 static DEFINE_XARRAY_FLAGS(queues, XA_FLAGS_ALLOC1 | XA_FLAGS_ACCOUNT);
 static u32 next_id;
 
-static struct xs_kqueue *own_queue(const struct xs_client *client, u32 id)
+/* Under either lock. */
+struct xs_kqueue *xs_kqueue_own(const struct xs_client *client, u32 id)
 {
 	struct xs_kqueue *kq = xa_load(&queues, id);
 
@@ -44,12 +45,17 @@ static int acquire_resources(struct xs_kqueue *kq, const char *key)
 	if (err)
 		goto err_device;
 
+	err = xs_gang_seat(kq);
+	if (err)
+		goto err_groups;
+
 	/* Ids are not reused soon, so a stale one names nothing. */
 	err = xa_alloc_cyclic(&queues, &kq->id, NULL, XA_LIMIT(1, INT_MAX),
 			      &next_id, GFP_KERNEL);
 	if (err >= 0)
 		return 0;
 
+err_groups:
 	xs_groups_put(kq);
 err_device:
 	xs_device_put(kq->device);
@@ -66,6 +72,7 @@ void xs_kqueue_free_locked(struct xs_kqueue *kq)
 
 	xa_erase(&queues, kq->id);
 	list_del(&kq->link);
+	xs_driver_unbind_locked(kq);
 	xs_lock();
 	xs_queue_remove(&kq->core);
 	xs_unlock();
@@ -128,7 +135,7 @@ int xs_kqueue_destroy(struct xs_client *client, u32 id)
 	int err = -ENOENT;
 
 	mutex_lock(&xs_mutex);
-	kq = own_queue(client, id);
+	kq = xs_kqueue_own(client, id);
 	if (kq) {
 		xs_kqueue_free_locked(kq);
 		err = 0;
@@ -144,7 +151,7 @@ int xs_kqueue_doorbell(struct xs_client *client,
 	int ret = -ENOENT;
 
 	xs_lock();
-	kq = own_queue(client, bell->id);
+	kq = xs_kqueue_own(client, bell->id);
 	if (kq)
 		ret = xs_queue_doorbell(&kq->core, bell->submitted,
 					bell->completed);

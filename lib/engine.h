@@ -108,19 +108,35 @@ struct xs_call {
 	u8 kind;
 };
 
+/**
+ * struct xs_comm - a communicator of a library for collectives
+ * @id: the same in all its ranks, and in no other communicator of this user
+ * @rank: that of this process
+ * @size: how many ranks it has
+ */
+struct xs_comm {
+	u64 id;
+	u32 rank;
+	u32 size;
+};
+
 /* Fibonacci hashing: the top @bits bits depend on every bit of @value. */
 static inline u64 xs_hash(u64 value, unsigned int bits)
 {
 	return value * 0x9e3779b97f4a7c15ULL >> (64 - bits);
 }
 
+/* Continues @hash, which starts at 0, over some bytes. */
+static inline u64 xs_hash_bytes(u64 hash, const void *data, size_t size)
+{
+	for (const u8 *byte = data; size; size--, byte++)
+		hash = xs_hash((hash ^ hash >> 32) + *byte + 1, 64);
+	return hash;
+}
+
 static inline u64 xs_hash_string(const char *text)
 {
-	u64 hash = 0;
-
-	for (; *text; text++)
-		hash = xs_hash(hash + (u8)*text, 64);
-	return hash;
+	return xs_hash_bytes(0, text, strlen(text));
 }
 
 /* For signatures: sizes within a factor of two count as one. */
@@ -153,6 +169,16 @@ XS_EXPORT void xs_streams_visit(const struct xs_backend *backend,
 XS_EXPORT bool xs_enter(struct xs_stream *s, struct xs_call *call);
 XS_EXPORT void xs_leave(struct xs_stream *s, struct xs_call *call,
 			bool accepted, void *event);
+
+/* gang.c */
+XS_EXPORT void xs_comm_open(struct xs_stream *s, const struct xs_comm *comm);
+XS_EXPORT void xs_comm_close(struct xs_stream *s, const struct xs_comm *comm);
+XS_EXPORT u64 xs_comm_pair(const struct xs_comm *comm, u32 peer);
+XS_EXPORT bool xs_enter_collective(struct xs_stream *s, struct xs_call *call,
+				   const u64 *channels, size_t count);
+XS_EXPORT void xs_leave_collective(struct xs_stream *s, struct xs_call *call,
+				   const u64 *channels, size_t count,
+				   bool accepted);
 
 /* sync.c */
 XS_EXPORT u64 xs_sync_begin(void);

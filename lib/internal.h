@@ -204,10 +204,17 @@ struct xs_stream {
 	bool closed;
 };
 
+enum xs_gangs {
+	XS_GANGS_AUTO,
+	XS_GANGS_NAMED,
+	XS_GANGS_OFF
+};
+
 /**
  * struct xs_process - the engine's state in one process
  * @settings: from the environment; constant once connected
  * @transport: the way to the scheduler; likewise
+ * @gangs: what XSCHED_GANG says; likewise
  * @generation: how many forks lie between this process and the first
  * @syncs: atomic: counts calls of xs_sync_begin()
  * @failed: atomic: whether scheduling has been given up
@@ -215,6 +222,7 @@ struct xs_stream {
 struct xs_process {
 	struct xs_settings settings;
 	const struct xs_transport *transport;
+	enum xs_gangs gangs;
 	u32 generation;
 	u64 syncs;
 	bool failed;
@@ -311,6 +319,9 @@ void xs_loan_drop(struct xs_stream *waiter, struct xs_stream *source);
 bool xs_loan_covers(const struct xs_stream *s);
 void xs_loans_update(void);
 void xs_loans_forget(void);
+
+/* gang.c */
+void xs_gangs_init(void);
 
 /* helpers.c */
 int xs_thread_start(void *(*run)(void *));

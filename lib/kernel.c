@@ -143,6 +143,38 @@ static int kernel_wait(u64 *seq)
 	return err;
 }
 
+static int kernel_bind(const struct xs_link *link, int file, u64 cookie)
+{
+	struct xsched_bind arg = {
+		.size = sizeof(arg),
+		.id = link->id,
+		.fd = file,
+		.cookie = cookie,
+	};
+
+	return call(XSCHED_IOC_BIND, &arg);
+}
+
+static int kernel_join(u64 name)
+{
+	struct xsched_gang arg = { .size = sizeof(arg), .name = name };
+
+	return call(XSCHED_IOC_GANG, &arg);
+}
+
+static int kernel_collective(const struct xs_link *link,
+			     enum xsched_collective_op op, u64 channel)
+{
+	struct xsched_collective arg = {
+		.size = sizeof(arg),
+		.id = link->id,
+		.op = op,
+		.channel = channel,
+	};
+
+	return call(XSCHED_IOC_COLLECTIVE, &arg);
+}
+
 const struct xs_transport xs_kernel_transport = {
 	.open = kernel_open,
 	.forget = kernel_forget,
@@ -151,4 +183,7 @@ const struct xs_transport xs_kernel_transport = {
 	.doorbell = kernel_doorbell,
 	.set = kernel_set,
 	.wait = kernel_wait,
+	.bind = kernel_bind,
+	.join = kernel_join,
+	.collective = kernel_collective,
 };

@@ -87,7 +87,10 @@ static bool try_connect(void)
 		xs_process.transport = &xs_kernel_transport;
 	else
 		xs_process.transport = &xs_local_transport;
-	return xs_process.transport->open();
+	if (!xs_process.transport->open())
+		return false;
+	xs_gangs_init();
+	return true;
 }
 
 /* Tells whether new streams are scheduled. The first call finds out. */

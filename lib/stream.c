@@ -58,6 +58,17 @@ static void stream_init(struct xs_stream *s, const struct xs_stream_desc *desc)
 	xs_list_init(&s->ended);
 }
 
+/* If this fails, the queue has level 1, which always works. */
+static void bind_driver(const struct xs_stream *s)
+{
+	uint64_t cookie;
+	int file;
+
+	if (s->desc.bind && xs_process.transport->bind &&
+	    !s->desc.bind(s->desc.handle, &file, &cookie))
+		xs_process.transport->bind(&s->link, file, cookie);
+}
+
 static struct xs_stream *stream_new(const struct xs_stream_desc *desc)
 {
 	struct xs_stream *s = calloc(1, sizeof(*s));
@@ -93,6 +104,7 @@ void xs_stream_open(const struct xs_stream_desc *desc)
 		return;
 	}
 	stream_init(s, desc);
+	bind_driver(s);
 
 	pthread_mutex_lock(&table_lock);
 	at = &table[xs_hash((uintptr_t)desc->handle, HASH_BITS)];

@@ -26,6 +26,9 @@ struct xs_link {
  * @doorbell: as XSCHED_IOC_DOORBELL
  * @set: as XSCHED_IOC_SET
  * @wait: as XSCHED_IOC_WAIT, with no timeout
+ * @bind: optional: as XSCHED_IOC_BIND
+ * @join: optional: as XSCHED_IOC_GANG
+ * @collective: with @join: as XSCHED_IOC_COLLECTIVE
  *
  * Those that return an int give a negative errno on failure.
  */
@@ -40,6 +43,10 @@ struct xs_transport {
 	int (*set)(const struct xs_link *link,
 		   const struct xsched_hints *hints);
 	int (*wait)(u64 *seq);
+	int (*bind)(const struct xs_link *link, int file, u64 cookie);
+	int (*join)(u64 name);
+	int (*collective)(const struct xs_link *link,
+			  enum xsched_collective_op op, u64 channel);
 };
 
 extern const struct xs_transport xs_kernel_transport;

@@ -28,13 +28,18 @@
  * - E2BIG: a size above 4096, or non-zero bytes past what the module knows.
  * - EOPNOTSUPP: a hint that the module does not know.
  * - ERANGE: a hint or setting outside its range.
- * - EBADF: the file given is not a cgroup that can have settings.
+ * - EBADF: the file given is not open, or not a cgroup that can have settings.
+ * - ENODEV: the file given has no driver that offers preemption levels.
+ * - ENXIO: that driver refuses the cookie.
+ * - EBUSY: the queue is bound already.
+ * - EAGAIN: the collective must wait for the gang's next grant.
  * - ENOENT: no such queue, or none that the caller may see.
  * - ESRCH: no such process, or it does not have the device open.
  * - EACCES: the caller is not the process that opened the file.
  * - EPERM: the target belongs to someone else, or the call needs CAP_SYS_NICE.
  * - EDQUOT: a per-user limit is reached.
- * - ENOSPC: the client's slots or the machine's device table are full.
+ * - ENOSPC: the client's slots, the rank's channels or the machine's device
+ *   table are full.
  * - ENOMEM: out of memory.
  * - ETIMEDOUT, EINTR: a wait ended with no change.
  */
@@ -144,6 +149,7 @@ struct xsched_hints {
  * @priority: the queue's XSCHED_HINT_PRIORITY, or -256 while it is suspended
  * @threshold: the queue's XSCHED_HINT_THRESHOLD
  * @batch_size: the queue's XSCHED_HINT_BATCH_SIZE
+ * @level: the preemption level that it has
  */
 struct xsched_grant_slot {
 	__u32 flags;
@@ -152,6 +158,7 @@ struct xsched_grant_slot {
 	__s32 priority;
 	__u32 threshold;
 	__u32 batch_size;
+	__u32 level;
 };
 
 /**
@@ -399,6 +406,90 @@ struct xsched_group {
 	__u32 reserved;
 };
 
+/**
+ * struct xsched_bind - XSCHED_IOC_BIND: tie a queue to a stream of a driver
+ * @size: sizeof(struct xsched_bind)
+ * @flags: must be 0
+ * @id: one of the client's queues
+ * @fd: an open file of the accelerator's driver
+ * @cookie: names the stream to that driver
+ * @level: out: the deepest preemption level that the driver offers
+ * @reserved: must be 0
+ *
+ * The queue then has the best level up to its XSCHED_HINT_LEVEL, until it is
+ * destroyed or the driver leaves. The queues of a gang stay at level 1.
+ */
+struct xsched_bind {
+	__u32 size;
+	__u32 flags;
+	__u32 id;
+	__s32 fd;
+	__aligned_u64 cookie;
+	__u32 level;
+	__u32 reserved;
+};
+
+/* A gang that is given more names than this forgets its oldest. */
+#define XSCHED_GANG_NAMES_MAX 256
+
+/**
+ * struct xsched_gang - XSCHED_IOC_GANG: join a gang
+ * @size: sizeof(struct xsched_gang)
+ * @flags: must be 0
+ * @name: any number that the ranks of a job agree on; each user has their own
+ *
+ * All the queues of the calling process, and those that it makes later, are
+ * granted and preempted together with the gang's. If the process is in a gang
+ * already, the two become one. After ENOMEM only some of its devices may have
+ * joined, and the call can be repeated.
+ */
+struct xsched_gang {
+	__u32 size;
+	__u32 flags;
+	__aligned_u64 name;
+};
+
+/* How many channels a process may have open on one device. */
+#define XSCHED_CHANNELS_MAX 80
+
+/**
+ * enum xsched_collective_op - what a rank does on a channel
+ * @XSCHED_COLLECTIVE_OPEN: it will take part. A gang breaks up when a rank with
+ *	an open channel loses its last queue on the device.
+ * @XSCHED_COLLECTIVE_CLOSE: it no longer will
+ * @XSCHED_COLLECTIVE_LAUNCH: it asks to launch the next collective, and must do
+ *	so unless it gets EAGAIN
+ * @XSCHED_COLLECTIVE_ADD: it launches another as part of the same call
+ * @XSCHED_COLLECTIVE_UNDO: the last has failed to launch
+ */
+enum xsched_collective_op {
+	XSCHED_COLLECTIVE_OPEN,
+	XSCHED_COLLECTIVE_CLOSE,
+	XSCHED_COLLECTIVE_LAUNCH,
+	XSCHED_COLLECTIVE_ADD,
+	XSCHED_COLLECTIVE_UNDO,
+};
+
+/**
+ * struct xsched_collective - XSCHED_IOC_COLLECTIVE: count a gang's collectives
+ * @size: sizeof(struct xsched_collective)
+ * @flags: must be 0
+ * @id: one of the client's queues; its process on its device is the rank
+ * @op: &enum xsched_collective_op
+ * @channel: names a sequence of collectives that each of some ranks launches
+ *
+ * A rank that has launched fewer than a peer keeps its grant until it has
+ * caught up. Nothing is counted on a channel that is not open, or outside a
+ * gang.
+ */
+struct xsched_collective {
+	__u32 size;
+	__u32 flags;
+	__u32 id;
+	__u32 op;
+	__aligned_u64 channel;
+};
+
 #define XSCHED_IOC_TYPE 0xbd
 
 #define XSCHED_IOC_QUERY _IO(XSCHED_IOC_TYPE, 0)
@@ -410,5 +501,8 @@ struct xsched_group {
 #define XSCHED_IOC_INFO _IO(XSCHED_IOC_TYPE, 6)
 #define XSCHED_IOC_FOCUS _IO(XSCHED_IOC_TYPE, 7)
 #define XSCHED_IOC_GROUP _IO(XSCHED_IOC_TYPE, 8)
+#define XSCHED_IOC_BIND _IO(XSCHED_IOC_TYPE, 9)
+#define XSCHED_IOC_GANG _IO(XSCHED_IOC_TYPE, 10)
+#define XSCHED_IOC_COLLECTIVE _IO(XSCHED_IOC_TYPE, 11)
 
 #endif /* _UAPI_XSCHED_DEV_H */

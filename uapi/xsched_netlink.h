@@ -84,6 +84,7 @@ enum xsched_event {
  * @XSCHED_REASON_CAP: a cap was reached, or allows work again
  * @XSCHED_REASON_FLOOR: a starving queue's turn began or ended
  * @XSCHED_REASON_POLICY: the policy was changed
+ * @XSCHED_REASON_GANG: a gang's turn ended, a rank joined, or one caught up
  */
 enum xsched_reason {
 	XSCHED_REASON_OPEN,
@@ -98,6 +99,7 @@ enum xsched_reason {
 	XSCHED_REASON_CAP,
 	XSCHED_REASON_FLOOR,
 	XSCHED_REASON_POLICY,
+	XSCHED_REASON_GANG,
 };
 
 /**

@@ -28,7 +28,7 @@ void xs_grace_begin(struct xs_queue *q)
 	u64 grace = xs_knob_ns(rq, XS_KNOB_GRACE_US) >> q->grace_shift;
 
 	q->idle_at = xs_now(rq);
-	if (q->state == XSCHED_STATE_GRANTED && rq->domain->nr_blocked && grace)
+	if (q->state == XSCHED_STATE_GRANTED && xs_queue_is_envied(q) && grace)
 		xs_timer_arm(xs_clock_of(rq), &q->grace, xs_now(rq) + grace);
 }
 

@@ -5,6 +5,7 @@
 #ifndef XS_CORE_INTERNAL_H
 #define XS_CORE_INTERNAL_H
 
+#include "gang.h"
 #include "kmod/policy/policy.h"
 #include "sched.h"
 
@@ -29,6 +30,18 @@ static inline bool xs_queue_has_work(const struct xs_queue *q)
 	return q->submitted != q->completed;
 }
 
+static inline bool xs_queue_is_active(const struct xs_queue *q)
+{
+	return (xs_queue_has_work(q) || q->grace.armed) && !q->stalled;
+}
+
+/* Whether anyone waits for what the queue holds. */
+static inline bool xs_queue_is_envied(const struct xs_queue *q)
+{
+	return q->rq->domain->nr_blocked ||
+	       (xs_gang_of(q) && q->rq->sched->nr_gangs_waiting);
+}
+
 static inline bool xs_state_holds(enum xsched_state state)
 {
 	return state == XSCHED_STATE_GRANTED || state == XSCHED_STATE_DRAINING;
@@ -42,6 +55,8 @@ static inline void xs_event(struct xs_rq *rq, struct xs_queue *q,
 }
 
 /* sched.c */
+bool xs_queue_wants(const struct xs_queue *q);
+void xs_queue_follow(struct xs_queue *q, bool chosen);
 void xs_queue_set_blocked(struct xs_queue *q, bool blocked);
 void xs_sched_commit(struct xs_sched *sched);
 void xs_queue_requeue(struct xs_queue *q);
@@ -89,6 +104,19 @@ void xs_floor_expired(struct xs_timer *timer);
 void xs_floor_follow(struct xs_queue *q);
 void xs_floor_reset(struct xs_rq *rq);
 
+/* gang.c */
+void xs_gang_touch(struct xs_gang *gang);
+void xs_gang_go_last(struct xs_gang *gang);
+void xs_gang_set_phase(struct xs_gang *gang, enum xs_gang_phase phase);
+void xs_gang_slice_expired(struct xs_timer *timer);
+void xs_gang_gather_expired(struct xs_timer *timer);
+bool xs_gang_lets_compete(const struct xs_gang *gang, const struct xs_queue *q);
+void xs_gangs_decide(struct xs_sched *sched);
+
+/* level.c */
+u32 xs_queue_level(const struct xs_queue *q);
+void xs_level_follow(struct xs_queue *q);
+
 /* grace.c */
 void xs_grace_expired(struct xs_timer *timer);
 void xs_grace_begin(struct xs_queue *q);
@@ -97,6 +125,7 @@ void xs_grace_return(struct xs_queue *q);
 /* watchdog.c */
 void xs_watchdog_expired(struct xs_timer *timer);
 void xs_watchdog_start(struct xs_queue *q);
+void xs_watchdog_give_up(struct xs_queue *q);
 bool xs_watchdog_pardons(const struct xs_queue *q);
 
 #endif /* XS_CORE_INTERNAL_H */

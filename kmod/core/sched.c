@@ -6,10 +6,18 @@
 
 #define first_queue(list) xs_list_first(list, struct xs_queue, node.changed)
 
+/* Whether a queue would compete, if it were in no gang. */
+bool xs_queue_wants(const struct xs_queue *q)
+{
+	return xs_queue_is_active(q) && q->priority != XSCHED_PRIORITY_NEVER &&
+	       !xs_cap_throttles(q);
+}
+
 static bool competes(const struct xs_queue *q)
 {
-	return (xs_queue_has_work(q) || q->grace.armed) && !q->stalled &&
-	       q->priority != XSCHED_PRIORITY_NEVER && !xs_cap_throttles(q);
+	const struct xs_gang *gang = xs_gang_of(q);
+
+	return xs_queue_wants(q) && (!gang || xs_gang_lets_compete(gang, q));
 }
 
 static void rank(struct xs_queue *q)
@@ -76,7 +84,8 @@ static void record(struct xs_queue *q, enum xsched_state to)
 	struct xs_rq *rq = q->rq;
 
 	rq->count[XS_COUNT_GRANTS] += event == XSCHED_EVENT_GRANTED;
-	rq->count[XS_COUNT_STALLS] += event == XSCHED_EVENT_STALLED;
+	rq->count[XS_COUNT_STALLS] += event == XSCHED_EVENT_STALLED &&
+				      rq->sched->reason != XSCHED_REASON_CLOSE;
 	rq->count[XS_COUNT_PREEMPTIONS] += event == XSCHED_EVENT_PREEMPTED;
 	q->preemptions += event == XSCHED_EVENT_PREEMPTED;
 
@@ -132,6 +141,7 @@ static void set_state(struct xs_queue *q, enum xsched_state to)
 	if (from != to)
 		change_state(q, to);
 
+	xs_level_follow(q);
 	xs_turn_follow(q, from);
 	xs_floor_follow(q);
 	if (rq->policy->follow && q->node.queued)
@@ -154,31 +164,47 @@ static void withhold(struct xs_queue *q)
 	else if (q->stalled)
 		to = XSCHED_STATE_STALLED;
 	else if (q->state != XSCHED_STATE_IDLE &&
-		 q->state != XSCHED_STATE_WAITING && xs_slot_withdraw(q))
+		 q->state != XSCHED_STATE_WAITING && !q->stopped &&
+		 xs_slot_withdraw(q))
 		to = XSCHED_STATE_DRAINING;
 	set_state(q, to);
 }
 
 /* Withdrawals go first, so a device never seems to have a holder too many. */
+void xs_queue_follow(struct xs_queue *q, bool chosen)
+{
+	xs_list_del(&q->node.changed);
+	if (chosen)
+		xs_list_add_tail(&q->node.changed, &q->rq->sched->chosen);
+	else
+		withhold(q);
+}
+
+static void grant(struct xs_queue *q)
+{
+	xs_list_del(&q->node.changed);
+	if (!xs_gang_of(q) && xs_turn_defers(q))
+		withhold(q);
+	else
+		set_state(q, XSCHED_STATE_GRANTED);
+}
+
 void xs_sched_commit(struct xs_sched *sched)
 {
 	for (;;) {
 		struct xs_queue *q = first_queue(&sched->changed);
 
-		if (q && q->node.on) {
-			xs_list_move_tail(&q->node.changed, &sched->chosen);
+		if (q && xs_gang_of(q)) {
+			xs_list_del(&q->node.changed);
+			xs_gang_touch(xs_gang_of(q));
 		} else if (q) {
-			xs_list_del(&q->node.changed);
-			withhold(q);
+			xs_queue_follow(q, q->node.on);
+		} else if (sched->gangs_changed) {
+			xs_gangs_decide(sched);
+		} else if (!xs_list_empty(&sched->chosen)) {
+			grant(first_queue(&sched->chosen));
 		} else {
-			q = first_queue(&sched->chosen);
-			if (!q)
-				return;
-			xs_list_del(&q->node.changed);
-			if (xs_turn_defers(q))
-				withhold(q);
-			else
-				set_state(q, XSCHED_STATE_GRANTED);
+			return;
 		}
 	}
 }
@@ -188,6 +214,7 @@ void xs_sched_init(struct xs_sched *sched, const struct xs_host_ops *ops)
 	sched->ops = ops;
 	xs_list_init(&sched->changed);
 	xs_list_init(&sched->chosen);
+	xs_list_init(&sched->gangs);
 	xs_list_init(&sched->shared.granted);
 }
 

@@ -17,8 +17,10 @@
  * calls in a lock of its own, xs_sched_begin() and xs_sched_end().
  */
 
+struct xs_gang;
 struct xs_policy;
 struct xs_queue;
+struct xs_rank;
 struct xs_rq;
 
 enum xs_knob {
@@ -45,12 +47,15 @@ enum xs_counter {
  * @wake: the queue's slot has changed in a way that its client waits for
  * @event: optional: something has happened to @q, which is now in @state; or to
  *	@rq, if @q is NULL. &xs_sched.reason says why.
+ * @park: needed with xs_queue_offer_level(): stop the queue's launched work at
+ *	@level and then call xs_queue_stopped(), or with 0 let it go on
  * @cpu_priority: optional: that of the queue's process, higher being more urgent
  */
 struct xs_host_ops {
 	void (*wake)(struct xs_queue *q);
 	void (*event)(struct xs_rq *rq, struct xs_queue *q,
 		      enum xsched_event event, enum xsched_state state);
+	void (*park)(struct xs_queue *q, u32 level);
 	s32 (*cpu_priority)(struct xs_queue *q);
 };
 
@@ -61,6 +66,7 @@ struct xs_host_ops {
  * @granted: those that are granted
  * @nr_queues: how many there are
  * @nr_blocked: how many compete and are not granted
+ * @gang_mark: scratch space for gang.c
  */
 struct xs_domain {
 	struct xs_node root;
@@ -68,6 +74,7 @@ struct xs_domain {
 	struct xs_list granted;
 	u32 nr_queues;
 	u32 nr_blocked;
+	u64 gang_mark;
 };
 
 /**
@@ -80,6 +87,9 @@ struct xs_domain {
  * @reason: what set off the decision that is being made
  * @seq: source of &xs_node.seq
  * @shared: the domain of all devices whose policy is machine-wide
+ * @gangs: in the order in which they are admitted
+ * @nr_gangs_waiting: how many are ready and do not run
+ * @gangs_changed: whether they have to be decided again
  */
 struct xs_sched {
 	struct xs_clock clock;
@@ -90,6 +100,9 @@ struct xs_sched {
 	enum xsched_reason reason;
 	u64 seq;
 	struct xs_domain shared;
+	struct xs_list gangs;
+	u32 nr_gangs_waiting;
+	bool gangs_changed;
 };
 
 /**
@@ -129,6 +142,18 @@ struct xs_floor {
 };
 
 /**
+ * struct xs_claim - what gangs want of a device, in one round of decisions
+ * @claimed: the last round in which a gang was admitted to it
+ * @occupied: the last in which a gang was still on it
+ * @occupant: that gang; only for comparing, and only in that round
+ */
+struct xs_claim {
+	u64 claimed;
+	u64 occupied;
+	const struct xs_gang *occupant;
+};
+
+/**
  * struct xs_rq - the run queue of one device
  * @sched: its scheduler
  * @policy: its policy
@@ -144,6 +169,7 @@ struct xs_floor {
  * @kdeadline: the last XSCHED_HINT_KDEADLINE that was set
  * @turns: see there
  * @floor: see there
+ * @claim: see there
  */
 struct xs_rq {
 	struct xs_sched *sched;
@@ -160,6 +186,7 @@ struct xs_rq {
 	u32 kdeadline;
 	struct xs_turns turns;
 	struct xs_floor floor;
+	struct xs_claim claim;
 };
 
 /**
@@ -192,6 +219,7 @@ struct xs_cap {
  * @share: its weight; a process's is its last XSCHED_HINT_SHARE
  * @limit: its cap; a process's is its last XSCHED_HINT_CAP
  * @cap: enforces that
+ * @rank: for a process of a gang
  */
 struct xs_group {
 	struct xs_rq *rq;
@@ -205,6 +233,7 @@ struct xs_group {
 	u32 share;
 	u32 limit;
 	struct xs_cap cap;
+	struct xs_rank *rank;
 };
 
 /**
@@ -255,6 +284,9 @@ struct xs_feedback {
  * @seen: its progress at the last sample
  * @seen_at: when that last differed
  * @stalled: whether the watchdog has given up on it
+ * @stopped: whether it is parked, and nothing of it runs
+ * @parked: the level that it is parked at, or 0
+ * @offered_level: the deepest that its driver offers
  * @rerank: for the policy: has the queue ranked again
  * @feedback: for the policy
  */
@@ -294,6 +326,9 @@ struct xs_queue {
 	u64 seen;
 	u64 seen_at;
 	bool stalled;
+	bool stopped;
+	u32 parked;
+	u32 offered_level;
 	struct xs_timer rerank;
 	struct xs_feedback feedback;
 };
@@ -325,6 +360,10 @@ void xs_group_add(struct xs_group *group);
 void xs_group_remove(struct xs_group *group);
 void xs_group_set(struct xs_group *group, u32 share, u32 limit);
 void xs_group_move(struct xs_group *process, struct xs_group *up);
+
+/* level.c */
+void xs_queue_offer_level(struct xs_queue *q, u32 level);
+void xs_queue_stopped(struct xs_queue *q);
 
 /* account.c */
 u64 xs_queue_device_ns(struct xs_queue *q);

@@ -62,11 +62,14 @@ static u32 choose_depth(const struct xs_queue *q)
 {
 	const struct xs_rq *rq = q->rq;
 
+	if (xs_queue_level(q) > 1)
+		return 0;
 	for (const struct xs_group *g = q->process; g; g = g->up) {
 		if (g->cap.percent < 100)
 			return 1;
 	}
-	if (!rq->policy->by_priority || rq->knob[XS_KNOB_FLOOR_PERCENT])
+	if (!rq->policy->by_priority || q->process->rank ||
+	    rq->knob[XS_KNOB_FLOOR_PERCENT])
 		return rq->domain->nr_queues > 1 ? 1 : 2;
 	if (urgency(q) < top_urgency(rq->domain))
 		return 1;
@@ -81,7 +84,7 @@ void xs_slot_publish(struct xs_queue *q, enum xsched_state state)
 	if (state == XSCHED_STATE_GRANTED) {
 		depth = choose_depth(q);
 		flags = XSCHED_GRANT_RUN;
-		if (depth != 1)
+		if (depth != 1 && xs_queue_level(q) == 1)
 			flags |= XSCHED_GRANT_UNRIVALLED;
 	} else if (state == XSCHED_STATE_STALLED) {
 		/* What it is stuck on may be work that it has yet to start. */
@@ -92,6 +95,7 @@ void xs_slot_publish(struct xs_queue *q, enum xsched_state state)
 
 	WRITE_ONCE(slot->batch_us, q->rq->knob[XS_KNOB_PREEMPT_US]);
 	WRITE_ONCE(slot->depth, depth);
+	WRITE_ONCE(slot->level, xs_queue_level(q));
 	WRITE_ONCE(slot->priority, q->hint[XSCHED_HINT_SUSPENDED] ?
 					   XSCHED_PRIORITY_NEVER :
 					   q->hint[XSCHED_HINT_PRIORITY]);

@@ -66,15 +66,23 @@ static u64 slice_of(const struct xs_queue *q)
 		     q->hint[XSCHED_HINT_TIMESLICE] * NSEC_PER_USEC);
 }
 
-static struct xs_queue *first_granted(struct xs_rq *rq)
+/* A queue whose turn it is, and that has begun it; or NULL. */
+static struct xs_queue *current_turn(struct xs_rq *rq)
 {
-	return xs_list_first(&rq->domain->granted, struct xs_queue, state_link);
+	struct xs_queue *q;
+
+	/* A gang's queues may be granted out of turn. */
+	xs_list_for_each(q, &rq->domain->granted, state_link) {
+		if (q->node.on || !q->process->rank)
+			break;
+	}
+	return q;
 }
 
 void xs_turn_expired(struct xs_timer *timer)
 {
 	struct xs_rq *rq = container_of(timer, struct xs_rq, turns.slice);
-	struct xs_queue *q = first_granted(rq);
+	struct xs_queue *q = current_turn(rq);
 
 	if (!q)
 		return;
@@ -123,7 +131,7 @@ void xs_turn_follow(struct xs_queue *q, enum xsched_state from)
 
 	if (xs_state_holds(from) && !xs_state_holds(q->state))
 		charge(q, false);
-	granted = first_granted(rq);
+	granted = current_turn(rq);
 	if (granted == q && from != XSCHED_STATE_GRANTED)
 		turns->began = xs_now(rq);
 

@@ -49,7 +49,7 @@ static bool has_stalled(const struct xs_queue *q)
 	bool still = xs_now(rq) - q->seen_at >= patience;
 
 	if (q->state != XSCHED_STATE_DRAINING)
-		return still && xs_queue_has_work(q) && rq->domain->nr_blocked;
+		return still && xs_queue_has_work(q) && xs_queue_is_envied(q);
 	/* Where the next turn waits for a drain, no progress excuses a long one. */
 	return still ||
 	       (rq->policy->drains && xs_now(rq) - q->since >= patience);
@@ -72,6 +72,16 @@ void xs_watchdog_expired(struct xs_timer *timer)
 	q->rq->sched->reason = XSCHED_REASON_WATCHDOG;
 	q->stalled = true;
 	xs_queue_requeue(q);
+}
+
+/* Stalls a holder now, if it has work on the device. A requeue must follow. */
+void xs_watchdog_give_up(struct xs_queue *q)
+{
+	if (!xs_state_holds(q->state) || !READ_ONCE(q->progress->inflight) ||
+	    !xs_queue_has_work(q))
+		return;
+	q->seen = progress_of(q);
+	q->stalled = true;
 }
 
 /* Whether a stalled queue that rings has shown that it is not stuck. */

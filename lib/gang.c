@@ -1,0 +1,140 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * Gangs and collectives, for the shims of libraries such as HCCL and NCCL.
+ */
+#include <time.h>
+
+#include "internal.h"
+
+#define NAME_SIZE 256
+/* Only a stream that runs on a stalled or a lent grant ever sleeps here. */
+#define RETRY_NS NSEC_PER_MSEC
+/* Ranks on one machine are close in number; others need no channel. */
+#define NEIGHBOURS 15U
+
+static bool has_gangs(void)
+{
+	return xs_process.gangs != XS_GANGS_OFF && !xs_failed() &&
+	       xs_process.transport->join;
+}
+
+static void join(u64 name)
+{
+	int err = has_gangs() ? xs_process.transport->join(name) : 0;
+
+	if (err)
+		xs_fail("cannot join the job's gang", err);
+}
+
+/* While the process connects. */
+void xs_gangs_init(void)
+{
+	char name[NAME_SIZE];
+	bool on;
+
+	xs_process.gangs = XS_GANGS_AUTO;
+	if (!xs_settings_path("XSCHED_GANG", name, sizeof(name)))
+		return;
+
+	/* Numbers are names: a job's id is the obvious one. */
+	if ((name[0] < '0' || name[0] > '9') && xs_parse_bool(name, &on)) {
+		xs_process.gangs = on ? XS_GANGS_AUTO : XS_GANGS_OFF;
+		return;
+	}
+	xs_process.gangs = XS_GANGS_NAMED;
+	join(xs_hash_string(name));
+}
+
+static int tell(struct xs_stream *s, enum xsched_collective_op op, u64 channel)
+{
+	int err;
+
+	if (!has_gangs())
+		return 0;
+	err = xs_process.transport->collective(&s->link, op, channel);
+	/* Collectives on a channel that has found no room still go together. */
+	if (err && err != -EAGAIN && err != -ENOSPC)
+		xs_fail("cannot reach the scheduler", err);
+	return err;
+}
+
+/* The channel of a communicator's transfers between two of its ranks. */
+u64 xs_comm_pair(const struct xs_comm *comm, u32 peer)
+{
+	u64 pair = (u64)min(comm->rank, peer) << 32 | max(comm->rank, peer);
+
+	return xs_hash(comm->id ^ xs_hash(pair + 1, 64), 64) + 1;
+}
+
+static void tell_pairs(struct xs_stream *s, const struct xs_comm *comm,
+		       enum xsched_collective_op op)
+{
+	u32 first = comm->rank - min(comm->rank, NEIGHBOURS);
+	u32 end = min_t(u64, comm->size, comm->rank + 1ULL + NEIGHBOURS);
+
+	for (u32 peer = first; peer < end; peer++) {
+		if (peer != comm->rank)
+			tell(s, op, xs_comm_pair(comm, peer));
+	}
+}
+
+/**
+ * xs_comm_open() - the program has made a communicator
+ * @s: any stream on its device, which must last until xs_comm_close()
+ * @comm: the communicator
+ *
+ * Its ranks become one gang, unless XSCHED_GANG says otherwise.
+ */
+void xs_comm_open(struct xs_stream *s, const struct xs_comm *comm)
+{
+	if (xs_process.gangs == XS_GANGS_AUTO)
+		join(comm->id);
+	tell(s, XSCHED_COLLECTIVE_OPEN, comm->id);
+	tell_pairs(s, comm, XSCHED_COLLECTIVE_OPEN);
+}
+
+/* A rank that goes without this counts as lost, which breaks its gang up. */
+void xs_comm_close(struct xs_stream *s, const struct xs_comm *comm)
+{
+	tell_pairs(s, comm, XSCHED_COLLECTIVE_CLOSE);
+	tell(s, XSCHED_COLLECTIVE_CLOSE, comm->id);
+}
+
+/**
+ * xs_enter_collective() - xs_enter() for a call that other ranks must match
+ * @s: its stream
+ * @call: the call
+ * @channels: for each collective in it, &xs_comm.id; for each transfer,
+ *	xs_comm_pair()
+ * @count: how many, at least 1
+ *
+ * Return: true if xs_leave_collective() must follow the real call.
+ */
+bool xs_enter_collective(struct xs_stream *s, struct xs_call *call,
+			 const u64 *channels, size_t count)
+{
+	const struct timespec pause = { .tv_nsec = RETRY_NS };
+
+	/* The scheduler counts it as launched, so no gate may hold it back. */
+	call->no_gate = true;
+	for (;;) {
+		if (!xs_enter(s, call))
+			return false;
+		if (tell(s, XSCHED_COLLECTIVE_LAUNCH, channels[0]) != -EAGAIN)
+			break;
+		xs_leave(s, call, false, NULL);
+		if (xs_may_run(s))
+			nanosleep(&pause, NULL);
+	}
+	for (size_t i = 1; i < count; i++)
+		tell(s, XSCHED_COLLECTIVE_ADD, channels[i]);
+	return true;
+}
+
+void xs_leave_collective(struct xs_stream *s, struct xs_call *call,
+			 const u64 *channels, size_t count, bool accepted)
+{
+	for (size_t i = 0; !accepted && i < count; i++)
+		tell(s, XSCHED_COLLECTIVE_UNDO, channels[i]);
+	xs_leave(s, call, accepted, NULL);
+}
