@@ -16,9 +16,9 @@ static void flush(struct xs_stream *s)
 	if (s->closed || !s->desc.backend->flush)
 		return;
 	s->nr_users++;
-	pthread_mutex_unlock(&s->lock);
+	xs_mutex_unlock(&s->lock);
 	s->desc.backend->flush(s->desc.handle, s->desc.context);
-	pthread_mutex_lock(&s->lock);
+	xs_mutex_lock(&s->lock);
 	s->nr_users--;
 	xs_signal(s);
 }
@@ -46,9 +46,9 @@ static void serve_batch(struct xs_stream *s, struct xs_batch *b)
 {
 	if (b->gate_due) {
 		b->gate_due = false;
-		pthread_mutex_unlock(&s->lock);
+		xs_mutex_unlock(&s->lock);
 		s->desc.backend->gate_open(b->gate);
-		pthread_mutex_lock(&s->lock);
+		xs_mutex_lock(&s->lock);
 	}
 	if (b->watch_due && !b->nr_calls) {
 		b->watch_due = false;
@@ -70,12 +70,12 @@ static bool release_some(struct xs_stream *s)
 	if (watch)
 		xs_list_del(&watch->link);
 
-	pthread_mutex_unlock(&s->lock);
+	xs_mutex_unlock(&s->lock);
 	if (watch)
 		xs_watch_free(s, watch);
 	if (b)
 		xs_batch_free(s, b);
-	pthread_mutex_lock(&s->lock);
+	xs_mutex_lock(&s->lock);
 	return true;
 }
 
@@ -158,10 +158,10 @@ void xs_advance(struct xs_stream *s)
 /* For the helper threads, after a change of grant. */
 void xs_stream_poke(struct xs_stream *s, void *unused)
 {
-	pthread_mutex_lock(&s->lock);
+	xs_mutex_lock(&s->lock);
 	xs_advance(s);
 	xs_helpers_tick(xs_next_tick(s));
-	pthread_mutex_unlock(&s->lock);
+	xs_mutex_unlock(&s->lock);
 }
 
 /* For the same, at xs_next_tick() or earlier. */
@@ -169,7 +169,7 @@ void xs_stream_tick(struct xs_stream *s, void *unused)
 {
 	u64 still;
 
-	pthread_mutex_lock(&s->lock);
+	xs_mutex_lock(&s->lock);
 	still = xs_clock_ns() - s->window.moved;
 	if (xs_is_polled(s) && s->open && s->open == xs_head(s) &&
 	    s->open->launched && !s->open->nr_calls) {
@@ -181,5 +181,5 @@ void xs_stream_tick(struct xs_stream *s, void *unused)
 	xs_window_tick(s);
 	xs_advance(s);
 	xs_helpers_tick(xs_next_tick(s));
-	pthread_mutex_unlock(&s->lock);
+	xs_mutex_unlock(&s->lock);
 }

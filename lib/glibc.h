@@ -28,7 +28,6 @@ XS_PIN(dlclose, "2.2.5");
 XS_PIN(dlerror, "2.2.5");
 XS_PIN(dlopen, "2.2.5");
 XS_PIN(dlvsym, "2.2.5");
-XS_PIN(pthread_condattr_setclock, "2.3.3");
 XS_PIN(pthread_create, "2.2.5");
 XS_PIN(pthread_detach, "2.2.5");
 XS_PIN(pthread_once, "2.2.5");

@@ -3,13 +3,14 @@
  * The engine's two threads, which start when a stream first has to wait. One
  * waits for grants. The other ticks while a stream waits for the runtime.
  */
+#include <pthread.h>
 #include <signal.h>
 #include <sys/prctl.h>
 
 #include "internal.h"
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static pthread_cond_t wanted;
+static struct xs_mutex lock;
+static struct xs_cond wanted;
 /* Written under the lock, and read without it as a shortcut. */
 static bool started;
 static u64 tick_at = U64_MAX;
@@ -20,12 +21,10 @@ void xs_helpers_tick(u64 when)
 	/* The ticker resets this first, and then takes each stream's lock. */
 	if (READ_ONCE(tick_at) <= when)
 		return;
-	pthread_mutex_lock(&lock);
+	xs_mutex_lock(&lock);
 	WRITE_ONCE(tick_at, min(tick_at, when));
-	pthread_mutex_unlock(&lock);
-	/* Pairs with the release in start(). */
-	if (smp_load_acquire(&started))
-		pthread_cond_signal(&wanted);
+	xs_mutex_unlock(&lock);
+	xs_cond_broadcast(&wanted);
 }
 
 static void *follow_grants(void *unused)
@@ -50,11 +49,11 @@ static void *tick(void *unused)
 	/* A device may stand idle until a poll, so polls must be on time. */
 	prctl(PR_SET_TIMERSLACK, NSEC_PER_USEC);
 	for (;;) {
-		pthread_mutex_lock(&lock);
+		xs_mutex_lock(&lock);
 		while (xs_clock_ns() < tick_at)
 			xs_cond_wait(&wanted, &lock, tick_at);
 		WRITE_ONCE(tick_at, U64_MAX);
-		pthread_mutex_unlock(&lock);
+		xs_mutex_unlock(&lock);
 
 		xs_streams_visit(NULL, xs_stream_tick, NULL);
 	}
@@ -62,7 +61,7 @@ static void *tick(void *unused)
 }
 
 /* Signals are the program's, so the thread starts with all of them blocked. */
-int xs_thread_start(void *(*run)(void *))
+static int thread_start(void *(*run)(void *))
 {
 	sigset_t all, old;
 	pthread_t thread;
@@ -79,18 +78,16 @@ int xs_thread_start(void *(*run)(void *))
 
 static void start(void)
 {
-	pthread_mutex_lock(&lock);
+	xs_mutex_lock(&lock);
 	if (!started) {
 		int err;
 
-		xs_cond_init(&wanted);
-		err = xs_thread_start(tick) ?: xs_thread_start(follow_grants);
+		err = thread_start(tick) ?: thread_start(follow_grants);
 		if (err)
 			xs_fail("cannot start a thread", err);
-		/* Pairs with the acquires of those who signal the ticker. */
-		smp_store_release(&started, true);
+		WRITE_ONCE(started, true);
 	}
-	pthread_mutex_unlock(&lock);
+	xs_mutex_unlock(&lock);
 }
 
 /**
@@ -99,15 +96,15 @@ static void start(void)
  */
 void xs_helpers_need(u64 when)
 {
-	/* Pairs with the release in start(). */
-	if (!smp_load_acquire(&started))
+	if (!READ_ONCE(started))
 		start();
 	xs_helpers_tick(when);
 }
 
 void xs_helpers_forget(void)
 {
-	pthread_mutex_init(&lock, NULL);
+	lock = (struct xs_mutex){};
+	wanted = (struct xs_cond){};
 	started = false;
 	tick_at = U64_MAX;
 }

@@ -16,7 +16,7 @@ struct loan {
 	unsigned int events;
 };
 
-static pthread_mutex_t loans_lock = PTHREAD_MUTEX_INITIALIZER;
+static struct xs_mutex loans_lock;
 static struct xs_list loans = XS_LIST_INIT(loans);
 static u64 searches;
 
@@ -68,9 +68,9 @@ static void update_locked(void)
 /* To be called when priorities may have changed. */
 void xs_loans_update(void)
 {
-	pthread_mutex_lock(&loans_lock);
+	xs_mutex_lock(&loans_lock);
 	update_locked();
-	pthread_mutex_unlock(&loans_lock);
+	xs_mutex_unlock(&loans_lock);
 }
 
 static struct loan *find(const struct xs_stream *waiter,
@@ -95,7 +95,7 @@ bool xs_loan_add(struct xs_stream *waiter, struct xs_stream *source)
 {
 	struct loan *loan;
 
-	pthread_mutex_lock(&loans_lock);
+	xs_mutex_lock(&loans_lock);
 	loan = find(waiter, source) ?: calloc(1, sizeof(*loan));
 	if (loan && !loan->events++) {
 		loan->waiter = waiter;
@@ -104,7 +104,7 @@ bool xs_loan_add(struct xs_stream *waiter, struct xs_stream *source)
 		count_loans(source, 1);
 		update_locked();
 	}
-	pthread_mutex_unlock(&loans_lock);
+	xs_mutex_unlock(&loans_lock);
 	return loan;
 }
 
@@ -112,7 +112,7 @@ void xs_loan_drop(struct xs_stream *waiter, struct xs_stream *source)
 {
 	struct loan *loan;
 
-	pthread_mutex_lock(&loans_lock);
+	xs_mutex_lock(&loans_lock);
 	loan = find(waiter, source);
 	if (loan && !--loan->events) {
 		update_locked();
@@ -120,7 +120,7 @@ void xs_loan_drop(struct xs_stream *waiter, struct xs_stream *source)
 		xs_list_del(&loan->link);
 		free(loan);
 	}
-	pthread_mutex_unlock(&loans_lock);
+	xs_mutex_unlock(&loans_lock);
 }
 
 static bool holds_device(const struct xs_stream *s)
@@ -155,15 +155,15 @@ bool xs_loan_covers(const struct xs_stream *s)
 	if (!READ_ONCE(s->borrower.nr_loans))
 		return false;
 
-	pthread_mutex_lock(&loans_lock);
+	xs_mutex_lock(&loans_lock);
 	searches++;
 	covered = holder_waits_for(s);
-	pthread_mutex_unlock(&loans_lock);
+	xs_mutex_unlock(&loans_lock);
 	return covered;
 }
 
 void xs_loans_forget(void)
 {
-	pthread_mutex_init(&loans_lock, NULL);
+	loans_lock = (struct xs_mutex){};
 	xs_list_init(&loans);
 }

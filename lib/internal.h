@@ -8,13 +8,14 @@
 #ifndef XS_INTERNAL_H
 #define XS_INTERNAL_H
 
-#include <pthread.h>
-
 #include "engine.h"
 #include "kmod/core/hints.h"
 #include "kmod/core/list.h"
+#include "lock.h"
 #include "settings.h"
 #include "transport.h"
+
+#define noinline __attribute__((__noinline__))
 
 #define XS_BATCH_COMMANDS_MAX 256
 
@@ -34,9 +35,11 @@
  * @nr_calls: calls that have entered it and not left
  * @nr_blocking: how many of them may wait for their command
  * @nr_watches: started watches that have not ended
+ * @roomy_size: below this size, a command only has to be counted; not zero only
+ *	while it is open, and behind its gate
  * @launched: whether it may run
  * @in_window: whether it counts against what the stream may have in flight
- * @gate_used: whether an accepted command waits for @gate
+ * @gate_used: whether later commands are behind one that waits for @gate
  * @gate_due: whether @gate has yet to be opened, now that it is launched
  * @watch_due: whether it is closed, and @events have yet to be started
  * @unmarked: whether its last command has no event, and no mark behind it
@@ -57,6 +60,7 @@ struct xs_batch {
 	u32 nr_calls;
 	u32 nr_blocking;
 	u32 nr_watches;
+	u32 roomy_size;
 	bool launched;
 	bool in_window;
 	bool gate_used;
@@ -177,8 +181,8 @@ struct xs_stream {
 	u32 opens;
 	struct xs_borrower borrower;
 
-	pthread_mutex_t lock;
-	pthread_cond_t changed;
+	struct xs_mutex lock;
+	struct xs_cond changed;
 	struct xs_list batches;
 	struct xs_batch *open;
 	struct xs_batch *pending;
@@ -237,11 +241,6 @@ static inline bool xs_failed(void)
 	return READ_ONCE(xs_process.failed);
 }
 
-/* clock.c */
-u64 xs_clock_ns(void);
-void xs_cond_init(pthread_cond_t *cond);
-bool xs_cond_wait(pthread_cond_t *cond, pthread_mutex_t *lock, u64 until);
-
 static inline bool xs_is_polled(const struct xs_stream *s)
 {
 	return !s->desc.backend->notify;
@@ -255,7 +254,7 @@ static inline struct xs_batch *xs_head(const struct xs_stream *s)
 static inline void xs_signal(struct xs_stream *s)
 {
 	if (s->nr_queued)
-		pthread_cond_broadcast(&s->changed);
+		xs_cond_broadcast(&s->changed);
 }
 
 /* stream.c */
@@ -324,7 +323,6 @@ void xs_loans_forget(void);
 void xs_gangs_init(void);
 
 /* helpers.c */
-int xs_thread_start(void *(*run)(void *));
 void xs_helpers_need(u64 when);
 void xs_helpers_tick(u64 when);
 void xs_helpers_forget(void);

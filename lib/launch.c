@@ -36,7 +36,7 @@ static bool owes_pardon(const struct xs_stream *s, u32 flags)
 	       (s->progressed || !s->inflight);
 }
 
-static bool launch_one(struct xs_stream *s)
+static noinline bool launch_one(struct xs_stream *s)
 {
 	struct xs_batch *b = s->pending;
 
@@ -53,13 +53,14 @@ static bool launch_one(struct xs_stream *s)
 		xs_list_item(&s->batches, b->link.next, struct xs_batch, link);
 	s->inflight++;
 	b->launched = true;
+	b->roomy_size = 0;
 	b->started = xs_clock_ns();
 	b->gate_due = b->gate;
 	if (!b->overtaken)
 		xs_window_add(s, b);
 	xs_batch_settle(s, b);
 	if (s->nr_held)
-		pthread_cond_broadcast(&s->changed);
+		xs_cond_broadcast(&s->changed);
 	return true;
 }
 

@@ -25,8 +25,8 @@ struct local_queue {
 
 /* All under the lock. Devices are few, and stay until the process ends. */
 static struct local {
-	pthread_mutex_t lock;
-	pthread_cond_t changed;
+	struct xs_mutex lock;
+	struct xs_cond changed;
 	struct xs_sched sched;
 	const struct xs_policy *policy;
 	struct xs_list devices;
@@ -58,7 +58,7 @@ static const struct xs_host_ops host_ops = { .wake = wake };
 
 static void lock(void)
 {
-	pthread_mutex_lock(&local.lock);
+	xs_mutex_lock(&local.lock);
 	xs_sched_begin(&local.sched, xs_clock_ns());
 }
 
@@ -69,9 +69,9 @@ static void unlock(void)
 
 	local.alarm = min(local.alarm, deadline);
 	local.wake = false;
-	pthread_mutex_unlock(&local.lock);
+	xs_mutex_unlock(&local.lock);
 	if (signal)
-		pthread_cond_broadcast(&local.changed);
+		xs_cond_broadcast(&local.changed);
 }
 
 static bool local_open(void)
@@ -84,8 +84,6 @@ static bool local_open(void)
 	else if (settings->policy)
 		local.policy = xs_policy_find(settings->policy);
 
-	pthread_mutex_init(&local.lock, NULL);
-	xs_cond_init(&local.changed);
 	xs_list_init(&local.devices);
 	xs_sched_init(&local.sched, &host_ops);
 	return true;

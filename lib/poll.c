@@ -21,9 +21,9 @@ static bool has_ended(struct xs_stream *s, const struct xs_watch *watch)
 	if (!watch->event)
 		return READ_ONCE(watch->source->completed) >= watch->source_seq;
 
-	pthread_mutex_unlock(&s->lock);
+	xs_mutex_unlock(&s->lock);
 	ended = s->desc.backend->finished(watch->event);
-	pthread_mutex_lock(&s->lock);
+	xs_mutex_lock(&s->lock);
 	return ended;
 }
 

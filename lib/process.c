@@ -2,6 +2,7 @@
 /*
  * The engine in one process: connecting, failing open, and fork.
  */
+#include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -10,7 +11,7 @@
 
 struct xs_process xs_process;
 
-static pthread_mutex_t connect_lock = PTHREAD_MUTEX_INITIALIZER;
+static struct xs_mutex connect_lock;
 static enum {
 	UNTRIED,
 	CONNECTED,
@@ -50,12 +51,12 @@ static void complain(const char *message)
 
 static void before_fork(void)
 {
-	pthread_mutex_lock(&connect_lock);
+	xs_mutex_lock(&connect_lock);
 }
 
 static void after_fork_in_parent(void)
 {
-	pthread_mutex_unlock(&connect_lock);
+	xs_mutex_unlock(&connect_lock);
 }
 
 /* Other threads may have held any lock, so the parent's state is abandoned. */
@@ -70,7 +71,7 @@ static void after_fork_in_child(void)
 	xs_process.generation++;
 	xs_process.failed = false;
 	connection = UNTRIED;
-	pthread_mutex_unlock(&connect_lock);
+	xs_mutex_unlock(&connect_lock);
 }
 
 static void watch_forks(void)
@@ -101,11 +102,11 @@ bool xs_connect(void)
 	bool connected;
 
 	pthread_once(&once, watch_forks);
-	pthread_mutex_lock(&connect_lock);
+	xs_mutex_lock(&connect_lock);
 	if (connection == UNTRIED)
 		connection = try_connect() ? CONNECTED : UNSCHEDULED;
 	connected = connection == CONNECTED;
-	pthread_mutex_unlock(&connect_lock);
+	xs_mutex_unlock(&connect_lock);
 	errno = saved;
 	return connected && !xs_failed();
 }

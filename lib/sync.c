@@ -46,37 +46,37 @@ u64 xs_sync_begin(void)
 /* To be called after that wait has succeeded, for each of the streams. */
 void xs_sync_end(struct xs_stream *s, u64 ticket)
 {
-	pthread_mutex_lock(&s->lock);
+	xs_mutex_lock(&s->lock);
 	/* Another thread may have submitted since the wait began. */
 	if (s->ticket < ticket && !has_calls(s))
 		assume_finished(s);
 	else
 		s->poll_due = true;
 	xs_advance(s);
-	pthread_mutex_unlock(&s->lock);
+	xs_mutex_unlock(&s->lock);
 }
 
 /* Some of the stream's work has probably finished, so find out now. */
 void xs_stream_check(struct xs_stream *s)
 {
-	pthread_mutex_lock(&s->lock);
+	xs_mutex_lock(&s->lock);
 	if (s->open && s->open->launched && !s->open->nr_calls)
 		xs_batch_seal(s);
 	s->poll_due = true;
 	xs_advance(s);
-	pthread_mutex_unlock(&s->lock);
+	xs_mutex_unlock(&s->lock);
 }
 
 /* Until the next xs_enter(), the engine marks the stream no more. */
 void xs_stream_let_go(struct xs_stream *s)
 {
-	pthread_mutex_lock(&s->lock);
+	xs_mutex_lock(&s->lock);
 	if (s->open)
 		xs_batch_seal(s);
 	xs_advance(s);
 	while (s->nr_users)
 		xs_stream_wait(s, U64_MAX);
-	pthread_mutex_unlock(&s->lock);
+	xs_mutex_unlock(&s->lock);
 }
 
 /**
@@ -89,12 +89,12 @@ void xs_stream_let_go(struct xs_stream *s)
  */
 void xs_stream_abandon(struct xs_stream *s)
 {
-	pthread_mutex_lock(&s->lock);
+	xs_mutex_lock(&s->lock);
 	do {
 		assume_finished(s);
 		xs_advance(s);
 		while (s->serving || s->nr_users)
 			xs_stream_wait(s, U64_MAX);
 	} while (!xs_list_empty(&s->watches) || !xs_list_empty(&s->needs));
-	pthread_mutex_unlock(&s->lock);
+	xs_mutex_unlock(&s->lock);
 }

@@ -82,7 +82,8 @@ static void add_gate(struct submission *sub)
 	sub->list = list;
 }
 
-static void adapt(struct submission *sub, cl_command_queue queue)
+static __attribute__((noinline)) void adapt(struct submission *sub,
+					    cl_command_queue queue)
 {
 	depend(sub->stream, &sub->call, queue, sub->count, sub->list);
 	if (sub->call.gate)
@@ -109,7 +110,8 @@ static inline void begin(struct submission *sub, cl_command_queue queue,
 }
 
 /* Returns a reference to the command's event, or NULL. */
-static cl_event take_event(struct submission *sub, cl_int err)
+static __attribute__((noinline)) cl_event take_event(struct submission *sub,
+						     cl_int err)
 {
 	if (sub->call.gate && sub->list != sub->short_list)
 		free((void *)sub->list);

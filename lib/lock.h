@@ -1,0 +1,52 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/*
+ * Futex locks. Every command takes one twice, and glibc's are function calls
+ * that cost more than all the rest of that path. These are also valid when
+ * zeroed, which is all that a forked child has to do, and waiting on them is no
+ * cancellation point for the program.
+ */
+#ifndef XS_LOCK_H
+#define XS_LOCK_H
+
+#include "kmod/core/env.h"
+
+enum {
+	XS_UNLOCKED,
+	XS_LOCKED,
+	XS_CONTENDED
+};
+
+struct xs_mutex {
+	u32 state;
+};
+
+struct xs_cond {
+	u32 seq;
+	u32 waiters;
+};
+
+void xs_mutex_lock_slow(struct xs_mutex *mutex);
+void xs_mutex_unlock_slow(struct xs_mutex *mutex);
+
+static inline void xs_mutex_lock(struct xs_mutex *mutex)
+{
+	u32 state = XS_UNLOCKED;
+
+	if (!__atomic_compare_exchange_n(&mutex->state, &state, XS_LOCKED,
+					 false, __ATOMIC_ACQUIRE,
+					 __ATOMIC_RELAXED))
+		xs_mutex_lock_slow(mutex);
+}
+
+static inline void xs_mutex_unlock(struct xs_mutex *mutex)
+{
+	if (__atomic_exchange_n(&mutex->state, XS_UNLOCKED, __ATOMIC_RELEASE) !=
+	    XS_LOCKED)
+		xs_mutex_unlock_slow(mutex);
+}
+
+u64 xs_clock_ns(void);
+bool xs_cond_wait(struct xs_cond *cond, struct xs_mutex *mutex, u64 until);
+void xs_cond_broadcast(struct xs_cond *cond);
+
+#endif /* XS_LOCK_H */
