@@ -70,6 +70,7 @@ void xs_batch_close(struct xs_stream *s)
 	struct xs_batch *b = s->open;
 
 	s->open = NULL;
+	b->roomy_size = 0;
 	b->watch_due = true;
 	xs_batch_settle(s, b);
 }
@@ -89,12 +90,13 @@ void xs_batch_seal(struct xs_stream *s)
 	}
 
 	b->sealing = true;
+	b->roomy_size = 0;
 	b->nr_calls++;
 	s->window.commands += b->in_window;
 	s->nr_users++;
-	pthread_mutex_unlock(&s->lock);
+	xs_mutex_unlock(&s->lock);
 	mark = s->desc.backend->mark(s->desc.handle, s->desc.context);
-	pthread_mutex_lock(&s->lock);
+	xs_mutex_lock(&s->lock);
 	if (mark)
 		xs_watch_keep(s, b, mark);
 	s->nr_users--;

@@ -11,6 +11,7 @@ SHIM_NAMES := $(patsubst lib/shim/%/,%,$(wildcard lib/shim/*/))
 SHIMS := $(SHIM_NAMES:%=$(O)/lib/libshim%.so)
 
 $(O)/obj/lib/%.o: XS_CPPFLAGS += -include lib/glibc.h
+$(O)/obj/lib/%.o: XS_CFLAGS += -fno-plt -fno-semantic-interposition
 
 # Before glibc 2.34, the functions that glibc.h pins lived in these two. The
 # libraries have threads and callbacks, so they are never unloaded.

@@ -8,7 +8,7 @@
 
 #define HASH_BITS 8
 
-static pthread_mutex_t table_lock = PTHREAD_MUTEX_INITIALIZER;
+static struct xs_mutex table_lock;
 static struct xs_stream *table[1 << HASH_BITS];
 /* Has closed streams too, until their work is done. */
 static struct xs_list streams = XS_LIST_INIT(streams);
@@ -47,8 +47,6 @@ static void stream_init(struct xs_stream *s, const struct xs_stream_desc *desc)
 	s->opens = 1;
 	s->borrower.inherited = XSCHED_PRIORITY_NEVER;
 	s->window.stretch = 1;
-	pthread_mutex_init(&s->lock, NULL);
-	xs_cond_init(&s->changed);
 	xs_list_init(&s->batches);
 	xs_list_init(&s->chores);
 	xs_list_init(&s->spent);
@@ -56,6 +54,17 @@ static void stream_init(struct xs_stream *s, const struct xs_stream_desc *desc)
 	xs_list_init(&s->needs);
 	xs_list_init(&s->new_needs);
 	xs_list_init(&s->ended);
+}
+
+/* If this fails, the queue has level 1, which always works. */
+static void bind_driver(const struct xs_stream *s)
+{
+	uint64_t cookie;
+	int file;
+
+	if (s->desc.bind && xs_process.transport->bind &&
+	    !s->desc.bind(s->desc.handle, &file, &cookie))
+		xs_process.transport->bind(&s->link, file, cookie);
 }
 
 static struct xs_stream *stream_new(const struct xs_stream_desc *desc)
@@ -93,13 +102,14 @@ void xs_stream_open(const struct xs_stream_desc *desc)
 		return;
 	}
 	stream_init(s, desc);
+	bind_driver(s);
 
-	pthread_mutex_lock(&table_lock);
+	xs_mutex_lock(&table_lock);
 	at = &table[xs_hash((uintptr_t)desc->handle, HASH_BITS)];
 	s->hash_next = *at;
 	*at = s;
 	xs_list_add_tail(&s->all, &streams);
-	pthread_mutex_unlock(&table_lock);
+	xs_mutex_unlock(&table_lock);
 }
 
 /* The program has taken another reference to the queue. */
@@ -107,11 +117,11 @@ void xs_stream_retain(const struct xs_backend *backend, void *handle)
 {
 	struct xs_stream *s;
 
-	pthread_mutex_lock(&table_lock);
+	xs_mutex_lock(&table_lock);
 	s = *find(backend, handle);
 	if (s)
 		s->opens++;
-	pthread_mutex_unlock(&table_lock);
+	xs_mutex_unlock(&table_lock);
 }
 
 /**
@@ -125,23 +135,23 @@ void xs_stream_close(const struct xs_backend *backend, void *handle)
 {
 	struct xs_stream **at, *s;
 
-	pthread_mutex_lock(&table_lock);
+	xs_mutex_lock(&table_lock);
 	at = find(backend, handle);
 	s = *at && !--(*at)->opens ? *at : NULL;
 	if (s) {
 		*at = s->hash_next;
 		WRITE_ONCE(epoch, epoch + 1);
 	}
-	pthread_mutex_unlock(&table_lock);
+	xs_mutex_unlock(&table_lock);
 	if (!s)
 		return;
 
 	xs_stream_let_go(s);
-	pthread_mutex_lock(&s->lock);
+	xs_mutex_lock(&s->lock);
 	s->closed = true;
 	while (s->nr_users)
 		xs_stream_wait(s, U64_MAX);
-	pthread_mutex_unlock(&s->lock);
+	xs_mutex_unlock(&s->lock);
 	xs_stream_put(s);
 }
 
@@ -171,12 +181,12 @@ struct xs_stream *xs_stream_find(const struct xs_backend *backend, void *handle)
 	    last.epoch == READ_ONCE(epoch))
 		return last.stream;
 
-	pthread_mutex_lock(&table_lock);
+	xs_mutex_lock(&table_lock);
 	last.backend = backend;
 	last.handle = handle;
 	last.stream = *find(backend, handle);
 	last.epoch = last.stream ? epoch : 0;
-	pthread_mutex_unlock(&table_lock);
+	xs_mutex_unlock(&table_lock);
 	return last.stream;
 }
 
@@ -190,11 +200,11 @@ struct xs_stream *xs_stream_get(const struct xs_backend *backend, void *handle)
 {
 	struct xs_stream *s;
 
-	pthread_mutex_lock(&table_lock);
+	xs_mutex_lock(&table_lock);
 	s = *find(backend, handle);
 	if (s)
 		xs_stream_ref(s);
-	pthread_mutex_unlock(&table_lock);
+	xs_mutex_unlock(&table_lock);
 	return s;
 }
 
@@ -203,16 +213,14 @@ void xs_stream_put(struct xs_stream *s)
 	if (!s || __atomic_sub_fetch(&s->refs, 1, __ATOMIC_ACQ_REL))
 		return;
 
-	pthread_mutex_lock(&table_lock);
+	xs_mutex_lock(&table_lock);
 	xs_list_del(&s->all);
-	pthread_mutex_unlock(&table_lock);
+	xs_mutex_unlock(&table_lock);
 
 	if (!xs_failed())
 		xs_process.transport->destroy(&s->link);
 	if (s->desc.free_context)
 		s->desc.free_context(s->desc.context);
-	pthread_cond_destroy(&s->changed);
-	pthread_mutex_destroy(&s->lock);
 	free(s);
 }
 
@@ -231,12 +239,12 @@ static struct xs_stream *ref_next(struct xs_list *after)
 {
 	struct xs_stream *s;
 
-	pthread_mutex_lock(&table_lock);
+	xs_mutex_lock(&table_lock);
 	do {
 		after = after->next;
 		s = xs_list_item(&streams, after, struct xs_stream, all);
 	} while (s && !ref_unless_dying(s));
-	pthread_mutex_unlock(&table_lock);
+	xs_mutex_unlock(&table_lock);
 	return s;
 }
 
@@ -260,7 +268,7 @@ void xs_streams_visit(const struct xs_backend *backend,
 
 void xs_streams_forget(void)
 {
-	pthread_mutex_init(&table_lock, NULL);
+	table_lock = (struct xs_mutex){};
 	memset(table, 0, sizeof(table));
 	xs_list_init(&streams);
 	epoch++;

@@ -10,24 +10,24 @@
 /* A runtime may build one call from another, which must not count again. */
 static __thread bool in_call __attribute__((tls_model("initial-exec")));
 
-static inline bool below(u32 count, u32 limit)
+static inline u32 size_limit(const struct xs_stream *s)
 {
-	return !limit || count < limit;
+	u32 batch_size = READ_ONCE(s->link.grant->batch_size) ?: U32_MAX;
+	u32 threshold = READ_ONCE(s->link.grant->threshold) ?: U32_MAX;
+	u32 limit = min(batch_size, threshold);
+
+	return min_t(u32, limit, XS_BATCH_COMMANDS_MAX);
 }
 
 /* Whether a batch has room for one more command, estimated at @cost. */
 static inline bool fits(const struct xs_stream *s, const struct xs_batch *b,
 			u32 cost)
 {
-	const struct xsched_grant_slot *grant = s->link.grant;
-	u32 size = xs_batch_size(b);
 	u64 ns = xs_batch_ns(s);
 
-	if (b->launched && !READ_ONCE(grant->depth))
+	if (b->launched && !READ_ONCE(s->link.grant->depth))
 		ns *= UNBOUNDED_BATCH_FACTOR;
-	return b->cost_ns + cost <= ns && size < XS_BATCH_COMMANDS_MAX &&
-	       below(size, READ_ONCE(grant->batch_size)) &&
-	       below(size, READ_ONCE(grant->threshold));
+	return b->cost_ns + cost <= ns && xs_batch_size(b) < size_limit(s);
 }
 
 static inline bool joins_open_batch(const struct xs_stream *s, u32 cost)
@@ -92,16 +92,16 @@ static void make_gate(struct xs_stream *s, struct xs_batch *b)
 	const struct xs_backend *backend = s->desc.backend;
 	void *gate;
 
-	pthread_mutex_unlock(&s->lock);
+	xs_mutex_unlock(&s->lock);
 	gate = backend->gate_create(s->desc.context);
-	pthread_mutex_lock(&s->lock);
+	xs_mutex_lock(&s->lock);
 	if (!b->launched && !b->gate) {
 		b->gate = gate;
 	} else if (gate) {
-		pthread_mutex_unlock(&s->lock);
+		xs_mutex_unlock(&s->lock);
 		backend->gate_open(gate);
 		backend->gate_release(gate);
-		pthread_mutex_lock(&s->lock);
+		xs_mutex_lock(&s->lock);
 	}
 }
 
@@ -126,7 +126,7 @@ static void restrain(struct xs_stream *s, struct xs_call *call)
 	}
 	if (!b->gate || call->no_gate)
 		hold(s, b);
-	if (!b->launched && (s->desc.unordered || !b->gate_used))
+	if (!b->launched && !b->gate_used)
 		call->gate = b->gate;
 }
 
@@ -134,6 +134,39 @@ static void restrain(struct xs_stream *s, struct xs_call *call)
 static inline bool is_alone(const struct xs_stream *s, const struct xs_batch *b)
 {
 	return b->launched && (!b->in_window || s->window.batches == 1);
+}
+
+static inline void take_part(struct xs_stream *s, struct xs_batch *b,
+			     struct xs_call *call)
+{
+	call->batch = b;
+	call->gate = NULL;
+	b->nr_calls++;
+	b->nr_blocking += call->blocking;
+	resize(s, b, 1, call->cost);
+}
+
+static noinline bool enter_slowly(struct xs_stream *s, struct xs_call *call)
+{
+	struct xs_batch *b = s->open;
+
+	if (!joins_open_batch(s, call->cost))
+		b = next_batch(s, call->cost);
+	if (!b) {
+		xs_fail("cannot track a command", -ENOMEM);
+		xs_advance(s);
+		xs_mutex_unlock(&s->lock);
+		return false;
+	}
+
+	take_part(s, b, call);
+	if (!b->launched)
+		restrain(s, call);
+	call->wants_event = call->gate || s->desc.unordered || call->blocking ||
+			    is_alone(s, b) || !fits(s, b, call->cost);
+	xs_mutex_unlock(&s->lock);
+	in_call = true;
+	return true;
 }
 
 /**
@@ -146,39 +179,82 @@ static inline bool is_alone(const struct xs_stream *s, const struct xs_batch *b)
  */
 bool xs_enter(struct xs_stream *s, struct xs_call *call)
 {
-	u8 kind = xs_hash(call->signature + s->device, XS_KIND_BITS);
-	/* A command that has never been measured counts as a whole batch. */
-	u32 cost = READ_ONCE(xs_costs[kind]) ?: xs_batch_ns(s);
 	struct xs_batch *b;
 
 	if (in_call || xs_failed())
 		return false;
 
-	pthread_mutex_lock(&s->lock);
-	b = joins_open_batch(s, cost) ? s->open : next_batch(s, cost);
-	if (!b) {
-		xs_fail("cannot track a command", -ENOMEM);
-		xs_advance(s);
-		pthread_mutex_unlock(&s->lock);
-		return false;
-	}
-	call->batch = b;
-	call->kind = kind;
-	call->cost = cost;
-	call->gate = NULL;
-	b->nr_calls++;
-	b->nr_blocking += call->blocking;
-	resize(s, b, 1, cost);
+	/* A command that has never been measured counts as a whole batch. */
+	call->kind = xs_hash(call->signature + s->device, XS_KIND_BITS);
+	call->cost = READ_ONCE(xs_costs[call->kind]) ?: xs_batch_ns(s);
 
-	if (!b->launched &&
-	    (!b->gate_used || call->no_gate || s->desc.unordered))
-		restrain(s, call);
-	call->wants_event = call->gate || s->desc.unordered || call->blocking ||
-			    is_alone(s, b) || !fits(s, b, cost);
-	pthread_mutex_unlock(&s->lock);
+	xs_mutex_lock(&s->lock);
+	b = s->open;
+	/* Most of a backlog's commands go in the middle of a gated batch. */
+	if (!b || xs_batch_size(b) >= b->roomy_size || call->blocking ||
+	    call->no_gate || b->cost_ns + 2ULL * call->cost > xs_batch_ns(s))
+		return enter_slowly(s, call);
 
+	take_part(s, b, call);
+	call->wants_event = false;
+	xs_mutex_unlock(&s->lock);
 	in_call = true;
 	return true;
+}
+
+/* Accounts for a call that has returned. */
+static inline void depart(struct xs_stream *s, const struct xs_call *call,
+			  bool accepted, bool has_event)
+{
+	struct xs_batch *b = call->batch;
+
+	b->nr_calls--;
+	b->nr_blocking -= call->blocking;
+	if (accepted) {
+		b->kinds[b->nr_commands++] = call->kind;
+		b->unmarked = !has_event;
+	} else {
+		resize(s, b, -1, call->cost);
+	}
+	s->ticket = READ_ONCE(xs_process.syncs);
+}
+
+/* From now on the batch's gate holds back whatever follows in the stream. */
+static void use_gate(struct xs_stream *s, struct xs_batch *b)
+{
+	b->gate_used = true;
+	if (b == s->open && !b->launched && !b->sealing &&
+	    !s->desc.callers_only)
+		b->roomy_size = size_limit(s) - 1;
+}
+
+static noinline void leave_slowly(struct xs_stream *s, struct xs_call *call,
+				  bool accepted, void *event)
+{
+	struct xs_batch *b = call->batch;
+
+	if (event)
+		xs_watch_keep(s, b, event);
+	depart(s, call, accepted, event || s->desc.unordered);
+	if (accepted && call->gate && !s->desc.unordered)
+		use_gate(s, b);
+	xs_signal(s);
+
+	if (b == s->open && !s->desc.callers_only &&
+	    (!is_alone(s, b) || (xs_is_polled(s) && xs_may_run(s)))) {
+		xs_mutex_unlock(&s->lock);
+		return;
+	}
+
+	/* The batch's reference may be the last, and may go now. */
+	xs_stream_ref(s);
+	if (b != s->open)
+		xs_batch_settle(s, b);
+	else if (s->desc.callers_only)
+		xs_batch_seal(s);
+	xs_advance(s);
+	xs_mutex_unlock(&s->lock);
+	xs_stream_put(s);
 }
 
 /**
@@ -191,38 +267,13 @@ bool xs_enter(struct xs_stream *s, struct xs_call *call)
 void xs_leave(struct xs_stream *s, struct xs_call *call, bool accepted,
 	      void *event)
 {
-	struct xs_batch *b = call->batch;
-
 	in_call = false;
 
-	pthread_mutex_lock(&s->lock);
-	if (event)
-		xs_watch_keep(s, b, event);
-	b->nr_calls--;
-	b->nr_blocking -= call->blocking;
-	if (accepted) {
-		b->kinds[b->nr_commands++] = call->kind;
-		b->gate_used |= call->gate != NULL;
-		b->unmarked = !event && !s->desc.unordered;
-	} else {
-		resize(s, b, -1, call->cost);
-	}
-	s->ticket = READ_ONCE(xs_process.syncs);
-	xs_signal(s);
-
-	if (b == s->open && !s->desc.callers_only &&
-	    (!is_alone(s, b) || (xs_is_polled(s) && xs_may_run(s)))) {
-		pthread_mutex_unlock(&s->lock);
+	xs_mutex_lock(&s->lock);
+	if (event || !accepted || !call->batch->roomy_size || s->nr_queued) {
+		leave_slowly(s, call, accepted, event);
 		return;
 	}
-
-	/* The batch's reference may be the last, and may go now. */
-	xs_stream_ref(s);
-	if (b != s->open)
-		xs_batch_settle(s, b);
-	else if (s->desc.callers_only)
-		xs_batch_seal(s);
-	xs_advance(s);
-	pthread_mutex_unlock(&s->lock);
-	xs_stream_put(s);
+	depart(s, call, true, false);
+	xs_mutex_unlock(&s->lock);
 }

@@ -43,9 +43,9 @@ void xs_watch_keep(struct xs_stream *s, struct xs_batch *b, void *event)
 	}
 
 	/* So the batch will seem to finish early. */
-	pthread_mutex_unlock(&s->lock);
+	xs_mutex_unlock(&s->lock);
 	s->desc.backend->release(event);
-	pthread_mutex_lock(&s->lock);
+	xs_mutex_lock(&s->lock);
 }
 
 /* A chore. Drops the lock for a while. If the runtime refuses, polls will do. */
@@ -58,12 +58,12 @@ void xs_watch_start(struct xs_stream *s, struct xs_watch *watch)
 		return;
 
 	watch->refs++;
-	pthread_mutex_unlock(&s->lock);
+	xs_mutex_unlock(&s->lock);
 	if (!s->desc.backend->notify(watch->event, watch)) {
 		watch_put(watch);
 		xs_helpers_need(xs_clock_ns() + XS_TICK_NS);
 	}
-	pthread_mutex_lock(&s->lock);
+	xs_mutex_lock(&s->lock);
 }
 
 static void end_claimed(struct xs_stream *s, struct xs_watch *watch)
@@ -94,10 +94,10 @@ void xs_watch_done(struct xs_watch *watch)
 
 	if (watch->generation == xs_process.generation && claim(watch)) {
 		xs_stream_ref(s);
-		pthread_mutex_lock(&s->lock);
+		xs_mutex_lock(&s->lock);
 		end_claimed(s, watch);
 		xs_advance(s);
-		pthread_mutex_unlock(&s->lock);
+		xs_mutex_unlock(&s->lock);
 		xs_stream_put(s);
 	}
 	watch_put(watch);
@@ -124,11 +124,11 @@ static void add_need(struct xs_stream *s, const struct xs_call *call,
 		xs_stream_poke(watch->source, NULL);
 
 	xs_stream_ref(s);
-	pthread_mutex_lock(&s->lock);
+	xs_mutex_lock(&s->lock);
 	watch->seq = call ? call->batch->seq : s->submitted + !s->open;
 	xs_list_add_tail(&watch->link, &s->new_needs);
 	xs_advance(s);
-	pthread_mutex_unlock(&s->lock);
+	xs_mutex_unlock(&s->lock);
 }
 
 /**
@@ -166,9 +166,9 @@ void xs_depend_on_stream(struct xs_stream *s, struct xs_stream *source)
 	struct xs_watch *watch;
 	u64 seq;
 
-	pthread_mutex_lock(&source->lock);
+	xs_mutex_lock(&source->lock);
 	seq = source->submitted != source->completed ? source->submitted : 0;
-	pthread_mutex_unlock(&source->lock);
+	xs_mutex_unlock(&source->lock);
 	if (!seq || s == source)
 		return;
 

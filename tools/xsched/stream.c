@@ -91,9 +91,10 @@ const char *reason_name(__u32 reason)
 		[XSCHED_REASON_CAP] = "cap",
 		[XSCHED_REASON_FLOOR] = "floor",
 		[XSCHED_REASON_POLICY] = "policy",
+		[XSCHED_REASON_GANG] = "gang",
 	};
 
-	return reason <= XSCHED_REASON_POLICY ? names[reason] : "unknown";
+	return reason <= XSCHED_REASON_GANG ? names[reason] : "unknown";
 }
 
 void json_put_preemptor(struct json_object *object, const struct party *by)
