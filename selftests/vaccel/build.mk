@@ -11,5 +11,5 @@ $(vaccel_tests): $(vaccel_out)/libvaccel.so
 $(vaccel_tests): private LDFLAGS += -Wl,-rpath,'$$ORIGIN'
 
 SELFTEST_PROGS += $(vaccel_tests)
-GUEST_TESTS_ALL_KERNELS += $(vaccel_out)/streams selftests/vaccel/module.sh
-GUEST_TESTS += $(vaccel_out)/collectives
+GUEST_TESTS_ALL_KERNELS += $(vaccel_out)/streams
+GUEST_TESTS += $(vaccel_out)/collectives selftests/vaccel/module.sh

@@ -168,18 +168,37 @@ static int plan(struct step *step)
 	return step->extent > POST_BYTES / size ? -E2BIG : 0;
 }
 
+/* Each channel is a group, so a rank that leaves spares the other pairs. */
+static uint64_t group_of(const struct vaccel_comm *comm, unsigned int channel)
+{
+	uint64_t pair = 1U << comm->rank | 1U << channel;
+
+	return comm->shared->group ^ (channel == comm->ranks ? 0 : pair << 48);
+}
+
+static int for_all_groups(const struct vaccel_comm *comm, unsigned long cmd)
+{
+	int err = 0;
+
+	for (unsigned int channel = 0; channel <= comm->ranks; channel++) {
+		uint64_t group = group_of(comm, channel);
+
+		err = va_ioctl(cmd, &group) ?: err;
+	}
+	return err;
+}
+
 static int issue_locked(struct step *step, struct vaccel_stream *stream)
 {
 	struct vaccel_comm *comm = step->comm;
 	uint64_t number = comm->issued[step->channel];
 	bool pair = step->channel != comm->ranks;
-	uint64_t members = pair ? 1U << comm->rank | 1U << step->channel : 0;
 	struct vaccel_submit command = {
 		.op = VACCEL_OP_COLLECTIVE,
 		.ns = step->c.ns,
 		.tag = step->c.tag,
-		.group = comm->shared->group,
-		.match = number << MAX_RANKS | members,
+		.group = group_of(comm, step->channel),
+		.match = number,
 		.timeout_ns = step->c.timeout_ns,
 		.ranks = pair ? 2 : comm->ranks,
 	};
@@ -238,7 +257,7 @@ static int enrol_locked(struct vaccel_comm *comm, const char *path)
 		return -EEXIST;
 	if (!shared->group)
 		shared->group = vaccel_now() << 22 ^ getpid();
-	err = va_ioctl(VACCEL_IOC_JOIN, &shared->group);
+	err = for_all_groups(comm, VACCEL_IOC_JOIN);
 	if (err)
 		return err;
 	shared->pids[comm->rank] = getpid();
@@ -262,7 +281,7 @@ static int meet(struct vaccel_comm *comm, int fd, const char *path,
 	while (!err && !comm->shared->complete) {
 		if (vaccel_now() > end) {
 			comm->shared->pids[comm->rank] = 0;
-			va_ioctl(VACCEL_IOC_LEAVE, &comm->shared->group);
+			for_all_groups(comm, VACCEL_IOC_LEAVE);
 			err = -ETIMEDOUT;
 			break;
 		}
@@ -328,7 +347,7 @@ int vaccel_comm_join(const void *name, size_t size, unsigned int ranks,
 
 void vaccel_comm_leave(struct vaccel_comm *comm)
 {
-	va_ioctl(VACCEL_IOC_LEAVE, &comm->shared->group);
+	for_all_groups(comm, VACCEL_IOC_LEAVE);
 	vaccel_event_sync(comm->last, VACCEL_FOREVER);
 	vaccel_event_sync(comm->last_posted, VACCEL_FOREVER);
 	munmap(comm->shared, comm->size);

@@ -16,15 +16,25 @@
 
 #define OK(call) ASSERT_EQ(0, call)
 
+static inline void unload_at_exit(void)
+{
+	fflush(stdout);
+	if (vaccel_unload())
+		_exit(KSFT_FAIL);
+}
+
 /* Each case is a process of its own, so none keeps the module in use. */
-#define VACCEL_TEST_MAIN(parameters)                                    \
-	int main(int argc, char **argv)                                 \
-	{                                                               \
-		int status;                                             \
-		if (vaccel_load(parameters))                            \
-			ksft_exit_fail_msg("cannot load $VACCEL_KO\n"); \
-		status = test_harness_run(argc, argv);                  \
-		exit(vaccel_unload() ? KSFT_FAIL : status);             \
+static inline int vaccel_test(const char *parameters, int argc, char **argv)
+{
+	if (vaccel_load(parameters) || atexit(unload_at_exit))
+		ksft_exit_fail_msg("cannot load $VACCEL_KO\n");
+	return test_harness_run(argc, argv);
+}
+
+#define VACCEL_TEST_MAIN(parameters)                       \
+	int main(int argc, char **argv)                    \
+	{                                                  \
+		exit(vaccel_test(parameters, argc, argv)); \
 	}
 
 /* Forks so that the caller is rank 0 of @ranks processes. Returns the rank. */

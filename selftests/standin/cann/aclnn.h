@@ -55,10 +55,12 @@ int aclnnAdd(void *workspace, uint64_t size, void *executor, void *stream);
 
 /* clang-format off */
 /* NOLINTBEGIN(readability-redundant-declaration) */
-typeof(*aclnnAddGetWorkspaceSize)
-	ACLNN_OPERATORS(ACLNN_FIRST_PHASE) aclnnAddGetWorkspaceSize;
-typeof(*aclnnAdd)
-	ACLNN_OPERATORS(ACLNN_SECOND_PHASE) aclnnAdd;
+typeof(aclnnAddGetWorkspaceSize)
+	ACLNN_OPERATORS(ACLNN_FIRST_PHASE)
+	aclnnAddGetWorkspaceSize;
+typeof(aclnnAdd)
+	ACLNN_OPERATORS(ACLNN_SECOND_PHASE)
+	aclnnAdd;
 /* NOLINTEND(readability-redundant-declaration) */
 /* clang-format on */
 
