@@ -4,8 +4,8 @@ SELFTEST_PROGS += $(addprefix $(O)/selftests/cli/, \
 	settings raw_queues opencl_queues)
 NATIVE_TESTS += $(O)/selftests/cli/settings selftests/cli/command.sh \
 	selftests/cli/install.sh
-GUEST_TESTS += $(addprefix selftests/cli/,queues.sh shim.sh policy.sh)
-SLOW_GUEST_TESTS += $(addprefix selftests/cli/,examples.sh x11.sh)
+GUEST_TESTS += $(addprefix selftests/cli/,queues.sh shim.sh)
+SLOW_GUEST_TESTS += $(addprefix selftests/cli/,examples.sh policy.sh x11.sh)
 
 $(O)/selftests/cli/settings: $(SETTINGS_OBJS)
 $(O)/selftests/cli/raw_queues: $(call objects,selftests/lib/client.c)

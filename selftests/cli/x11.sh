@@ -10,10 +10,13 @@ one_liner=$(sed -n '/^  xprop -spy/,/^$/p' Documentation/policies.rst)
 
 eventually()
 {
-	local end=$((SECONDS + 120))
+	local end=$((SECONDS + 60))
 
 	until "$@"; do
-		((SECONDS < end)) || return
+		if ((SECONDS > end)); then
+			cat "$tmp/log"
+			return 1
+		fi
 		sleep 0.2
 	done
 }
@@ -22,11 +25,6 @@ background()
 {
 	"$@" >>"$tmp/log" 2>&1 &
 	pids+=($!)
-}
-
-has_manager()
-{
-	[[ $(xprop -root _NET_SUPPORTING_WM_CHECK) = *0x* ]]
 }
 
 find_window()
@@ -59,8 +57,9 @@ game_pid=$pid
 start Xvfb -displayfd 1 -nolisten tcp -noreset -extension GLX \
 	-screen 0 320x240x24
 export DISPLAY=:$first HOME=$tmp
-background openbox --sm-disable
-tap_check "the window manager starts" eventually has_manager
+# Openbox can overlook a window that appears while it is starting.
+background openbox --sm-disable --startup "touch $tmp/ready"
+tap_check "the window manager starts" eventually test -e "$tmp/ready"
 
 tap_check "the editor's window" open_window editor "$editor_pid"
 editor=$window
