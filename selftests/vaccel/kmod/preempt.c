@@ -8,8 +8,8 @@
 /* The lock of the module's parameters orders changes to these. */
 static unsigned int level = 3;
 static bool started;
-static typeof(xpusched_unregister) *unregister;
-static typeof(xpusched_stopped) *stopped;
+static void (*unregister)(struct xpusched_driver *driver);
+static void (*stopped)(struct xpusched_binding *binding);
 
 void va_stopped(struct va_stream *stream)
 {
@@ -117,9 +117,10 @@ static void put_symbols(void)
 
 static int offer(void)
 {
-	typeof(xpusched_register) *enrol = symbol_get(xpusched_register);
+	typeof(&xpusched_register) enrol;
 	int err = -ENODEV;
 
+	enrol = symbol_get(xpusched_register);
 	if (!enrol)
 		return err;
 	unregister = symbol_get(xpusched_unregister);
