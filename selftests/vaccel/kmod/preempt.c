@@ -117,7 +117,7 @@ static void put_symbols(void)
 
 static int offer(void)
 {
-	typeof(&xpusched_register) enrol;
+	typeof(xpusched_register) *enrol;
 	int err = -ENODEV;
 
 	enrol = symbol_get(xpusched_register);
