@@ -131,7 +131,7 @@ static int bind_file(struct xs_kqueue *kq, struct file *file,
 {
 	struct xpusched_driver *driver = driver_of(file->f_op);
 	struct xpusched_binding *binding;
-	unsigned int level;
+	unsigned int deepest, level;
 	int err;
 
 	if (!driver)
@@ -146,7 +146,8 @@ static int bind_file(struct xs_kqueue *kq, struct file *file,
 	binding->kq = kq;
 	kthread_init_work(&binding->work, apply);
 
-	level = driver->interrupt ? 3 : 2;
+	deepest = driver->interrupt ? 3 : 2;
+	level = deepest;
 	binding->stream = driver->bind(file, arg->cookie, binding, &level);
 	err = PTR_ERR_OR_ZERO(binding->stream);
 	if (err) {
@@ -154,6 +155,7 @@ static int bind_file(struct xs_kqueue *kq, struct file *file,
 		return err == -ENOMEM ? err : -ENXIO;
 	}
 
+	level = clamp(level, 1U, deepest);
 	list_add_tail(&binding->link, &driver->bindings);
 	xs_lock();
 	kq->binding = binding;

@@ -106,15 +106,47 @@ static void gang_merge(struct xs_kgang *into, struct xs_kgang *from)
 	kfree(from);
 }
 
-/* Makes the queue's process a rank on its device, if it is in a gang. */
-int xs_gang_seat(struct xs_kqueue *kq)
+struct gang_size {
+	unsigned int ranks;
+	unsigned int queues;
+};
+
+static void count_process(struct gang_size *size, struct xs_process *process)
 {
-	struct xs_kgang *gang = kq->client->process->gang;
+	struct xs_client *client;
+	struct xs_kqueue *kq;
+
+	list_for_each_entry(client, &process->clients, link) {
+		list_for_each_entry(kq, &client->queues, link) {
+			struct xs_queue *q = &kq->core;
+
+			size->queues++;
+			size->ranks += q->process->queues.next ==
+				       &q->process_link;
+		}
+	}
+}
+
+static void count_gang(struct gang_size *size, struct xs_kgang *gang)
+{
+	struct xs_process *process;
+
+	list_for_each_entry(process, &gang->processes, gang_link)
+		count_process(size, process);
+}
+
+static bool fits(const struct gang_size *size)
+{
+	return size->ranks <= XSCHED_GANG_RANKS_MAX &&
+	       size->queues <= XSCHED_GANG_QUEUES_MAX;
+}
+
+/* Makes the queue's process a rank on its device. */
+static int seat(struct xs_kgang *gang, struct xs_kqueue *kq)
+{
 	struct xs_rank *rank;
 
-	lockdep_assert_held(&xs_mutex);
-
-	if (!gang || kq->core.process->rank)
+	if (kq->core.process->rank)
 		return 0;
 
 	rank = kzalloc(sizeof(*rank), GFP_KERNEL_ACCOUNT);
@@ -125,6 +157,21 @@ int xs_gang_seat(struct xs_kqueue *kq)
 	xs_rank_add(rank, &gang->core);
 	xs_unlock();
 	return 0;
+}
+
+/* For a queue that is being made, whose process may be in a gang. */
+int xs_gang_seat(struct xs_kqueue *kq)
+{
+	struct xs_kgang *gang = kq->client->process->gang;
+	struct gang_size size = { .queues = 1 };
+
+	lockdep_assert_held(&xs_mutex);
+
+	if (!gang)
+		return 0;
+	size.ranks = xs_list_empty(&kq->core.process->queues);
+	count_gang(&size, gang);
+	return fits(&size) ? seat(gang, kq) : -ENOSPC;
 }
 
 /* For a process's group on a device, after its last queue there. */
@@ -157,7 +204,7 @@ static int seat_all(struct xs_process *process)
 
 	list_for_each_entry(client, &process->clients, link) {
 		list_for_each_entry(kq, &client->queues, link)
-			err = err ?: xs_gang_seat(kq);
+			err = err ?: seat(process->gang, kq);
 	}
 	return err;
 }
@@ -185,12 +232,28 @@ static struct xs_kgang *gang_get(struct xs_process *process, kuid_t uid,
 	return gang;
 }
 
+/* Whether a process, with any gang of its own, fits in @gang or a new one. */
+static bool has_room(struct xs_kgang *gang, struct xs_process *process)
+{
+	struct gang_size size = {};
+
+	if (process->gang)
+		count_gang(&size, process->gang);
+	else
+		count_process(&size, process);
+	if (gang && gang != process->gang)
+		count_gang(&size, gang);
+	return fits(&size);
+}
+
 static int join(struct xs_process *process, kuid_t uid, u64 name)
 {
 	struct xs_kgang *gang;
 
 	if (process->gang && !uid_eq(process->gang->uid, uid))
 		return -EPERM;
+	if (!has_room(gang_find(uid, name), process))
+		return -ENOSPC;
 
 	gang = gang_get(process, uid, name);
 	if (!gang)

@@ -18,7 +18,7 @@ static bool has_gangs(void)
 	       xs_process.transport->join;
 }
 
-static void join(u64 name)
+static void enlist(u64 name)
 {
 	int err = has_gangs() ? xs_process.transport->join(name) : 0;
 
@@ -42,7 +42,7 @@ void xs_gangs_init(void)
 		return;
 	}
 	xs_process.gangs = XS_GANGS_NAMED;
-	join(xs_hash_string(name));
+	enlist(xs_hash_string(name));
 }
 
 static int tell(struct xs_stream *s, enum xsched_collective_op op, u64 channel)
@@ -79,16 +79,18 @@ static void tell_pairs(struct xs_stream *s, const struct xs_comm *comm,
 }
 
 /**
- * xs_comm_open() - the program has made a communicator
+ * xs_comm_open() - the program is about to make a communicator
  * @s: any stream on its device, which must last until xs_comm_close()
  * @comm: the communicator
  *
- * Its ranks become one gang, unless XSCHED_GANG says otherwise.
+ * Its ranks become one gang, unless XSCHED_GANG says otherwise. The real call
+ * waits for all of them, so if this precedes it, no collective can be launched
+ * before every rank is known.
  */
 void xs_comm_open(struct xs_stream *s, const struct xs_comm *comm)
 {
 	if (xs_process.gangs == XS_GANGS_AUTO)
-		join(comm->id);
+		enlist(comm->id);
 	tell(s, XSCHED_COLLECTIVE_OPEN, comm->id);
 	tell_pairs(s, comm, XSCHED_COLLECTIVE_OPEN);
 }

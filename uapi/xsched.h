@@ -38,8 +38,8 @@
  * - EACCES: the caller is not the process that opened the file.
  * - EPERM: the target belongs to someone else, or the call needs CAP_SYS_NICE.
  * - EDQUOT: a per-user limit is reached.
- * - ENOSPC: the client's slots, the rank's channels or the machine's device
- *   table are full.
+ * - ENOSPC: the client's slots, the gang, the rank's channels or the machine's
+ *   device table are full.
  * - ENOMEM: out of memory.
  * - ETIMEDOUT, EINTR: a wait ended with no change.
  */
@@ -431,6 +431,9 @@ struct xsched_bind {
 
 /* A gang that is given more names than this forgets its oldest. */
 #define XSCHED_GANG_NAMES_MAX 256
+/* A rank is a process on one device. These bound the cost of a decision. */
+#define XSCHED_GANG_RANKS_MAX 64
+#define XSCHED_GANG_QUEUES_MAX 2048
 
 /**
  * struct xsched_gang - XSCHED_IOC_GANG: join a gang
@@ -455,7 +458,8 @@ struct xsched_gang {
 /**
  * enum xsched_collective_op - what a rank does on a channel
  * @XSCHED_COLLECTIVE_OPEN: it will take part. A gang breaks up when a rank with
- *	an open channel loses its last queue on the device.
+ *	an open channel loses its last queue on the device. That closes the
+ *	rank's channels for all, and the next to be opened mends the gang.
  * @XSCHED_COLLECTIVE_CLOSE: it no longer will
  * @XSCHED_COLLECTIVE_LAUNCH: it asks to launch the next collective, and must do
  *	so unless it gets EAGAIN

@@ -45,14 +45,17 @@ static u64 slices(const struct xs_gang *gang, u32 count)
 	return xs_knob_ns(rank->process->rq, XS_KNOB_TIMESLICE_US) * count;
 }
 
-static void begin_turn(struct xs_gang *gang)
+/* A gang has a whole turn to get its devices in, and then its share of one. */
+static void begin_turn(struct xs_gang *gang, bool runs)
 {
 	struct xs_clock *clock = &gang->sched->clock;
 	const struct xs_rank *rank;
-	u64 turn;
+	u64 turn = slices(gang, TURN_SLICES);
 
 	rank = xs_list_first(&gang->ranks, struct xs_rank, link);
-	turn = div_u64(slices(gang, TURN_SLICES) * rank->process->share, 100);
+	if (runs)
+		turn = div_u64(turn * rank->process->share, 100);
+	gang->has_run = runs;
 	xs_timer_arm(clock, &gang->slice,
 		     clock->now + max(turn, slices(gang, 1)));
 }
@@ -63,7 +66,7 @@ void xs_gang_slice_expired(struct xs_timer *timer)
 
 	gang->sched->reason = XSCHED_REASON_GANG;
 	xs_gang_go_last(gang);
-	begin_turn(gang);
+	begin_turn(gang, gang->phase == XS_GANG_RUN);
 	xs_gang_touch(gang);
 }
 
@@ -87,19 +90,21 @@ void xs_gang_set_phase(struct xs_gang *gang, enum xs_gang_phase phase)
 
 	if (phase == XS_GANG_OUT)
 		xs_timer_cancel(clock, &gang->slice);
-	else if (gang->phase == XS_GANG_OUT)
-		begin_turn(gang);
+	else if (gang->phase == XS_GANG_OUT ||
+		 (phase == XS_GANG_RUN && !gang->has_run))
+		begin_turn(gang, phase == XS_GANG_RUN);
 	xs_timer_cancel(clock, &gang->gather);
 	if (phase == XS_GANG_GATHER)
 		xs_timer_arm(clock, &gang->gather,
 			     clock->now + slices(gang, GATHER_SLICES));
 
 	gang->phase = phase;
+	if (phase != XS_GANG_LURK)
+		gang->lurks_on = NULL;
 	gang->impatient = false;
 	gang->occupies |= phase == XS_GANG_RUN;
 	xs_gang_touch(gang);
-	xs_gang_for_each_queue(gang, rank, q)
-	{
+	xs_gang_for_each_queue(gang, rank, q) {
 		if (q->node.queued || xs_queue_wants(q))
 			xs_queue_requeue(q);
 	}
@@ -112,14 +117,18 @@ static void survey(struct xs_gang *gang)
 	struct xs_rank *rank;
 	struct xs_queue *q;
 
-	xs_list_for_each(rank, &gang->ranks, link)
+	xs_list_for_each(rank, &gang->ranks, link) {
 		rank->ready = false;
-	xs_gang_for_each_queue(gang, rank, q)
-	{
+		rank->reluctant = false;
+	}
+	xs_gang_for_each_queue(gang, rank, q) {
 		rank->ready |= xs_queue_wants(q);
+		rank->reluctant |= xs_queue_is_active(q) && !xs_queue_wants(q);
 		ready |= rank->ready;
 		capped |= xs_queue_has_work(q) && xs_cap_throttles(q);
 		priority = max(priority, q->effective);
+		/* One that opens a channel late is behind at once. */
+		gang->occupies |= rank->nr_behind > 0;
 	}
 
 	ready &= !capped;
@@ -149,8 +158,7 @@ static const struct xs_rank *find_unchosen(struct xs_gang *gang)
 	struct xs_rank *rank;
 	struct xs_queue *q;
 
-	xs_gang_for_each_queue(gang, rank, q)
-	{
+	xs_gang_for_each_queue(gang, rank, q) {
 		if (q->node.on)
 			q->rq->domain->gang_mark = mark;
 	}
@@ -191,16 +199,22 @@ static void mark_occupied(struct xs_gang *gang, u64 round)
 	xs_list_for_each(rank, &gang->ranks, link) {
 		struct xs_claim *claim = &rank->process->rq->claim;
 
-		/* Two occupy one device only just after a rank has joined. */
+		/* A rank that joins can make it two. Then both must leave. */
 		if (claim->occupied != round)
 			claim->occupant = gang;
+		else if (claim->occupant != gang)
+			claim->occupant = NULL;
 		claim->occupied = round;
 	}
 }
 
-/* Claims a gang's devices against later gangs, and tells if it may use them. */
+/*
+ * Claims a gang's devices against later gangs, and tells if it may use them.
+ * While it waits for one, later gangs can have the others.
+ */
 static bool admit(struct xs_gang *gang, u64 round)
 {
+	bool waits = gang->phase == XS_GANG_LURK && find_unchosen(gang);
 	struct xs_rank *rank;
 	bool vacant = true;
 
@@ -211,9 +225,13 @@ static bool admit(struct xs_gang *gang, u64 round)
 			return false;
 		vacant &= claim->occupied != round || claim->occupant == gang;
 	}
-	xs_list_for_each(rank, &gang->ranks, link)
-		rank->process->rq->claim.claimed = round;
-	return vacant;
+	xs_list_for_each(rank, &gang->ranks, link) {
+		struct xs_rq *rq = rank->process->rq;
+
+		if (!waits || rq->domain == gang->lurks_on)
+			rq->claim.claimed = round;
+	}
+	return vacant || waits;
 }
 
 static struct xs_gang *first_unsurveyed(struct xs_sched *sched, u64 round)
@@ -267,7 +285,7 @@ static bool may_run(const struct xs_rank *rank, const struct xs_queue *q)
 	return rank->gang->phase == XS_GANG_RUN && xs_queue_wants(q);
 }
 
-/* Does the next step towards a decision. Changed queues must be seen to first. */
+/* Takes a step towards a decision. Changed queues must be seen to first. */
 void xs_gangs_decide(struct xs_sched *sched)
 {
 	struct xs_gang *gang;
@@ -282,8 +300,10 @@ void xs_gangs_decide(struct xs_sched *sched)
 		if (!gang->changed)
 			continue;
 		gang->changed = false;
-		xs_gang_for_each_queue(gang, rank, q)
-			xs_queue_follow(q, may_run(rank, q));
+		xs_gang_for_each_queue(gang, rank, q) {
+			if (!xs_queue_is_dormant(q))
+				xs_queue_follow(q, may_run(rank, q));
+		}
 		if (gang->occupies && has_left(gang)) {
 			gang->occupies = false;
 			sched->gangs_changed = true;

@@ -22,7 +22,7 @@
  * enum xs_gang_phase - how far a gang is from running
  * @XS_GANG_OUT: it is not admitted, and none of its queues compete
  * @XS_GANG_GATHER: all compete, and devices that have chosen it wait for others
- * @XS_GANG_LURK: it waits for one device, and competes only there meanwhile
+ * @XS_GANG_LURK: it waits for one device, and leaves the others alone meanwhile
  * @XS_GANG_RUN: all are granted
  */
 enum xs_gang_phase {
@@ -51,6 +51,7 @@ struct xs_channel {
  * @link: in &xs_gang.ranks
  * @nr_behind: on how many channels it is behind
  * @ready: whether any of its queues would compete
+ * @reluctant: whether one would not, and has work all the same
  * @nr_channels: how many channels it has open
  * @channels: those
  */
@@ -60,6 +61,7 @@ struct xs_rank {
 	struct xs_list link;
 	u32 nr_behind;
 	bool ready;
+	bool reluctant;
 	u32 nr_channels;
 	struct xs_channel channels[XSCHED_CHANNELS_MAX];
 };
@@ -77,9 +79,11 @@ struct xs_rank {
  * @priority: the highest effective priority among its queues
  * @ready: whether it would run if it were let
  * @impatient: whether @gather has fired
+ * @has_run: whether it has run in this turn
  * @occupies: whether other gangs must keep off its devices
  * @changed: whether its queues' states may have to follow it
- * @broken: whether it has lost a rank, so that the others are on their own
+ * @broken: whether it has lost a rank and opened no channel since, so that
+ *	the others are on their own
  */
 struct xs_gang {
 	struct xs_sched *sched;
@@ -93,6 +97,7 @@ struct xs_gang {
 	s32 priority;
 	bool ready;
 	bool impatient;
+	bool has_run;
 	bool occupies;
 	bool changed;
 	bool broken;

@@ -35,6 +35,12 @@ static inline bool xs_queue_is_active(const struct xs_queue *q)
 	return (xs_queue_has_work(q) || q->grace.armed) && !q->stalled;
 }
 
+/* Whether it is idle, and stays so whatever is decided. */
+static inline bool xs_queue_is_dormant(const struct xs_queue *q)
+{
+	return q->state == XSCHED_STATE_IDLE && !xs_queue_has_work(q);
+}
+
 /* Whether anyone waits for what the queue holds. */
 static inline bool xs_queue_is_envied(const struct xs_queue *q)
 {

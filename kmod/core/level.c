@@ -25,7 +25,7 @@ void xs_level_follow(struct xs_queue *q)
 		return;
 
 	q->parked = level;
-	q->stopped = false;
+	q->stopped &= level > 0;
 	q->rq->sched->ops->park(q, level);
 }
 

@@ -100,6 +100,9 @@ void xs_queue_remove(struct xs_queue *q)
 	xs_queue_leave(q);
 	xs_list_del(&q->rq_link);
 	xs_list_del(&q->process_link);
+	/* The gang may have had its priority from this queue. */
+	if (xs_gang_of(q))
+		xs_gang_touch(xs_gang_of(q));
 	rq->count[XS_COUNT_QUEUES]--;
 	xs_event(rq, q, XSCHED_EVENT_DESTROYED, q->state);
 	xs_peers_republish(rq->domain, peers);

@@ -34,8 +34,8 @@ static void set_behind(struct xs_rank *rank, struct xs_channel *channel,
 		return;
 	channel->behind = behind;
 	rank->nr_behind += behind ? 1 : -1;
-	/* While it runs, everyone has a grant anyway. */
-	if (rank->gang->phase != XS_GANG_RUN)
+	/* While it runs, all who want a grant have one anyway. */
+	if (rank->gang->phase != XS_GANG_RUN || rank->reluctant)
 		xs_gang_touch(rank->gang);
 }
 
@@ -57,6 +57,12 @@ static void compare_ranks(struct xs_gang *gang, u64 key)
 	}
 }
 
+static void close_channel(struct xs_rank *rank, struct xs_channel *channel)
+{
+	set_behind(rank, channel, false);
+	*channel = rank->channels[--rank->nr_channels];
+}
+
 static void requeue_all(struct xs_rank *rank)
 {
 	struct xs_queue *q;
@@ -73,14 +79,27 @@ static void leave_order(struct xs_gang *gang)
 	gang->sched->gangs_changed = true;
 }
 
+/* A job that makes a new communicator has got over the loss of a rank. */
+static void mend(struct xs_gang *gang)
+{
+	struct xs_rank *rank;
+
+	if (!gang->broken)
+		return;
+	gang->broken = false;
+	if (!xs_list_empty(&gang->ranks))
+		xs_gang_go_last(gang);
+	xs_gang_touch(gang);
+	xs_list_for_each(rank, &gang->ranks, link)
+		requeue_all(rank);
+}
+
 static void link_rank(struct xs_rank *rank, struct xs_gang *gang)
 {
 	rank->gang = gang;
 	xs_list_move_tail(&rank->link, &gang->ranks);
 	if (xs_list_empty(&gang->link) && !gang->broken)
 		xs_gang_go_last(gang);
-	for (u32 i = 0; i < rank->nr_channels; i++)
-		compare_ranks(gang, rank->channels[i].key);
 	xs_gang_touch(gang);
 	requeue_all(rank);
 }
@@ -107,10 +126,22 @@ static void break_up(struct xs_gang *gang)
 
 	leave_order(gang);
 	gang->broken = true;
-	xs_gang_for_each_queue(gang, rank, q)
-	{
+	xs_gang_for_each_queue(gang, rank, q) {
 		xs_watchdog_give_up(q);
 		xs_queue_requeue(q);
+	}
+}
+
+/* A channel that has lost a rank leads nowhere. */
+static void close_everywhere(struct xs_gang *gang, u64 key)
+{
+	struct xs_rank *rank;
+
+	xs_list_for_each(rank, &gang->ranks, link) {
+		struct xs_channel *channel = channel_of(rank, key);
+
+		if (channel)
+			close_channel(rank, channel);
 	}
 }
 
@@ -122,6 +153,8 @@ void xs_rank_remove(struct xs_rank *rank)
 	gang->sched->reason = XSCHED_REASON_CLOSE;
 	xs_list_del(&rank->link);
 	rank->process->rank = NULL;
+	for (u32 i = 0; i < rank->nr_channels; i++)
+		close_everywhere(gang, rank->channels[i].key);
 	if (xs_list_empty(&gang->ranks))
 		leave_order(gang);
 	else if (rank->nr_channels && !gang->broken)
@@ -130,13 +163,33 @@ void xs_rank_remove(struct xs_rank *rank)
 	xs_sched_commit(gang->sched);
 }
 
+/* Two ranks become peers, which can only put them behind. */
+static void introduce(struct xs_rank *a, struct xs_rank *b)
+{
+	for (u32 i = 0; i < a->nr_channels; i++) {
+		struct xs_channel *ours = &a->channels[i];
+		struct xs_channel *theirs = channel_of(b, ours->key);
+
+		if (theirs && ours->launched < theirs->launched)
+			set_behind(a, ours, true);
+		else if (theirs && theirs->launched < ours->launched)
+			set_behind(b, theirs, true);
+	}
+}
+
 /* Moves every rank of one gang to another. */
 void xs_gang_merge(struct xs_gang *into, struct xs_gang *from)
 {
-	struct xs_rank *rank;
+	struct xs_rank *rank, *peer;
 
 	into->sched->reason = XSCHED_REASON_GANG;
-	into->occupies |= from->occupies && !into->broken;
+	xs_list_for_each(rank, &from->ranks, link) {
+		xs_list_for_each(peer, &into->ranks, link)
+			introduce(rank, peer);
+	}
+	if (!from->broken)
+		mend(into);
+	into->occupies |= from->occupies;
 	leave_order(from);
 	while ((rank = xs_list_first(&from->ranks, struct xs_rank, link)))
 		link_rank(rank, into);
@@ -148,13 +201,8 @@ static int open_channel(struct xs_rank *rank, u64 key)
 	if (rank->nr_channels == XSCHED_CHANNELS_MAX)
 		return -ENOSPC;
 	rank->channels[rank->nr_channels++] = (struct xs_channel){ .key = key };
+	mend(rank->gang);
 	return 0;
-}
-
-static void close_channel(struct xs_rank *rank, struct xs_channel *channel)
-{
-	set_behind(rank, channel, false);
-	*channel = rank->channels[--rank->nr_channels];
 }
 
 /**
@@ -172,14 +220,16 @@ int xs_rank_collective(struct xs_rank *rank, enum xsched_collective_op op,
 	struct xs_gang *gang = rank->gang;
 	int err = 0;
 
-	/* One that is behind may need any collective to reach the one it owes. */
+	/* One that is behind may need others to reach the one that it owes. */
 	if (op == XSCHED_COLLECTIVE_LAUNCH && !gang->broken &&
 	    gang->phase != XS_GANG_RUN && !rank->nr_behind)
 		return -EAGAIN;
 
+	if (!channel && op != XSCHED_COLLECTIVE_OPEN)
+		return 0;
+
 	if (!channel)
-		err = op == XSCHED_COLLECTIVE_OPEN ? open_channel(rank, key) :
-						     0;
+		err = open_channel(rank, key);
 	else if (op == XSCHED_COLLECTIVE_CLOSE)
 		close_channel(rank, channel);
 	else if (op == XSCHED_COLLECTIVE_UNDO)

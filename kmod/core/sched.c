@@ -135,7 +135,9 @@ static void set_state(struct xs_queue *q, enum xsched_state to)
 	xs_slot_publish(q, to);
 	xs_list_del(&q->state_link);
 	if (to == XSCHED_STATE_GRANTED)
-		xs_list_add_tail(&q->state_link, &rq->domain->granted);
+		xs_list_add_tail(&q->state_link, q->node.on ?
+							 &rq->domain->granted :
+							 &rq->domain->lent);
 	else if (q->node.on)
 		xs_list_add_tail(&q->state_link, &rq->turns.deferred);
 	if (from != to)
@@ -146,6 +148,17 @@ static void set_state(struct xs_queue *q, enum xsched_state to)
 	xs_floor_follow(q);
 	if (rq->policy->follow && q->node.queued)
 		rq->policy->follow(q);
+}
+
+/* Takes the grant away, and tells whether work of the queue may still run. */
+static bool drains(struct xs_queue *q)
+{
+	/* One that drops to level 1 while it is parked has its work let go. */
+	if (q->parked)
+		return (!q->stopped || xs_queue_level(q) == 1) &&
+		       xs_slot_withdraw(q);
+	return q->state != XSCHED_STATE_IDLE &&
+	       q->state != XSCHED_STATE_WAITING && xs_slot_withdraw(q);
 }
 
 static void withhold(struct xs_queue *q)
@@ -163,9 +176,7 @@ static void withhold(struct xs_queue *q)
 		to = XSCHED_STATE_IDLE;
 	else if (q->stalled)
 		to = XSCHED_STATE_STALLED;
-	else if (q->state != XSCHED_STATE_IDLE &&
-		 q->state != XSCHED_STATE_WAITING && !q->stopped &&
-		 xs_slot_withdraw(q))
+	else if (drains(q))
 		to = XSCHED_STATE_DRAINING;
 	set_state(q, to);
 }
@@ -189,23 +200,32 @@ static void grant(struct xs_queue *q)
 		set_state(q, XSCHED_STATE_GRANTED);
 }
 
+static void follow_changes(struct xs_sched *sched)
+{
+	struct xs_queue *q;
+
+	while ((q = first_queue(&sched->changed))) {
+		struct xs_gang *gang = xs_gang_of(q);
+
+		if (gang)
+			xs_gang_touch(gang);
+		if (gang && !xs_queue_is_dormant(q))
+			xs_list_del(&q->node.changed);
+		else
+			xs_queue_follow(q, q->node.on);
+	}
+}
+
 void xs_sched_commit(struct xs_sched *sched)
 {
 	for (;;) {
-		struct xs_queue *q = first_queue(&sched->changed);
-
-		if (q && xs_gang_of(q)) {
-			xs_list_del(&q->node.changed);
-			xs_gang_touch(xs_gang_of(q));
-		} else if (q) {
-			xs_queue_follow(q, q->node.on);
-		} else if (sched->gangs_changed) {
+		follow_changes(sched);
+		if (sched->gangs_changed)
 			xs_gangs_decide(sched);
-		} else if (!xs_list_empty(&sched->chosen)) {
+		else if (!xs_list_empty(&sched->chosen))
 			grant(first_queue(&sched->chosen));
-		} else {
+		else
 			return;
-		}
 	}
 }
 
@@ -216,6 +236,7 @@ void xs_sched_init(struct xs_sched *sched, const struct xs_host_ops *ops)
 	xs_list_init(&sched->chosen);
 	xs_list_init(&sched->gangs);
 	xs_list_init(&sched->shared.granted);
+	xs_list_init(&sched->shared.lent);
 }
 
 /**
@@ -226,8 +247,13 @@ void xs_sched_init(struct xs_sched *sched, const struct xs_host_ops *ops)
 void xs_sched_begin(struct xs_sched *sched, u64 now)
 {
 	sched->clock.now = max(sched->clock.now, now);
-	while (xs_clock_fire_next(&sched->clock))
-		xs_sched_commit(sched);
+	while (xs_clock_fire_next(&sched->clock)) {
+		follow_changes(sched);
+		/* Gangs are decided once, however many timers are due. */
+		if (!sched->gangs_changed ||
+		    xs_clock_deadline(&sched->clock) > sched->clock.now)
+			xs_sched_commit(sched);
+	}
 }
 
 /**

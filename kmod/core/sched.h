@@ -47,13 +47,9 @@ enum xs_counter {
  * @wake: the queue's slot has changed in a way that its client waits for
  * @event: optional: something has happened to @q, which is now in @state; or to
  *	@rq, if @q is NULL. &xs_sched.reason says why.
-<<<<<<< HEAD
  * @park: needed with xs_queue_offer_level(): stop the queue's launched work at
  *	@level and then call xs_queue_stopped(), or with 0 let it go on
- * @cpu_priority: optional: that of the queue's process, higher being more urgent
-=======
  * @cpu_priority: optional: that of the queue's process; higher is more urgent
->>>>>>> main
  */
 struct xs_host_ops {
 	void (*wake)(struct xs_queue *q);
@@ -67,7 +63,8 @@ struct xs_host_ops {
  * struct xs_domain - queues that compete with each other
  * @root: of their tree
  * @peers: all of them, with work or not, the most urgent on top
- * @granted: those that are granted
+ * @granted: those that are granted and chosen
+ * @lent: those that are granted only for their gang's sake
  * @nr_queues: how many there are
  * @nr_blocked: how many compete and are not granted
  * @gang_mark: scratch space for gang.c
@@ -76,6 +73,7 @@ struct xs_domain {
 	struct xs_node root;
 	struct xs_heap peers;
 	struct xs_list granted;
+	struct xs_list lent;
 	u32 nr_queues;
 	u32 nr_blocked;
 	u64 gang_mark;
@@ -149,7 +147,7 @@ struct xs_floor {
  * struct xs_claim - what gangs want of a device, in one round of decisions
  * @claimed: the last round in which a gang was admitted to it
  * @occupied: the last in which a gang was still on it
- * @occupant: that gang; only for comparing, and only in that round
+ * @occupant: that gang, or NULL for several; only compared, and in that round
  */
 struct xs_claim {
 	u64 claimed;
@@ -265,7 +263,7 @@ struct xs_feedback {
  * @node: its leaf in the tree
  * @rq_link: in &xs_rq.queues
  * @process_link: in &xs_group.queues
- * @state_link: in &xs_domain.granted or &xs_turns.deferred, if either applies
+ * @state_link: in &xs_domain.granted, &xs_domain.lent or &xs_turns.deferred
  * @blocked_link: in &xs_floor.blocked, if that applies
  * @peer_link: in &xs_domain.peers
  * @hint: its hints

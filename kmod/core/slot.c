@@ -51,6 +51,8 @@ void xs_peers_republish(struct xs_domain *domain, u64 old_summary)
 		return;
 	xs_list_for_each(q, &domain->granted, state_link)
 		xs_slot_publish(q, q->state);
+	xs_list_for_each(q, &domain->lent, state_link)
+		xs_slot_publish(q, q->state);
 }
 
 /*

@@ -69,14 +69,7 @@ static u64 slice_of(const struct xs_queue *q)
 /* A queue whose turn it is, and that has begun it; or NULL. */
 static struct xs_queue *current_turn(struct xs_rq *rq)
 {
-	struct xs_queue *q;
-
-	/* A gang's queues may be granted out of turn. */
-	xs_list_for_each(q, &rq->domain->granted, state_link) {
-		if (q->node.on || !q->process->rank)
-			break;
-	}
-	return q;
+	return xs_list_first(&rq->domain->granted, struct xs_queue, state_link);
 }
 
 void xs_turn_expired(struct xs_timer *timer)

@@ -22,9 +22,11 @@
  * @deactivate and then, at level 3, @interrupt. When the queue may run again,
  * and before @unbind, it undoes them in reverse: @restore, then @reactivate.
  *
- * Every operation may sleep. All but @bind are called one at a time, in the
- * order of the decisions, from one real-time thread per driver; so one that
- * sleeps long delays the others. None may register or unregister a driver.
+ * Every operation may sleep. Those four are called one at a time from one
+ * real-time thread per driver, so one that sleeps long delays the others.
+ * @bind and @unbind run in whichever task binds, closes or unregisters, never
+ * alongside another operation on that stream, and hold up the making of queues
+ * meanwhile. No operation may register or unregister a driver.
  */
 
 struct kthread_worker;

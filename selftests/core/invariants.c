@@ -107,6 +107,8 @@ static void check_domain(const struct xs_domain *domain)
 	sim_assert(holders || !blocked);
 	xs_list_for_each(core, &domain->granted, state_link)
 		granted--;
+	xs_list_for_each(core, &domain->lent, state_link)
+		granted--;
 	sim_assert(!granted);
 }
 

@@ -17,7 +17,7 @@ definitions:
     type: enum
     doc: What set off the decision that an event is part of.
     entries: [open, close, submit, complete, hint, timeslice, rank, grace,
-      watchdog, cap, floor, policy]
+      watchdog, cap, floor, policy, gang]
   - name: state
     type: enum
     doc: Where a queue stands.
