@@ -19,6 +19,8 @@ union arg {
 	struct xsched_wait wait;
 	struct xsched_set set;
 	struct xsched_info info;
+	struct xsched_bind bind;
+	struct xsched_collective collective;
 	char bytes[2 * MAX_SIZE];
 };
 
@@ -36,6 +38,9 @@ static const struct call {
 	{ XSCHED_IOC_WAIT, 24, 0, 0, true },
 	{ XSCHED_IOC_SET, 280, XSCHED_SET_PID, 12, false },
 	{ XSCHED_IOC_INFO, 400, XSCHED_INFO_NEXT, 0, true },
+	{ XSCHED_IOC_BIND, 32, 0, 28, true },
+	{ XSCHED_IOC_COLLECTIVE, 24, 0, 0, false },
+	{ XSCHED_IOC_GANG, 16, 0, 0, false },
 	{ XSCHED_IOC_DESTROY, 16, 0, 12, false },
 };
 
@@ -68,15 +73,37 @@ static void fill(union arg *arg, const struct call *call, __u32 id)
 	case XSCHED_IOC_INFO:
 		arg->info.id = id;
 		break;
+	case XSCHED_IOC_BIND:
+		arg->bind.id = id;
+		arg->bind.fd = STDERR_FILENO;
+		break;
+	case XSCHED_IOC_COLLECTIVE:
+		arg->collective.id = id;
+		break;
 	}
+}
+
+static bool accepted(const struct raw_client *c, const struct call *call,
+		     union arg *arg)
+{
+	int ret = raw_ioctl(c, call->cmd, arg);
+
+	/* No driver is loaded, which is the last thing that is checked. */
+	return call->cmd == XSCHED_IOC_BIND ? ret == -ENODEV : ret >= 0;
 }
 
 TEST(structures_have_their_sizes)
 {
 	const size_t sizes[] = {
-		sizeof(struct xsched_query),	sizeof(struct xsched_create),
-		sizeof(struct xsched_doorbell), sizeof(struct xsched_wait),
-		sizeof(struct xsched_set),	sizeof(struct xsched_info),
+		sizeof(struct xsched_query),
+		sizeof(struct xsched_create),
+		sizeof(struct xsched_doorbell),
+		sizeof(struct xsched_wait),
+		sizeof(struct xsched_set),
+		sizeof(struct xsched_info),
+		sizeof(struct xsched_bind),
+		sizeof(struct xsched_collective),
+		sizeof(struct xsched_gang),
 		sizeof(struct xsched_destroy),
 	};
 
@@ -91,7 +118,7 @@ TEST_F(xsched, valid_calls)
 
 	for (const struct call *call = calls; call < end; call++) {
 		fill(&arg, call, self->low.id);
-		EXPECT_LE(0, raw_ioctl(&self->client, call->cmd, &arg));
+		EXPECT_TRUE(accepted(&self->client, call, &arg));
 	}
 	EXPECT_LE(0, raw_device(OTHER_KEY));
 	EXPECT_EQ(-ENOENT, STATE(&self->low));
@@ -100,7 +127,7 @@ TEST_F(xsched, valid_calls)
 TEST_F(xsched, unknown_ioctls)
 {
 	const unsigned long cmds[] = {
-		_IO(XSCHED_IOC_TYPE, ARRAY_SIZE(calls)),
+		XSCHED_IOC_COLLECTIVE + 1,
 		_IO(XSCHED_IOC_TYPE, 255),
 		_IO(XSCHED_IOC_TYPE + 1, 0),
 		_IOWR(XSCHED_IOC_TYPE, 0, struct xsched_query),
@@ -138,7 +165,7 @@ TEST_F(xsched, zero_tail_is_accepted)
 	for (const struct call *call = calls; call < end; call++) {
 		fill(&arg, call, self->low.id);
 		arg.size = MAX_SIZE;
-		EXPECT_LE(0, raw_ioctl(&self->client, call->cmd, &arg));
+		EXPECT_TRUE(accepted(&self->client, call, &arg));
 		EXPECT_EQ(0, memcmp(arg.bytes + call->size, zeros, MAX_SIZE));
 	}
 }
@@ -150,7 +177,7 @@ TEST_F(xsched, bytes_past_the_size_are_left_alone)
 	for (const struct call *call = calls; call < end; call++) {
 		fill(&arg, call, self->low.id);
 		arg.bytes[call->size] = 'x';
-		EXPECT_LE(0, raw_ioctl(&self->client, call->cmd, &arg));
+		EXPECT_TRUE(accepted(&self->client, call, &arg));
 		EXPECT_EQ('x', arg.bytes[call->size]);
 	}
 }
@@ -235,7 +262,7 @@ TEST_F(xsched, read_only_pointers)
 		if (call->has_output)
 			REFUSED(EFAULT, call->cmd, arg);
 		else
-			EXPECT_LE(0, raw_ioctl(&self->client, call->cmd, arg));
+			EXPECT_TRUE(accepted(&self->client, call, arg));
 	}
 }
 
@@ -246,7 +273,8 @@ TEST_F(xsched, unknown_queues)
 
 	ASSERT_EQ(0, raw_destroy(&self->high));
 	for (const struct call *call = calls; call < end; call++) {
-		if (!call->reserved && call->cmd != XSCHED_IOC_INFO)
+		if (!call->reserved && call->cmd != XSCHED_IOC_INFO &&
+		    call->cmd != XSCHED_IOC_COLLECTIVE)
 			continue;
 		for (size_t i = 0; i < ARRAY_SIZE(ids); i++) {
 			fill(&arg, call, ids[i]);
@@ -266,7 +294,9 @@ TEST_F(xsched, queues_of_another_client)
 	for (const struct call *call = calls; call < end; call++) {
 		fill(&arg, call, q.id);
 		if (call->cmd == XSCHED_IOC_DOORBELL ||
-		    call->cmd == XSCHED_IOC_DESTROY)
+		    call->cmd == XSCHED_IOC_DESTROY ||
+		    call->cmd == XSCHED_IOC_BIND ||
+		    call->cmd == XSCHED_IOC_COLLECTIVE)
 			REFUSED(ENOENT, call->cmd, &arg);
 	}
 }

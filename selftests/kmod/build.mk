@@ -5,6 +5,9 @@ KMOD_TESTS := $(patsubst %.c,$(O)/%,$(wildcard selftests/kmod/*.c))
 $(KMOD_TESTS): $(call objects,selftests/lib/client.c)
 $(KMOD_TESTS): LDLIBS += -pthread
 
+$(O)/selftests/kmod/levels: $(O)/selftests/vaccel/libvaccel.so
+$(O)/selftests/kmod/levels: private LDFLAGS += -Wl,-rpath,'$$ORIGIN/../vaccel'
+
 # The harness defines each fixture's functions without a prototype.
 $(O)/obj/selftests/kmod/%.o: WARNINGS += -Wno-missing-prototypes
 

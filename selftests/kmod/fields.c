@@ -20,6 +20,9 @@ static const struct {
 	[XSCHED_HINT_LEVEL] = { 1, 3, 1 },
 	[XSCHED_HINT_THRESHOLD] = { 0, 65536, 0 },
 	[XSCHED_HINT_BATCH_SIZE] = { 0, 65536, 0 },
+	[XSCHED_HINT_CAP] = { 1, 100, 100 },
+	[XSCHED_HINT_LAX_PRIORITY] = { -256, 255, 0 },
+	[XSCHED_HINT_SUSPENDED] = { 0, 1, 0 },
 };
 
 /* Every way of giving hints refuses these, and applies no part of them. */

@@ -23,7 +23,7 @@
 #define SET(q, hint, value) raw_set(&self->client, 0, (q)->id, hint, value)
 #define INFO(q) describe(_metadata, &self->client, (q)->id)
 
-static const char *const parameters[] = {
+static const char *const saved_params[] = {
 	"user_priority_max",
 	"user_max_clients",
 	"user_max_queues",
@@ -32,7 +32,7 @@ static const char *const parameters[] = {
 
 FIXTURE(xsched)
 {
-	long long saved[ARRAY_SIZE(parameters)];
+	long long saved[ARRAY_SIZE(saved_params)];
 	struct raw_client client;
 	struct raw_queue low; /* priority 0 */
 	struct raw_queue high; /* priority 10 */
@@ -40,8 +40,8 @@ FIXTURE(xsched)
 
 FIXTURE_SETUP(xsched)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(parameters); i++)
-		ASSERT_EQ(0, raw_param_get(parameters[i], &self->saved[i]));
+	for (size_t i = 0; i < ARRAY_SIZE(saved_params); i++)
+		ASSERT_EQ(0, raw_param_get(saved_params[i], &self->saved[i]));
 
 	ASSERT_EQ(0, raw_open(&self->client));
 	ASSERT_EQ(0, raw_create(&self->client, &self->low, KEY, 0));
@@ -53,8 +53,8 @@ FIXTURE_SETUP(xsched)
 /* In the parent, which is still root however the test ended. */
 FIXTURE_TEARDOWN_PARENT(xsched)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(parameters); i++)
-		EXPECT_EQ(0, raw_param_set(parameters[i], self->saved[i]));
+	for (size_t i = 0; i < ARRAY_SIZE(saved_params); i++)
+		EXPECT_EQ(0, raw_param_set(saved_params[i], self->saved[i]));
 
 	raw_unpin(KEY);
 	raw_unpin(OTHER_KEY);
