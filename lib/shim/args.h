@@ -32,4 +32,33 @@
 #define XS_EACH10(m, a, b, c, d, e, f, g, h, i, j) \
 	XS_EACH9(m, a, b, c, d, e, f, g, h, i), m(j, a10)
 
+/*
+ * Or by their number alone. Both architectures give every integer or pointer a
+ * register or a stack slot of its own, so a wrapper can pass each on as a word.
+ * XS_WORDS(2, XS_PARAM) is "void *a1, void *a2", and with XS_ARG "a1, a2".
+ */
+#define XS_WORDS(count, f) XS_WORDS##count(f)
+
+#define XS_WORDS0(m) m##_NONE
+#define XS_PARAM_NONE void
+#define XS_ARG_NONE
+#define XS_WORDS1(m) m(void *, a1)
+#define XS_WORDS2(m) XS_WORDS1(m), m(void *, a2)
+#define XS_WORDS3(m) XS_WORDS2(m), m(void *, a3)
+#define XS_WORDS4(m) XS_WORDS3(m), m(void *, a4)
+#define XS_WORDS5(m) XS_WORDS4(m), m(void *, a5)
+#define XS_WORDS6(m) XS_WORDS5(m), m(void *, a6)
+#define XS_WORDS7(m) XS_WORDS6(m), m(void *, a7)
+#define XS_WORDS8(m) XS_WORDS7(m), m(void *, a8)
+#define XS_WORDS9(m) XS_WORDS8(m), m(void *, a9)
+#define XS_WORDS10(m) XS_WORDS9(m), m(void *, a10)
+#define XS_WORDS11(m) XS_WORDS10(m), m(void *, a11)
+#define XS_WORDS12(m) XS_WORDS11(m), m(void *, a12)
+#define XS_WORDS13(m) XS_WORDS12(m), m(void *, a13)
+#define XS_WORDS14(m) XS_WORDS13(m), m(void *, a14)
+#define XS_WORDS15(m) XS_WORDS14(m), m(void *, a15)
+#define XS_WORDS16(m) XS_WORDS15(m), m(void *, a16)
+#define XS_WORDS17(m) XS_WORDS16(m), m(void *, a17)
+#define XS_WORDS18(m) XS_WORDS17(m), m(void *, a18)
+
 #endif /* XS_ARGS_H */

@@ -3,6 +3,7 @@
  * The dlsym() hook. Several shims, or other tools' hooks, form a chain.
  */
 #include <dlfcn.h>
+#include <link.h>
 
 #include "interpose.h"
 
@@ -22,18 +23,26 @@ xs_dlsym_fn *xs_next_dlsym(void)
 }
 
 /* Calls no library function: a sanitizer looks those up before they work. */
-static const char *after_prefix(const char *name, const char *prefix)
+static bool has_prefix(const char *name)
 {
-	for (; *prefix; prefix++, name++) {
-		if (*name != *prefix)
-			return NULL;
+	const char *prefix = xs_shim.prefix, *at = name;
+
+	if (!name)
+		return false;
+	for (; *prefix; prefix++) {
+		if (*prefix != ' ')
+			at = at && *at == *prefix ? at + 1 : NULL;
+		else if (at)
+			break;
+		else
+			at = name;
 	}
-	return name;
+	return at;
 }
 
 struct xs_symbol *xs_wrapped_symbol(const char *name)
 {
-	if (!name || !after_prefix(name, xs_shim.prefix))
+	if (!has_prefix(name))
 		return NULL;
 
 	for (size_t i = 0; i < xs_shim.nr_symbols; i++) {
@@ -63,7 +72,8 @@ static void *skip_wrapper(void *handle, const char *name)
 
 static void *real_of(void *handle, struct xs_symbol *symbol)
 {
-	return xs_runtime_bind(handle, false) ? xs_real(symbol) : NULL;
+	xs_runtime_bind(handle, false);
+	return xs_real_loaded(symbol);
 }
 
 /* The program's own look-up comes last, so that dlerror() speaks of that. */
@@ -79,14 +89,67 @@ static void *look_up(void *handle, const char *name)
 	return found && found == real ? symbol->wrapper : found;
 }
 
-xs_dlsym_fn *xs_route_dlsym(void *handle, const char *name)
+/* For the global scope, which has no runtime that was loaded privately. */
+static void *look_up_globally(void *handle, const char *name)
+{
+	bool global = xs_dlsym_after_shim(name);
+	void *found = look_up(handle, name);
+
+	if (!global && found == xs_wrapped_symbol(name)->wrapper &&
+	    found == xs_next_dlsym()(handle, name))
+		return skip_wrapper(handle, name);
+	return found;
+}
+
+/* The first object is the program. Returns 1 if it has @address, else -1. */
+static int program_has(struct dl_phdr_info *info, size_t size, void *address)
+{
+	for (int i = 0; i < info->dlpi_phnum; i++) {
+		uintptr_t start = info->dlpi_addr + info->dlpi_phdr[i].p_vaddr;
+
+		if ((uintptr_t)address - start < info->dlpi_phdr[i].p_memsz)
+			return 1;
+	}
+	return -1;
+}
+
+static void *look_up_unlisted(void *handle, const char *name)
+{
+	void *found = xs_next_dlsym()(handle, name);
+
+	if (!found)
+		return NULL;
+	found = xs_shim.adopt(handle, name, found);
+	dlerror();
+	return found;
+}
+
+/* Only the caller's own dlsym() can search the caller's own scope. */
+static xs_dlsym_fn *route_unlisted(void *handle, const char *name)
+{
+	if (!xs_shim.adopt || !has_prefix(name) || handle == RTLD_NEXT ||
+	    (handle == RTLD_DEFAULT && !xs_next_dlsym()(handle, name)))
+		return xs_next_dlsym();
+	return look_up_unlisted;
+}
+
+xs_dlsym_fn *xs_route_dlsym(void *handle, const char *name, void *caller)
 {
 	struct xs_symbol *symbol = xs_wrapped_symbol(name);
+	bool from_library;
 
 	if (!symbol)
-		return xs_next_dlsym();
-	if (handle != RTLD_NEXT)
+		return route_unlisted(handle, name);
+
+	/* A library may have the runtime in a scope of its own. */
+	from_library = dl_iterate_phdr(program_has, caller) < 0;
+	if (handle == RTLD_DEFAULT && from_library)
 		return look_up;
+	if (handle != RTLD_NEXT)
+		return look_up_globally;
 	/* Whoever comes before the shim finds its wrappers by itself. */
-	return real_of(NULL, symbol) ? xs_next_dlsym() : skip_wrapper;
+	if (real_of(NULL, symbol) &&
+	    (from_library || xs_dlsym_after_shim(name)))
+		return xs_next_dlsym();
+	return skip_wrapper;
 }

@@ -22,12 +22,16 @@ struct xs_symbol {
 
 /**
  * struct xs_shim - a runtime, as far as interposition goes
- * @prefix: what the names of all its functions start with
+ * @prefix: what the names of its functions start with; spaces separate several
  * @variable: the environment variable that may give the path of its library
  * @soname: the usual name of that library
  * @anchor: a function that the library has, and that the shim does not export
  * @symbols: its functions
  * @nr_symbols: how many
+ * @parts: optional: the usual names of its other libraries, ending with NULL.
+ *	With these, a function may be in any library that the program has loaded.
+ * @adopt: optional: the program has looked up, in a handle, a name that has a
+ *	prefix and no wrapper. Returns what to give it in place of what was found.
  */
 struct xs_shim {
 	const char *prefix;
@@ -36,6 +40,8 @@ struct xs_shim {
 	const char *anchor;
 	struct xs_symbol *symbols;
 	size_t nr_symbols;
+	const char *const *parts;
+	void *(*adopt)(void *handle, const char *name, void *found);
 };
 
 /* Each shim defines this. */
@@ -46,11 +52,12 @@ typedef void *xs_dlsym_fn(void *handle, const char *name);
 /* dlsym.c */
 xs_dlsym_fn *xs_next_dlsym(void);
 void *xs_dlsym_after_shim(const char *name);
-xs_dlsym_fn *xs_route_dlsym(void *handle, const char *name);
+xs_dlsym_fn *xs_route_dlsym(void *handle, const char *name, void *caller);
 struct xs_symbol *xs_wrapped_symbol(const char *name);
 
 /* runtime.c */
 bool xs_runtime_bind(void *candidate, bool load);
+void *xs_real_loaded(struct xs_symbol *symbol);
 void *xs_real_slow(struct xs_symbol *symbol);
 
 /* The runtime's own function, or NULL if it has none such. */

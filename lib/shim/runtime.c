@@ -13,15 +13,19 @@
 /* Holds a reference, so the runtime stays if the program closes it. */
 static void *library;
 
-/* A reference to the library that has the anchor in @scope, or NULL. */
-static void *library_in(void *scope)
+/* A reference to the library that has @address, or NULL. */
+static void *library_at(void *address)
 {
-	void *anchor = xs_next_dlsym()(scope, xs_shim.anchor);
 	Dl_info info;
 
-	if (!anchor || !dladdr(anchor, &info))
+	if (!address || !dladdr(address, &info))
 		return NULL;
 	return dlopen(info.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
+}
+
+static void *library_in(void *scope)
+{
+	return library_at(xs_next_dlsym()(scope, xs_shim.anchor));
 }
 
 static void *library_named(const char *name, int flags)
@@ -31,7 +35,9 @@ static void *library_named(const char *name, int flags)
 	if (!handle)
 		return NULL;
 	found = library_in(handle);
-	dlclose(handle);
+	/* What the shim has loaded may have brought other parts with it. */
+	if (!found || (flags & RTLD_NOLOAD))
+		dlclose(handle);
 	return found;
 }
 
@@ -113,31 +119,81 @@ bool xs_runtime_bind(void *candidate, bool load)
 	return true;
 }
 
-static bool is_next_in_line(void)
+static bool is_next_in_line(void *runtime)
 {
 	void *anchor = xs_dlsym_after_shim(xs_shim.anchor);
 
-	if (!anchor)
-		dlerror();
-	return anchor && anchor == xs_next_dlsym()(library, xs_shim.anchor);
+	return anchor && anchor == xs_next_dlsym()(runtime, xs_shim.anchor);
+}
+
+static void *in_loaded(const char *file, const struct xs_symbol *symbol)
+{
+	void *handle = dlopen(file, RTLD_LAZY | RTLD_NOLOAD), *found;
+
+	if (!handle)
+		return NULL;
+	found = xs_next_dlsym()(handle, symbol->name);
+	dlclose(handle);
+	return found == symbol->wrapper ? NULL : found;
+}
+
+/* Whatever was loaded before the shim would only call the shim again. */
+static void *in_any_later(const struct xs_symbol *symbol)
+{
+	bool later = false;
+	void *found = NULL;
+	Dl_info shim;
+
+	if (!dladdr(&library, &shim))
+		return NULL;
+	for (unsigned int i = 1; !found; i++) {
+		struct nth_object nth = { .skip = i };
+
+		if (!dl_iterate_phdr(copy_nth_name, &nth))
+			break;
+		if (later)
+			found = in_loaded(nth.name, symbol);
+		else
+			later = !strcmp(nth.name, shim.dli_fname);
+	}
+	return found;
+}
+
+static void *in_parts(const struct xs_symbol *symbol)
+{
+	void *found = in_loaded(xs_shim.soname, symbol);
+
+	for (const char *const *part = xs_shim.parts; !found && *part; part++)
+		found = in_loaded(*part, symbol);
+	return found ?: in_any_later(symbol);
+}
+
+/* Like xs_real(), but loads nothing. */
+void *xs_real_loaded(struct xs_symbol *symbol)
+{
+	void *runtime = __atomic_load_n(&library, __ATOMIC_ACQUIRE);
+	void *real = __atomic_load_n(&symbol->real, __ATOMIC_ACQUIRE);
+
+	if (real)
+		return real;
+	if (runtime)
+		real = xs_next_dlsym()(runtime, symbol->name);
+	if (!real && xs_shim.parts)
+		real = in_parts(symbol);
+	/* Another tool may stand between the shim and a linked runtime. */
+	if (real && runtime && symbol->wrapper && is_next_in_line(runtime))
+		real = xs_dlsym_after_shim(symbol->name) ?: real;
+	/* Its library stays too, if the program closes it. */
+	library_at(real);
+	dlerror();
+	/* Pairs with the acquire in xs_real(). */
+	if (real)
+		smp_store_release(&symbol->real, real);
+	return real;
 }
 
 void *xs_real_slow(struct xs_symbol *symbol)
 {
-	void *real;
-
-	if (!xs_runtime_bind(NULL, true))
-		return NULL;
-
-	real = xs_next_dlsym()(library, symbol->name);
-	/* Another tool may stand between the shim and a linked runtime. */
-	if (real && symbol->wrapper && is_next_in_line())
-		real = xs_dlsym_after_shim(symbol->name) ?: real;
-	if (!real) {
-		dlerror();
-		return NULL;
-	}
-	/* Pairs with the acquire in xs_real(). */
-	smp_store_release(&symbol->real, real);
-	return real;
+	xs_runtime_bind(NULL, true);
+	return xs_real_loaded(symbol);
 }
