@@ -1,0 +1,142 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * Jobs that have a rank table. TensorFlow's graph engine makes its communicators
+ * where no shim can see, so such a job is a gang from its first work on.
+ */
+#include <fcntl.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "ascend.h"
+
+#define DEVICES_MAX 64
+
+/* What launchers set alike in all ranks of a job. */
+static const char *const job_variables[] = {
+	"JOB_ID",
+	"MINDX_TASK_ID",
+	"SLURM_JOB_ID",
+	"PBS_JOBID",
+	"LSB_JOBID",
+	"PMIX_NAMESPACE",
+	"TORCHELASTIC_RUN_ID",
+	"MASTER_ADDR",
+	"MASTER_PORT",
+	"CM_CHIEF_IP",
+	"CM_CHIEF_PORT",
+	"MS_SCHED_HOST",
+	"MS_SCHED_PORT",
+};
+
+/* Atomic: by device, a reference to the stream that keeps the channel open. */
+static struct xs_stream *members[DEVICES_MAX];
+/* It has no transfers, so it needs no ranks. */
+static struct xs_comm job = { .size = 1 };
+
+static u64 id_of_pid(pid_t pid)
+{
+	char space[64] = "";
+
+	if (readlink("/proc/self/ns/pid", space, sizeof(space) - 1) < 0)
+		space[0] = '\0';
+	return xs_hash_bytes(xs_hash_string(space), &pid, sizeof(pid));
+}
+
+u64 xs_acl_process_id(void)
+{
+	return id_of_pid(getpid());
+}
+
+static u64 job_id(void)
+{
+	u64 id = 0;
+
+	for (size_t i = 0; i < ARRAY_SIZE(job_variables); i++) {
+		const char *value = getenv(job_variables[i]);
+
+		if (value && *value)
+			id = xs_hash_bytes(id + i, value, strlen(value));
+	}
+	return id ?: id_of_pid(getsid(0));
+}
+
+/* From the table's text and its job, since two jobs may have equal tables. */
+u64 xs_acl_table_id(const char *path)
+{
+	int file = path ? open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1;
+	u64 id = job_id();
+	char text[4096];
+	ssize_t size;
+
+	if (file < 0)
+		return id;
+	/* Only a file has an end to seek, and loses nothing by being read. */
+	for (off_t at = 0, end = lseek(file, 0, SEEK_END); at < end;
+	     at += size) {
+		size = pread(file, text, sizeof(text), at);
+		if (size <= 0)
+			break;
+		id = xs_hash_bytes(id, text, size);
+	}
+	close(file);
+	return id;
+}
+
+static void after_fork_in_child(void)
+{
+	memset(members, 0, sizeof(members));
+	job.id = 0;
+}
+
+static void watch_forks(void)
+{
+	pthread_atfork(NULL, NULL, after_fork_in_child);
+}
+
+/* The channel on which the runs of the job's graphs are counted, or 0. */
+u64 xs_acl_job_channel(void)
+{
+	return READ_ONCE(job.id);
+}
+
+static struct xs_stream **member_for(struct xs_stream *s)
+{
+	return &members[(unsigned int)xs_acl_of(s)->device % DEVICES_MAX];
+}
+
+static bool replace(struct xs_stream **member, struct xs_stream *old,
+		    struct xs_stream *s)
+{
+	return __atomic_compare_exchange_n(member, &old, s, false,
+					   __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
+}
+
+/* A stream has been opened. */
+void xs_acl_job_join(void *handle)
+{
+	static pthread_once_t once = PTHREAD_ONCE_INIT;
+	const char *table = getenv("RANK_TABLE_FILE");
+	const char *size = getenv("RANK_SIZE");
+	struct xs_stream *s;
+
+	if (!table || !*table || (size && strtol(size, NULL, 10) < 2))
+		return;
+	pthread_once(&once, watch_forks);
+	if (!xs_acl_job_channel())
+		WRITE_ONCE(job.id, xs_hash(xs_acl_table_id(table), 64) | 1);
+
+	s = xs_stream_get(&xs_acl_backend, handle);
+	if (s && replace(member_for(s), NULL, s))
+		xs_comm_open(s, &job);
+	else
+		xs_stream_put(s);
+}
+
+/* The stream's context is about to go. */
+void xs_acl_job_leave(struct xs_stream *s)
+{
+	if (!replace(member_for(s), s, NULL))
+		return;
+	xs_comm_close(s, &job);
+	xs_stream_put(s);
+}

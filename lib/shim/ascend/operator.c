@@ -1,0 +1,47 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * Two-phase operators: aclnnAdd() and a thousand more, with new ones in every
+ * release and from other vendors. One is known by having a first phase.
+ *
+ * An operator that is linked, or finds no stub, has no wrapper. The kernels that
+ * it launches are then the commands, one by one.
+ */
+#include <stdio.h>
+
+#include "ascend.h"
+#include "lib/shim/family.h"
+
+#define NAME_SIZE 256
+
+typedef int operator_fn(void *workspace, u64 size, void *executor,
+			void *stream);
+
+int xs_acl_operator(void *workspace, u64 size, void *executor, void *stream,
+		    void *unused, operator_fn **slot) __attribute__((used));
+
+int xs_acl_operator(void *workspace, u64 size, void *executor, void *stream,
+		    void *unused, operator_fn **slot)
+{
+	operator_fn *real = *slot;
+	struct xs_acl_call call;
+	int err;
+
+	xs_acl_begin(&call, real);
+	xs_acl_command(&call, stream, xs_magnitude(size));
+	err = real(workspace, size, executor, stream);
+	xs_acl_end(&call, err);
+	return err;
+}
+
+XS_FAMILY(xs_acl_operators, xs_acl_operator);
+
+void *xs_acl_adopt(void *handle, const char *name, void *found)
+{
+	char first[NAME_SIZE];
+	size_t len = snprintf(first, sizeof(first), "%sGetWorkspaceSize", name);
+
+	if (len >= sizeof(first) || strncmp(name, "acl", strlen("acl")) != 0 ||
+	    !xs_next_dlsym()(handle, first))
+		return found;
+	return xs_family_wrap(xs_acl_operators, found);
+}

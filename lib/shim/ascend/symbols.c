@@ -1,0 +1,100 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * The wrappers and the table of functions, both made from calls.h.
+ */
+#include "ascend.h"
+
+__thread unsigned int xs_acl_depth;
+
+#define WRAP(name, count, ...) XS_EXPORT int name(XS_WORDS(count, XS_PARAM));
+#define USED(name)
+#include "calls.h"
+
+static struct xs_symbol symbols[XS_ACL_NR_FUNCTIONS] = {
+#define WRAP(name, ...) { #name, name, NULL },
+#define USED(name) { #name, NULL, NULL },
+#include "calls.h"
+};
+
+static const char *const parts[] = {
+	"libacl_op_compiler.so", "libacl_op_executor.so",
+	"libacl_mdl.so",	 "libacl_cblas.so",
+	"libruntime.so",	 "libhccl.so",
+	"libhcomm.so",		 NULL,
+};
+
+const struct xs_shim xs_shim = {
+	.prefix = "acl rt Hccl",
+	.variable = "XSCHED_ASCEND_LIB",
+	.soname = "libascendcl.so",
+	.anchor = "aclrtGetCurrentContext",
+	.symbols = symbols,
+	.nr_symbols = XS_ACL_NR_FUNCTIONS,
+	.parts = parts,
+	.adopt = xs_acl_adopt,
+};
+
+/* The shim calls only libraries that are in use, so one search is enough. */
+void *xs_acl_optional(enum xs_acl_function function)
+{
+	static bool lacks[XS_ACL_NR_FUNCTIONS];
+	void *real;
+
+	if (READ_ONCE(lacks[function]))
+		return NULL;
+	real = xs_real(&symbols[function]);
+	if (!real)
+		WRITE_ONCE(lacks[function], true);
+	return real;
+}
+
+/* Shapes. */
+static inline u64 object(const void *handle)
+{
+	return (uintptr_t)handle;
+}
+
+static inline u64 named(const char *name)
+{
+	return name ? xs_hash_string(name) : 0;
+}
+
+static inline u64 bytes(const void *size)
+{
+	return xs_magnitude((uintptr_t)size);
+}
+
+static inline u64 area(const void *width, const void *height)
+{
+	return xs_magnitude((u64)xs_u32(width) * xs_u32(height));
+}
+
+static inline u64 volume(const void *m, const void *n, const void *k)
+{
+	return area(m, n) + xs_magnitude(xs_u32(k));
+}
+
+static inline u64 kernel(const void *function, const void *blocks)
+{
+	return xs_hash(object(function), 64) + xs_magnitude(xs_u32(blocks));
+}
+
+#define WRAP(name, count, handler, ...)                                     \
+	int name(XS_WORDS(count, XS_PARAM))                                 \
+	{                                                                   \
+		typeof(&name) real = xs_real(&symbols[XS_##name]);          \
+		struct xs_acl_call call;                                    \
+		int err;                                                    \
+                                                                            \
+		if (!real)                                                  \
+			return #name[0] == 'H' ? HCCL_E_NOT_SUPPORT :       \
+						 ACL_ERROR_API_NOT_SUPPORT; \
+		xs_acl_begin(&call, real);                                  \
+		xs_acl_##handler(&call, ##__VA_ARGS__);                     \
+		do {                                                        \
+			err = real(XS_WORDS(count, XS_ARG));                \
+		} while (!xs_acl_end(&call, err));                          \
+		return err;                                                 \
+	}
+#define USED(name)
+#include "calls.h"
