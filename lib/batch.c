@@ -6,13 +6,22 @@
 
 #include "internal.h"
 
+/* Reuse spares the program's heap our allocations between the runtime's. */
+#define SPARE_MAX 256
+
 /* The stream must have no open batch. */
 struct xs_batch *xs_batch_new(struct xs_stream *s)
 {
-	struct xs_batch *b = malloc(sizeof(*b) + XS_BATCH_COMMANDS_MAX);
+	struct xs_batch *b = xs_list_first(&s->spare, struct xs_batch, link);
 
-	if (!b)
-		return NULL;
+	if (b) {
+		xs_list_del(&b->link);
+		s->nr_spare--;
+	} else {
+		b = malloc(sizeof(*b) + XS_BATCH_COMMANDS_MAX);
+		if (!b)
+			return NULL;
+	}
 
 	*b = (struct xs_batch){ .seq = ++s->submitted };
 	xs_list_init(&b->chore);
@@ -110,11 +119,25 @@ void xs_batch_seal(struct xs_stream *s)
 	xs_signal(s);
 }
 
-/* Called without the lock. */
+/* Frees a finished batch, which is on no list. Its gate is the caller's. */
 void xs_batch_free(struct xs_stream *s, struct xs_batch *b)
 {
-	if (b->gate)
-		s->desc.backend->gate_release(b->gate);
-	free(b);
+	if (s->nr_spare < SPARE_MAX) {
+		xs_list_add_tail(&b->link, &s->spare);
+		s->nr_spare++;
+	} else {
+		free(b);
+	}
+	/* Never the last reference: whoever does the chores has one. */
 	xs_stream_put(s);
+}
+
+void xs_batch_free_spares(struct xs_stream *s)
+{
+	struct xs_batch *b;
+
+	while ((b = xs_list_first(&s->spare, struct xs_batch, link))) {
+		xs_list_del(&b->link);
+		free(b);
+	}
 }

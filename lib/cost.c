@@ -31,8 +31,11 @@ void xs_cost_learn(const struct xs_batch *b, u64 least_ns, u64 most_ns)
 
 	for (u32 i = 0; i < b->nr_commands; i++) {
 		u8 kind = b->kinds[i];
-		u64 bit = 1ULL << kind % 64, old, part;
+		u64 bit, old, part;
 
+		if (i && kind == b->kinds[i - 1])
+			continue;
+		bit = 1ULL << kind % 64;
 		if (done[kind / 64] & bit)
 			continue;
 		done[kind / 64] |= bit;

@@ -151,6 +151,8 @@ struct xs_borrower {
  * @pending: the first that is not launched
  * @chores: batches that need a call to the runtime
  * @spent: finished batches, whose events have yet to be released
+ * @spare: freed batches, for reuse
+ * @nr_spare: how many
  * @watches: those on its own commands
  * @needs: those on events that it depends on, oldest first
  * @new_needs: those that the runtime has yet to hear of
@@ -188,6 +190,8 @@ struct xs_stream {
 	struct xs_batch *pending;
 	struct xs_list chores;
 	struct xs_list spent;
+	struct xs_list spare;
+	u32 nr_spare;
 	struct xs_list watches;
 	struct xs_list needs;
 	struct xs_list new_needs;
@@ -268,6 +272,7 @@ void xs_batch_close(struct xs_stream *s);
 void xs_batch_seal(struct xs_stream *s);
 void xs_batch_settle(struct xs_stream *s, struct xs_batch *b);
 void xs_batch_free(struct xs_stream *s, struct xs_batch *b);
+void xs_batch_free_spares(struct xs_stream *s);
 
 /* window.c */
 bool xs_window_has_room(const struct xs_stream *s, u32 batches, u32 commands,

@@ -50,6 +50,7 @@ static void stream_init(struct xs_stream *s, const struct xs_stream_desc *desc)
 	xs_list_init(&s->batches);
 	xs_list_init(&s->chores);
 	xs_list_init(&s->spent);
+	xs_list_init(&s->spare);
 	xs_list_init(&s->watches);
 	xs_list_init(&s->needs);
 	xs_list_init(&s->new_needs);
@@ -219,6 +220,7 @@ void xs_stream_put(struct xs_stream *s)
 
 	if (!xs_failed())
 		xs_process.transport->destroy(&s->link);
+	xs_batch_free_spares(s);
 	if (s->desc.free_context)
 		s->desc.free_context(s->desc.context);
 	free(s);
