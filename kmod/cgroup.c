@@ -82,7 +82,7 @@ void xs_cgroups_reap(bool all)
 	int bucket;
 
 	hash_for_each_safe(cgroups, bucket, next, entry, link) {
-		/* A cgroup never comes back online, so a stale read only delays. */
+		/* None comes back online, so a stale read only delays. */
 		if (!all && entry->given &&
 		    (READ_ONCE(entry->cgroup->self.flags) & CSS_ONLINE))
 			continue;

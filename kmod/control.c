@@ -7,7 +7,7 @@
 #include "compat.h"
 #include "module.h"
 
-/* A cache line each, so that queues on different CPUs do not disturb another. */
+/* A cache line each, so that queues on different CPUs keep apart. */
 #define SLOT_STRIDE 64
 #define ARRAY_BYTES ((unsigned long)XS_NR_SLOTS * SLOT_STRIDE)
 #define ARRAY_PAGES (ARRAY_BYTES >> PAGE_SHIFT)

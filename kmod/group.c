@@ -17,12 +17,12 @@ enum group_kind {
 	/* A user in one PID namespace, on a device or on all. */
 	GROUP_OWNER,
 	GROUP_PROCESS,
-	/* A user's processes right in one cgroup: forking gains them nothing. */
+	/* A user's processes right in one cgroup, so forking gains nothing. */
 	GROUP_RESIDENTS,
 	GROUP_CGROUP,
 };
 
-/* Has no padding. References, ours or the members', keep the pointers unique. */
+/* Has no padding. Our references or the members' keep the pointers unique. */
 struct group_key {
 	struct xs_device *device;
 	void *scope;

@@ -8,6 +8,7 @@
 #include "compat.h"
 #include "module.h"
 
+/* Covers which objects exist; see module.h. */
 DEFINE_MUTEX(xs_mutex);
 struct xs_sched xs_sched;
 
@@ -18,14 +19,20 @@ static u64 timer_expires = XS_NEVER;
 static struct xs_client *to_wake;
 
 /* Takes the lock, and brings the core up to the present. */
-void xs_lock(void) __acquires(&sched_lock)
+/* clang-format off */
+void xs_lock(void)
+	__acquires(&sched_lock)
+/* clang-format on */
 {
 	spin_lock_bh(&sched_lock);
 	xs_sched_begin(&xs_sched, ktime_get_ns());
 }
 
 /* Drops the lock, and then wakes the clients whose grants have changed. */
-void xs_unlock(void) __releases(&sched_lock)
+/* clang-format off */
+void xs_unlock(void)
+	__releases(&sched_lock)
+/* clang-format on */
 {
 	u64 deadline = xs_sched_end(&xs_sched);
 	struct xs_client *client = to_wake;

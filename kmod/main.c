@@ -51,16 +51,24 @@ static struct miscdevice xs_misc = {
 	.mode = 0666,
 };
 
+static void __init refuse_policy(void)
+{
+	char names[128] = "";
+	int len = 0;
+
+	for (unsigned int i = 0; xs_policy_name(i); i++)
+		len += scnprintf(names + len, sizeof(names) - len, " %s",
+				 xs_policy_name(i));
+	pr_err("default_policy \"%s\" is none of:%s\n", default_policy, names);
+}
+
 static int __init xs_init(void)
 {
 	int err;
 
 	xs_default_policy = xs_policy_find(default_policy);
 	if (!xs_default_policy) {
-		pr_err("default_policy \"%s\" is none of:", default_policy);
-		for (unsigned int i = 0; xs_policy_name(i); i++)
-			pr_cont(" %s", xs_policy_name(i));
-		pr_cont("\n");
+		refuse_policy();
 		return -EINVAL;
 	}
 

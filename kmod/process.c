@@ -89,7 +89,7 @@ void xs_process_detach(struct xs_client *client)
 	kfree(process);
 }
 
-/* Brings its queues up to date with its cgroup, their settings and the focus. */
+/* Brings its queues up to date with its cgroup, its ceiling and the focus. */
 static void process_refresh(struct xs_process *process)
 {
 	struct cgroup *cgroup = cgroup_get_of(process->pid);

@@ -175,7 +175,7 @@ void xs_stream_tick(struct xs_stream *s, void *unused)
 	still = xs_clock_ns() - s->window.moved;
 	if (xs_is_polled(s) && s->open && s->open == xs_head(s) &&
 	    s->open->launched && !s->open->nr_calls) {
-		/* A mark so new would be unfinished, and seem like slow work. */
+		/* No poll: a new mark is unfinished, and seems slow work. */
 		xs_batch_seal(s);
 	} else if (xs_is_polled(s) || still >= XS_TICK_NS) {
 		s->poll_due = true;

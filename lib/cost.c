@@ -11,7 +11,7 @@
 /* Zero until measured. Streams race for these, and any outcome will do. */
 u32 xs_costs[1 << XS_KIND_BITS];
 
-/* Too low an estimate delays urgent work, so it rises at once and falls slowly. */
+/* A low estimate delays urgent work, so it rises at once and falls slowly. */
 static u32 correct(u64 old, u64 measured)
 {
 	return clamp_t(u64, measured > old ? measured : (old + measured) / 2, 1,

@@ -7,10 +7,11 @@
 #ifndef XS_GLIBC_H
 #define XS_GLIBC_H
 
+/* Takes the version on x86-64. All are older than the arm64 port. */
 #if defined(__x86_64__)
-#define XS_GLIBC(x86_64) "GLIBC_" x86_64
+#define XS_GLIBC(...) "GLIBC_" __VA_ARGS__
 #elif defined(__aarch64__)
-#define XS_GLIBC(x86_64) "GLIBC_2.17"
+#define XS_GLIBC(...) "GLIBC_2.17"
 #else
 #error "the libraries support x86-64 and arm64"
 #endif

@@ -43,7 +43,7 @@ static void *follow_grants(void *unused)
 	return NULL;
 }
 
-static void *tick(void *unused)
+static void *run_ticks(void *unused)
 {
 	pthread_setname_np(pthread_self(), "xsched-tick");
 	/* A device may stand idle until a poll, so polls must be on time. */
@@ -76,13 +76,13 @@ static int thread_start(void *(*run)(void *))
 	return -err;
 }
 
-static void start(void)
+static void start_both(void)
 {
 	xs_mutex_lock(&lock);
 	if (!started) {
 		int err;
 
-		err = thread_start(tick) ?: thread_start(follow_grants);
+		err = thread_start(run_ticks) ?: thread_start(follow_grants);
 		if (err)
 			xs_fail("cannot start a thread", err);
 		WRITE_ONCE(started, true);
@@ -97,7 +97,7 @@ static void start(void)
 void xs_helpers_need(u64 when)
 {
 	if (!READ_ONCE(started))
-		start();
+		start_both();
 	xs_helpers_tick(when);
 }
 

@@ -64,7 +64,7 @@ static noinline bool launch_one(struct xs_stream *s)
 	return true;
 }
 
-/* Rings the doorbell if the scheduler needs to hear, and tells whether it did. */
+/* Rings the doorbell if the scheduler must hear, and tells whether it did. */
 static bool report(struct xs_stream *s)
 {
 	bool busy = s->submitted != s->completed, inflight = s->inflight;

@@ -42,7 +42,7 @@ void xs_mutex_unlock_slow(struct xs_mutex *mutex)
 	futex(&mutex->state, FUTEX_WAKE, 1, NULL);
 }
 
-/* May return early. Returns false if @until has passed, which U64_MAX never does. */
+/* May return early. Returns false if @until has passed; U64_MAX never does. */
 bool xs_cond_wait(struct xs_cond *cond, struct xs_mutex *mutex, u64 until)
 {
 	const struct timespec when = {

@@ -48,7 +48,7 @@ void xs_watch_keep(struct xs_stream *s, struct xs_batch *b, void *event)
 	xs_mutex_lock(&s->lock);
 }
 
-/* A chore. Drops the lock for a while. If the runtime refuses, polls will do. */
+/* A chore. Drops the lock for a while. If the runtime refuses, we poll. */
 void xs_watch_start(struct xs_stream *s, struct xs_watch *watch)
 {
 	xs_list_move_tail(&watch->link, watch->batch ? &s->watches : &s->needs);

@@ -47,13 +47,9 @@ enum xs_counter {
  * @wake: the queue's slot has changed in a way that its client waits for
  * @event: optional: something has happened to @q, which is now in @state; or to
  *	@rq, if @q is NULL. &xs_sched.reason says why.
-<<<<<<< HEAD
  * @park: needed with xs_queue_offer_level(): stop the queue's launched work at
  *	@level and then call xs_queue_stopped(), or with 0 let it go on
- * @cpu_priority: optional: that of the queue's process, higher being more urgent
-=======
  * @cpu_priority: optional: that of the queue's process; higher is more urgent
->>>>>>> main
  */
 struct xs_host_ops {
 	void (*wake)(struct xs_queue *q);

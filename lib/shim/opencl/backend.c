@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * OpenCL for the engine: a gate is a user event, and callbacks tell of progress.
+ * OpenCL for the engine: a gate is a user event, and callbacks show progress.
  */
 #include "opencl.h"
 

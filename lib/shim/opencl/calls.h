@@ -3,13 +3,13 @@
  * Every OpenCL function that the shim wraps or calls. The includer defines:
  *
  * COMMAND(name, blocking, shape, types...)
- *	puts a command on a queue. It returns an error code, and takes the queue,
- *	then a1, a2... of @types, a wait list and a place for an event. Commands
- *	of one @shape are expected to take equally long.
+ *	puts a command on a queue. It returns an error code, and takes the
+ *	queue, a1, a2... of @types, a wait list and a place for an event.
+ *	Commands of one @shape are expected to take equally long.
  * MAP(name, blocking, shape, types...)
  *	likewise, but returns a pointer, and has its error code last.
  * EXTENSION(name, blocking, shape, types...)
- *	a COMMAND that programs can only look up, so the shim must not export it.
+ *	a COMMAND that can only be looked up, so the shim must not export it.
  * WRAPPED(type, name, types...)
  *	has a wrapper written by hand.
  * WRAPPED_EXTENSION(type, name, types...)
@@ -67,9 +67,9 @@ COMMAND(clEnqueueCopyBufferToImage, false, region(a5),
 	cl_mem, cl_mem, size_t, xs_cl_sizes, xs_cl_sizes)
 
 MAP(clEnqueueMapBuffer, a2, xs_magnitude(a5),
-    cl_mem, cl_bool, cl_ulong, size_t, size_t)
+	cl_mem, cl_bool, cl_ulong, size_t, size_t)
 MAP(clEnqueueMapImage, a2, region(a5),
-    cl_mem, cl_bool, cl_ulong, xs_cl_sizes, xs_cl_sizes, size_t *, size_t *)
+	cl_mem, cl_bool, cl_ulong, xs_cl_sizes, xs_cl_sizes, size_t *, size_t *)
 COMMAND(clEnqueueUnmapMemObject, false, 0, cl_mem, void *)
 COMMAND(clEnqueueMigrateMemObjects, false, 0, cl_uint, const cl_mem *, cl_ulong)
 
@@ -78,7 +78,8 @@ COMMAND(clEnqueueSVMMemcpy, a1, xs_magnitude(a4),
 	cl_bool, void *, const void *, size_t)
 COMMAND(clEnqueueSVMMemFill, false, xs_magnitude(a4),
 	void *, const void *, size_t, size_t)
-COMMAND(clEnqueueSVMMap, a1, xs_magnitude(a4), cl_bool, cl_ulong, void *, size_t)
+COMMAND(clEnqueueSVMMap, a1, xs_magnitude(a4),
+	cl_bool, cl_ulong, void *, size_t)
 COMMAND(clEnqueueSVMUnmap, false, 0, void *)
 COMMAND(clEnqueueSVMMigrateMem, false, 0,
 	cl_uint, const void **, xs_cl_sizes, cl_ulong)
@@ -105,7 +106,8 @@ EXTENSION(clEnqueueSVMMemcpyARM, a1, xs_magnitude(a4),
 	  cl_bool, void *, const void *, size_t)
 EXTENSION(clEnqueueSVMMemFillARM, false, xs_magnitude(a4),
 	  void *, const void *, size_t, size_t)
-EXTENSION(clEnqueueSVMMapARM, a1, xs_magnitude(a4), cl_bool, cl_ulong, void *, size_t)
+EXTENSION(clEnqueueSVMMapARM, a1, xs_magnitude(a4),
+	  cl_bool, cl_ulong, void *, size_t)
 EXTENSION(clEnqueueSVMUnmapARM, false, 0, void *)
 
 EXTENSION(clEnqueueAcquireGrallocObjectsIMG, false, 0, cl_uint, const cl_mem *)
@@ -164,9 +166,9 @@ USED(cl_int, clFlush, cl_command_queue)
 USED(cl_int, clGetEventInfo, cl_event, cl_uint, size_t, void *, size_t *)
 USED(cl_int, clGetDeviceInfo, cl_device_id, cl_uint, size_t, void *, size_t *)
 USED(cl_int, clGetDeviceIDs,
-     cl_platform_id, cl_ulong, cl_uint, cl_device_id *, cl_uint *)
+	cl_platform_id, cl_ulong, cl_uint, cl_device_id *, cl_uint *)
 USED(cl_int, clGetCommandQueueInfo,
-     cl_command_queue, cl_uint, size_t, void *, size_t *)
+	cl_command_queue, cl_uint, size_t, void *, size_t *)
 /* clang-format on */
 
 #undef COMMAND

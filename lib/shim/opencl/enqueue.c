@@ -43,7 +43,7 @@ static u64 kernel(cl_kernel handle, cl_uint dimensions, const size_t *sizes)
 	return xs_hash((uintptr_t)handle, 64) + xs_magnitude(items);
 }
 
-/* A malformed wait list is the runtime's to refuse, so must reach it as it is. */
+/* A malformed wait list is the runtime's to refuse, and must reach it whole. */
 static struct xs_stream *stream_for(cl_command_queue queue, cl_uint count,
 				    const cl_event *list)
 {
@@ -54,13 +54,14 @@ static void depend(struct xs_stream *stream, const struct xs_call *call,
 		   cl_command_queue queue, cl_uint count, const cl_event *list)
 {
 	for (cl_uint i = 0; i < count; i++) {
+		cl_event event = list[i];
 		cl_command_queue source;
 
-		if (list[i] &&
-		    GET(Event, list[i], CL_EVENT_COMMAND_QUEUE, source) &&
-		    source != queue && !xs_cl_backend.finished(list[i]) &&
-		    REAL(clRetainEvent)(list[i]) == CL_SUCCESS)
-			xs_depend(stream, call, list[i],
+		if (event &&
+		    GET(Event, event, CL_EVENT_COMMAND_QUEUE, source) &&
+		    source != queue && !xs_cl_backend.finished(event) &&
+		    REAL(clRetainEvent)(event) == CL_SUCCESS)
+			xs_depend(stream, call, event,
 				  xs_stream_get(&xs_cl_backend, source));
 	}
 }
