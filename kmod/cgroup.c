@@ -5,6 +5,7 @@
  */
 #include <linux/cgroup.h>
 #include <linux/hashtable.h>
+#include <linux/sched/signal.h>
 #include <linux/slab.h>
 
 #include "module.h"
@@ -26,8 +27,21 @@ static DEFINE_HASHTABLE(cgroups, 8);
 /* The cgroup that a task's process counts in. The caller is in RCU. */
 struct cgroup *xs_cgroup_of(struct task_struct *task)
 {
-	struct cgroup *cgroup = task_dfl_cgroup(task->group_leader)->dom_cgrp;
+	struct task_struct *thread;
+	struct cgroup *cgroup;
 
+	/* A first thread that has exited stays behind when the others move. */
+	if (READ_ONCE(task->flags) & PF_EXITING) {
+		for_each_thread(task, thread)
+		{
+			if (!(READ_ONCE(thread->flags) & PF_EXITING)) {
+				task = thread;
+				break;
+			}
+		}
+	}
+	/* All the threads of a process have one domain. */
+	cgroup = task_dfl_cgroup(task)->dom_cgrp;
 	return cgroup_ancestor(cgroup,
 			       min(cgroup->level, XSCHED_CGROUP_DEPTH_MAX));
 }

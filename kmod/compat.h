@@ -61,4 +61,8 @@ xs_hrtimer_setup(struct hrtimer *timer,
 #define kthread_run_worker kthread_create_worker
 #endif
 
+#ifndef __uninitialized
+#define __uninitialized
+#endif
+
 #endif /* XS_COMPAT_H */

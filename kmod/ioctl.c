@@ -5,6 +5,7 @@
 #include <linux/nospec.h>
 #include <linux/uaccess.h>
 
+#include "compat.h"
 #include "module.h"
 
 #define MAX_ARG_SIZE 4096
@@ -160,7 +161,8 @@ long xs_ioctl(struct file *file, unsigned int cmd, unsigned long address)
 	void __user *user = (void __user *)address;
 	unsigned int nr = _IOC_NR(cmd);
 	const struct xs_ioctl *op;
-	union xs_arg arg;
+	/* The copy fills all of it that this ioctl uses. */
+	union xs_arg arg __uninitialized;
 	u32 size;
 	int ret;
 

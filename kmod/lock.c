@@ -44,6 +44,11 @@ void xs_unlock(void)
 			      HRTIMER_MODE_ABS_SOFT);
 	}
 
+	if (!client) {
+		spin_unlock_bh(&sched_lock);
+		return;
+	}
+
 	to_wake = NULL;
 	/* Each of them has a queue now, but may be closed once we unlock. */
 	rcu_read_lock();

@@ -134,10 +134,12 @@ void xs_batch_free(struct xs_stream *s, struct xs_batch *b)
 
 void xs_batch_free_spares(struct xs_stream *s)
 {
-	struct xs_batch *b;
+	struct xs_list *next = s->spare.next;
 
-	while ((b = xs_list_first(&s->spare, struct xs_batch, link))) {
-		xs_list_del(&b->link);
+	while (next != &s->spare) {
+		struct xs_batch *b = container_of(next, struct xs_batch, link);
+
+		next = next->next;
 		free(b);
 	}
 }

@@ -96,8 +96,19 @@ static bool report(struct xs_stream *s)
 	return true;
 }
 
+/* Whether the scheduler knows all that it needs to of a stream that runs. */
+static bool runs_on(const struct xs_stream *s)
+{
+	u32 flags = grant_flags(s) & (XSCHED_GRANT_RUN | XSCHED_GRANT_STALLED);
+
+	return flags == XSCHED_GRANT_RUN && s->busy && s->inflight &&
+	       READ_ONCE(s->link.progress->inflight) && !s->progressed;
+}
+
 void xs_launch(struct xs_stream *s)
 {
+	if (!s->pending && runs_on(s))
+		return;
 	do {
 		while (s->pending && launch_one(s))
 			;

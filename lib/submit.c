@@ -146,6 +146,12 @@ static inline void take_part(struct xs_stream *s, struct xs_batch *b,
 	resize(s, b, 1, call->cost);
 }
 
+/* See watch_batch(). */
+static bool may_fail_early(const struct xs_stream *s)
+{
+	return !xs_list_empty(&s->needs) || !xs_list_empty(&s->new_needs);
+}
+
 static noinline bool enter_slowly(struct xs_stream *s, struct xs_call *call)
 {
 	struct xs_batch *b = s->open;
@@ -162,7 +168,8 @@ static noinline bool enter_slowly(struct xs_stream *s, struct xs_call *call)
 	take_part(s, b, call);
 	if (!b->launched)
 		restrain(s, call);
-	call->wants_event = call->gate || s->desc.unordered || call->blocking ||
+	call->wants_event = (call->gate && may_fail_early(s)) ||
+			    s->desc.unordered || call->blocking ||
 			    is_alone(s, b) || !fits(s, b, call->cost);
 	xs_mutex_unlock(&s->lock);
 	in_call = true;

@@ -16,8 +16,9 @@
  * grow at the end, and zero in a new field means the old behaviour. Reserved
  * fields must be zero. A call that fails changes nothing.
  *
- * Only the process that opened the file can use it. Its queues go when it exits
- * or the file is closed; open with O_CLOEXEC so that they go at exec too.
+ * Only the process that opened the file can use it. Its queues go at the last
+ * close, or when it exits with the file open, whoever else has that. Open with
+ * O_CLOEXEC so that they go at exec too.
  *
  * Each errno has one meaning:
  *

@@ -7,7 +7,7 @@
 
 /* A bucket holds this much time's worth, and is half full when work resumes. */
 #define BUCKET_NS (20 * NSEC_PER_MSEC)
-/* Keeps a holder that shares the device from being checked ever more often. */
+/* Bounds how often one device's holders are checked, all of them together. */
 #define CHECK_MIN_NS (50 * NSEC_PER_USEC)
 /* Longer than any debt lasts, and short enough not to overflow. */
 #define ELAPSED_MAX_NS (1ULL << 50)
@@ -78,8 +78,9 @@ void xs_cap_follow(struct xs_group *group)
 		wait = div_u64((lack + 1) * 100, cap->percent);
 	else
 		wait = div_u64(cap->credit * 100, 100 - cap->percent);
-	xs_timer_arm(clock, &cap->timer,
-		     clock->now + max_t(u64, wait, CHECK_MIN_NS));
+	/* The more that share the device, the more slowly each is charged. */
+	wait = max_t(u64, wait, CHECK_MIN_NS * (group->rq->nr_holders ?: 1));
+	xs_timer_arm(clock, &cap->timer, clock->now + wait);
 }
 
 void xs_cap_expired(struct xs_timer *timer)

@@ -189,6 +189,50 @@ static bool rank_group(struct xs_node *group)
 	return true;
 }
 
+static struct xs_node *root_of(struct xs_node *node)
+{
+	while (node->parent)
+		node = node->parent;
+	return node;
+}
+
+/* Whether the tree holds no leaf, except perhaps this one. */
+static bool is_alone(struct xs_node *leaf)
+{
+	if (!leaf->queued)
+		return !root_of(leaf)->running.top;
+
+	for (struct xs_node *up = leaf->parent; up; up = up->parent) {
+		if (up->nr_running != 1 || up->waiting.top)
+			return false;
+	}
+	return true;
+}
+
+/* Most doorbells find no rival on the device, and so nothing to compare. */
+static void update_alone(struct xs_node *leaf, bool on)
+{
+	for (struct xs_node *node = leaf; node->parent; node = node->parent) {
+		struct xs_node *parent = node->parent;
+
+		node->on = on;
+		node->chosen = on;
+		node->queued = on;
+		node->link.child = NULL;
+		parent->running.top = on ? &node->link : NULL;
+		parent->nr_running = on;
+		if (!on)
+			continue;
+
+		parent->on = true;
+		parent->level = node->level;
+		if (parent->vclock) {
+			place(node, parent->vclock);
+			*vtime(parent->vclock, node->level) = node->order;
+		}
+	}
+}
+
 /**
  * xs_tree_update() - add, remove or re-rank a leaf, and choose again
  * @leaf: the leaf; ranks may have changed anywhere on its path to the root
@@ -199,6 +243,13 @@ void xs_tree_update(struct xs_node *leaf, bool competes,
 		    struct xs_list *changed)
 {
 	struct xs_node *node;
+
+	if (is_alone(leaf)) {
+		if (leaf->on != competes)
+			xs_list_move_tail(&leaf->changed, changed);
+		update_alone(leaf, competes);
+		return;
+	}
 
 	for (node = leaf; node->parent; node = node->parent) {
 		take_out(node);

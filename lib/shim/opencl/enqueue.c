@@ -87,8 +87,11 @@ static __attribute__((noinline)) void adapt(struct submission *sub,
 					    cl_command_queue queue)
 {
 	depend(sub->stream, &sub->call, queue, sub->count, sub->list);
-	if (sub->call.gate)
+	if (sub->call.gate) {
+		/* What it waits for may fail while it is behind the gate. */
+		sub->call.wants_event |= sub->count > 0;
 		add_gate(sub);
+	}
 	sub->own_event = NULL;
 	if (sub->call.wants_event && !sub->event)
 		sub->event = &sub->own_event;
@@ -106,7 +109,7 @@ static inline void begin(struct submission *sub, cl_command_queue queue,
 	sub->stream = stream_for(queue, count, list);
 	if (!sub->stream || !xs_enter(sub->stream, &sub->call))
 		sub->stream = NULL;
-	else if (count || sub->call.wants_event)
+	else if (count || sub->call.wants_event || sub->call.gate)
 		adapt(sub, queue);
 }
 

@@ -53,9 +53,9 @@ static inline void *xs_cl_real_for(enum xs_cl_function function,
 	((typeof(&name))xs_cl_real_for(XS_##name, queue, device))
 
 /* Whether the runtime fills in @value, from one of the clGet*Info calls. */
-#define GET(kind, object, param, value)                                  \
-	(REAL(clGet##kind##Info)(object, param, sizeof(value), &(value), \
-				 NULL) == CL_SUCCESS)
+#define GET(kind, object, param, value)                                \
+	(REAL(clGet##kind##Info)(object, param, sizeof(typeof(value)), \
+				 &(value), NULL) == CL_SUCCESS)
 
 /* backend.c */
 extern const struct xs_backend xs_cl_backend;
