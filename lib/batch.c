@@ -78,6 +78,10 @@ void xs_batch_close(struct xs_stream *s)
 {
 	struct xs_batch *b = s->open;
 
+	if (b->nr_calls) {
+		b->overtaken = true;
+		xs_window_remove(s, b);
+	}
 	s->open = NULL;
 	b->roomy_size = 0;
 	b->watch_due = true;
@@ -102,13 +106,11 @@ void xs_batch_seal(struct xs_stream *s)
 	b->roomy_size = 0;
 	b->nr_calls++;
 	s->window.commands += b->in_window;
-	s->nr_users++;
-	xs_mutex_unlock(&s->lock);
+	xs_handle_take(s);
 	mark = s->desc.backend->mark(s->desc.handle, s->desc.context);
-	xs_mutex_lock(&s->lock);
+	xs_handle_drop(s);
 	if (mark)
 		xs_watch_keep(s, b, mark);
-	s->nr_users--;
 	s->window.commands -= b->in_window;
 	b->nr_calls--;
 

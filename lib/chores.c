@@ -15,12 +15,9 @@ static void flush(struct xs_stream *s)
 {
 	if (s->closed || !s->desc.backend->flush)
 		return;
-	s->nr_users++;
-	xs_mutex_unlock(&s->lock);
+	xs_handle_take(s);
 	s->desc.backend->flush(s->desc.handle, s->desc.context);
-	xs_mutex_lock(&s->lock);
-	s->nr_users--;
-	xs_signal(s);
+	xs_handle_drop(s);
 }
 
 /*

@@ -54,7 +54,7 @@ static int tell(struct xs_stream *s, enum xsched_collective_op op, u64 channel)
 	err = xs_process.transport->collective(&s->link, op, channel);
 	/* Collectives on a channel that has found no room still go together. */
 	if (err && err != -EAGAIN && err != -ENOSPC)
-		xs_fail("cannot reach the scheduler", err);
+		xs_disconnect(err);
 	return err;
 }
 

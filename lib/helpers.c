@@ -36,7 +36,7 @@ static void *follow_grants(void *unused)
 		int err = xs_process.transport->wait(&seq);
 
 		if (err)
-			xs_fail("cannot reach the scheduler", err);
+			xs_disconnect(err);
 		xs_loans_update();
 		xs_streams_visit(NULL, xs_stream_poke, NULL);
 	}
@@ -78,16 +78,19 @@ static int thread_start(void *(*run)(void *))
 
 static void start_both(void)
 {
-	xs_mutex_lock(&lock);
-	if (!started) {
-		int err;
+	int err = 0;
 
+	xs_mutex_lock(&lock);
+	if (!started)
 		err = thread_start(run_ticks) ?: thread_start(follow_grants);
-		if (err)
-			xs_fail("cannot start a thread", err);
-		WRITE_ONCE(started, true);
-	}
+	/* Nobody may see them as started without also seeing the failure. */
+	if (err)
+		WRITE_ONCE(xs_process.failed, true);
+	/* Pairs with the acquire in xs_helpers_need(). */
+	smp_store_release(&started, true);
 	xs_mutex_unlock(&lock);
+	if (err)
+		xs_fail("cannot start a thread", err);
 }
 
 /**
@@ -96,7 +99,8 @@ static void start_both(void)
  */
 void xs_helpers_need(u64 when)
 {
-	if (!READ_ONCE(started))
+	/* Pairs with the release in start_both(). */
+	if (!smp_load_acquire(&started))
 		start_both();
 	xs_helpers_tick(when);
 }

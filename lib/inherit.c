@@ -31,7 +31,7 @@ static void tell_scheduler(struct xs_stream *s)
 	xs_hints_put(&hints, XSCHED_HINT_INHERITED, s->borrower.inherited);
 	err = xs_process.transport->set(&s->link, &hints);
 	if (err)
-		xs_fail("cannot reach the scheduler", err);
+		xs_disconnect(err);
 }
 
 static s32 priority_of(const struct xs_stream *s)

@@ -15,6 +15,8 @@
 #include "settings.h"
 #include "transport.h"
 
+/* The other models would need the dynamic loader, and may allocate. */
+#define XS_THREAD_LOCAL __thread __attribute__((tls_model("initial-exec")))
 #define noinline __attribute__((__noinline__))
 
 #define XS_BATCH_COMMANDS_MAX 256
@@ -170,6 +172,7 @@ struct xs_borrower {
  * @progressed: whether a batch has finished since the last report
  * @serving: whether a thread is doing its chores
  * @poll_due: whether that thread should ask after the watched events
+ * @abandoned: atomic: whether all its work is to be let go
  * @closed: whether the handle may no longer be used
  */
 struct xs_stream {
@@ -209,6 +212,7 @@ struct xs_stream {
 	bool progressed;
 	bool serving;
 	bool poll_due;
+	bool abandoned;
 	bool closed;
 };
 
@@ -226,6 +230,7 @@ enum xs_gangs {
  * @generation: how many forks lie between this process and the first
  * @syncs: atomic: counts calls of xs_sync_begin()
  * @failed: atomic: whether scheduling has been given up
+ * @disconnected: atomic: whether the transport has been too
  */
 struct xs_process {
 	struct xs_settings settings;
@@ -234,15 +239,22 @@ struct xs_process {
 	u32 generation;
 	u64 syncs;
 	bool failed;
+	bool disconnected;
 };
 
 /* process.c */
 extern struct xs_process xs_process;
 void xs_fail(const char *what, int err);
+void xs_disconnect(int err);
 
 static inline bool xs_failed(void)
 {
 	return READ_ONCE(xs_process.failed);
+}
+
+static inline bool xs_is_let_go(const struct xs_stream *s)
+{
+	return xs_failed() || READ_ONCE(s->abandoned);
 }
 
 static inline bool xs_is_polled(const struct xs_stream *s)
@@ -263,6 +275,9 @@ static inline void xs_signal(struct xs_stream *s)
 
 /* stream.c */
 bool xs_stream_wait(struct xs_stream *s, u64 until);
+void xs_handle_take(struct xs_stream *s);
+void xs_handle_drop(struct xs_stream *s);
+void xs_handle_wait(struct xs_stream *s);
 void xs_stream_ref(struct xs_stream *s);
 void xs_streams_forget(void);
 

@@ -6,12 +6,15 @@
 #include <stdio.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "internal.h"
 
 /* Written while the process connects, and constant afterwards. */
 static int fd = -1;
+static dev_t device;
 static struct xsched_query layout;
 static char *grants, *progress;
 
@@ -56,10 +59,19 @@ static int map_slots(void)
 	return err;
 }
 
+/* glibc's fstat() is too new. */
+static dev_t device_of(int file)
+{
+	struct stat st;
+
+	return syscall(SYS_fstat, file, &st) ? 0 : st.st_rdev;
+}
+
 /* The mappings are never inherited, so there is only the file to drop. */
 static void kernel_forget(void)
 {
-	if (fd >= 0)
+	/* The program may have closed it, and opened something else. */
+	if (fd >= 0 && device_of(fd) == device)
 		close(fd);
 	fd = -1;
 }
@@ -70,6 +82,7 @@ static bool kernel_open(void)
 
 	fd = open(XSCHED_DEVICE_PATH, O_RDWR | O_CLOEXEC);
 	err = fd < 0 ? -errno : map_slots();
+	device = device_of(fd);
 	if (!err)
 		return true;
 

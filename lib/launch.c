@@ -7,7 +7,7 @@
 
 static u32 grant_flags(const struct xs_stream *s)
 {
-	if (xs_failed())
+	if (xs_is_let_go(s))
 		return XSCHED_GRANT_RUN;
 	/* Pairs with the scheduler's release: the budget is as new as this. */
 	return smp_load_acquire(&s->link.grant->flags);
@@ -87,12 +87,12 @@ static bool report(struct xs_stream *s)
 
 	s->busy = busy;
 	s->owes_drain = inflight;
-	if (xs_failed())
+	if (READ_ONCE(xs_process.disconnected))
 		return true;
 	ret = xs_process.transport->doorbell(&s->link, s->submitted,
 					     s->completed);
 	if (ret < 0)
-		xs_fail("cannot reach the scheduler", ret);
+		xs_disconnect(ret);
 	return true;
 }
 

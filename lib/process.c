@@ -17,6 +17,7 @@ static enum {
 	CONNECTED,
 	UNSCHEDULED
 } connection;
+static bool warned;
 
 /* One write(), which leaves the program's stdio and errno alone. */
 void xs_warn(const char *format, ...)
@@ -62,14 +63,15 @@ static void after_fork_in_parent(void)
 /* Other threads may have held any lock, so the parent's state is abandoned. */
 static void after_fork_in_child(void)
 {
-	/* After a failure the file's number may be the program's by now. */
-	if (connection == CONNECTED && !xs_failed())
+	if (connection == CONNECTED)
 		xs_process.transport->forget();
 	xs_streams_forget();
 	xs_loans_forget();
 	xs_helpers_forget();
 	xs_process.generation++;
 	xs_process.failed = false;
+	xs_process.disconnected = false;
+	warned = false;
 	connection = UNTRIED;
 	xs_mutex_unlock(&connect_lock);
 }
@@ -114,8 +116,15 @@ bool xs_connect(void)
 /* Gives scheduling up. The next tick lets go of whatever is held back. */
 void xs_fail(const char *what, int err)
 {
-	if (__atomic_exchange_n(&xs_process.failed, true, __ATOMIC_SEQ_CST))
-		return;
-	xs_warn("%s: %s; running unscheduled", what, strerror(-err));
+	WRITE_ONCE(xs_process.failed, true);
+	if (!__atomic_exchange_n(&warned, true, __ATOMIC_SEQ_CST))
+		xs_warn("%s: %s; running unscheduled", what, strerror(-err));
 	xs_helpers_tick(0);
+}
+
+/* The same after the transport has failed, whose file may be another's now. */
+void xs_disconnect(int err)
+{
+	WRITE_ONCE(xs_process.disconnected, true);
+	xs_fail("cannot reach the scheduler", err);
 }

@@ -16,12 +16,14 @@ static struct xs_list streams = XS_LIST_INIT(streams);
 static u64 epoch = 1;
 
 /* The stream that this thread last found, which is valid for one epoch. */
-static __thread struct {
+static XS_THREAD_LOCAL struct {
 	const struct xs_backend *backend;
 	void *handle;
 	struct xs_stream *stream;
 	u64 epoch;
-} last __attribute__((tls_model("initial-exec")));
+} last;
+
+static XS_THREAD_LOCAL u32 handles_in_use;
 
 /* With no @backend, that of any runtime will do. */
 static struct xs_stream **find(const struct xs_backend *backend, void *handle)
@@ -150,8 +152,7 @@ void xs_stream_close(const struct xs_backend *backend, void *handle)
 	xs_stream_let_go(s);
 	xs_mutex_lock(&s->lock);
 	s->closed = true;
-	while (s->nr_users)
-		xs_stream_wait(s, U64_MAX);
+	xs_handle_wait(s);
 	xs_mutex_unlock(&s->lock);
 	xs_stream_put(s);
 }
@@ -165,6 +166,29 @@ bool xs_stream_wait(struct xs_stream *s, u64 until)
 	woken = xs_cond_wait(&s->changed, &s->lock, until);
 	s->nr_queued--;
 	return woken;
+}
+
+/* Drops the lock, for a call to the runtime that takes the stream's handle. */
+void xs_handle_take(struct xs_stream *s)
+{
+	s->nr_users++;
+	handles_in_use++;
+	xs_mutex_unlock(&s->lock);
+}
+
+void xs_handle_drop(struct xs_stream *s)
+{
+	xs_mutex_lock(&s->lock);
+	handles_in_use--;
+	s->nr_users--;
+	xs_signal(s);
+}
+
+/* Waits for those calls, unless this is a callback from inside one. */
+void xs_handle_wait(struct xs_stream *s)
+{
+	while (s->nr_users > handles_in_use)
+		xs_stream_wait(s, U64_MAX);
 }
 
 const struct xs_stream_desc *xs_stream_desc(struct xs_stream *s)
@@ -218,7 +242,7 @@ void xs_stream_put(struct xs_stream *s)
 	xs_list_del(&s->all);
 	xs_mutex_unlock(&table_lock);
 
-	if (!xs_failed())
+	if (!READ_ONCE(xs_process.disconnected))
 		xs_process.transport->destroy(&s->link);
 	xs_batch_free_spares(s);
 	if (s->desc.free_context)

@@ -8,7 +8,7 @@
 #define UNBOUNDED_BATCH_FACTOR 16
 
 /* A runtime may build one call from another, which must not count again. */
-static __thread bool in_call __attribute__((tls_model("initial-exec")));
+static XS_THREAD_LOCAL bool in_call;
 
 static inline u32 size_limit(const struct xs_stream *s)
 {
@@ -54,10 +54,6 @@ static void end_open_batch(struct xs_stream *s, u64 *until)
 		if (xs_stream_wait(s, *until) || s->open != b)
 			return;
 	}
-	if (b->nr_calls) {
-		b->overtaken = true;
-		xs_window_remove(s, b);
-	}
 	xs_batch_seal(s);
 }
 
@@ -70,8 +66,11 @@ static struct xs_batch *next_batch(struct xs_stream *s, u32 cost)
 		if (joins_open_batch(s, cost))
 			return s->open;
 	}
-	/* There may be room that only a poll would show. */
-	s->poll_due |= s->inflight && xs_is_polled(s);
+	/* Only a poll may show room, or a failure that nobody has told of. */
+	if (s->inflight)
+		s->poll_due |= xs_is_polled(s) ||
+			       (!s->pending &&
+				xs_clock_ns() - s->window.moved > XS_TICK_NS);
 	return xs_batch_new(s);
 }
 

@@ -74,8 +74,7 @@ void xs_stream_let_go(struct xs_stream *s)
 	if (s->open)
 		xs_batch_seal(s);
 	xs_advance(s);
-	while (s->nr_users)
-		xs_stream_wait(s, U64_MAX);
+	xs_handle_wait(s);
 	xs_mutex_unlock(&s->lock);
 }
 
@@ -83,18 +82,19 @@ void xs_stream_let_go(struct xs_stream *s)
  * xs_stream_abandon() - a polled stream's events are about to become invalid
  * @s: the stream, which nobody is submitting to
  *
- * Its launched work counts as finished, and every event has been released when
+ * All its work counts as finished, and every event has been released when
  * this returns. For the destruction of a context: xs_stream_close() follows,
  * unless the program has closed the stream already.
  */
 void xs_stream_abandon(struct xs_stream *s)
 {
 	xs_mutex_lock(&s->lock);
+	WRITE_ONCE(s->abandoned, true);
 	do {
 		assume_finished(s);
 		xs_advance(s);
 		while (s->serving || s->nr_users)
 			xs_stream_wait(s, U64_MAX);
-	} while (!xs_list_empty(&s->watches) || !xs_list_empty(&s->needs));
+	} while (!xs_list_empty(&s->batches) || !xs_list_empty(&s->needs));
 	xs_mutex_unlock(&s->lock);
 }

@@ -126,6 +126,7 @@ static void add_need(struct xs_stream *s, const struct xs_call *call,
 	xs_stream_ref(s);
 	xs_mutex_lock(&s->lock);
 	watch->seq = call ? call->batch->seq : s->submitted + !s->open;
+	s->ticket = READ_ONCE(xs_process.syncs);
 	xs_list_add_tail(&watch->link, &s->new_needs);
 	xs_advance(s);
 	xs_mutex_unlock(&s->lock);

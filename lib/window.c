@@ -17,7 +17,7 @@ bool xs_window_has_room(const struct xs_stream *s, u32 batches, u32 commands,
 	u64 depth = (u64)READ_ONCE(s->link.grant->depth) * w->stretch;
 	u64 threshold = (u64)READ_ONCE(s->link.grant->threshold) * w->stretch;
 
-	if (!w->batches || xs_failed())
+	if (!w->batches || xs_is_let_go(s))
 		return true;
 	if (threshold && w->commands + commands > threshold)
 		return false;

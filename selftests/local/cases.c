@@ -303,6 +303,21 @@ static void unscheduled(void)
 	check_folded(first, 20);
 }
 
+/* Work that nobody could come back to must not be held back. */
+static void no_threads(void)
+{
+	pthread_attr_t attr;
+
+	fold(second, 1, 1);
+	check_folded(second, 1);
+	pthread_attr_init(&attr);
+	CHECK_EQ(pthread_attr_setstacksize(&attr, 1ULL << 60), 0);
+	CHECK_EQ(pthread_setattr_default_np(&attr), 0);
+	CHECK_EQ(xsched_suspend(first->cl), 0);
+	fold(first, 1, 20);
+	check_folded(first, 20);
+}
+
 static void set_up(void)
 {
 	const char *source = FOLD_SOURCE;
@@ -342,6 +357,7 @@ static const struct {
 	{ "forks", forks },
 	{ "errors", errors },
 	{ "unscheduled", unscheduled },
+	{ "no_threads", no_threads },
 	{},
 };
 

@@ -33,6 +33,14 @@ default_opens_the_device()
 	grep /dev/xsched "$tmp/opens"
 }
 
+fails_open()
+{
+	local said
+
+	said=$(run_case no_threads XSCHED_SCHEDULER=APP "$@" 2>&1) &&
+		[[ $said == 'xsched: cannot start a thread: '*unscheduled ]]
+}
+
 example_compiles()
 {
 	sed -n '/^  #include <xsched/,/^  }/p' Documentation/policies.rst |
@@ -65,5 +73,7 @@ check starts_suspended SCHEDULER=APP AUTO_XQUEUE_SUSPENDED=on METHOD=hold
 check waiter_pulls_suspended SCHEDULER=APP
 check errors SCHEDULER=APP
 check unscheduled SCHEDULER=APP AUTO_XQUEUE=off
+tap_check "with no threads, gates open" fails_open
+tap_check "with no threads, holds end" fails_open XSCHED_METHOD=hold
 tap_check "the example in policies.rst compiles" example_compiles
 tap_done
