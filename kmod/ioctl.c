@@ -58,7 +58,8 @@ static int do_doorbell(struct xs_client *client, union xs_arg *arg)
 	if (arg->doorbell.reserved ||
 	    arg->doorbell.completed > arg->doorbell.submitted)
 		return -EINVAL;
-	xs_client_follow_cgroup(client);
+	if (arg->doorbell.completed != arg->doorbell.submitted)
+		xs_client_follow_cgroup(client);
 	return xs_kqueue_doorbell(client, &arg->doorbell);
 }
 

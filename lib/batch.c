@@ -2,26 +2,16 @@
 /*
  * The life of a batch: open, closed, watched, finished and freed.
  */
-#include <stdlib.h>
-
 #include "internal.h"
-
-/* Reuse spares the program's heap our allocations between the runtime's. */
-#define SPARE_MAX 256
 
 /* The stream must have no open batch. */
 struct xs_batch *xs_batch_new(struct xs_stream *s)
 {
-	struct xs_batch *b = xs_list_first(&s->spare, struct xs_batch, link);
+	struct xs_batch *b = xs_spare_get(&s->spare_batches,
+					  sizeof(*b) + XS_BATCH_COMMANDS_MAX);
 
-	if (b) {
-		xs_list_del(&b->link);
-		s->nr_spare--;
-	} else {
-		b = malloc(sizeof(*b) + XS_BATCH_COMMANDS_MAX);
-		if (!b)
-			return NULL;
-	}
+	if (!b)
+		return NULL;
 
 	*b = (struct xs_batch){ .seq = ++s->submitted };
 	xs_list_init(&b->chore);
@@ -124,24 +114,7 @@ void xs_batch_seal(struct xs_stream *s)
 /* Frees a finished batch, which is on no list. Its gate is the caller's. */
 void xs_batch_free(struct xs_stream *s, struct xs_batch *b)
 {
-	if (s->nr_spare < SPARE_MAX) {
-		xs_list_add_tail(&b->link, &s->spare);
-		s->nr_spare++;
-	} else {
-		free(b);
-	}
+	xs_spare_put(&s->spare_batches, &b->link);
 	/* Never the last reference: whoever does the chores has one. */
 	xs_stream_put(s);
-}
-
-void xs_batch_free_spares(struct xs_stream *s)
-{
-	struct xs_list *next = s->spare.next;
-
-	while (next != &s->spare) {
-		struct xs_batch *b = container_of(next, struct xs_batch, link);
-
-		next = next->next;
-		free(b);
-	}
 }

@@ -69,10 +69,12 @@ static bool release_some(struct xs_stream *s)
 
 	xs_mutex_unlock(&s->lock);
 	if (watch)
-		xs_watch_free(s, watch);
+		xs_watch_release(s, watch);
 	if (b && b->gate)
 		s->desc.backend->gate_release(b->gate);
 	xs_mutex_lock(&s->lock);
+	if (watch)
+		xs_watch_free(s, watch);
 	if (b)
 		xs_batch_free(s, b);
 	return true;

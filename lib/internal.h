@@ -13,6 +13,7 @@
 #include "kmod/core/list.h"
 #include "lock.h"
 #include "settings.h"
+#include "spares.h"
 #include "transport.h"
 
 /* The other models would need the dynamic loader, and may allocate. */
@@ -153,8 +154,8 @@ struct xs_borrower {
  * @pending: the first that is not launched
  * @chores: batches that need a call to the runtime
  * @spent: finished batches, whose events have yet to be released
- * @spare: freed batches, for reuse
- * @nr_spare: how many
+ * @spare_batches: for reuse
+ * @spare_watches: likewise
  * @watches: those on its own commands
  * @needs: those on events that it depends on, oldest first
  * @new_needs: those that the runtime has yet to hear of
@@ -193,8 +194,8 @@ struct xs_stream {
 	struct xs_batch *pending;
 	struct xs_list chores;
 	struct xs_list spent;
-	struct xs_list spare;
-	u32 nr_spare;
+	struct xs_spares spare_batches;
+	struct xs_spares spare_watches;
 	struct xs_list watches;
 	struct xs_list needs;
 	struct xs_list new_needs;
@@ -287,7 +288,6 @@ void xs_batch_close(struct xs_stream *s);
 void xs_batch_seal(struct xs_stream *s);
 void xs_batch_settle(struct xs_stream *s, struct xs_batch *b);
 void xs_batch_free(struct xs_stream *s, struct xs_batch *b);
-void xs_batch_free_spares(struct xs_stream *s);
 
 /* window.c */
 bool xs_window_has_room(const struct xs_stream *s, u32 batches, u32 commands,
@@ -324,6 +324,7 @@ u64 xs_next_tick(const struct xs_stream *s);
 void xs_watch_keep(struct xs_stream *s, struct xs_batch *b, void *event);
 void xs_watch_start(struct xs_stream *s, struct xs_watch *watch);
 void xs_watch_end(struct xs_stream *s, struct xs_watch *watch);
+void xs_watch_release(struct xs_stream *s, struct xs_watch *watch);
 void xs_watch_free(struct xs_stream *s, struct xs_watch *watch);
 bool xs_head_is_blocked(const struct xs_stream *s);
 

@@ -52,7 +52,6 @@ static void stream_init(struct xs_stream *s, const struct xs_stream_desc *desc)
 	xs_list_init(&s->batches);
 	xs_list_init(&s->chores);
 	xs_list_init(&s->spent);
-	xs_list_init(&s->spare);
 	xs_list_init(&s->watches);
 	xs_list_init(&s->needs);
 	xs_list_init(&s->new_needs);
@@ -244,7 +243,8 @@ void xs_stream_put(struct xs_stream *s)
 
 	if (!READ_ONCE(xs_process.disconnected))
 		xs_process.transport->destroy(&s->link);
-	xs_batch_free_spares(s);
+	xs_spares_free(&s->spare_batches);
+	xs_spares_free(&s->spare_watches);
 	if (s->desc.free_context)
 		s->desc.free_context(s->desc.context);
 	free(s);

@@ -11,7 +11,7 @@ void xs_account(struct xs_rq *rq)
 	u64 elapsed = xs_now(rq) - rq->accounted;
 
 	rq->accounted = xs_now(rq);
-	if (!rq->nr_holders)
+	if (!elapsed || !rq->nr_holders)
 		return;
 	rq->busy_ns += elapsed;
 	rq->share_ns += div_u64(elapsed, rq->nr_holders);
@@ -25,7 +25,8 @@ u64 xs_usage_ns(struct xs_rq *rq, struct xs_usage *usage)
 	return usage->ns;
 }
 
-static void add_holders(struct xs_rq *rq, struct xs_node *node, int holders)
+static inline void add_holders(struct xs_rq *rq, struct xs_node *node,
+			       int holders)
 {
 	xs_usage_ns(rq, &node->usage);
 	node->usage.holders += holders;
@@ -36,7 +37,8 @@ void xs_account_group(struct xs_group *group, int holders)
 {
 	for (; group; group = group->up) {
 		add_holders(group->rq, &group->node, holders);
-		xs_cap_follow(group);
+		if (group->cap.percent < 100)
+			xs_cap_follow(group);
 	}
 }
 

@@ -143,7 +143,8 @@ static void set_state(struct xs_queue *q, enum xsched_state to)
 	if (from != to)
 		change_state(q, to);
 
-	xs_level_follow(q);
+	if (q->offered_level)
+		xs_level_follow(q);
 	xs_turn_follow(q, from);
 	xs_floor_follow(q);
 	if (rq->policy->follow && q->node.queued)

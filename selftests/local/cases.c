@@ -308,8 +308,9 @@ static void no_threads(void)
 {
 	pthread_attr_t attr;
 
+	/* One command at a time starts no thread, and builds the kernel. */
 	fold(second, 1, 1);
-	check_folded(second, 1);
+	OK(clFinish(second->cl));
 	pthread_attr_init(&attr);
 	CHECK_EQ(pthread_attr_setstacksize(&attr, 1ULL << 60), 0);
 	CHECK_EQ(pthread_setattr_default_np(&attr), 0);

@@ -21,9 +21,11 @@ static void print_time(__u64 time_ns)
 	static time_t shown;
 	__u64 ns = time_ns + realtime_offset_ns;
 	time_t second = (time_t)(ns / NSEC_PER_SEC);
+	struct tm tm;
 
+	/* localtime() would look at the time zone's file every time. */
 	if (second != shown)
-		strftime(text, sizeof(text), "%T", localtime(&second));
+		strftime(text, sizeof(text), "%T", localtime_r(&second, &tm));
 	shown = second;
 	printf("%s.%06u", text, (__u32)(ns % NSEC_PER_SEC / NSEC_PER_USEC));
 }
@@ -189,6 +191,7 @@ static int monitor_main(int argc, char **argv)
 		now.tv_sec * NSEC_PER_SEC + now.tv_nsec - monotonic_ns();
 	/* Even on a terminal, one write for each batch of events. */
 	setvbuf(stdout, NULL, _IOFBF, 0);
+	tzset();
 	stream_open();
 	return stream_run(&listener);
 }
