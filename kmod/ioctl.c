@@ -5,6 +5,7 @@
 #include <linux/nospec.h>
 #include <linux/uaccess.h>
 
+#include "compat.h"
 #include "module.h"
 
 #define MAX_ARG_SIZE 4096
@@ -57,7 +58,8 @@ static int do_doorbell(struct xs_client *client, union xs_arg *arg)
 	if (arg->doorbell.reserved ||
 	    arg->doorbell.completed > arg->doorbell.submitted)
 		return -EINVAL;
-	xs_client_follow_cgroup(client);
+	if (arg->doorbell.completed != arg->doorbell.submitted)
+		xs_client_follow_cgroup(client);
 	return xs_kqueue_doorbell(client, &arg->doorbell);
 }
 
@@ -160,7 +162,8 @@ long xs_ioctl(struct file *file, unsigned int cmd, unsigned long address)
 	void __user *user = (void __user *)address;
 	unsigned int nr = _IOC_NR(cmd);
 	const struct xs_ioctl *op;
-	union xs_arg arg;
+	/* The copy fills all of it that this ioctl uses. */
+	union xs_arg arg __uninitialized;
 	u32 size;
 	int ret;
 

@@ -2,14 +2,13 @@
 /*
  * The life of a batch: open, closed, watched, finished and freed.
  */
-#include <stdlib.h>
-
 #include "internal.h"
 
 /* The stream must have no open batch. */
 struct xs_batch *xs_batch_new(struct xs_stream *s)
 {
-	struct xs_batch *b = malloc(sizeof(*b) + XS_BATCH_COMMANDS_MAX);
+	struct xs_batch *b = xs_spare_get(&s->spare_batches,
+					  sizeof(*b) + XS_BATCH_COMMANDS_MAX);
 
 	if (!b)
 		return NULL;
@@ -69,6 +68,10 @@ void xs_batch_close(struct xs_stream *s)
 {
 	struct xs_batch *b = s->open;
 
+	if (b->nr_calls) {
+		b->overtaken = true;
+		xs_window_remove(s, b);
+	}
 	s->open = NULL;
 	b->roomy_size = 0;
 	b->watch_due = true;
@@ -93,13 +96,11 @@ void xs_batch_seal(struct xs_stream *s)
 	b->roomy_size = 0;
 	b->nr_calls++;
 	s->window.commands += b->in_window;
-	s->nr_users++;
-	xs_mutex_unlock(&s->lock);
+	xs_handle_take(s);
 	mark = s->desc.backend->mark(s->desc.handle, s->desc.context);
-	xs_mutex_lock(&s->lock);
+	xs_handle_drop(s);
 	if (mark)
 		xs_watch_keep(s, b, mark);
-	s->nr_users--;
 	s->window.commands -= b->in_window;
 	b->nr_calls--;
 
@@ -110,11 +111,10 @@ void xs_batch_seal(struct xs_stream *s)
 	xs_signal(s);
 }
 
-/* Called without the lock. */
+/* Frees a finished batch, which is on no list. Its gate is the caller's. */
 void xs_batch_free(struct xs_stream *s, struct xs_batch *b)
 {
-	if (b->gate)
-		s->desc.backend->gate_release(b->gate);
-	free(b);
+	xs_spare_put(&s->spare_batches, &b->link);
+	/* Never the last reference: whoever does the chores has one. */
 	xs_stream_put(s);
 }

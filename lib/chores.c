@@ -15,12 +15,9 @@ static void flush(struct xs_stream *s)
 {
 	if (s->closed || !s->desc.backend->flush)
 		return;
-	s->nr_users++;
-	xs_mutex_unlock(&s->lock);
+	xs_handle_take(s);
 	s->desc.backend->flush(s->desc.handle, s->desc.context);
-	xs_mutex_lock(&s->lock);
-	s->nr_users--;
-	xs_signal(s);
+	xs_handle_drop(s);
 }
 
 /*
@@ -72,10 +69,14 @@ static bool release_some(struct xs_stream *s)
 
 	xs_mutex_unlock(&s->lock);
 	if (watch)
+		xs_watch_release(s, watch);
+	if (b && b->gate)
+		s->desc.backend->gate_release(b->gate);
+	xs_mutex_lock(&s->lock);
+	if (watch)
 		xs_watch_free(s, watch);
 	if (b)
 		xs_batch_free(s, b);
-	xs_mutex_lock(&s->lock);
 	return true;
 }
 
@@ -173,7 +174,7 @@ void xs_stream_tick(struct xs_stream *s, void *unused)
 	still = xs_clock_ns() - s->window.moved;
 	if (xs_is_polled(s) && s->open && s->open == xs_head(s) &&
 	    s->open->launched && !s->open->nr_calls) {
-		/* A mark so new would be unfinished, and seem like slow work. */
+		/* No poll: a new mark is unfinished, and seems slow work. */
 		xs_batch_seal(s);
 	} else if (xs_is_polled(s) || still >= XS_TICK_NS) {
 		s->poll_due = true;

@@ -11,7 +11,7 @@
 /* Zero until measured. Streams race for these, and any outcome will do. */
 u32 xs_costs[1 << XS_KIND_BITS];
 
-/* Too low an estimate delays urgent work, so it rises at once and falls slowly. */
+/* A low estimate delays urgent work, so it rises at once and falls slowly. */
 static u32 correct(u64 old, u64 measured)
 {
 	return clamp_t(u64, measured > old ? measured : (old + measured) / 2, 1,
@@ -31,8 +31,11 @@ void xs_cost_learn(const struct xs_batch *b, u64 least_ns, u64 most_ns)
 
 	for (u32 i = 0; i < b->nr_commands; i++) {
 		u8 kind = b->kinds[i];
-		u64 bit = 1ULL << kind % 64, old, part;
+		u64 bit, old, part;
 
+		if (i && kind == b->kinds[i - 1])
+			continue;
+		bit = 1ULL << kind % 64;
 		if (done[kind / 64] & bit)
 			continue;
 		done[kind / 64] |= bit;

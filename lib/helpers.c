@@ -36,14 +36,14 @@ static void *follow_grants(void *unused)
 		int err = xs_process.transport->wait(&seq);
 
 		if (err)
-			xs_fail("cannot reach the scheduler", err);
+			xs_disconnect(err);
 		xs_loans_update();
 		xs_streams_visit(NULL, xs_stream_poke, NULL);
 	}
 	return NULL;
 }
 
-static void *tick(void *unused)
+static void *run_ticks(void *unused)
 {
 	pthread_setname_np(pthread_self(), "xsched-tick");
 	/* A device may stand idle until a poll, so polls must be on time. */
@@ -76,18 +76,21 @@ static int thread_start(void *(*run)(void *))
 	return -err;
 }
 
-static void start(void)
+static void start_both(void)
 {
-	xs_mutex_lock(&lock);
-	if (!started) {
-		int err;
+	int err = 0;
 
-		err = thread_start(tick) ?: thread_start(follow_grants);
-		if (err)
-			xs_fail("cannot start a thread", err);
-		WRITE_ONCE(started, true);
-	}
+	xs_mutex_lock(&lock);
+	if (!started)
+		err = thread_start(run_ticks) ?: thread_start(follow_grants);
+	/* Nobody may see them as started without also seeing the failure. */
+	if (err)
+		WRITE_ONCE(xs_process.failed, true);
+	/* Pairs with the acquire in xs_helpers_need(). */
+	smp_store_release(&started, true);
 	xs_mutex_unlock(&lock);
+	if (err)
+		xs_fail("cannot start a thread", err);
 }
 
 /**
@@ -96,8 +99,9 @@ static void start(void)
  */
 void xs_helpers_need(u64 when)
 {
-	if (!READ_ONCE(started))
-		start();
+	/* Pairs with the release in start_both(). */
+	if (!smp_load_acquire(&started))
+		start_both();
 	xs_helpers_tick(when);
 }
 

@@ -13,8 +13,11 @@
 #include "kmod/core/list.h"
 #include "lock.h"
 #include "settings.h"
+#include "spares.h"
 #include "transport.h"
 
+/* The other models would need the dynamic loader, and may allocate. */
+#define XS_THREAD_LOCAL __thread __attribute__((tls_model("initial-exec")))
 #define noinline __attribute__((__noinline__))
 
 #define XS_BATCH_COMMANDS_MAX 256
@@ -151,6 +154,8 @@ struct xs_borrower {
  * @pending: the first that is not launched
  * @chores: batches that need a call to the runtime
  * @spent: finished batches, whose events have yet to be released
+ * @spare_batches: for reuse
+ * @spare_watches: likewise
  * @watches: those on its own commands
  * @needs: those on events that it depends on, oldest first
  * @new_needs: those that the runtime has yet to hear of
@@ -168,6 +173,7 @@ struct xs_borrower {
  * @progressed: whether a batch has finished since the last report
  * @serving: whether a thread is doing its chores
  * @poll_due: whether that thread should ask after the watched events
+ * @abandoned: atomic: whether all its work is to be let go
  * @closed: whether the handle may no longer be used
  */
 struct xs_stream {
@@ -188,6 +194,8 @@ struct xs_stream {
 	struct xs_batch *pending;
 	struct xs_list chores;
 	struct xs_list spent;
+	struct xs_spares spare_batches;
+	struct xs_spares spare_watches;
 	struct xs_list watches;
 	struct xs_list needs;
 	struct xs_list new_needs;
@@ -205,6 +213,7 @@ struct xs_stream {
 	bool progressed;
 	bool serving;
 	bool poll_due;
+	bool abandoned;
 	bool closed;
 };
 
@@ -222,6 +231,7 @@ enum xs_gangs {
  * @generation: how many forks lie between this process and the first
  * @syncs: atomic: counts calls of xs_sync_begin()
  * @failed: atomic: whether scheduling has been given up
+ * @disconnected: atomic: whether the transport has been too
  */
 struct xs_process {
 	struct xs_settings settings;
@@ -230,15 +240,22 @@ struct xs_process {
 	u32 generation;
 	u64 syncs;
 	bool failed;
+	bool disconnected;
 };
 
 /* process.c */
 extern struct xs_process xs_process;
 void xs_fail(const char *what, int err);
+void xs_disconnect(int err);
 
 static inline bool xs_failed(void)
 {
 	return READ_ONCE(xs_process.failed);
+}
+
+static inline bool xs_is_let_go(const struct xs_stream *s)
+{
+	return xs_failed() || READ_ONCE(s->abandoned);
 }
 
 static inline bool xs_is_polled(const struct xs_stream *s)
@@ -259,6 +276,9 @@ static inline void xs_signal(struct xs_stream *s)
 
 /* stream.c */
 bool xs_stream_wait(struct xs_stream *s, u64 until);
+void xs_handle_take(struct xs_stream *s);
+void xs_handle_drop(struct xs_stream *s);
+void xs_handle_wait(struct xs_stream *s);
 void xs_stream_ref(struct xs_stream *s);
 void xs_streams_forget(void);
 
@@ -304,6 +324,7 @@ u64 xs_next_tick(const struct xs_stream *s);
 void xs_watch_keep(struct xs_stream *s, struct xs_batch *b, void *event);
 void xs_watch_start(struct xs_stream *s, struct xs_watch *watch);
 void xs_watch_end(struct xs_stream *s, struct xs_watch *watch);
+void xs_watch_release(struct xs_stream *s, struct xs_watch *watch);
 void xs_watch_free(struct xs_stream *s, struct xs_watch *watch);
 bool xs_head_is_blocked(const struct xs_stream *s);
 

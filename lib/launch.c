@@ -7,7 +7,7 @@
 
 static u32 grant_flags(const struct xs_stream *s)
 {
-	if (xs_failed())
+	if (xs_is_let_go(s))
 		return XSCHED_GRANT_RUN;
 	/* Pairs with the scheduler's release: the budget is as new as this. */
 	return smp_load_acquire(&s->link.grant->flags);
@@ -64,7 +64,7 @@ static noinline bool launch_one(struct xs_stream *s)
 	return true;
 }
 
-/* Rings the doorbell if the scheduler needs to hear, and tells whether it did. */
+/* Rings the doorbell if the scheduler must hear, and tells whether it did. */
 static bool report(struct xs_stream *s)
 {
 	bool busy = s->submitted != s->completed, inflight = s->inflight;
@@ -87,17 +87,28 @@ static bool report(struct xs_stream *s)
 
 	s->busy = busy;
 	s->owes_drain = inflight;
-	if (xs_failed())
+	if (READ_ONCE(xs_process.disconnected))
 		return true;
 	ret = xs_process.transport->doorbell(&s->link, s->submitted,
 					     s->completed);
 	if (ret < 0)
-		xs_fail("cannot reach the scheduler", ret);
+		xs_disconnect(ret);
 	return true;
+}
+
+/* Whether the scheduler knows all that it needs to of a stream that runs. */
+static bool runs_on(const struct xs_stream *s)
+{
+	u32 flags = grant_flags(s) & (XSCHED_GRANT_RUN | XSCHED_GRANT_STALLED);
+
+	return flags == XSCHED_GRANT_RUN && s->busy && s->inflight &&
+	       READ_ONCE(s->link.progress->inflight) && !s->progressed;
 }
 
 void xs_launch(struct xs_stream *s)
 {
+	if (!s->pending && runs_on(s))
+		return;
 	do {
 		while (s->pending && launch_one(s))
 			;

@@ -43,7 +43,7 @@ static u64 kernel(cl_kernel handle, cl_uint dimensions, const size_t *sizes)
 	return xs_hash((uintptr_t)handle, 64) + xs_magnitude(items);
 }
 
-/* A malformed wait list is the runtime's to refuse, so must reach it as it is. */
+/* A malformed wait list is the runtime's to refuse, and must reach it whole. */
 static struct xs_stream *stream_for(cl_command_queue queue, cl_uint count,
 				    const cl_event *list)
 {
@@ -54,13 +54,14 @@ static void depend(struct xs_stream *stream, const struct xs_call *call,
 		   cl_command_queue queue, cl_uint count, const cl_event *list)
 {
 	for (cl_uint i = 0; i < count; i++) {
+		cl_event event = list[i];
 		cl_command_queue source;
 
-		if (list[i] &&
-		    GET(Event, list[i], CL_EVENT_COMMAND_QUEUE, source) &&
-		    source != queue && !xs_cl_backend.finished(list[i]) &&
-		    REAL(clRetainEvent)(list[i]) == CL_SUCCESS)
-			xs_depend(stream, call, list[i],
+		if (event &&
+		    GET(Event, event, CL_EVENT_COMMAND_QUEUE, source) &&
+		    source != queue && !xs_cl_backend.finished(event) &&
+		    REAL(clRetainEvent)(event) == CL_SUCCESS)
+			xs_depend(stream, call, event,
 				  xs_stream_get(&xs_cl_backend, source));
 	}
 }
@@ -86,8 +87,11 @@ static __attribute__((noinline)) void adapt(struct submission *sub,
 					    cl_command_queue queue)
 {
 	depend(sub->stream, &sub->call, queue, sub->count, sub->list);
-	if (sub->call.gate)
+	if (sub->call.gate) {
+		/* What it waits for may fail while it is behind the gate. */
+		sub->call.wants_event |= sub->count > 0;
 		add_gate(sub);
+	}
 	sub->own_event = NULL;
 	if (sub->call.wants_event && !sub->event)
 		sub->event = &sub->own_event;
@@ -105,7 +109,7 @@ static inline void begin(struct submission *sub, cl_command_queue queue,
 	sub->stream = stream_for(queue, count, list);
 	if (!sub->stream || !xs_enter(sub->stream, &sub->call))
 		sub->stream = NULL;
-	else if (count || sub->call.wants_event)
+	else if (count || sub->call.wants_event || sub->call.gate)
 		adapt(sub, queue);
 }
 
