@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only OR MIT
 
 CORE_TESTS := $(addprefix $(O)/selftests/core/, \
-	structures mechanisms policies limits random)
+	structures mechanisms policies limits gangs levels random)
 SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
 
 # The library's copy of the core has no sanitizers, so this is another.
@@ -12,7 +12,8 @@ $(O)/obj/sanitized/%.o: %.c
 $(O)/obj/selftests/core/%.o: XS_CFLAGS += $(SANITIZE) -Wno-missing-prototypes
 $(CORE_TESTS): private LDFLAGS += $(SANITIZE)
 $(CORE_TESTS): $(call objects,$(addprefix sanitized/,$(CORE_SOURCES)) \
-	$(addprefix selftests/core/,sim client invariants model))
+	$(addprefix selftests/core/,sim client device job invariants \
+	gang_invariants model))
 
 SELFTEST_PROGS += $(CORE_TESTS)
 NATIVE_TESTS += $(CORE_TESTS)

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * The simulated clients and devices. Each client has one command in flight.
+ * The simulated clients. Each has one command in flight.
  */
 #include "sim.h"
 
@@ -28,15 +28,19 @@ void sim_cancel(struct sim_queue *q)
 
 static void launch(struct sim_queue *q)
 {
-	struct sim_device *dev = sim_device_of(q);
-
 	q->awake = false;
 	if (q->progress.inflight || q->submitted == q->completed ||
 	    !(q->grant.flags & XSCHED_GRANT_RUN))
 		return;
 	q->progress.inflight = 1;
-	q->done_at = max(dev->free_at, sim.now) + q->command_ns;
-	dev->free_at = q->done_at;
+	if (!q->job || sim_job_launch(q)) {
+		sim_enqueue(q);
+		return;
+	}
+	/* Nothing else lets a rank run while its gang may not. */
+	sim_assert(q->grant.flags & XSCHED_GRANT_STALLED);
+	q->progress.inflight = 0;
+	sim_ring(q);
 }
 
 static void land(struct sim_queue *q)
@@ -52,28 +56,30 @@ static void land(struct sim_queue *q)
 		sim_ring(q);
 }
 
-/* Lets every client act, and returns when the next command finishes. */
+/* Lets every client act, and returns when the next one may have to. */
 static u64 step_clients(void)
 {
-	u64 next = XS_NEVER;
+	bool awake = false;
 	struct sim_queue *q;
+	u64 next;
 
-	sim_for_each(q)
-	{
-		if (!q->stopped && q->progress.inflight &&
-		    q->done_at <= sim.now)
-			land(q);
-	}
+	sim_devices_end();
 	sim_for_each(q)
 	{
 		if (q->stopped)
 			continue;
-		if (q->awake)
-			launch(q);
-		if (q->progress.inflight)
-			next = min(next, q->done_at);
+		sim_job_follow(q);
+		if (q->progress.inflight && xs_list_empty(&q->line_link))
+			land(q);
 	}
-	return next;
+	sim_for_each(q)
+	{
+		if (q->awake && !q->stopped)
+			launch(q);
+	}
+	next = sim_devices_start();
+	sim_for_each(q) awake |= q->awake && !q->stopped;
+	return awake ? sim.now : next;
 }
 
 void sim_run(u64 ns)
@@ -83,7 +89,7 @@ void sim_run(u64 ns)
 	for (;;) {
 		u64 next = step_clients();
 
-		if (sim.now >= end)
+		if (sim.now >= end && next > end)
 			break;
 		next = min(next, sim.deadline);
 		sim_advance(min(next, end));

@@ -7,7 +7,10 @@
 static bool may_run(const struct sim_queue *q)
 {
 	const struct xs_queue *core = &q->core;
+	const struct xs_gang *gang = xs_gang_of(core);
 
+	if (gang && !xs_gang_lets_compete(gang, core))
+		return false;
 	for (const struct xs_group *g = core->process; g; g = g->up) {
 		if (g->cap.throttled)
 			return false;
@@ -45,12 +48,12 @@ static void check_state(const struct sim_queue *q)
 	if (core->grace.armed)
 		sim_assert(q->state == XSCHED_STATE_GRANTED);
 	if (q->state == XSCHED_STATE_GRANTED)
-		sim_assert(core->node.on);
-	else if (core->node.on)
+		sim_assert(core->node.on || xs_gang_of(core));
+	else if (core->node.on && !xs_gang_of(core))
 		sim_assert(core->rq->policy->drains &&
 			   core->rq->turns.nr_draining);
 	if (q->state == XSCHED_STATE_WAITING)
-		sim_assert(!q->progress.inflight);
+		sim_assert(!q->progress.inflight || q->parked);
 	if (q->state == XSCHED_STATE_DRAINING)
 		sim_assert(q->progress.inflight);
 
@@ -100,7 +103,8 @@ static void check_domain(const struct xs_domain *domain)
 		queues++;
 		blocked += may_run(q) && q->state != XSCHED_STATE_GRANTED;
 		granted += q->state == XSCHED_STATE_GRANTED;
-		holders += xs_state_holds(q->state);
+		holders += xs_state_holds(q->state) ||
+			   (q->core.node.on && xs_gang_of(&q->core));
 	}
 	sim_assert(domain->nr_queues == queues);
 	sim_assert(domain->nr_blocked == blocked);
@@ -124,7 +128,7 @@ static void check_device(const struct sim_device *dev)
 			continue;
 		holders += xs_state_holds(q->state);
 		draining += q->state == XSCHED_STATE_DRAINING;
-		granted += q->state == XSCHED_STATE_GRANTED;
+		granted += q->state == XSCHED_STATE_GRANTED && q->core.node.on;
 	}
 	sim_assert(copy.nr_holders == holders);
 	sim_assert(copy.turns.nr_draining == draining);
@@ -145,7 +149,7 @@ static void check_budget(const struct sim_queue *q)
 	struct sim_queue *other;
 
 	sim_assert(q->grant.batch_us == core->rq->knob[XS_KNOB_PREEMPT_US]);
-	sim_assert(unrivalled == (q->grant.depth != 1));
+	sim_assert(unrivalled == (q->grant.depth != 1 && q->grant.level == 1));
 	if (!unrivalled)
 		return;
 	for (const struct xs_group *g = core->process; g; g = g->up)
@@ -177,4 +181,5 @@ void sim_check(void)
 			check_device(sim_device_of(q));
 	}
 	sim_check_choice();
+	sim_check_gangs();
 }

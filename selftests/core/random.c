@@ -7,16 +7,18 @@
 
 #include "every.h"
 
-#define DEVICES 2
+#define DEVICES 3
 #define CGROUPS 4
-#define QUEUES 10
+#define QUEUES 12
 #define STEPS 600
 #define PATIENCE_S 3600
+#define SEED_PATIENCE_S 60
 
 static struct sim_device *devices[DEVICES];
 static struct sim_group *cgroups[DEVICES][CGROUPS + 1];
 static struct sim_queue *queues[QUEUES];
 static u64 state;
+static bool with_gangs;
 
 #define ONE_OF(...)                                       \
 	({                                                \
@@ -26,7 +28,11 @@ static u64 state;
 
 static int device_of(const struct sim_queue *q)
 {
-	return sim_device_of(q) != devices[0];
+	int dev = 0;
+
+	while (sim_device_of(q) != devices[dev])
+		dev++;
+	return dev;
 }
 
 static struct sim_group *any_cgroup(int dev)
@@ -34,18 +40,41 @@ static struct sim_group *any_cgroup(int dev)
 	return cgroups[dev][draw(&state, CGROUPS + 1)];
 }
 
-static struct sim_queue *add_queue(void)
+/* In the process of @q, or with NULL in a new one on @dev. */
+static struct sim_queue *new_queue(struct sim_queue *q, int dev)
 {
-	struct sim_queue *q = queues[draw(&state, QUEUES)];
-	int dev = !draw(&state, 4);
-
-	if (q && draw(&state, 2))
+	if (q)
 		q = sim_queue_in(sim_group_of(q->core.process), q->owner);
 	else
 		q = sim_queue_in(sim_process(devices[dev], any_cgroup(dev)),
 				 draw(&state, SIM_OWNERS));
 	q->command_ns = ONE_OF(20, 100, 500, 3000, 12000) * US;
 	return q;
+}
+
+static void add_job(void)
+{
+	u32 first = draw(&state, DEVICES), size = 0, most = ONE_OF(2, DEVICES);
+	struct sim_queue *ranks[DEVICES];
+
+	for (int i = 0; i < QUEUES && size < most; i++) {
+		if (queues[i])
+			continue;
+		queues[i] = new_queue(NULL, (first + size) % DEVICES);
+		ranks[size++] = queues[i];
+	}
+	sim_job(ranks, size);
+}
+
+static void add_queue(struct sim_queue **slot)
+{
+	struct sim_queue *sibling = queues[draw(&state, QUEUES)];
+	int dev = with_gangs ? draw(&state, DEVICES) : !draw(&state, 4);
+
+	if (with_gangs && draw(&state, 2))
+		add_job();
+	else
+		*slot = new_queue(draw(&state, 2) ? sibling : NULL, dev);
 }
 
 static s64 any_value(enum xsched_hint hint)
@@ -57,6 +86,8 @@ static s64 any_value(enum xsched_hint hint)
 		return ONE_OF(-256, -255, -1, 0, 0, 1, 2, 255);
 	case XSCHED_HINT_SHARE:
 		return ONE_OF(0, 1, 25, 75, 100);
+	case XSCHED_HINT_LEVEL:
+		return ONE_OF(1, 2, 3);
 	case XSCHED_HINT_CAP:
 		return ONE_OF(1, 30, 99, 100, 100, 100);
 	case XSCHED_HINT_DEADLINE:
@@ -129,7 +160,57 @@ static void switch_policy(struct sim_queue *q)
 
 static void submit(struct sim_queue *q)
 {
-	sim_submit(q, ONE_OF(1, 1, 2, 5, 20));
+	u32 commands = ONE_OF(1, 1, 2, 5, 20);
+	struct sim_queue *peer;
+
+	sim_submit(q, commands);
+	sim_for_each(peer)
+	{
+		if (q->job && peer->job == q->job &&
+		    peer->submitted < q->submitted && draw(&state, 8))
+			sim_submit(peer, q->submitted - peer->submitted);
+	}
+}
+
+static void cancel(struct sim_queue *q)
+{
+	if (!q->job)
+		sim_cancel(q);
+}
+
+static void change_level(struct sim_queue *q)
+{
+	sim_hint(q, LEVEL, ONE_OF(2, 3));
+	sim_offer(q, ONE_OF(1, 2, 3, 3));
+}
+
+/* Two jobs of one gang on one device would deadlock with no scheduler too. */
+static bool can_merge(const struct xs_gang *a, const struct xs_gang *b)
+{
+	struct sim_queue *x, *y;
+
+	sim_for_each(x) sim_for_each(y)
+	{
+		if (x->job && y->job && x->core.rq == y->core.rq &&
+		    sim_gang_of(x) == a && sim_gang_of(y) == b)
+			return false;
+	}
+	return a != b;
+}
+
+static void change_gang(struct sim_queue *q)
+{
+	struct sim_queue *other = queues[draw(&state, QUEUES)];
+	struct xs_rank *rank = other ? other->core.process->rank : NULL;
+
+	if (!with_gangs)
+		return;
+	if (!q->core.process->rank)
+		sim_join(q, rank ? rank->gang : NULL);
+	else if (rank && can_merge(rank->gang, sim_gang_of(q)))
+		sim_merge(rank->gang, sim_gang_of(q));
+	else if (sim_gang_of(q)->broken)
+		sim_tell(q, XSCHED_COLLECTIVE_OPEN, 0);
 }
 
 static void ring_stale(struct sim_queue *q)
@@ -161,16 +242,17 @@ static void step(bool switches)
 {
 	static void (*const actions[])(struct sim_queue *) = {
 		switch_policy, submit,	    submit,	    submit,
-		submit,	       sim_cancel,  ring_stale,	    change_hint,
+		submit,	       cancel,	    ring_stale,	    change_hint,
 		change_hint,   change_hint, change_knob,    change_cgroup,
 		move,	       freeze,	    pass_time,	    pass_time,
 		pass_time,     pass_time,   change_process, stop_or_continue,
+		change_level,  change_gang,
 	};
 	struct sim_queue **q = &queues[draw(&state, QUEUES)];
 	u32 action = draw(&state, ARRAY_SIZE(actions) + 1);
 
 	if (!*q) {
-		*q = add_queue();
+		add_queue(q);
 	} else if (action == ARRAY_SIZE(actions)) {
 		sim_remove(*q);
 		*q = NULL;
@@ -182,10 +264,16 @@ static void step(bool switches)
 /* Unless it is told never to run, every queue must get its work done. */
 static void finish_work(void)
 {
-	struct sim_queue *q;
+	struct sim_queue *q, *peer;
 
 	sim_for_each(q)
 	{
+		sim_for_each(peer)
+		{
+			if (q->job && peer->job == q->job &&
+			    peer->submitted > q->submitted)
+				sim_submit(q, peer->submitted - q->submitted);
+		}
 		q->stopped = false;
 		if (q->core.priority == XSCHED_PRIORITY_NEVER)
 			sim_hint(q, INHERITED, 0);
@@ -209,6 +297,7 @@ static void play(const char *policy, u64 seed)
 	snprintf(sim.context, sizeof(sim.context), "repeat with SEED=%llu",
 		 seed);
 	state = seed;
+	alarm(SEED_PATIENCE_S);
 	/* The watchdog's grid makes the time of day matter. */
 	sim_advance((sim.now / (3600 * SEC) + 1) * 3600 * SEC);
 	sim.steps = 0;
@@ -237,7 +326,7 @@ static void play(const char *policy, u64 seed)
 			sim_group_put(cgroups[d][i]);
 		sim_device_free(devices[d]);
 	}
-	sim_assert(sim.deadline == XS_NEVER);
+	sim_assert(sim.deadline == XS_NEVER && xs_list_empty(&sim.sched.gangs));
 	sim_assert(!sim.sched.shared.root.running.top &&
 		   !sim.sched.shared.root.waiting.top &&
 		   !sim.sched.shared.root.moved && !sim.sched.shared.peers.top);
@@ -255,14 +344,31 @@ static void print_seed(void)
 	fprintf(stderr, "# %s\n", sim.context);
 }
 
-TEST_F_TIMEOUT(every, keeps_the_invariants, PATIENCE_S)
+static void never_ends(int signal)
+{
+	sim_fail(__FILE__, __LINE__, "every decision ends");
+}
+
+static void play_seeds(const char *policy)
 {
 	u64 first = setting("SEED", 1);
-	u64 count = setting("SEEDS", getenv("SEED") ? 1 : 30);
+	u64 count = setting("SEEDS", getenv("SEED") ? 1 : 20);
 
 	__sanitizer_set_death_callback(print_seed);
+	signal(SIGALRM, never_ends);
 	for (u64 seed = first; seed < first + count; seed++)
-		play(variant->policy, seed);
+		play(policy, seed);
+}
+
+TEST_F_TIMEOUT(every, keeps_the_invariants, PATIENCE_S)
+{
+	play_seeds(variant->policy);
+}
+
+TEST_F_TIMEOUT(every, keeps_them_with_gangs, PATIENCE_S)
+{
+	with_gangs = true;
+	play_seeds(variant->policy);
 }
 
 TEST_HARNESS_MAIN

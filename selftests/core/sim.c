@@ -11,15 +11,33 @@ struct sim sim;
 
 #define queue_of(q) container_of(q, struct sim_queue, core)
 
+static void describe(const struct sim_queue *q)
+{
+	const struct xs_rank *rank = q->core.process->rank;
+
+	printf("# %s %p: state %d, priority %d, done %llu of %llu, inflight %u",
+	       q->core.rq->policy->name, q->core.rq, q->state,
+	       q->core.effective, q->completed, q->submitted,
+	       q->progress.inflight);
+	if (rank)
+		printf(", job %llu, behind %u, gang %p, phase %d",
+		       q->job ? q->job->id : 0, rank->nr_behind, rank->gang,
+		       rank->gang->phase);
+	putchar('\n');
+}
+
 void sim_fail(const char *file, int line, const char *what)
 {
+	struct sim_queue *q;
+
+	sim_for_each(q) describe(q);
 	printf("# %s:%d: not so at %llu ns: %s\n# %s\n", file, line, sim.now,
 	       what, sim.context);
 	fflush(stdout);
 	abort();
 }
 
-static void *zalloc(size_t size)
+void *sim_zalloc(size_t size)
 {
 	void *object = calloc(1, size);
 
@@ -43,7 +61,8 @@ static void event(struct xs_rq *rq, struct xs_queue *core,
 	dev->count[XS_COUNT_QUEUES] -= what == XSCHED_EVENT_DESTROYED;
 	dev->count[XS_COUNT_GRANTS] += what == XSCHED_EVENT_GRANTED;
 	dev->count[XS_COUNT_PREEMPTIONS] += what == XSCHED_EVENT_PREEMPTED;
-	dev->count[XS_COUNT_STALLS] += what == XSCHED_EVENT_STALLED;
+	dev->count[XS_COUNT_STALLS] += what == XSCHED_EVENT_STALLED &&
+				       sim.sched.reason != XSCHED_REASON_CLOSE;
 	if (!core)
 		return;
 
@@ -109,8 +128,9 @@ struct sim_device *sim_device(const char *policy)
 {
 	static const struct xs_host_ops ops = { .wake = wake,
 						.event = event,
+						.park = sim_park,
 						.cpu_priority = cpu_priority };
-	struct sim_device *dev = zalloc(sizeof(*dev));
+	struct sim_device *dev = sim_zalloc(sizeof(*dev));
 
 	if (!sim.sched.ops) {
 		xs_sched_init(&sim.sched, &ops);
@@ -118,6 +138,7 @@ struct sim_device *sim_device(const char *policy)
 		sim.now = 1000 * SEC;
 		sim.deadline = XS_NEVER;
 	}
+	xs_list_init(&dev->line);
 	xs_rq_init(&dev->rq, &sim.sched, xs_policy_find(policy));
 	return dev;
 }
@@ -147,7 +168,7 @@ void sim_knob(struct sim_device *dev, enum xs_knob knob, u32 value)
 static struct sim_group *add_group(struct sim_device *dev, struct sim_group *up,
 				   bool of_groups)
 {
-	struct sim_group *group = zalloc(sizeof(*group));
+	struct sim_group *group = sim_zalloc(sizeof(*group));
 
 	group->core.rq = &dev->rq;
 	group->core.vclock = of_groups ? &group->vclock : NULL;
@@ -178,6 +199,8 @@ void sim_group_put(struct sim_group *group)
 	while (group && !--group->members) {
 		struct xs_group *up = group->core.up;
 
+		if (group->core.rank)
+			sim_rank_remove(group->core.rank);
 		sim_call(xs_group_remove(&group->core));
 		free(group);
 		group = up ? sim_group_of(up) : NULL;
@@ -198,7 +221,7 @@ void sim_move(struct sim_group *process, struct sim_group *up)
 static struct xs_node *owner_get(struct sim_owner **owner)
 {
 	if (!*owner)
-		*owner = zalloc(sizeof(**owner));
+		*owner = sim_zalloc(sizeof(**owner));
 	(*owner)->members++;
 	return &(*owner)->node;
 }
@@ -213,10 +236,12 @@ static void owner_put(struct sim_owner **owner)
 
 struct sim_queue *sim_queue_in(struct sim_group *process, int owner)
 {
-	struct sim_queue *q = zalloc(sizeof(*q));
+	struct sim_queue *q = sim_zalloc(sizeof(*q));
 
 	q->owner = owner;
 	q->command_ns = 100 * US;
+	q->done_at = XS_NEVER;
+	xs_list_init(&q->line_link);
 	q->core.rq = process->core.rq;
 	q->core.owner = owner_get(&sim_device_of(q)->owners[owner]);
 	q->core.machine_owner = owner_get(&sim.owners[owner]);
@@ -242,9 +267,11 @@ void sim_remove(struct sim_queue *q)
 {
 	struct sim_group *process = sim_group_of(q->core.process);
 
+	sim_job_leave(q);
+	sim_dequeue(q);
 	xs_list_del(&q->link);
 	sim_call(xs_queue_remove(&q->core));
-	sim_assert(q->state == XSCHED_STATE_IDLE);
+	sim_assert(q->state == XSCHED_STATE_IDLE && !q->parked);
 	owner_put(&sim_device_of(q)->owners[q->owner]);
 	owner_put(&sim.owners[q->owner]);
 	free(q);
@@ -258,5 +285,7 @@ void sim_hint_as(struct sim_queue *q, enum xsched_hint hint, s64 value,
 
 	xs_hints_put(&hints, hint, value);
 	sim_assert(!xs_hints_check(&hints));
+	/* The module wakes a client whose hints are set. */
+	q->awake = true;
 	sim_call(xs_queue_set_hints(&q->core, &hints, trusted ? U64_MAX : 0));
 }

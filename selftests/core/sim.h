@@ -26,7 +26,9 @@ struct sim_owner {
 struct sim_device {
 	struct xs_rq rq;
 	struct sim_owner *owners[SIM_OWNERS];
-	u64 free_at;
+	/* Queues with a command here, in order of arrival. */
+	struct xs_list line;
+	struct sim_queue *running;
 	/* What the events imply. */
 	u64 busy_ns;
 	u64 count[XS_NR_COUNTERS];
@@ -40,6 +42,13 @@ struct sim_group {
 	double held_ns;
 };
 
+struct sim_job {
+	u64 id;
+	u32 size, users;
+	/* Its collectives no longer wait for anyone. */
+	bool failed;
+};
+
 struct sim_queue {
 	struct xs_queue core;
 	struct xs_list link;
@@ -49,11 +58,19 @@ struct sim_queue {
 	s32 cpu_priority;
 
 	/* The client, which looks at its grant only while @awake. */
-	u64 submitted, completed;
-	u64 command_ns, done_at;
+	u64 submitted, launched, completed;
+	u64 command_ns;
 	bool awake, stopped;
 	/* Device time of its finished commands, since sim_measure() began. */
 	u64 ran_ns;
+	struct sim_job *job;
+	u32 rank;
+	bool connected;
+
+	/* Its command on the device, and what the driver knows. */
+	struct xs_list line_link;
+	u64 left_ns, done_at;
+	u32 offered, parked, parks;
 
 	/* What the events imply. */
 	enum xsched_state state;
@@ -68,6 +85,7 @@ struct sim {
 	u64 now, deadline;
 	/* Bounds what rounding can have taken from a charge. */
 	u64 steps;
+	u64 jobs;
 	/* Printed when a check fails. */
 	char context[128];
 };
@@ -77,6 +95,7 @@ extern struct sim sim;
 #define sim_for_each(q) xs_list_for_each(q, &sim.queues, link)
 #define sim_device_of(q) container_of((q)->core.rq, struct sim_device, rq)
 #define sim_group_of(g) container_of(g, struct sim_group, core)
+#define sim_gang_of(q) ((q)->core.process->rank->gang)
 
 #define sim_assert(cond) \
 	((cond) ? (void)0 : sim_fail(__FILE__, __LINE__, #cond))
@@ -86,6 +105,7 @@ extern struct sim sim;
 
 /* sim.c */
 void sim_fail(const char *file, int line, const char *what);
+void *sim_zalloc(size_t size);
 void sim_unlock(void);
 void sim_advance(u64 to);
 /* Starts the scheduler too, if need be. */
@@ -116,6 +136,31 @@ struct sim_queue *sim_submit(struct sim_queue *q, u32 commands);
 void sim_cancel(struct sim_queue *q);
 void sim_run(u64 ns);
 void sim_measure(u64 ns);
+
+/* device.c */
+void sim_park(struct xs_queue *core, u32 level);
+void sim_offer(struct sim_queue *q, u32 level);
+bool sim_is_running(const struct sim_queue *q);
+void sim_enqueue(struct sim_queue *q);
+void sim_dequeue(struct sim_queue *q);
+void sim_devices_end(void);
+u64 sim_devices_start(void);
+
+/* job.c */
+/* Puts the queue's process in @gang, or with NULL in a new one. */
+void sim_join(struct sim_queue *q, struct xs_gang *gang);
+void sim_merge(struct xs_gang *into, struct xs_gang *from);
+void sim_rank_remove(struct xs_rank *rank);
+int sim_tell(struct sim_queue *q, enum xsched_collective_op op, u64 channel);
+void sim_job(struct sim_queue **ranks, u32 size);
+void sim_job_follow(struct sim_queue *q);
+void sim_job_leave(struct sim_queue *q);
+bool sim_job_launch(struct sim_queue *q);
+bool sim_job_has_met(const struct sim_queue *q);
+bool sim_job_owes(const struct sim_queue *q);
+
+/* gang_invariants.c */
+void sim_check_gangs(void);
 
 /* invariants.c */
 void sim_check(void);

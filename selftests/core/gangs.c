@@ -1,0 +1,282 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * Gangs: first what holds under every policy, and then their order.
+ */
+#include "every.h"
+
+#define DEVICES 4
+
+struct job {
+	struct sim_queue *ranks[DEVICES];
+	u32 size;
+};
+
+static struct sim_device *devices[DEVICES];
+
+static void machine(const char *policy)
+{
+	for (int i = 0; i < DEVICES; i++)
+		devices[i] = sim_device(policy);
+}
+
+/* A rank on each of the devices whose digits are in @where. */
+static struct job idle_job(const char *where, s32 priority)
+{
+	struct job job = { .size = strlen(where) };
+
+	for (u32 i = 0; i < job.size; i++) {
+		job.ranks[i] = sim_queue(devices[where[i] - '0'], priority);
+		/* Ranks differ in speed, so some are always ahead. */
+		job.ranks[i]->command_ns += i * 10 * US;
+	}
+	sim_job(job.ranks, job.size);
+	return job;
+}
+
+static struct job busy_job(const char *where, s32 priority, u32 commands)
+{
+	struct job job = idle_job(where, priority);
+
+	for (u32 i = 0; i < job.size; i++)
+		sim_submit(job.ranks[i], commands);
+	return job;
+}
+
+#define JOB(where, priority) busy_job(where, priority, SIM_FOREVER)
+
+/* No watchdog has had to step in, and nothing is left behind. */
+static void finish(struct __test_metadata *_metadata)
+{
+	for (int i = 0; i < DEVICES; i++) {
+		EXPECT_EQ(0, devices[i]->count[XS_COUNT_STALLS]);
+		sim_device_free(devices[i]);
+	}
+	EXPECT_TRUE(xs_list_empty(&sim.sched.gangs));
+	EXPECT_EQ(XS_NEVER, sim.deadline);
+}
+
+TEST_F(every, equal_gangs_take_turns)
+{
+	struct job a, b;
+
+	machine(variant->policy);
+	a = JOB("0123", 0);
+	b = JOB("3210", 0);
+	sim_measure(200 * MS);
+	EXPECT_GE(a.ranks[0]->ran_ns, 70 * MS);
+	EXPECT_GE(b.ranks[0]->ran_ns, 70 * MS);
+	finish(_metadata);
+}
+
+TEST_F(every, nobody_starves_in_a_ring_of_gangs)
+{
+	struct sim_queue *q;
+
+	machine(variant->policy);
+	JOB("01", 0);
+	JOB("12", 0);
+	JOB("23", 0);
+	JOB("30", 0);
+	JOB("02", 0);
+	sim_measure(200 * MS);
+	sim_for_each(q) EXPECT_GE(q->ran_ns, 25 * MS);
+	finish(_metadata);
+}
+
+TEST_F(every, gangs_and_equal_rivals_all_run)
+{
+	struct sim_queue *q;
+
+	machine(variant->policy);
+	JOB("012", 0);
+	JOB("210", 0);
+	/* kedf would run just the first of two equals. */
+	for (int i = 0; i < 3; i++)
+		sim_hint(greedy(sim_queue(devices[i], 0)), KDEADLINE, 2);
+	sim_for_each(q) q->command_ns *= 5;
+	sim_measure(SEC);
+	sim_for_each(q) EXPECT_GE(q->ran_ns, 80 * MS);
+	finish(_metadata);
+}
+
+TEST_F(every, a_higher_gang_goes_first)
+{
+	struct job low, high;
+
+	machine(variant->policy);
+	low = JOB("012", 0);
+	sim_run(MS);
+	high = busy_job("32", 1, 500);
+	sim_run(MS);
+	sim_measure(45 * MS);
+	EXPECT_EQ(0, low.ranks[0]->ran_ns);
+	sim_run(10 * MS);
+	EXPECT_STATE(high.ranks[0], IDLE);
+	EXPECT_STATE(low.ranks[0], GRANTED);
+	finish(_metadata);
+}
+
+TEST_F(every, a_cap_on_one_rank_holds_the_gang)
+{
+	struct job job;
+
+	machine(variant->policy);
+	job = JOB("01", 0);
+	sim_hint(job.ranks[1], CAP, 30);
+	sim_measure(500 * MS);
+	EXPECT_PERCENT(29, job.ranks[1]->ran_ns, 500 * MS);
+	EXPECT_PERCENT(30, job.ranks[0]->held_ns, 500 * MS);
+	finish(_metadata);
+}
+
+TEST_F(every, a_lost_rank_frees_the_others_at_once)
+{
+	struct job lost, next;
+
+	machine(variant->policy);
+	lost = idle_job("012", 0);
+	greedy(lost.ranks[0]);
+	greedy(lost.ranks[1]);
+	sim_run(MS);
+	next = JOB("01", 1);
+	sim_run(50 * MS);
+	EXPECT_STATE(next.ranks[0], WAITING);
+	sim_remove(lost.ranks[2]);
+	EXPECT_STATE(lost.ranks[0], STALLED);
+	EXPECT_STATE(next.ranks[0], GRANTED);
+	EXPECT_STATE(next.ranks[1], GRANTED);
+	finish(_metadata);
+}
+
+TEST(ranks_stop_at_the_highest_launched_collective)
+{
+	struct job job;
+
+	machine("hpf");
+	job = idle_job("012", 0);
+	job.ranks[2]->stopped = true;
+	for (int i = 0; i < 3; i++)
+		greedy(job.ranks[i]);
+	sim_run(MS);
+	greedy(sim_queue(devices[0], 1));
+	EXPECT_STATE(job.ranks[0], DRAINING);
+	EXPECT_STATE(job.ranks[1], DRAINING);
+	EXPECT_STATE(job.ranks[2], GRANTED);
+	job.ranks[2]->stopped = false;
+	sim_run(10 * MS);
+	for (int i = 0; i < 3; i++) {
+		EXPECT_STATE(job.ranks[i], WAITING);
+		EXPECT_EQ(1, job.ranks[i]->completed);
+	}
+	finish(_metadata);
+}
+
+TEST(a_rank_that_is_behind_outlasts_the_watchdog)
+{
+	struct job slow, next;
+
+	machine("hpf");
+	slow = idle_job("01", 0);
+	greedy(slow.ranks[0]);
+	sim_run(MS);
+	next = JOB("10", 1);
+	sim_run(2 * SEC);
+	EXPECT_STATE(slow.ranks[0], STALLED);
+	EXPECT_STATE(next.ranks[0], WAITING);
+	greedy(slow.ranks[1]);
+	sim_run(MS);
+	EXPECT_STATE(next.ranks[0], GRANTED);
+}
+
+TEST(a_suspended_rank_pays_what_it_owes)
+{
+	struct job job;
+
+	machine("hpf");
+	job = JOB("01", 0);
+	sim_hint(job.ranks[1], SUSPENDED, 1);
+	sim_measure(10 * MS);
+	EXPECT_GE(job.ranks[0]->ran_ns, 5 * MS);
+	finish(_metadata);
+}
+
+TEST(a_gang_that_waits_for_one_device_leaves_the_others)
+{
+	static const char *const policies[] = { "hpf", "fair" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(policies); i++) {
+		struct sim_queue *urgent, *lone;
+		struct job high, low;
+
+		machine(policies[i]);
+		urgent = greedy(sim_queue(devices[0], 2));
+		high = JOB("0123", 1);
+		low = JOB("12", 0);
+		lone = greedy(sim_queue(devices[3], 0));
+		sim_run(11 * MS);
+		sim_measure(100 * MS);
+		EXPECT_PERCENT(100, lone->ran_ns, 100 * MS);
+		EXPECT_GE(low.ranks[1]->ran_ns, 95 * MS);
+		sim_remove(urgent);
+		sim_run(MS);
+		EXPECT_STATE(high.ranks[1], GRANTED);
+		finish(_metadata);
+	}
+}
+
+TEST(a_new_channel_mends_a_broken_gang)
+{
+	struct job job;
+
+	machine("hpf");
+	job = JOB("012", 0);
+	sim_remove(job.ranks[2]);
+	greedy(sim_queue(devices[0], 1));
+	sim_run(MS);
+	EXPECT_STATE(job.ranks[1], GRANTED);
+	ASSERT_EQ(0, sim_tell(job.ranks[0], XSCHED_COLLECTIVE_OPEN, 1));
+	sim_run(MS);
+	EXPECT_STATE(job.ranks[1], WAITING);
+	finish(_metadata);
+}
+
+TEST(ranks_are_compared_when_they_merge)
+{
+	struct sim_queue *ahead, *behind;
+
+	machine("hpf");
+	ahead = greedy(sim_queue(devices[0], 0));
+	behind = greedy(sim_queue(devices[1], 0));
+	sim_join(ahead, NULL);
+	sim_join(behind, NULL);
+	sim_tell(behind, XSCHED_COLLECTIVE_OPEN, 1);
+	sim_tell(ahead, XSCHED_COLLECTIVE_OPEN, 1);
+	sim_tell(ahead, XSCHED_COLLECTIVE_LAUNCH, 1);
+	sim_tell(ahead, XSCHED_COLLECTIVE_ADD, 1);
+	greedy(sim_queue(devices[1], 1));
+	sim_merge(sim_gang_of(ahead), sim_gang_of(behind));
+	EXPECT_STATE(ahead, WAITING);
+	EXPECT_EQ(0, sim_tell(behind, XSCHED_COLLECTIVE_LAUNCH, 1));
+	EXPECT_STATE(behind, GRANTED);
+	sim_tell(ahead, XSCHED_COLLECTIVE_UNDO, 1);
+	EXPECT_STATE(behind, WAITING);
+	EXPECT_EQ(-EAGAIN, sim_tell(behind, XSCHED_COLLECTIVE_LAUNCH, 1));
+	finish(_metadata);
+}
+
+TEST(timers_that_are_due_together_cost_one_decision)
+{
+	struct sim_queue *first;
+	u64 rounds;
+
+	machine("chpf");
+	first = sim_queue(devices[0], 0);
+	sim_join(first, NULL);
+	for (int i = 0; i < 100; i++)
+		greedy(sim_queue_in(sim_group_of(first->core.process), 0));
+	rounds = sim.sched.seq;
+	sim_advance(sim.now + 250 * MS);
+	EXPECT_LT(sim.sched.seq - rounds, 10);
+}
+
+TEST_HARNESS_MAIN
