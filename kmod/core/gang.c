@@ -29,6 +29,7 @@ void xs_gang_go_last(struct xs_gang *gang)
 	struct xs_list *gangs = &gang->sched->gangs;
 	struct xs_gang *next;
 
+	gang->turn_left = 0;
 	xs_list_del(&gang->link);
 	xs_list_for_each(next, gangs, link) {
 		if (next->priority < gang->priority)
@@ -60,13 +61,31 @@ static void begin_turn(struct xs_gang *gang, bool runs)
 		     clock->now + max(turn, slices(gang, 1)));
 }
 
+/* A turn that began afresh after each interruption might never end. */
+static void follow_turn(struct xs_gang *gang, enum xs_gang_phase to)
+{
+	struct xs_clock *clock = &gang->sched->clock;
+
+	if (to == XS_GANG_OUT) {
+		u64 end = max(gang->slice.expires, clock->now + 1);
+
+		gang->turn_left = gang->ready ? end - clock->now : 0;
+		xs_timer_cancel(clock, &gang->slice);
+	} else if (gang->phase == XS_GANG_OUT && gang->turn_left) {
+		xs_timer_arm(clock, &gang->slice, clock->now + gang->turn_left);
+	} else if (gang->phase == XS_GANG_OUT ||
+		   (to == XS_GANG_RUN && !gang->has_run)) {
+		begin_turn(gang, to == XS_GANG_RUN);
+	}
+}
+
 void xs_gang_slice_expired(struct xs_timer *timer)
 {
 	struct xs_gang *gang = container_of(timer, struct xs_gang, slice);
 
 	gang->sched->reason = XSCHED_REASON_GANG;
 	xs_gang_go_last(gang);
-	begin_turn(gang, gang->phase == XS_GANG_RUN);
+	begin_turn(gang, false);
 	xs_gang_touch(gang);
 }
 
@@ -88,11 +107,7 @@ void xs_gang_set_phase(struct xs_gang *gang, enum xs_gang_phase phase)
 	if (phase == gang->phase)
 		return;
 
-	if (phase == XS_GANG_OUT)
-		xs_timer_cancel(clock, &gang->slice);
-	else if (gang->phase == XS_GANG_OUT ||
-		 (phase == XS_GANG_RUN && !gang->has_run))
-		begin_turn(gang, phase == XS_GANG_RUN);
+	follow_turn(gang, phase);
 	xs_timer_cancel(clock, &gang->gather);
 	if (phase == XS_GANG_GATHER)
 		xs_timer_arm(clock, &gang->gather,

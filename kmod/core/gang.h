@@ -75,6 +75,7 @@ struct xs_rank {
  * @lurks_on: the domain that it waits for in XS_GANG_LURK
  * @gather: ends XS_GANG_GATHER
  * @slice: ends its turn among gangs of its priority
+ * @turn_left: what remains of a turn that was cut short, or 0
  * @surveyed: the last round of decisions that looked at its queues
  * @priority: the highest effective priority among its queues
  * @ready: whether it would run if it were let
@@ -93,6 +94,7 @@ struct xs_gang {
 	const struct xs_domain *lurks_on;
 	struct xs_timer gather;
 	struct xs_timer slice;
+	u64 turn_left;
 	u64 surveyed;
 	s32 priority;
 	bool ready;

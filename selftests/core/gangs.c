@@ -99,6 +99,38 @@ TEST_F(every, gangs_and_equal_rivals_all_run)
 	finish(_metadata);
 }
 
+TEST_F(every, nobody_starves_in_a_random_crowd)
+{
+	static const char *const places[] = { "01",  "12",  "23",   "30",
+					      "012", "123", "0123", "2" };
+	const char *seeds = getenv("SEEDS");
+	struct sim_queue *q;
+
+	for (int seed = 1; seed <= (seeds ? atoi(seeds) : 3); seed++) {
+		u64 state = seed;
+
+		machine(variant->policy);
+		for (u32 i = 2 + draw(&state, 3); i; i--) {
+			JOB(places[draw(&state, ARRAY_SIZE(places))], 0);
+			sim_run(draw(&state, 3000) * US);
+		}
+		for (u32 i = draw(&state, 6); i; i--)
+			greedy(sim_queue(devices[draw(&state, DEVICES)], 0));
+		sim_for_each(q)
+		{
+			sim_hint(q, KDEADLINE, 8);
+			q->command_ns = (1000 + draw(&state, 2000)) * US;
+		}
+		sim_run(500 * MS);
+		sim_measure(SEC);
+		sim_for_each(q)
+		{
+			EXPECT_GT(q->ran_ns, 0) TH_LOG("seed %d", seed);
+		}
+		finish(_metadata);
+	}
+}
+
 TEST_F(every, a_higher_gang_goes_first)
 {
 	struct job low, high;
@@ -145,6 +177,24 @@ TEST_F(every, a_lost_rank_frees_the_others_at_once)
 	EXPECT_STATE(lost.ranks[0], STALLED);
 	EXPECT_STATE(next.ranks[0], GRANTED);
 	EXPECT_STATE(next.ranks[1], GRANTED);
+	finish(_metadata);
+}
+
+TEST(turns_end_although_a_higher_gang_interrupts_each)
+{
+	struct job a, b, high;
+
+	machine("hpf");
+	a = JOB("01", 0);
+	b = JOB("01", 0);
+	high = idle_job("01", 1);
+	for (int i = 0; i < 40; i++) {
+		sim_submit(high.ranks[0], 1);
+		sim_submit(high.ranks[1], 1);
+		sim_run(5 * MS);
+	}
+	EXPECT_GE(a.ranks[0]->ran_ns, 60 * MS);
+	EXPECT_GE(b.ranks[0]->ran_ns, 60 * MS);
 	finish(_metadata);
 }
 
