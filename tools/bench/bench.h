@@ -20,6 +20,7 @@ struct load {
 	unsigned int gap_us; /* mean of a random pause before each task */
 	unsigned int period_us; /* or a task is due this often */
 	bool drop; /* a due task is dropped once a newer one is due */
+	const char *framework; /* of an Ascend case; see selftests/hccl */
 };
 
 /* A load and what the scheduler is told about it. */
@@ -29,6 +30,7 @@ struct tenant {
 	int priority;
 	unsigned int share, cap; /* per cent; 0 if not set */
 	unsigned int laxity_us; /* the priority is 0 until this is used up */
+	unsigned int level; /* of preemption; 0 if not set */
 };
 
 struct task {
@@ -75,6 +77,8 @@ struct bench_case {
 	/* Or does so without tenants. False, after a message, on failure. */
 	bool (*measure)(const struct bench_case *c, const struct column *col,
 			double *values);
+	/* Optional: why it cannot run on this machine, or NULL. */
+	const char *(*lacks)(void);
 };
 
 struct result {
@@ -96,6 +100,17 @@ struct setup {
 };
 
 extern struct setup setup;
+
+/* ascend.c */
+extern const struct load ascend_aclnn, ascend_aclop, ascend_static,
+	ascend_dynamic;
+extern const struct figure ascend_figures[], ascend_delay_figures[];
+
+const char *ascend_lacks(void);
+bool ascend_measure(const struct bench_case *c, const struct column *col,
+		    double *values);
+bool ascend_delay_measure(const struct bench_case *c, const struct column *col,
+			  double *values);
 
 /* cases.c */
 enum {
@@ -122,6 +137,7 @@ char *format(const char *fmt, ...) __attribute__((format(printf, 1, 2)));
 bool command_works(const char *command);
 bool companion_start(struct process *p, const char *command);
 bool companion_stop(struct process *p);
+void workload_spawn(struct process *p, const char *prefix, const char *program);
 void workload_start(struct process *p, const char *prefix);
 bool workload_load(struct process *p, const struct load *load,
 		   unsigned int iterations, unsigned int tasks);

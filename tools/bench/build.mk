@@ -1,11 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0-only OR MIT
 
-BENCH_PROGS := $(O)/bench/bench $(O)/bench/workload
+BENCH_PROGS := $(O)/bench/bench $(O)/bench/workload $(O)/selftests/hccl/infer
 
-$(O)/bench/bench: LDLIBS += -ljson-c -lm
+$(O)/bench/bench: private LDLIBS += -ljson-c -lm
+$(O)/bench/bench: private LDFLAGS += -Wl,-rpath,'$$ORIGIN/../selftests/vaccel'
 $(O)/bench/bench: $(call objects,$(addprefix tools/bench/, \
-		main cases doorbell host process report run scheduler trace) \
-		selftests/lib/client)
+		main ascend cases doorbell host process report run scheduler \
+		trace) selftests/lib/client) $(O)/selftests/vaccel/libvaccel.so
 	$(link)
 
 $(O)/bench/workload: LDLIBS += -lOpenCL

@@ -184,6 +184,15 @@ static void video(const struct bench_case *c, const struct trace *t,
 	}
 }
 
+#define ON_VACCEL " (virtual accelerator; only it has levels 2 and 3)"
+#define ASCEND(suffix, what, urgent, background)                          \
+	{                                                                 \
+		.name = "ascend-" suffix, .title = what ON_VACCEL,        \
+		.tenants = { { urgent, .priority = 1 }, { background } }, \
+		.figures = ascend_figures, .measure = ascend_measure,     \
+		.lacks = ascend_lacks,                                    \
+	}
+
 const struct bench_case cases[] = {
 	{
 		.name = "latency",
@@ -305,6 +314,18 @@ const struct bench_case cases[] = {
 			     { &frame, .priority = 1 } },
 		.figures = VIDEO(.zero = true),
 		.derive = video,
+	},
+	ASCEND("aclnn", "torch_npu, aclnn", &ascend_aclnn, &ascend_aclnn),
+	ASCEND("aclop", "torch_npu, JIT", &ascend_aclop, &ascend_aclop),
+	ASCEND("dynamic", "dynamic graph", &ascend_dynamic, &ascend_dynamic),
+	ASCEND("static", "static graph", &ascend_static, &ascend_static),
+	ASCEND("mixed", "static above aclnn", &ascend_static, &ascend_aclnn),
+	{
+		.name = "ascend-delay",
+		.title = "preemption delay" ON_VACCEL,
+		.figures = ascend_delay_figures,
+		.measure = ascend_delay_measure,
+		.lacks = ascend_lacks,
 	},
 	{
 		.name = "doorbell-waiters",

@@ -105,9 +105,9 @@ bool companion_stop(struct process *p)
 	return alive;
 }
 
-void workload_start(struct process *p, const char *prefix)
+void workload_spawn(struct process *p, const char *prefix, const char *program)
 {
-	char *command = format("%s \"$BENCH_DIR/workload\"", prefix);
+	char *command = format("%s %s", prefix, program);
 	int fds[2];
 
 	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, fds))
@@ -118,6 +118,11 @@ void workload_start(struct process *p, const char *prefix)
 	p->answers = fdopen(fds[0], "r");
 	if (!p->answers)
 		err(1, "fdopen");
+}
+
+void workload_start(struct process *p, const char *prefix)
+{
+	workload_spawn(p, prefix, "\"$BENCH_DIR/workload\"");
 }
 
 /* A failure shows as a missing answer. */

@@ -136,13 +136,15 @@ char *scheduler_prefix(const struct bench_case *c, const struct column *col,
 	if (col->kind == OTHER)
 		text = with_policy(col->prefix, c);
 	else
-		text = format("exec %s run%s%s%s%s --", XSCHED_COMMAND,
+		text = format("exec %s run%s%s%s%s%s --", XSCHED_COMMAND,
 			      t->priority ? " --priority {priority}" : "",
 			      t->share ? " --share {share}" : "",
+			      t->level ? " --level {level}" : "",
 			      t->cap ? " --cap {cap}" : "",
 			      t->laxity_us ? " --laxity {laxity_us}us" : "");
 	text = replace(text, "{priority}", format("%d", t->priority));
 	text = replace(text, "{share}", format("%u", t->share ?: 100));
+	text = replace(text, "{level}", format("%u", t->level));
 	text = replace(text, "{cap}", format("%u", t->cap ?: 100));
 	return replace(text, "{laxity_us}", format("%u", t->laxity_us));
 }
@@ -184,7 +186,7 @@ static const char *xsched_lacks(const struct bench_case *c,
 const char *scheduler_lacks(const struct bench_case *c,
 			    const struct column *col)
 {
-	const char *why = NULL;
+	const char *why = c->lacks ? c->lacks() : NULL;
 
 	for (int i = 0; i < MAX_TENANTS && !why; i++) {
 		if (col->kind == XSCHED)

@@ -1,0 +1,133 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * Runs and times a workload's tasks. It obeys lines on standard input:
+ *
+ *   load SIZE KERNELS TASKS GAP_US PERIOD_US DROP
+ *	Set the task (see struct load in bench.h), warm up and say "ready".
+ *   go
+ *	Run TASKS tasks or, if that is 0, until "stop". Then say "stopped".
+ *   report
+ *	Say "task DUE START END" for each, in nanoseconds, and "done".
+ *
+ * Answers start with '@', since a preloaded library may print too.
+ */
+#include <err.h>
+#include <inttypes.h>
+#include <poll.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "host.h"
+#include "tasks.h"
+
+#define MAX_TASKS (1 << 16)
+#define WARM_TASKS 3
+#define WARM_NS (50 * NSEC_PER_MSEC)
+
+static unsigned int size, kernels, tasks, gap_us, period_us, drop;
+static unsigned int tasks_run;
+
+static struct {
+	int64_t due, start, end;
+} times[MAX_TASKS];
+
+static void warm_up(const struct task_ops *ops)
+{
+	int64_t start = now_ns();
+
+	ops->load(size, kernels);
+	memset(times, 0, sizeof(times));
+
+	ops->run();
+	for (int i = 1; i < WARM_TASKS && now_ns() - start < WARM_NS; i++)
+		ops->run();
+	if (ops->warmed)
+		ops->warmed();
+	printf("\n@ready\n");
+}
+
+/* When task @n is due, given that the device is free from @now. */
+static int64_t next_due(unsigned int n, int64_t now, unsigned short seed[3])
+{
+	int64_t period = period_us * NSEC_PER_USEC;
+	int64_t due;
+
+	if (gap_us)
+		return now + gap_us * NSEC_PER_USEC * (0.5 + erand48(seed));
+	if (!period || !n)
+		return now;
+	due = times[n - 1].due + period;
+	if (drop && due < now)
+		due += (now - due) / period * period;
+	return due;
+}
+
+static bool finished(unsigned int n)
+{
+	struct pollfd input = { .fd = 0, .events = POLLIN };
+
+	return tasks ? n == tasks : poll(&input, 1, 0) > 0;
+}
+
+static void run(const struct task_ops *ops)
+{
+	unsigned short seed[3] = { 0x330e, 0xabcd, 0x1234 };
+	int64_t now = now_ns();
+	unsigned int n;
+
+	for (n = 0; !finished(n); n++) {
+		if (n == MAX_TASKS)
+			errx(1, "more than %d tasks", MAX_TASKS);
+		times[n].due = next_due(n, now, seed);
+		if (times[n].due > now)
+			sleep_until(times[n].due);
+		times[n].start = now_ns();
+		ops->run();
+		now = now_ns();
+		times[n].end = now;
+	}
+	tasks_run = n;
+	printf("\n@stopped\n");
+}
+
+static void report(void)
+{
+	for (unsigned int i = 0; i < tasks_run; i++)
+		printf("\n@task %" PRId64 " %" PRId64 " %" PRId64 "\n",
+		       times[i].due, times[i].start, times[i].end);
+	printf("\n@done\n");
+}
+
+static bool parse_load(const char *line)
+{
+	int64_t n[6];
+
+	if (!scan_line(line, "load", n, 6))
+		return false;
+	size = n[0];
+	kernels = n[1];
+	tasks = n[2];
+	gap_us = n[3];
+	period_us = n[4];
+	drop = n[5];
+	return true;
+}
+
+void tasks_serve(const struct task_ops *ops)
+{
+	char line[256];
+
+	/* Unbuffered, so that poll() sees every line not yet obeyed. */
+	setvbuf(stdin, NULL, _IONBF, 0);
+	while (!fflush(stdout) && fgets(line, sizeof(line), stdin)) {
+		if (parse_load(line))
+			warm_up(ops);
+		else if (kernels && !strcmp(line, "go\n"))
+			run(ops);
+		else if (kernels && !strcmp(line, "report\n"))
+			report();
+		else if (strcmp(line, "stop\n") != 0)
+			errx(2, "expected load, go, stop or report: %s", line);
+	}
+}
