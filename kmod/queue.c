@@ -74,6 +74,8 @@ void xs_kqueue_free_locked(struct xs_kqueue *kq)
 	list_del(&kq->link);
 	xs_driver_unbind_locked(kq);
 	xs_lock();
+	if (kq->client->rung == kq)
+		kq->client->rung = NULL;
 	xs_queue_remove(&kq->core);
 	xs_unlock();
 
@@ -151,7 +153,10 @@ int xs_kqueue_doorbell(struct xs_client *client,
 	int ret = -ENOENT;
 
 	xs_lock();
-	kq = xs_kqueue_own(client, bell->id);
+	kq = client->rung;
+	if (!kq || kq->id != bell->id)
+		kq = xs_kqueue_own(client, bell->id);
+	client->rung = kq;
 	if (kq)
 		ret = xs_queue_doorbell(&kq->core, bell->submitted,
 					bell->completed);

@@ -34,7 +34,7 @@ static void measure(struct xs_stream *s, const struct xs_batch *b)
 	u64 after = xs_is_polled(s) ? max(w->seen_busy, earliest) : now;
 
 	if (!b->suspect)
-		xs_cost_learn(b, after - min(latest, after), now - earliest);
+		xs_cost_learn(s, b, after - min(latest, after), now - earliest);
 	w->moved_after = after;
 	w->moved = now;
 }

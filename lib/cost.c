@@ -11,37 +11,63 @@
 /* Zero until measured. Streams race for these, and any outcome will do. */
 u32 xs_costs[1 << XS_KIND_BITS];
 
-/* A low estimate delays urgent work, so it rises at once and falls slowly. */
-static u32 correct(u64 old, u64 measured)
+/* Weights are in these parts. */
+#define WHOLE 256
+/* Sharing the device with urgent work can make a batch this much longer. */
+#define SHARED_FACTOR 4
+
+/*
+ * How far to believe a measurement. A low estimate delays urgent work, so a
+ * real overrun counts at once. Anything else counts for half at most, and for
+ * less in a short batch, which is mostly the runtime's own overhead.
+ */
+static u64 weight_of(const struct xs_stream *s, u64 estimate, u64 measured)
 {
-	return clamp_t(u64, measured > old ? measured : (old + measured) / 2, 1,
-		       COST_MAX_NS);
+	u64 batch_ns = xs_batch_ns(s);
+
+	if (measured > estimate && !xs_may_run(s) &&
+	    measured < SHARED_FACTOR * batch_ns)
+		return 0;
+	if (measured > estimate + batch_ns / 4)
+		return WHOLE;
+	return min(max(estimate, measured), batch_ns) * (WHOLE / 2) / batch_ns;
+}
+
+static void correct(u8 kind, u64 part, u64 weight)
+{
+	u64 old = READ_ONCE(xs_costs[kind]);
+
+	if (old)
+		part = (old * (WHOLE - weight) + part * weight) / WHOLE;
+	WRITE_ONCE(xs_costs[kind], clamp_t(u64, part, 1, COST_MAX_NS));
 }
 
 /* A runtime that is polled gives only bounds on how long a batch took. */
-void xs_cost_learn(const struct xs_batch *b, u64 least_ns, u64 most_ns)
+void xs_cost_learn(const struct xs_stream *s, const struct xs_batch *b,
+		   u64 least_ns, u64 most_ns)
 {
-	u64 done[ARRAY_SIZE(xs_costs) / 64] = {}, estimate = 0, measured;
+	u64 done[ARRAY_SIZE(xs_costs) / 64] = {};
+	u64 estimate = 0, measured = most_ns, weight;
 
 	for (u32 i = 0; i < b->nr_commands; i++)
 		estimate += READ_ONCE(xs_costs[b->kinds[i]]);
-	measured = estimate ? clamp_t(u64, estimate, least_ns, most_ns) :
-			      most_ns;
+	if (estimate)
+		measured = clamp_t(u64, estimate, least_ns, most_ns);
 	measured = min_t(u64, measured, COST_MAX_NS);
+	weight = weight_of(s, estimate, measured);
 
-	for (u32 i = 0; i < b->nr_commands; i++) {
+	for (u32 i = 0, last = U32_MAX; i < b->nr_commands; i++) {
 		u8 kind = b->kinds[i];
-		u64 bit, old, part;
+		u64 old;
 
-		if (i && kind == b->kinds[i - 1])
+		if (kind == last || (done[kind / 64] >> kind % 64 & 1))
 			continue;
-		bit = 1ULL << kind % 64;
-		if (done[kind / 64] & bit)
-			continue;
-		done[kind / 64] |= bit;
+		last = kind;
+		done[kind / 64] |= 1ULL << kind % 64;
 		old = READ_ONCE(xs_costs[kind]);
-		part = old && estimate ? old * measured / estimate :
-					 measured / b->nr_commands;
-		WRITE_ONCE(xs_costs[kind], correct(old, part));
+		correct(kind,
+			old && estimate ? old * measured / estimate :
+					  measured / b->nr_commands,
+			weight);
 	}
 }

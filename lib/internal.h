@@ -331,7 +331,8 @@ bool xs_head_is_blocked(const struct xs_stream *s);
 /* cost.c */
 #define XS_KIND_BITS 8
 extern u32 xs_costs[1 << XS_KIND_BITS];
-void xs_cost_learn(const struct xs_batch *b, u64 least_ns, u64 most_ns);
+void xs_cost_learn(const struct xs_stream *s, const struct xs_batch *b,
+		   u64 least_ns, u64 most_ns);
 
 /* inherit.c */
 bool xs_loan_add(struct xs_stream *waiter, struct xs_stream *source);

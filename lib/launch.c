@@ -5,7 +5,7 @@
  */
 #include "internal.h"
 
-static u32 grant_flags(const struct xs_stream *s)
+static inline u32 grant_flags(const struct xs_stream *s)
 {
 	if (xs_is_let_go(s))
 		return XSCHED_GRANT_RUN;

@@ -24,9 +24,13 @@ static inline bool fits(const struct xs_stream *s, const struct xs_batch *b,
 			u32 cost)
 {
 	u64 ns = xs_batch_ns(s);
+	u32 depth = READ_ONCE(s->link.grant->depth);
 
-	if (b->launched && !READ_ONCE(s->link.grant->depth))
+	if (b->launched && !depth)
 		ns *= UNBOUNDED_BATCH_FACTOR;
+	/* A held thread needs time to submit, which a second half gives it. */
+	else if (depth == 1 && !s->gates)
+		ns /= 2;
 	return b->cost_ns + cost <= ns && xs_batch_size(b) < size_limit(s);
 }
 

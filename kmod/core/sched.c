@@ -201,7 +201,7 @@ static void grant(struct xs_queue *q)
 		set_state(q, XSCHED_STATE_GRANTED);
 }
 
-static void follow_changes(struct xs_sched *sched)
+static inline void follow_changes(struct xs_sched *sched)
 {
 	struct xs_queue *q;
 

@@ -60,11 +60,11 @@ void xs_peers_republish(struct xs_domain *domain, u64 old_summary)
  * Without one, a second batch hides the gap between batches. An urgent program
  * may still start at any time, so only a queue above the default is unbounded.
  */
-static u32 choose_depth(const struct xs_queue *q)
+static u32 choose_depth(const struct xs_queue *q, u32 level)
 {
 	const struct xs_rq *rq = q->rq;
 
-	if (xs_queue_level(q) > 1)
+	if (level > 1)
 		return 0;
 	for (const struct xs_group *g = q->process; g; g = g->up) {
 		if (g->cap.percent < 100)
@@ -81,12 +81,13 @@ static u32 choose_depth(const struct xs_queue *q)
 void xs_slot_publish(struct xs_queue *q, enum xsched_state state)
 {
 	struct xsched_grant_slot *slot = q->grant;
+	u32 level = q->offered_level ? xs_queue_level(q) : 1;
 	u32 flags = 0, depth = 1;
 
 	if (state == XSCHED_STATE_GRANTED) {
-		depth = choose_depth(q);
+		depth = choose_depth(q, level);
 		flags = XSCHED_GRANT_RUN;
-		if (depth != 1 && xs_queue_level(q) == 1)
+		if (depth != 1 && level == 1)
 			flags |= XSCHED_GRANT_UNRIVALLED;
 	} else if (state == XSCHED_STATE_STALLED) {
 		/* What it is stuck on may be work that it has yet to start. */
@@ -97,7 +98,7 @@ void xs_slot_publish(struct xs_queue *q, enum xsched_state state)
 
 	WRITE_ONCE(slot->batch_us, q->rq->knob[XS_KNOB_PREEMPT_US]);
 	WRITE_ONCE(slot->depth, depth);
-	WRITE_ONCE(slot->level, xs_queue_level(q));
+	WRITE_ONCE(slot->level, level);
 	WRITE_ONCE(slot->priority, q->hint[XSCHED_HINT_SUSPENDED] ?
 					   XSCHED_PRIORITY_NEVER :
 					   q->hint[XSCHED_HINT_PRIORITY]);

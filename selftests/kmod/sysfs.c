@@ -109,8 +109,8 @@ TEST_F(xsched, users_only_read)
 		EXPECT_LE(0, raw_attr_get(KEY, knobs[i].name));
 		EXPECT_EQ(-EACCES, raw_attr_set(KEY, knobs[i].name, 100));
 	}
-	for (size_t i = 0; i < ARRAY_SIZE(parameters); i++)
-		EXPECT_EQ(-EACCES, raw_param_set(parameters[i], 100));
+	for (size_t i = 0; i < ARRAY_SIZE(saved_params); i++)
+		EXPECT_EQ(-EACCES, raw_param_set(saved_params[i], 100));
 	EXPECT_EQ(-EACCES, raw_attr_write(KEY, "policy", "hpf"));
 	EXPECT_EQ(-EACCES, raw_pin(OTHER_KEY));
 	EXPECT_EQ(-EACCES, raw_unpin(KEY));
@@ -124,10 +124,10 @@ TEST_F(xsched, parameters_refuse_bad_values)
 	EXPECT_EQ(-ERANGE, raw_param_set("user_priority_max", 256));
 	EXPECT_EQ(-EINVAL,
 		  raw_file_write(RAW_PARAMS "/user_priority_max", "x"));
-	for (size_t i = 0; i < ARRAY_SIZE(parameters); i++) {
-		EXPECT_GT(0, raw_param_set(parameters[i], -257));
-		EXPECT_GT(0, raw_param_set(parameters[i], 1LL << 32));
-		ASSERT_EQ(0, raw_param_get(parameters[i], &value));
+	for (size_t i = 0; i < ARRAY_SIZE(saved_params); i++) {
+		EXPECT_GT(0, raw_param_set(saved_params[i], -257));
+		EXPECT_GT(0, raw_param_set(saved_params[i], 1LL << 32));
+		ASSERT_EQ(0, raw_param_get(saved_params[i], &value));
 		EXPECT_EQ(defaults[i], value);
 	}
 }
