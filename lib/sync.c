@@ -80,7 +80,7 @@ void xs_stream_let_go(struct xs_stream *s)
 
 /**
  * xs_stream_abandon() - a polled stream's events are about to become invalid
- * @s: the stream, which nobody is submitting to
+ * @s: the stream; a call that is held goes ahead, and is not waited for
  *
  * All its work counts as finished, and every event has been released when
  * this returns. For the destruction of a context: xs_stream_close() follows,
@@ -95,6 +95,7 @@ void xs_stream_abandon(struct xs_stream *s)
 		xs_advance(s);
 		while (s->serving || s->nr_users)
 			xs_stream_wait(s, U64_MAX);
-	} while (!xs_list_empty(&s->batches) || !xs_list_empty(&s->needs));
+	} while (!xs_list_empty(&s->watches) || !xs_list_empty(&s->needs) ||
+		 (!xs_list_empty(&s->batches) && !has_calls(s)));
 	xs_mutex_unlock(&s->lock);
 }
