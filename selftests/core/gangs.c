@@ -314,6 +314,40 @@ TEST(ranks_are_compared_when_they_merge)
 	finish(_metadata);
 }
 
+TEST(a_rank_that_opens_late_stops_other_gangs)
+{
+	struct job job, other;
+
+	machine("hpf");
+	job = idle_job("01", 0);
+	sim_tell(job.ranks[0], XSCHED_COLLECTIVE_OPEN, 1);
+	sim_tell(job.ranks[0], XSCHED_COLLECTIVE_ADD, 1);
+	other = JOB("01", 1);
+	sim_tell(job.ranks[1], XSCHED_COLLECTIVE_OPEN, 1);
+	EXPECT_STATE(other.ranks[0], WAITING);
+	sim_tell(job.ranks[1], XSCHED_COLLECTIVE_LAUNCH, 1);
+	EXPECT_STATE(other.ranks[0], GRANTED);
+	finish(_metadata);
+}
+
+TEST(a_gang_that_spreads_waits_for_the_gang_that_is_there)
+{
+	struct job high, low;
+
+	machine("hpf");
+	high = JOB("01", 1);
+	low = idle_job("23", 0);
+	greedy(low.ranks[0]);
+	sim_run(MS);
+	sim_join(sim_queue(devices[2], 1), sim_gang_of(high.ranks[0]));
+	sim_run(MS);
+	EXPECT_STATE(high.ranks[0], WAITING);
+	greedy(low.ranks[1]);
+	sim_run(MS);
+	EXPECT_STATE(high.ranks[0], GRANTED);
+	finish(_metadata);
+}
+
 TEST(timers_that_are_due_together_cost_one_decision)
 {
 	struct sim_queue *first;

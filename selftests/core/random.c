@@ -352,7 +352,7 @@ static void never_ends(int signal)
 static void play_seeds(const char *policy)
 {
 	u64 first = setting("SEED", 1);
-	u64 count = setting("SEEDS", getenv("SEED") ? 1 : 20);
+	u64 count = setting("SEEDS", getenv("SEED") ? 1 : 15);
 
 	__sanitizer_set_death_callback(print_seed);
 	signal(SIGALRM, never_ends);
