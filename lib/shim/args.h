@@ -60,5 +60,6 @@
 #define XS_WORDS16(m) XS_WORDS15(m), m(void *, a16)
 #define XS_WORDS17(m) XS_WORDS16(m), m(void *, a17)
 #define XS_WORDS18(m) XS_WORDS17(m), m(void *, a18)
+#define XS_WORDS19(m) XS_WORDS18(m), m(void *, a19)
 
 #endif /* XS_ARGS_H */

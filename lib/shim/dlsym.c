@@ -30,12 +30,12 @@ static bool has_prefix(const char *name)
 	if (!name)
 		return false;
 	for (; *prefix; prefix++) {
-		if (*prefix != ' ')
-			at = at && *at == *prefix ? at + 1 : NULL;
-		else if (at)
+		if (*prefix == ' ' && at)
 			break;
-		else
+		if (*prefix == ' ')
 			at = name;
+		else
+			at = at && *at == *prefix ? at + 1 : NULL;
 	}
 	return at;
 }

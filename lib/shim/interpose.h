@@ -22,16 +22,16 @@ struct xs_symbol {
 
 /**
  * struct xs_shim - a runtime, as far as interposition goes
- * @prefix: what the names of its functions start with; spaces separate several
+ * @prefix: what its functions' names start with; spaces separate several
  * @variable: the environment variable that may give the path of its library
  * @soname: the usual name of that library
  * @anchor: a function that the library has, and that the shim does not export
  * @symbols: its functions
  * @nr_symbols: how many
  * @parts: optional: the usual names of its other libraries, ending with NULL.
- *	With these, a function may be in any library that the program has loaded.
+ *	With these, a function may be in any library that is loaded.
  * @adopt: optional: the program has looked up, in a handle, a name that has a
- *	prefix and no wrapper. Returns what to give it in place of what was found.
+ *	prefix and no wrapper. Returns what to give it for what was found.
  */
 struct xs_shim {
 	const char *prefix;

@@ -186,9 +186,10 @@ void *xs_real_loaded(struct xs_symbol *symbol)
 	/* Its library stays too, if the program closes it. */
 	library_at(real);
 	dlerror();
+	if (!real)
+		return NULL;
 	/* Pairs with the acquire in xs_real(). */
-	if (real)
-		smp_store_release(&symbol->real, real);
+	smp_store_release(&symbol->real, real);
 	return real;
 }
 

@@ -55,7 +55,7 @@ static void leave(const struct xs_acl_stream *st, void *own)
 	count_inside(-1);
 }
 
-/* At exit: the helper threads must not call a runtime that is being torn down. */
+/* At exit: helper threads must not call a runtime that is being torn down. */
 void xs_acl_backend_stop(void)
 {
 	const struct timespec pause = { .tv_nsec = NSEC_PER_MSEC };

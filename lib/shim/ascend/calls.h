@@ -11,8 +11,8 @@
  * The handlers of work take its stream and a shape. Commands of one name and
  * shape are expected to take equally long. Operators are in operator.c.
  *
- * Calls that only order a stream, such as host functions and notifications, need
- * no wrapper: a held thread makes no call, so they keep their place.
+ * Calls that only order a stream, such as host functions and notifications,
+ * need no wrapper: a held thread makes no call, so they keep their place.
  */
 
 /* clang-format off */
@@ -22,7 +22,7 @@ WRAP(aclopExecute, 9, command, a9, named(a1))
 WRAP(aclopExecuteV2, 9, command, a9, named(a1))
 WRAP(aclopExecWithHandle, 6, command, a6, object(a1))
 WRAP(aclopCast, 6, command, a6, 0)
-WRAP(aclblasGemmEx, 18, command, a18, volume(a4, a5, a6))
+WRAP(aclblasGemmEx, 19, command, a19, volume(a4, a5, a6))
 WRAP(aclblasHgemm, 16, command, a16, volume(a4, a5, a6))
 WRAP(aclblasS8gemm, 16, command, a16, volume(a4, a5, a6))
 WRAP(aclblasGemvEx, 16, command, a16, area(a2, a3))

@@ -18,12 +18,12 @@ static __thread struct {
 	unsigned int nr_groups;
 	void *stream;
 	bool has_stream;
-} next;
+} next __attribute__((tls_model("initial-exec")));
 
 /* For each captured graph that has collectives, the channel of one. */
 static struct xs_notes graphs;
 
-/* Most calls have one, which needs no memory. Without any, the rest are lost. */
+/* Most calls have one, which needs no memory. With none, the rest are lost. */
 static void add_channel(u64 id)
 {
 	struct xs_acl_channels *channels = &next.channels;
@@ -139,7 +139,7 @@ void xs_acl_end_group(struct xs_acl_call *c)
 }
 
 /*
- * A graph that was built, not captured, may have any collectives inside. That is
+ * A graph that was built, not captured, may have collectives inside. That is
  * assumed in a job that has a rank table and makes no communicator by itself.
  */
 void xs_acl_graph(struct xs_acl_call *c, void *stream, void *graph,

@@ -49,7 +49,7 @@ const struct xs_comm *xs_acl_comm(void *handle, void *stream)
 	return &comm->comm;
 }
 
-/* Ranks make their communicators in one order, so they find the same id free. */
+/* Ranks make their communicators in one order, so find the same id free. */
 static void take_place(struct comm *comm, u64 id)
 {
 	for (;; id++) {

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * Jobs that have a rank table. TensorFlow's graph engine makes its communicators
+ * Jobs that have a rank table. TensorFlow's graph engine makes communicators
  * where no shim can see, so such a job is a gang from its first work on.
  */
 #include <fcntl.h>

@@ -3,8 +3,8 @@
  * Two-phase operators: aclnnAdd() and a thousand more, with new ones in every
  * release and from other vendors. One is known by having a first phase.
  *
- * An operator that is linked, or finds no stub, has no wrapper. The kernels that
- * it launches are then the commands, one by one.
+ * An operator that is linked, or finds no stub, has no wrapper. The kernels
+ * that it launches are then the commands, one by one.
  */
 #include <stdio.h>
 
