@@ -1,0 +1,100 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0-only OR MIT
+#
+# What preloading the shim does where nothing is scheduled: nearly nothing.
+
+. selftests/lib/tap.sh
+
+out=$(realpath "${O:-build}")
+shim=$out/lib/libshimascend.so
+opencl=$out/lib/libshimopencl.so
+cann=$out/selftests/standin/cann
+probe=$out/selftests/opencl/probe
+tmp=$(mktemp -d)
+trap 'rm -rf "$tmp"' EXIT
+
+# Fails if it is given any line.
+none()
+{
+	! grep .
+}
+
+# unchanged PRELOAD COMMAND...: it succeeds, and prints the same with PRELOAD.
+unchanged()
+{
+	"${@:2}" <"$tmp/names" >"$tmp/native" 2>&1 &&
+		LD_PRELOAD=$1 "${@:2}" <"$tmp/names" >"$tmp/shim" 2>&1 &&
+		[ -s "$tmp/native" ] || return
+	diff "$tmp/native" "$tmp/shim" | head -n 20 | none
+}
+
+exports()
+{
+	nm -D --defined-only "$@" | awk '$2 == "T" { print $3 }' | sort -u
+}
+
+exports_only_cann()
+{
+	exports "$shim" | grep -qx aclopCompileAndExecute &&
+		exports "$shim" | grep -vxE '(acl|rt|Hccl).*|dlsym' | none
+}
+
+loads_into_old_systems()
+{
+	readelf -W -d -V "$shim" >"$tmp/elf" && grep -q GLIBC_ "$tmp/elf" && {
+		grep -E 'GLIBC_(2\.(29|[3-9][0-9])|[A-Z])' "$tmp/elf"
+		grep NEEDED "$tmp/elf" |
+			grep -vE '\[lib(c|dl|pthread|xsched)\.so'
+	} | none
+}
+
+has_no_writable_code()
+{
+	readelf -W -l -d "$shim" >"$tmp/elf" && grep -q GNU_STACK "$tmp/elf" &&
+		grep -E ' RWE |TEXTREL' "$tmp/elf" | none &&
+		nm -D -u "$shim" | grep -wE 'mmap|mprotect' | none
+}
+
+# Both shims answer for their own runtime, whichever comes first.
+both_wrap()
+{
+	LD_PRELOAD=$* python3 - "$cann" <<'END'
+import ctypes, sys
+def owner(library, name):
+    info = (ctypes.c_char_p * 4)()
+    ctypes.CDLL(None).dladdr(getattr(ctypes.CDLL(library), name), info)
+    return info[0]
+assert b"shimascend" in owner(sys.argv[1] + "/libopapi.so", "aclnnAdd")
+assert b"shimascend" in owner(sys.argv[1] + "/libhccl.so", "HcclAllReduce")
+assert b"shimopencl" in owner("libOpenCL.so.1", "clEnqueueTask")
+END
+}
+
+{
+	exports "$shim" "$cann"/lib*.so
+	printf '%s\n' aclnnNoSuchOperator clEnqueueTask rt acl close
+} >"$tmp/names"
+
+tap_check exports_without_cann unchanged "$shim" "$probe" none
+for library in runtime ascendcl opapi hccl; do
+	for scope in local global; do
+		tap_check "exports_${library}_$scope" \
+			unchanged "$shim" "$probe" $scope "$cann/lib$library.so"
+	done
+done
+tap_check exports_only_cann_and_dlsym exports_only_cann
+tap_check loads_into_old_systems loads_into_old_systems
+tap_check has_no_writable_code has_no_writable_code
+
+for order in "first $shim $opencl" "last $opencl $shim"; do
+	name=interposition_ascend_${order%% *} both=${order#* }
+	tap_check "${name}_both_wrap" both_wrap "$both"
+	tap_check "${name}_exports" \
+		unchanged "$both" "$probe" global "$cann/libopapi.so"
+	tap_check "${name}_bash" unchanged "$both" bash -c 'echo a | (tr a b)'
+	tap_check "${name}_ls" unchanged "$both" ls -l uapi
+	tap_check "${name}_python" unchanged "$both" python3 -c '
+import ctypes
+print(ctypes.CDLL("libc.so.6").abs(-3), hasattr(ctypes.CDLL(None), "aclFinalize"))'
+done
+tap_done

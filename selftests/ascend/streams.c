@@ -1,0 +1,410 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/* Streams, events, waits and capture behave as they do with no shim. */
+#include <dirent.h>
+#include <semaphore.h>
+#include <sys/resource.h>
+
+#include "fixture.h"
+
+#define EVENTS_OF_A_310P 1023
+
+/* With no limit on what is in flight, and a driver that can stop it. */
+static void ask_for_level(struct __test_metadata *_metadata, const char *level)
+{
+	OK(setenv("XSCHED_AUTO_XQUEUE_LEVEL", level, 1));
+}
+
+static void wait_for_post(void *semaphore)
+{
+	sem_wait(semaphore);
+}
+
+/* What the stream is given next waits until the result is posted. */
+static sem_t *block(struct __test_metadata *_metadata, void *on)
+{
+	static sem_t semaphore;
+
+	OK(sem_init(&semaphore, 0, 0));
+	OK(aclrtLaunchHostFunc(on, wait_for_post, &semaphore));
+	return &semaphore;
+}
+
+static void *event_on(struct __test_metadata *_metadata, void *on)
+{
+	void *event;
+
+	OK(aclrtCreateEvent(&event));
+	OK(aclrtRecordEvent(event, on));
+	return event;
+}
+
+static void note_word(void *seen)
+{
+	*(uint32_t *)seen = peek();
+}
+
+static int launch_then_look(void *seen)
+{
+	return launch_on(stream)				    ?:
+		       aclrtLaunchHostFunc(stream, note_word, seen) ?:
+		       aclrtSynchronizeStream(stream);
+}
+
+TEST_F(npu, order_unwrapped_call_keeps_its_place)
+{
+	uint32_t seen = 0;
+
+	held(_metadata, launch_then_look, &seen, 1);
+	EXPECT_EQ(1, seen);
+}
+
+TEST_F(npu, errors_are_the_runtimes)
+{
+	struct cann_kernel faulty = { .ns = US, .fault = 1 };
+	void *foreign;
+
+	EXPECT_EQ(ACL_ERROR_RT_STREAM_CONTEXT, launch(&faulty, US));
+	OK(aclrtCreateContext(&foreign, 1));
+	EXPECT_EQ(ACL_ERROR_RT_STREAM_CONTEXT, launch(stream, US));
+	EXPECT_EQ(0, queues_of(getpid(), NULL));
+
+	OK(aclrtSetCurrentContext(context));
+	EXPECT_EQ(ACL_ERROR_RT_PARAM_INVALID,
+		  aclrtLaunchKernel(NULL, 0, NULL, 0, stream));
+	OK(aclrtLaunchKernel(NULL, 1, &faulty, sizeof(faulty), stream));
+	EXPECT_EQ(ACL_ERROR_RT_AICORE_EXCEPTION,
+		  aclrtSynchronizeStream(stream));
+	held(_metadata, launch_on, stream, 1);
+}
+
+TEST_F(npu, blocking_events_and_waits_are_not_held)
+{
+	int status;
+	void *event;
+
+	held(_metadata, launch_on, stream, 1);
+	rival_arrives(_metadata);
+	event = event_on(_metadata, stream);
+	OK(aclrtStreamWaitEvent(other, event));
+	OK(aclrtQueryEventStatus(event, &status));
+	OK(aclrtSynchronizeEvent(event));
+	OK(aclrtSynchronizeDevice());
+}
+
+TEST_F(npu, blocking_work_that_waits_for_the_program)
+{
+	sem_t *gate = block(_metadata, stream);
+
+	for (int i = 0; i < 3; i++)
+		OK(launch(stream, US));
+	OK(sem_post(gate));
+	OK(aclrtSynchronizeStream(stream));
+	EXPECT_EQ(3, peek());
+	held(_metadata, launch_on, stream, 1);
+}
+
+TEST_F(npu, timeouts_expire_and_leave_the_queue_busy)
+{
+	sem_t *gate = block(_metadata, stream);
+	void *early = event_on(_metadata, other), *event;
+	int status;
+
+	OK(launch(stream, US));
+	event = event_on(_metadata, stream);
+	EXPECT_EQ(ACL_ERROR_RT_STREAM_SYNC_TIMEOUT,
+		  aclrtSynchronizeStreamWithTimeout(stream, 2));
+	EXPECT_EQ(ACL_ERROR_RT_EVENT_SYNC_TIMEOUT,
+		  aclrtSynchronizeEventWithTimeout(event, 2));
+	EXPECT_EQ(ACL_ERROR_RT_STREAM_SYNC_TIMEOUT,
+		  aclrtSynchronizeDeviceWithTimeout(2));
+	OK(aclrtStreamQuery(stream, &status));
+	OK(aclrtQueryEventStatus(event, &status));
+	OK(aclrtSynchronizeEvent(early));
+	raw_sleep(5 * MS);
+	EXPECT_EQ(1, count_in_state(getpid(), XSCHED_STATE_GRANTED));
+
+	OK(sem_post(gate));
+	OK(aclrtSynchronizeEventWithTimeout(event, -1));
+	EXPECT_TRUE(raw_eventually(all_idle()));
+}
+
+TEST_F(npu, earlier_event_does_not_end_later_work)
+{
+	void *event;
+
+	OK(launch(stream, US));
+	event = event_on(_metadata, stream);
+	OK(launch(stream, HOUR));
+	OK(aclrtSynchronizeEvent(event));
+	raw_sleep(5 * MS);
+	EXPECT_EQ(1, count_in_state(getpid(), XSCHED_STATE_GRANTED));
+}
+
+TEST_F(npu, level_3_interrupts_launched_work)
+{
+	uint64_t left;
+
+	ask_for_level(_metadata, "3");
+	OK(launch(stream, 400 * MS));
+	raw_sleep(MS);
+	rival_arrives(_metadata);
+	EXPECT_EQ(ACL_ERROR_RT_STREAM_SYNC_TIMEOUT,
+		  aclrtSynchronizeStreamWithTimeout(stream, 450));
+	left = rival_leaves(_metadata);
+	OK(aclrtSynchronizeStream(stream));
+	EXPECT_GT(recorded(_metadata, record_mark, 1)->end, left);
+}
+
+static __u32 queue_besides(__u32 id)
+{
+	struct xsched_info *infos;
+
+	queues_of(getpid(), &infos);
+	return infos[infos[0].id == id].id;
+}
+
+/* At level 1 whatever an event follows has been launched, and needs no help. */
+TEST_F(npu, dependencies_suspended_stream_inherits_urgency)
+{
+	sem_t *gate = block(_metadata, other);
+	__u32 background;
+	void *event;
+
+	ask_for_level(_metadata, "2");
+	OK(launch(other, US));
+	event = event_on(_metadata, other);
+	background = queue_besides(~0U);
+	OK(launch(stream, US));
+	OK(aclrtSynchronizeStream(stream));
+	OK(raw_set(&client, 0, queue_besides(background), XSCHED_HINT_PRIORITY,
+		   2));
+
+	rival_arrives(_metadata);
+	raw_sleep(20 * MS);
+	OK(sem_post(gate));
+	ASSERT_EQ(ACL_ERROR_RT_EVENT_SYNC_TIMEOUT,
+		  aclrtSynchronizeEventWithTimeout(event, 20));
+	OK(aclrtStreamWaitEvent(stream, event));
+	OK(launch(stream, US));
+	OK(aclrtSynchronizeStreamWithTimeout(stream, PATIENCE / MS));
+	EXPECT_EQ(3, peek());
+
+	rival_leaves(_metadata);
+	held(_metadata, launch_on, other, 1);
+}
+
+TEST_F(npu, default_stream_is_one_queue_by_both_names)
+{
+	void *named;
+
+	OK(aclrtCtxGetCurrentDefaultStream(&named));
+	held(_metadata, launch_on, NULL, 1);
+	held(_metadata, launch_on, named, 1);
+	EXPECT_EQ(1, queues_of(getpid(), NULL));
+}
+
+TEST_F(npu, unwaitable_streams_pass_through)
+{
+	static const uint32_t flags[] = { ACL_STREAM_CPU_SCHEDULE,
+					  ACL_STREAM_DEVICE_USE_ONLY };
+
+	rival_arrives(_metadata);
+	for (size_t i = 0; i < ARRAY_SIZE(flags); i++) {
+		OK(aclrtCreateStreamWithConfig(&other, 0, flags[i]));
+		OK(launch(other, US));
+	}
+	EXPECT_TRUE(raw_eventually(nr_recorded() == 2));
+	EXPECT_EQ(0, queues_of(getpid(), NULL));
+}
+
+static int replay(void *graph)
+{
+	return aclrtSetCurrentContext(context) ?:
+		       aclmdlRIExecuteAsync(graph, stream);
+}
+
+TEST_F(npu, capture_is_neither_held_nor_marked)
+{
+	void *graph;
+
+	/* Both streams have work that the engine has yet to mark. */
+	OK(launch(stream, 10 * MS));
+	OK(launch(other, 10 * MS));
+	OK(aclmdlRICaptureBegin(stream, ACL_CAPTURE_GLOBAL));
+	OK(aclrtStreamWaitEvent(other, event_on(_metadata, stream)));
+	rival_arrives(_metadata);
+	OK(launch(stream, US));
+	OK(launch(other, US));
+	OK(aclrtStreamWaitEvent(stream, event_on(_metadata, other)));
+	EXPECT_TRUE(raw_eventually(all_idle()));
+	OK(aclmdlRICaptureEnd(stream, &graph));
+	EXPECT_EQ(2, peek());
+
+	rival_leaves(_metadata);
+	held(_metadata, replay, graph, 2);
+	held(_metadata, launch_on, other, 1);
+	EXPECT_EQ(5, peek());
+}
+
+TEST_F(npu, capture_that_fails_ends_too)
+{
+	void *graph;
+
+	OK(aclmdlRICaptureBegin(stream, ACL_CAPTURE_GLOBAL));
+	EXPECT_EQ(ACL_ERROR_RT_STREAM_CAPTURED, aclrtSynchronizeStream(stream));
+	held(_metadata, launch_on, other, 1);
+	EXPECT_EQ(ACL_ERROR_RT_CAPTURE_INVALIDATED,
+		  aclmdlRICaptureEnd(stream, &graph));
+	held(_metadata, launch_on, stream, 1);
+}
+
+static int take_all_events(void)
+{
+	void *event;
+	int count = 0;
+
+	while (!aclrtCreateEvent(&event))
+		count++;
+	return count;
+}
+
+TEST_F(npu, events_are_reused_and_given_back)
+{
+	OK(setenv("XSCHED_AUTO_XQUEUE_BATCH_SIZE", "1", 1));
+	for (int i = 0; i < EVENTS_OF_A_310P + 100; i++)
+		OK(launch(stream, US));
+	OK(aclrtSynchronizeStream(stream));
+	ASSERT_TRUE(raw_eventually(all_idle()));
+	EXPECT_EQ(EVENTS_OF_A_310P, take_all_events());
+}
+
+TEST_F(npu, events_of_a_long_backlog_are_few)
+{
+	sem_t *gate = block(_metadata, stream);
+
+	OK(setenv("XSCHED_AUTO_XQUEUE_BATCH_SIZE", "1", 1));
+	ask_for_level(_metadata, "2");
+	for (int i = 0; i < EVENTS_OF_A_310P + 100; i++)
+		OK(launch(stream, US));
+	EXPECT_LE(EVENTS_OF_A_310P - 128, take_all_events());
+	EXPECT_FALSE(all_idle());
+	OK(sem_post(gate));
+	EXPECT_TRUE(raw_eventually(all_idle()));
+	EXPECT_EQ(EVENTS_OF_A_310P + 100, peek());
+}
+
+/* Each command is longer than the window, so two at most are on the device. */
+TEST_F(npu, events_all_taken_still_bounds_the_window)
+{
+	const struct vaccel_record *records;
+
+	ASSERT_EQ(EVENTS_OF_A_310P, take_all_events());
+	for (int i = 0; i < 10; i++)
+		OK(launch(stream, 5 * MS));
+	ASSERT_TRUE(raw_eventually(all_idle()));
+	records = recorded(_metadata, record_mark, 10);
+	for (int i = 2; i < 10; i++)
+		EXPECT_GE(records[i].submit, records[i - 2].end);
+	held(_metadata, launch_on, stream, 1);
+}
+
+TEST_F(npu, lifetime_destroyed_streams_lose_their_queues)
+{
+	OK(launch(stream, 5 * MS));
+	OK(aclrtDestroyStream(stream));
+	EXPECT_EQ(1, peek());
+	OK(launch(other, HOUR));
+	OK(aclrtDestroyStreamForce(other));
+	EXPECT_TRUE(raw_eventually(!queues_of(getpid(), NULL)));
+	EXPECT_EQ(EVENTS_OF_A_310P, take_all_events());
+}
+
+TEST_F(npu, lifetime_context_and_device_reset)
+{
+	void *second;
+
+	OK(aclrtCreateContext(&second, 0));
+	OK(launch(NULL, 5 * MS));
+	OK(aclrtDestroyContext(second));
+	EXPECT_TRUE(raw_eventually(!queues_of(getpid(), NULL)));
+
+	/* This reset only undoes the second aclrtSetDevice(). */
+	OK(aclrtSetDevice(0));
+	held(_metadata, launch_on, stream, 1);
+	OK(aclrtResetDevice(0));
+	held(_metadata, launch_on, stream, 1);
+
+	OK(launch(NULL, HOUR));
+	OK(aclrtResetDeviceForce(0));
+	EXPECT_TRUE(raw_eventually(!queues_of(getpid(), NULL)));
+	use_device(_metadata, 0);
+	held(_metadata, launch_on, NULL, 1);
+}
+
+TEST_F(npu, lifetime_stream_destroyed_under_a_held_thread)
+{
+	struct attempt attempt = { .call = launch_on, .data = stream };
+
+	rival_arrives(_metadata);
+	begin_held(_metadata, &attempt);
+	OK(aclrtDestroyStreamForce(stream));
+	rival_leaves(_metadata);
+	OK(pthread_join(attempt.thread, NULL));
+	EXPECT_EQ(ACL_ERROR_RT_STREAM_CONTEXT, attempt.result);
+	EXPECT_TRUE(raw_eventually(!queues_of(getpid(), NULL)));
+}
+
+TEST_F(npu, current_context_is_left_alone)
+{
+	void *event, *second, *current;
+
+	OK(launch(stream, 5 * MS));
+	event = event_on(_metadata, stream);
+	OK(launch(stream, 5 * MS));
+	OK(aclrtCreateContext(&second, 1));
+	OK(aclrtSynchronizeEvent(event));
+	OK(aclrtGetCurrentContext(&current));
+	EXPECT_EQ(second, current);
+}
+
+static int nr_threads(void)
+{
+	struct dirent **names;
+
+	return scandir("/proc/self/task", &names, NULL, NULL) - 2;
+}
+
+TEST_F(npu, scale_idle_streams_cost_nothing_and_busy_ones_no_threads)
+{
+	int before = nr_threads();
+	void *pool[100];
+
+	for (size_t i = 0; i < ARRAY_SIZE(pool); i++) {
+		OK(aclrtCreateStreamWithConfig(&pool[i], 0, 0x3));
+		OK(aclrtSynchronizeStream(pool[i]));
+	}
+	EXPECT_EQ(0, queues_of(getpid(), NULL));
+	EXPECT_EQ(before, nr_threads());
+
+	for (size_t i = 0; i < ARRAY_SIZE(pool); i++)
+		OK(launch(pool[i], US));
+	OK(aclrtSynchronizeDevice());
+	EXPECT_EQ(ARRAY_SIZE(pool), queues_of(getpid(), NULL));
+	EXPECT_GE(before + 2, nr_threads());
+}
+
+TEST_F(npu, hot_path_urgent_launches_do_not_sleep)
+{
+	struct rusage before, after;
+
+	OK(setenv("XSCHED_AUTO_XQUEUE_PRIORITY", "2", 1));
+	OK(launch(stream, US));
+	OK(getrusage(RUSAGE_THREAD, &before));
+	for (int i = 0; i < 1000; i++)
+		OK(launch(stream, 100 * US));
+	OK(getrusage(RUSAGE_THREAD, &after));
+	EXPECT_GT(250, after.ru_nvcsw - before.ru_nvcsw);
+	EXPECT_EQ(1, queues_of(getpid(), NULL));
+}
+
+ASCEND_TEST_MAIN
