@@ -4,11 +4,12 @@
  */
 #include "internal.h"
 
+#define EARLY_MAX 3U
+
 /* The stream must have no open batch. */
 struct xs_batch *xs_batch_new(struct xs_stream *s)
 {
-	struct xs_batch *b = xs_spare_get(&s->spare_batches,
-					  sizeof(*b) + XS_BATCH_COMMANDS_MAX);
+	struct xs_batch *b = xs_pool_get(&xs_process.batches);
 
 	if (!b)
 		return NULL;
@@ -35,6 +36,8 @@ static void measure(struct xs_stream *s, const struct xs_batch *b)
 
 	if (!b->suspect)
 		xs_cost_learn(s, b, after - min(latest, after), now - earliest);
+	w->early = w->seen_busy > earliest ? 0 : min(w->early + 1, EARLY_MAX);
+	w->shared = false;
 	w->moved_after = after;
 	w->moved = now;
 }
@@ -111,10 +114,11 @@ void xs_batch_seal(struct xs_stream *s)
 	xs_signal(s);
 }
 
-/* Frees a finished batch, which is on no list. Its gate is the caller's. */
+/* Called without the lock. */
 void xs_batch_free(struct xs_stream *s, struct xs_batch *b)
 {
-	xs_spare_put(&s->spare_batches, &b->link);
-	/* Never the last reference: whoever does the chores has one. */
+	if (b->gate)
+		s->desc.backend->gate_release(b->gate);
+	xs_pool_put(&xs_process.batches, b);
 	xs_stream_put(s);
 }

@@ -55,13 +55,11 @@ static void serve_batch(struct xs_stream *s, struct xs_batch *b)
 	xs_batch_settle(s, b);
 }
 
-static bool release_some(struct xs_stream *s)
+static void release_some(struct xs_stream *s)
 {
 	struct xs_batch *b = xs_list_first(&s->spent, struct xs_batch, link);
 	struct xs_watch *watch = first_watch(&s->ended);
 
-	if (!b && !watch)
-		return false;
 	if (b)
 		xs_list_del(&b->link);
 	if (watch)
@@ -69,15 +67,10 @@ static bool release_some(struct xs_stream *s)
 
 	xs_mutex_unlock(&s->lock);
 	if (watch)
-		xs_watch_release(s, watch);
-	if (b && b->gate)
-		s->desc.backend->gate_release(b->gate);
-	xs_mutex_lock(&s->lock);
-	if (watch)
 		xs_watch_free(s, watch);
 	if (b)
 		xs_batch_free(s, b);
-	return true;
+	xs_mutex_lock(&s->lock);
 }
 
 /* With no batch ahead of the open one, nothing would tell when that is done. */
@@ -104,8 +97,8 @@ static void decide(struct xs_stream *s)
 	} while (completed != s->completed);
 }
 
-/* Does the most pressing chore, and tells whether there was one. */
-static bool serve(struct xs_stream *s)
+/* Does the most pressing chore. */
+static void serve(struct xs_stream *s)
 {
 	struct xs_batch *b = xs_list_first(&s->chores, struct xs_batch, chore);
 
@@ -121,19 +114,26 @@ static bool serve(struct xs_stream *s)
 		xs_poll(s);
 		decide(s);
 	} else {
-		return release_some(s);
+		release_some(s);
 	}
-	return true;
+}
+
+static bool has_chores(const struct xs_stream *s)
+{
+	return !xs_list_empty(&s->chores) || !xs_list_empty(&s->ended) ||
+	       !xs_list_empty(&s->spent) || !xs_list_empty(&s->new_needs) ||
+	       s->poll_due;
 }
 
 static void run(struct xs_stream *s)
 {
 	decide(s);
-	if (s->serving)
+	if (s->serving || !has_chores(s))
 		return;
 	s->serving = true;
-	while (serve(s))
-		;
+	do {
+		serve(s);
+	} while (has_chores(s));
 	s->serving = false;
 	xs_signal(s);
 }

@@ -13,8 +13,6 @@ u32 xs_costs[1 << XS_KIND_BITS];
 
 /* Weights are in these parts. */
 #define WHOLE 256
-/* Sharing the device with urgent work can make a batch this much longer. */
-#define SHARED_FACTOR 4
 
 /*
  * How far to believe a measurement. A low estimate delays urgent work, so a
@@ -25,9 +23,6 @@ static u64 weight_of(const struct xs_stream *s, u64 estimate, u64 measured)
 {
 	u64 batch_ns = xs_batch_ns(s);
 
-	if (measured > estimate && !xs_may_run(s) &&
-	    measured < SHARED_FACTOR * batch_ns)
-		return 0;
 	if (measured > estimate + batch_ns / 4)
 		return WHOLE;
 	return min(max(estimate, measured), batch_ns) * (WHOLE / 2) / batch_ns;
@@ -53,6 +48,10 @@ void xs_cost_learn(const struct xs_stream *s, const struct xs_batch *b,
 		estimate += READ_ONCE(xs_costs[b->kinds[i]]);
 	if (estimate)
 		measured = clamp_t(u64, estimate, least_ns, most_ns);
+	/* A batch that was preempted has others' work in its time. */
+	if (estimate && measured > estimate &&
+	    (s->window.shared || !xs_may_run(s)))
+		measured = min(measured, estimate + estimate / 2);
 	measured = min_t(u64, measured, COST_MAX_NS);
 	weight = weight_of(s, estimate, measured);
 

@@ -9,6 +9,8 @@
 
 #include "internal.h"
 
+#define REST_MAX_NS (500 * NSEC_PER_USEC)
+
 static struct xs_mutex lock;
 static struct xs_cond wanted;
 /* Written under the lock, and read without it as a shortcut. */
@@ -48,14 +50,19 @@ static void *run_ticks(void *unused)
 	pthread_setname_np(pthread_self(), "xsched-tick");
 	/* A device may stand idle until a poll, so polls must be on time. */
 	prctl(PR_SET_TIMERSLACK, NSEC_PER_USEC);
-	for (;;) {
+	for (u64 rested = 0;;) {
+		u64 began, now;
+
 		xs_mutex_lock(&lock);
-		while (xs_clock_ns() < tick_at)
-			xs_cond_wait(&wanted, &lock, tick_at);
+		while ((began = xs_clock_ns()) < max(tick_at, rested))
+			xs_cond_wait(&wanted, &lock, max(tick_at, rested));
 		WRITE_ONCE(tick_at, U64_MAX);
 		xs_mutex_unlock(&lock);
 
 		xs_streams_visit(NULL, xs_stream_tick, NULL);
+		/* Where polls are slow, they must not take the whole CPU. */
+		now = xs_clock_ns();
+		rested = now + min_t(u64, 2 * (now - began), REST_MAX_NS);
 	}
 	return NULL;
 }

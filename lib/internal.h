@@ -12,8 +12,8 @@
 #include "kmod/core/hints.h"
 #include "kmod/core/list.h"
 #include "lock.h"
+#include "pool.h"
 #include "settings.h"
-#include "spares.h"
 #include "transport.h"
 
 /* The other models would need the dynamic loader, and may allocate. */
@@ -111,6 +111,8 @@ struct xs_watch {
  * @moved: when work was last seen to have finished
  * @moved_after: a time before that work finished
  * @seen_busy: when a poll last found the oldest batch unfinished
+ * @early: how many batches running had finished by their first poll
+ * @shared: whether the grant has been lost since work last finished
  */
 struct xs_window {
 	u32 batches;
@@ -120,6 +122,8 @@ struct xs_window {
 	u64 moved;
 	u64 moved_after;
 	u64 seen_busy;
+	u32 early;
+	bool shared;
 };
 
 /**
@@ -154,8 +158,6 @@ struct xs_borrower {
  * @pending: the first that is not launched
  * @chores: batches that need a call to the runtime
  * @spent: finished batches, whose events have yet to be released
- * @spare_batches: for reuse
- * @spare_watches: likewise
  * @watches: those on its own commands
  * @needs: those on events that it depends on, oldest first
  * @new_needs: those that the runtime has yet to hear of
@@ -194,8 +196,6 @@ struct xs_stream {
 	struct xs_batch *pending;
 	struct xs_list chores;
 	struct xs_list spent;
-	struct xs_spares spare_batches;
-	struct xs_spares spare_watches;
 	struct xs_list watches;
 	struct xs_list needs;
 	struct xs_list new_needs;
@@ -227,6 +227,8 @@ enum xs_gangs {
  * struct xs_process - the engine's state in one process
  * @settings: from the environment; constant once connected
  * @transport: the way to the scheduler; likewise
+ * @batches: memory for them
+ * @watches: likewise
  * @gangs: what XSCHED_GANG says; likewise
  * @generation: how many forks lie between this process and the first
  * @syncs: atomic: counts calls of xs_sync_begin()
@@ -236,6 +238,8 @@ enum xs_gangs {
 struct xs_process {
 	struct xs_settings settings;
 	const struct xs_transport *transport;
+	struct xs_pool batches;
+	struct xs_pool watches;
 	enum xs_gangs gangs;
 	u32 generation;
 	u64 syncs;
@@ -324,7 +328,6 @@ u64 xs_next_tick(const struct xs_stream *s);
 void xs_watch_keep(struct xs_stream *s, struct xs_batch *b, void *event);
 void xs_watch_start(struct xs_stream *s, struct xs_watch *watch);
 void xs_watch_end(struct xs_stream *s, struct xs_watch *watch);
-void xs_watch_release(struct xs_stream *s, struct xs_watch *watch);
 void xs_watch_free(struct xs_stream *s, struct xs_watch *watch);
 bool xs_head_is_blocked(const struct xs_stream *s);
 

@@ -82,6 +82,7 @@ static bool report(struct xs_stream *s)
 	ring = busy != s->busy || owes_pardon(s, flags) ||
 	       (s->owes_drain && !inflight && !(flags & XSCHED_GRANT_RUN));
 	s->progressed = false;
+	s->window.shared |= inflight && !(flags & XSCHED_GRANT_RUN);
 	if (!ring)
 		return false;
 

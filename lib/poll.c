@@ -7,10 +7,11 @@
 
 /* A poll asks after at most this many of the oldest events of each list. */
 #define POLL_MAX 16
-/* Between polls: at least, at most, and as a part of the batch's time. */
+/* Between polls: at least, at most, and as parts of a batch's times. */
 #define INTERVAL_MIN_NS (15 * NSEC_PER_USEC)
 #define INTERVAL_MAX_NS NSEC_PER_MSEC
-#define INTERVAL_PART 32
+#define COST_PART 32
+#define OVERDUE_PART 4
 /* How long polls go on after the last work, to spare the next a wake-up. */
 #define LINGER_NS (3 * INTERVAL_MAX_NS)
 
@@ -70,7 +71,7 @@ u64 xs_next_tick(const struct xs_stream *s)
 {
 	bool waits = s->inflight || !xs_list_empty(&s->needs);
 	const struct xs_batch *head = xs_head(s);
-	u64 now, began, interval;
+	u64 now, began, first, overdue, interval;
 
 	if (!waits && !xs_is_polled(s))
 		return U64_MAX;
@@ -82,9 +83,11 @@ u64 xs_next_tick(const struct xs_stream *s)
 	if (!s->inflight || !xs_poll_is_urgent(s))
 		return now + INTERVAL_MAX_NS;
 
-	/* Begin a little early, or an estimate could never come down. */
+	/* Begin early, or an estimate could never come down. */
 	began = max(head->started, s->window.moved);
-	interval = max_t(u64, (now - began) / INTERVAL_PART, INTERVAL_MIN_NS);
-	return min(max(now + interval, began + head->cost_ns * 7 / 8),
-		   now + INTERVAL_MAX_NS);
+	first = began + (head->cost_ns * 7 / 8 >> s->window.early);
+	overdue = now - min(began + head->cost_ns, now);
+	interval = max(overdue / OVERDUE_PART, head->cost_ns / COST_PART);
+	interval = max_t(u64, interval, INTERVAL_MIN_NS);
+	return min(max(now + interval, first), now + INTERVAL_MAX_NS);
 }

@@ -9,7 +9,10 @@
 
 #include "internal.h"
 
-struct xs_process xs_process;
+struct xs_process xs_process = {
+	.batches.size = sizeof(struct xs_batch) + XS_BATCH_COMMANDS_MAX,
+	.watches.size = sizeof(struct xs_watch),
+};
 
 static struct xs_mutex connect_lock;
 static enum {
@@ -68,6 +71,8 @@ static void after_fork_in_child(void)
 	xs_streams_forget();
 	xs_loans_forget();
 	xs_helpers_forget();
+	xs_pool_forget(&xs_process.batches);
+	xs_pool_forget(&xs_process.watches);
 	xs_process.generation++;
 	xs_process.failed = false;
 	xs_process.disconnected = false;

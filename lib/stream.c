@@ -243,8 +243,6 @@ void xs_stream_put(struct xs_stream *s)
 
 	if (!READ_ONCE(xs_process.disconnected))
 		xs_process.transport->destroy(&s->link);
-	xs_spares_free(&s->spare_batches);
-	xs_spares_free(&s->spare_watches);
 	if (s->desc.free_context)
 		s->desc.free_context(s->desc.context);
 	free(s);

@@ -2,14 +2,12 @@
 /*
  * Watches: events whose end the engine waits for.
  */
-#include <stdlib.h>
-
 #include "internal.h"
 
-/* Tells whether that was the last reference. */
-static bool watch_put(struct xs_watch *watch)
+static void watch_put(struct xs_watch *watch)
 {
-	return !__atomic_sub_fetch(&watch->refs, 1, __ATOMIC_ACQ_REL);
+	if (!__atomic_sub_fetch(&watch->refs, 1, __ATOMIC_ACQ_REL))
+		xs_pool_put(&xs_process.watches, watch);
 }
 
 static bool claim(struct xs_watch *watch)
@@ -17,9 +15,10 @@ static bool claim(struct xs_watch *watch)
 	return !__atomic_exchange_n(&watch->claimed, true, __ATOMIC_ACQ_REL);
 }
 
-static struct xs_watch *watch_init(struct xs_watch *watch, struct xs_stream *s,
-				   void *event)
+static struct xs_watch *watch_new(struct xs_stream *s, void *event)
 {
+	struct xs_watch *watch = xs_pool_get(&xs_process.watches);
+
 	if (watch)
 		*watch = (struct xs_watch){
 			.stream = s,
@@ -33,10 +32,9 @@ static struct xs_watch *watch_init(struct xs_watch *watch, struct xs_stream *s,
 /* Takes over an event of a batch that cannot finish yet. May drop the lock. */
 void xs_watch_keep(struct xs_stream *s, struct xs_batch *b, void *event)
 {
-	struct xs_watch *watch =
-		xs_spare_get(&s->spare_watches, sizeof(*watch));
+	struct xs_watch *watch = watch_new(s, event);
 
-	if (watch_init(watch, s, event)) {
+	if (watch) {
 		watch->batch = b;
 		xs_list_add_tail(&watch->link, &b->events);
 		return;
@@ -92,24 +90,19 @@ void xs_watch_done(struct xs_watch *watch)
 {
 	struct xs_stream *s = watch->stream;
 
-	if (watch->generation != xs_process.generation || !claim(watch)) {
-		if (watch_put(watch))
-			free(watch);
-		return;
+	if (watch->generation == xs_process.generation && claim(watch)) {
+		xs_stream_ref(s);
+		xs_mutex_lock(&s->lock);
+		end_claimed(s, watch);
+		xs_advance(s);
+		xs_mutex_unlock(&s->lock);
+		xs_stream_put(s);
 	}
-
-	/* The engine's reference lasts until the watch has been ended. */
 	watch_put(watch);
-	xs_stream_ref(s);
-	xs_mutex_lock(&s->lock);
-	end_claimed(s, watch);
-	xs_advance(s);
-	xs_mutex_unlock(&s->lock);
-	xs_stream_put(s);
 }
 
-/* Drops what an ended watch holds. Called without the lock. */
-void xs_watch_release(struct xs_stream *s, struct xs_watch *watch)
+/* Called without the lock. */
+void xs_watch_free(struct xs_stream *s, struct xs_watch *watch)
 {
 	if (watch->event)
 		s->desc.backend->release(watch->event);
@@ -119,13 +112,7 @@ void xs_watch_release(struct xs_stream *s, struct xs_watch *watch)
 	}
 	if (!watch->batch)
 		xs_stream_put(s);
-}
-
-/* After that. A callback that has yet to come frees the watch itself. */
-void xs_watch_free(struct xs_stream *s, struct xs_watch *watch)
-{
-	if (watch_put(watch))
-		xs_spare_put(&s->spare_watches, &watch->link);
+	watch_put(watch);
 }
 
 static void add_need(struct xs_stream *s, const struct xs_call *call,
@@ -155,7 +142,7 @@ static void add_need(struct xs_stream *s, const struct xs_call *call,
 void xs_depend(struct xs_stream *s, const struct xs_call *call, void *event,
 	       struct xs_stream *source)
 {
-	struct xs_watch *watch = watch_init(malloc(sizeof(*watch)), s, event);
+	struct xs_watch *watch = watch_new(s, event);
 
 	if (watch && source && xs_loan_add(s, source))
 		watch->source = source;
@@ -184,9 +171,11 @@ void xs_depend_on_stream(struct xs_stream *s, struct xs_stream *source)
 	if (!seq || s == source)
 		return;
 
-	watch = watch_init(malloc(sizeof(*watch)), s, NULL);
-	if (!watch || !xs_loan_add(s, source)) {
-		free(watch);
+	watch = watch_new(s, NULL);
+	if (!watch)
+		return;
+	if (!xs_loan_add(s, source)) {
+		watch_put(watch);
 		return;
 	}
 	xs_stream_ref(source);

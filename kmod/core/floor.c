@@ -71,9 +71,6 @@ void xs_floor_follow(struct xs_queue *q)
 	struct xs_rq *rq = q->rq;
 	struct xs_floor *floor = &rq->floor;
 
-	if (!rq->knob[XS_KNOB_FLOOR_PERCENT] && !floor->queue)
-		return;
-
 	if (floor->queue == q) {
 		floor->boosting &= q->node.queued;
 		if (!floor->boosting && q->state != XSCHED_STATE_DRAINING) {

@@ -40,7 +40,8 @@ void xs_queue_requeue(struct xs_queue *q)
 	struct xs_sched *sched = q->rq->sched;
 	bool in = competes(q);
 
-	xs_turn_prepare(q, in);
+	if (q->rq->policy->weighted)
+		xs_turn_prepare(q, in);
 	if (in)
 		rank(q);
 	else
@@ -146,7 +147,8 @@ static void set_state(struct xs_queue *q, enum xsched_state to)
 	if (q->offered_level)
 		xs_level_follow(q);
 	xs_turn_follow(q, from);
-	xs_floor_follow(q);
+	if (rq->knob[XS_KNOB_FLOOR_PERCENT] || rq->floor.queue)
+		xs_floor_follow(q);
 	if (rq->policy->follow && q->node.queued)
 		rq->policy->follow(q);
 }
@@ -265,6 +267,7 @@ void xs_sched_begin(struct xs_sched *sched, u64 now)
  */
 u64 xs_sched_end(struct xs_sched *sched)
 {
-	xs_sched_commit(sched);
+	if (!xs_list_empty(&sched->changed) || sched->gangs_changed)
+		xs_sched_commit(sched);
 	return xs_clock_deadline(&sched->clock);
 }

@@ -10,10 +10,9 @@ static bool earlier(const struct xs_heap_node *a, const struct xs_heap_node *b)
 	       container_of(b, const struct xs_timer, link)->expires;
 }
 
-void xs_timer_cancel(struct xs_clock *clock, struct xs_timer *timer)
+void xs_timer_disarm(struct xs_clock *clock, struct xs_timer *timer)
 {
-	if (timer->armed)
-		xs_heap_del(&clock->timers, &timer->link, earlier);
+	xs_heap_del(&clock->timers, &timer->link, earlier);
 	timer->armed = false;
 }
 

@@ -31,8 +31,15 @@ struct xs_clock {
 };
 
 void xs_timer_arm(struct xs_clock *clock, struct xs_timer *timer, u64 expires);
-void xs_timer_cancel(struct xs_clock *clock, struct xs_timer *timer);
+void xs_timer_disarm(struct xs_clock *clock, struct xs_timer *timer);
 bool xs_clock_fire_next(struct xs_clock *clock);
 u64 xs_clock_deadline(const struct xs_clock *clock);
+
+static inline void xs_timer_cancel(struct xs_clock *clock,
+				   struct xs_timer *timer)
+{
+	if (timer->armed)
+		xs_timer_disarm(clock, timer);
+}
 
 #endif /* XS_CORE_TIMER_H */

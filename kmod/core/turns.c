@@ -31,14 +31,12 @@ void xs_turn_reset(struct xs_rq *rq, struct xs_node *node)
 	node->shelved_level = XS_LEVEL_MIN;
 }
 
-/* To be called before a queue joins the tree, leaves it or is ranked again. */
+/* Under a weighted policy, before a queue joins the tree, leaves or moves. */
 void xs_turn_prepare(struct xs_queue *q, bool competes)
 {
 	struct xs_rq *rq = q->rq;
 	struct xs_queue *leader;
 
-	if (!rq->policy->weighted)
-		return;
 	/* The tree charges a node that changes level. */
 	for (struct xs_node *n = &q->node; n->parent; n = n->parent)
 		xs_usage_ns(rq, &n->usage);
