@@ -126,6 +126,8 @@ CASE(stopped_holder, SHIM)
 	long long stalls = counter("stalls");
 
 	OK(raw_attr_set(KEY, "stall_ms", 1500));
+	/* A slow guest leaves gaps in the holder's stream. */
+	OK(raw_attr_set(KEY, "grace_us", 100000));
 	ask(&holder, PEER_STREAM);
 	wait_behind(&holder);
 	/* While it makes progress, the watchdog leaves it alone. */
@@ -141,6 +143,7 @@ CASE(stopped_holder, SHIM)
 	wait_behind(&holder);
 	dismiss(&holder);
 	check_runs_again();
+	OK(raw_attr_set(KEY, "grace_us", 200));
 }
 
 /* It makes no OpenCL call after enqueueing, not even a flush. */

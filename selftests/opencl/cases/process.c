@@ -104,10 +104,10 @@ CASE(scale_many_queues, SHIM)
 	CHECK_IN(count_files("/proc/self/fd/*"), 1, fds);
 }
 
-/* More queues than a client has slots, whose handles recur. */
+/* Their handles recur, and half still have work when they are released. */
 CASE(scale_queues_come_and_go, SHIM)
 {
-	for (__u32 i = 0; i <= module.abi.nr_slots; i++) {
+	for (int i = 0; i < 1000; i++) {
 		struct queue queue = {};
 
 		queue.cl = clCreateCommandQueue(context, device, 0, NULL);
