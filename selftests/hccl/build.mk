@@ -23,5 +23,14 @@ $(hccl_progs): private LDLIBS += -ldl -pthread
 $(hccl_progs) $(hccl_tests): private LDFLAGS += -Wl,--disable-new-dtags \
 	-Wl,-rpath,'$$ORIGIN/../standin/cann:$$ORIGIN/../vaccel'
 
-SELFTEST_PROGS += $(hccl_progs) $(hccl_tests)
+# A program for each policy, since together they would outlast one time-out.
+hccl_long := $(addprefix $(hccl_out)/long-, \
+	hpf hhpf chpf up pup spup cfs fair kedf lax awf mlfq)
+
+$(hccl_long): $(hccl_out)/long-%: $(hccl_out)/policies
+	$(call say,GEN) printf '#!/bin/sh\nexec %s 1000 %s\n' $< $* >$@; \
+		chmod +x $@
+
+SELFTEST_PROGS += $(hccl_progs) $(hccl_tests) $(hccl_long)
+SLOW_GUEST_TESTS += $(hccl_long)
 GUEST_TESTS += $(hccl_tests)

@@ -3,7 +3,7 @@
 #include "job.h"
 #include "selftests/vaccel/test.h"
 
-#define ROUNDS 20
+#define ROUNDS 4
 #define TIMEOUT_S 150
 #define NEVER_MS "600000"
 #define USER 1000

@@ -8,7 +8,7 @@
  *
  * With STRIDE, only every so many operators compute. The stand-in does their
  * arithmetic on the host, in whichever thread next asks after the device. That
- * would add to the time of a program that only waits, and favour one that polls.
+ * would delay a program that only waits, and favour one that polls.
  */
 #include <string.h>
 

@@ -6,6 +6,8 @@
 
 #include "job.h"
 
+#define ENOUGH_ROUNDS 1000
+
 struct turns {
 	long collectives[2]; /* of each job, counted on each device */
 	long switches; /* from one job's collectives to the other's */
@@ -64,7 +66,8 @@ static struct turns count_turns(struct history *h, const struct job *jobs)
 	return turns;
 }
 
-bool judge_contest(struct job *jobs, const char *what, unsigned int rounds)
+static bool contest(struct job *jobs, const char *what, unsigned int rounds,
+		    long *switches)
 {
 	long long stalls = devices_count("stalls");
 	uint64_t mark = vaccel_record_mark(), start = raw_now();
@@ -82,9 +85,22 @@ bool judge_contest(struct job *jobs, const char *what, unsigned int rounds)
 	       t.collectives[0], t.collectives[1], expected, t.switches,
 	       t.overlaps, stalls, (raw_now() - start) / RAW_MS);
 
-	/* Jobs that merely ran one after the other would show nothing. */
+	*switches = t.switches;
 	return t.collectives[0] == expected && t.collectives[1] == expected &&
-	       t.switches > 1 && !t.overlaps && !stalls;
+	       !t.overlaps && !stalls;
+}
+
+/* Jobs that end within one turn show nothing, so a fast machine does more. */
+bool judge_contest(struct job *jobs, const char *what, unsigned int rounds)
+{
+	long switches;
+
+	while (contest(jobs, what, rounds, &switches)) {
+		if (switches > 1 || rounds >= ENOUGH_ROUNDS)
+			return switches > 1;
+		rounds *= 2;
+	}
+	return false;
 }
 
 long judge_activity(const struct history *h, const struct job *job,

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * usage: policies [ROUNDS [PART PARTS]]
+ * usage: policies [ROUNDS [POLICY]]
  *
  * Two jobs of four ranks share four devices under each of the module's
- * policies, or under every PARTSth of them, from number PART on.
+ * policies, or under one.
  */
 #include <kselftest.h>
 #include <string.h>
@@ -11,13 +11,7 @@
 #include "job.h"
 
 #define MAX_POLICIES 64
-#define DEFAULT_ROUNDS 20
-
-static unsigned int argument(int argc, char **argv, int i,
-			     unsigned int otherwise)
-{
-	return i < argc ? strtoul(argv[i], NULL, 10) : otherwise;
-}
+#define DEFAULT_ROUNDS 4
 
 static bool start(struct job *jobs)
 {
@@ -27,10 +21,9 @@ static bool start(struct job *jobs)
 
 int main(int argc, char **argv)
 {
-	unsigned int rounds = argument(argc, argv, 1, DEFAULT_ROUNDS);
-	unsigned int part = argument(argc, argv, 2, 0);
-	unsigned int parts = argument(argc, argv, 3, 1) ?: 1;
-	char line[512], *rest = line, *names[MAX_POLICIES], *name;
+	unsigned int rounds = argc > 1 ? strtoul(argv[1], NULL, 10) :
+					 DEFAULT_ROUNDS;
+	char line[512], *rest = line, *names[MAX_POLICIES];
 	unsigned int count = 0;
 	struct job jobs[2];
 	bool running;
@@ -40,11 +33,12 @@ int main(int argc, char **argv)
 	    vaccel_load("records=1048576") ||
 	    !devices_set("stall_ms", STALL_MS))
 		ksft_exit_fail_msg("cannot set the modules up\n");
-	for (unsigned int i = 0; i < MAX_POLICIES && rest; i++) {
-		name = strsep(&rest, " ");
-		if (i % parts == part)
-			names[count++] = name;
-	}
+	if (!rounds)
+		ksft_exit_fail_msg("usage: policies [ROUNDS [POLICY]]\n");
+	if (argc > 2)
+		rest = argv[2];
+	while (rest && count < MAX_POLICIES)
+		names[count++] = strsep(&rest, " ");
 
 	ksft_set_plan(count + 1);
 	running = start(jobs);

@@ -14,14 +14,14 @@
 
 #define LEVELS 3
 #define STRIDE 101 /* see infer.c */
-#define SOLO_TASKS 10
+#define SOLO_TASKS 5
 #define SHORT_US 500
 #define LONG_US 5000
 
 /* With no kernel_us, each "kernel" is one pass through ResNet-152. */
 #define RESNET(name)                                                          \
 	{                                                                     \
-		.kernels = 1, .tasks = 200, .gap_us = 8000, .framework = name \
+		.kernels = 1, .tasks = 100, .gap_us = 8000, .framework = name \
 	}
 
 const struct load ascend_aclnn = RESNET("aclnn");
@@ -256,7 +256,7 @@ static bool measure_delay(const struct bench_case *c, const struct column *col,
 {
 	const struct load probe = { .kernel_us = 20,
 				    .kernels = 1,
-				    .tasks = 200,
+				    .tasks = 100,
 				    .gap_us = 8 * command_us,
 				    .framework = "dynamic" };
 	const struct load burst = { .kernel_us = command_us,

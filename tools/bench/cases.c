@@ -185,12 +185,12 @@ static void video(const struct bench_case *c, const struct trace *t,
 }
 
 #define ON_VACCEL " (virtual accelerator; only it has levels 2 and 3)"
-#define ASCEND(suffix, what, urgent, background)                          \
-	{                                                                 \
-		.name = "ascend-" suffix, .title = what ON_VACCEL,        \
-		.tenants = { { urgent, .priority = 1 }, { background } }, \
-		.figures = ascend_figures, .measure = ascend_measure,     \
-		.lacks = ascend_lacks,                                    \
+#define ASCEND(suffix, what, load)                                    \
+	{                                                             \
+		.name = "ascend-" suffix, .title = what ON_VACCEL,    \
+		.tenants = { { load, .priority = 1 }, { load } },     \
+		.figures = ascend_figures, .measure = ascend_measure, \
+		.lacks = ascend_lacks,                                \
 	}
 
 const struct bench_case cases[] = {
@@ -315,11 +315,10 @@ const struct bench_case cases[] = {
 		.figures = VIDEO(.zero = true),
 		.derive = video,
 	},
-	ASCEND("aclnn", "torch_npu, aclnn", &ascend_aclnn, &ascend_aclnn),
-	ASCEND("aclop", "torch_npu, JIT", &ascend_aclop, &ascend_aclop),
-	ASCEND("dynamic", "dynamic graph", &ascend_dynamic, &ascend_dynamic),
-	ASCEND("static", "static graph", &ascend_static, &ascend_static),
-	ASCEND("mixed", "static above aclnn", &ascend_static, &ascend_aclnn),
+	ASCEND("aclnn", "torch_npu, aclnn", &ascend_aclnn),
+	ASCEND("aclop", "torch_npu, JIT", &ascend_aclop),
+	ASCEND("dynamic", "dynamic graph", &ascend_dynamic),
+	ASCEND("static", "static graph", &ascend_static),
 	{
 		.name = "ascend-delay",
 		.title = "preemption delay" ON_VACCEL,
