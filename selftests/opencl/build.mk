@@ -32,7 +32,8 @@ $(ocl_out)/lib%.so: $(O)/obj/selftests/opencl/%.o
 	$(link) -shared -Wl,-soname,$(@F)
 
 SELFTEST_PROGS += $(ocl_linked) $(ocl_unlinked)
-NATIVE_TESTS += $(addprefix selftests/opencl/,binaries.sh loader.sh reference.sh)
+NATIVE_TESTS += $(addprefix selftests/opencl/,binaries.sh loader.sh \
+	piglit-local.sh reference.sh)
 GUEST_TESTS += $(ocl_out)/run-cases \
 	$(addprefix selftests/opencl/,clients.sh ffmpeg.sh piglit.sh)
-SLOW_GUEST_TESTS += $(addprefix selftests/opencl/,ffmpeg-chain.sh piglit-rest.sh)
+SLOW_GUEST_TESTS += selftests/opencl/ffmpeg-chain.sh

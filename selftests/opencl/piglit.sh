@@ -2,16 +2,23 @@
 # SPDX-License-Identifier: GPL-2.0-only OR MIT
 #
 # No test of piglit's OpenCL api and custom groups changes its result under the
-# shim, beside a rival that keeps taking the device.
+# shim.
 #
-# This runs the tests that use a queue and compile little; --rest the others.
+# In the guest, the tests that use a queue and compile little run beside a rival
+# that keeps taking the device. With --local all of them run, on the host, and
+# a cap of the in-process scheduler keeps taking it.
 
 . selftests/opencl/lib.sh
 
-quick='/cl-(api-enqueue-|api-.*-command-queue|api-.*-event|custom-run-simple-kernel)'
-[ "${1-}" != --rest ] || invert=-v
+chosen='/cl-(api-enqueue-|api-.*-command-queue|api-.*-event|custom-run-simple-kernel)'
+scheduled=(beside_rival flicker 10)
+if [ "${1-}" = --local ]; then
+	chosen=.
+	scheduled=(env LD_PRELOAD="$shim" XSCHED_SCHEDULER=LCL
+		XSCHED_AUTO_XQUEUE_CAP=50)
+fi
 mapfile -t tests < <(printf '%s\n' /usr/lib/*/piglit/bin/cl-{api,custom}-* |
-	grep -E ${invert:+"$invert"} "$quick")
+	grep -E "$chosen")
 
 # Leaves each test's exit status and verdicts in the directory $1.
 # shellcheck disable=SC2016 # For the inner shell.
@@ -22,7 +29,7 @@ done; grep -q "\"result\": \"pass\"" "$0"/cl-*'
 
 tap_check native_results sh -c "$run_all" "$tmp/native" "${tests[@]}"
 for method in gate hold; do
-	tap_check "$method.preempted" beside_rival flicker 10 \
+	tap_check "$method.preempted" "${scheduled[@]}" \
 		XSCHED_METHOD=$method \
 		sh -c "$run_all" "$tmp/$method" "${tests[@]}"
 	for test in "${tests[@]##*/}"; do

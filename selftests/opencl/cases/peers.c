@@ -143,7 +143,6 @@ CASE(stopped_holder, SHIM)
 	wait_behind(&holder);
 	dismiss(&holder);
 	check_runs_again();
-	OK(raw_attr_set(KEY, "grace_us", 200));
 }
 
 /* It makes no OpenCL call after enqueueing, not even a flush. */
