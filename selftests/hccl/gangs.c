@@ -121,7 +121,9 @@ static bool active_since(struct history *h, uint64_t mark,
 
 /*
  * Runs a second of urgent work on device 0 beside the jobs. Counts what each
- * had on any device during its second half, and sees that both go on after it.
+ * began on any device in its second half, and sees that they go on after it.
+ * A collective from before may still hold a device then: the rank that owed it
+ * has launched it, but behind the urgent work.
  */
 static void interrupt(struct __test_metadata *_metadata,
 		      FIXTURE_DATA(gang) * self, int nr_jobs, long *activity)

@@ -64,7 +64,7 @@ struct history {
 bool history_read(struct history *h, uint64_t mark);
 /* Runs two jobs at once, which must take turns and never stall. */
 bool judge_contest(struct job *jobs, const char *what, unsigned int rounds);
-/* How many of the job's commands had a device between the two times. */
+/* How many of the job's commands got a device between the two times. */
 long judge_activity(const struct history *h, const struct job *job,
 		    uint64_t from, uint64_t to);
 /* The second half of what @pid ran. */

@@ -111,7 +111,7 @@ long judge_activity(const struct history *h, const struct job *job,
 	for (long i = 0; i < h->count; i++) {
 		const struct vaccel_record *r = &h->records[i];
 
-		count += belongs(r, job) && r->start < to && r->end > from;
+		count += belongs(r, job) && r->start > from && r->start < to;
 	}
 	return count;
 }
