@@ -32,8 +32,7 @@ struct cgroup *xs_cgroup_of(struct task_struct *task)
 
 	/* A first thread that has exited stays behind when the others move. */
 	if (READ_ONCE(task->flags) & PF_EXITING) {
-		for_each_thread(task, thread)
-		{
+		for_each_thread(task, thread) {
 			if (!(READ_ONCE(thread->flags) & PF_EXITING)) {
 				task = thread;
 				break;
