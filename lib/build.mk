@@ -9,6 +9,8 @@ ENGINE_OBJS := $(call objects,$(wildcard lib/*.c))
 INTERPOSE_OBJS := $(call objects,$(wildcard lib/shim/*.[cS]))
 SHIM_NAMES := $(patsubst lib/shim/%/,%,$(wildcard lib/shim/*/))
 SHIMS := $(SHIM_NAMES:%=$(O)/lib/libshim%.so)
+LAYER := $(O)/lib/libshimvulkan.so
+MANIFEST := xsched/vulkan/implicit_layer.d/xsched.json
 
 $(O)/obj/lib/%.o: XS_CPPFLAGS += -include lib/glibc.h
 $(O)/obj/lib/%.o: XS_CFLAGS += -fno-plt -fno-semantic-interposition
@@ -22,10 +24,17 @@ $(O)/lib/libxsched.so: $(ENGINE_OBJS) $(CORE_OBJS) lib/libxsched.map
 	$(link_library) -Wl,--version-script=lib/libxsched.map,-Bsymbolic
 
 # The address of a wrapper must be the wrapper's, not another library's.
-$(SHIMS): $(INTERPOSE_OBJS) $(O)/lib/libxsched.so
+$(filter-out $(LAYER),$(SHIMS)): $(INTERPOSE_OBJS)
+$(SHIMS): $(O)/lib/libxsched.so
 	$(link_library) -Wl,-Bsymbolic-functions,-rpath,'$$ORIGIN'
 $(foreach name,$(SHIM_NAMES),$(eval $(O)/lib/libshim$(name).so: \
 	$(call objects,$(wildcard lib/shim/$(name)/*.c))))
+
+# Vulkan's loader finds its layer by a manifest, so that interposes nothing.
+$(LAYER): $(call objects,lib/shim/notes.c) | $(O)/lib/$(MANIFEST)
+$(LAYER): private LDFLAGS += -Wl,--no-as-needed
+$(O)/lib/$(MANIFEST): lib/shim/vulkan/layer.json
+	$(call say,COPY) cp $< $@
 
 all: $(O)/lib/libxsched.so $(SHIMS)
 
@@ -33,6 +42,7 @@ all: $(O)/lib/libxsched.so $(SHIMS)
 install: install-lib
 install-lib: $(O)/lib/libxsched.so $(SHIMS)
 	install -D -m 644 -t '$(DESTDIR)$(LIBDIR)' $(filter %.so,$^)
+	install -D -m 644 $(O)/lib/$(MANIFEST) '$(DESTDIR)$(LIBDIR)/$(MANIFEST)'
 	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/include/xsched' \
 		lib/include/xsched/*.h
 	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/include/xsched/uapi' uapi/*.h

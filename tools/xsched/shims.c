@@ -13,6 +13,8 @@
 #define LIBDIR_LINK "libexec/xsched/lib"
 #define PREFIX "libshim"
 #define SUFFIX ".so"
+#define LAYER PREFIX "vulkan" SUFFIX
+#define DEFAULT_DATA_DIRS "/usr/local/share:/usr/share"
 
 /* The result is overwritten by the next call. */
 static const char *echo_path(const char *path)
@@ -123,6 +125,22 @@ static void set_list(const char *variable, const char *head, const char *tail)
 }
 
 /*
+ * Vulkan's loader enables every layer with a manifest in vulkan/implicit_layer.d
+ * of a data directory. Of two copies, which have one name, it takes the first.
+ */
+static void enable_layer(const struct shims *shims)
+{
+	const char *dirs = getenv("XDG_DATA_DIRS");
+	char *dir = format_text("%s/xsched", shims->dir);
+
+	if (!dirs || !*dirs)
+		dirs = DEFAULT_DATA_DIRS;
+	if (!has_item(dirs, ":", dir))
+		set_list("XDG_DATA_DIRS", dirs, dir);
+	free(dir);
+}
+
+/*
  * Adds a shim to LD_PRELOAD, behind the user's own entries because sanitizers
  * insist on being first. Another copy of the same shim counts as this one: two
  * would schedule every call twice.
@@ -133,13 +151,18 @@ void shims_preload(const struct shims *shims, const char *file)
 	const char *search = getenv("LD_LIBRARY_PATH") ?: "";
 	char *path;
 
-	if (has_item(preload, " :", file))
+	if (strcmp(file, LAYER) != 0 && has_item(preload, " :", file))
 		return;
 
 	/* The loader has no quoting. */
 	if (strpbrk(shims->dir, ":;$"))
 		cli_err("the dynamic loader cannot load from %s; move xsched to a path without ':', ';' or '$'",
 			echo_path(shims->dir));
+
+	if (!strcmp(file, LAYER)) {
+		enable_layer(shims);
+		return;
+	}
 
 	/* Spaces split LD_PRELOAD, but not the search path. */
 	if (strchr(shims->dir, ' ')) {
