@@ -4,6 +4,7 @@
  * one worker and one peer serve many cases.
  */
 #include <semaphore.h>
+#include <string.h>
 #include <sys/mman.h>
 
 #include "suite.h"
@@ -35,7 +36,9 @@ static uint32_t newest_queue(void)
 	int count = raw_queues_of(&observer, getpid(), infos, MAX_QUEUES);
 
 	CHECK(count > 0 && count <= MAX_QUEUES);
-	return infos[count - 1].id;
+	while (strcmp(infos[--count].key, runtime.key) != 0)
+		CHECK(count);
+	return infos[count].id;
 }
 
 /* A shim may make the queue only with the first work. */
@@ -187,6 +190,8 @@ void rig_start(bool module)
 void rig_run(const struct test_case *test)
 {
 	if (has_module) {
+		if (raw_device(runtime.key) < 0)
+			MUST(raw_pin(runtime.key));
 		MUST(raw_attr_write(runtime.key, "policy", "hpf"));
 		/* The watchdog would let through what a case means to hold. */
 		MUST(raw_attr_set(runtime.key, "stall_ms", 600000));
