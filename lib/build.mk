@@ -25,6 +25,7 @@ $(O)/lib/libxsched.so: $(ENGINE_OBJS) $(CORE_OBJS) lib/libxsched.map
 
 # The address of a wrapper must be the wrapper's, not another library's.
 $(filter-out $(LAYER),$(SHIMS)): $(INTERPOSE_OBJS)
+$(SHIMS): private LDFLAGS += -Wl,--no-as-needed
 $(SHIMS): $(O)/lib/libxsched.so
 	$(link_library) -Wl,-Bsymbolic-functions,-rpath,'$$ORIGIN'
 $(foreach name,$(SHIM_NAMES),$(eval $(O)/lib/libshim$(name).so: \
@@ -32,9 +33,12 @@ $(foreach name,$(SHIM_NAMES),$(eval $(O)/lib/libshim$(name).so: \
 
 # Vulkan's loader finds its layer by a manifest, so that interposes nothing.
 $(LAYER): $(call objects,lib/shim/notes.c) | $(O)/lib/$(MANIFEST)
-$(LAYER): private LDFLAGS += -Wl,--no-as-needed
 $(O)/lib/$(MANIFEST): lib/shim/vulkan/layer.json
 	$(call say,COPY) cp $< $@
+
+# CoreX imitates CUDA, and differs in its table.
+$(O)/lib/libshimcorex.so: $(call objects,$(filter-out %/symbols.c, \
+	$(wildcard lib/shim/cuda/*.c)))
 
 all: $(O)/lib/libxsched.so $(SHIMS)
 
