@@ -26,6 +26,7 @@ const struct runtime runtimes[] = {
 	{ "corex", "libcuda.so.1", "XSCHED_COREX_LIB" },
 	{ "cudla", "libcudla.so.1", "XSCHED_CUDLA_LIB" },
 	{ "vpi", "libnvvpi.so", "XSCHED_VPI_LIB" },
+	{ "vta", "libvta.so", "XSCHED_VTA_LIB" },
 	{}
 };
 

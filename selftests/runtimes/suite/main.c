@@ -56,14 +56,12 @@ static bool has_mode(const struct mode *mode)
 static bool has_case(const struct mode *mode, const struct test_case *test)
 {
 	bool gates = mode->method && !strcmp(mode->method, "gate");
-	unsigned int has = (native || local ? 0 : MODULE) |
-			   (runtime.copy ? COPIES : 0) |
-			   (runtime.bad_launch ? REFUSALS : 0) |
-			   (runtime.event_sync ? EVENTS : 0) |
-			   (runtime.wait ? WAITS : 0) |
-			   (runtime.replay ? CAPTURE : 0) |
-			   (runtime.one_queue ? 0 : QUEUES) |
-			   (gates ? GATES : 0);
+	unsigned int has =
+		(native || local ? 0 : MODULE) | (runtime.copy ? COPIES : 0) |
+		(runtime.bad_launch ? REFUSALS : 0) |
+		(runtime.event_sync ? EVENTS : 0) | (runtime.wait ? WAITS : 0) |
+		(runtime.replay ? CAPTURE : 0) |
+		(runtime.one_queue ? 0 : QUEUES) | (gates ? GATES : 0);
 
 	return !(test->needs & ~has) &&
 	       (!mode->all_shims || test->with_all_shims);

@@ -23,7 +23,7 @@ static bool has_module;
 static struct {
 	struct peer peer;
 	sem_t go, idle;
-} *shared;
+} * shared;
 
 void set_hint(uint32_t queue, enum xsched_hint hint, int value)
 {

@@ -1,0 +1,119 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * cuDLA has no way of its own to wait. In hybrid mode a CUDA event tells when a
+ * task has ended, and in standalone mode a copy of the program's own fence.
+ * Both are polled. Any answer but "not yet" counts as an end.
+ */
+#include <pthread.h>
+#include <stdlib.h>
+
+#include "cudla.h"
+
+/* One thread at a time may use a wait context. */
+static pthread_mutex_t waiter_lock = PTHREAD_MUTEX_INITIALIZER;
+static void *waiter;
+
+/* Each submission brings its own event, or has none to be had. */
+static void *mark(void *handle, void *context)
+{
+	return NULL;
+}
+
+/* Called by the thread that has submitted, so the context is the right one. */
+void *xs_cudla_event(void *stream)
+{
+	void *event;
+
+	if (!REAL(cuEventCreate) ||
+	    REAL(cuEventCreate)(&event, CU_EVENT_DISABLE_TIMING))
+		return NULL;
+	if (!REAL(cuEventRecord)(event, stream))
+		return event;
+	REAL(cuEventDestroy_v2)(event);
+	return NULL;
+}
+
+/* In any other mode, a query would break another thread's capture. */
+static bool event_finished(void *event)
+{
+	int mode = CU_CAPTURE_RELAXED, err;
+
+	REAL(cuThreadExchangeStreamCaptureMode)(&mode);
+	err = REAL(cuEventQuery)(event);
+	REAL(cuThreadExchangeStreamCaptureMode)(&mode);
+	return err != CU_ERROR_NOT_READY;
+}
+
+static void event_release(void *event)
+{
+	REAL(cuEventDestroy_v2)(event);
+}
+
+const struct xs_backend xs_cudla_hybrid = {
+	.mark = mark,
+	.finished = event_finished,
+	.release = event_release,
+};
+
+/*
+ * A fence can be waited for only with a context of the same NvSciSync module,
+ * and does not tell which that is. Programs that have no cuDLA come here too.
+ */
+int NvSciSyncCpuWaitContextAlloc(void *module, void **context)
+{
+	typeof(&NvSciSyncCpuWaitContextAlloc) real =
+		xs_real_loaded(&xs_cudla_symbols
+				       [XS_NvSciSyncCpuWaitContextAlloc]);
+	int err = real ? real(module, context) : NVSCI_ERROR_NOT_IMPLEMENTED;
+	void *own;
+
+	if (err || !xs_runtime_bind(NULL, false))
+		return err;
+	pthread_mutex_lock(&waiter_lock);
+	if (!waiter && !real(module, &own))
+		WRITE_ONCE(waiter, own);
+	pthread_mutex_unlock(&waiter_lock);
+	return 0;
+}
+
+void *xs_cudla_fence(const struct cudla_task *task)
+{
+	const struct cudla_signals *signals = task->signals;
+
+	if (!signals || !signals->fences || !READ_ONCE(waiter))
+		return NULL;
+	for (u32 i = 0; i < signals->count; i++) {
+		const struct cudla_fence *end = &signals->fences[i];
+		struct nvsci_fence *copy;
+
+		if (end->type != CUDLA_FENCE_AT_END || !end->fence)
+			continue;
+		copy = calloc(1, sizeof(*copy));
+		if (copy && !REAL(NvSciSyncFenceDup)(end->fence, copy))
+			return copy;
+		free(copy);
+	}
+	return NULL;
+}
+
+static bool fence_finished(void *fence)
+{
+	int err;
+
+	pthread_mutex_lock(&waiter_lock);
+	err = REAL(NvSciSyncFenceWait)(fence, waiter, 0);
+	pthread_mutex_unlock(&waiter_lock);
+	return err != NVSCI_ERROR_TIMEOUT;
+}
+
+static void fence_release(void *fence)
+{
+	REAL(NvSciSyncFenceClear)(fence);
+	free(fence);
+}
+
+const struct xs_backend xs_cudla_standalone = {
+	.mark = mark,
+	.finished = fence_finished,
+	.release = fence_release,
+};

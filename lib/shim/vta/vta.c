@@ -1,0 +1,148 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * VTA boards that are driven through their registers. VTADeviceRun() writes
+ * those and polls, so two at once would corrupt each other. A grant does not
+ * exclude: equals share one, and an urgent one comes without waiting for a
+ * drain. So each run also takes a lock, with a scheduler or without.
+ */
+#include <fcntl.h>
+#include <limits.h>
+#include <pthread.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "lib/shim/interpose.h"
+
+#define LOCK_VARIABLE "XSCHED_VTA_LOCK"
+#define LOCK_PATH "/run/lock/xsched-vta"
+#define LOCK_FLAGS (O_WRONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK)
+#define LOCK_MODE 0666
+#define VTA_FAILED 1
+
+/* The address has 32 bits or 64, and one register either way. */
+XS_EXPORT int VTADeviceRun(void *device, u64 address, u32 count, u32 patience);
+
+enum {
+	RUN,
+	OPENCL,
+	NR_FUNCTIONS
+};
+
+static struct xs_symbol symbols[NR_FUNCTIONS] = {
+	[RUN] = { "VTADeviceRun", VTADeviceRun, NULL },
+	[OPENCL] = { "clGetPlatformIDs", NULL, NULL },
+};
+
+const struct xs_shim xs_shim = {
+	.prefix = "VTA",
+	.variable = "XSCHED_VTA_LIB",
+	.soname = "libvta.so",
+	.anchor = "VTADeviceAlloc",
+	.symbols = symbols,
+	.nr_symbols = NR_FUNCTIONS,
+};
+
+/* A run has ended when its call returns, so there are never any events. */
+static void *mark(void *handle, void *context)
+{
+	return NULL;
+}
+
+static const struct xs_backend backend = { .mark = mark };
+
+/* A record lock belongs to the process, so this keeps its threads apart. */
+static pthread_mutex_t board = PTHREAD_MUTEX_INITIALIZER;
+static char lock_path[PATH_MAX];
+static bool through_opencl, opened;
+
+static void after_fork_in_child(void)
+{
+	pthread_mutex_init(&board, NULL);
+	opened = false;
+}
+
+static void set_up(void)
+{
+	through_opencl = xs_real(&symbols[OPENCL]);
+	if (!xs_library_path(LOCK_VARIABLE, lock_path, sizeof(lock_path)))
+		strcpy(lock_path, LOCK_PATH);
+	pthread_atfork(NULL, NULL, after_fork_in_child);
+}
+
+/* In a sticky folder, O_CREAT is refused on another user's file. */
+static int open_lock(void)
+{
+	int fd = open(lock_path, LOCK_FLAGS);
+
+	if (fd >= 0 || errno != ENOENT)
+		return fd;
+	fd = open(lock_path, LOCK_FLAGS | O_CREAT | O_EXCL, LOCK_MODE);
+	if (fd >= 0)
+		fchmod(fd, LOCK_MODE);
+	return fd < 0 && errno == EEXIST ? open(lock_path, LOCK_FLAGS) : fd;
+}
+
+/*
+ * Returns a file to close, or -1. Unlike flock(), this kind of lock ends with
+ * its process even if a child has the file.
+ */
+static int lock_board(void)
+{
+	struct flock whole = { .l_type = F_WRLCK };
+	int fd = open_lock(), err = fd < 0;
+	static bool warned;
+
+	while (fd >= 0 && (err = fcntl(fd, F_SETLKW, &whole)) && errno == EINTR)
+		;
+	if (err && !warned)
+		xs_warn("cannot lock %s, so other programs may disturb the VTA: %s; set %s",
+			lock_path, strerror(errno), LOCK_VARIABLE);
+	warned |= err;
+	return fd;
+}
+
+/* One queue serves the whole process. */
+static struct xs_stream *stream(void)
+{
+	static const struct xs_stream_desc desc = {
+		.backend = &backend,
+		.handle = &board,
+		.key = "vta:0",
+		.callers_only = true,
+	};
+
+	if (!opened)
+		xs_stream_open(&desc);
+	opened = true;
+	return xs_stream_find(&backend, desc.handle);
+}
+
+int VTADeviceRun(void *device, u64 address, u32 count, u32 patience)
+{
+	static pthread_once_t once = PTHREAD_ONCE_INIT;
+	typeof(&VTADeviceRun) real = xs_real(&symbols[RUN]);
+	struct xs_call call = { .signature = xs_magnitude(count),
+				.blocking = true };
+	struct xs_stream *s;
+	bool entered;
+	int fd, err;
+
+	if (!real)
+		return VTA_FAILED;
+	pthread_once(&once, set_up);
+	if (through_opencl)
+		return real(device, address, count, patience);
+
+	/* The grant comes first, or a program that must wait would lock. */
+	pthread_mutex_lock(&board);
+	s = stream();
+	entered = s && xs_enter(s, &call);
+	fd = lock_board();
+	err = real(device, address, count, patience);
+	if (fd >= 0)
+		close(fd);
+	if (entered)
+		xs_leave(s, &call, true, NULL);
+	pthread_mutex_unlock(&board);
+	return err;
+}
