@@ -1,0 +1,126 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * The wrappers and the table of functions, both made from calls.h.
+ */
+#include <stdio.h>
+
+#include "hip.h"
+
+#define NAME_SIZE 64
+
+#define ENTRY(name, symbol, null, parameters, ...) \
+	XS_EXPORT int name(XS_WORDS(parameters, XS_PARAM)) __asm__(symbol);
+#define BY_HAND(name) XS_EXPORT int name(void);
+#define USED(name)
+#include "calls.h"
+
+static struct xs_symbol symbols[XS_HIP_NR_FUNCTIONS] = {
+#define ENTRY(name, symbol, ...) { symbol, name, NULL },
+#define BY_HAND(name) { #name, name, NULL },
+#define USED(name) { #name, NULL, NULL },
+#include "calls.h"
+};
+
+const struct xs_shim xs_shim = {
+	.prefix = "hip _Z24hip",
+	.variable = "XSCHED_HIP_LIB",
+	.soname = "libamdhip64.so",
+	.anchor = "hipGetDevice",
+	.symbols = symbols,
+	.nr_symbols = XS_HIP_NR_FUNCTIONS,
+};
+
+void *xs_hip_real(enum xs_hip_function function)
+{
+	return xs_real(&symbols[function]);
+}
+
+/* The runtime may have answered with the twin of what was asked for. */
+static void looked_up(struct xs_held_call *c, int err)
+{
+	void **found = c->pointer;
+	char name[NAME_SIZE];
+
+	for (int twin = 0; twin < 2 && !err; twin++) {
+		struct xs_symbol *symbol;
+
+		snprintf(name, sizeof(name), "%s%s", symbols[c->number].name,
+			 twin ? "_spt" : "");
+		symbol = xs_wrapped_symbol(name);
+		if (symbol && *found && *found == xs_real(symbol))
+			*found = symbol->wrapper;
+	}
+}
+
+static void xs_hip_look_up(struct xs_held_call *c, const char *name,
+			   void **found)
+{
+	const struct xs_symbol *symbol = xs_wrapped_symbol(name);
+
+	if (!symbol || !found)
+		return;
+	c->pointer = found;
+	c->number = symbol - symbols;
+	c->after = looked_up;
+}
+
+/* The upper half of a 32-bit argument's word is undefined. */
+static inline u64 low(const void *word)
+{
+	return (u32)(uintptr_t)word;
+}
+
+/* Shapes. */
+static inline u64 object(const void *handle)
+{
+	return xs_hash((uintptr_t)handle, 64);
+}
+
+static inline u64 bytes(const void *size)
+{
+	return xs_magnitude((uintptr_t)size);
+}
+
+static inline u64 area(const void *width, const void *height)
+{
+	return xs_magnitude((uintptr_t)width * (uintptr_t)height);
+}
+
+static inline u64 volume(struct xs_hip_extent size)
+{
+	return xs_magnitude(size.width * size.height * size.depth);
+}
+
+static inline u64 grid(const void *kernel, struct xs_hip_dim3 size)
+{
+	return object(kernel) + xs_magnitude((u64)size.x * size.y * size.z);
+}
+
+static inline u64 sizes(const void *kernel, void *x, void *y, void *z)
+{
+	return object(kernel) + xs_magnitude(low(x) * low(y) * low(z));
+}
+
+#define STREAM(stream) ((stream) ?: default_stream)
+
+#define ENTRY(name, symbol, null, parameters, handler, ...)          \
+	int name(XS_WORDS(parameters, XS_PARAM))                     \
+	{                                                            \
+		typeof(&name) real = xs_real(&symbols[XS_##name]);   \
+		void *default_stream __attribute__((unused)) = null; \
+		struct xs_held_call call = { .function = real };     \
+		int err;                                             \
+                                                                     \
+		if (!real)                                           \
+			return XS_HIP_NOT_SUPPORTED;                 \
+		if (!xs_held_depth++)                                \
+			xs_hip_##handler(&call, ##__VA_ARGS__);      \
+		err = real(XS_WORDS(parameters, XS_ARG));            \
+		xs_hip_error_replaced();                             \
+		xs_held_end(&call, err);                             \
+		xs_held_depth--;                                     \
+		return err;                                          \
+	}
+#define BY_HAND(name)
+#define USED(name)
+#include "calls.h"

@@ -1,0 +1,87 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/*
+ * Every Level Zero function that the shim wraps or calls. The includer defines:
+ *
+ * WRAP(name, count, handler, arguments...)
+ *	returns a result and takes @count integers or pointers, a1, a2...
+ *	Before the real call, xs_ze_@handler() is given the @arguments.
+ * USED(name)
+ *	is only called by the shim.
+ *
+ * An append has its list, a shape, and its events.
+ */
+
+#define APPEND(name, count, shape, events) \
+	WRAP(zeCommandListAppend##name, count, append, STREAM(a1), shape, events)
+
+/* clang-format off */
+APPEND(LaunchKernel, 6, kernel(a2, a3), EVENTS(a4, a5, a6))
+APPEND(LaunchCooperativeKernel, 6, kernel(a2, a3), EVENTS(a4, a5, a6))
+APPEND(LaunchKernelIndirect, 6, kernel(a2, NULL), EVENTS(a4, a5, a6))
+APPEND(LaunchMultipleKernelsIndirect, 8, low(a2), EVENTS(a6, a7, a8))
+APPEND(MemoryCopy, 7, bytes(a4), EVENTS(a5, a6, a7))
+APPEND(MemoryCopyFromContext, 8, bytes(a5), EVENTS(a6, a7, a8))
+APPEND(MemoryCopyRegion, 12, 0, EVENTS(a10, a11, a12))
+APPEND(MemoryFill, 8, bytes(a5), EVENTS(a6, a7, a8))
+APPEND(MemoryPrefetch, 3, bytes(a3), EVENTS(NULL, NULL, NULL))
+APPEND(MemAdvise, 5, 0, EVENTS(NULL, NULL, NULL))
+APPEND(ImageCopy, 6, 0, EVENTS(a4, a5, a6))
+APPEND(ImageCopyRegion, 8, 0, EVENTS(a6, a7, a8))
+APPEND(ImageCopyToMemory, 7, 0, EVENTS(a5, a6, a7))
+APPEND(ImageCopyFromMemory, 7, 0, EVENTS(a5, a6, a7))
+APPEND(ImageCopyToMemoryExt, 9, 0, EVENTS(a7, a8, a9))
+APPEND(ImageCopyFromMemoryExt, 9, 0, EVENTS(a7, a8, a9))
+APPEND(Barrier, 4, 0, EVENTS(a2, a3, a4))
+APPEND(MemoryRangesBarrier, 7, 0, EVENTS(a5, a6, a7))
+APPEND(SignalEvent, 2, 0, EVENTS(a2, NULL, NULL))
+APPEND(WaitOnEvents, 3, 0, EVENTS(NULL, a2, a3))
+APPEND(WriteGlobalTimestamp, 5, 0, EVENTS(a3, a4, a5))
+APPEND(QueryKernelTimestamps, 8, 0, EVENTS(a6, a7, a8))
+APPEND(SignalExternalSemaphoreExt, 7, 0, EVENTS(a5, a6, a7))
+APPEND(WaitExternalSemaphoreExt, 7, 0, EVENTS(a5, a6, a7))
+WRAP(zeCommandListAppendEventReset, 2, append_reset, STREAM(a1), a2)
+WRAP(zetCommandListAppendMetricQueryBegin, 2, append, STREAM(a1), 0,
+     EVENTS(NULL, NULL, NULL))
+WRAP(zetCommandListAppendMetricQueryEnd, 5, append, STREAM(a1), 0,
+     EVENTS(a3, a4, a5))
+WRAP(zetCommandListAppendMetricMemoryBarrier, 1, append, STREAM(a1), 0,
+     EVENTS(NULL, NULL, NULL))
+WRAP(zetCommandListAppendMetricStreamerMarker, 3, append, STREAM(a1), 0,
+     EVENTS(NULL, NULL, NULL))
+
+WRAP(zeCommandQueueExecuteCommandLists, 4, execute, STREAM(a1), low(a2), a3,
+     EVENTS(a4, NULL, NULL))
+WRAP(zeCommandListImmediateAppendCommandListsExp, 6, execute, STREAM(a1),
+     low(a2), a3, EVENTS(a4, a5, a6))
+
+WRAP(zeCommandQueueCreate, 4, create_stream, a1, a2, a3, a4, false)
+WRAP(zeCommandListCreateImmediate, 4, create_stream, a1, a2, a3, a4, true)
+WRAP(zeCommandListCreate, 4, create_list, a4)
+WRAP(zeCommandListClose, 1, let_go, STREAM(a1))
+WRAP(zeCommandListReset, 1, reset_list, STREAM(a1))
+WRAP(zeCommandListDestroy, 1, destroy, STREAM(a1))
+WRAP(zeCommandQueueDestroy, 1, destroy, STREAM(a1))
+WRAP(zeContextDestroy, 1, destroy_context, a1)
+WRAP(zeDriverGetExtensionFunctionAddress, 3, extension, a2)
+
+WRAP(zeCommandQueueSynchronize, 2, sync_queue, STREAM(a1))
+WRAP(zeCommandListHostSynchronize, 2, sync_list, STREAM(a1))
+WRAP(zeEventHostSynchronize, 2, sync_event, a1)
+WRAP(zeEventQueryStatus, 1, sync_event, a1)
+WRAP(zeFenceHostSynchronize, 2, sync_event, a1)
+WRAP(zeFenceQueryStatus, 1, sync_event, a1)
+WRAP(zeEventHostSignal, 1, forget, a1)
+WRAP(zeEventHostReset, 1, forget, a1)
+WRAP(zeEventDestroy, 1, forget, a1)
+WRAP(zeFenceReset, 1, forget, a1)
+WRAP(zeFenceDestroy, 1, forget, a1)
+
+USED(zeDevicePciGetPropertiesExt)
+USED(zeEventCreate)
+USED(zeEventPoolCreate)
+USED(zeEventPoolDestroy)
+USED(zeFenceCreate)
+/* clang-format on */
+
+#undef WRAP
+#undef USED

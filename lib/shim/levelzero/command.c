@@ -1,0 +1,131 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * Submissions, and the events that they wait for.
+ *
+ * Work may wait for an event that the host will signal only after further
+ * submissions. The engine is told of such work, and lets the thread go on.
+ */
+#include "levelzero.h"
+
+/* Returns whether @event is unsignalled, and no known stream will signal it. */
+static bool follow(struct xs_stream *s, void *event, enum xs_ze_use use,
+		   u64 ticket)
+{
+	struct xs_stream *source;
+	bool waits;
+
+	if (use == XS_ZE_SIGNALS)
+		xs_held_note_event(s, event, ticket);
+	if (use == XS_ZE_RESETS)
+		xs_held_forget_event(event);
+	if (use != XS_ZE_WAITS)
+		return false;
+
+	/* An event that the host cannot see counts as signalled. */
+	source = xs_held_source(event);
+	waits = source != s &&
+		CALL(zeEventQueryStatus, event) == XS_ZE_NOT_READY;
+	if (waits && source)
+		xs_depend_on_stream(s, source);
+	xs_stream_put(source);
+	return waits && !source;
+}
+
+/* The program may reset or destroy its event at any time, so a mark is used. */
+static void wait_for_host(struct xs_stream *s)
+{
+	const struct xs_stream_desc *desc = xs_stream_desc(s);
+	void *mark = desc->backend->mark(desc->handle, desc->context);
+
+	if (mark)
+		xs_depend(s, NULL, mark, NULL);
+}
+
+static void follow_events(struct xs_ze_call *c)
+{
+	struct xs_stream *s = c->held.stream;
+	bool blocked = false;
+
+	for (u32 i = 0; i < c->events.nr_waits; i++)
+		blocked |= follow(s, c->events.waits[i], XS_ZE_WAITS, 0);
+	/* With no ticket: the rest of a list may outlast its events. */
+	for (u32 i = 0; i < c->nr_lists; i++) {
+		const struct xs_ze_list *list = xs_ze_list(c->lists[i]);
+
+		for (size_t at = 0; list && at < list->count; at++)
+			blocked |= follow(s, list->steps[at].event,
+					  list->steps[at].use, 0);
+	}
+	if (blocked)
+		wait_for_host(s);
+	if (c->events.signal)
+		follow(s, c->events.signal, XS_ZE_SIGNALS, xs_sync_begin());
+	if (c->events.reset)
+		follow(s, c->events.reset, XS_ZE_RESETS, 0);
+}
+
+static void submitted(struct xs_held_call *held, int err)
+{
+	struct xs_ze_stream *st = xs_held_of(held->stream);
+	struct xs_ze_call *c = (void *)held;
+
+	pthread_mutex_unlock(&st->submitting);
+	if (c->leave)
+		c->leave(held, err);
+	if (!err && !st->synchronous)
+		follow_events(c);
+}
+
+/* Returns false if @handle is no scheduled queue or immediate list. */
+static bool submit(struct xs_ze_call *c, void *handle, u64 shape)
+{
+	struct xs_ze_stream *st;
+
+	c->held.stream = xs_held_get(handle);
+	if (!c->held.stream)
+		return false;
+	st = xs_held_of(c->held.stream);
+	xs_held_submit(&c->held, shape, st->synchronous);
+	c->leave = c->held.after;
+	c->held.after = submitted;
+	pthread_mutex_lock(&st->submitting);
+	return true;
+}
+
+static void recorded(struct xs_held_call *held, int err)
+{
+	const struct xs_ze_call *c = (void *)held;
+	struct xs_ze_list *list = err ? NULL : xs_ze_list(held->pointer);
+
+	if (!list)
+		return;
+	for (u32 i = 0; i < c->events.nr_waits; i++)
+		xs_ze_list_add(list, c->events.waits[i], XS_ZE_WAITS);
+	xs_ze_list_add(list, c->events.signal, XS_ZE_SIGNALS);
+	xs_ze_list_add(list, c->events.reset, XS_ZE_RESETS);
+}
+
+void xs_ze_append(struct xs_ze_call *c, void *list, u64 shape,
+		  struct xs_ze_events events)
+{
+	c->events = events;
+	if (submit(c, list, shape))
+		return;
+	c->held.pointer = list;
+	c->held.after = recorded;
+}
+
+void xs_ze_append_reset(struct xs_ze_call *c, void *list, void *event)
+{
+	xs_ze_append(c, list, 0, (struct xs_ze_events){ .reset = event });
+}
+
+/* The lists of one call are one command. */
+void xs_ze_execute(struct xs_ze_call *c, void *stream, u32 count, void **lists,
+		   struct xs_ze_events events)
+{
+	c->events = events;
+	c->lists = lists;
+	c->nr_lists = lists ? count : 0;
+	submit(c, stream, xs_hash_bytes(0, lists, c->nr_lists * sizeof(*lists)));
+}

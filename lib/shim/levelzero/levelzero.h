@@ -1,0 +1,117 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+#ifndef XS_LEVELZERO_H
+#define XS_LEVELZERO_H
+
+#include "lib/shim/held.h"
+#include "types.h"
+
+enum xs_ze_function {
+#define WRAP(name, ...) XS_##name,
+#define USED WRAP
+#include "calls.h"
+	XS_ZE_NR_FUNCTIONS
+};
+
+/**
+ * struct xs_ze_stream - the engine's context for a queue or an immediate list
+ * @held: its owner is its context
+ * @handle: the queue or the list
+ * @device: its device
+ * @ordinal: its group of engines
+ * @immediate: whether it is a list
+ * @synchronous: whether a submission returns only when it has ended
+ * @submitting: keeps marks out of the program's calls: a list is not thread-safe
+ */
+struct xs_ze_stream {
+	struct xs_held held;
+	void *handle;
+	void *device;
+	u32 ordinal;
+	bool immediate;
+	bool synchronous;
+	pthread_mutex_t submitting; /* held only around the real call */
+};
+
+/* Those of one call. A fence does as @signal. */
+struct xs_ze_events {
+	void *signal;
+	u32 nr_waits;
+	void **waits;
+	void *reset;
+};
+
+/**
+ * struct xs_ze_call - a wrapped call in progress
+ * @held: comes first, since its handlers are given that
+ * @leave: ends a submission that the engine knows of, or is NULL
+ * @events: of a submission
+ * @lists: the regular lists that it runs
+ * @nr_lists: how many
+ * @made: a stream that is being created
+ */
+struct xs_ze_call {
+	struct xs_held_call held;
+	void (*leave)(struct xs_held_call *c, int err);
+	struct xs_ze_events events;
+	void **lists;
+	u32 nr_lists;
+	struct xs_ze_stream made;
+};
+
+/* symbols.c */
+void *xs_ze_real(enum xs_ze_function function);
+
+/* Calls the loader's own function. The arguments must have the right types. */
+#define CALL(name, ...)                                                       \
+	({                                                                    \
+		int (*real_)(XS_PARAMS(__VA_ARGS__)) = xs_ze_real(XS_##name); \
+		real_ ? real_(__VA_ARGS__) : XS_ZE_UNSUPPORTED;               \
+	})
+
+/* backend.c */
+extern const struct xs_held_ops xs_ze_ops;
+
+/* command.c */
+void xs_ze_append(struct xs_ze_call *c, void *list, u64 shape,
+		  struct xs_ze_events events);
+void xs_ze_append_reset(struct xs_ze_call *c, void *list, void *event);
+void xs_ze_execute(struct xs_ze_call *c, void *stream, u32 count, void **lists,
+		   struct xs_ze_events events);
+
+/* list.c */
+enum xs_ze_use {
+	XS_ZE_WAITS,
+	XS_ZE_SIGNALS,
+	XS_ZE_RESETS
+};
+
+/* What a regular list does with events, in order. */
+struct xs_ze_list {
+	size_t count, room;
+	struct xs_ze_step {
+		void *event;
+		enum xs_ze_use use;
+	} *steps;
+};
+
+struct xs_ze_list *xs_ze_list(void *handle);
+void xs_ze_list_add(struct xs_ze_list *list, void *event, enum xs_ze_use use);
+void xs_ze_list_forget(void *handle);
+void xs_ze_create_list(struct xs_ze_call *c, void **made);
+void xs_ze_reset_list(struct xs_ze_call *c, void *handle);
+
+/* stream.c */
+void xs_ze_create_stream(struct xs_ze_call *c, void *context, void *device,
+			 const struct xs_ze_queue_desc *desc, void **made,
+			 bool immediate);
+void xs_ze_let_go(struct xs_ze_call *c, void *list);
+void xs_ze_sync_list(struct xs_ze_call *c, void *list);
+void xs_ze_destroy(struct xs_ze_call *c, void *handle);
+void xs_ze_extension(struct xs_ze_call *c, const char *name);
+
+#define xs_ze_sync_queue(c, queue) xs_held_sync_stream(&(c)->held, queue)
+#define xs_ze_sync_event(c, event) xs_held_sync_event(&(c)->held, event)
+#define xs_ze_forget(c, event) xs_held_forget_event(event)
+#define xs_ze_destroy_context(c, context) xs_held_tear_down_all(context)
+
+#endif /* XS_LEVELZERO_H */

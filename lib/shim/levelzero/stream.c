@@ -1,0 +1,91 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * Command queues and immediate lists, each of which is a stream.
+ */
+#include <stdio.h>
+
+#include "levelzero.h"
+#include "uapi/xsched.h"
+
+/* Atomic: whether the program can append by ways that the shim does not see. */
+static bool unseen_appends;
+
+/* The loader's handles mean nothing to another process, so none is in a key. */
+static void device_key(void *device, char *key, size_t size)
+{
+	struct xs_ze_pci pci = { .stype = XS_ZE_PCI_PROPERTIES };
+
+	if (CALL(zeDevicePciGetPropertiesExt, device, &pci))
+		snprintf(key, size, "levelzero");
+	else
+		snprintf(key, size, "pci:%04x:%02x:%02x.%x", pci.domain,
+			 pci.bus, pci.device, pci.function);
+}
+
+static void created(struct xs_held_call *held, int err)
+{
+	struct xs_ze_stream *st = &((struct xs_ze_call *)held)->made;
+	char key[XSCHED_KEY_SIZE];
+	struct xs_stream_desc desc = {
+		.context = st,
+		.key = key,
+		.callers_only = st->immediate && READ_ONCE(unseen_appends),
+	};
+
+	if (err || !xs_connect())
+		return;
+	st->handle = *(void **)held->pointer;
+	desc.handle = st->handle;
+	device_key(st->device, key, sizeof(key));
+	held->stream = xs_held_open(&desc, sizeof(*st));
+}
+
+void xs_ze_create_stream(struct xs_ze_call *c, void *context, void *device,
+			 const struct xs_ze_queue_desc *desc, void **made,
+			 bool immediate)
+{
+	if (!desc)
+		return;
+	c->made = (struct xs_ze_stream){
+		.held = { .ops = &xs_ze_ops, .owner = context },
+		.device = device,
+		.ordinal = desc->ordinal,
+		.immediate = immediate,
+		.synchronous = desc->mode == XS_ZE_SYNCHRONOUS,
+		.submitting = PTHREAD_MUTEX_INITIALIZER,
+	};
+	c->held.pointer = made;
+	c->held.after = created;
+}
+
+/* For calls that must have an immediate list to themselves, and may be long. */
+void xs_ze_let_go(struct xs_ze_call *c, void *list)
+{
+	struct xs_stream *s = xs_held_get(list);
+
+	if (s)
+		xs_stream_let_go(s);
+	xs_stream_put(s);
+}
+
+void xs_ze_sync_list(struct xs_ze_call *c, void *list)
+{
+	xs_ze_let_go(c, list);
+	xs_held_sync_stream(&c->held, list);
+}
+
+/* The program has seen to it that its own work has ended, but not our marks. */
+void xs_ze_destroy(struct xs_ze_call *c, void *handle)
+{
+	xs_ze_list_forget(handle);
+	c->held.stream = xs_held_get(handle);
+	if (c->held.stream)
+		xs_held_tear_down(c->held.stream);
+}
+
+/* A mark from another thread could meet a driver's own append on the list. */
+void xs_ze_extension(struct xs_ze_call *c, const char *name)
+{
+	if (name && strstr(name, "Append"))
+		WRITE_ONCE(unseen_appends, true);
+}

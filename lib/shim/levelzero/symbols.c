@@ -1,0 +1,71 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * The wrappers and the table of functions, both made from calls.h. They stand
+ * in front of the loader, whose own look-ups of its drivers' tables pass by.
+ */
+#include "levelzero.h"
+
+#define WRAP(name, count, ...) XS_EXPORT int name(XS_WORDS(count, XS_PARAM));
+#define USED(name)
+#include "calls.h"
+
+static struct xs_symbol symbols[XS_ZE_NR_FUNCTIONS] = {
+#define WRAP(name, ...) { #name, name, NULL },
+#define USED(name) { #name, NULL, NULL },
+#include "calls.h"
+};
+
+const struct xs_shim xs_shim = {
+	.prefix = "ze",
+	.variable = "XSCHED_LEVELZERO_LIB",
+	.soname = "libze_loader.so.1",
+	.anchor = "zeInit",
+	.symbols = symbols,
+	.nr_symbols = XS_ZE_NR_FUNCTIONS,
+};
+
+void *xs_ze_real(enum xs_ze_function function)
+{
+	return xs_real(&symbols[function]);
+}
+
+/* The upper half of a 32-bit argument's word is undefined. */
+static inline u32 low(const void *word)
+{
+	return (uintptr_t)word;
+}
+
+/* Shapes. */
+static inline u64 bytes(const void *size)
+{
+	return xs_magnitude((uintptr_t)size);
+}
+
+static inline u64 kernel(const void *handle, const struct xs_ze_groups *size)
+{
+	return xs_hash((uintptr_t)handle, 64) +
+	       (size ? xs_magnitude((u64)size->x * size->y * size->z) : 0);
+}
+
+#define STREAM(handle) handle
+#define EVENTS(signal, count, waits) \
+	((struct xs_ze_events){ signal, (waits) ? low(count) : 0, waits, NULL })
+
+#define WRAP(name, count, handler, ...)                             \
+	int name(XS_WORDS(count, XS_PARAM))                         \
+	{                                                           \
+		typeof(&name) real = xs_real(&symbols[XS_##name]);  \
+		struct xs_ze_call call = { .held.function = real }; \
+		int err;                                            \
+                                                                    \
+		if (!real)                                          \
+			return XS_ZE_UNSUPPORTED;                   \
+		if (!xs_held_depth++)                               \
+			xs_ze_##handler(&call, ##__VA_ARGS__);      \
+		err = real(XS_WORDS(count, XS_ARG));                \
+		xs_held_end(&call.held, err);                       \
+		xs_held_depth--;                                    \
+		return err;                                         \
+	}
+#define USED(name)
+#include "calls.h"
