@@ -3,10 +3,6 @@
  * VPI for the engine. Each call chooses its own hardware, so a stream has a
  * queue on each that it has used. A mark is an event, and is polled.
  */
-#include <pthread.h>
-#include <stdlib.h>
-
-#include "lib/shim/notes.h"
 #include "vpi.h"
 
 static const struct {
@@ -19,54 +15,50 @@ static const struct {
 
 #define NR_ENGINES (sizeof(engines) / sizeof(*engines))
 
-/* A stream on one engine. @closed is atomic. */
+/* A stream on one engine. Its owner is its context. */
 struct lane {
+	struct xs_held held;
 	void *stream;
-	void *context;
-	bool closed;
 };
 
-static pthread_mutex_t open_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct xs_notes unscheduled;
 
 /* An event belongs to the context that is current when it is made. */
-static void *mark(void *handle, void *data)
+static void *create(struct xs_held *h)
 {
-	const struct lane *lane = data;
-	void *event = NULL, *popped;
+	void *event, *popped;
 
-	if (REAL(vpiContextPush)(lane->context))
+	if (CALL(vpiContextPush, h->owner))
 		return NULL;
-	if (!REAL(vpiEventCreate)(VPI_EVENT_DISABLE_TIMESTAMP, &event) &&
-	    REAL(vpiEventRecord)(event, lane->stream)) {
-		REAL(vpiEventDestroy)(event);
+	if (CALL(vpiEventCreate, VPI_EVENT_DISABLE_TIMESTAMP, &event))
 		event = NULL;
-	}
-	REAL(vpiContextPop)(&popped);
-	/* A stream that is not greedy starts nothing by itself. */
-	if (event)
-		REAL(vpiStreamFlush)(lane->stream);
+	CALL(vpiContextPop, &popped);
 	return event;
 }
 
-static bool finished(void *event)
+/* A stream that is not greedy starts nothing by itself. */
+static bool record(struct xs_held *h, void *event)
+{
+	void *stream = container_of(h, struct lane, held)->stream;
+
+	return !CALL(vpiEventRecord, event, stream) &&
+	       !CALL(vpiStreamFlush, stream);
+}
+
+static bool ended(struct xs_held *h, void *event)
 {
 	int state = 0;
 
-	return REAL(vpiEventQuery)(event, &state) ||
+	return CALL(vpiEventQuery, event, &state) ||
 	       state == VPI_EVENT_STATE_SIGNALED;
 }
 
-static void release(void *event)
+static void destroy(struct xs_held *h, void *event)
 {
-	REAL(vpiEventDestroy)(event);
+	CALL(vpiEventDestroy, event);
 }
 
-static const struct xs_backend backend = {
-	.mark = mark,
-	.finished = finished,
-	.release = release,
-};
+static const struct xs_held_ops ops = { create, record, ended, destroy };
 
 /* A stream is larger than there are engines, so these name nothing else. */
 static void *handle_of(void *stream, size_t engine)
@@ -74,69 +66,20 @@ static void *handle_of(void *stream, size_t engine)
 	return (char *)stream + engine;
 }
 
-static struct lane *lane_of(struct xs_stream *s)
-{
-	return xs_stream_desc(s)->context;
-}
-
-static void close_lane(struct xs_stream *s)
-{
-	if (!__atomic_exchange_n(&lane_of(s)->closed, true, __ATOMIC_RELAXED))
-		xs_stream_close(&backend, xs_stream_desc(s)->handle);
-}
-
-/* With no @context, any will do. */
-static void tear_down(struct xs_stream *s, void *context)
-{
-	if (context && lane_of(s)->context != context)
-		return;
-	close_lane(s);
-	xs_stream_abandon(s);
-}
-
-/* The helper threads must not call a runtime that is being torn down. */
-static void at_exit(void)
-{
-	xs_streams_visit(&backend, tear_down, NULL);
-}
-
-static void after_fork_in_child(void)
-{
-	pthread_mutex_init(&open_lock, NULL);
-}
-
-static void watch_process(void)
-{
-	pthread_atfork(NULL, NULL, after_fork_in_child);
-	atexit(at_exit);
-}
-
 static struct xs_stream *open_lane(void *stream, size_t engine)
 {
-	static pthread_once_t once = PTHREAD_ONCE_INIT;
-	struct lane lane = { .stream = stream };
+	struct lane lane = { .held.ops = &ops, .stream = stream };
 	struct xs_stream_desc desc = {
-		.backend = &backend,
 		.handle = handle_of(stream, engine),
+		.context = &lane,
 		.key = engines[engine].key,
-		.free_context = free,
 	};
 	struct xs_stream *s;
 
 	if (xs_note_get(&unscheduled, stream, NULL) || !xs_connect() ||
-	    REAL(vpiContextGetCurrent)(&lane.context))
+	    CALL(vpiContextGetCurrent, &lane.held.owner))
 		return NULL;
-	pthread_once(&once, watch_process);
-
-	pthread_mutex_lock(&open_lock);
-	s = xs_stream_get(&backend, desc.handle);
-	desc.context = s ? NULL : malloc(sizeof(lane));
-	if (desc.context) {
-		memcpy(desc.context, &lane, sizeof(lane));
-		xs_stream_open(&desc);
-		s = xs_stream_get(&backend, desc.handle);
-	}
-	pthread_mutex_unlock(&open_lock);
+	s = xs_held_open(&desc, sizeof(lane));
 	if (!s)
 		xs_note_put(&unscheduled, stream, (struct xs_note){});
 	return s;
@@ -155,8 +98,8 @@ struct xs_stream *xs_vpi_stream(void *stream, u64 backends)
 		return NULL;
 	while (engine && engines[engine].backend != backends)
 		engine--;
-	return xs_stream_get(&backend, handle_of(stream, engine)) ?:
-		       open_lane(stream, engine);
+	return xs_held_get(handle_of(stream, engine)) ?:
+							open_lane(stream, engine);
 }
 
 /* A failure may have ended the work too. */
@@ -167,10 +110,9 @@ int vpiStreamSync(void *stream)
 
 	if (!REAL(vpiStreamSync))
 		return VPI_ERROR_NOT_IMPLEMENTED;
-	err = REAL(vpiStreamSync)(stream);
+	err = CALL(vpiStreamSync, stream);
 	for (size_t i = 0; i < NR_ENGINES; i++) {
-		struct xs_stream *s =
-			xs_stream_get(&backend, handle_of(stream, i));
+		struct xs_stream *s = xs_held_get(handle_of(stream, i));
 
 		if (s && err)
 			xs_stream_check(s);
@@ -190,11 +132,11 @@ void vpiStreamDestroy(void *stream)
 		return;
 	xs_note_take(&unscheduled, stream, NULL);
 	for (size_t i = 0; i < NR_ENGINES; i++) {
-		lanes[i] = xs_stream_get(&backend, handle_of(stream, i));
+		lanes[i] = xs_held_get(handle_of(stream, i));
 		if (lanes[i])
-			close_lane(lanes[i]);
+			xs_held_close(lanes[i]);
 	}
-	REAL(vpiStreamDestroy)(stream);
+	CALL(vpiStreamDestroy, stream);
 	for (size_t i = 0; i < NR_ENGINES; i++) {
 		if (lanes[i])
 			xs_stream_abandon(lanes[i]);
@@ -205,8 +147,7 @@ void vpiStreamDestroy(void *stream)
 /* Its streams and events go with it. */
 void vpiContextDestroy(void *context)
 {
-	if (context)
-		xs_streams_visit(&backend, tear_down, context);
+	xs_held_tear_down_all(context);
 	if (REAL(vpiContextDestroy))
-		REAL(vpiContextDestroy)(context);
+		CALL(vpiContextDestroy, context);
 }

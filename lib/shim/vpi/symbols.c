@@ -7,7 +7,6 @@
  * signature with enough of each passes any algorithm's arguments on unchanged.
  */
 #include "calls.h"
-#include "lib/shim/args.h"
 #include "vpi.h"
 
 #define PARAMS                                                         \
@@ -51,7 +50,7 @@ const struct xs_shim xs_shim = {
 	.nr_symbols = NR_FUNCTIONS,
 };
 
-/* The first argument of its own is an image or a payload: that sets its size. */
+/* Its third argument is an image or a payload, which sets its size. */
 static int submit(PARAMS, struct xs_symbol *symbol)
 {
 	struct xs_call call = {

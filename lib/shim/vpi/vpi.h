@@ -5,7 +5,7 @@
 #ifndef XS_VPI_H
 #define XS_VPI_H
 
-#include "lib/shim/interpose.h"
+#include "lib/shim/held.h"
 
 #define VPI_ERROR_NOT_IMPLEMENTED 1
 #define VPI_BACKEND_CUDA 2
@@ -45,6 +45,7 @@ enum {
 extern struct xs_symbol xs_vpi_symbols[];
 
 #define REAL(name) ((typeof(&(name)))xs_real(&xs_vpi_symbols[XS_##name]))
+#define CALL(name, ...) REAL(name)(__VA_ARGS__)
 
 struct xs_stream *xs_vpi_stream(void *stream, u64 backends);
 

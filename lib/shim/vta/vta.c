@@ -11,16 +11,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "lib/shim/interpose.h"
+#include "vta.h"
 
 #define LOCK_VARIABLE "XSCHED_VTA_LOCK"
 #define LOCK_PATH "/run/lock/xsched-vta"
 #define LOCK_FLAGS (O_WRONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK)
 #define LOCK_MODE 0666
-#define VTA_FAILED 1
-
-/* The address has 32 bits or 64, and one register either way. */
-XS_EXPORT int VTADeviceRun(void *device, u64 address, u32 count, u32 patience);
 
 enum {
 	RUN,

@@ -117,7 +117,7 @@ static void event_ends_with_its_work(void)
 }
 
 /* Two streams take turns on one cell, kept in order by events alone. */
-static void streams_wait_for_each_other(void)
+static void streams_wait_on_one_another(void)
 {
 	struct lane *lane = lane_new(), *other = lane_new();
 	void *events[ROUNDS], *last;
@@ -190,7 +190,7 @@ const struct test_case result_cases[] = {
 	{ "work_outlives_its_stream", work_outlives_its_stream },
 	{ "streams_come_and_go", streams_come_and_go },
 	{ "event_ends_with_its_work", event_ends_with_its_work, EVENTS },
-	{ "streams_wait_for_each_other", streams_wait_for_each_other, WAITS },
+	{ "streams_wait_on_one_another", streams_wait_on_one_another, WAITS },
 	{ "forks_with_work_in_flight", forks_with_work_in_flight },
 	{ "capture_and_replay", capture_and_replay, CAPTURE },
 	{},

@@ -20,10 +20,12 @@ static struct lane lanes[MAX_LANES];
 static unsigned int nr_lanes;
 static bool has_module;
 
-static struct {
+struct shared {
 	struct peer peer;
 	sem_t go, idle;
-} * shared;
+};
+
+static struct shared *shared;
 
 void set_hint(uint32_t queue, enum xsched_hint hint, int value)
 {

@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+#ifndef XS_VTA_H
+#define XS_VTA_H
+
+#include "lib/shim/interpose.h"
+
+#define VTA_FAILED 1
+
+/* The address has 32 bits or 64, and one register either way. */
+XS_EXPORT int VTADeviceRun(void *device, u64 address, u32 count, u32 patience);
+
+#endif /* XS_VTA_H */
