@@ -125,8 +125,8 @@ static void set_list(const char *variable, const char *head, const char *tail)
 }
 
 /*
- * Vulkan's loader enables every layer with a manifest in vulkan/implicit_layer.d
- * of a data directory. Of two copies, which have one name, it takes the first.
+ * Vulkan's loader enables the layers in vulkan/implicit_layer.d of each data
+ * directory. Of two copies, which have one name, it takes the first.
  */
 static void enable_layer(const struct shims *shims)
 {

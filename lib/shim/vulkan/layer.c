@@ -9,6 +9,8 @@
 #define INTERFACE_VERSION 2
 #define PROPERTIES2 "VK_KHR_get_physical_device_properties2"
 
+typedef int create_fn(const void *info, const void *allocator, void **handle);
+
 /* Slots are reused and never freed, so look-ups need no lock. */
 struct slot {
 	struct slot *next;
@@ -112,8 +114,7 @@ static int create_real(struct xvk_instance *instance,
 		       struct xvk_instance_info info, const void *allocator,
 		       void **handle)
 {
-	int (*create)(const void *info, const void *allocator, void **handle) =
-		(void *)instance->look_up(NULL, "vkCreateInstance");
+	create_fn *create;
 	const char **names = NULL;
 	int ret;
 
@@ -125,6 +126,7 @@ static int create_real(struct xvk_instance *instance,
 			return XVK_ERROR_OUT_OF_HOST_MEMORY;
 		info.extensions = names;
 	}
+	create = (create_fn *)instance->look_up(NULL, "vkCreateInstance");
 	ret = create(&info, allocator, handle);
 	free(names);
 	return ret;

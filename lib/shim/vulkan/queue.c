@@ -7,12 +7,17 @@
 
 #include "vulkan.h"
 
+static struct xvk_queue *first_queue(struct xvk_device *dev)
+{
+	/* Pairs with the release in queue_add(). */
+	return smp_load_acquire(&dev->queues);
+}
+
 struct xvk_queue *xvk_queue(struct xvk_device *dev, void *handle)
 {
 	struct xvk_queue *q;
 
-	xvk_for_each_queue(q, dev)
-	{
+	for (q = first_queue(dev); q; q = q->next) {
 		if (q->handle == handle)
 			break;
 	}
@@ -47,7 +52,7 @@ static void queue_add(struct xvk_device *dev, void *handle)
 		q->progress = xvk_timeline_create(dev);
 	if (q->progress)
 		q->gates = xvk_timeline_create(dev);
-	/* Pairs with the acquire in xvk_for_each_queue(). */
+	/* Pairs with the acquire in first_queue(). */
 	smp_store_release(&dev->queues, q);
 	xs_stream_open(&desc);
 }
@@ -83,8 +88,7 @@ void xvk_queues_destroy(struct xvk_device *dev)
 	/* The program has waited for its own signals, but not for ours. */
 	if (dev->queues)
 		dev->real.DeviceWaitIdle(dev->handle);
-	xvk_for_each_queue(q, dev)
-	{
+	for (q = first_queue(dev); q; q = q->next) {
 		struct xs_stream *s = xs_stream_find(&xvk_backend, q->handle);
 
 		if (s)
@@ -125,7 +129,8 @@ int xvk_DeviceWaitIdle(void *handle)
 
 	if (ret)
 		return ret;
-	xvk_for_each_queue(q, dev) report_idle(q->handle, ticket);
+	for (q = first_queue(dev); q; q = q->next)
+		report_idle(q->handle, ticket);
 	return XVK_SUCCESS;
 }
 
@@ -135,8 +140,7 @@ static int report_wait(struct xvk_device *dev, int ret)
 
 	if (ret)
 		return ret;
-	xvk_for_each_queue(q, dev)
-	{
+	for (q = first_queue(dev); q; q = q->next) {
 		struct xs_stream *s = xs_stream_find(&xvk_backend, q->handle);
 
 		if (s)

@@ -5,8 +5,8 @@
  * entries of their own around the program's, which stay as they are.
  *
  * A wait for a binary semaphore, a present and an exported fence may not depend
- * on a signal that has yet to be made, as a gate's has. Whatever could pass such
- * a dependency on is held instead of gated.
+ * on a signal that has yet to be made, as a gate's has. Whatever could pass
+ * such a dependency on is held instead of gated.
  */
 #include <stdlib.h>
 
@@ -103,7 +103,7 @@ static int submit1(struct submission *sub, void *real, u32 count, void *entries,
 	};
 	struct xvk_submit *first = entries, *last = first + count - 1;
 
-	/* An entry costs some drivers much, so a plain one carries our signal. */
+	/* Entries can be costly, so a plain one carries our signal. */
 	if (last->head.next || last->nr_signals)
 		*++last = (struct xvk_submit){ .head.type = XVK_SUBMIT_INFO };
 	last->head.next = &event;

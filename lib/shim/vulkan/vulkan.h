@@ -121,10 +121,6 @@ struct xvk_queue {
 	u64 last_gate;
 };
 
-/* Pairs with the release that adds a queue. */
-#define xvk_for_each_queue(q, dev) \
-	for (q = smp_load_acquire(&(dev)->queues); q; q = q->next)
-
 XVK_DEVICE_HOOKS(XVK_PROTOTYPE)
 
 /* layer.c */

@@ -1,0 +1,27 @@
+# SPDX-License-Identifier: GPL-2.0-only OR MIT
+
+vk_out := $(O)/selftests/vulkan
+vk_obj := $(O)/obj/selftests/vulkan
+
+$(vk_obj)/fold.spv.h: selftests/vulkan/fold.comp
+	$(call say,GLSL) glslangValidator --quiet -V --vn fold_code -o $@ $<
+$(vk_obj)/rig.o: $(vk_obj)/fold.spv.h
+$(vk_obj)/rig.o: XS_CPPFLAGS += -isystem $(vk_obj)
+$(vk_obj)/cases.o: XS_CPPFLAGS += -Ilib/include
+$(vk_obj)/cases.o: WARNINGS += \
+	-Wno-missing-field-initializers -Wno-missing-prototypes
+$(vk_obj)/declarations.o: WARNINGS += -Wno-missing-prototypes
+
+$(vk_out)/cases $(vk_out)/tvm: $(vk_obj)/rig.o
+$(vk_out)/cases $(vk_out)/tvm: private LDLIBS += -lvulkan -pthread
+$(vk_out)/cases: $(O)/lib/libxsched.so
+$(vk_out)/cases: private LDFLAGS += -Wl,-rpath,'$$ORIGIN/../../lib'
+
+$(vk_out)/contender-%: $(vk_obj)/contender.o $(O)/obj/selftests/runtimes/%.o
+	$(link)
+$(vk_out)/contender-vulkan: $(vk_obj)/rig.o
+$(vk_out)/contender-vulkan: private LDLIBS += -lvulkan -pthread
+$(vk_out)/contender-opencl: private LDLIBS += -lOpenCL
+
+SELFTEST_PROGS += $(vk_obj)/declarations.o $(addprefix $(vk_out)/, \
+	cases tvm contender-opencl contender-vulkan)
