@@ -15,7 +15,8 @@ struct borrowed {
 static struct borrowed borrow(const struct xs_held *h)
 {
 	const struct xs_hip_stream *st = (const void *)h;
-	struct borrowed own = { .error = xs_hip_error_save(), .mode = XS_HIP_CAPTURE_RELAXED };
+	struct borrowed own = { .error = xs_hip_error_save(),
+				.mode = XS_HIP_CAPTURE_RELAXED };
 
 	CALL(hipThreadExchangeStreamCaptureMode, &own.mode);
 	if (CALL(hipGetDevice, &own.device) || own.device == st->device)

@@ -7,11 +7,13 @@
  */
 #include "hip.h"
 
+typedef int error_fn(void);
+
 static __thread int displaced;
 
 static int ask(enum xs_hip_function function)
 {
-	int (*real)(void) = xs_hip_real(function);
+	error_fn *real = xs_hip_real(function);
 
 	return real ? real() : XS_HIP_NOT_SUPPORTED;
 }

@@ -31,13 +31,13 @@ void *xs_hip_real(enum xs_hip_function function);
 	})
 
 /* The same, where that might spoil the thread's last error. */
-#define ASK(...)                                  \
-	({                                        \
-		int last_ = xs_hip_error_save();  \
-		int answer_ = CALL(__VA_ARGS__);  \
-                                                  \
-		xs_hip_error_restore(last_);      \
-		answer_;                          \
+#define ASK(...)                                 \
+	({                                       \
+		int last_ = xs_hip_error_save(); \
+		int answer_ = CALL(__VA_ARGS__); \
+                                                 \
+		xs_hip_error_restore(last_);     \
+		answer_;                         \
 	})
 
 /* backend.c */

@@ -40,9 +40,9 @@ struct xs_hip_launch {
 };
 
 /* For XS_WORDS(): parameter lists that have structures in them. */
-#define XS_WORDSCONFIGURE(m)                                  \
-	m(struct xs_hip_dim3, a1), m(struct xs_hip_dim3, a2), \
-		m(void *, a3), m(void *, a4)
+#define XS_WORDSCONFIGURE(m)                                                 \
+	m(struct xs_hip_dim3, a1), m(struct xs_hip_dim3, a2), m(void *, a3), \
+		m(void *, a4)
 #define XS_WORDSLAUNCH(m)                                                    \
 	m(void *, a1), m(struct xs_hip_dim3, a2), m(struct xs_hip_dim3, a3), \
 		m(void *, a4), m(void *, a5), m(void *, a6)

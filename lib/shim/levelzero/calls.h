@@ -11,8 +11,9 @@
  * An append has its list, a shape, and its events.
  */
 
-#define APPEND(name, count, shape, events) \
-	WRAP(zeCommandListAppend##name, count, append, STREAM(a1), shape, events)
+#define APPEND(name, count, shape, events)                                \
+	WRAP(zeCommandListAppend##name, count, append, STREAM(a1), shape, \
+	     events)
 
 /* clang-format off */
 APPEND(LaunchKernel, 6, kernel(a2, a3), EVENTS(a4, a5, a6))

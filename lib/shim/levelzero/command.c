@@ -127,5 +127,6 @@ void xs_ze_execute(struct xs_ze_call *c, void *stream, u32 count, void **lists,
 	c->events = events;
 	c->lists = lists;
 	c->nr_lists = lists ? count : 0;
-	submit(c, stream, xs_hash_bytes(0, lists, c->nr_lists * sizeof(*lists)));
+	submit(c, stream,
+	       xs_hash_bytes(0, lists, c->nr_lists * sizeof(*lists)));
 }

@@ -20,7 +20,7 @@ enum xs_ze_function {
  * @ordinal: its group of engines
  * @immediate: whether it is a list
  * @synchronous: whether a submission returns only when it has ended
- * @submitting: keeps marks out of the program's calls: a list is not thread-safe
+ * @submitting: keeps marks out of the program's calls, which a list needs
  */
 struct xs_ze_stream {
 	struct xs_held held;
@@ -91,7 +91,7 @@ struct xs_ze_list {
 	struct xs_ze_step {
 		void *event;
 		enum xs_ze_use use;
-	} *steps;
+	} * steps;
 };
 
 struct xs_ze_list *xs_ze_list(void *handle);

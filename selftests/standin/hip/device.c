@@ -1,0 +1,131 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/* Devices, handles, memory and the last error. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "internal.h"
+
+static __thread hipError_t last_error;
+static __thread int current;
+static __thread hipStream_t thread_streams[VACCEL_MAX_DEVICES];
+static hipStream_t null_streams[VACCEL_MAX_DEVICES];
+static unsigned int epochs[VACCEL_MAX_DEVICES];
+
+/* As in HIP 5, success overwrites the last error too. */
+hipError_t done(hipError_t err)
+{
+	last_error = err;
+	return err;
+}
+
+hipError_t hipPeekAtLastError(void)
+{
+	return last_error;
+}
+
+hipError_t hipGetLastError(void)
+{
+	hipError_t err = last_error;
+
+	last_error = hipSuccess;
+	return err;
+}
+
+void *object_new(size_t size, int kind)
+{
+	struct object *object = vaccel_alloc(size, kind);
+
+	if (!object || vaccel_open() <= current)
+		abort();
+	*object = (struct object){ current, epochs[current] };
+	return object;
+}
+
+static bool is_alive(const struct object *object, int kind)
+{
+	return vaccel_kind(object, sizeof(*object)) == kind &&
+	       object->epoch == epochs[object->device];
+}
+
+void *object_check(void *object, int kind)
+{
+	if (is_alive(object, kind))
+		return object;
+	fprintf(stderr, "# stand-in HIP: %p is no live handle\n", object);
+	abort();
+}
+
+hipStream_t stream_of(hipStream_t stream)
+{
+	hipStream_t *slot = stream ? thread_streams : null_streams;
+
+	if (stream && stream != hipStreamPerThread)
+		return object_check(stream, KIND_STREAM);
+	slot += current;
+	if (!is_alive((void *)*slot, KIND_STREAM)) {
+		*slot = stream_new();
+		(*slot)->null = !stream;
+	}
+	return *slot;
+}
+
+int hipGetStreamDeviceId(hipStream_t stream)
+{
+	return is_alive((void *)stream, KIND_STREAM) ? stream->object.device :
+						       -1;
+}
+
+hipError_t hipGetDevice(int *device)
+{
+	if (!device)
+		return done(hipErrorInvalidValue);
+	*device = current;
+	return done(hipSuccess);
+}
+
+hipError_t hipSetDevice(int device)
+{
+	if (device < 0 || device >= vaccel_open())
+		return done(hipErrorInvalidDevice);
+	current = device;
+	return done(hipSuccess);
+}
+
+hipError_t hipDeviceGetPCIBusId(char *id, int size, int device)
+{
+	if (device < 0 || device >= vaccel_open())
+		return done(hipErrorInvalidDevice);
+	snprintf(id, size, "0000:C%X:00.0", device);
+	return done(hipSuccess);
+}
+
+hipError_t hipDeviceReset(void)
+{
+	epochs[current]++;
+	return done(hipSuccess);
+}
+
+hipError_t hipMalloc(void **memory, size_t size)
+{
+	*memory = vaccel_alloc(size, VACCEL_DEVICE);
+	return done(*memory ? hipSuccess : hipErrorOutOfMemory);
+}
+
+/* Hands out its own addresses, as a runtime that has a table of them would. */
+hipError_t hipGetProcAddress(const char *name, void **found, int version,
+			     uint64_t flags, int *status)
+{
+	*found = NULL;
+	if (!strcmp(name, "hipLaunchKernel"))
+		*found = flags == HIP_PER_THREAD_FLAG ? hipLaunchKernel_spt :
+							hipLaunchKernel;
+	if (!strcmp(name, "hipGetDevice"))
+		*found = hipGetDevice;
+	return done(*found ? hipSuccess : hipErrorInvalidValue);
+}
+
+int xpusched_stream_binding(void *stream, int *fd, uint64_t *cookie)
+{
+	return vaccel_stream_binding(stream_of(stream)->queue, fd, cookie);
+}
