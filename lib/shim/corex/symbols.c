@@ -1,0 +1,22 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * Iluvatar's CoreX imitates CUDA 10.2. Its shim is the CUDA shim, with the calls
+ * of the runtime API added.
+ */
+#define XS_CU_MORE_CALLS "lib/shim/corex/calls.h"
+#include "lib/shim/cuda/wrappers.h"
+
+static const char *const parts[] = { "libcudart.so.10.2", "libnccl.so.2",
+				     NULL };
+
+const bool xs_cu_is_corex = true;
+
+const struct xs_shim xs_shim = {
+	.prefix = "cu nccl",
+	.variable = "XSCHED_COREX_LIB",
+	.soname = "libcuda.so.1",
+	.anchor = "cuCtxGetCurrent",
+	.symbols = symbols,
+	.nr_symbols = XS_CU_NR_FUNCTIONS,
+	.parts = parts,
+};

@@ -1,0 +1,100 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * Capture and graphs. What a captured stream is given goes into a graph, so it
+ * is neither held nor marked. A graph's launch is one command, and a collective
+ * if one was captured into it.
+ */
+#include "driver.h"
+
+/* The channel of a collective: by the id of a capture, and by graph. */
+static struct xs_notes captures, graphs;
+
+/*
+ * The driver knows best, since streams join captures in many ways. It fails for
+ * a stream that cannot be used, such as the legacy one during most captures.
+ */
+bool xs_cu_captured(void *stream)
+{
+	int status = 0;
+	int err = CALL(cuStreamIsCapturing, stream, &status);
+
+	return err ? err != XS_CUDA_ERROR_NOT_SUPPORTED : status;
+}
+
+static void *capture_of(void *stream)
+{
+	void *id = NULL;
+	int status = 0;
+
+	if (CALL(cuStreamGetCaptureInfo, stream, &status, &id) || !status)
+		return NULL;
+	return id;
+}
+
+void xs_cu_capture_channel(void *stream, u64 channel)
+{
+	void *id = capture_of(stream);
+
+	if (id)
+		xs_note_put(&captures, id,
+			    (struct xs_note){ .number = channel });
+}
+
+static void made_graph(struct xs_cu_call *c, int err)
+{
+	if (!err && c->made && *c->made)
+		xs_note_put(&graphs, *c->made,
+			    (struct xs_note){ .number = c->number });
+}
+
+static void pass_on(struct xs_cu_call *c, void **made, u64 channel)
+{
+	c->made = made;
+	c->number = channel;
+	c->after = made_graph;
+}
+
+void xs_cu_end_capture(struct xs_cu_call *c, void *stream, void **made)
+{
+	struct xs_note note;
+
+	if (xs_notes_any(&captures) &&
+	    xs_note_take(&captures, capture_of(xs_cu_named(c, stream)), &note))
+		pass_on(c, made, note.number);
+}
+
+void xs_cu_derive_graph(struct xs_cu_call *c, void **made, void *graph)
+{
+	struct xs_note note;
+
+	if (xs_note_get(&graphs, graph, &note))
+		pass_on(c, made, note.number);
+}
+
+void xs_cu_destroy_graph(struct xs_cu_call *c, void *graph)
+{
+	xs_note_take(&graphs, graph, NULL);
+}
+
+static void launched(struct xs_cu_call *c, int err)
+{
+	xs_leave_collective(c->stream, &c->work, &c->number, 1, !err);
+}
+
+void xs_cu_graph(struct xs_cu_call *c, void *stream, void *graph)
+{
+	struct xs_note note;
+
+	/* A graph may fill the driver's queue by itself, so it gets no gate. */
+	if (c->nested || !xs_note_get(&graphs, graph, &note)) {
+		xs_cu_held(c, stream, (uintptr_t)graph);
+		return;
+	}
+
+	c->stream = xs_cu_stream(xs_cu_named(c, stream));
+	c->number = note.number;
+	c->work = (struct xs_call){ .signature = (uintptr_t)graph };
+	if (c->stream &&
+	    xs_enter_collective(c->stream, &c->work, &c->number, 1))
+		c->after = launched;
+}

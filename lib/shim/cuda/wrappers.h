@@ -1,0 +1,83 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/*
+ * The wrappers and the table of functions, both made from calls.h. Each of the
+ * two shims includes this once.
+ */
+#include "driver.h"
+
+#define WRAP(name, since, count, ...) \
+	XS_EXPORT int name(XS_WORDS(count, XS_PARAM));
+#define OWN(name, since)
+#define USED(name)
+#include "calls.h"
+
+static struct xs_symbol symbols[XS_CU_NR_FUNCTIONS] = {
+#define WRAP(name, ...) { #name, name, NULL },
+#define OWN WRAP
+#define USED(name) { #name, NULL, NULL },
+#include "calls.h"
+};
+
+const unsigned short xs_cu_since[XS_CU_NR_FUNCTIONS] = {
+#define WRAP(name, since, ...) since,
+#define OWN WRAP
+#define USED(name) 0,
+#include "calls.h"
+};
+
+/* Shapes. */
+#define ONE ((void *)1)
+
+static inline u64 object(const void *handle)
+{
+	return (uintptr_t)handle;
+}
+
+static inline u64 bytes(const void *size)
+{
+	return xs_magnitude((uintptr_t)size);
+}
+
+static inline u64 area(const void *width, const void *height)
+{
+	return xs_magnitude((uintptr_t)width * (uintptr_t)height);
+}
+
+static inline u64 plane(const struct xs_cu_copy2d *copy)
+{
+	return copy ? xs_magnitude(copy->width * copy->height) : 0;
+}
+
+static inline u64 volume(const struct xs_cu_copy3d *copy)
+{
+	return copy ? xs_magnitude(copy->width * copy->height * copy->depth) :
+		      0;
+}
+
+static inline u64 kernel(const void *function, const void *x, const void *y,
+			 const void *z)
+{
+	return xs_cu_kernel(function, WORD(x), WORD(y), WORD(z));
+}
+
+static inline u64 grid(const void *function, const void *xy, const void *z)
+{
+	return xs_cu_kernel(function, WORD(xy), (uintptr_t)xy >> 32, WORD(z));
+}
+
+#define WRAP(name, since, count, handler, ...)                                \
+	int name(XS_WORDS(count, XS_PARAM))                                   \
+	{                                                                     \
+		typeof(&name) real = xs_real(&symbols[XS_##name]);            \
+		struct xs_cu_call call;                                       \
+                                                                              \
+		if (!real)                                                    \
+			return #name[0] == 'n' ? XS_NCCL_SYSTEM_ERROR :       \
+						 XS_CUDA_ERROR_NOT_SUPPORTED; \
+		xs_cu_begin(&call, real, xs_cu_is_twin(#name));               \
+		xs_cu_##handler(&call, ##__VA_ARGS__);                        \
+		return xs_cu_end(&call, real(XS_WORDS(count, XS_ARG)));       \
+	}
+#define OWN(name, since)
+#define USED(name)
+#include "calls.h"

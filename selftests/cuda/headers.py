@@ -1,0 +1,193 @@
+#!/usr/bin/env python3
+# SPDX-License-Identifier: GPL-2.0-only OR MIT
+"""Compares the CUDA and CoreX shims with the toolkit in $CUDA_HOME."""
+
+import os
+import re
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from functools import cache
+from pathlib import Path
+
+INCLUDE = Path(os.environ.get("CUDA_HOME", "/usr/local/cuda")) / "include"
+CC = [os.environ.get("CC", "cc"), "-I.", "-isystem", str(INCLUDE), "-xc"]
+STREAM = r"\b(CUstream|cudaStream_t)\b"
+HAS_STREAM = r"CUlaunchConfig|cudaLaunchConfig_t|CUDA_LAUNCH_PARAMS"
+# The handlers whose first argument is a stream.
+ON_STREAM = (
+    "command held blocking graph pause sync_stream record wait end_capture "
+    "destroy_stream collective transfer"
+)
+# The oldest toolkit that declares all that the shim wraps.
+CUDA_VERSION = 13000
+FACTS = """
+#include <cuda.h>
+#include <driver_types.h>
+#include "lib/shim/cuda/types.h"
+#define SAME(a, b) _Static_assert((long)(a) == (long)(b), #a);
+#define OURS(name) SAME(name, XS_##name)
+#define AT(a, x, b, y) SAME(offsetof(a, x), offsetof(struct xs_cu_##b, y))
+AT(CUlaunchConfig, gridDimZ, config, grid[2])
+AT(CUlaunchConfig, hStream, config, stream)
+AT(cudaLaunchConfig_t, stream, config, stream)
+AT(CUDA_LAUNCH_PARAMS, gridDimX, params, config.grid)
+AT(CUDA_LAUNCH_PARAMS, hStream, params, config.stream)
+AT(CUDA_MEMCPY2D, WidthInBytes, copy2d, width)
+AT(CUDA_MEMCPY2D, Height, copy2d, height)
+AT(CUDA_MEMCPY3D, WidthInBytes, copy3d, width)
+AT(CUDA_MEMCPY3D, Depth, copy3d, depth)
+AT(CUDA_MEMCPY3D_PEER, Depth, copy3d, depth)
+SAME(sizeof(CUuuid), sizeof(struct xs_cu_uuid))
+SAME(sizeof(CUmemLocation), sizeof(void *))
+SAME(cudaErrorNotReady, XS_CUDA_ERROR_NOT_READY)
+SAME(cudaErrorNotSupported, XS_CUDA_ERROR_NOT_SUPPORTED)
+"""
+NCCL_FACTS = """
+#include <nccl.h>
+SAME(sizeof(ncclUniqueId), sizeof(struct xs_nccl_id))
+SAME(ncclSystemError, XS_NCCL_SYSTEM_ERROR)
+SAME(ncclInProgress, XS_NCCL_IN_PROGRESS)
+OURS(NCCL_SPLIT_NOCOLOR)
+"""
+
+
+def preprocess(source: str) -> str:
+    return subprocess.check_output([*CC, "-E", "-P", "-"], input=source, text=True)
+
+
+def prototypes(source: str, pattern: str) -> dict[str, list[str]]:
+    found = re.findall(pattern + r"\s*\(([^;{]*)\)\s*;", preprocess(source))
+    return {
+        name: [p for p in params.split(",") if p.strip() not in ("", "void")]
+        for name, params in found
+    }
+
+
+@cache
+def declared(header: str) -> dict[str, list[str]]:
+    """Every version and twin of each function, with its parameters."""
+    functions = {}
+    for macro in "__CUDA_API_VERSION_INTERNAL", "CUDA_API_PER_THREAD_DEFAULT_STREAM":
+        source = f"#define {macro}\n#include <{header}>\n"
+        functions.update(prototypes(source, r"\b(?:CUresult|\w+_t)\s+(\w+)"))
+    return functions
+
+
+@cache
+def table(prefix: str) -> dict[str, list[str]]:
+    """The rows of calls.h. Those of written wrappers have only a version."""
+    source = """
+#define WRAP(name, ...) @name, __VA_ARGS__
+#define OWN WRAP
+#define USED(name)
+#define XS_CU_MORE_CALLS "lib/shim/corex/calls.h"
+#include "lib/shim/cuda/calls.h"
+"""
+    rows = [re.split(r",\s*", r.strip()) for r in preprocess(source).split("@")]
+    return {r[0]: r[1:] for r in rows if re.match(prefix + "[A-Z]", r[0])}
+
+
+def uncovered(header: str, prefix: str) -> Iterator[str]:
+    lines = Path("selftests/cuda/unwrapped.txt").read_text().splitlines()
+    excused = "|".join(line.split("\t")[0] for line in lines if "\t" in line)
+    work = [
+        name
+        for name, params in declared(header).items()
+        if re.match(prefix + "[A-Z]", name)
+        and (
+            re.search(f"{STREAM}|{HAS_STREAM}", ",".join(params))
+            or re.match("cu(Memcpy|Memset|Launch)", name)
+        )
+    ]
+    if not work:
+        yield f"{header} has no function that takes a stream"
+    for name in work:
+        if name not in table(prefix) and not re.fullmatch(
+            excused, name.removesuffix("_ptsz")
+        ):
+            yield f"{name} is neither wrapped nor in unwrapped.txt"
+
+
+def words(params: list[str]) -> list[str]:
+    return [w for p in params for w in [p] * (2 if "dim3" in p else 1)]
+
+
+def mismatches(header: str, prefix: str) -> Iterator[str]:
+    for name, row in table(prefix).items():
+        if name not in declared(header):
+            yield f"{name} is not declared"
+            continue
+        if len(row) == 1:
+            continue
+        params = words(declared(header)[name])
+        streams = [f"a{i}" for i, p in enumerate(params, 1) if re.search(STREAM, p)]
+        if len(params) != int(row[1]) or re.search("float|double", str(params)):
+            yield f"{name} does not take {row[1]} words"
+        if row[2] in ON_STREAM.split() and [row[3]] != (streams or ["NULL"]):
+            yield f"the stream of {name} is {streams}, not {row[3]}"
+
+
+def wrong_versions() -> Iterator[str]:
+    source = "#define __CUDA_API_VERSION_INTERNAL\n#include <cudaTypedefs.h>\n"
+    types = prototypes(source, r"\*\s*PFN_(\w+)\)")
+    for name, row in table("cu").items():
+        base = name.split("_")[0]
+        known = sorted(
+            int(m[1]) for t in types if (m := re.fullmatch(base + r"_v(\d+)", t))
+        )
+        version = 2 if "_v2" in name else 1
+        if known[version - 1 : version] != [int(row[0])]:
+            yield f"{name} is not from {row[0]}: its versions are {known}"
+        newer = f"{base}_v{len(known)}" if len(known) > 1 else base
+        if newer not in table("cu"):
+            yield f"{newer} has no wrapper"
+
+
+def wrong_facts(more: str) -> Iterator[str]:
+    types = Path("lib/shim/cuda/types.h").read_text()
+    ours = "".join(f"OURS({n})\n" for n in re.findall(r"define XS_(CU\w+) ", types))
+    command = [*CC, "-fsyntax-only", "-"]
+    result = subprocess.run(
+        command, input=FACTS + ours + more, text=True, capture_output=True, check=False
+    )
+    if result.returncode:
+        yield from result.stderr.splitlines()
+
+
+def lack(header: str) -> str:
+    """Why a header cannot be used, or nothing."""
+    if not (INCLUDE / header).exists() or not (INCLUDE / "cuda.h").exists():
+        return f"{INCLUDE} has no {header}"
+    if int(preprocess("#include <cuda.h>\nCUDA_VERSION").split()[-1]) < CUDA_VERSION:
+        return "the toolkit is older than CUDA 13"
+    return ""
+
+
+def main() -> int:
+    runtime = "cuda_runtime_api.h"
+    cases: list[tuple[str, str, Callable[[], Iterator[str]]]] = [
+        ("driver_coverage", "cuda.h", lambda: uncovered("cuda.h", "cu")),
+        ("driver_signatures", "cuda.h", lambda: mismatches("cuda.h", "cu")),
+        ("driver_versions", "cudaTypedefs.h", wrong_versions),
+        ("driver_constants", "cuda.h", lambda: wrong_facts("")),
+        ("runtime_signatures", runtime, lambda: mismatches(runtime, "cuda")),
+        ("nccl_coverage", "nccl.h", lambda: uncovered("nccl.h", "nccl")),
+        ("nccl_signatures", "nccl.h", lambda: mismatches("nccl.h", "nccl")),
+        ("nccl_constants", "nccl.h", lambda: wrong_facts(NCCL_FACTS)),
+    ]
+    failed = False
+    print(f"TAP version 13\n1..{len(cases)}")
+    for number, (name, header, check) in enumerate(cases, 1):
+        if why := lack(header):
+            print(f"ok {number} {name} # SKIP {why}")
+            continue
+        faults = list(check())
+        failed |= bool(faults)
+        print("".join(f"# {fault}\n" for fault in faults), end="")
+        print(f"{'not ok' if faults else 'ok'} {number} {name}")
+    return failed
+
+
+if __name__ == "__main__":
+    sys.exit(main())

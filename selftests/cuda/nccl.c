@@ -1,0 +1,141 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/* The ranks of an NCCL job are a gang, and count their collectives alike. */
+#include <dlfcn.h>
+#include <sys/mman.h>
+
+#include "rig.h"
+#include "selftests/vaccel/test.h"
+
+#define SEEN_MAX 8
+
+static const struct nccl_id id = { "job" };
+static unsigned int rank;
+static void *comm, *stream;
+
+/* Shared by the ranks. */
+static struct {
+	uint64_t channels[2][SEEN_MAX];
+	int counts[2];
+	int step;
+	uint64_t freed;
+} * seen;
+
+__attribute__((visibility("default"))) bool
+xs_enter_collective(void *s, void *call, const uint64_t *channels,
+		    size_t count);
+
+/* Sees what the shim tells the engine. */
+bool xs_enter_collective(void *s, void *call, const uint64_t *channels,
+			 size_t count)
+{
+	typeof(&xs_enter_collective) real = dlsym(RTLD_NEXT, __func__);
+
+	for (size_t i = 0; i < count && seen->counts[rank] < SEEN_MAX; i++)
+		seen->channels[rank][seen->counts[rank]++] = channels[i];
+	return real(s, call, channels, count);
+}
+
+static void start_job(void)
+{
+	seen = mmap(NULL, sizeof(*seen), PROT_READ | PROT_WRITE,
+		    MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+	rank = fork_ranks(2);
+	start((int)rank);
+	stream = stream_new(CU_STREAM_NON_BLOCKING);
+	MUST(ncclCommInitRank(&comm, 2, id, (int)rank));
+}
+
+static int all_reduce(void *on)
+{
+	return ncclAllReduce(cells, cells, 1, 0, 0, on, stream);
+}
+
+TEST(groups_splits_and_graphs)
+{
+	void *child, *graph;
+	uint64_t *channels;
+
+	start_job();
+	channels = seen->channels[0];
+	cells[0] = 1 + rank;
+	OK(all_reduce(comm));
+
+	OK(ncclGroupStart());
+	OK(ncclCommSplit(comm, 0, 0, &child, NULL));
+	OK(ncclGroupEnd());
+
+	OK(ncclGroupStart());
+	OK(ncclGroupStart());
+	OK(all_reduce(child));
+	OK(ncclGroupEnd());
+	OK(all_reduce(comm));
+	EXPECT_EQ(1, seen->counts[rank]);
+	OK(ncclGroupEnd());
+
+	OK(cuStreamBeginCapture_v2(stream, 0));
+	OK(all_reduce(child));
+	OK(cuStreamEndCapture(stream, &graph));
+	OK(cuGraphInstantiateWithFlags(&graph, graph, 0));
+	EXPECT_EQ(3, seen->counts[rank]);
+	OK(cuGraphLaunch(graph, stream));
+	OK(cuStreamSynchronize(stream));
+	EXPECT_EQ(3 * 8, cells[0]);
+	OK(ncclCommDestroy(child));
+	OK(ncclCommDestroy(comm));
+	join_ranks(_metadata, rank);
+
+	EXPECT_EQ(4, seen->counts[0]);
+	EXPECT_EQ(0,
+		  memcmp(channels, seen->channels[1], sizeof(*seen->channels)));
+	EXPECT_NE(channels[0], channels[1]);
+	EXPECT_EQ(channels[0], channels[2]);
+	EXPECT_EQ(channels[1], channels[3]);
+}
+
+static void go_to(int step)
+{
+	__atomic_store_n(&seen->step, step, __ATOMIC_RELEASE);
+}
+
+static bool reached(int step)
+{
+	return raw_eventually(__atomic_load_n(&seen->step, __ATOMIC_ACQUIRE) >=
+			      step);
+}
+
+/* Only the first rank's device has a rival, yet neither starts a collective. */
+TEST(a_rival_on_one_device_stops_both_ranks)
+{
+	struct vaccel_record *records;
+	struct raw_queue rival;
+	uint64_t mark;
+
+	start_job();
+	OK(all_reduce(comm));
+	OK(cuStreamSynchronize(stream));
+	mark = vaccel_record_mark();
+	if (rank) {
+		ASSERT_TRUE(reached(1));
+		go_to(2);
+	} else {
+		OK(raw_create(&observer, &rival, KEY0, 1));
+		OK(raw_attr_set(KEY0, "stall_ms", 600000));
+		ASSERT_LE(0, raw_submit(&rival));
+		go_to(1);
+		ASSERT_TRUE(reached(2));
+		raw_sleep(50 * RAW_MS);
+		seen->freed = vaccel_now();
+		OK(raw_destroy(&rival));
+		raw_unpin(KEY0);
+	}
+	OK(all_reduce(comm));
+	OK(cuStreamSynchronize(stream));
+	OK(ncclCommDestroy(comm));
+	join_ranks(_metadata, rank);
+
+	records = recorded(_metadata, mark, 2);
+	EXPECT_LE(seen->freed, records[0].submit);
+	EXPECT_LE(seen->freed, records[1].submit);
+}
+
+VACCEL_TEST_MAIN("devices=2")

@@ -1,0 +1,157 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/*
+ * A stand-in for the CUDA driver, NCCL and CoreX's runtime, on the virtual
+ * accelerator. It keeps CUDA's rules for contexts, default streams and capture.
+ * What would be undefined on a GPU, such as using a dead handle, aborts.
+ *
+ * STANDIN_MIG makes every device a MIG instance, and STANDIN_NO_WAIT_VALUE one
+ * that cannot wait for values.
+ */
+#ifndef STANDIN_CUDA_H
+#define STANDIN_CUDA_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#pragma GCC visibility push(default)
+
+enum {
+	CUDA_ERROR_INVALID_VALUE = 1,
+	CUDA_ERROR_NO_DEVICE = 100,
+	CUDA_ERROR_INVALID_DEVICE = 101,
+	CUDA_ERROR_INVALID_CONTEXT = 201,
+	CUDA_ERROR_INVALID_HANDLE = 400,
+	CUDA_ERROR_ILLEGAL_STATE = 401,
+	CUDA_ERROR_NOT_FOUND = 500,
+	CUDA_ERROR_NOT_READY = 600,
+	CUDA_ERROR_NOT_SUPPORTED = 801,
+	CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED = 900,
+	CUDA_ERROR_STREAM_CAPTURE_INVALIDATED = 901,
+	CUDA_ERROR_STREAM_CAPTURE_IMPLICIT = 906,
+	CUDA_ERROR_CAPTURED_EVENT = 907,
+};
+
+enum {
+	CU_STREAM_CAPTURE_MODE_GLOBAL,
+	CU_STREAM_CAPTURE_MODE_THREAD_LOCAL,
+	CU_STREAM_CAPTURE_MODE_RELAXED,
+};
+
+#define CU_STREAM_LEGACY ((void *)1)
+#define CU_STREAM_PER_THREAD ((void *)2)
+#define CU_STREAM_NON_BLOCKING 1
+#define CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM 2
+
+/* The one kernel: (uint32_t *cell, uint32_t value, uint32_t ns). */
+#define STANDIN_FOLD ((void *)0xf01d)
+
+struct cu_dim3 {
+	unsigned int x, y, z;
+};
+
+struct cu_launch_config {
+	struct cu_dim3 grid, block;
+	unsigned int shared;
+	void *stream;
+	void *attributes;
+	unsigned int nr_attributes;
+};
+
+struct nccl_id {
+	char bytes[128];
+};
+
+int cuInit(unsigned int flags);
+int cuGetProcAddress(const char *name, void **found, int version,
+		     uint64_t flags);
+int cuGetProcAddress_v2(const char *name, void **found, int version,
+			uint64_t flags, int *status);
+int cuDeviceGetPCIBusId(char *text, int size, int device);
+int cuDeviceGetUuid(unsigned char *id, int device);
+int cuDeviceGetUuid_v2(unsigned char *id, int device);
+int cuDevicePrimaryCtxRetain(void **context, int device);
+int cuDevicePrimaryCtxRelease_v2(int device);
+int cuDevicePrimaryCtxReset_v2(int device);
+int cuCtxCreate_v2(void **context, unsigned int flags, int device);
+int cuCtxDestroy_v2(void *context);
+int cuCtxSetCurrent(void *context);
+int cuCtxGetCurrent(void **context);
+int cuCtxPushCurrent_v2(void *context);
+int cuCtxPopCurrent_v2(void **context);
+int cuCtxGetDevice(int *device);
+int cuCtxSynchronize(void);
+int cuMemAlloc_v2(void **memory, size_t size);
+int cuMemHostRegister_v2(void *memory, size_t size, unsigned int flags);
+int cuMemHostGetDevicePointer_v2(void **found, void *memory,
+				 unsigned int flags);
+
+int cuStreamCreate(void **stream, unsigned int flags);
+int cuStreamDestroy_v2(void *stream);
+int cuStreamGetCtx(void *stream, void **context);
+int cuStreamSynchronize(void *stream);
+int cuStreamWaitEvent(void *stream, void *event, unsigned int flags);
+int cuStreamWaitValue32_v2(void *stream, void *word, uint32_t value,
+			   unsigned int flags);
+int cuEventCreate(void **event, unsigned int flags);
+int cuEventDestroy_v2(void *event);
+int cuEventRecord(void *event, void *stream);
+int cuEventQuery(void *event);
+int cuEventSynchronize(void *event);
+
+int cuThreadExchangeStreamCaptureMode(int *mode);
+int cuStreamBeginCapture_v2(void *stream, int mode);
+int cuStreamEndCapture(void *stream, void **graph);
+int cuStreamIsCapturing(void *stream, int *status);
+int cuStreamGetCaptureInfo(void *stream, int *status, uint64_t *id);
+int cuGraphInstantiateWithFlags(void **made, void *graph, uint64_t flags);
+int cuGraphLaunch(void *graph, void *stream);
+
+int cuLaunchKernel(void *function, unsigned int gx, unsigned int gy,
+		   unsigned int gz, unsigned int bx, unsigned int by,
+		   unsigned int bz, unsigned int shared, void *stream,
+		   void **params, void **extra);
+int cuLaunchKernel_ptsz(void *function, unsigned int gx, unsigned int gy,
+			unsigned int gz, unsigned int bx, unsigned int by,
+			unsigned int bz, unsigned int shared, void *stream,
+			void **params, void **extra);
+int cuLaunchKernelEx(const struct cu_launch_config *config, void *function,
+		     void **params, void **extra);
+int cuMemcpy(void *to, const void *from, size_t size);
+int cuMemcpyAsync(void *to, const void *from, size_t size, void *stream);
+int cuMemcpyBatchAsync(void **to, void **from, size_t *sizes, size_t count,
+		       void *attributes, size_t *places, size_t nr_attributes,
+		       size_t *failed, void *stream);
+int cuMemcpyBatchAsync_v2(void **to, void **from, size_t *sizes, size_t count,
+			  void *attributes, size_t *places,
+			  size_t nr_attributes, void *stream);
+int cuMemsetD8Async(void *to, unsigned char value, size_t size, void *stream);
+
+/* Of CoreX's runtime. Nothing that it does can be interposed in the driver. */
+int cudaLaunchKernel(void *function, struct cu_dim3 grid, struct cu_dim3 block,
+		     void **params, size_t shared, void *stream);
+int cudaMemcpyAsync(void *to, const void *from, size_t size, int kind,
+		    void *stream);
+int cudaStreamSynchronize(void *stream);
+int cudaStreamDestroy(void *stream);
+int cudaStreamWaitEvent(void *stream, void *event, unsigned int flags);
+int cudaStreamBeginCapture(void *stream, int mode);
+int cudaEventRecord(void *event, void *stream);
+int cudaGraphLaunch(void *graph, void *stream);
+
+/* All data is of 32-bit integers, and is summed. A split has one colour. */
+int ncclCommInitRank(void **comm, int size, struct nccl_id id, int rank);
+int ncclCommSplit(void *comm, int color, int key, void **made, void *config);
+int ncclCommDestroy(void *comm);
+int ncclCommCount(void *comm, int *size);
+int ncclCommUserRank(void *comm, int *rank);
+int ncclGroupStart(void);
+int ncclGroupEnd(void);
+int ncclAllReduce(const void *send, void *recv, size_t count, int type, int op,
+		  void *comm, void *stream);
+
+/* For tests: how often cuEventQuery() has been called. */
+unsigned long standin_event_queries(void);
+
+#pragma GCC visibility pop
+
+#endif /* STANDIN_CUDA_H */

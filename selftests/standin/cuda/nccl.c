@@ -1,0 +1,131 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/* NCCL. As in the real one, a group's work and splits happen when it ends. */
+#include "core.h"
+
+#define UNHANDLED_CUDA_ERROR 1
+#define SYSTEM_ERROR 2
+#define INVALID_USAGE 5
+#define JOIN_TIMEOUT_NS 20000000000LL
+#define GROUP_MAX 8
+
+struct comm {
+	struct vaccel_comm *group;
+	struct nccl_id id;
+	int size;
+	int rank;
+	int nr_splits;
+};
+
+/* A collective, or with @made a split. */
+static __thread struct job {
+	struct comm *comm;
+	void **made;
+	void *stream;
+	struct node node;
+} jobs[GROUP_MAX];
+static __thread int nr_jobs, depth;
+
+static int comm_new(void **made, int size, const struct nccl_id *id, int rank)
+{
+	struct comm *comm = malloc(sizeof(*comm));
+
+	if (!comm)
+		return SYSTEM_ERROR;
+	*comm = (struct comm){ .id = *id, .size = size, .rank = rank };
+	if (vaccel_comm_join(id, sizeof(*id), size, rank, JOIN_TIMEOUT_NS,
+			     &comm->group)) {
+		free(comm);
+		return SYSTEM_ERROR;
+	}
+	*made = comm;
+	return 0;
+}
+
+int ncclCommInitRank(void **comm, int size, struct nccl_id id, int rank)
+{
+	return comm_new(comm, size, &id, rank);
+}
+
+int ncclCommDestroy(void *handle)
+{
+	struct comm *comm = handle;
+
+	vaccel_comm_leave(comm->group);
+	free(comm);
+	return 0;
+}
+
+int ncclCommCount(void *comm, int *size)
+{
+	*size = ((struct comm *)comm)->size;
+	return 0;
+}
+
+int ncclCommUserRank(void *comm, int *rank)
+{
+	*rank = ((struct comm *)comm)->rank;
+	return 0;
+}
+
+static int run(const struct job *job)
+{
+	struct comm *comm = job->comm;
+	struct nccl_id id = comm->id;
+
+	if (!job->made)
+		return standin_submit(job->stream, &job->node) ?
+			       UNHANDLED_CUDA_ERROR :
+			       0;
+	id.bytes[sizeof(id.bytes) - 1] ^= (char)++comm->nr_splits;
+	return comm_new(job->made, comm->size, &id, comm->rank);
+}
+
+static int add(const struct job *job)
+{
+	if (!depth)
+		return run(job);
+	if (nr_jobs == GROUP_MAX)
+		return INVALID_USAGE;
+	jobs[nr_jobs++] = *job;
+	return 0;
+}
+
+int ncclGroupStart(void)
+{
+	depth++;
+	return 0;
+}
+
+int ncclGroupEnd(void)
+{
+	int err = 0;
+
+	if (!depth)
+		return INVALID_USAGE;
+	if (--depth)
+		return 0;
+	for (int i = 0; i < nr_jobs && !err; i++)
+		err = run(&jobs[i]);
+	nr_jobs = 0;
+	return err;
+}
+
+int ncclCommSplit(void *comm, int color, int key, void **made, void *config)
+{
+	*made = NULL;
+	return add(&(struct job){ .comm = comm, .made = made });
+}
+
+int ncclAllReduce(const void *send, void *recv, size_t count, int type, int op,
+		  void *handle, void *stream)
+{
+	struct comm *comm = handle;
+	struct job job = {
+		.comm = comm,
+		.stream = stream,
+		.node = { .to = recv, .from = send, .size = count },
+	};
+
+	job.node.comm = comm->group;
+	return add(&job);
+}

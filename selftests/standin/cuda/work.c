@@ -1,0 +1,151 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/* Launches, copies and fills. The record's tag is a node's value. */
+#include "core.h"
+
+#define COPY_NS 1000
+#define COLLECTIVE_TIMEOUT_NS 20000000000ULL
+
+static int capture(struct graph *g, const struct node *node)
+{
+	struct node **at = &g->nodes;
+
+	while (*at)
+		at = &(*at)->next;
+	*at = malloc(sizeof(**at));
+	if (!*at)
+		abort();
+	**at = *node;
+	(*at)->next = NULL;
+	return g->spoilt ? CUDA_ERROR_STREAM_CAPTURE_INVALIDATED : 0;
+}
+
+static int all_reduce(struct stream *s, const struct node *node)
+{
+	struct vaccel_collective collective = {
+		.pattern = VACCEL_ALLREDUCE,
+		.type = VACCEL_I32,
+		.send = node->from,
+		.recv = node->to,
+		.count = node->size,
+		.timeout_ns = COLLECTIVE_TIMEOUT_NS,
+	};
+
+	return vaccel_collective(node->comm, s->queue, &collective);
+}
+
+int issue(struct stream *s, const struct node *node)
+{
+	struct vaccel_work work = {
+		.ns = node->ns,
+		.tag = node->value,
+		.effect = node->effect,
+		.arg = node,
+		.size = sizeof(*node),
+	};
+	int err = stream_order(s);
+
+	if (err)
+		return err;
+	if (s->capture)
+		return capture(s->capture, node);
+	err = node->comm ? all_reduce(s, node) : vaccel_submit(s->queue, &work);
+	return err ? CUDA_ERROR_INVALID_VALUE : 0;
+}
+
+int standin_submit(void *stream, const struct node *node)
+{
+	LOCKED;
+
+	return issue(stream_of(stream), node);
+}
+
+static int fold(void *data)
+{
+	const struct node *node = data;
+	uint32_t *cell = node->to;
+
+	*cell = *cell * 31 + node->value;
+	return 0;
+}
+
+static int copy(void *data)
+{
+	const struct node *node = data;
+
+	memmove(node->to, node->from, node->size);
+	return 0;
+}
+
+static int fill(void *data)
+{
+	const struct node *node = data;
+
+	memset(node->to, (int)node->value, node->size);
+	return 0;
+}
+
+int cuLaunchKernel(void *function, unsigned int gx, unsigned int gy,
+		   unsigned int gz, unsigned int bx, unsigned int by,
+		   unsigned int bz, unsigned int shared, void *stream,
+		   void **params, void **extra)
+{
+	struct node node = { .effect = fold };
+
+	if (function != STANDIN_FOLD)
+		return CUDA_ERROR_INVALID_HANDLE;
+	if (!gx || !gy || !gz || !bx || !by || !bz || !params || extra)
+		return CUDA_ERROR_INVALID_VALUE;
+	node.to = *(void **)params[0];
+	node.value = *(uint32_t *)params[1];
+	node.ns = *(uint32_t *)params[2];
+	return standin_submit(stream, &node);
+}
+
+int cuLaunchKernelEx(const struct cu_launch_config *c, void *function,
+		     void **params, void **extra)
+{
+	if (!c)
+		return CUDA_ERROR_INVALID_VALUE;
+	return cuLaunchKernel(function, c->grid.x, c->grid.y, c->grid.z,
+			      c->block.x, c->block.y, c->block.z, c->shared,
+			      c->stream, params, extra);
+}
+
+int cuMemcpyAsync(void *to, const void *from, size_t size, void *stream)
+{
+	struct node node = { NULL, copy, to, from, size, .ns = COPY_NS };
+
+	return standin_submit(stream, &node);
+}
+
+int cuMemcpy(void *to, const void *from, size_t size)
+{
+	return cuMemcpyAsync(to, from, size, NULL) ?: cuStreamSynchronize(NULL);
+}
+
+int cuMemcpyBatchAsync_v2(void **to, void **from, size_t *sizes, size_t count,
+			  void *attributes, size_t *places,
+			  size_t nr_attributes, void *stream)
+{
+	int err = 0;
+
+	for (size_t i = 0; i < count && !err; i++)
+		err = cuMemcpyAsync(to[i], from[i], sizes[i], stream);
+	return err;
+}
+
+int cuMemcpyBatchAsync(void **to, void **from, size_t *sizes, size_t count,
+		       void *attributes, size_t *places, size_t nr_attributes,
+		       size_t *failed, void *stream)
+{
+	*failed = SIZE_MAX;
+	return cuMemcpyBatchAsync_v2(to, from, sizes, count, attributes, places,
+				     nr_attributes, stream);
+}
+
+int cuMemsetD8Async(void *to, unsigned char value, size_t size, void *stream)
+{
+	struct node node = { NULL, fill, to, NULL, size, value, .ns = COPY_NS };
+
+	return standin_submit(stream, &node);
+}
