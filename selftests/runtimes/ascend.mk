@@ -5,3 +5,4 @@ $(call runtime_programs,ascend): $(patsubst %,$(O)/selftests/standin/cann/lib%.s
 	ascendcl acl_rt runtime)
 $(call runtime_programs,ascend): private LDFLAGS += -Wl,--no-as-needed \
 	$(call runtime_rpath,cann)
+GUEST_TESTS += $(runtimes_out)/ascend

@@ -23,6 +23,7 @@ $(runtime_suites) $(runtime_workloads): private LDFLAGS += -pthread \
 	-Wl,-rpath,'$$ORIGIN/../vaccel'
 
 SELFTEST_PROGS += $(runtime_suites)
+NATIVE_TESTS += selftests/runtimes/harmless.sh
 
 # Tables leave out the fields that do not apply.
 $(O)/obj/selftests/runtimes/suite/%.o: \

@@ -9,3 +9,4 @@ cudla_libs := $(patsubst %,$(O)/selftests/standin/cudla/lib%.so.1, \
 $(cudla_programs): $(cudla_libs)
 $(cudla_programs): private LDLIBS += -Wl,--no-as-needed $(cudla_libs)
 $(cudla_programs): private LDFLAGS += $(call runtime_rpath,cudla)
+GUEST_TESTS += $(runtimes_out)/cudla $(runtimes_out)/cudla-standalone

@@ -2,3 +2,4 @@
 
 RUNTIMES += opencl
 $(call runtime_programs,opencl): private LDLIBS += -lOpenCL
+SLOW_GUEST_TESTS += $(runtimes_out)/opencl

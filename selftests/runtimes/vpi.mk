@@ -3,3 +3,4 @@
 RUNTIMES += vpi
 $(call runtime_programs,vpi): $(O)/selftests/standin/vpi/libnvvpi.so
 $(call runtime_programs,vpi): private LDFLAGS += $(call runtime_rpath,vpi)
+GUEST_TESTS += $(runtimes_out)/vpi

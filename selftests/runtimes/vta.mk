@@ -3,3 +3,4 @@
 RUNTIMES += vta
 $(call runtime_programs,vta): $(O)/selftests/standin/vta/libvta.so
 $(call runtime_programs,vta): private LDFLAGS += $(call runtime_rpath,vta)
+GUEST_TESTS += $(runtimes_out)/vta

@@ -92,14 +92,15 @@ static struct xs_stream *open_lane(void *stream, size_t engine)
 struct xs_stream *xs_vpi_stream(void *stream, u64 backends)
 {
 	size_t engine = NR_ENGINES - 1;
+	struct xs_stream *s;
 
 	backends &= VPI_BACKEND_MASK;
 	if (!stream || backends == VPI_BACKEND_CUDA)
 		return NULL;
 	while (engine && engines[engine].backend != backends)
 		engine--;
-	return xs_held_get(handle_of(stream, engine)) ?:
-							open_lane(stream, engine);
+	s = xs_held_get(handle_of(stream, engine));
+	return s ?: open_lane(stream, engine);
 }
 
 /* A failure may have ended the work too. */

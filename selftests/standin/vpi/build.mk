@@ -13,3 +13,4 @@ $(vpi_out)/engines: private LDFLAGS += \
 	-Wl,-rpath,'$$ORIGIN:$$ORIGIN/../../vaccel:$$ORIGIN/../../../lib'
 
 SELFTEST_PROGS += $(vpi_out)/engines
+GUEST_TESTS += $(vpi_out)/engines

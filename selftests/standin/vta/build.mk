@@ -11,3 +11,4 @@ $(vta_out)/exclusion: private LDFLAGS += \
 	-Wl,-rpath,'$$ORIGIN:$$ORIGIN/../../vaccel'
 
 SELFTEST_PROGS += $(vta_out)/exclusion
+GUEST_TESTS += $(vta_out)/exclusion

@@ -11,6 +11,8 @@
 
 #define RUNS 20
 
+static const char *lock_path;
+
 static void run_for(uint64_t ns)
 {
 	static uint32_t cell;
@@ -50,7 +52,7 @@ TEST(no_scheduler_is_needed)
 static pid_t holder(void)
 {
 	struct flock lock = { .l_type = F_WRLCK };
-	int fd = open(getenv("XSCHED_VTA_LOCK"), O_RDWR);
+	int fd = open(lock_path, O_RDWR);
 
 	MUST(fcntl(fd, F_GETLK, &lock));
 	close(fd);
@@ -83,7 +85,8 @@ int main(int argc, char **argv)
 	char lock[] = "/tmp/vta-lock-XXXXXX", shim[PATH_MAX];
 	int status;
 
-	if (getenv("XSCHED_VTA_LOCK"))
+	lock_path = getenv("XSCHED_VTA_LOCK");
+	if (lock_path)
 		exit(vaccel_test("", argc, argv));
 
 	MUST(close(mkstemp(lock)));

@@ -23,7 +23,7 @@ int VTADeviceRun(void *device, uint64_t address, uint32_t count,
 		const struct fold_job *jobs;
 	} memory = { address };
 
-	if (!patience)
+	if (!patience || !memory.jobs)
 		return 1;
 	for (uint32_t i = 0; i < count; i++)
 		MUST(fold_submit(device, &memory.jobs[i]));
