@@ -25,6 +25,21 @@ $(runtime_suites) $(runtime_workloads): private LDFLAGS += -pthread \
 SELFTEST_PROGS += $(runtime_suites)
 NATIVE_TESTS += selftests/runtimes/harmless.sh
 
+$(runtime_workloads): $(runtimes_out)/%-workload: \
+		$(O)/obj/selftests/runtimes/%.o \
+		$(call objects,$(addprefix tools/bench/,adapted host tasks))
+	$(link)
+
+.PHONY: bench-runtimes
+bench-programs: $(runtime_workloads)
+bench-runtimes: setup-demo
+	@$(MAKE) -s all bench-programs
+	@status=0; for name in $(RUNTIMES); do \
+		$(bench_in_guest) --runtime $$name $(bench_columns) \
+			--json=$(O)/bench/results-$$name.json $(CASES) || \
+			status=1; \
+	done; exit $$status
+
 # Tables leave out the fields that do not apply.
 $(O)/obj/selftests/runtimes/suite/%.o: \
 	WARNINGS += -Wno-missing-field-initializers

@@ -93,6 +93,7 @@ struct result {
 
 struct setup {
 	const char *device_key, *where;
+	const char *workload; /* a command, unless it is the OpenCL one */
 	char *device_name;
 	bool realtime;
 	struct column columns[MAX_COLUMNS];
@@ -151,6 +152,10 @@ const struct trace *run_alone(const struct load *load);
 bool run_case(const struct bench_case *c, const struct column *col,
 	      double *values);
 void run_exit(void);
+
+/* runtimes.c */
+char *const *runtime_choose(const char *name);
+const struct bench_case *runtime_case(const struct bench_case *c);
 
 /* scheduler.c */
 const char *scheduler_lacks(const struct bench_case *c,

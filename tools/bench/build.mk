@@ -6,7 +6,7 @@ $(O)/bench/bench: private LDLIBS += -ljson-c -lm
 $(O)/bench/bench: private LDFLAGS += -Wl,-rpath,'$$ORIGIN/../selftests/vaccel'
 $(O)/bench/bench: $(call objects,$(addprefix tools/bench/, \
 		main ascend cases doorbell host process report run scheduler \
-		trace) selftests/lib/client) $(O)/selftests/vaccel/libvaccel.so
+		runtimes trace) selftests/lib/client) $(O)/selftests/vaccel/libvaccel.so
 	$(link)
 
 $(O)/bench/workload: LDLIBS += -lOpenCL
@@ -31,6 +31,7 @@ bench: setup-demo
 	@$(MAKE) -s all bench-programs
 	@$(bench_in_guest) --json=$(O)/bench/results.json $(bench_columns) \
 		$(CASES)
+	@$(if $(CASES),,$(MAKE) -s bench-runtimes)
 
 demo: setup-demo
 	@$(MAKE) -s all bench-programs

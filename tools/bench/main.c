@@ -17,6 +17,7 @@ static const char usage[] =
 	"  --listener COMMAND  add a column: xsched while COMMAND runs\n"
 	"  --other PREFIX      add a column: programs started by PREFIX\n"
 	"  --daemon COMMAND    run COMMAND beside that column's programs\n"
+	"  --runtime NAME      run the workload through this adapter\n"
 	"  --device KEY        the device whose policy cases set (cpu)\n"
 	"  --where TEXT        how the report names this machine\n"
 	"PREFIX may hold {priority} {share} {cap} {laxity_us} {policy}.\n";
@@ -32,6 +33,7 @@ struct setup setup = {
 
 static bool demo, table = true;
 static FILE *json;
+static char *const *chosen;
 
 static void list_cases(FILE *to)
 {
@@ -48,6 +50,7 @@ static void parse_options(int argc, char **argv)
 		{ "listener", required_argument, NULL, 't' },
 		{ "other", required_argument, NULL, 'o' },
 		{ "daemon", required_argument, NULL, 'a' },
+		{ "runtime", required_argument, NULL, 'r' },
 		{ "device", required_argument, NULL, 'd' },
 		{ "where", required_argument, NULL, 'w' },
 		{ "help", no_argument, NULL, 'h' },
@@ -80,6 +83,9 @@ static void parse_options(int argc, char **argv)
 		case 'a':
 			other.companion = optarg;
 			break;
+		case 'r':
+			chosen = runtime_choose(optarg);
+			break;
 		case 'd':
 			setup.device_key = optarg;
 			break;
@@ -109,15 +115,15 @@ static bool matches(const struct bench_case *c, const char *name)
 	       (!c->name[len] || c->name[len] == '-');
 }
 
-static bool selected(const struct bench_case *c, char **names)
+static bool selected(const struct bench_case *c, char *const *names)
 {
-	for (char **name = names; *name; name++)
+	for (char *const *name = names; *name; name++)
 		if (matches(c, *name))
 			return true;
 	return !*names;
 }
 
-static void check_names(char **names)
+static void check_names(char *const *names)
 {
 	for (; *names; names++) {
 		const struct bench_case *c = cases;
@@ -170,7 +176,9 @@ int main(int argc, char **argv)
 	bool ok = true;
 
 	parse_options(argc, argv);
-	check_names(argv + optind);
+	if (!chosen || optind < argc)
+		chosen = argv + optind;
+	check_names(chosen);
 	export_dir();
 	/* Listeners and daemons inherit this: they are host threads too. */
 	set_realtime(0, true);
@@ -183,10 +191,10 @@ int main(int argc, char **argv)
 		report_demo(results);
 	} else {
 		for (const struct bench_case *c = cases; c->name; c++) {
-			if (!selected(c, argv + optind))
+			if (!selected(c, chosen))
 				continue;
 			ok &= measure(c, results);
-			report_case(c, results, table);
+			report_case(runtime_case(c), results, table);
 		}
 		report_end(table, json);
 	}

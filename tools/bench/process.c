@@ -122,7 +122,7 @@ void workload_spawn(struct process *p, const char *prefix, const char *program)
 
 void workload_start(struct process *p, const char *prefix)
 {
-	workload_spawn(p, prefix, "\"$BENCH_DIR/workload\"");
+	workload_spawn(p, prefix, setup.workload ?: "\"$BENCH_DIR/workload\"");
 }
 
 /* A failure shows as a missing answer. */

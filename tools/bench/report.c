@@ -46,8 +46,8 @@ static void print_where(void)
 	struct utsname host;
 
 	uname(&host);
-	printf("Ran %s, on Linux %s.\nOpenCL device: %s\n", setup.where,
-	       host.release, setup.device_name ?: "none");
+	printf("Ran %s, on Linux %s.\nDevice: %s\n", setup.where, host.release,
+	       setup.device_name ?: "none");
 	if (setup.device_name && !setup.realtime)
 		puts("Without SCHED_RR, CPU waits add to latencies.");
 }

@@ -1,0 +1,33 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/* With --runtime, some of the cases run through that runtime's adapter. */
+#include <string.h>
+
+#include "bench.h"
+
+static const struct figure stream_figures[] = {
+	{ "time per kernel", "us", .ratio = true, .max = 1.03 },
+	{},
+};
+
+/* Returns the cases to run if none are named. */
+char *const *runtime_choose(const char *name)
+{
+	static char *const names[] = { "latency", "stream", "empty", NULL };
+
+	setup.workload =
+		format("\"$BENCH_DIR/../selftests/runtimes/%s-workload\"",
+		       name);
+	return names;
+}
+
+/* The case with the targets that apply. The next call overwrites it. */
+const struct bench_case *runtime_case(const struct bench_case *c)
+{
+	static struct bench_case adapted;
+
+	if (!setup.workload || strstr(c->name, "stream-") != c->name)
+		return c;
+	adapted = *c;
+	adapted.figures = stream_figures;
+	return &adapted;
+}
