@@ -7,15 +7,18 @@ $(vk_obj)/fold.spv.h: selftests/vulkan/fold.comp
 	$(call say,GLSL) glslangValidator --quiet -V --vn fold_code -o $@ $<
 $(vk_obj)/rig.o: $(vk_obj)/fold.spv.h
 $(vk_obj)/rig.o: XS_CPPFLAGS += -isystem $(vk_obj)
-$(vk_obj)/cases.o: XS_CPPFLAGS += -Ilib/include
-$(vk_obj)/cases.o: WARNINGS += \
+$(vk_obj)/cases.o $(vk_obj)/gpu.o: XS_CPPFLAGS += -Ilib/include
+$(vk_obj)/cases.o $(vk_obj)/gpu.o: WARNINGS += \
 	-Wno-missing-field-initializers -Wno-missing-prototypes
 $(vk_obj)/declarations.o: WARNINGS += -Wno-missing-prototypes
 
 $(vk_out)/cases $(vk_out)/tvm: $(vk_obj)/rig.o
 $(vk_out)/cases $(vk_out)/tvm: private LDLIBS += -lvulkan -pthread
-$(vk_out)/cases: $(O)/lib/libxsched.so
-$(vk_out)/cases: private LDFLAGS += -Wl,-rpath,'$$ORIGIN/../../lib'
+$(vk_out)/gpu: $(vk_obj)/mock.o \
+	$(call objects,lib/shim/notes.c $(wildcard lib/shim/vulkan/*.c))
+$(vk_out)/cases $(vk_out)/gpu: $(O)/lib/libxsched.so
+$(vk_out)/cases $(vk_out)/gpu: private LDFLAGS += -pthread \
+	-Wl,--no-as-needed,-rpath,'$$ORIGIN/../../lib'
 
 $(vk_out)/contender-%: $(vk_obj)/contender.o $(O)/obj/selftests/runtimes/%.o
 	$(link)
@@ -24,4 +27,6 @@ $(vk_out)/contender-vulkan: private LDLIBS += -lvulkan -pthread
 $(vk_out)/contender-opencl: private LDLIBS += -lOpenCL
 
 SELFTEST_PROGS += $(vk_obj)/declarations.o $(addprefix $(vk_out)/, \
-	cases tvm contender-opencl contender-vulkan)
+	cases gpu tvm contender-opencl contender-vulkan)
+NATIVE_TESTS += $(vk_out)/gpu $(addprefix selftests/vulkan/,layer.sh clients.sh)
+SLOW_NATIVE_TESTS += $(addprefix selftests/vulkan/,present.sh ncnn.sh)

@@ -63,6 +63,8 @@ int main(void)
 	pthread_t threads[THREADS];
 
 	rig_open(&rig);
+	if (!rig.cells)
+		return 1;
 	for (int i = 0; i < THREADS; i++)
 		MUST(pthread_create(&threads[i], NULL, infer, &rig.cells[i]));
 	for (int i = 0; i < THREADS; i++) {

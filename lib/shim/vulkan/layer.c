@@ -208,8 +208,6 @@ static xvk_function xvk_GetInstanceProcAddr(void *handle, const char *name)
 	return instance->look_up(handle, name);
 }
 
-XS_EXPORT int vkNegotiateLoaderLayerInterfaceVersion(struct xvk_negotiation *n);
-
 int vkNegotiateLoaderLayerInterfaceVersion(struct xvk_negotiation *n)
 {
 	if (n->version < INTERFACE_VERSION)

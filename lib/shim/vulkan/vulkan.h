@@ -124,6 +124,7 @@ struct xvk_queue {
 XVK_DEVICE_HOOKS(XVK_PROTOTYPE)
 
 /* layer.c */
+XS_EXPORT int vkNegotiateLoaderLayerInterfaceVersion(struct xvk_negotiation *n);
 bool xvk_attach(void *handle, void *object);
 void xvk_detach(void *handle);
 void *xvk_object(void *handle);
