@@ -13,12 +13,14 @@ static unsigned int rank;
 static void *comm, *stream;
 
 /* Shared by the ranks. */
-static struct {
+struct shared {
 	uint64_t channels[2][SEEN_MAX];
 	int counts[2];
 	int step;
 	uint64_t freed;
-} * seen;
+};
+
+static struct shared *seen;
 
 __attribute__((visibility("default"))) bool
 xs_enter_collective(void *s, void *call, const uint64_t *channels,
@@ -28,7 +30,7 @@ xs_enter_collective(void *s, void *call, const uint64_t *channels,
 bool xs_enter_collective(void *s, void *call, const uint64_t *channels,
 			 size_t count)
 {
-	typeof(&xs_enter_collective) real = dlsym(RTLD_NEXT, __func__);
+	typeof(xs_enter_collective) *real = dlsym(RTLD_NEXT, __func__);
 
 	for (size_t i = 0; i < count && seen->counts[rank] < SEEN_MAX; i++)
 		seen->channels[rank][seen->counts[rank]++] = channels[i];

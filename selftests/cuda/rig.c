@@ -14,7 +14,7 @@
 void *context;
 uint32_t *cells;
 struct raw_client observer;
-typeof(&cuLaunchKernel) launcher = cuLaunchKernel;
+typeof(cuLaunchKernel) *launcher = cuLaunchKernel;
 
 void start(int device)
 {

@@ -17,7 +17,7 @@ extern void *context;
 extern uint32_t *cells;
 extern struct raw_client observer;
 /* What launch() calls. */
-extern typeof(&cuLaunchKernel) launcher;
+extern typeof(cuLaunchKernel) *launcher;
 
 /* Makes the device's primary context current. */
 void start(int device);

@@ -24,7 +24,7 @@ TEST(looks_up_the_version_asked_for)
 {
 	const char *batch = "cuMemcpyBatchAsync";
 	void *driver = dlopen("libcuda.so.1", RTLD_NOW);
-	typeof(&cuMemsetD8Async) future;
+	typeof(cuMemsetD8Async) *future;
 
 	start(0);
 	EXPECT_EQ((void *)cuGetProcAddress_v2,
@@ -48,7 +48,7 @@ TEST(looks_up_the_version_asked_for)
 	EXPECT_NE((void *)cuMemsetD8Async, future);
 	OK(future(cells, 1, 1, NULL));
 	EXPECT_EQ(0, nr_queues());
-	/* The shim has a wrapper for this, but the driver has no such function. */
+	/* The shim has a wrapper for this, but the driver lacks it. */
 	EXPECT_EQ(NULL, dlsym(driver, "cuLaunchGridAsync"));
 }
 
@@ -64,9 +64,8 @@ TEST(schedules_however_found)
 	launcher = entry("cuLaunchKernel", 4000, 0);
 	EXPECT_TRUE(is_scheduled(one_launch, stream));
 
-	/* The control: the driver's own, which dlvsym() finds with no hook. */
-	launcher = dlvsym(dlopen("libcuda.so.1", RTLD_NOW), "cuLaunchKernel",
-			  "any");
+	/* The control: the driver's own function. */
+	launcher = standin_entry("cuLaunchKernel");
 	ASSERT_NE(NULL, launcher);
 	EXPECT_FALSE(is_scheduled(one_launch, stream));
 }

@@ -5,7 +5,7 @@
 #include "selftests/standin/cuda/cuda.h"
 
 #define NAME "corex"
-#define API(driver, runtime) runtime
+#define RUNTIME_API true
 
 static int try_launch(void *stream, void **params)
 {

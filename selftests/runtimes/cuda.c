@@ -6,11 +6,11 @@
 #include "selftests/standin/cuda/cuda.h"
 
 #define NAME "cuda"
-#define API(driver, runtime) driver
+#define RUNTIME_API false
 
 static int try_launch(void *stream, void **params)
 {
-	static __thread typeof(&cuLaunchKernel) launcher;
+	static __thread typeof(cuLaunchKernel) *launcher;
 
 	if (!launcher)
 		MUST(cuGetProcAddress_v2("cuLaunchKernel", (void **)&launcher,

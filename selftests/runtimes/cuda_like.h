@@ -1,9 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
 /*
- * What the adapters of CUDA and CoreX share. The includer defines NAME, try_launch()
- * and API(), which picks the driver's or the runtime's name for a call.
+ * What the adapters of CUDA and CoreX share. The includer defines NAME,
+ * try_launch(), and whether to use the RUNTIME_API.
  */
 #include "runtime.h"
+
+#define API(driver, runtime) __builtin_choose_expr(RUNTIME_API, runtime, driver)
 
 static uint32_t *cells;
 static void *context;
@@ -126,5 +128,5 @@ const struct runtime runtime = {
 	.capture_end = capture_end,
 	.replay = replay,
 	.stand_in = true,
-	.gates = API(true, false),
+	.gates = !RUNTIME_API,
 };

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
 /*
- * CoreX's runtime API, which may not go through its driver API. The form is that
- * of ../cuda/calls.h. A dim3 takes two words, the first of which has x and y.
+ * CoreX's runtime API, which may not go through its driver API. The form is
+ * that of ../cuda/calls.h. A dim3 takes two words, with x and y in the first.
  */
 
 /* clang-format off */

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * Iluvatar's CoreX imitates CUDA 10.2. Its shim is the CUDA shim, with the calls
- * of the runtime API added.
+ * Iluvatar's CoreX imitates CUDA 10.2. Its shim is the CUDA shim, with the
+ * calls of the runtime API added.
  */
 #define XS_CU_MORE_CALLS "lib/shim/corex/calls.h"
 #include "lib/shim/cuda/wrappers.h"

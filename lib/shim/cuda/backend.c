@@ -62,7 +62,7 @@ void xs_cu_leave(struct xs_cu_visit *visit)
 	count_inside(-1);
 }
 
-/* At exit: the helper threads must not call a driver that is being torn down. */
+/* At exit: no helper thread may call a driver that is being torn down. */
 void xs_cu_backend_stop(void)
 {
 	const struct timespec pause = { .tv_nsec = NSEC_PER_MSEC };

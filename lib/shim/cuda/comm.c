@@ -71,8 +71,9 @@ static void comm_free(struct comm *comm)
 
 static void keep(struct comm *comm, void *handle)
 {
-	if (!handle ||
-	    !xs_note_put(&comms, handle, (struct xs_note){ .pointer = comm }))
+	struct xs_note note = { .pointer = comm };
+
+	if (!handle || !xs_note_put(&comms, handle, note))
 		comm_free(comm);
 }
 

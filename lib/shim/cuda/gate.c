@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * Gates: a stream waits until a word of host memory reaches a value. Opening one
- * is a store, which needs nothing from the driver. A word only ever counts up,
+ * Gates: a stream waits until a word of host memory reaches a value. Opening
+ * one is a store, which needs nothing from the driver. A word only counts up,
  * so a wait that the device has yet to reach stays satisfied when it is reused.
  */
 #include <stdlib.h>

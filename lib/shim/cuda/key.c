@@ -34,7 +34,7 @@ static bool is_instance(int device, const struct xs_cu_uuid *own)
 	struct xs_cu_uuid whole;
 
 	if (!CALL(cuDeviceGetUuid, &whole, device) &&
-	    memcmp(&whole, own, sizeof(whole)))
+	    memcmp(&whole, own, sizeof(whole)) != 0)
 		return true;
 	return !CALL(cuDeviceGetName, &name[0], NAME_SIZE - 1, device) &&
 	       strstr(name, " MIG ");

@@ -88,7 +88,8 @@ static void *wrapper_of(const char *base, void *found)
 		struct xs_symbol *symbol = &xs_shim.symbols[i];
 		void *real;
 
-		if (!xs_cu_since[i] || strncmp(symbol->name, base, length) ||
+		if (!xs_cu_since[i] ||
+		    strncmp(symbol->name, base, length) != 0 ||
 		    (symbol->name[length] && symbol->name[length] != '_'))
 			continue;
 		real = xs_cu_optional(i);

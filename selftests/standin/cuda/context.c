@@ -41,8 +41,8 @@ void *live(void *handle, int kind)
 {
 	if (vaccel_kind(handle, 1) == kind)
 		return handle;
-	fprintf(stderr, "stand-in CUDA: %p is no live handle of kind %d\n",
-		handle, kind);
+	fprintf(stderr, "stand-in CUDA: %p is no handle of kind %d\n", handle,
+		kind);
 	abort();
 }
 

@@ -86,7 +86,6 @@ int issue(struct stream *s, const struct node *node);
 
 /* For the other libraries. */
 int standin_submit(void *stream, const struct node *node);
-void *standin_entry(const char *name);
 
 #pragma GCC visibility pop
 

@@ -89,12 +89,12 @@ int cuStreamCreate(void **stream, unsigned int flags);
 int cuStreamDestroy_v2(void *stream);
 int cuStreamGetCtx(void *stream, void **context);
 int cuStreamSynchronize(void *stream);
-int cuStreamWaitEvent(void *stream, void *event, unsigned int flags);
+int cuStreamWaitEvent(void *stream, void *handle, unsigned int flags);
 int cuStreamWaitValue32_v2(void *stream, void *word, uint32_t value,
 			   unsigned int flags);
-int cuEventCreate(void **event, unsigned int flags);
-int cuEventDestroy_v2(void *event);
-int cuEventRecord(void *event, void *stream);
+int cuEventCreate(void **made, unsigned int flags);
+int cuEventDestroy_v2(void *handle);
+int cuEventRecord(void *handle, void *stream);
 int cuEventQuery(void *event);
 int cuEventSynchronize(void *event);
 
@@ -141,14 +141,16 @@ int cudaGraphLaunch(void *graph, void *stream);
 /* All data is of 32-bit integers, and is summed. A split has one colour. */
 int ncclCommInitRank(void **comm, int size, struct nccl_id id, int rank);
 int ncclCommSplit(void *comm, int color, int key, void **made, void *config);
-int ncclCommDestroy(void *comm);
+int ncclCommDestroy(void *handle);
 int ncclCommCount(void *comm, int *size);
 int ncclCommUserRank(void *comm, int *rank);
 int ncclGroupStart(void);
 int ncclGroupEnd(void);
 int ncclAllReduce(const void *send, void *recv, size_t count, int type, int op,
-		  void *comm, void *stream);
+		  void *handle, void *stream);
 
+/* A function of the driver, by a way that no shim sees. */
+void *standin_entry(const char *name);
 /* For tests: how often cuEventQuery() has been called. */
 unsigned long standin_event_queries(void);
 

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* CoreX's runtime API, which reaches the driver by a private way. */
-#include "core.h"
+#include "cuda.h"
 
-#define DRIVER(name) ((typeof(&name))standin_entry(#name))
+#define DRIVER(name) ((typeof(name) *)standin_entry(#name))
 
 int cudaLaunchKernel(void *function, struct cu_dim3 grid, struct cu_dim3 block,
 		     void **params, size_t shared, void *stream)
@@ -25,7 +25,7 @@ int cudaStreamSynchronize(void *stream)
 
 int cudaStreamDestroy(void *stream)
 {
-	typeof(&cuStreamDestroy_v2) destroy = standin_entry("cuStreamDestroy");
+	typeof(cuStreamDestroy_v2) *destroy = standin_entry("cuStreamDestroy");
 
 	return destroy(stream);
 }
@@ -37,7 +37,7 @@ int cudaStreamWaitEvent(void *stream, void *event, unsigned int flags)
 
 int cudaStreamBeginCapture(void *stream, int mode)
 {
-	typeof(&cuStreamBeginCapture_v2) begin =
+	typeof(cuStreamBeginCapture_v2) *begin =
 		standin_entry("cuStreamBeginCapture");
 
 	return begin(stream, mode);

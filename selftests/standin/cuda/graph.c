@@ -20,10 +20,10 @@ int capture_check_unsafe(void)
 		return 0;
 	for (struct graph *g = captures; g; g = g->next) {
 		if (g->thread == this_thread() ?
-			    g->mode != CU_STREAM_CAPTURE_MODE_RELAXED :
-			    !g->mode && !thread_mode)
-			err = capture_spoil(g,
-					    CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
+			    g->mode == CU_STREAM_CAPTURE_MODE_RELAXED :
+			    g->mode || thread_mode)
+			continue;
+		err = capture_spoil(g, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
 	}
 	return err;
 }

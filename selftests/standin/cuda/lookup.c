@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
  * The twins, and cuGetProcAddress(). It never gives an exported address, since
- * the real driver does not promise to. Arguments are passed on as words, so this
- * file does without cuda.h.
+ * the real driver does not promise to. Arguments are passed on as words, so
+ * this file does without cuda.h.
  */
 #include <stdbool.h>
 #include <stdint.h>
@@ -18,65 +18,72 @@
 /* Older versions come first. The last stands for one that no shim knows. */
 /* clang-format off */
 #define FUNCTIONS(one, two)				\
-	one(cuGetProcAddress, 11030, 4)			\
-	one(cuGetProcAddress_v2, 12000, 5)		\
-	one(cuCtxGetDevice, 2000, 1)			\
-	one(cuStreamDestroy_v2, 4000, 1)		\
-	two(cuLaunchKernel, 4000, 11, _ptsz)		\
-	two(cuLaunchKernelEx, 11060, 4, _ptsz)		\
-	two(cuGraphLaunch, 10000, 2, _ptsz)		\
-	two(cuMemcpy, 4000, 3, _ptds)			\
-	two(cuMemcpyAsync, 4000, 4, _ptsz)		\
-	two(cuMemcpyBatchAsync, 12080, 9, _ptsz)	\
-	two(cuMemcpyBatchAsync_v2, 13000, 8, _ptsz)	\
-	two(cuMemsetD8Async, 3020, 4, _ptsz)		\
-	two(cuStreamSynchronize, 2000, 1, _ptsz)	\
-	two(cuStreamWaitEvent, 3020, 3, _ptsz)		\
-	two(cuStreamBeginCapture_v2, 10010, 2, _ptsz)	\
-	two(cuEventRecord, 2000, 2, _ptsz)		\
-	one(cuMemsetD8Async_v9, 99000, 4)
+	one(cuGetProcAddress, 4, 11030)			\
+	one(cuGetProcAddress_v2, 5, 12000)		\
+	one(cuCtxGetDevice, 1, 2000)			\
+	one(cuStreamDestroy_v2, 1, 4000)		\
+	two(cuLaunchKernel, 11, 4000, _ptsz)		\
+	two(cuLaunchKernelEx, 4, 11060, _ptsz)		\
+	two(cuGraphLaunch, 2, 10000, _ptsz)		\
+	two(cuMemcpy, 3, 4000, _ptds)			\
+	two(cuMemcpyAsync, 4, 4000, _ptsz)		\
+	two(cuMemcpyBatchAsync, 9, 12080, _ptsz)	\
+	two(cuMemcpyBatchAsync_v2, 8, 13000, _ptsz)	\
+	two(cuMemsetD8Async, 4, 3020, _ptsz)		\
+	two(cuStreamSynchronize, 1, 2000, _ptsz)	\
+	two(cuStreamWaitEvent, 3, 3020, _ptsz)		\
+	two(cuStreamBeginCapture_v2, 2, 10010, _ptsz)	\
+	two(cuEventRecord, 2, 2000, _ptsz)		\
+	one(cuMemsetD8Async_v9, 4, 99000)
 /* clang-format on */
 
 __thread bool per_thread;
 
-#define DEFINE(linkage, name, callee, count, twin)     \
-	linkage int name(XS_WORDS(count, XS_PARAM));   \
-	linkage int name(XS_WORDS(count, XS_PARAM))    \
-	{                                              \
-		int err;                               \
-                                                       \
-		per_thread = twin;                     \
-		err = callee(XS_WORDS(count, XS_ARG)); \
-		per_thread = false;                    \
-		return err;                            \
+static int leave(int err)
+{
+	per_thread = false;
+	return err;
+}
+
+#define DEFINE(linkage, name, callee, count, twin)             \
+	linkage int name(XS_WORDS(count, XS_PARAM));           \
+	linkage int name(XS_WORDS(count, XS_PARAM))            \
+	{                                                      \
+		per_thread = twin;                             \
+		return leave(callee(XS_WORDS##count(XS_ARG))); \
 	}
-#define DEFINE_ONE(name, since, count)              \
+#define DEFINE_ONE(name, count, ...)                \
 	EXPORT int name(XS_WORDS(count, XS_PARAM)); \
 	DEFINE(static, entry_##name, name, count, false)
-#define DEFINE_TWO(name, since, count, suffix)          \
-	DEFINE_ONE(name, since, count)                  \
+#define DEFINE_TWO(name, count, since, suffix)          \
+	DEFINE_ONE(name, count, since)                  \
 	DEFINE(EXPORT, name##suffix, name, count, true) \
 	DEFINE(static, twin_##name, name, count, true)
 FUNCTIONS(DEFINE_ONE, DEFINE_TWO)
 
-#define ROW_ONE(name, since, ...) { #name, since, entry_##name, NULL },
-#define ROW_TWO(name, since, ...) { #name, since, entry_##name, twin_##name },
+#define ROW(name, count, since, twin) \
+	{ #name, since, entry_##name, twin, count },
+#define ROW_ONE(...) ROW(__VA_ARGS__, NULL)
+#define ROW_TWO(name, count, since, ...) ROW(name, count, since, twin_##name)
 
 static const struct row {
 	const char *name;
 	int since;
 	void *entry;
 	void *twin;
-} rows[] = { FUNCTIONS(ROW_ONE, ROW_TWO){} };
+	int count;
+} rows[] = { FUNCTIONS(ROW_ONE, ROW_TWO) };
+
+#define NR_ROWS (sizeof(rows) / sizeof(struct row))
 
 static void *find(const char *base, int version, uint64_t flags)
 {
 	bool twin = flags & PER_THREAD_DEFAULT_STREAM;
 	void *found = NULL;
 
-	for (const struct row *row = rows; row->name; row++) {
+	for (const struct row *row = rows; row < rows + NR_ROWS; row++) {
 		if (strcspn(row->name, "_") != strlen(base) ||
-		    strncmp(row->name, base, strlen(base)) ||
+		    strncmp(row->name, base, strlen(base)) != 0 ||
 		    row->since > version)
 			continue;
 		if (!twin || !row->twin)

@@ -76,7 +76,8 @@ static int run(const struct job *job)
 		return standin_submit(job->stream, &job->node) ?
 			       UNHANDLED_CUDA_ERROR :
 			       0;
-	id.bytes[sizeof(id.bytes) - 1] ^= (char)++comm->nr_splits;
+	comm->nr_splits++;
+	id.bytes[sizeof(id.bytes) - 1] = (char)comm->nr_splits;
 	return comm_new(job->made, comm->size, &id, comm->rank);
 }
 

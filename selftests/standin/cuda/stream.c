@@ -98,9 +98,10 @@ int stream_order(struct stream *s)
 	for (struct stream *o = s->context->streams; o; o = o->next) {
 		if (o == s || !o->blocking || (s != legacy && o != legacy))
 			continue;
-		if (o->capture)
-			return capture_spoil(o->capture,
-					     CUDA_ERROR_STREAM_CAPTURE_IMPLICIT);
+		if (o->capture) {
+			o->capture->spoilt = true;
+			return CUDA_ERROR_STREAM_CAPTURE_IMPLICIT;
+		}
 		if (!is_idle(o))
 			vaccel_stream_wait(s->queue,
 					   vaccel_event_record(o->queue));
