@@ -3,3 +3,4 @@
 RUNTIMES += vulkan
 $(call runtime_programs,vulkan): $(call objects,selftests/vulkan/rig.c)
 $(call runtime_programs,vulkan): private LDLIBS += -lvulkan
+SLOW_GUEST_TESTS += $(runtimes_out)/vulkan

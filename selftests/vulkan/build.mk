@@ -30,3 +30,4 @@ SELFTEST_PROGS += $(vk_obj)/declarations.o $(addprefix $(vk_out)/, \
 	cases gpu tvm contender-opencl contender-vulkan)
 NATIVE_TESTS += $(vk_out)/gpu $(addprefix selftests/vulkan/,layer.sh clients.sh)
 SLOW_NATIVE_TESTS += $(addprefix selftests/vulkan/,present.sh ncnn.sh)
+GUEST_TESTS += selftests/vulkan/contend.sh
