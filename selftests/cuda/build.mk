@@ -12,3 +12,4 @@ $(cuda_tests): private LDFLAGS += -pthread -Wl,--no-as-needed \
 	-Wl,-rpath,'$$ORIGIN/../../lib:$$ORIGIN/../standin/cuda:$$ORIGIN/../vaccel'
 
 SELFTEST_PROGS += $(cuda_tests)
+NATIVE_TESTS += selftests/cuda/headers.py

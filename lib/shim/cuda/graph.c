@@ -40,11 +40,17 @@ void xs_cu_capture_channel(void *stream, u64 channel)
 			    (struct xs_note){ .number = channel });
 }
 
+/* The handle may be that of a graph that went with its context. */
 static void made_graph(struct xs_cu_call *c, int err)
 {
-	if (!err && c->made && *c->made)
-		xs_note_put(&graphs, *c->made,
-			    (struct xs_note){ .number = c->number });
+	struct xs_note note = { .number = c->number };
+
+	if (err || !c->made)
+		return;
+	if (note.number)
+		xs_note_put(&graphs, *c->made, note);
+	else
+		xs_note_take(&graphs, *c->made, NULL);
 }
 
 static void pass_on(struct xs_cu_call *c, void **made, u64 channel)
@@ -56,19 +62,19 @@ static void pass_on(struct xs_cu_call *c, void **made, u64 channel)
 
 void xs_cu_end_capture(struct xs_cu_call *c, void *stream, void **made)
 {
+	void *id = xs_notes_any(&captures) ?
+			   capture_of(xs_cu_named(c, stream)) :
+			   NULL;
 	struct xs_note note;
 
-	if (xs_notes_any(&captures) &&
-	    xs_note_take(&captures, capture_of(xs_cu_named(c, stream)), &note))
-		pass_on(c, made, note.number);
+	pass_on(c, made, xs_note_take(&captures, id, &note) ? note.number : 0);
 }
 
 void xs_cu_derive_graph(struct xs_cu_call *c, void **made, void *graph)
 {
 	struct xs_note note;
 
-	if (xs_note_get(&graphs, graph, &note))
-		pass_on(c, made, note.number);
+	pass_on(c, made, xs_note_get(&graphs, graph, &note) ? note.number : 0);
 }
 
 void xs_cu_destroy_graph(struct xs_cu_call *c, void *graph)
