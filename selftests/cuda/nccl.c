@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* The ranks of an NCCL job are a gang, and count their collectives alike. */
 #include <dlfcn.h>
+#include <pthread.h>
 #include <sys/mman.h>
 
 #include "rig.h"
@@ -16,7 +17,7 @@ static void *comm, *stream;
 struct shared {
 	uint64_t channels[2][SEEN_MAX];
 	int counts[2];
-	int step;
+	bool has_rival;
 	uint64_t freed;
 };
 
@@ -94,22 +95,34 @@ TEST(groups_splits_and_graphs)
 	EXPECT_EQ(channels[1], channels[3]);
 }
 
-static void go_to(int step)
+static bool has_rival(void)
 {
-	__atomic_store_n(&seen->step, step, __ATOMIC_RELEASE);
+	return __atomic_load_n(&seen->has_rival, __ATOMIC_ACQUIRE);
 }
 
-static bool reached(int step)
+static bool is_waiting(pid_t pid)
 {
-	return raw_eventually(__atomic_load_n(&seen->step, __ATOMIC_ACQUIRE) >=
-			      step);
+	struct xsched_info infos[2];
+	int count = raw_queues_of(&observer, pid, infos, ARRAY_SIZE(infos));
+
+	return count == 2 && (infos[0].state == XSCHED_STATE_WAITING ||
+			      infos[1].state == XSCHED_STATE_WAITING);
 }
 
-/* Only the first rank's device has a rival, yet neither starts a collective. */
+static void *leave_later(void *rival)
+{
+	raw_sleep(50 * RAW_MS);
+	seen->freed = vaccel_now();
+	MUST(raw_destroy(rival));
+	return NULL;
+}
+
+/* The first rank's device has a rival. While it waits, so does its peer. */
 TEST(a_rival_on_one_device_stops_both_ranks)
 {
 	struct vaccel_record *records;
 	struct raw_queue rival;
+	pthread_t thread;
 	uint64_t mark;
 
 	start_job();
@@ -117,24 +130,21 @@ TEST(a_rival_on_one_device_stops_both_ranks)
 	OK(cuStreamSynchronize(stream));
 	mark = vaccel_record_mark();
 	if (rank) {
-		ASSERT_TRUE(reached(1));
-		go_to(2);
-	} else {
 		OK(raw_create(&observer, &rival, KEY0, 1));
 		OK(raw_attr_set(KEY0, "stall_ms", 600000));
 		ASSERT_LE(0, raw_submit(&rival));
-		go_to(1);
-		ASSERT_TRUE(reached(2));
-		raw_sleep(50 * RAW_MS);
-		seen->freed = vaccel_now();
-		OK(raw_destroy(&rival));
-		raw_unpin(KEY0);
+		__atomic_store_n(&seen->has_rival, true, __ATOMIC_RELEASE);
+		ASSERT_TRUE(raw_eventually(is_waiting(getppid())));
+		OK(pthread_create(&thread, NULL, leave_later, &rival));
+	} else {
+		ASSERT_TRUE(raw_eventually(has_rival()));
 	}
 	OK(all_reduce(comm));
 	OK(cuStreamSynchronize(stream));
 	OK(ncclCommDestroy(comm));
 	join_ranks(_metadata, rank);
 
+	raw_unpin(KEY0);
 	records = recorded(_metadata, mark, 2);
 	EXPECT_LE(seen->freed, records[0].submit);
 	EXPECT_LE(seen->freed, records[1].submit);

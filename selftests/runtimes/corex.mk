@@ -5,3 +5,4 @@ $(call runtime_programs,corex): $(O)/selftests/standin/cuda/libcudart.so \
 	$(O)/selftests/standin/cuda/libcuda.so
 $(call runtime_programs,corex): private LDFLAGS += -Wl,--no-as-needed \
 	$(call runtime_rpath,cuda)
+GUEST_TESTS += $(runtimes_out)/corex

@@ -4,3 +4,4 @@ RUNTIMES += cuda
 $(call runtime_programs,cuda): $(O)/selftests/standin/cuda/libcuda.so
 $(call runtime_programs,cuda): private LDFLAGS += -Wl,--no-as-needed \
 	$(call runtime_rpath,cuda)
+GUEST_TESTS += $(runtimes_out)/cuda
