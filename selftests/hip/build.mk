@@ -7,3 +7,4 @@ $(O)/selftests/hip/calls: private LDFLAGS += -pthread \
 
 SELFTEST_PROGS += $(O)/selftests/hip/calls
 NATIVE_TESTS += selftests/hip/headers.sh
+GUEST_TESTS += $(O)/selftests/hip/calls

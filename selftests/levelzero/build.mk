@@ -9,3 +9,4 @@ $(O)/selftests/levelzero/calls: private LDFLAGS += -pthread \
 
 SELFTEST_PROGS += $(O)/selftests/levelzero/calls
 NATIVE_TESTS += selftests/levelzero/headers.sh
+GUEST_TESTS += $(O)/selftests/levelzero/calls

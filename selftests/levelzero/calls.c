@@ -33,7 +33,7 @@ static ze_command_list_handle_t closed_list(ze_event_handle_t wait)
 	ze_command_list_handle_t list = new_list();
 
 	MUST(zeCommandListAppendBarrier(list, NULL, !!wait, &wait));
-	MUST(append_fold(list, kernel, 0, 1, MS));
+	MUST(append_fold(list, kernel, 0, 1, MS, NULL));
 	MUST(zeCommandListClose(list));
 	return list;
 }
@@ -80,7 +80,7 @@ TEST(every_append_on_an_immediate_list_is_held)
 	copy = dlsym(dlopen("libze_loader.so.1", RTLD_NOW),
 		     "zeCommandListAppendMemoryCopy");
 	list = new_immediate(0, ZE_COMMAND_QUEUE_MODE_SYNCHRONOUS);
-	ASSERT_HELD(append_fold(list, kernel, 0, 1, MS));
+	ASSERT_HELD(append_fold(list, kernel, 0, 1, MS, NULL));
 	ASSERT_HELD(zeCommandListAppendBarrier(list, NULL, 0, NULL));
 	ASSERT_HELD(copy(list, &cells[1], cells, sizeof(*cells), NULL, 0,
 			 NULL));
@@ -99,7 +99,7 @@ TEST(list_waits_for_a_later_host_signal)
 	go = new_event();
 	OK(zeCommandListAppendBarrier(list, NULL, 1, &go));
 	for (int i = 0; i < BACKLOG; i++)
-		OK(append_fold(list, kernel, 0, 1, MS));
+		OK(append_fold(list, kernel, 0, 1, MS, NULL));
 	EXPECT_EQ(0, cells[0]);
 	OK(zeEventHostSignal(go));
 	finish(list);
@@ -142,8 +142,8 @@ TEST(list_waits_for_another_lists_later_signal)
 	signaller = new_immediate(0, ASYNCHRONOUS);
 	go = new_event();
 	OK(zeCommandListAppendBarrier(waiter, NULL, 1, &go));
-	OK(append_fold(waiter, kernel, 0, 2, MS));
-	OK(append_fold(signaller, kernel, 0, 1, MS));
+	OK(append_fold(waiter, kernel, 0, 2, MS, NULL));
+	OK(append_fold(signaller, kernel, 0, 1, MS, NULL));
 	OK(zeCommandListAppendBarrier(signaller, go, 0, NULL));
 	finish(waiter);
 	EXPECT_EQ(fold(1, 2), cells[0]);

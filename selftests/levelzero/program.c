@@ -105,13 +105,14 @@ ze_event_handle_t new_event(void)
 
 ze_result_t append_fold(ze_command_list_handle_t list,
 			ze_kernel_handle_t kernel, unsigned int cell,
-			uint32_t value, uint32_t groups)
+			uint32_t value, uint32_t groups,
+			ze_event_handle_t signal)
 {
 	ze_group_count_t size = { groups, 1, 1 };
 	void *address = &cells[cell];
 
 	MUST(zeKernelSetArgumentValue(kernel, 0, sizeof(address), &address));
 	MUST(zeKernelSetArgumentValue(kernel, 1, sizeof(value), &value));
-	return zeCommandListAppendLaunchKernel(list, kernel, &size, NULL, 0,
+	return zeCommandListAppendLaunchKernel(list, kernel, &size, signal, 0,
 					       NULL);
 }

@@ -19,6 +19,7 @@ ze_kernel_handle_t new_kernel(void);
 ze_event_handle_t new_event(void);
 ze_result_t append_fold(ze_command_list_handle_t list,
 			ze_kernel_handle_t kernel, unsigned int cell,
-			uint32_t value, uint32_t groups);
+			uint32_t value, uint32_t groups,
+			ze_event_handle_t signal);
 
 #endif /* SELFTESTS_LEVELZERO_PROGRAM_H */

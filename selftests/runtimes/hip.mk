@@ -3,3 +3,4 @@
 RUNTIMES += hip
 $(call runtime_programs,hip): $(O)/selftests/standin/hip/libamdhip64.so
 $(call runtime_programs,hip): private LDFLAGS += $(call runtime_rpath,hip)
+GUEST_TESTS += $(runtimes_out)/hip

@@ -4,11 +4,15 @@
 
 #include "selftests/levelzero/program.h"
 
-/* A kernel holds its arguments, so threads cannot share one. */
+/*
+ * A kernel holds its arguments, so threads cannot share one. API 1.4 has no
+ * wait for a list, so each command signals one of @events.
+ */
 struct stream {
 	ze_command_list_handle_t list;
 	ze_kernel_handle_t kernel;
-	ze_event_handle_t done;
+	void **events;
+	size_t used, count;
 };
 
 static void environment(const char *build, bool scheduled)
@@ -18,13 +22,12 @@ static void environment(const char *build, bool scheduled)
 
 static void *stream_create(void)
 {
-	struct stream *s = malloc(sizeof(*s));
+	struct stream *s = calloc(1, sizeof(*s));
 
 	if (!s)
 		abort();
 	s->list = new_immediate(0, ZE_COMMAND_QUEUE_MODE_ASYNCHRONOUS);
 	s->kernel = new_kernel();
-	s->done = new_event();
 	return s;
 }
 
@@ -38,13 +41,26 @@ static void event_destroy(void *event)
 	MUST(zeEventDestroy(event));
 }
 
+static ze_event_handle_t next_event(struct stream *s)
+{
+	if (s->used == s->count) {
+		s->events = reallocarray(s->events, s->count + 1,
+					 sizeof(*s->events));
+		if (!s->events)
+			abort();
+		s->events[s->count++] = new_event();
+	}
+	return s->events[s->used++];
+}
+
 static void sync_stream(void *stream)
 {
 	struct stream *s = stream;
 
-	MUST(zeCommandListAppendBarrier(s->list, s->done, 0, NULL));
-	event_sync(s->done);
-	MUST(zeEventHostReset(s->done));
+	if (s->used)
+		event_sync(s->events[s->used - 1]);
+	while (s->used)
+		MUST(zeEventHostReset(s->events[--s->used]));
 }
 
 /* Level Zero leaves it to the program to wait. */
@@ -54,7 +70,9 @@ static void stream_destroy(void *stream)
 
 	sync_stream(s);
 	MUST(zeCommandListDestroy(s->list));
-	event_destroy(s->done);
+	while (s->count)
+		event_destroy(s->events[--s->count]);
+	free(s->events);
 	free(s);
 }
 
@@ -62,14 +80,15 @@ static void launch(void *stream, unsigned int cell, uint32_t value, uint32_t ns)
 {
 	struct stream *s = stream;
 
-	MUST(append_fold(s->list, s->kernel, cell, value, ns + 1));
+	MUST(append_fold(s->list, s->kernel, cell, value, ns + 1,
+			 next_event(s)));
 }
 
 static bool bad_launch(void *stream)
 {
 	struct stream *s = stream;
 
-	return append_fold(s->list, s->kernel, 0, 0, 0) ==
+	return append_fold(s->list, s->kernel, 0, 0, 0, NULL) ==
 	       ZE_RESULT_ERROR_INVALID_SIZE;
 }
 
@@ -84,7 +103,8 @@ static void copy(void *stream, unsigned int to, unsigned int from)
 	struct stream *s = stream;
 
 	MUST(zeCommandListAppendMemoryCopy(s->list, &cells[to], &cells[from],
-					   sizeof(*cells), NULL, 0, NULL));
+					   sizeof(*cells), next_event(s), 0,
+					   NULL));
 }
 
 static void *record(void *stream)
@@ -101,7 +121,7 @@ static void wait_event(void *stream, void *event)
 	ze_event_handle_t waits[] = { event };
 	struct stream *s = stream;
 
-	MUST(zeCommandListAppendBarrier(s->list, NULL, 1, waits));
+	MUST(zeCommandListAppendBarrier(s->list, next_event(s), 1, waits));
 }
 
 const struct runtime runtime = {
