@@ -1,0 +1,5 @@
+# SPDX-License-Identifier: GPL-2.0-only OR MIT
+
+RUNTIMES += opencl
+$(call runtime_programs,opencl): private LDLIBS += -lOpenCL
+SLOW_GUEST_TESTS += $(runtimes_out)/opencl
