@@ -8,7 +8,7 @@
 #include "telemetry.h"
 
 #define RING_SIZE 4096
-#define BATCH_DELAY_MS 20
+#define BATCH_DELAY_MS 10
 /* More than the message of any event takes. */
 #define MESSAGE_ROOM 256
 

@@ -13,7 +13,9 @@ LAYER := $(O)/lib/libshimvulkan.so
 MANIFEST := xsched/vulkan/implicit_layer.d/xsched.json
 
 $(O)/obj/lib/%.o: XS_CPPFLAGS += -include lib/glibc.h
-$(O)/obj/lib/%.o: XS_CFLAGS += -fno-plt -fno-semantic-interposition
+# The other models of thread-local storage need the loader, and may allocate.
+$(O)/obj/lib/%.o: XS_CFLAGS += -fno-plt -fno-semantic-interposition \
+	-ftls-model=initial-exec
 
 # Before glibc 2.34, the functions that glibc.h pins lived in these two. The
 # libraries have threads and callbacks, so they are never unloaded.

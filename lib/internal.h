@@ -16,8 +16,6 @@
 #include "settings.h"
 #include "transport.h"
 
-/* The other models would need the dynamic loader, and may allocate. */
-#define XS_THREAD_LOCAL __thread __attribute__((tls_model("initial-exec")))
 #define noinline __attribute__((__noinline__))
 
 #define XS_BATCH_COMMANDS_MAX 256

@@ -16,14 +16,14 @@ static struct xs_list streams = XS_LIST_INIT(streams);
 static u64 epoch = 1;
 
 /* The stream that this thread last found, which is valid for one epoch. */
-static XS_THREAD_LOCAL struct {
+static __thread struct {
 	const struct xs_backend *backend;
 	void *handle;
 	struct xs_stream *stream;
 	u64 epoch;
 } last;
 
-static XS_THREAD_LOCAL u32 handles_in_use;
+static __thread u32 handles_in_use;
 
 /* With no @backend, that of any runtime will do. */
 static struct xs_stream **find(const struct xs_backend *backend, void *handle)

@@ -8,7 +8,7 @@
 #define UNBOUNDED_BATCH_FACTOR 16
 
 /* A runtime may build one call from another, which must not count again. */
-static XS_THREAD_LOCAL bool in_call;
+static __thread bool in_call;
 
 static inline u32 size_limit(const struct xs_stream *s)
 {

@@ -55,6 +55,13 @@ void xs_peers_republish(struct xs_domain *domain, u64 old_summary)
 		xs_slot_publish(q, q->state);
 }
 
+static bool is_capped(const struct xs_group *group)
+{
+	while (group->cap.percent >= 100 && group->up)
+		group = group->up;
+	return group->cap.percent < 100;
+}
+
 /*
  * With a rival about, one batch in flight is all that it should wait for.
  * Without one, a second batch hides the gap between batches. An urgent program
@@ -66,10 +73,8 @@ static u32 choose_depth(const struct xs_queue *q, u32 level)
 
 	if (level > 1)
 		return 0;
-	for (const struct xs_group *g = q->process; g; g = g->up) {
-		if (g->cap.percent < 100)
-			return 1;
-	}
+	if (is_capped(q->process))
+		return 1;
 	if (!rq->policy->by_priority || q->process->rank ||
 	    rq->knob[XS_KNOB_FLOOR_PERCENT])
 		return rq->domain->nr_queues > 1 ? 1 : 2;

@@ -64,8 +64,7 @@ struct xs_held_call {
 };
 
 /* Whether this thread is in the runtime, whose own calls are passed through. */
-extern __thread unsigned int xs_held_depth
-	__attribute__((tls_model("initial-exec")));
+extern __thread unsigned int xs_held_depth;
 extern const struct xs_backend xs_held_backend;
 
 static inline void xs_held_end(struct xs_held_call *c, int err)

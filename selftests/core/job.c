@@ -88,17 +88,22 @@ static void tell_channels(struct sim_queue *q, enum xsched_collective_op op)
 void sim_job(struct sim_queue **ranks, u32 size)
 {
 	struct sim_job *job = sim_zalloc(sizeof(*job));
+	struct xs_gang *gang = NULL;
 
 	job->id = ++sim.jobs;
 	job->size = size;
 	job->users = size;
 	for (u32 i = 0; i < size; i++) {
+		struct xs_gang *own;
+
 		sim_join(ranks[i], NULL);
+		own = sim_gang_of(ranks[i]);
 		ranks[i]->job = job;
 		ranks[i]->rank = i;
 		tell_channels(ranks[i], XSCHED_COLLECTIVE_OPEN);
-		if (i)
-			sim_merge(sim_gang_of(ranks[i]), sim_gang_of(ranks[0]));
+		if (gang)
+			sim_merge(own, gang);
+		gang = own;
 	}
 }
 

@@ -31,7 +31,6 @@ bench: setup-demo
 	@$(MAKE) -s all bench-programs
 	@$(bench_in_guest) --json=$(O)/bench/results.json $(bench_columns) \
 		$(CASES)
-	@$(if $(CASES),,$(MAKE) -s bench-runtimes)
 
 demo: setup-demo
 	@$(MAKE) -s all bench-programs

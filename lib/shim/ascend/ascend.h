@@ -96,8 +96,7 @@ struct xs_acl_call {
 };
 
 /* How many wrapped calls this thread is inside. */
-extern __thread unsigned int xs_acl_depth
-	__attribute__((tls_model("initial-exec")));
+extern __thread unsigned int xs_acl_depth;
 
 static inline void xs_acl_begin(struct xs_acl_call *c, void *function)
 {

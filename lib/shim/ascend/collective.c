@@ -18,7 +18,7 @@ static __thread struct {
 	unsigned int nr_groups;
 	void *stream;
 	bool has_stream;
-} next __attribute__((tls_model("initial-exec")));
+} next;
 
 /* For each captured graph that has collectives, the channel of one. */
 static struct xs_notes graphs;

@@ -4,7 +4,7 @@
  */
 #include "ascend.h"
 
-__thread unsigned int xs_acl_depth __attribute__((tls_model("initial-exec")));
+__thread unsigned int xs_acl_depth;
 
 #define WRAP(name, count, ...) XS_EXPORT int name(XS_WORDS(count, XS_PARAM));
 #define USED(name)

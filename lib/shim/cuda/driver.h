@@ -66,8 +66,7 @@ struct xs_cu_call {
 };
 
 /* How many wrapped calls this thread is inside. */
-extern __thread unsigned int xs_cu_depth
-	__attribute__((tls_model("initial-exec")));
+extern __thread unsigned int xs_cu_depth;
 
 static inline const void *xs_cu_self(void)
 {
