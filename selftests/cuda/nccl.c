@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* The ranks of an NCCL job are a gang, and count their collectives alike. */
 #include <dlfcn.h>
-#include <pthread.h>
 #include <sys/mman.h>
 
 #include "rig.h"
@@ -17,7 +16,7 @@ static void *comm, *stream;
 struct shared {
 	uint64_t channels[2][SEEN_MAX];
 	int counts[2];
-	bool has_rival;
+	int step;
 	uint64_t freed;
 };
 
@@ -95,9 +94,15 @@ TEST(groups_splits_and_graphs)
 	EXPECT_EQ(channels[1], channels[3]);
 }
 
-static bool has_rival(void)
+static void go_to(int step)
 {
-	return __atomic_load_n(&seen->has_rival, __ATOMIC_ACQUIRE);
+	__atomic_store_n(&seen->step, step, __ATOMIC_RELEASE);
+}
+
+static void await(int step)
+{
+	MUST(!raw_eventually(__atomic_load_n(&seen->step, __ATOMIC_ACQUIRE) >=
+			     step));
 }
 
 static bool is_waiting(pid_t pid)
@@ -109,36 +114,39 @@ static bool is_waiting(pid_t pid)
 			      infos[1].state == XSCHED_STATE_WAITING);
 }
 
-static void *leave_later(void *rival)
+/* A process of its own, since all the queues of a rank are the gang's. */
+static void be_rival(void)
 {
-	raw_sleep(50 * RAW_MS);
+	struct raw_queue rival;
+
+	MUST(raw_open(&observer));
+	MUST(raw_create(&observer, &rival, KEY0, 1));
+	MUST(raw_attr_set(KEY0, "stall_ms", 600000));
+	MUST(raw_submit(&rival) < 0);
+	go_to(2);
+	MUST(!raw_eventually(is_waiting(getppid())));
+	go_to(3);
+	raw_sleep(100 * RAW_MS);
 	seen->freed = vaccel_now();
-	MUST(raw_destroy(rival));
-	return NULL;
+	_exit(0);
 }
 
 /* The first rank's device has a rival. While it waits, so does its peer. */
 TEST(a_rival_on_one_device_stops_both_ranks)
 {
 	struct vaccel_record *records;
-	struct raw_queue rival;
-	pthread_t thread;
 	uint64_t mark;
 
 	start_job();
 	OK(all_reduce(comm));
 	OK(cuStreamSynchronize(stream));
+	if (rank)
+		go_to(1);
+	await(1);
 	mark = vaccel_record_mark();
-	if (rank) {
-		OK(raw_create(&observer, &rival, KEY0, 1));
-		OK(raw_attr_set(KEY0, "stall_ms", 600000));
-		ASSERT_LE(0, raw_submit(&rival));
-		__atomic_store_n(&seen->has_rival, true, __ATOMIC_RELEASE);
-		ASSERT_TRUE(raw_eventually(is_waiting(getppid())));
-		OK(pthread_create(&thread, NULL, leave_later, &rival));
-	} else {
-		ASSERT_TRUE(raw_eventually(has_rival()));
-	}
+	if (!rank && !fork())
+		be_rival();
+	await(rank ? 3 : 2);
 	OK(all_reduce(comm));
 	OK(cuStreamSynchronize(stream));
 	OK(ncclCommDestroy(comm));
