@@ -13,4 +13,4 @@ $(cuda_tests): private LDFLAGS += -pthread -Wl,--no-as-needed \
 
 SELFTEST_PROGS += $(cuda_tests)
 NATIVE_TESTS += selftests/cuda/headers.py
-GUEST_TESTS += $(filter-out %/nccl,$(cuda_tests))
+GUEST_TESTS += $(cuda_tests)
