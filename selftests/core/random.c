@@ -346,6 +346,8 @@ static void print_seed(void)
 
 static void never_ends(int signal)
 {
+	/* The test is lost anyway, and the seed is worth the risk. */
+	/* NOLINTNEXTLINE(bugprone-signal-handler,cert-sig30-c) */
 	sim_fail(__FILE__, __LINE__, "every decision ends");
 }
 

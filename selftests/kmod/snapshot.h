@@ -12,9 +12,9 @@
 struct snapshot {
 	struct xsched_info queues[3];
 	struct xsched_grant_slot grants[3];
-	__u64 seq;
 	int nr_queues;
-	int nr_class_files;
+	__u64 seq;
+	__u64 nr_class_files;
 };
 
 static inline struct snapshot snapshot(struct __test_metadata *_metadata,

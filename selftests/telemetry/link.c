@@ -106,12 +106,13 @@ static int receive(struct link *link, int flags, int most)
 		return -errno;
 	if (len > most)
 		return -EMSGSIZE;
-	header = malloc(len);
-	if (!header)
+	/* Records point into it until the test's process ends. */
+	link->latest = malloc(len);
+	if (!link->latest)
 		return -ENOMEM;
 
 	link->datagrams++;
-	for (memcpy(header, buf, len); nlmsg_ok(header, len);
+	for (header = memcpy(link->latest, buf, len); nlmsg_ok(header, len);
 	     header = nlmsg_next(header, &len)) {
 		if (header->nlmsg_type == NLMSG_ERROR ||
 		    header->nlmsg_type == NLMSG_DONE)

@@ -28,6 +28,7 @@ struct link {
 	struct record *records;
 	size_t count;
 	size_t datagrams;
+	void *latest;
 	size_t overruns;
 };
 

@@ -22,7 +22,7 @@ const struct runtime runtimes[] = {
 	{ "cuda", "libcuda.so.1", "XSCHED_CUDA_LIB" },
 	{ "hip", "libamdhip64.so", "XSCHED_HIP_LIB" },
 	{ "levelzero", "libze_loader.so.1", "XSCHED_LEVELZERO_LIB" },
-	{ "vulkan", "libvulkan.so.1", "XSCHED_VULKAN_LIB" },
+	{ "vulkan", "libvulkan.so.1", "" },
 	{ "corex", "libcuda.so.1", "XSCHED_COREX_LIB" },
 	{ "cudla", "libcudla.so.1", "XSCHED_CUDLA_LIB" },
 	{ "vpi", "libnvvpi.so", "XSCHED_VPI_LIB" },

@@ -5,6 +5,7 @@
  */
 #include <errno.h>
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "cli.h"
@@ -38,8 +39,13 @@ static void preload(const char *const *runtimes)
 	shims_find(&shims);
 	for (int i = 0; runtimes[i]; i++)
 		shims_preload(&shims, shims_pick(&shims, runtimes[i]));
-	for (int i = 0; !*runtimes && i < shims.count; i++)
-		shims_preload(&shims, shims.files[i]->d_name);
+	for (int i = 0; !*runtimes && i < shims.count; i++) {
+		const char *file = shims.files[i]->d_name;
+
+		/* CoreX uses NVIDIA's names, and would get in its way. */
+		if (strcmp(file, "libshimcorex.so") != 0)
+			shims_preload(&shims, file);
+	}
 	shims_free(&shims);
 }
 
