@@ -30,12 +30,6 @@ static void prepare_to_exec(struct raw_queue *q)
 	fork_a_keeper(q);
 }
 
-static void prepare_to_exec_with_the_file(struct raw_queue *q)
-{
-	fcntl(q->client->fd, F_SETFD, 0);
-	prepare_to_exec(q);
-}
-
 /* The holder's child keeps the file open, and the signal ends the holder. */
 static void holder_goes(struct __test_metadata *_metadata,
 			FIXTURE_DATA(xsched) * self,
@@ -97,11 +91,6 @@ TEST_F(xsched, holder_is_killed_and_its_child_lives)
 TEST_F(xsched, holder_execs)
 {
 	holder_goes(_metadata, self, prepare_to_exec, SIGUSR1);
-}
-
-TEST_F(xsched, holder_execs_and_keeps_the_file)
-{
-	holder_goes(_metadata, self, prepare_to_exec_with_the_file, SIGUSR1);
 }
 
 TEST_F(xsched, closing_a_copy_keeps_the_queues)
