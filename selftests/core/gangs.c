@@ -106,7 +106,8 @@ TEST_F(every, nobody_starves_in_a_random_crowd)
 	const char *seeds = getenv("SEEDS");
 	struct sim_queue *q;
 
-	for (int seed = 1; seed <= (seeds ? strtol(seeds, NULL, 10) : 3); seed++) {
+	for (int seed = 1; seed <= (seeds ? strtol(seeds, NULL, 10) : 3);
+	     seed++) {
 		u64 state = seed;
 
 		machine(variant->policy);
