@@ -43,9 +43,13 @@ void xs_cost_learn(const struct xs_stream *s, const struct xs_batch *b,
 {
 	u64 done[ARRAY_SIZE(xs_costs) / 64] = {};
 	u64 estimate = 0, measured = most_ns, weight;
+	/* Where all are of one kind, the first stands for them. */
+	u32 listed = b->mixed ? b->nr_commands : !!b->nr_commands;
 
-	for (u32 i = 0; i < b->nr_commands; i++)
+	for (u32 i = 0; i < listed; i++)
 		estimate += READ_ONCE(xs_costs[b->kinds[i]]);
+	if (!b->mixed)
+		estimate *= b->nr_commands;
 	if (estimate)
 		measured = clamp_t(u64, estimate, least_ns, most_ns);
 	/* A batch that was preempted has others' work in its time. */
@@ -55,13 +59,12 @@ void xs_cost_learn(const struct xs_stream *s, const struct xs_batch *b,
 	measured = min_t(u64, measured, COST_MAX_NS);
 	weight = weight_of(s, estimate, measured);
 
-	for (u32 i = 0, last = U32_MAX; i < b->nr_commands; i++) {
+	for (u32 i = 0; i < listed; i++) {
 		u8 kind = b->kinds[i];
 		u64 old;
 
-		if (kind == last || (done[kind / 64] >> kind % 64 & 1))
+		if (done[kind / 64] >> kind % 64 & 1)
 			continue;
-		last = kind;
 		done[kind / 64] |= 1ULL << kind % 64;
 		old = READ_ONCE(xs_costs[kind]);
 		correct(kind,

@@ -47,6 +47,7 @@
  * @sealing: whether it is being marked
  * @suspect: whether its time may have gone on waiting for the program
  * @overtaken: whether a later batch may be ahead of it in the runtime
+ * @mixed: whether its commands are of several kinds
  * @kinds: each command's place in the table of costs
  */
 struct xs_batch {
@@ -71,6 +72,7 @@ struct xs_batch {
 	bool sealing;
 	bool suspect;
 	bool overtaken;
+	bool mixed;
 	u8 kinds[];
 };
 

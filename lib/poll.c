@@ -15,6 +15,9 @@
 /* How long polls go on after the last work, to spare the next a wake-up. */
 #define LINGER_NS (3 * INTERVAL_MAX_NS)
 
+/* Between looks for a failure that nothing gives reason to expect. */
+#define BACKSTOP_NS (10 * XS_TICK_NS)
+
 static bool has_ended(struct xs_stream *s, const struct xs_watch *watch)
 {
 	bool ended;
@@ -66,6 +69,13 @@ bool xs_poll_is_urgent(const struct xs_stream *s)
 	return s->pending || !xs_may_run(s) || READ_ONCE(s->borrower.nr_loans);
 }
 
+/* Whether its work may wait for the program, and not only for the device. */
+static bool may_be_stuck(const struct xs_stream *s)
+{
+	return !xs_list_empty(&s->needs) || s->desc.unordered || !s->gates ||
+	       s->nr_held;
+}
+
 /* When the ticker should next come by, or U64_MAX. */
 u64 xs_next_tick(const struct xs_stream *s)
 {
@@ -77,7 +87,7 @@ u64 xs_next_tick(const struct xs_stream *s)
 		return U64_MAX;
 	now = xs_clock_ns();
 	if (!xs_is_polled(s))
-		return now + XS_TICK_NS;
+		return now + (may_be_stuck(s) ? XS_TICK_NS : BACKSTOP_NS);
 	if (!waits && now - s->window.moved > LINGER_NS)
 		return U64_MAX;
 	if (!s->inflight || !xs_poll_is_urgent(s))

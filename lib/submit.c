@@ -222,6 +222,7 @@ static inline void depart(struct xs_stream *s, const struct xs_call *call,
 	b->nr_blocking -= call->blocking;
 	if (accepted) {
 		b->kinds[b->nr_commands++] = call->kind;
+		b->mixed |= call->kind != b->kinds[0];
 		b->unmarked = !has_event;
 	} else {
 		resize(s, b, -1, call->cost);
