@@ -154,8 +154,13 @@ const char *xs_plain(const char *text, char *buf, size_t size)
 		unsigned char c = *text;
 		bool plain = c >= ' ' && c <= '~' && c != '\\';
 
-		len += snprintf(buf + len, size - len, plain ? "%c" : "\\x%02x",
-				c);
+		/* The monitor does this for each event: spare snprintf(). */
+		if (plain && len + 1 < size) {
+			buf[len++] = *text;
+			buf[len] = '\0';
+		} else {
+			len += snprintf(buf + len, size - len, "\\x%02x", c);
+		}
 		if (len >= size) {
 			memcpy(buf + cut, "...", sizeof("..."));
 			break;

@@ -30,6 +30,12 @@ static void print_time(__u64 time_ns)
 	printf("%s.%06u", text, (__u32)(ns % NSEC_PER_SEC / NSEC_PER_USEC));
 }
 
+static void print_word(const char *word)
+{
+	putchar_unlocked(' ');
+	fputs_unlocked(word, stdout);
+}
+
 static void print_party(const struct party *party)
 {
 	printf(" %s[%u]/%u", xs_echo(party->comm), party->pid, party->id);
@@ -45,14 +51,14 @@ static void print_event(const struct event *e)
 {
 	print_time(e->time_ns);
 	if (*e->key)
-		printf(" %s", xs_echo(e->key));
+		print_word(xs_echo(e->key));
 	else
 		printf(" xpu%u", e->device);
 	if (e->queue.id)
 		print_party(&e->queue);
-	printf(" %s", event_name(e->type));
+	print_word(event_name(e->type));
 	if (*e->policy)
-		printf(" %s", xs_echo(e->policy));
+		print_word(xs_echo(e->policy));
 	if (e->by.id) {
 		fputs(" by", stdout);
 		print_party(&e->by);
