@@ -5,6 +5,8 @@
 O ?= build
 PREFIX ?= /usr/local
 LIBDIR ?= $(PREFIX)/lib
+VERSION := $(shell sed -n 's/.*define XS_VERSION "\(.*\)"/\1/p' \
+	tools/xsched/main.c)
 
 CFLAGS ?= -O2 -g
 WARNINGS := -Wall -Wextra -Wno-unused-parameter -Wshadow -Wformat=2 \
