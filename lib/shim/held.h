@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
 /*
- * For runtimes whose threads are held and whose events are polled: the marks,
- * the two halves of a wrapped call, and reports of the program's own waits.
+ * For runtimes with streams and polled events, whose threads are held. Such a
+ * shim is a table of wrappers, whose handlers are mostly those below, and a
+ * &struct xs_held_runtime.
  */
 #ifndef XS_HELD_H
 #define XS_HELD_H
@@ -12,93 +13,213 @@
 #include "lib/shim/interpose.h"
 #include "lib/shim/notes.h"
 
-struct xs_held;
+/**
+ * struct xs_held - the start of the engine's context for a stream
+ * @stream: the runtime's name for it
+ * @owner: the context that takes the stream with it
+ * @device: the runtime's number for its device, if it has numbers
+ * @thread: for a per-thread stream, xs_held_self() of its thread
+ * @lock: covers the rest
+ * @gone: whether the stream has been closed
+ * @nr_spare: how many marks the engine is done with
+ * @oldest: of those
+ * @newest: likewise
+ * @eventless: the last mark, if no event could be had for it
+ */
+struct xs_held {
+	void *stream;
+	void *owner;
+	int device;
+	const void *thread;
+	pthread_mutex_t lock; /* never held while the engine is called */
+	bool gone;
+	unsigned int nr_spare;
+	struct xs_held_mark *oldest, *newest;
+	struct xs_held_mark *eventless;
+};
+
+/* One context; or with NULL those of a device, or with -1 all. */
+struct xs_held_scope {
+	void *owner;
+	int device;
+};
 
 /**
- * struct xs_held_ops - a runtime's events; any thread may call these
+ * struct xs_held_runtime - a runtime; members from @idle on are optional
+ * @backend: XS_HELD_MARKS, and any gates
  * @create: returns a new event, or NULL
- * @record: makes a new or ended event end with all that the stream has now
+ * @record: makes an event end with all that the stream has now
  * @ended: whether it has, well or badly
  * @destroy: frees an event, which need not have ended
+ * @idle: whether the stream has no work, which serves if events run out; called
+ *	under &xs_held.lock
+ * @name: the engine's name for a stream or NULL, where default streams need one
+ * @captured: whether what a stream is given now goes into a graph
+ * @open: xs_held_open() for a stream that is getting its first work
+ * @torn_down: some contexts are about to go, and their streams have been closed
+ * @forked: this is a new child, with none of its parent's streams
+ * @not_ready: the error of a query or a time-out that only finds work running
+ * @spares_max: how many events a stream may keep for later marks
+ * @rerecords: whether an event may be recorded again before it has ended
+ *
+ * Any thread may call the functions of events.
  */
-struct xs_held_ops {
+struct xs_held_runtime {
+	struct xs_backend backend;
 	void *(*create)(struct xs_held *h);
 	bool (*record)(struct xs_held *h, void *event);
 	bool (*ended)(struct xs_held *h, void *event);
 	void (*destroy)(struct xs_held *h, void *event);
+
+	bool (*idle)(struct xs_held *h);
+	void *(*name)(void *stream);
+	bool (*captured)(void *stream);
+	struct xs_stream *(*open)(void *stream, void *name);
+	void (*torn_down)(struct xs_held_scope *scope);
+	void (*forked)(void);
+	int not_ready;
+	unsigned int spares_max;
+	bool rerecords;
 };
 
-/**
- * struct xs_held - the start of the engine's context for a stream
- * @ops: its runtime
- * @owner: the device or context that takes the stream with it
- * @lock: covers the rest
- * @gone: whether the stream has been closed
- * @oldest: of the marks that the engine is done with
- * @newest: likewise
- */
-struct xs_held {
-	const struct xs_held_ops *ops;
-	void *owner;
-	pthread_mutex_t lock; /* never held while the engine is called */
-	bool gone;
-	struct xs_held_mark *oldest, *newest;
-};
+#define XS_HELD_MARKS                                       \
+	.mark = xs_held_mark, .finished = xs_held_finished, \
+	.release = xs_held_release
 
 /**
  * struct xs_held_call - a wrapped call in progress
  * @function: stands for its name
+ * @null_stream: what it means by a stream of NULL
+ * @nested: whether it is part of another call, and so is not scheduled
  * @after: if set, is called with the real call's result
  * @stream: if set, a reference that is dropped after that
  * @work: the engine's view of it
  * @pointer: for @after
  * @number: likewise
+ * @channel: likewise
+ * @made: likewise: where the real call puts a new handle
  */
 struct xs_held_call {
 	void *function;
+	void *null_stream;
+	bool nested;
 	void (*after)(struct xs_held_call *c, int err);
 	struct xs_stream *stream;
 	struct xs_call work;
 	void *pointer;
 	u64 number;
+	u64 channel;
+	void **made;
 };
 
-/* Whether this thread is in the runtime, whose own calls are passed through. */
-extern __thread unsigned int xs_held_depth;
-extern const struct xs_backend xs_held_backend;
+enum xs_held_way {
+	XS_GATED,
+	XS_HELD,
+	XS_BLOCKING /* held, and the real call may wait for its command */
+};
 
-static inline void xs_held_end(struct xs_held_call *c, int err)
+/* How many calls to the runtime this thread is inside. */
+extern __thread unsigned int xs_held_depth;
+
+static inline const void *xs_held_self(void)
+{
+	return &xs_held_depth;
+}
+
+static inline void xs_held_begin(struct xs_held_call *c, void *function,
+				 void *null_stream)
+{
+	c->function = function;
+	c->null_stream = null_stream;
+	c->nested = xs_held_depth++;
+	c->after = NULL;
+	c->stream = NULL;
+}
+
+static inline int xs_held_end(struct xs_held_call *c, int err)
 {
 	if (c->after)
 		c->after(c, err);
 	if (c->stream)
 		xs_stream_put(c->stream);
+	xs_held_depth--;
+	return err;
 }
 
-static inline void *xs_held_of(struct xs_stream *s)
+/* A name for the stream that means the same to every function. */
+static inline void *xs_held_named(const struct xs_held_call *c, void *stream)
+{
+	return stream ?: c->null_stream;
+}
+
+static inline struct xs_held *xs_held_of(struct xs_stream *s)
 {
 	return xs_stream_desc(s)->context;
 }
 
-/* A reference, or NULL. */
-static inline struct xs_stream *xs_held_get(void *handle)
+/* A reference to the stream that the engine knows by @name, or NULL. */
+static inline struct xs_stream *xs_held_get(void *name)
 {
-	return xs_stream_get(&xs_held_backend, handle);
+	return xs_stream_get(&xs_shim.held->backend, name);
 }
 
+static inline void xs_held_visit(void (*visit)(struct xs_stream *s, void *data),
+				 void *data)
+{
+	xs_streams_visit(&xs_shim.held->backend, visit, data);
+}
+
+static inline bool xs_held_in_scope(const struct xs_held_scope *scope,
+				    const void *owner, int device)
+{
+	if (scope->owner)
+		return scope->owner == owner;
+	return scope->device < 0 || scope->device == device;
+}
+
+/* held_mark.c */
+void *xs_held_mark(void *handle, void *context);
+bool xs_held_finished(void *mark);
+void xs_held_release(void *mark);
+void xs_held_drop_spares(struct xs_stream *s, void *unused);
+void xs_held_marks_stop(void);
+void xs_held_marks_forget(void);
+
 /* held_stream.c */
+void *xs_held_thread_name(const void *owner);
 struct xs_stream *xs_held_open(struct xs_stream_desc *desc, size_t size);
+struct xs_stream *xs_held_stream(void *stream);
+struct xs_stream *xs_held_stream_if_open(void *stream);
+void xs_held_ignore(void *name);
+bool xs_held_unignore(void *name);
 void xs_held_close(struct xs_stream *s);
 void xs_held_tear_down(struct xs_stream *s);
-void xs_held_tear_down_all(void *owner);
+void xs_held_pause(struct xs_held_call *c, void *stream);
+void xs_held_destroy_stream(struct xs_held_call *c, void *stream);
+void xs_held_destroy_context(struct xs_held_call *c, void *owner);
+void xs_held_reset_device(struct xs_held_call *c, int device);
+void xs_held_destroy_all(struct xs_held_call *c);
 
 /* held_call.c */
-void xs_held_submit(struct xs_held_call *c, u64 shape, bool blocking);
-void xs_held_sync_stream(struct xs_held_call *c, void *handle);
-void xs_held_sync_all(struct xs_held_call *c, void *owner);
+bool xs_held_take(struct xs_held_call *c, void *stream);
+bool xs_held_submit(struct xs_held_call *c, u64 shape, enum xs_held_way way);
+bool xs_held_submit_collective(struct xs_held_call *c, u64 shape,
+			       enum xs_held_way way, u64 *channels,
+			       size_t count);
+void xs_held_command(struct xs_held_call *c, void *stream, u64 shape);
+void xs_held_blocking(struct xs_held_call *c, void *stream, u64 shape);
+void xs_held_graph(struct xs_held_call *c, void *stream, void *graph,
+		   enum xs_held_way way, u64 channel);
+
+/* held_sync.c */
+void xs_held_synced(struct xs_held_call *c, int err);
+void xs_held_sync_stream(struct xs_held_call *c, void *stream);
+void xs_held_sync_context(struct xs_held_call *c, void *owner);
 void xs_held_sync_event(struct xs_held_call *c, void *event);
 void xs_held_note_event(struct xs_stream *s, void *event, u64 ticket);
-void xs_held_forget_event(void *event);
+void xs_held_record(struct xs_held_call *c, void *stream, void *event);
+void xs_held_forget_event(struct xs_held_call *c, void *event);
 struct xs_stream *xs_held_source(void *event);
+void xs_held_wait(struct xs_held_call *c, void *stream, void *event);
 
 #endif /* XS_HELD_H */

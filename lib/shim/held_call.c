@@ -1,12 +1,26 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * Calls on held streams. The program's own waits go through unchanged, and tell
- * the engine what has finished sooner than a poll would.
+ * Calls that give a stream work. The program's thread makes the real call, so
+ * its arguments, its result and the runtime's thread-local state stay its own.
+ * Commands of one function and shape are expected to take equally long.
  */
 #include "held.h"
 
-/* For each event, the stream that is to end it, and a ticket. */
-static struct xs_notes records;
+__thread unsigned int xs_held_depth;
+
+/* Gives the call its stream. Returns false if it is to run unscheduled. */
+bool xs_held_take(struct xs_held_call *c, void *stream)
+{
+	c->stream = c->nested ? NULL : xs_held_stream(xs_held_named(c, stream));
+	return c->stream;
+}
+
+static void describe(struct xs_held_call *c, u64 shape, enum xs_held_way way)
+{
+	c->work.signature = xs_hash((uintptr_t)c->function, 64) + shape;
+	c->work.blocking = way == XS_BLOCKING;
+	c->work.no_gate = way != XS_GATED;
+}
 
 static void submitted(struct xs_held_call *c, int err)
 {
@@ -15,86 +29,54 @@ static void submitted(struct xs_held_call *c, int err)
 		xs_stream_check(c->stream);
 }
 
-/*
- * Holds the thread until the call's stream, if it has one, may take a command.
- * Commands of one function and @shape are expected to take equally long.
- */
-void xs_held_submit(struct xs_held_call *c, u64 shape, bool blocking)
+/* xs_enter() for a call that has its stream. */
+bool xs_held_submit(struct xs_held_call *c, u64 shape, enum xs_held_way way)
 {
-	c->work.signature = xs_hash((uintptr_t)c->function, 64) + shape;
-	c->work.blocking = blocking;
-	if (c->stream && xs_enter(c->stream, &c->work))
-		c->after = submitted;
+	describe(c, shape, way);
+	c->after = xs_enter(c->stream, &c->work) ? submitted : NULL;
+	return c->after;
 }
 
-/* A query or a time-out proves nothing. Polls find work that has failed. */
-static void synced(struct xs_held_call *c, int err)
+static void submitted_collective(struct xs_held_call *c, int err)
 {
-	if (!err && c->stream)
-		xs_sync_end(c->stream, c->number);
+	xs_leave_collective(c->stream, &c->work, c->pointer, c->number, !err);
+	if (c->work.blocking)
+		xs_stream_check(c->stream);
 }
 
-void xs_held_sync_stream(struct xs_held_call *c, void *handle)
+/* The same for xs_enter_collective(). @channels must last as long as @c. */
+bool xs_held_submit_collective(struct xs_held_call *c, u64 shape,
+			       enum xs_held_way way, u64 *channels,
+			       size_t count)
 {
-	c->stream = xs_held_get(handle);
-	c->number = xs_sync_begin();
-	c->after = synced;
+	if (!count)
+		return xs_held_submit(c, shape, way);
+	describe(c, shape, way);
+	c->pointer = channels;
+	c->number = count;
+	if (xs_enter_collective(c->stream, &c->work, channels, count))
+		c->after = submitted_collective;
+	return c->after;
 }
 
-static void end_owned(struct xs_stream *s, void *data)
+void xs_held_command(struct xs_held_call *c, void *stream, u64 shape)
 {
-	const struct xs_held *h = xs_held_of(s);
-	const struct xs_held_call *c = data;
-
-	if (h->owner == c->pointer)
-		xs_sync_end(s, c->number);
+	if (xs_held_take(c, stream))
+		xs_held_submit(c, shape, XS_HELD);
 }
 
-static void all_synced(struct xs_held_call *c, int err)
+void xs_held_blocking(struct xs_held_call *c, void *stream, u64 shape)
 {
-	if (!err)
-		xs_streams_visit(&xs_held_backend, end_owned, c);
+	if (xs_held_take(c, stream))
+		xs_held_submit(c, shape, XS_BLOCKING);
 }
 
-void xs_held_sync_all(struct xs_held_call *c, void *owner)
+/* @channel is that of a collective inside the graph, or 0. */
+void xs_held_graph(struct xs_held_call *c, void *stream, void *graph,
+		   enum xs_held_way way, u64 channel)
 {
-	c->pointer = owner;
-	c->number = xs_sync_begin();
-	c->after = all_synced;
-}
-
-/* Is a wait for the whole stream that began when the event was noted. */
-void xs_held_sync_event(struct xs_held_call *c, void *event)
-{
-	struct xs_note record;
-
-	if (!xs_note_get(&records, event, &record))
-		return;
-	c->stream = xs_held_get(record.pointer);
-	c->number = record.number;
-	c->after = synced;
-}
-
-/* @event ends with what the stream had when xs_sync_begin() gave @ticket. */
-void xs_held_note_event(struct xs_stream *s, void *event, u64 ticket)
-{
-	struct xs_note record = { xs_stream_desc(s)->handle, ticket };
-
-	if (event)
-		xs_note_put(&records, event, record);
-}
-
-void xs_held_forget_event(void *event)
-{
-	xs_note_take(&records, event, NULL);
-}
-
-/* A reference to the stream that is to end @event, or NULL. */
-struct xs_stream *xs_held_source(void *event)
-{
-	struct xs_note record;
-
-	if (!xs_note_get(&records, event, &record))
-		return NULL;
-	return xs_held_get(record.pointer);
+	c->channel = channel;
+	if (xs_held_take(c, stream))
+		xs_held_submit_collective(c, (uintptr_t)graph, way, &c->channel,
+					  !!channel);
 }

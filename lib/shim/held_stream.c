@@ -1,152 +1,90 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * Held streams and their marks. A mark's event is used again, but only once it
- * has ended: the engine may let go sooner, when the program's own wait returns.
+ * Held streams. One gets its queue with its first work, so those that idle in a
+ * program's pool cost nothing and are nobody's rivals.
+ *
+ * Contexts take their streams and events with them, so the engine lets go of
+ * those first. If a context lasts after all, new work opens its streams again.
+ * Other threads may be submitting meanwhile, so every call holds a reference.
  */
 #include <stdlib.h>
-#include <time.h>
 
 #include "held.h"
 
-#define STOP_PATIENCE_MS 1000
-
-struct xs_held_mark {
-	struct xs_held_mark *next;
-	struct xs_held *stream;
-	void *event;
-	bool ended;
-};
-
-__thread unsigned int xs_held_depth;
+#ifdef XS_PIN
+XS_PIN(pthread_key_create, "2.2.5");
+XS_PIN(pthread_setspecific, "2.2.5");
+#endif
 
 static pthread_mutex_t open_lock = PTHREAD_MUTEX_INITIALIZER;
-/* Both atomic. */
-static unsigned int nr_inside;
-static bool stopped;
+static struct xs_notes ignored;
+static pthread_key_t at_thread_exit;
+static bool has_key;
 
-static void leave(void)
+/* For this thread's own stream: an odd number, which no real handle is. */
+void *xs_held_thread_name(const void *owner)
 {
-	xs_held_depth--;
-	__atomic_sub_fetch(&nr_inside, 1, __ATOMIC_SEQ_CST);
+	u64 number = xs_hash((uintptr_t)xs_held_self(), 64);
+	void *name;
+
+	number = (number ^ (uintptr_t)owner << 1) | 1;
+	memcpy(&name, &number, sizeof(name));
+	return name;
 }
 
-/* Whether the runtime may be called. If so, leave() must follow. */
-static bool enter(void)
+/* The stream is to run unscheduled. */
+void xs_held_ignore(void *name)
 {
-	xs_held_depth++;
-	__atomic_add_fetch(&nr_inside, 1, __ATOMIC_SEQ_CST);
-	if (!__atomic_load_n(&stopped, __ATOMIC_SEQ_CST))
-		return true;
-	leave();
-	return false;
+	xs_note_put(&ignored, name, (struct xs_note){});
 }
 
-/* At exit: no helper thread may call a runtime that is being torn down. */
-static void stop(void)
+/* Returns whether it was. */
+bool xs_held_unignore(void *name)
 {
-	const struct timespec pause = { .tv_nsec = NSEC_PER_MSEC };
-
-	__atomic_store_n(&stopped, true, __ATOMIC_SEQ_CST);
-	for (int i = 0; i < STOP_PATIENCE_MS &&
-			__atomic_load_n(&nr_inside, __ATOMIC_SEQ_CST);
-	     i++)
-		nanosleep(&pause, NULL);
+	return xs_note_take(&ignored, name, NULL);
 }
 
-static bool finished(void *data)
+/* The engine stops using the handle. Its events are still polled. */
+void xs_held_close(struct xs_stream *s)
 {
-	struct xs_held_mark *m = data;
-
-	if (m->ended || !enter())
-		return true;
-	m->ended = m->stream->ops->ended(m->stream, m->event);
-	leave();
-	return m->ended;
-}
-
-static void mark_free(struct xs_held_mark *m)
-{
-	if (m->event && enter()) {
-		m->stream->ops->destroy(m->stream, m->event);
-		leave();
-	}
-	free(m);
-}
-
-static void release(void *data)
-{
-	struct xs_held_mark *m = data;
-	struct xs_held *h = m->stream;
-	bool gone;
-
-	m->next = NULL;
-	pthread_mutex_lock(&h->lock);
-	gone = h->gone;
-	if (!gone) {
-		*(h->oldest ? &h->newest->next : &h->oldest) = m;
-		h->newest = m;
-	}
-	pthread_mutex_unlock(&h->lock);
-	if (gone)
-		mark_free(m);
-}
-
-static struct xs_held_mark *take_spare(struct xs_held *h)
-{
-	struct xs_held_mark *m;
+	const struct xs_stream_desc *desc = xs_stream_desc(s);
+	struct xs_held *h = desc->context;
+	bool was_gone;
 
 	pthread_mutex_lock(&h->lock);
-	m = h->oldest;
-	if (m)
-		h->oldest = m->next;
+	was_gone = h->gone;
+	h->gone = true;
 	pthread_mutex_unlock(&h->lock);
-	return m;
+	if (!was_gone)
+		xs_stream_close(desc->backend, desc->handle);
+	xs_held_drop_spares(s, NULL);
 }
 
-static void *mark(void *handle, void *context)
+static void close_if_of(struct xs_stream *s, void *thread)
 {
-	struct xs_held *h = context;
-	struct xs_held_mark *m = take_spare(h);
-	bool recorded = false;
-
-	if (m && !finished(m)) {
-		release(m);
-		m = NULL;
-	}
-	m = m ?: calloc(1, sizeof(*m));
-	if (!m)
-		return NULL;
-
-	m->stream = h;
-	m->ended = false;
-	if (enter()) {
-		m->event = m->event ?: h->ops->create(h);
-		recorded = m->event && h->ops->record(h, m->event);
-		leave();
-	}
-	if (recorded)
-		return m;
-	mark_free(m);
-	return NULL;
+	if (xs_held_of(s)->thread == thread)
+		xs_held_close(s);
 }
 
-const struct xs_backend xs_held_backend = {
-	.mark = mark,
-	.finished = finished,
-	.release = release,
-};
+static void thread_exits(void *self)
+{
+	xs_held_visit(close_if_of, self);
+}
 
 static void after_fork_in_child(void)
 {
 	pthread_mutex_init(&open_lock, NULL);
-	nr_inside = 0;
+	xs_held_marks_forget();
+	if (xs_shim.held->forked)
+		xs_shim.held->forked();
 }
 
 /* Comes after the runtime's constructors, so stops before its destructors. */
 static void watch_process(void)
 {
+	has_key = !pthread_key_create(&at_thread_exit, thread_exits);
 	pthread_atfork(NULL, NULL, after_fork_in_child);
-	atexit(stop);
+	atexit(xs_held_marks_stop);
 }
 
 /**
@@ -168,49 +106,115 @@ struct xs_stream *xs_held_open(struct xs_stream_desc *desc, size_t size)
 	h = s ? NULL : malloc(size);
 	if (h) {
 		desc->context = memcpy(h, desc->context, size);
-		desc->backend = &xs_held_backend;
+		desc->backend = &xs_shim.held->backend;
+		desc->prefer_holds = true;
 		desc->free_context = free;
 		pthread_mutex_init(&h->lock, NULL);
+		if (h->thread && has_key)
+			pthread_setspecific(at_thread_exit, h->thread);
 		xs_stream_open(desc);
 		s = xs_held_get(desc->handle);
 	}
 	pthread_mutex_unlock(&open_lock);
+	if (!s)
+		xs_held_ignore(desc->handle);
 	return s;
 }
 
-/* The engine stops using the handle. Its events are still polled. */
-void xs_held_close(struct xs_stream *s)
+static void *name_of(void *stream)
 {
-	struct xs_held *h = xs_held_of(s);
-	struct xs_held_mark *m;
-	bool was_gone;
+	return xs_shim.held->name ? xs_shim.held->name(stream) : stream;
+}
 
-	pthread_mutex_lock(&h->lock);
-	was_gone = h->gone;
-	h->gone = true;
-	pthread_mutex_unlock(&h->lock);
-	if (!was_gone)
-		xs_stream_close(&xs_held_backend, xs_stream_desc(s)->handle);
-	while ((m = take_spare(h)))
-		mark_free(m);
+/* A reference to the stream, or NULL if its work is not to be scheduled now. */
+struct xs_stream *xs_held_stream(void *stream)
+{
+	const struct xs_held_runtime *runtime = xs_shim.held;
+	struct xs_stream *s;
+	void *name;
+
+	if (runtime->captured && runtime->captured(stream))
+		return NULL;
+	name = name_of(stream);
+	s = xs_held_get(name);
+	if (s || !name || xs_note_get(&ignored, name, NULL) || !xs_connect())
+		return s;
+	return runtime->open(stream, name);
+}
+
+/* A reference to the stream, or NULL if it has had no work. */
+struct xs_stream *xs_held_stream_if_open(void *stream)
+{
+	return xs_held_get(name_of(stream));
+}
+
+/*
+ * The stream is about to wait for something else, or to be captured. It is
+ * marked now, and then not until it has new work.
+ */
+void xs_held_pause(struct xs_held_call *c, void *stream)
+{
+	struct xs_stream *s;
+
+	s = c->nested ? NULL : xs_held_stream_if_open(xs_held_named(c, stream));
+	if (!s)
+		return;
+	xs_stream_let_go(s);
+	/* Lets a call of idle() end that began before there was a capture. */
+	pthread_mutex_lock(&xs_held_of(s)->lock);
+	pthread_mutex_unlock(&xs_held_of(s)->lock);
+	xs_stream_put(s);
+}
+
+/* The work that it has left goes on, still scheduled. */
+void xs_held_destroy_stream(struct xs_held_call *c, void *stream)
+{
+	xs_held_unignore(stream);
+	c->stream = xs_held_get(stream);
+	if (c->stream)
+		xs_held_close(c->stream);
 }
 
 /* Its work counts as finished, and none of its events is left. */
 void xs_held_tear_down(struct xs_stream *s)
 {
+	/* First to save a last mark, and then for calls that came between. */
 	xs_stream_abandon(s);
 	xs_held_close(s);
+	xs_stream_abandon(s);
 }
 
-static void tear_down_owned(struct xs_stream *s, void *owner)
+static void tear_down_if_in(struct xs_stream *s, void *scope)
 {
 	const struct xs_held *h = xs_held_of(s);
 
-	if (h->owner == owner)
+	if (xs_held_in_scope(scope, h->owner, h->device))
 		xs_held_tear_down(s);
 }
 
-void xs_held_tear_down_all(void *owner)
+static void tear_down_scope(void *owner, int device)
 {
-	xs_streams_visit(&xs_held_backend, tear_down_owned, owner);
+	struct xs_held_scope scope = { owner, device };
+
+	xs_held_visit(tear_down_if_in, &scope);
+	if (xs_shim.held->torn_down)
+		xs_shim.held->torn_down(&scope);
+}
+
+void xs_held_destroy_context(struct xs_held_call *c, void *owner)
+{
+	if (owner)
+		tear_down_scope(owner, -1);
+}
+
+void xs_held_reset_device(struct xs_held_call *c, int device)
+{
+	if (device >= 0)
+		tear_down_scope(NULL, device);
+}
+
+/* For calls that do not name every context that they may destroy. */
+void xs_held_destroy_all(struct xs_held_call *c)
+{
+	tear_down_scope(NULL, -1);
 }

@@ -7,6 +7,7 @@
 #define XS_INTERPOSE_H
 
 #include "lib/engine.h"
+#include "lib/shim/args.h"
 
 /**
  * struct xs_symbol - a function of a runtime
@@ -32,6 +33,7 @@ struct xs_symbol {
  *	With these, a function may be in any library that is loaded.
  * @adopt: optional: the program has looked up, in a handle, a name that has a
  *	prefix and no wrapper. Returns what to give it for what was found.
+ * @held: optional: its streams and events, if the shim builds on held.h
  */
 struct xs_shim {
 	const char *prefix;
@@ -42,6 +44,7 @@ struct xs_shim {
 	size_t nr_symbols;
 	const char *const *parts;
 	void *(*adopt)(void *handle, const char *name, void *found);
+	const struct xs_held_runtime *held;
 };
 
 /* Each shim defines this. */
@@ -59,6 +62,7 @@ struct xs_symbol *xs_wrapped_symbol(const char *name);
 bool xs_runtime_bind(void *candidate, bool load);
 void *xs_real_loaded(struct xs_symbol *symbol);
 void *xs_real_slow(struct xs_symbol *symbol);
+void *xs_optional_slow(size_t index);
 
 /* The runtime's own function, or NULL if it has none such. */
 static inline void *xs_real(struct xs_symbol *symbol)
@@ -66,5 +70,20 @@ static inline void *xs_real(struct xs_symbol *symbol)
 	/* Pairs with the release that set it. */
 	return smp_load_acquire(&symbol->real) ?: xs_real_slow(symbol);
 }
+
+/* The same for a call of the shim's own, by its place in the table. */
+static inline void *xs_optional(size_t index)
+{
+	/* As above. */
+	return smp_load_acquire(&xs_shim.symbols[index].real) ?:
+		       xs_optional_slow(index);
+}
+
+/* Makes that call, or gives @missing. Arguments must have the right types. */
+#define XS_CALL(index, missing, ...)                                       \
+	({                                                                 \
+		int (*real_)(XS_PARAMS(__VA_ARGS__)) = xs_optional(index); \
+		real_ ? real_(__VA_ARGS__) : (missing);                    \
+	})
 
 #endif /* XS_INTERPOSE_H */

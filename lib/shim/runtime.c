@@ -10,6 +10,8 @@
 
 #include "interpose.h"
 
+#define SYMBOLS_MAX 512
+
 /* Holds a reference, so the runtime stays if the program closes it. */
 static void *library;
 
@@ -197,4 +199,18 @@ void *xs_real_slow(struct xs_symbol *symbol)
 {
 	xs_runtime_bind(NULL, true);
 	return xs_real_loaded(symbol);
+}
+
+/* The shim calls only libraries that are in use, so one search is enough. */
+void *xs_optional_slow(size_t index)
+{
+	static bool lacks[SYMBOLS_MAX];
+	void *real;
+
+	if (index < SYMBOLS_MAX && READ_ONCE(lacks[index]))
+		return NULL;
+	real = xs_real_slow(&xs_shim.symbols[index]);
+	if (index < SYMBOLS_MAX && !real)
+		WRITE_ONCE(lacks[index], true);
+	return real;
 }

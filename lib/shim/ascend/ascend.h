@@ -2,11 +2,7 @@
 #ifndef XS_ASCEND_H
 #define XS_ASCEND_H
 
-#include <pthread.h>
-
-#include "lib/shim/args.h"
-#include "lib/shim/interpose.h"
-#include "lib/shim/notes.h"
+#include "lib/shim/held.h"
 
 /* As much of CANN as the shim needs, so that it builds with no SDK. */
 #define ACL_ERROR_API_NOT_SUPPORT 200001
@@ -41,160 +37,56 @@ enum xs_acl_function {
 	XS_ACL_NR_FUNCTIONS
 };
 
-/**
- * struct xs_acl_stream - the engine's context for a stream
- * @handle: the runtime's name for it, which is NULL for some default streams
- * @context: the runtime's context
- * @device: the user id of its device
- * @lock: covers the rest
- * @gone: whether @handle may no longer be used
- * @spare: marks whose events can be used again
- * @nr_spare: how many
- * @eventless: the newest mark, if no event could be had for it
- */
-struct xs_acl_stream {
-	void *handle;
-	void *context;
-	int device;
-	pthread_mutex_t lock; /* never held while the engine is called */
-	bool gone;
-	struct xs_acl_mark *spare;
-	unsigned int nr_spare;
-	struct xs_acl_mark *eventless;
-};
-
-/* In a call, the channels of its collectives. See xs_enter_collective(). */
-struct xs_acl_channels {
-	u64 *ids;
-	size_t count;
-};
-
-/**
- * struct xs_acl_call - a wrapped call in progress
- * @function: stands for its name
- * @nested: whether the runtime itself is making it, as part of another
- * @again: set by @after, to have the real call made once more
- * @after: if set, is called with the real call's result
- * @stream: if set, a reference that is dropped after that
- * @work: the engine's view of it
- * @channels: for @after
- * @pointer: likewise
- * @number: likewise
- * @made: likewise: where the real call puts a new handle
- */
-struct xs_acl_call {
-	void *function;
-	bool nested;
-	bool again;
-	void (*after)(struct xs_acl_call *c, int err);
-	struct xs_stream *stream;
-	struct xs_call work;
-	struct xs_acl_channels channels;
-	void *pointer;
-	u64 number;
-	void **made;
-};
-
-/* How many wrapped calls this thread is inside. */
-extern __thread unsigned int xs_acl_depth;
-
-static inline void xs_acl_begin(struct xs_acl_call *c, void *function)
-{
-	c->function = function;
-	c->nested = xs_acl_depth++;
-	c->again = false;
-	c->after = NULL;
-	c->stream = NULL;
-}
-
-/* Returns false if the real call is to be made again. */
-static inline bool xs_acl_end(struct xs_acl_call *c, int err)
-{
-	if (c->after)
-		c->after(c, err);
-	if (c->again) {
-		c->again = false;
-		c->after = NULL;
-		return false;
-	}
-	if (c->stream)
-		xs_stream_put(c->stream);
-	xs_acl_depth--;
-	return true;
-}
-
 /* The upper half of a 32-bit argument's word is undefined. */
 static inline u32 xs_u32(const void *word)
 {
 	return (uintptr_t)word;
 }
 
-static inline struct xs_acl_stream *xs_acl_of(struct xs_stream *s)
-{
-	return xs_stream_desc(s)->context;
-}
-
-/* symbols.c */
-void *xs_acl_optional(enum xs_acl_function function);
-
-/* Calls the runtime's own function. The arguments must have the right types. */
-#define CALL(name, ...)                                                 \
-	({                                                              \
-		int (*real_)(XS_PARAMS(__VA_ARGS__)) =                  \
-			xs_acl_optional(XS_##name);                     \
-		real_ ? real_(__VA_ARGS__) : ACL_ERROR_API_NOT_SUPPORT; \
-	})
+#define CALL(name, ...) \
+	XS_CALL(XS_##name, ACL_ERROR_API_NOT_SUPPORT, __VA_ARGS__)
 
 /* backend.c */
-extern const struct xs_backend xs_acl_backend;
-void xs_acl_drop_spares(struct xs_stream *s, void *unused);
-void xs_acl_backend_stop(void);
-void xs_acl_backend_forget(void);
-void xs_acl_create_event(struct xs_acl_call *c);
+extern const struct xs_held_runtime xs_acl_runtime;
 
 /* capture.c */
 bool xs_acl_any_capture(void);
-bool xs_acl_captured(void *stream, void **graph);
-void xs_acl_begin_capture(struct xs_acl_call *c, void *stream);
-void xs_acl_end_capture(struct xs_acl_call *c, void *stream);
+bool xs_acl_captured(void *stream);
+void *xs_acl_capture_graph(void *stream);
+void xs_acl_begin_capture(struct xs_held_call *c, void *stream);
+void xs_acl_end_capture(struct xs_held_call *c, void *stream);
 
 /* collective.c */
-void xs_acl_collective(struct xs_acl_call *c, void *stream, void *comm,
+void xs_acl_collective(struct xs_held_call *c, void *stream, void *comm,
 		       u64 shape);
-void xs_acl_transfer(struct xs_acl_call *c, void *stream, void *comm, u64 shape,
-		     u32 peer);
-void xs_acl_transfers(struct xs_acl_call *c, void *stream, void *comm,
+void xs_acl_transfer(struct xs_held_call *c, void *stream, void *comm,
+		     u64 shape, u32 peer);
+void xs_acl_transfers(struct xs_held_call *c, void *stream, void *comm,
 		      const struct hccl_transfer *items, u32 count);
-void xs_acl_begin_group(struct xs_acl_call *c);
-void xs_acl_end_group(struct xs_acl_call *c);
-void xs_acl_graph(struct xs_acl_call *c, void *stream, void *graph,
+void xs_acl_begin_group(struct xs_held_call *c);
+void xs_acl_end_group(struct xs_held_call *c);
+void xs_acl_graph(struct xs_held_call *c, void *stream, void *graph,
 		  bool blocking);
-void xs_acl_destroy_graph(struct xs_acl_call *c, void *graph);
+void xs_acl_destroy_graph(struct xs_held_call *c, void *graph);
 
 /* comm.c */
 const struct xs_comm *xs_acl_comm(void *handle, void *stream);
 bool xs_acl_any_comm(void);
-void xs_acl_comm_from_root(struct xs_acl_call *c, void **made, u32 rank,
+void xs_acl_comm_from_root(struct xs_held_call *c, void **made, u32 rank,
 			   u32 size, void *root);
-void xs_acl_comm_from_table(struct xs_acl_call *c, void **made, u32 rank,
+void xs_acl_comm_from_table(struct xs_held_call *c, void **made, u32 rank,
 			    char *path);
-void xs_acl_comm_from_comm(struct xs_acl_call *c, void **made, u32 rank,
+void xs_acl_comm_from_comm(struct xs_held_call *c, void **made, u32 rank,
 			   u32 size, void **parent, const u32 *ranks, u64 id);
-void xs_acl_comms_of_process(struct xs_acl_call *c, void **made, u32 count);
-void xs_acl_destroy_comm(struct xs_acl_call *c, void *handle);
-
-/* command.c */
-void xs_acl_submit(struct xs_acl_call *c, void *stream, u64 shape,
-		   bool blocking, struct xs_acl_channels channels);
-void xs_acl_command(struct xs_acl_call *c, void *stream, u64 shape);
-void xs_acl_blocking(struct xs_acl_call *c, void *stream, u64 shape);
+void xs_acl_comms_of_process(struct xs_held_call *c, void **made, u32 count);
+void xs_acl_destroy_comm(struct xs_held_call *c, void *handle);
 
 /* job.c */
 u64 xs_acl_table_id(const char *path);
 u64 xs_acl_process_id(void);
 u64 xs_acl_job_channel(void);
 void xs_acl_job_join(void *handle);
-void xs_acl_job_leave(struct xs_stream *s);
+void xs_acl_job_leave(struct xs_held_scope *scope);
 
 /* key.c */
 void xs_acl_device_key(int device, char *key, size_t size);
@@ -203,22 +95,23 @@ void xs_acl_device_key(int device, char *key, size_t size);
 void *xs_acl_adopt(void *handle, const char *name, void *found);
 
 /* stream.c */
-void *xs_acl_resolve(void *stream);
-struct xs_stream *xs_acl_stream(void *stream);
-struct xs_stream *xs_acl_stream_if_open(void *stream);
-void xs_acl_let_go(void *stream);
-void xs_acl_create_stream(struct xs_acl_call *c, void **made, bool unwaitable);
-void xs_acl_destroy_stream(struct xs_acl_call *c, void *stream);
-void xs_acl_destroy_context(struct xs_acl_call *c, void *context);
-void xs_acl_reset_device(struct xs_acl_call *c, int device);
-void xs_acl_finalize(struct xs_acl_call *c);
+void *xs_acl_name(void *stream);
+struct xs_stream *xs_acl_open(void *stream, void *name);
+void xs_acl_create_stream(struct xs_held_call *c, void **made, bool unwaitable);
+void xs_acl_destroy_stream(struct xs_held_call *c, void *stream);
+void xs_acl_query_stream(struct xs_held_call *c, void *stream, int *status);
+void xs_acl_query_event(struct xs_held_call *c, void *event, int *status);
+void xs_acl_sync_device(struct xs_held_call *c);
+void xs_acl_wait(struct xs_held_call *c, void *stream, void *event);
 
-/* sync.c */
-void xs_acl_sync_stream(struct xs_acl_call *c, void *stream, int *status);
-void xs_acl_sync_device(struct xs_acl_call *c);
-void xs_acl_sync_event(struct xs_acl_call *c, void *event, int *status);
-void xs_acl_record(struct xs_acl_call *c, void *stream, void *event);
-void xs_acl_forget_event(struct xs_acl_call *c, void *event);
-void xs_acl_wait(struct xs_acl_call *c, void *stream, void *event);
+#define xs_acl_blocking xs_held_blocking
+#define xs_acl_command xs_held_command
+#define xs_acl_destroy_context xs_held_destroy_context
+#define xs_acl_finalize xs_held_destroy_all
+#define xs_acl_forget_event xs_held_forget_event
+#define xs_acl_record xs_held_record
+#define xs_acl_reset_device xs_held_reset_device
+#define xs_acl_sync_event xs_held_sync_event
+#define xs_acl_sync_stream xs_held_sync_stream
 
 #endif /* XS_ASCEND_H */

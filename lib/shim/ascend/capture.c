@@ -14,38 +14,49 @@ bool xs_acl_any_capture(void)
 	return xs_notes_any(&origins);
 }
 
-/* Sets @graph, unless it is NULL, if the runtime names one. */
-bool xs_acl_captured(void *stream, void **graph)
+static bool is_capturing(void *stream, void **graph)
 {
-	void *ignored = NULL;
 	int status = 0;
 
-	if (!xs_acl_any_capture() || !stream)
-		return false;
-	graph = graph ?: &ignored;
-	return (!CALL(aclmdlRICaptureGetInfo, stream, &status, graph) &&
-		status) ||
-	       xs_note_get(&origins, stream, NULL);
+	return xs_acl_any_capture() && stream &&
+	       !CALL(aclmdlRICaptureGetInfo, stream, &status, graph) && status;
 }
 
-static void begun(struct xs_acl_call *c, int err)
+bool xs_acl_captured(void *stream)
+{
+	void *graph;
+
+	return xs_acl_any_capture() &&
+	       (is_capturing(stream, &graph) ||
+		(stream && xs_note_get(&origins, stream, NULL)));
+}
+
+/* The graph that the stream is captured into, if the runtime names one. */
+void *xs_acl_capture_graph(void *stream)
+{
+	void *graph = NULL;
+
+	return is_capturing(stream, &graph) ? graph : NULL;
+}
+
+static void begun(struct xs_held_call *c, int err)
 {
 	if (err)
 		xs_note_take(&origins, c->pointer, NULL);
 }
 
-void xs_acl_begin_capture(struct xs_acl_call *c, void *stream)
+void xs_acl_begin_capture(struct xs_held_call *c, void *stream)
 {
 	if (c->nested || xs_note_get(&origins, stream, NULL))
 		return;
 	xs_note_put(&origins, stream, (struct xs_note){});
-	xs_acl_let_go(stream);
+	xs_held_pause(c, stream);
 	c->pointer = stream;
 	c->after = begun;
 }
 
 /* A call that fails may have ended the capture all the same. */
-static void ended(struct xs_acl_call *c, int err)
+static void ended(struct xs_held_call *c, int err)
 {
 	void *graph = NULL;
 	int status = 0;
@@ -56,7 +67,7 @@ static void ended(struct xs_acl_call *c, int err)
 		xs_note_take(&origins, c->pointer, NULL);
 }
 
-void xs_acl_end_capture(struct xs_acl_call *c, void *stream)
+void xs_acl_end_capture(struct xs_held_call *c, void *stream)
 {
 	c->pointer = stream;
 	c->after = ended;

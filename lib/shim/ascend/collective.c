@@ -12,7 +12,8 @@
  * HCCL launches nothing until the group ends, so they add up until then.
  */
 static __thread struct {
-	struct xs_acl_channels channels;
+	u64 *ids;
+	size_t count;
 	u64 first;
 	size_t room;
 	unsigned int nr_groups;
@@ -26,63 +27,63 @@ static struct xs_notes graphs;
 /* Most calls have one, which needs no memory. With none, the rest are lost. */
 static void add_channel(u64 id)
 {
-	struct xs_acl_channels *channels = &next.channels;
-
-	if (!channels->count) {
-		channels->ids = &next.first;
+	if (!next.count) {
+		next.ids = &next.first;
 		next.room = 1;
-	} else if (channels->count == next.room) {
-		u64 *ids = reallocarray(next.room > 1 ? channels->ids : NULL,
+	} else if (next.count == next.room) {
+		u64 *ids = reallocarray(next.room > 1 ? next.ids : NULL,
 					2 * next.room, sizeof(*ids));
 
 		if (!ids)
 			return;
 		ids[0] = next.first;
-		channels->ids = ids;
+		next.ids = ids;
 		next.room *= 2;
 	}
-	channels->ids[channels->count++] = id;
+	next.ids[next.count++] = id;
 }
 
 static void clear(void)
 {
-	if (next.channels.count > 1)
-		free(next.channels.ids);
-	next.channels.count = 0;
+	if (next.count > 1)
+		free(next.ids);
+	next.count = 0;
 	next.has_stream = false;
 }
 
-static void launched(struct xs_acl_call *c, int err)
+static void launched(struct xs_held_call *c, int err)
 {
-	xs_leave_collective(c->stream, &c->work, c->channels.ids,
-			    c->channels.count, !err);
+	xs_leave_collective(c->stream, &c->work, next.ids, next.count, !err);
 	clear();
 }
 
-static void launch(struct xs_acl_call *c, void *stream, u64 shape)
+static void launch(struct xs_held_call *c, void *stream, u64 shape)
 {
 	if (next.nr_groups) {
 		next.stream = next.has_stream ? next.stream : stream;
 		next.has_stream = true;
 		return;
 	}
-	xs_acl_submit(c, stream, shape, false, next.channels);
-	if (c->after && next.channels.count)
+	if (xs_held_take(c, stream) &&
+	    xs_held_submit_collective(c, shape, XS_HELD, next.ids,
+				      next.count) &&
+	    next.count)
 		c->after = launched;
 	else
 		clear();
 }
 
-void xs_acl_collective(struct xs_acl_call *c, void *stream, void *comm,
+void xs_acl_collective(struct xs_held_call *c, void *stream, void *comm,
 		       u64 shape)
 {
 	const struct xs_comm *known;
-	void *graph = NULL;
+	void *graph;
 
 	if (c->nested)
 		return;
 	known = xs_acl_comm(comm, stream);
-	if (known && xs_acl_captured(stream, &graph) && graph)
+	graph = known ? xs_acl_capture_graph(stream) : NULL;
+	if (graph)
 		xs_note_put(&graphs, graph,
 			    (struct xs_note){ .number = known->id });
 	if (known)
@@ -90,8 +91,8 @@ void xs_acl_collective(struct xs_acl_call *c, void *stream, void *comm,
 	launch(c, stream, shape);
 }
 
-void xs_acl_transfer(struct xs_acl_call *c, void *stream, void *comm, u64 shape,
-		     u32 peer)
+void xs_acl_transfer(struct xs_held_call *c, void *stream, void *comm,
+		     u64 shape, u32 peer)
 {
 	const struct xs_comm *known;
 
@@ -103,7 +104,7 @@ void xs_acl_transfer(struct xs_acl_call *c, void *stream, void *comm, u64 shape,
 	launch(c, stream, shape);
 }
 
-void xs_acl_transfers(struct xs_acl_call *c, void *stream, void *comm,
+void xs_acl_transfers(struct xs_held_call *c, void *stream, void *comm,
 		      const struct hccl_transfer *items, u32 count)
 {
 	const struct xs_comm *known;
@@ -119,30 +120,30 @@ void xs_acl_transfers(struct xs_acl_call *c, void *stream, void *comm,
 	launch(c, stream, xs_magnitude(total));
 }
 
-static void group_begun(struct xs_acl_call *c, int err)
+static void group_begun(struct xs_held_call *c, int err)
 {
 	next.nr_groups += !err;
 }
 
-void xs_acl_begin_group(struct xs_acl_call *c)
+void xs_acl_begin_group(struct xs_held_call *c)
 {
 	if (!c->nested)
 		c->after = group_begun;
 }
 
 /* The whole group is one command, of its first stream. */
-void xs_acl_end_group(struct xs_acl_call *c)
+void xs_acl_end_group(struct xs_held_call *c)
 {
 	if (!c->nested && next.nr_groups && !--next.nr_groups &&
 	    next.has_stream)
-		launch(c, next.stream, xs_magnitude(next.channels.count));
+		launch(c, next.stream, xs_magnitude(next.count));
 }
 
 /*
  * A graph that was built, not captured, may have collectives inside. That is
  * assumed in a job that has a rank table and makes no communicator by itself.
  */
-void xs_acl_graph(struct xs_acl_call *c, void *stream, void *graph,
+void xs_acl_graph(struct xs_held_call *c, void *stream, void *graph,
 		  bool blocking)
 {
 	struct xs_note note = {};
@@ -151,15 +152,14 @@ void xs_acl_graph(struct xs_acl_call *c, void *stream, void *graph,
 		return;
 	if (!xs_note_get(&graphs, graph, &note) && !xs_acl_any_comm()) {
 		/* The job is joined with the first work, which this may be. */
-		xs_stream_put(xs_acl_stream(stream));
+		xs_stream_put(xs_held_stream(stream));
 		note.number = xs_acl_job_channel();
 	}
-	c->number = note.number;
-	xs_acl_submit(c, stream, (uintptr_t)graph, blocking,
-		      (struct xs_acl_channels){ &c->number, !!c->number });
+	xs_held_graph(c, stream, graph, blocking ? XS_BLOCKING : XS_HELD,
+		      note.number);
 }
 
-void xs_acl_destroy_graph(struct xs_acl_call *c, void *graph)
+void xs_acl_destroy_graph(struct xs_held_call *c, void *graph)
 {
 	xs_note_take(&graphs, graph, NULL);
 }

@@ -30,7 +30,7 @@ bool xs_acl_any_comm(void)
 
 static void attach(struct comm *comm, void *stream)
 {
-	comm->stream = xs_acl_stream(stream);
+	comm->stream = xs_held_stream(stream);
 	if (comm->stream)
 		xs_comm_open(comm->stream, &comm->comm);
 }
@@ -89,7 +89,7 @@ static bool keep(struct comm *comm, void *handle)
 	return xs_note_put(&comms, handle, (struct xs_note){ .pointer = comm });
 }
 
-static void made_one(struct xs_acl_call *c, int err)
+static void made_one(struct xs_held_call *c, int err)
 {
 	struct comm *comm = c->pointer;
 
@@ -102,7 +102,7 @@ static void made_one(struct xs_acl_call *c, int err)
 }
 
 /* The real call waits for all ranks, so none can run ahead of its gang. */
-static void expect(struct xs_acl_call *c, void **made, u64 id, u32 rank,
+static void expect(struct xs_held_call *c, void **made, u64 id, u32 rank,
 		   u32 size)
 {
 	c->pointer = c->nested ? NULL : comm_new(id, rank, size);
@@ -113,7 +113,7 @@ static void expect(struct xs_acl_call *c, void **made, u64 id, u32 rank,
 	c->after = made_one;
 }
 
-void xs_acl_comm_from_root(struct xs_acl_call *c, void **made, u32 rank,
+void xs_acl_comm_from_root(struct xs_held_call *c, void **made, u32 rank,
 			   u32 size, void *root)
 {
 	if (root)
@@ -121,13 +121,13 @@ void xs_acl_comm_from_root(struct xs_acl_call *c, void **made, u32 rank,
 		       rank, size);
 }
 
-void xs_acl_comm_from_table(struct xs_acl_call *c, void **made, u32 rank,
+void xs_acl_comm_from_table(struct xs_held_call *c, void **made, u32 rank,
 			    char *path)
 {
 	expect(c, made, xs_acl_table_id(path), rank, 0);
 }
 
-void xs_acl_comm_from_comm(struct xs_acl_call *c, void **made, u32 rank,
+void xs_acl_comm_from_comm(struct xs_held_call *c, void **made, u32 rank,
 			   u32 size, void **parent, const u32 *ranks, u64 id)
 {
 	struct xs_note note;
@@ -140,7 +140,7 @@ void xs_acl_comm_from_comm(struct xs_acl_call *c, void **made, u32 rank,
 }
 
 /* They are on other devices, so each is attached by its first collective. */
-static void made_all(struct xs_acl_call *c, int err)
+static void made_all(struct xs_held_call *c, int err)
 {
 	static u64 serial;
 	u64 id = xs_acl_process_id() +
@@ -154,19 +154,19 @@ static void made_all(struct xs_acl_call *c, int err)
 	}
 }
 
-void xs_acl_comms_of_process(struct xs_acl_call *c, void **made, u32 count)
+void xs_acl_comms_of_process(struct xs_held_call *c, void **made, u32 count)
 {
 	c->made = made;
 	c->number = count;
 	c->after = made_all;
 }
 
-static void destroyed(struct xs_acl_call *c, int err)
+static void destroyed(struct xs_held_call *c, int err)
 {
 	comm_free(c->pointer);
 }
 
-void xs_acl_destroy_comm(struct xs_acl_call *c, void *handle)
+void xs_acl_destroy_comm(struct xs_held_call *c, void *handle)
 {
 	struct xs_note note;
 

@@ -101,7 +101,7 @@ u64 xs_acl_job_channel(void)
 
 static struct xs_stream **member_for(struct xs_stream *s)
 {
-	return &members[(unsigned int)xs_acl_of(s)->device % DEVICES_MAX];
+	return &members[(unsigned int)xs_held_of(s)->device % DEVICES_MAX];
 }
 
 static bool replace(struct xs_stream **member, struct xs_stream *old,
@@ -125,18 +125,26 @@ void xs_acl_job_join(void *handle)
 	if (!xs_acl_job_channel())
 		WRITE_ONCE(job.id, xs_hash(xs_acl_table_id(table), 64) | 1);
 
-	s = xs_stream_get(&xs_acl_backend, handle);
+	s = xs_held_get(handle);
 	if (s && replace(member_for(s), NULL, s))
 		xs_comm_open(s, &job);
 	else
 		xs_stream_put(s);
 }
 
-/* The stream's context is about to go. */
-void xs_acl_job_leave(struct xs_stream *s)
+static void leave_if_in(struct xs_stream *s, void *scope)
 {
-	if (!replace(member_for(s), s, NULL))
+	const struct xs_held *h = xs_held_of(s);
+
+	if (!xs_held_in_scope(scope, h->owner, h->device) ||
+	    !replace(member_for(s), s, NULL))
 		return;
 	xs_comm_close(s, &job);
 	xs_stream_put(s);
+}
+
+/* These contexts are about to go. */
+void xs_acl_job_leave(struct xs_held_scope *scope)
+{
+	xs_held_visit(leave_if_in, scope);
 }

@@ -23,14 +23,11 @@ int xs_acl_operator(void *workspace, u64 size, void *executor, void *stream,
 		    void *unused, operator_fn **slot)
 {
 	operator_fn *real = *slot;
-	struct xs_acl_call call;
-	int err;
+	struct xs_held_call call;
 
-	xs_acl_begin(&call, real);
-	xs_acl_command(&call, stream, xs_magnitude(size));
-	err = real(workspace, size, executor, stream);
-	xs_acl_end(&call, err);
-	return err;
+	xs_held_begin(&call, real, NULL);
+	xs_held_command(&call, stream, xs_magnitude(size));
+	return xs_held_end(&call, real(workspace, size, executor, stream));
 }
 
 XS_FAMILY(xs_acl_operators, xs_acl_operator);

@@ -1,35 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * Streams. One gets its queue with its first work, so those that idle in a
- * program's pool cost nothing and are nobody's rivals.
- *
- * A reset may or may not be the one that destroys a context, so each closes the
- * queues, and new work opens them again. Other threads may be submitting
- * meanwhile, which is why every call holds a reference.
+ * Streams, and the program's waits for them.
  */
-#include <stdlib.h>
-
 #include "ascend.h"
 #include "uapi/xsched.h"
 
-static pthread_mutex_t open_lock = PTHREAD_MUTEX_INITIALIZER;
-static struct xs_notes unscheduled;
-
-static void after_fork_in_child(void)
-{
-	pthread_mutex_init(&open_lock, NULL);
-	xs_acl_backend_forget();
-}
-
-/* Comes after the runtime's constructors, so stops before its destructors. */
-static void watch_process(void)
-{
-	pthread_atfork(NULL, NULL, after_fork_in_child);
-	atexit(xs_acl_backend_stop);
-}
-
 /* A default stream that the runtime does not name goes by its context. */
-void *xs_acl_resolve(void *stream)
+void *xs_acl_name(void *stream)
 {
 	void *found = NULL;
 
@@ -41,15 +18,15 @@ void *xs_acl_resolve(void *stream)
 }
 
 /* Whether the stream is one of the current context, as far as can be told. */
-static bool identify(void *handle, struct xs_acl_stream *st)
+static bool identify(void *name, struct xs_held *h)
 {
 	int status = 0, err;
 
-	if (CALL(aclrtGetCurrentContext, &st->context) ||
-	    CALL(aclrtGetDevice, &st->device))
+	if (CALL(aclrtGetCurrentContext, &h->owner) ||
+	    CALL(aclrtGetDevice, &h->device))
 		return false;
-	st->handle = handle == st->context ? NULL : handle;
-	err = st->handle ? CALL(aclrtStreamQuery, handle, &status) : 0;
+	h->stream = name == h->owner ? NULL : name;
+	err = h->stream ? CALL(aclrtStreamQuery, name, &status) : 0;
 	return err != ACL_ERROR_RT_STREAM_CONTEXT &&
 	       err != ACL_ERROR_RT_PARAM_INVALID;
 }
@@ -63,165 +40,104 @@ static bool is_unwaitable(void *stream)
 	       (flags & ACL_STREAM_UNWAITABLE);
 }
 
-static struct xs_stream *open_once(struct xs_stream_desc *desc,
-				   const struct xs_acl_stream *st)
+struct xs_stream *xs_acl_open(void *stream, void *name)
 {
+	char key[XSCHED_KEY_SIZE];
+	struct xs_held h = {};
+	struct xs_stream_desc desc = {
+		.handle = name,
+		.context = &h,
+		.key = key,
+	};
 	struct xs_stream *s;
 
-	pthread_mutex_lock(&open_lock);
-	s = xs_stream_get(&xs_acl_backend, desc->handle);
-	desc->context = s ? NULL : malloc(sizeof(*st));
-	if (desc->context) {
-		memcpy(desc->context, st, sizeof(*st));
-		xs_stream_open(desc);
-		s = xs_stream_get(&xs_acl_backend, desc->handle);
+	if (!identify(name, &h))
+		return NULL;
+	if (is_unwaitable(h.stream)) {
+		xs_held_ignore(name);
+		return NULL;
 	}
-	pthread_mutex_unlock(&open_lock);
-	return s;
-}
-
-static struct xs_stream *open_stream(void *handle)
-{
-	static pthread_once_t once = PTHREAD_ONCE_INIT;
-	struct xs_acl_stream st = { .lock = PTHREAD_MUTEX_INITIALIZER };
-	char key[XSCHED_KEY_SIZE];
-	struct xs_stream_desc desc = {
-		.backend = &xs_acl_backend,
-		.handle = handle,
-		.key = key,
-		.free_context = free,
-	};
-	struct xs_stream *s = NULL;
-
-	if (!handle || xs_note_get(&unscheduled, handle, NULL) ||
-	    !xs_connect() || !identify(handle, &st))
-		return NULL;
-
-	pthread_once(&once, watch_process);
-	xs_acl_device_key(st.device, key, sizeof(key));
-	if (st.handle)
-		desc.bind = xs_acl_optional(XS_xpusched_stream_binding);
-	if (!is_unwaitable(st.handle))
-		s = open_once(&desc, &st);
+	xs_acl_device_key(h.device, key, sizeof(key));
+	if (h.stream)
+		desc.bind = xs_optional(XS_xpusched_stream_binding);
+	s = xs_held_open(&desc, sizeof(h));
 	if (s)
-		xs_acl_job_join(handle);
-	else
-		xs_note_put(&unscheduled, handle, (struct xs_note){});
+		xs_acl_job_join(name);
 	return s;
 }
 
-/* A reference to the stream, or NULL if its work is not to be scheduled now. */
-struct xs_stream *xs_acl_stream(void *stream)
-{
-	void *handle;
-
-	if (xs_acl_captured(stream, NULL))
-		return NULL;
-	handle = xs_acl_resolve(stream);
-	return xs_stream_get(&xs_acl_backend, handle) ?: open_stream(handle);
-}
-
-/* A reference to the stream, or NULL if it has had no work. */
-struct xs_stream *xs_acl_stream_if_open(void *stream)
-{
-	return xs_stream_get(&xs_acl_backend, xs_acl_resolve(stream));
-}
-
-/* Until its next work, the stream is neither marked nor queried. */
-void xs_acl_let_go(void *stream)
-{
-	struct xs_stream *s = xs_acl_stream_if_open(stream);
-
-	if (!s)
-		return;
-	xs_stream_let_go(s);
-	/* Lets a query end that began before there was a capture. */
-	pthread_mutex_lock(&xs_acl_of(s)->lock);
-	pthread_mutex_unlock(&xs_acl_of(s)->lock);
-	xs_stream_put(s);
-}
-
-static void created(struct xs_acl_call *c, int err)
+static void created(struct xs_held_call *c, int err)
 {
 	if (err)
 		return;
 	if (c->number)
-		xs_note_put(&unscheduled, *c->made, (struct xs_note){});
+		xs_held_ignore(*c->made);
 	else
-		xs_note_take(&unscheduled, *c->made, NULL);
+		xs_held_unignore(*c->made);
 }
 
-void xs_acl_create_stream(struct xs_acl_call *c, void **made, bool unwaitable)
+void xs_acl_create_stream(struct xs_held_call *c, void **made, bool unwaitable)
 {
 	c->made = made;
 	c->number = unwaitable;
 	c->after = created;
 }
 
-/* The engine stops using the handle. Its events are still polled. */
-static void close_stream(struct xs_stream *s)
-{
-	struct xs_acl_stream *st = xs_acl_of(s);
-	bool was_gone;
-
-	pthread_mutex_lock(&st->lock);
-	was_gone = st->gone;
-	st->gone = true;
-	pthread_mutex_unlock(&st->lock);
-	if (!was_gone)
-		xs_stream_close(&xs_acl_backend, xs_stream_desc(s)->handle);
-	xs_acl_drop_spares(s, NULL);
-}
-
-static void destroyed(struct xs_acl_call *c, int err)
+static void destroyed(struct xs_held_call *c, int err)
 {
 	if (c->stream)
 		xs_stream_abandon(c->stream);
 	if (err && c->number)
-		xs_note_put(&unscheduled, c->pointer, (struct xs_note){});
+		xs_held_ignore(c->pointer);
 }
 
 /* The real call may wait for the stream's work, which stays scheduled. */
-void xs_acl_destroy_stream(struct xs_acl_call *c, void *stream)
+void xs_acl_destroy_stream(struct xs_held_call *c, void *stream)
 {
 	c->pointer = stream;
-	c->number = xs_note_take(&unscheduled, stream, NULL);
-	c->stream = xs_stream_get(&xs_acl_backend, stream);
-	if (c->stream)
-		close_stream(c->stream);
+	c->number = xs_held_unignore(stream);
+	xs_held_destroy_stream(c, stream);
 	c->after = destroyed;
 }
 
-static void tear_down(struct xs_stream *s, void *unused)
+static void stream_queried(struct xs_held_call *c, int err)
 {
-	xs_acl_job_leave(s);
-	close_stream(s);
-	xs_stream_abandon(s);
+	if (err || *(int *)c->pointer == ACL_STREAM_COMPLETE)
+		xs_held_synced(c, err);
 }
 
-static void tear_down_in_context(struct xs_stream *s, void *context)
+void xs_acl_query_stream(struct xs_held_call *c, void *stream, int *status)
 {
-	if (xs_acl_of(s)->context == context)
-		tear_down(s, NULL);
+	xs_held_sync_stream(c, stream);
+	c->pointer = status;
+	c->after = c->after && status ? stream_queried : NULL;
 }
 
-static void tear_down_on_device(struct xs_stream *s, void *device)
+static void event_queried(struct xs_held_call *c, int err)
 {
-	if (xs_acl_of(s)->device == *(int *)device)
-		tear_down(s, NULL);
+	if (err || *(int *)c->pointer == ACL_EVENT_COMPLETE)
+		xs_held_synced(c, err);
 }
 
-void xs_acl_destroy_context(struct xs_acl_call *c, void *context)
+void xs_acl_query_event(struct xs_held_call *c, void *event, int *status)
 {
-	xs_streams_visit(&xs_acl_backend, tear_down_in_context, context);
+	xs_held_sync_event(c, event);
+	c->pointer = status;
+	c->after = c->after && status ? event_queried : NULL;
 }
 
-void xs_acl_reset_device(struct xs_acl_call *c, int device)
+void xs_acl_sync_device(struct xs_held_call *c)
 {
-	xs_streams_visit(&xs_acl_backend, tear_down_on_device, &device);
+	void *context = NULL;
+
+	if (!c->nested && !CALL(aclrtGetCurrentContext, &context))
+		xs_held_sync_context(c, context);
 }
 
-void xs_acl_finalize(struct xs_acl_call *c)
+/* The wait may make the stream part of a capture. */
+void xs_acl_wait(struct xs_held_call *c, void *stream, void *event)
 {
-	xs_streams_visit(&xs_acl_backend, tear_down, NULL);
+	if (xs_acl_any_capture())
+		xs_held_pause(c, stream);
+	xs_held_wait(c, stream, event);
 }

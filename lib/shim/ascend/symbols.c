@@ -4,8 +4,6 @@
  */
 #include "ascend.h"
 
-__thread unsigned int xs_acl_depth;
-
 #define WRAP(name, count, ...) XS_EXPORT int name(XS_WORDS(count, XS_PARAM));
 #define USED(name)
 #include "calls.h"
@@ -32,21 +30,8 @@ const struct xs_shim xs_shim = {
 	.nr_symbols = XS_ACL_NR_FUNCTIONS,
 	.parts = parts,
 	.adopt = xs_acl_adopt,
+	.held = &xs_acl_runtime,
 };
-
-/* The shim calls only libraries that are in use, so one search is enough. */
-void *xs_acl_optional(enum xs_acl_function function)
-{
-	static bool lacks[XS_ACL_NR_FUNCTIONS];
-	void *real;
-
-	if (READ_ONCE(lacks[function]))
-		return NULL;
-	real = xs_real(&symbols[function]);
-	if (!real)
-		WRITE_ONCE(lacks[function], true);
-	return real;
-}
 
 /* Shapes. */
 static inline u64 object(const void *handle)
@@ -79,22 +64,28 @@ static inline u64 kernel(const void *function, const void *blocks)
 	return xs_hash(object(function), 64) + xs_magnitude(xs_u32(blocks));
 }
 
+/* When events run out, the program's need comes first: it has a second try. */
+#define xs_acl_create_event(c) (retries = true)
+
 #define WRAP(name, count, handler, ...)                                     \
 	int name(XS_WORDS(count, XS_PARAM))                                 \
 	{                                                                   \
 		typeof(&name) real = xs_real(&symbols[XS_##name]);          \
-		struct xs_acl_call call;                                    \
+		struct xs_held_call call;                                   \
+		bool retries = false;                                       \
 		int err;                                                    \
                                                                             \
 		if (!real)                                                  \
 			return #name[0] == 'H' ? HCCL_E_NOT_SUPPORT :       \
 						 ACL_ERROR_API_NOT_SUPPORT; \
-		xs_acl_begin(&call, real);                                  \
+		xs_held_begin(&call, real, NULL);                           \
 		xs_acl_##handler(&call, ##__VA_ARGS__);                     \
-		do {                                                        \
+		err = real(XS_WORDS(count, XS_ARG));                        \
+		if (retries && err == ACL_ERROR_RT_NO_EVENT_RESOURCE) {     \
+			xs_held_visit(xs_held_drop_spares, NULL);           \
 			err = real(XS_WORDS(count, XS_ARG));                \
-		} while (!xs_acl_end(&call, err));                          \
-		return err;                                                 \
+		}                                                           \
+		return xs_held_end(&call, err);                             \
 	}
 #define USED(name)
 #include "calls.h"

@@ -3,28 +3,7 @@
  * The CUDA driver for the engine: a mark is an event, and is polled. A host
  * function would tell sooner, but the stream would stand still while it runs.
  */
-#include <stdlib.h>
-#include <time.h>
-
 #include "driver.h"
-
-#define STOP_PATIENCE_MS 1000
-
-struct xs_cu_mark {
-	struct xs_cu_mark *next;
-	struct xs_cu_stream *stream;
-	void *event;
-};
-
-/* Both atomic. */
-static unsigned int nr_inside;
-static bool stopped;
-
-static void count_inside(int change)
-{
-	xs_cu_depth += change;
-	__atomic_add_fetch(&nr_inside, change, __ATOMIC_SEQ_CST);
-}
 
 /**
  * xs_cu_enter() - get any thread ready for calls of the shim's own
@@ -38,13 +17,9 @@ bool xs_cu_enter(void *context, struct xs_cu_visit *visit)
 {
 	void *own = NULL;
 
-	count_inside(1);
-	if (__atomic_load_n(&stopped, __ATOMIC_SEQ_CST) ||
-	    CALL(cuCtxGetCurrent, &own) ||
-	    (own != context && CALL(cuCtxPushCurrent_v2, context))) {
-		count_inside(-1);
+	if (CALL(cuCtxGetCurrent, &own) ||
+	    (own != context && CALL(cuCtxPushCurrent_v2, context)))
 		return false;
-	}
 	visit->pushed = own != context;
 	visit->mode = XS_CU_STREAM_CAPTURE_MODE_RELAXED;
 	visit->relaxed = !CALL(cuThreadExchangeStreamCaptureMode, &visit->mode);
@@ -59,130 +34,70 @@ void xs_cu_leave(struct xs_cu_visit *visit)
 		CALL(cuThreadExchangeStreamCaptureMode, &visit->mode);
 	if (visit->pushed)
 		CALL(cuCtxPopCurrent_v2, &context);
-	count_inside(-1);
 }
 
-/* At exit: no helper thread may call a driver that is being torn down. */
-void xs_cu_backend_stop(void)
-{
-	const struct timespec pause = { .tv_nsec = NSEC_PER_MSEC };
-
-	__atomic_store_n(&stopped, true, __ATOMIC_SEQ_CST);
-	for (int i = 0; i < STOP_PATIENCE_MS &&
-			__atomic_load_n(&nr_inside, __ATOMIC_SEQ_CST);
-	     i++)
-		nanosleep(&pause, NULL);
-}
-
-void xs_cu_backend_forget(void)
-{
-	nr_inside = 0;
-}
-
-static void mark_free(struct xs_cu_mark *m)
+static void *create(struct xs_held *h)
 {
 	struct xs_cu_visit visit;
+	void *event;
 
-	if (m->event && xs_cu_enter(m->stream->context, &visit)) {
-		CALL(cuEventDestroy_v2, m->event);
-		xs_cu_leave(&visit);
-	}
-	free(m);
+	if (!xs_cu_enter(h->owner, &visit))
+		return NULL;
+	if (CALL(cuEventCreate, &event, XS_CU_EVENT_DISABLE_TIMING))
+		event = NULL;
+	xs_cu_leave(&visit);
+	return event;
 }
 
-static struct xs_cu_mark *take_spare(struct xs_cu_stream *st)
+static bool record(struct xs_held *h, void *event)
 {
-	struct xs_cu_mark *m;
+	struct xs_cu_visit visit;
+	bool recorded;
 
-	pthread_mutex_lock(&st->lock);
-	m = st->spare;
-	if (m)
-		st->spare = m->next;
-	pthread_mutex_unlock(&st->lock);
-	return m;
-}
-
-void xs_cu_drop_spares(struct xs_cu_stream *st)
-{
-	struct xs_cu_mark *m;
-
-	while ((m = take_spare(st)))
-		mark_free(m);
-}
-
-static void release(void *data)
-{
-	struct xs_cu_mark *m = data;
-	struct xs_cu_stream *st = m->stream;
-	bool keep;
-
-	pthread_mutex_lock(&st->lock);
-	keep = !st->gone;
-	if (keep) {
-		m->next = st->spare;
-		st->spare = m;
-	}
-	pthread_mutex_unlock(&st->lock);
-	if (!keep)
-		mark_free(m);
-}
-
-static bool record(struct xs_cu_mark *m)
-{
-	void *stream = m->stream->handle, *event;
-
-	/* The capture may have begun by a call that has no wrapper. */
-	if (xs_cu_captured(stream))
+	if (!xs_cu_enter(h->owner, &visit))
 		return false;
-	if (!m->event &&
-	    !CALL(cuEventCreate, &event, XS_CU_EVENT_DISABLE_TIMING))
-		m->event = event;
-	return m->event && !CALL(cuEventRecord, m->event, stream);
+	/* A capture may have begun by a call that has no wrapper. */
+	recorded = !xs_cu_captured(h->stream) &&
+		   !CALL(cuEventRecord, event, h->stream);
+	xs_cu_leave(&visit);
+	return recorded;
 }
 
-static void *mark(void *handle, void *context)
+static bool ended(struct xs_held *h, void *event)
 {
-	struct xs_cu_stream *st = context;
-	struct xs_cu_visit visit;
-	bool recorded = false;
-	struct xs_cu_mark *m;
-
-	if (st->owner && st->owner != xs_cu_self())
-		return NULL;
-	m = take_spare(st) ?: calloc(1, sizeof(*m));
-	if (!m)
-		return NULL;
-
-	m->stream = st;
-	if (xs_cu_enter(st->context, &visit)) {
-		recorded = record(m);
-		xs_cu_leave(&visit);
-	}
-	if (recorded)
-		return m;
-	release(m);
-	return NULL;
-}
-
-/* A failed query counts as an end. */
-static bool finished(void *data)
-{
-	struct xs_cu_mark *m = data;
 	struct xs_cu_visit visit;
 	int err;
 
-	if (!xs_cu_enter(m->stream->context, &visit))
+	if (!xs_cu_enter(h->owner, &visit))
 		return true;
-	err = CALL(cuEventQuery, m->event);
+	err = CALL(cuEventQuery, event);
 	xs_cu_leave(&visit);
 	return err != XS_CUDA_ERROR_NOT_READY;
 }
 
-const struct xs_backend xs_cu_backend = {
-	.mark = mark,
-	.finished = finished,
-	.release = release,
-	.gate_create = xs_cu_gate_create,
-	.gate_open = xs_cu_gate_open,
-	.gate_release = xs_cu_gate_release,
+static void destroy(struct xs_held *h, void *event)
+{
+	struct xs_cu_visit visit;
+
+	if (!xs_cu_enter(h->owner, &visit))
+		return;
+	CALL(cuEventDestroy_v2, event);
+	xs_cu_leave(&visit);
+}
+
+const struct xs_held_runtime xs_cu_runtime = {
+	.backend = { XS_HELD_MARKS, .gate_create = xs_cu_gate_create,
+		     .gate_open = xs_cu_gate_open,
+		     .gate_release = xs_cu_gate_release },
+	.create = create,
+	.record = record,
+	.ended = ended,
+	.destroy = destroy,
+	.name = xs_cu_name,
+	.captured = xs_cu_captured,
+	.open = xs_cu_open,
+	.torn_down = xs_cu_gates_drop,
+	.forked = xs_cu_gates_forget,
+	.not_ready = XS_CUDA_ERROR_NOT_READY,
+	.rerecords = true,
 };

@@ -47,7 +47,7 @@ static struct part *part_of(struct xs_stream *s)
 	return part;
 }
 
-static void add(struct xs_cu_call *c, struct xs_stream *s, u64 channel,
+static void add(struct xs_held_call *c, struct xs_stream *s, u64 channel,
 		u64 shape)
 {
 	struct part *part = part_of(s);
@@ -72,7 +72,7 @@ static void drop_first(void)
 	free(part);
 }
 
-static void ended(struct xs_cu_call *c, int err)
+static void ended(struct xs_held_call *c, int err)
 {
 	while (parts)
 		drop_first();
@@ -81,7 +81,7 @@ static void ended(struct xs_cu_call *c, int err)
 }
 
 /* @number tells whether other streams' parts count as launched already. */
-static void launched(struct xs_cu_call *c, int err)
+static void launched(struct xs_held_call *c, int err)
 {
 	xs_leave_collective(parts->stream, &c->work, parts->channels,
 			    parts->count,
@@ -90,7 +90,7 @@ static void launched(struct xs_cu_call *c, int err)
 }
 
 /* The engine follows one call at a time, so all parts but the last go ahead. */
-static void launch(struct xs_cu_call *c)
+static void launch(struct xs_held_call *c)
 {
 	c->after = ended;
 	for (c->number = false; parts; drop_first()) {
@@ -110,22 +110,22 @@ static void launch(struct xs_cu_call *c)
 }
 
 /* With no @peer, a collective. */
-static void submit(struct xs_cu_call *c, void *stream, void *handle, u64 shape,
-		   const u32 *peer)
+static void submit(struct xs_held_call *c, void *stream, void *handle,
+		   u64 shape, const u32 *peer)
 {
 	const struct xs_comm *comm;
 	struct xs_stream *s;
 
 	if (c->nested)
 		return;
-	stream = xs_cu_named(c, stream);
+	stream = xs_held_named(c, stream);
 	comm = xs_cu_comm(handle, stream);
 	if (!comm) {
-		xs_cu_held(c, stream, shape);
+		xs_held_command(c, stream, shape);
 		return;
 	}
 
-	s = xs_cu_stream(stream);
+	s = xs_held_stream(stream);
 	if (s)
 		add(c, s, peer ? xs_comm_pair(comm, *peer) : comm->id, shape);
 	else if (!peer)
@@ -134,29 +134,30 @@ static void submit(struct xs_cu_call *c, void *stream, void *handle, u64 shape,
 		launch(c);
 }
 
-void xs_cu_collective(struct xs_cu_call *c, void *stream, void *comm, u64 shape)
+void xs_cu_collective(struct xs_held_call *c, void *stream, void *comm,
+		      u64 shape)
 {
 	submit(c, stream, comm, shape, NULL);
 }
 
-void xs_cu_transfer(struct xs_cu_call *c, void *stream, void *comm, u64 shape,
+void xs_cu_transfer(struct xs_held_call *c, void *stream, void *comm, u64 shape,
 		    u32 peer)
 {
 	submit(c, stream, comm, shape, &peer);
 }
 
-static void group_begun(struct xs_cu_call *c, int err)
+static void group_begun(struct xs_held_call *c, int err)
 {
 	nr_groups += !err;
 }
 
-void xs_cu_begin_group(struct xs_cu_call *c)
+void xs_cu_begin_group(struct xs_held_call *c)
 {
 	if (!c->nested)
 		c->after = group_begun;
 }
 
-void xs_cu_end_group(struct xs_cu_call *c, bool launches)
+void xs_cu_end_group(struct xs_held_call *c, bool launches)
 {
 	if (c->nested || !nr_groups || --nr_groups)
 		return;

@@ -37,7 +37,7 @@ static struct comm *find(void *handle)
 
 static void attach(struct comm *comm, void *stream)
 {
-	comm->stream = xs_cu_stream(stream);
+	comm->stream = xs_held_stream(stream);
 	if (comm->stream)
 		xs_comm_open(comm->stream, &comm->comm);
 }
@@ -78,13 +78,13 @@ static void keep(struct comm *comm, void *handle)
 }
 
 /* Its handle is there at once, even in a group or if it does not block. */
-static void made_one(struct xs_cu_call *c, int err)
+static void made_one(struct xs_held_call *c, int err)
 {
 	keep(c->pointer, !err || err == XS_NCCL_IN_PROGRESS ? *c->made : NULL);
 }
 
 /* The real call waits for all ranks, so none can run ahead of its gang. */
-void xs_cu_comm_from_id(struct xs_cu_call *c, void **made,
+void xs_cu_comm_from_id(struct xs_held_call *c, void **made,
 			const struct xs_nccl_id *id, u32 rank, u32 size)
 {
 	if (c->nested || !made || !id || rank >= size)
@@ -101,13 +101,13 @@ int ncclCommInitRank(void **made, int size, struct xs_nccl_id id, int rank)
 {
 	typeof(&ncclCommInitRank) real =
 		xs_real(&xs_shim.symbols[XS_ncclCommInitRank]);
-	struct xs_cu_call call;
+	struct xs_held_call call;
 
 	if (!real)
 		return XS_NCCL_SYSTEM_ERROR;
 	xs_cu_begin(&call, real, false);
 	xs_cu_comm_from_id(&call, made, &id, rank, size);
-	return xs_cu_end(&call, real(made, size, id, rank));
+	return xs_held_end(&call, real(made, size, id, rank));
 }
 
 int ncclCommInitRankConfig(void **made, int size, struct xs_nccl_id id,
@@ -115,17 +115,17 @@ int ncclCommInitRankConfig(void **made, int size, struct xs_nccl_id id,
 {
 	typeof(&ncclCommInitRankConfig) real =
 		xs_real(&xs_shim.symbols[XS_ncclCommInitRankConfig]);
-	struct xs_cu_call call;
+	struct xs_held_call call;
 
 	if (!real)
 		return XS_NCCL_SYSTEM_ERROR;
 	xs_cu_begin(&call, real, false);
 	xs_cu_comm_from_id(&call, made, &id, rank, size);
-	return xs_cu_end(&call, real(made, size, id, rank, config));
+	return xs_held_end(&call, real(made, size, id, rank, config));
 }
 
 /* They are on other devices, so each is attached by its first collective. */
-static void made_all(struct xs_cu_call *c, int err)
+static void made_all(struct xs_held_call *c, int err)
 {
 	struct timespec now;
 	u64 id;
@@ -140,7 +140,7 @@ static void made_all(struct xs_cu_call *c, int err)
 	}
 }
 
-void xs_cu_comms_of_process(struct xs_cu_call *c, void **made, u32 count)
+void xs_cu_comms_of_process(struct xs_held_call *c, void **made, u32 count)
 {
 	if (c->nested)
 		return;
@@ -168,13 +168,13 @@ void xs_cu_comms_settle(int err)
 	}
 }
 
-static void made_child(struct xs_cu_call *c, int err)
+static void made_child(struct xs_held_call *c, int err)
 {
 	if (err || !xs_cu_in_group())
 		xs_cu_comms_settle(err);
 }
 
-static void expect_child(struct xs_cu_call *c, void **made,
+static void expect_child(struct xs_held_call *c, void **made,
 			 const struct comm *parent, u64 id)
 {
 	const struct xs_stream_desc *desc =
@@ -194,7 +194,7 @@ static void expect_child(struct xs_cu_call *c, void **made,
 	c->after = made_child;
 }
 
-void xs_cu_split_comm(struct xs_cu_call *c, void **made, void *parent,
+void xs_cu_split_comm(struct xs_held_call *c, void **made, void *parent,
 		      int color)
 {
 	struct comm *from = c->nested ? NULL : find(parent);
@@ -209,7 +209,7 @@ void xs_cu_split_comm(struct xs_cu_call *c, void **made, void *parent,
 }
 
 /* Only the ranks that stay make this call. */
-void xs_cu_shrink_comm(struct xs_cu_call *c, void **made, void *parent,
+void xs_cu_shrink_comm(struct xs_held_call *c, void **made, void *parent,
 		       const int *excluded, int count)
 {
 	const struct comm *from = c->nested ? NULL : find(parent);
@@ -223,12 +223,12 @@ void xs_cu_shrink_comm(struct xs_cu_call *c, void **made, void *parent,
 	expect_child(c, made, from, id);
 }
 
-static void destroyed(struct xs_cu_call *c, int err)
+static void destroyed(struct xs_held_call *c, int err)
 {
 	comm_free(c->pointer);
 }
 
-void xs_cu_destroy_comm(struct xs_cu_call *c, void *handle)
+void xs_cu_destroy_comm(struct xs_held_call *c, void *handle)
 {
 	struct xs_note note;
 

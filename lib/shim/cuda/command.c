@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * Calls that give a stream work. The real call is made by the program's thread,
- * so its arguments, its result and its context stay its own.
+ * Commands that can wait behind a gate, and waits between streams.
  */
 #include "driver.h"
 
@@ -11,13 +10,6 @@
  */
 #define GATED_MAX 256
 
-static void leave(struct xs_cu_call *c, int err)
-{
-	xs_leave(c->stream, &c->work, !err, NULL);
-	if (c->work.blocking)
-		xs_stream_check(c->stream);
-}
-
 static bool is_backlogged(struct xs_cu_stream *st)
 {
 	return READ_ONCE(st->nr_gates) &&
@@ -25,41 +17,18 @@ static bool is_backlogged(struct xs_cu_stream *st)
 		       GATED_MAX;
 }
 
-static void submit(struct xs_cu_call *c, void *stream, u64 shape, bool no_gate,
-		   bool blocking)
+void xs_cu_command(struct xs_held_call *c, void *stream, u64 shape)
 {
-	c->stream = c->nested ? NULL : xs_cu_stream(xs_cu_named(c, stream));
-	if (!c->stream)
+	if (!xs_held_take(c, stream))
 		return;
-
-	c->work.signature = xs_hash((uintptr_t)c->function, 64) + shape;
-	c->work.blocking = blocking;
-	c->work.no_gate = no_gate || is_backlogged(xs_cu_of(c->stream));
-	while (xs_enter(c->stream, &c->work)) {
-		if (!c->work.gate || c->work.no_gate ||
-		    xs_cu_gate_wait(c->work.gate)) {
-			c->after = leave;
+	if (!is_backlogged(xs_stream_desc(c->stream)->context)) {
+		if (!xs_held_submit(c, shape, XS_GATED) || !c->work.gate ||
+		    xs_cu_gate_wait(c->work.gate))
 			return;
-		}
 		/* The device cannot wait for a value. */
 		xs_leave(c->stream, &c->work, false, NULL);
-		c->work.no_gate = true;
 	}
-}
-
-void xs_cu_command(struct xs_cu_call *c, void *stream, u64 shape)
-{
-	submit(c, stream, shape, false, false);
-}
-
-void xs_cu_held(struct xs_cu_call *c, void *stream, u64 shape)
-{
-	submit(c, stream, shape, true, false);
-}
-
-void xs_cu_blocking(struct xs_cu_call *c, void *stream, u64 shape)
-{
-	submit(c, stream, shape, true, true);
+	xs_held_submit(c, shape, XS_HELD);
 }
 
 static u64 shape_of(const struct xs_cu_config *config, const void *function)
@@ -68,7 +37,7 @@ static u64 shape_of(const struct xs_cu_config *config, const void *function)
 			    config->grid[2]);
 }
 
-void xs_cu_launch(struct xs_cu_call *c, const struct xs_cu_config *config,
+void xs_cu_launch(struct xs_held_call *c, const struct xs_cu_config *config,
 		  void *function)
 {
 	if (config)
@@ -76,10 +45,17 @@ void xs_cu_launch(struct xs_cu_call *c, const struct xs_cu_config *config,
 }
 
 /* Counts as a command of the first of its streams. */
-void xs_cu_launch_many(struct xs_cu_call *c, const struct xs_cu_params *list,
+void xs_cu_launch_many(struct xs_held_call *c, const struct xs_cu_params *list,
 		       void *count)
 {
 	if (list && WORD(count))
-		xs_cu_held(c, list->config.stream,
-			   shape_of(&list->config, list->function));
+		xs_held_command(c, list->config.stream,
+				shape_of(&list->config, list->function));
+}
+
+/* The wait may also make the stream part of a capture. */
+void xs_cu_wait(struct xs_held_call *c, void *stream, void *event)
+{
+	xs_held_pause(c, stream);
+	xs_held_wait(c, stream, event);
 }

@@ -57,23 +57,23 @@ static bool map_words(struct pool *pool, void *context)
 }
 
 /* A pool that cannot be mapped stays empty, so its streams are held. */
-static struct pool *pool_of_locked(const struct xs_cu_stream *st)
+static struct pool *pool_of_locked(const struct xs_held *h)
 {
 	struct pool *pool;
 
 	for (pool = pools; pool; pool = pool->next) {
-		if (pool->context == st->context)
+		if (pool->context == h->owner)
 			return pool;
 	}
 
 	pool = calloc(1, sizeof(*pool));
 	if (!pool)
 		return NULL;
-	pool->context = st->context;
-	pool->device = st->device;
+	pool->context = h->owner;
+	pool->device = h->device;
 	pool->next = pools;
 	pools = pool;
-	if (!map_words(pool, st->context))
+	if (!map_words(pool, h->owner))
 		return pool;
 	for (size_t i = 0; i < POOL_GATES; i++) {
 		pool->gates[i].pool = pool;
@@ -90,7 +90,7 @@ void *xs_cu_gate_create(void *context)
 	struct gate *gate;
 
 	pthread_mutex_lock(&lock);
-	pool = pool_of_locked(st);
+	pool = pool_of_locked(&st->held);
 	gate = pool ? pool->free : NULL;
 	if (gate)
 		pool->free = gate->next;
@@ -112,10 +112,10 @@ bool xs_cu_gate_wait(void *data)
 	const struct pool *pool = gate->pool;
 	u64 address = pool->address + (gate - pool->gates) * sizeof(u32);
 	int (*wait)(void *stream, u64 address, u32 value, u32 flags) =
-		xs_cu_optional(XS_cuStreamWaitValue32_v2) ?:
-			xs_cu_optional(XS_cuStreamWaitValue32);
+		xs_optional(XS_cuStreamWaitValue32_v2) ?:
+			xs_optional(XS_cuStreamWaitValue32);
 
-	return wait && !wait(gate->stream->handle, address, gate->value,
+	return wait && !wait(gate->stream->held.stream, address, gate->value,
 			     XS_CU_STREAM_WAIT_VALUE_GEQ);
 }
 
@@ -140,11 +140,11 @@ void xs_cu_gate_release(void *data)
 }
 
 /* These contexts may be about to go, and their mappings with them. */
-void xs_cu_gates_drop(const struct xs_cu_scope *scope)
+void xs_cu_gates_drop(struct xs_held_scope *scope)
 {
 	pthread_mutex_lock(&lock);
 	for (struct pool *pool = pools; pool; pool = pool->next) {
-		if (xs_cu_in_scope(scope, pool->context, pool->device))
+		if (xs_held_in_scope(scope, pool->context, pool->device))
 			pool->context = NULL;
 	}
 	pthread_mutex_unlock(&lock);

@@ -41,7 +41,7 @@ void xs_cu_capture_channel(void *stream, u64 channel)
 }
 
 /* The handle may be that of a graph that went with its context. */
-static void made_graph(struct xs_cu_call *c, int err)
+static void made_graph(struct xs_held_call *c, int err)
 {
 	struct xs_note note = { .number = c->number };
 
@@ -53,54 +53,40 @@ static void made_graph(struct xs_cu_call *c, int err)
 		xs_note_take(&graphs, *c->made, NULL);
 }
 
-static void pass_on(struct xs_cu_call *c, void **made, u64 channel)
+static void pass_on(struct xs_held_call *c, void **made, u64 channel)
 {
 	c->made = made;
 	c->number = channel;
 	c->after = made_graph;
 }
 
-void xs_cu_end_capture(struct xs_cu_call *c, void *stream, void **made)
+void xs_cu_end_capture(struct xs_held_call *c, void *stream, void **made)
 {
 	void *id = xs_notes_any(&captures) ?
-			   capture_of(xs_cu_named(c, stream)) :
+			   capture_of(xs_held_named(c, stream)) :
 			   NULL;
 	struct xs_note note;
 
 	pass_on(c, made, xs_note_take(&captures, id, &note) ? note.number : 0);
 }
 
-void xs_cu_derive_graph(struct xs_cu_call *c, void **made, void *graph)
+void xs_cu_derive_graph(struct xs_held_call *c, void **made, void *graph)
 {
 	struct xs_note note;
 
 	pass_on(c, made, xs_note_get(&graphs, graph, &note) ? note.number : 0);
 }
 
-void xs_cu_destroy_graph(struct xs_cu_call *c, void *graph)
+void xs_cu_destroy_graph(struct xs_held_call *c, void *graph)
 {
 	xs_note_take(&graphs, graph, NULL);
 }
 
-static void launched(struct xs_cu_call *c, int err)
+/* A graph may fill the driver's queue by itself, so it gets no gate. */
+void xs_cu_graph(struct xs_held_call *c, void *stream, void *graph)
 {
-	xs_leave_collective(c->stream, &c->work, &c->number, 1, !err);
-}
+	struct xs_note note = {};
 
-void xs_cu_graph(struct xs_cu_call *c, void *stream, void *graph)
-{
-	struct xs_note note;
-
-	/* A graph may fill the driver's queue by itself, so it gets no gate. */
-	if (c->nested || !xs_note_get(&graphs, graph, &note)) {
-		xs_cu_held(c, stream, (uintptr_t)graph);
-		return;
-	}
-
-	c->stream = xs_cu_stream(xs_cu_named(c, stream));
-	c->number = note.number;
-	c->work = (struct xs_call){ .signature = (uintptr_t)graph };
-	if (c->stream &&
-	    xs_enter_collective(c->stream, &c->work, &c->number, 1))
-		c->after = launched;
+	xs_note_get(&graphs, graph, &note);
+	xs_held_graph(c, stream, graph, XS_HELD, note.number);
 }

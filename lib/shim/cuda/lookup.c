@@ -10,8 +10,6 @@
 /* The first CUDA to have per-thread default streams. */
 #define TWINS_SINCE 7000
 
-__thread unsigned int xs_cu_depth;
-
 static bool is_loaded(const char *soname)
 {
 	void *handle = dlopen(soname, RTLD_LAZY | RTLD_NOLOAD);
@@ -41,20 +39,6 @@ bool xs_cu_in_charge(void)
 	return true;
 }
 
-/* The shim calls only libraries that are in use, so one search is enough. */
-void *xs_cu_optional(enum xs_cu_function function)
-{
-	static bool lacks[XS_CU_NR_FUNCTIONS];
-	void *real;
-
-	if (READ_ONCE(lacks[function]))
-		return NULL;
-	real = xs_real(&xs_shim.symbols[function]);
-	if (!real)
-		WRITE_ONCE(lacks[function], true);
-	return real;
-}
-
 /* What the driver answers when it is asked for exactly this symbol. */
 static void *entry_point(const char *base, size_t index)
 {
@@ -66,7 +50,7 @@ static void *entry_point(const char *base, size_t index)
 		flags = XS_CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM;
 		version = max(version, TWINS_SINCE);
 	}
-	if (xs_cu_optional(XS_cuGetProcAddress_v2))
+	if (xs_optional(XS_cuGetProcAddress_v2))
 		CALL(cuGetProcAddress_v2, base, &found, version, flags,
 		     &status);
 	else
@@ -92,7 +76,7 @@ static void *wrapper_of(const char *base, void *found)
 		    strncmp(symbol->name, base, length) != 0 ||
 		    (symbol->name[length] && symbol->name[length] != '_'))
 			continue;
-		real = xs_cu_optional(i);
+		real = xs_optional(i);
 		if (real && (found == real || found == symbol->wrapper ||
 			     found == entry_point(base, i)))
 			return symbol->wrapper;

@@ -14,15 +14,14 @@ struct borrowed {
 /* In relaxed mode, no call offends a capture on another stream. */
 static struct borrowed borrow(const struct xs_held *h)
 {
-	const struct xs_hip_stream *st = (const void *)h;
 	struct borrowed own = { .error = xs_hip_error_save(),
 				.mode = XS_HIP_CAPTURE_RELAXED };
 
 	CALL(hipThreadExchangeStreamCaptureMode, &own.mode);
-	if (CALL(hipGetDevice, &own.device) || own.device == st->device)
+	if (CALL(hipGetDevice, &own.device) || own.device == h->device)
 		own.device = -1;
 	else
-		CALL(hipSetDevice, st->device);
+		CALL(hipSetDevice, h->device);
 	return own;
 }
 
@@ -46,9 +45,8 @@ static void *create(struct xs_held *h)
 
 static bool record(struct xs_held *h, void *event)
 {
-	const struct xs_hip_stream *st = (void *)h;
 	struct borrowed own = borrow(h);
-	int err = CALL(hipEventRecord, event, st->stream);
+	int err = CALL(hipEventRecord, event, h->stream);
 
 	give_back(own);
 	return !err;
@@ -71,4 +69,15 @@ static void destroy(struct xs_held *h, void *event)
 	give_back(own);
 }
 
-const struct xs_held_ops xs_hip_ops = { create, record, ended, destroy };
+const struct xs_held_runtime xs_hip_runtime = {
+	.backend = { XS_HELD_MARKS },
+	.create = create,
+	.record = record,
+	.ended = ended,
+	.destroy = destroy,
+	.name = xs_hip_name,
+	.captured = xs_hip_captured,
+	.open = xs_hip_open,
+	.not_ready = XS_HIP_NOT_READY,
+	.rerecords = true,
+};

@@ -13,7 +13,7 @@ static __thread int displaced;
 
 static int ask(enum xs_hip_function function)
 {
-	error_fn *real = xs_hip_real(function);
+	error_fn *real = xs_real(&xs_shim.symbols[function]);
 
 	return real ? real() : XS_HIP_NOT_SUPPORTED;
 }

@@ -1,10 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * Streams. One gets its queue with its first work, so those that idle in a
- * program's pool cost nothing and are nobody's rivals.
- *
- * Each device has a null stream, and a per-thread stream for each thread. The
- * engine knows them by the addresses of bytes that stand for them.
+ * Streams. Each device has a null stream, and a per-thread stream for each
+ * thread. The address of a byte stands for a device and for its null stream.
  */
 #include <ctype.h>
 
@@ -14,27 +11,19 @@
 #define DEVICES_MAX 128
 #define KEY_PREFIX "pci:"
 
-#ifdef XS_PIN
-XS_PIN(pthread_key_create, "2.2.5");
-XS_PIN(pthread_setspecific, "2.2.5");
-#endif
-
 static char null_streams[DEVICES_MAX];
-static __thread char thread_streams[DEVICES_MAX];
-static pthread_key_t thread_key;
-static bool has_thread_key;
 /* Atomic: whether the process has ever begun a capture. */
 static bool captures;
 
 /* The thread's current device, or -1. */
-int xs_hip_device(void)
+static int current_device(void)
 {
 	int device = -1;
 
 	return ASK(hipGetDevice, &device) ? -1 : device;
 }
 
-void *xs_hip_owner(int device)
+static void *owner_of(int device)
 {
 	return device >= 0 && device < DEVICES_MAX ? &null_streams[device] :
 						     NULL;
@@ -50,46 +39,14 @@ static bool is_default(void *stream)
 	return is_null(stream) || stream == XS_HIP_STREAM_PER_THREAD;
 }
 
-/* The engine's name for a stream, or NULL. */
-void *xs_hip_handle(void *stream)
+void *xs_hip_name(void *stream)
 {
-	char *owner;
+	void *owner;
 
 	if (!is_default(stream))
 		return stream;
-	owner = xs_hip_owner(xs_hip_device());
-	if (!owner || is_null(stream))
-		return owner;
-	return &thread_streams[owner - null_streams];
-}
-
-static void close_handle(void *handle)
-{
-	struct xs_stream *s = xs_held_get(handle);
-
-	if (s)
-		xs_held_close(s);
-	xs_stream_put(s);
-}
-
-static void thread_ends(void *streams)
-{
-	for (int i = 0; i < DEVICES_MAX; i++)
-		close_handle((char *)streams + i);
-}
-
-static void create_thread_key(void)
-{
-	has_thread_key = !pthread_key_create(&thread_key, thread_ends);
-}
-
-static bool watch_thread(void)
-{
-	static pthread_once_t once = PTHREAD_ONCE_INIT;
-
-	pthread_once(&once, create_thread_key);
-	return has_thread_key &&
-	       !pthread_setspecific(thread_key, thread_streams);
+	owner = owner_of(current_device());
+	return !owner || is_null(stream) ? owner : xs_held_thread_name(owner);
 }
 
 static bool device_key(int device, char key[XSCHED_KEY_SIZE])
@@ -104,30 +61,30 @@ static bool device_key(int device, char key[XSCHED_KEY_SIZE])
 	return true;
 }
 
-static struct xs_stream *open_stream(void *stream, void *handle)
+struct xs_stream *xs_hip_open(void *stream, void *name)
 {
-	struct xs_hip_stream st = { .held.ops = &xs_hip_ops, .stream = stream };
+	struct xs_held h = { .stream = stream };
 	char key[XSCHED_KEY_SIZE] = "";
 	struct xs_stream_desc desc = {
-		.handle = handle,
-		.context = &st,
+		.handle = name,
+		.context = &h,
 		.key = key,
 		.callers_only = stream == XS_HIP_STREAM_PER_THREAD,
 	};
 
-	if (!handle || !xs_connect() || (desc.callers_only && !watch_thread()))
-		return NULL;
+	if (desc.callers_only)
+		h.thread = xs_held_self();
 	if (is_default(stream)) {
-		st.device = xs_hip_device();
+		h.device = current_device();
 	} else {
 		/* It need not be the current one. A bad stream has none. */
-		st.device = ASK(hipGetStreamDeviceId, stream);
-		desc.bind = xs_hip_real(XS_xpusched_stream_binding);
+		h.device = ASK(hipGetStreamDeviceId, stream);
+		desc.bind = xs_optional(XS_xpusched_stream_binding);
 	}
-	st.held.owner = xs_hip_owner(st.device);
-	if (!st.held.owner || !device_key(st.device, key))
+	h.owner = owner_of(h.device);
+	if (!h.owner || !device_key(h.device, key))
 		return NULL;
-	return xs_held_open(&desc, sizeof(st));
+	return xs_held_open(&desc, sizeof(h));
 }
 
 /* What such a stream is given goes into a graph, and a mark would too. */
@@ -139,35 +96,9 @@ bool xs_hip_captured(void *stream)
 	       !ASK(hipStreamIsCapturing, stream, &status) && status;
 }
 
-/* A reference to the stream, or NULL if its work is not to be scheduled now. */
-struct xs_stream *xs_hip_stream(void *stream)
-{
-	void *handle;
-
-	if (xs_hip_captured(stream))
-		return NULL;
-	handle = xs_hip_handle(stream);
-	return xs_held_get(handle) ?: open_stream(stream, handle);
-}
-
-/* Until its next work, the stream is not marked. */
-void xs_hip_may_join_capture(void *stream)
-{
-	struct xs_stream *s;
-
-	if (!READ_ONCE(captures))
-		return;
-	s = xs_held_get(xs_hip_handle(stream));
-	if (s)
-		xs_stream_let_go(s);
-	xs_stream_put(s);
-}
-
 static void let_go_if_null(struct xs_stream *s, void *unused)
 {
-	const struct xs_hip_stream *st = xs_held_of(s);
-
-	if (is_null(st->stream))
+	if (is_null(xs_held_of(s)->stream))
 		xs_stream_let_go(s);
 }
 
@@ -175,22 +106,24 @@ static void let_go_if_null(struct xs_stream *s, void *unused)
 void xs_hip_begin_capture(struct xs_held_call *c, void *stream)
 {
 	WRITE_ONCE(captures, true);
-	xs_hip_may_join_capture(stream);
-	xs_streams_visit(&xs_held_backend, let_go_if_null, NULL);
+	xs_held_pause(c, stream);
+	xs_held_visit(let_go_if_null, NULL);
 }
 
-/* The work that it has left stays scheduled. */
-void xs_hip_destroy_stream(struct xs_held_call *c, void *stream)
+/* The wait may make the stream part of a capture. */
+void xs_hip_wait(struct xs_held_call *c, void *stream, void *event)
 {
-	close_handle(stream);
+	if (READ_ONCE(captures))
+		xs_held_pause(c, stream);
+	xs_held_wait(c, stream, event);
 }
 
-void xs_hip_reset(struct xs_held_call *c, int device)
+void xs_hip_sync_device(struct xs_held_call *c)
 {
-	xs_held_tear_down_all(xs_hip_owner(device));
+	xs_held_sync_context(c, owner_of(current_device()));
 }
 
 void xs_hip_reset_current(struct xs_held_call *c)
 {
-	xs_hip_reset(c, xs_hip_device());
+	xs_held_reset_device(c, current_device());
 }

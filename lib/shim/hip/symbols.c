@@ -28,12 +28,8 @@ const struct xs_shim xs_shim = {
 	.anchor = "hipGetDevice",
 	.symbols = symbols,
 	.nr_symbols = XS_HIP_NR_FUNCTIONS,
+	.held = &xs_hip_runtime,
 };
-
-void *xs_hip_real(enum xs_hip_function function)
-{
-	return xs_real(&symbols[function]);
-}
 
 /* The runtime may have answered with the twin of what was asked for. */
 static void looked_up(struct xs_held_call *c, int err)
@@ -108,18 +104,17 @@ static inline u64 sizes(const void *kernel, void *x, void *y, void *z)
 	{                                                            \
 		typeof(&name) real = xs_real(&symbols[XS_##name]);   \
 		void *default_stream __attribute__((unused)) = null; \
-		struct xs_held_call call = { .function = real };     \
+		struct xs_held_call call;                            \
 		int err;                                             \
                                                                      \
 		if (!real)                                           \
 			return XS_HIP_NOT_SUPPORTED;                 \
-		if (!xs_held_depth++)                                \
+		xs_held_begin(&call, real, NULL);                    \
+		if (!call.nested)                                    \
 			xs_hip_##handler(&call, ##__VA_ARGS__);      \
 		err = real(XS_WORDS(parameters, XS_ARG));            \
 		xs_hip_error_replaced();                             \
-		xs_held_end(&call, err);                             \
-		xs_held_depth--;                                     \
-		return err;                                          \
+		return xs_held_end(&call, err);                      \
 	}
 #define BY_HAND(name)
 #define USED(name)

@@ -67,7 +67,7 @@ static bool make_fence(struct xs_ze_stream *st, struct mark *m)
 		     &m->list) &&
 	       !CALL(zeCommandListAppendBarrier, m->list, NULL, 0U, NULL) &&
 	       !CALL(zeCommandListClose, m->list) &&
-	       !CALL(zeFenceCreate, st->handle, &fence, &m->fence);
+	       !CALL(zeFenceCreate, st->held.stream, &fence, &m->fence);
 }
 
 static void *create(struct xs_held *h)
@@ -89,12 +89,12 @@ static bool record(struct xs_held *h, void *mark)
 	pthread_mutex_lock(&st->submitting);
 	if (st->immediate)
 		m->pending = !CALL(zeEventHostReset, m->event) &&
-			     !CALL(zeCommandListAppendBarrier, st->handle,
+			     !CALL(zeCommandListAppendBarrier, h->stream,
 				   m->event, 0U, NULL);
 	else
 		m->pending = !CALL(zeFenceReset, m->fence) &&
-			     !CALL(zeCommandQueueExecuteCommandLists,
-				   st->handle, 1U, &m->list, m->fence);
+			     !CALL(zeCommandQueueExecuteCommandLists, h->stream,
+				   1U, &m->list, m->fence);
 	pthread_mutex_unlock(&st->submitting);
 	return m->pending;
 }
@@ -107,4 +107,11 @@ static bool ended(struct xs_held *h, void *mark)
 	return !m->pending;
 }
 
-const struct xs_held_ops xs_ze_ops = { create, record, ended, destroy };
+const struct xs_held_runtime xs_ze_runtime = {
+	.backend = { XS_HELD_MARKS },
+	.create = create,
+	.record = record,
+	.ended = ended,
+	.destroy = destroy,
+	.not_ready = XS_ZE_NOT_READY,
+};

@@ -17,7 +17,7 @@ static bool follow(struct xs_stream *s, void *event, enum xs_ze_use use,
 	if (use == XS_ZE_SIGNALS)
 		xs_held_note_event(s, event, ticket);
 	if (use == XS_ZE_RESETS)
-		xs_held_forget_event(event);
+		xs_held_forget_event(NULL, event);
 	if (use != XS_ZE_WAITS)
 		return false;
 
@@ -66,7 +66,7 @@ static void follow_events(struct xs_ze_call *c)
 
 static void submitted(struct xs_held_call *held, int err)
 {
-	struct xs_ze_stream *st = xs_held_of(held->stream);
+	struct xs_ze_stream *st = xs_stream_desc(held->stream)->context;
 	struct xs_ze_call *c = (void *)held;
 
 	pthread_mutex_unlock(&st->submitting);
@@ -84,8 +84,9 @@ static bool submit(struct xs_ze_call *c, void *handle, u64 shape)
 	c->held.stream = xs_held_get(handle);
 	if (!c->held.stream)
 		return false;
-	st = xs_held_of(c->held.stream);
-	xs_held_submit(&c->held, shape, st->synchronous);
+	st = xs_stream_desc(c->held.stream)->context;
+	xs_held_submit(&c->held, shape,
+		       st->synchronous ? XS_BLOCKING : XS_HELD);
 	c->leave = c->held.after;
 	c->held.after = submitted;
 	pthread_mutex_lock(&st->submitting);
@@ -109,6 +110,7 @@ void xs_ze_append(struct xs_ze_call *c, void *list, u64 shape,
 		  struct xs_ze_events events)
 {
 	c->events = events;
+	c->nr_lists = 0;
 	if (submit(c, list, shape))
 		return;
 	c->held.pointer = list;

@@ -14,8 +14,7 @@ enum xs_ze_function {
 
 /**
  * struct xs_ze_stream - the engine's context for a queue or an immediate list
- * @held: its owner is its context
- * @handle: the queue or the list
+ * @held: its stream is the queue or the list, and its owner is its context
  * @device: its device
  * @ordinal: its group of engines
  * @immediate: whether it is a list
@@ -24,7 +23,6 @@ enum xs_ze_function {
  */
 struct xs_ze_stream {
 	struct xs_held held;
-	void *handle;
 	void *device;
 	u32 ordinal;
 	bool immediate;
@@ -58,18 +56,10 @@ struct xs_ze_call {
 	struct xs_ze_stream made;
 };
 
-/* symbols.c */
-void *xs_ze_real(enum xs_ze_function function);
-
-/* Calls the loader's own function. The arguments must have the right types. */
-#define CALL(name, ...)                                                       \
-	({                                                                    \
-		int (*real_)(XS_PARAMS(__VA_ARGS__)) = xs_ze_real(XS_##name); \
-		real_ ? real_(__VA_ARGS__) : XS_ZE_UNSUPPORTED;               \
-	})
+#define CALL(name, ...) XS_CALL(XS_##name, XS_ZE_UNSUPPORTED, __VA_ARGS__)
 
 /* backend.c */
-extern const struct xs_held_ops xs_ze_ops;
+extern const struct xs_held_runtime xs_ze_runtime;
 
 /* command.c */
 void xs_ze_append(struct xs_ze_call *c, void *list, u64 shape,
@@ -104,14 +94,15 @@ void xs_ze_reset_list(struct xs_ze_call *c, void *handle);
 void xs_ze_create_stream(struct xs_ze_call *c, void *context, void *device,
 			 const struct xs_ze_queue_desc *desc, void **made,
 			 bool immediate);
-void xs_ze_let_go(struct xs_ze_call *c, void *list);
 void xs_ze_sync_list(struct xs_ze_call *c, void *list);
 void xs_ze_destroy(struct xs_ze_call *c, void *handle);
 void xs_ze_extension(struct xs_ze_call *c, const char *name);
 
 #define xs_ze_sync_queue(c, queue) xs_held_sync_stream(&(c)->held, queue)
 #define xs_ze_sync_event(c, event) xs_held_sync_event(&(c)->held, event)
-#define xs_ze_forget(c, event) xs_held_forget_event(event)
-#define xs_ze_destroy_context(c, context) xs_held_tear_down_all(context)
+#define xs_ze_forget(c, event) xs_held_forget_event(&(c)->held, event)
+#define xs_ze_destroy_context(c, ctx) xs_held_destroy_context(&(c)->held, ctx)
+/* For calls that must have an immediate list to themselves, and may be long. */
+#define xs_ze_let_go(c, list) xs_held_pause(&(c)->held, list)
 
 #endif /* XS_LEVELZERO_H */

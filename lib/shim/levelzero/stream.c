@@ -34,8 +34,8 @@ static void created(struct xs_held_call *held, int err)
 
 	if (err || !xs_connect())
 		return;
-	st->handle = *(void **)held->pointer;
-	desc.handle = st->handle;
+	st->held.stream = *held->made;
+	desc.handle = *held->made;
 	device_key(st->device, key, sizeof(key));
 	held->stream = xs_held_open(&desc, sizeof(*st));
 }
@@ -47,25 +47,15 @@ void xs_ze_create_stream(struct xs_ze_call *c, void *context, void *device,
 	if (!desc)
 		return;
 	c->made = (struct xs_ze_stream){
-		.held = { .ops = &xs_ze_ops, .owner = context },
+		.held.owner = context,
 		.device = device,
 		.ordinal = desc->ordinal,
 		.immediate = immediate,
 		.synchronous = desc->mode == XS_ZE_SYNCHRONOUS,
 		.submitting = PTHREAD_MUTEX_INITIALIZER,
 	};
-	c->held.pointer = made;
+	c->held.made = made;
 	c->held.after = created;
-}
-
-/* For calls that must have an immediate list to themselves, and may be long. */
-void xs_ze_let_go(struct xs_ze_call *c, void *list)
-{
-	struct xs_stream *s = xs_held_get(list);
-
-	if (s)
-		xs_stream_let_go(s);
-	xs_stream_put(s);
 }
 
 void xs_ze_sync_list(struct xs_ze_call *c, void *list)
@@ -78,6 +68,7 @@ void xs_ze_sync_list(struct xs_ze_call *c, void *list)
 void xs_ze_destroy(struct xs_ze_call *c, void *handle)
 {
 	xs_ze_list_forget(handle);
+	xs_held_unignore(handle);
 	c->held.stream = xs_held_get(handle);
 	if (c->held.stream)
 		xs_held_tear_down(c->held.stream);

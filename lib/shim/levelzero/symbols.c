@@ -22,12 +22,8 @@ const struct xs_shim xs_shim = {
 	.anchor = "zeInit",
 	.symbols = symbols,
 	.nr_symbols = XS_ZE_NR_FUNCTIONS,
+	.held = &xs_ze_runtime,
 };
-
-void *xs_ze_real(enum xs_ze_function function)
-{
-	return xs_real(&symbols[function]);
-}
 
 /* The upper half of a 32-bit argument's word is undefined. */
 static inline u32 low(const void *word)
@@ -51,21 +47,18 @@ static inline u64 kernel(const void *handle, const struct xs_ze_groups *size)
 #define EVENTS(signal, count, waits) \
 	((struct xs_ze_events){ signal, (waits) ? low(count) : 0, waits, NULL })
 
-#define WRAP(name, count, handler, ...)                             \
-	int name(XS_WORDS(count, XS_PARAM))                         \
-	{                                                           \
-		typeof(&name) real = xs_real(&symbols[XS_##name]);  \
-		struct xs_ze_call call = { .held.function = real }; \
-		int err;                                            \
-                                                                    \
-		if (!real)                                          \
-			return XS_ZE_UNSUPPORTED;                   \
-		if (!xs_held_depth++)                               \
-			xs_ze_##handler(&call, ##__VA_ARGS__);      \
-		err = real(XS_WORDS(count, XS_ARG));                \
-		xs_held_end(&call.held, err);                       \
-		xs_held_depth--;                                    \
-		return err;                                         \
+#define WRAP(name, count, handler, ...)                                        \
+	int name(XS_WORDS(count, XS_PARAM))                                    \
+	{                                                                      \
+		typeof(&name) real = xs_real(&symbols[XS_##name]);             \
+		struct xs_ze_call call;                                        \
+                                                                               \
+		if (!real)                                                     \
+			return XS_ZE_UNSUPPORTED;                              \
+		xs_held_begin(&call.held, real, NULL);                         \
+		if (!call.held.nested)                                         \
+			xs_ze_##handler(&call, ##__VA_ARGS__);                 \
+		return xs_held_end(&call.held, real(XS_WORDS(count, XS_ARG))); \
 	}
 #define USED(name)
 #include "calls.h"

@@ -3,6 +3,8 @@
  * VPI for the engine. Each call chooses its own hardware, so a stream has a
  * queue on each that it has used. A mark is an event, and is polled.
  */
+#include <assert.h>
+
 #include "vpi.h"
 
 static const struct {
@@ -14,14 +16,6 @@ static const struct {
 };
 
 #define NR_ENGINES (sizeof(engines) / sizeof(*engines))
-
-/* A stream on one engine. Its owner is its context. */
-struct lane {
-	struct xs_held held;
-	void *stream;
-};
-
-static struct xs_notes unscheduled;
 
 /* An event belongs to the context that is current when it is made. */
 static void *create(struct xs_held *h)
@@ -39,10 +33,8 @@ static void *create(struct xs_held *h)
 /* A stream that is not greedy starts nothing by itself. */
 static bool record(struct xs_held *h, void *event)
 {
-	void *stream = container_of(h, struct lane, held)->stream;
-
-	return !CALL(vpiEventRecord, event, stream) &&
-	       !CALL(vpiStreamFlush, stream);
+	return !CALL(vpiEventRecord, event, h->stream) &&
+	       !CALL(vpiStreamFlush, h->stream);
 }
 
 static bool ended(struct xs_held *h, void *event)
@@ -58,32 +50,37 @@ static void destroy(struct xs_held *h, void *event)
 	CALL(vpiEventDestroy, event);
 }
 
-static const struct xs_held_ops ops = { create, record, ended, destroy };
+/* A stream is aligned for pointers, which leaves room for the engine. */
+static_assert(sizeof(void *) >= NR_ENGINES, "too many engines");
 
-/* A stream is larger than there are engines, so these name nothing else. */
 static void *handle_of(void *stream, size_t engine)
 {
 	return (char *)stream + engine;
 }
 
-static struct xs_stream *open_lane(void *stream, size_t engine)
+static struct xs_stream *open_lane(void *lane, void *name)
 {
-	struct lane lane = { .held.ops = &ops, .stream = stream };
+	size_t engine = (uintptr_t)lane % sizeof(void *);
+	struct xs_held h = { .stream = (char *)lane - engine };
 	struct xs_stream_desc desc = {
-		.handle = handle_of(stream, engine),
-		.context = &lane,
-		.key = engines[engine].key,
+		.handle = name,
+		.context = &h,
+		.key = engines[engine % NR_ENGINES].key,
 	};
-	struct xs_stream *s;
 
-	if (xs_note_get(&unscheduled, stream, NULL) || !xs_connect() ||
-	    CALL(vpiContextGetCurrent, &lane.held.owner))
+	if (CALL(vpiContextGetCurrent, &h.owner))
 		return NULL;
-	s = xs_held_open(&desc, sizeof(lane));
-	if (!s)
-		xs_note_put(&unscheduled, stream, (struct xs_note){});
-	return s;
+	return xs_held_open(&desc, sizeof(h));
 }
+
+const struct xs_held_runtime xs_vpi_runtime = {
+	.backend = { XS_HELD_MARKS },
+	.create = create,
+	.record = record,
+	.ended = ended,
+	.destroy = destroy,
+	.open = open_lane,
+};
 
 /*
  * A reference to the queue for a call, or NULL. What VPI does with CUDA is the
@@ -92,15 +89,14 @@ static struct xs_stream *open_lane(void *stream, size_t engine)
 struct xs_stream *xs_vpi_stream(void *stream, u64 backends)
 {
 	size_t engine = NR_ENGINES - 1;
-	struct xs_stream *s;
 
 	backends &= VPI_BACKEND_MASK;
-	if (!stream || backends == VPI_BACKEND_CUDA)
+	if (!stream || (uintptr_t)stream % sizeof(void *) ||
+	    backends == VPI_BACKEND_CUDA)
 		return NULL;
 	while (engine && engines[engine].backend != backends)
 		engine--;
-	s = xs_held_get(handle_of(stream, engine));
-	return s ?: open_lane(stream, engine);
+	return xs_held_stream(handle_of(stream, engine));
 }
 
 /* A failure may have ended the work too. */
@@ -131,8 +127,8 @@ void vpiStreamDestroy(void *stream)
 
 	if (!REAL(vpiStreamDestroy))
 		return;
-	xs_note_take(&unscheduled, stream, NULL);
 	for (size_t i = 0; i < NR_ENGINES; i++) {
+		xs_held_unignore(handle_of(stream, i));
 		lanes[i] = xs_held_get(handle_of(stream, i));
 		if (lanes[i])
 			xs_held_close(lanes[i]);
@@ -148,7 +144,7 @@ void vpiStreamDestroy(void *stream)
 /* Its streams and events go with it. */
 void vpiContextDestroy(void *context)
 {
-	xs_held_tear_down_all(context);
+	xs_held_destroy_context(NULL, context);
 	if (REAL(vpiContextDestroy))
 		CALL(vpiContextDestroy, context);
 }

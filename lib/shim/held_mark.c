@@ -1,0 +1,206 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * Marks on held streams. Each stream keeps its events for later marks. The
+ * engine may let go of one before it has ended, when the program's own wait
+ * returns.
+ *
+ * A mark that gets no event ends when its stream is idle, or with the next mark
+ * that does get one.
+ */
+#include <stdlib.h>
+#include <time.h>
+
+#include "held.h"
+
+#define STOP_PATIENCE_MS 1000
+
+/* The stream's lock covers @next and @refs, and the setting of @event. */
+struct xs_held_mark {
+	struct xs_held_mark *next;
+	struct xs_held *stream;
+	void *event;
+	unsigned int refs;
+	bool ended;
+};
+
+/* Both atomic. */
+static unsigned int nr_inside;
+static bool stopped;
+
+static void leave(void)
+{
+	xs_held_depth--;
+	__atomic_sub_fetch(&nr_inside, 1, __ATOMIC_SEQ_CST);
+}
+
+/* Whether the runtime may be called. If so, leave() must follow. */
+static bool enter(void)
+{
+	xs_held_depth++;
+	__atomic_add_fetch(&nr_inside, 1, __ATOMIC_SEQ_CST);
+	if (!__atomic_load_n(&stopped, __ATOMIC_SEQ_CST))
+		return true;
+	leave();
+	return false;
+}
+
+/* At exit: no helper thread may call a runtime that is being torn down. */
+void xs_held_marks_stop(void)
+{
+	const struct timespec pause = { .tv_nsec = NSEC_PER_MSEC };
+
+	__atomic_store_n(&stopped, true, __ATOMIC_SEQ_CST);
+	for (int i = 0; i < STOP_PATIENCE_MS &&
+			__atomic_load_n(&nr_inside, __ATOMIC_SEQ_CST);
+	     i++)
+		nanosleep(&pause, NULL);
+}
+
+void xs_held_marks_forget(void)
+{
+	nr_inside = 0;
+}
+
+bool xs_held_finished(void *mark)
+{
+	struct xs_held_mark *m = mark;
+	struct xs_held *h = m->stream;
+	bool idle = false;
+	void *event;
+
+	if (m->ended || !enter())
+		return true;
+	pthread_mutex_lock(&h->lock);
+	event = m->event;
+	if (!event)
+		idle = h->gone || xs_shim.held->idle(h);
+	pthread_mutex_unlock(&h->lock);
+	if (event)
+		m->ended = xs_shim.held->ended(h, event);
+	leave();
+	return m->ended || idle;
+}
+
+static void mark_free(struct xs_held_mark *m)
+{
+	if (m->event && enter()) {
+		xs_shim.held->destroy(m->stream, m->event);
+		leave();
+	}
+	free(m);
+}
+
+static bool keep_locked(struct xs_held *h, struct xs_held_mark *m)
+{
+	if (h->eventless == m)
+		h->eventless = NULL;
+	if (!m->event || h->gone ||
+	    h->nr_spare >= (xs_shim.held->spares_max ?: U32_MAX))
+		return false;
+	m->next = NULL;
+	*(h->nr_spare++ ? &h->newest->next : &h->oldest) = m;
+	h->newest = m;
+	return true;
+}
+
+void xs_held_release(void *mark)
+{
+	struct xs_held_mark *m = mark;
+	struct xs_held *h = m->stream;
+	bool kept;
+
+	pthread_mutex_lock(&h->lock);
+	kept = --m->refs || keep_locked(h, m);
+	pthread_mutex_unlock(&h->lock);
+	if (!kept)
+		mark_free(m);
+}
+
+static struct xs_held_mark *take_spare(struct xs_held *h)
+{
+	struct xs_held_mark *m;
+
+	pthread_mutex_lock(&h->lock);
+	m = h->oldest;
+	if (m) {
+		h->oldest = m->next;
+		h->nr_spare--;
+		m->refs = 1;
+	}
+	pthread_mutex_unlock(&h->lock);
+	return m;
+}
+
+void xs_held_drop_spares(struct xs_stream *s, void *unused)
+{
+	struct xs_held_mark *m;
+
+	while ((m = take_spare(xs_held_of(s))))
+		mark_free(m);
+}
+
+static struct xs_held_mark *mark_new(struct xs_held *h)
+{
+	struct xs_held_mark *m = take_spare(h);
+
+	if (m && (xs_shim.held->rerecords || xs_held_finished(m))) {
+		m->ended = false;
+		return m;
+	}
+	if (m)
+		xs_held_release(m);
+	m = malloc(sizeof(*m));
+	if (m)
+		*m = (struct xs_held_mark){ .stream = h, .refs = 1 };
+	return m;
+}
+
+static bool record(struct xs_held *h, struct xs_held_mark *m)
+{
+	const struct xs_held_runtime *runtime = xs_shim.held;
+
+	if (!enter())
+		return false;
+	m->event = m->event ?: runtime->create(h);
+	if (m->event && !runtime->record(h, m->event)) {
+		runtime->destroy(h, m->event);
+		m->event = NULL;
+	}
+	leave();
+	return true;
+}
+
+/* Marks that follow one with no event are that one, until it has an event. */
+static struct xs_held_mark *merge(struct xs_held *h, struct xs_held_mark *m)
+{
+	struct xs_held_mark *earlier;
+
+	pthread_mutex_lock(&h->lock);
+	earlier = h->eventless;
+	if (earlier) {
+		earlier->event = m->event;
+		earlier->refs++;
+		free(m);
+		m = earlier;
+	}
+	h->eventless = m->event ? NULL : m;
+	pthread_mutex_unlock(&h->lock);
+	return m;
+}
+
+void *xs_held_mark(void *handle, void *context)
+{
+	struct xs_held *h = context;
+	struct xs_held_mark *m;
+
+	/* No other thread can name a per-thread stream. */
+	if (h->thread && h->thread != xs_held_self())
+		return NULL;
+	m = mark_new(h);
+	if (!m)
+		return NULL;
+	if (record(h, m) && (m->event || xs_shim.held->idle))
+		return xs_shim.held->idle ? merge(h, m) : m;
+	mark_free(m);
+	return NULL;
+}
