@@ -14,7 +14,15 @@ struct xs_batch *xs_batch_new(struct xs_stream *s)
 	if (!b)
 		return NULL;
 
-	*b = (struct xs_batch){ .seq = ++s->submitted };
+	if (s->submitted == s->completed)
+		xs_linger_resume(s, xs_clock_ns());
+	else
+		s->linger.unwatched = false;
+
+	*b = (struct xs_batch){
+		.seq = ++s->submitted,
+		.suspect = s->linger.unwatched,
+	};
 	xs_list_init(&b->chore);
 	xs_list_init(&b->events);
 	xs_list_add_tail(&b->link, &s->batches);

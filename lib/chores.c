@@ -81,8 +81,7 @@ static bool must_seal(const struct xs_stream *s)
 	if (!b || !b->launched || b->nr_calls ||
 	    (b->in_window && s->window.batches > 1))
 		return false;
-	/* The program's own wait will probably tell, and save a mark. */
-	return !xs_is_polled(s) || xs_poll_is_urgent(s);
+	return !xs_expects_wait(s) || xs_poll_is_urgent(s);
 }
 
 static void decide(struct xs_stream *s)
@@ -168,15 +167,17 @@ void xs_stream_poke(struct xs_stream *s, void *unused)
 /* For the same, at xs_next_tick() or earlier. */
 void xs_stream_tick(struct xs_stream *s, void *unused)
 {
-	u64 still;
+	u64 now;
 
 	xs_mutex_lock(&s->lock);
-	still = xs_clock_ns() - s->window.moved;
+	now = xs_clock_ns();
+	if (now >= s->linger.until)
+		s->linger.until = 0;
 	if (xs_is_polled(s) && s->open && s->open == xs_head(s) &&
 	    s->open->launched && !s->open->nr_calls) {
 		/* No poll: a new mark is unfinished, and seems slow work. */
 		xs_batch_seal(s);
-	} else if (xs_is_polled(s) || still >= XS_TICK_NS) {
+	} else if (xs_is_polled(s) || now - s->window.moved >= XS_TICK_NS) {
 		s->poll_due = true;
 	}
 	xs_window_tick(s);

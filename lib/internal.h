@@ -127,6 +127,22 @@ struct xs_window {
 };
 
 /**
+ * struct xs_linger - see linger.c
+ * @streak: when the present run of short tasks and pauses began
+ * @resumed: when the stream last got work while it had none
+ * @until: the tick up to which it may linger, or 0
+ * @waited: whether the program has waited for it since @resumed
+ * @unwatched: whether its first batch since then counts on another such wait
+ */
+struct xs_linger {
+	u64 streak;
+	u64 resumed;
+	u64 until;
+	bool waited;
+	bool unwatched;
+};
+
+/**
  * struct xs_borrower - a stream's part in priority inheritance; the loans' lock
  * @nr_loans: how many streams wait for it; may be read without the lock
  * @inherited: the priority that the scheduler was last told
@@ -163,6 +179,7 @@ struct xs_borrower {
  * @new_needs: those that the runtime has yet to hear of
  * @ended: watches that have yet to be released
  * @window: see there
+ * @linger: see there
  * @submitted: how many batches it has had
  * @completed: how many have finished; may be read without the lock
  * @ticket: the last xs_sync_begin() before its last call left
@@ -201,6 +218,7 @@ struct xs_stream {
 	struct xs_list new_needs;
 	struct xs_list ended;
 	struct xs_window window;
+	struct xs_linger linger;
 	u64 submitted;
 	u64 completed;
 	u64 ticket;
@@ -267,6 +285,18 @@ static inline bool xs_is_polled(const struct xs_stream *s)
 	return !s->desc.backend->notify;
 }
 
+static inline bool xs_lingers(const struct xs_stream *s)
+{
+	return s->linger.until && !xs_is_let_go(s) &&
+	       (READ_ONCE(s->link.grant->flags) & XSCHED_GRANT_LINGER);
+}
+
+/* Whether the program's own wait will probably tell, and save an event. */
+static inline bool xs_expects_wait(const struct xs_stream *s)
+{
+	return xs_is_polled(s) || (s->linger.unwatched && xs_lingers(s));
+}
+
 static inline struct xs_batch *xs_head(const struct xs_stream *s)
 {
 	return xs_list_first(&s->batches, struct xs_batch, link);
@@ -313,6 +343,9 @@ static inline u32 xs_batch_size(const struct xs_batch *b)
 /* launch.c */
 bool xs_may_run(const struct xs_stream *s);
 void xs_launch(struct xs_stream *s);
+
+/* linger.c */
+void xs_linger_resume(struct xs_stream *s, u64 now);
 
 /* chores.c */
 void xs_advance(struct xs_stream *s);

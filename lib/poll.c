@@ -13,7 +13,7 @@
 #define COST_PART 32
 #define OVERDUE_PART 4
 /* How long polls go on after the last work, to spare the next a wake-up. */
-#define LINGER_NS (3 * INTERVAL_MAX_NS)
+#define AFTERMATH_NS (3 * INTERVAL_MAX_NS)
 
 /* Between looks for a failure that nothing gives reason to expect. */
 #define BACKSTOP_NS (10 * XS_TICK_NS)
@@ -76,8 +76,7 @@ static bool may_be_stuck(const struct xs_stream *s)
 	       s->nr_held;
 }
 
-/* When the ticker should next come by, or U64_MAX. */
-u64 xs_next_tick(const struct xs_stream *s)
+static u64 next_poll(const struct xs_stream *s)
 {
 	bool waits = s->inflight || !xs_list_empty(&s->needs);
 	const struct xs_batch *head = xs_head(s);
@@ -88,7 +87,7 @@ u64 xs_next_tick(const struct xs_stream *s)
 	now = xs_clock_ns();
 	if (!xs_is_polled(s))
 		return now + (may_be_stuck(s) ? XS_TICK_NS : BACKSTOP_NS);
-	if (!waits && now - s->window.moved > LINGER_NS)
+	if (!waits && now - s->window.moved > AFTERMATH_NS)
 		return U64_MAX;
 	if (!s->inflight || !xs_poll_is_urgent(s))
 		return now + INTERVAL_MAX_NS;
@@ -100,4 +99,12 @@ u64 xs_next_tick(const struct xs_stream *s)
 	interval = max(overdue / OVERDUE_PART, head->cost_ns / COST_PART);
 	interval = max_t(u64, interval, INTERVAL_MIN_NS);
 	return min(max(now + interval, first), now + INTERVAL_MAX_NS);
+}
+
+/* When the ticker should next come by, or U64_MAX. */
+u64 xs_next_tick(const struct xs_stream *s)
+{
+	if (xs_lingers(s) && !xs_poll_is_urgent(s) && xs_list_empty(&s->needs))
+		return s->linger.until;
+	return min(next_poll(s), s->linger.until ?: U64_MAX);
 }

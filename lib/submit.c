@@ -173,7 +173,8 @@ static noinline bool enter_slowly(struct xs_stream *s, struct xs_call *call)
 		restrain(s, call);
 	call->wants_event = (call->gate && may_fail_early(s)) ||
 			    s->desc.unordered || call->blocking ||
-			    is_alone(s, b) || !fits(s, b, call->cost);
+			    (is_alone(s, b) && !xs_expects_wait(s)) ||
+			    !fits(s, b, call->cost);
 	xs_mutex_unlock(&s->lock);
 	in_call = true;
 	return true;
@@ -252,7 +253,7 @@ static noinline void leave_slowly(struct xs_stream *s, struct xs_call *call,
 	xs_signal(s);
 
 	if (b == s->open && !s->desc.callers_only &&
-	    (!is_alone(s, b) || (xs_is_polled(s) && xs_may_run(s)))) {
+	    (!is_alone(s, b) || (xs_expects_wait(s) && xs_may_run(s)))) {
 		xs_mutex_unlock(&s->lock);
 		return;
 	}

@@ -47,6 +47,7 @@ u64 xs_sync_begin(void)
 void xs_sync_end(struct xs_stream *s, u64 ticket)
 {
 	xs_mutex_lock(&s->lock);
+	s->linger.waited = true;
 	/* Another thread may have submitted since the wait began. */
 	if (s->ticket < ticket && !has_calls(s))
 		assume_finished(s);

@@ -133,6 +133,9 @@ struct xsched_hints {
  * @flags. It rings the doorbell if it has no work left, if @inflight is zero
  * and XSCHED_GRANT_RUN is clear, or if XSCHED_GRANT_STALLED is set. It also
  * rings when an idle queue gets work, before it starts any.
+ *
+ * While XSCHED_GRANT_LINGER is set, the client may put off the doorbell for
+ * having no work left. The queue then stays granted, and is charged.
  */
 
 /* The queue may start work. */
@@ -141,6 +144,8 @@ struct xsched_hints {
 #define XSCHED_GRANT_STALLED (1U << 1)
 /* No queue that exists now could preempt this one. */
 #define XSCHED_GRANT_UNRIVALLED (1U << 2)
+/* The queue has asked to linger, and nobody loses by that. */
+#define XSCHED_GRANT_LINGER (1U << 3)
 
 /**
  * struct xsched_grant_slot - what the kernel tells a queue
@@ -166,10 +171,12 @@ struct xsched_grant_slot {
  * struct xsched_progress_slot - what a queue tells the kernel
  * @inflight: non-zero while work of the queue is on the device
  * @progress: changes whenever work finishes; defers the stall watchdog
+ * @linger: non-zero to ask for XSCHED_GRANT_LINGER at the next doorbell
  */
 struct xsched_progress_slot {
 	__u32 inflight;
 	__u32 progress;
+	__u32 linger;
 };
 
 /**
@@ -261,10 +268,11 @@ struct xsched_doorbell {
  * @timeout_ns: absolute CLOCK_MONOTONIC time, or XSCHED_WAIT_FOREVER
  *
  * The client's sequence number rises when one of its queues gains or loses
- * XSCHED_GRANT_RUN or XSCHED_GRANT_STALLED, or has its hints set. It stays as
- * it is when a doorbell takes its own queue from or to idle, since the caller
- * has the answer. The wait ends once the number differs from @seq, and poll()
- * reports POLLIN while it differs from the last that a wait returned.
+ * XSCHED_GRANT_RUN or XSCHED_GRANT_STALLED, loses XSCHED_GRANT_LINGER, or has
+ * its hints set. It stays as it is when a doorbell takes its own queue from or
+ * to idle, since the caller has the answer. The wait ends once the number
+ * differs from @seq, and poll() reports POLLIN while it differs from the last
+ * that a wait returned.
  */
 struct xsched_wait {
 	__u32 size;

@@ -78,6 +78,7 @@ void xs_queue_leave(struct xs_queue *q);
 /* slot.c */
 void xs_slot_publish(struct xs_queue *q, enum xsched_state state);
 bool xs_slot_withdraw(struct xs_queue *q);
+void xs_slot_end_linger(struct xs_queue *q);
 void xs_peers_add(struct xs_queue *q);
 void xs_peers_del(struct xs_queue *q);
 u64 xs_peers_summary(const struct xs_domain *domain);

@@ -40,6 +40,7 @@ void xs_queue_leave(struct xs_queue *q)
 	xs_timer_cancel(xs_clock_of(q->rq), &q->rerank);
 	xs_peers_del(q);
 	xs_list_del(&q->state_link);
+	xs_slot_end_linger(q);
 	xs_queue_set_blocked(q, false);
 }
 
@@ -65,6 +66,7 @@ void xs_queue_add(struct xs_queue *q)
 	xs_list_init(&q->node.changed);
 	xs_list_init(&q->state_link);
 	xs_list_init(&q->blocked_link);
+	xs_list_init(&q->linger_link);
 	q->rerank.fire = rerank_expired;
 	q->grace.fire = xs_grace_expired;
 	q->watchdog.fire = xs_watchdog_expired;

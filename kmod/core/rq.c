@@ -49,6 +49,7 @@ void xs_rq_init(struct xs_rq *rq, struct xs_sched *sched,
 	xs_list_init(&rq->floor.blocked);
 	xs_list_init(&rq->own.granted);
 	xs_list_init(&rq->own.lent);
+	xs_list_init(&rq->own.lingering);
 	xs_list_init(&rq->queues);
 	for (int i = 0; i < XS_NR_KNOBS; i++)
 		rq->knob[i] = knob_ranges[i].initial;

@@ -54,9 +54,14 @@ void xs_queue_requeue(struct xs_queue *q)
 void xs_queue_set_blocked(struct xs_queue *q, bool blocked)
 {
 	struct xs_rq *rq = q->rq;
+	struct xs_queue *other;
 
 	if (blocked != xs_list_empty(&q->blocked_link))
 		return;
+
+	while ((other = xs_list_first(&rq->domain->lingering, struct xs_queue,
+				      linger_link)))
+		xs_slot_end_linger(other);
 
 	rq->domain->nr_blocked += blocked ? 1 : -1;
 	xs_list_del(&q->blocked_link);
@@ -240,6 +245,7 @@ void xs_sched_init(struct xs_sched *sched, const struct xs_host_ops *ops)
 	xs_list_init(&sched->gangs);
 	xs_list_init(&sched->shared.granted);
 	xs_list_init(&sched->shared.lent);
+	xs_list_init(&sched->shared.lingering);
 }
 
 /**

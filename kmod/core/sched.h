@@ -65,6 +65,7 @@ struct xs_host_ops {
  * @peers: all of them, with work or not, the most urgent on top
  * @granted: those that are granted and chosen
  * @lent: those that are granted only for their gang's sake
+ * @lingering: those that have XSCHED_GRANT_LINGER
  * @nr_queues: how many there are
  * @nr_blocked: how many compete and are not granted
  * @gang_mark: scratch space for gang.c
@@ -74,6 +75,7 @@ struct xs_domain {
 	struct xs_heap peers;
 	struct xs_list granted;
 	struct xs_list lent;
+	struct xs_list lingering;
 	u32 nr_queues;
 	u32 nr_blocked;
 	u64 gang_mark;
@@ -265,6 +267,7 @@ struct xs_feedback {
  * @process_link: in &xs_group.queues
  * @state_link: in &xs_domain.granted, &xs_domain.lent or &xs_turns.deferred
  * @blocked_link: in &xs_floor.blocked, if that applies
+ * @linger_link: in &xs_domain.lingering, likewise
  * @peer_link: in &xs_domain.peers
  * @hint: its hints
  * @given: those that have been set
@@ -307,6 +310,7 @@ struct xs_queue {
 	struct xs_list process_link;
 	struct xs_list state_link;
 	struct xs_list blocked_link;
+	struct xs_list linger_link;
 	struct xs_heap_node peer_link;
 	s64 hint[XSCHED_NR_HINTS];
 	u64 given;

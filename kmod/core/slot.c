@@ -83,6 +83,25 @@ static u32 choose_depth(const struct xs_queue *q, u32 level)
 	return q->effective > 0 ? 0 : 2;
 }
 
+/* Elsewhere, when work began or how long it was held decides what runs. */
+static bool may_linger(const struct xs_queue *q)
+{
+	return READ_ONCE(q->progress->linger) && q->rq->policy->by_priority &&
+	       !xs_queue_is_envied(q) && !xs_gang_of(q) &&
+	       !is_capped(q->process);
+}
+
+/* The client may be putting off a doorbell, and has to ring now. */
+void xs_slot_end_linger(struct xs_queue *q)
+{
+	if (xs_list_empty(&q->linger_link))
+		return;
+	xs_list_del(&q->linger_link);
+	WRITE_ONCE(q->grant->flags, q->grant->flags & ~XSCHED_GRANT_LINGER);
+	if (q != q->rq->sched->ringing)
+		q->rq->sched->ops->wake(q);
+}
+
 void xs_slot_publish(struct xs_queue *q, enum xsched_state state)
 {
 	struct xsched_grant_slot *slot = q->grant;
@@ -94,12 +113,19 @@ void xs_slot_publish(struct xs_queue *q, enum xsched_state state)
 		flags = XSCHED_GRANT_RUN;
 		if (depth != 1 && level == 1)
 			flags |= XSCHED_GRANT_UNRIVALLED;
+		if (may_linger(q))
+			flags |= XSCHED_GRANT_LINGER;
 	} else if (state == XSCHED_STATE_STALLED) {
 		/* What it is stuck on may be work that it has yet to start. */
 		flags = XSCHED_GRANT_STALLED;
 		if (q->priority != XSCHED_PRIORITY_NEVER)
 			flags |= XSCHED_GRANT_RUN;
 	}
+
+	if (flags & XSCHED_GRANT_LINGER)
+		xs_list_move_tail(&q->linger_link, &q->rq->domain->lingering);
+	else
+		xs_slot_end_linger(q);
 
 	WRITE_ONCE(slot->batch_us, q->rq->knob[XS_KNOB_PREEMPT_US]);
 	WRITE_ONCE(slot->depth, depth);

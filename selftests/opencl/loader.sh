@@ -52,7 +52,7 @@ tap_check interposition_bash unchanged bash -c 'echo a | (tr a b)'
 tap_check interposition_ls unchanged ls -l uapi
 tap_check interposition_python unchanged python3 -c '
 import ctypes
-print(ctypes.CDLL("libc.so.6").abs(-3), hasattr(ctypes.CDLL(None), "clFinish"))'
+print(ctypes.CDLL("libc.so.6").abs(-3), hasattr(ctypes.CDLL(None), "clFlush"))'
 
 for client in tvm hashcat vta; do
 	if [ -e /dev/xsched ]; then

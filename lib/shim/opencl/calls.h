@@ -150,6 +150,7 @@ WRAPPED_EXTENSION(cl_command_queue, clCreateCommandQueueWithPropertiesKHR,
 		  cl_context, cl_device_id, const cl_ulong *, cl_int *)
 WRAPPED_EXTENSION(cl_command_buffer_khr, clCreateCommandBufferKHR,
 		  cl_uint, const cl_command_queue *, const cl_ulong *, cl_int *)
+WRAPPED(cl_int, clFinish, cl_command_queue)
 WRAPPED(cl_int, clRetainCommandQueue, cl_command_queue)
 WRAPPED(cl_int, clReleaseCommandQueue, cl_command_queue)
 WRAPPED(void *, clGetExtensionFunctionAddress, const char *)

@@ -60,6 +60,20 @@ DEFINE_CREATE(clCreateCommandQueue, cl_ulong)
 DEFINE_CREATE(clCreateCommandQueueWithProperties, const cl_ulong *)
 DEFINE_CREATE(clCreateCommandQueueWithPropertiesKHR, const cl_ulong *)
 
+cl_int clFinish(cl_command_queue queue)
+{
+	__auto_type real = REAL(clFinish);
+	u64 ticket = xs_sync_begin();
+	cl_int err = real ? real(queue) : CL_INVALID_OPERATION;
+	/* Only now, since a callback may have released the queue. */
+	struct xs_stream *s = err ? NULL : xs_stream_get(&xs_cl_backend, queue);
+
+	if (s)
+		xs_sync_end(s, ticket);
+	xs_stream_put(s);
+	return err;
+}
+
 cl_int clRetainCommandQueue(cl_command_queue queue)
 {
 	__auto_type real = REAL(clRetainCommandQueue);

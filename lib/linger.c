@@ -1,0 +1,44 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * Lingering. A program that waits after every small task would ring twice for
+ * each. While nobody else wants the device, such a stream keeps its grant
+ * between tasks, and is charged for that. The stream's lock is held throughout.
+ */
+#include "internal.h"
+
+/* A streak is a run of tasks and pauses that are no longer than these. */
+#define TASK_MAX_NS NSEC_PER_MSEC
+#define PAUSE_MAX_NS (50 * NSEC_PER_USEC)
+/* Its end is reported late by at most this part of its length, or a tick. */
+#define STREAK_PART 8
+/* For less, the tick would cost more than the doorbells. */
+#define SPAN_MIN_NS (250 * NSEC_PER_USEC)
+
+static noinline void renew(struct xs_stream *s, u64 now)
+{
+	struct xs_linger *l = &s->linger;
+	u64 span = min_t(u64, (now - l->streak) / STREAK_PART, XS_TICK_NS);
+
+	l->until = span >= SPAN_MIN_NS ? now + span : 0;
+	WRITE_ONCE(s->link.progress->linger, !!l->until);
+	if (l->until)
+		xs_helpers_need(l->until);
+}
+
+/* To be called when a stream with no work gets some. */
+void xs_linger_resume(struct xs_stream *s, u64 now)
+{
+	struct xs_linger *l = &s->linger;
+
+	if (now - s->window.moved > PAUSE_MAX_NS ||
+	    s->window.moved - l->resumed > TASK_MAX_NS) {
+		l->streak = now;
+		l->until = 0;
+	}
+	l->resumed = now;
+	/* A task that rings is also watched, which keeps the estimates true. */
+	l->unwatched = s->busy && l->waited && l->until;
+	l->waited = false;
+	if (!s->busy)
+		renew(s, now);
+}
