@@ -9,6 +9,7 @@
 #include <limits.h>
 #include <pthread.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "vta.h"
@@ -78,14 +79,38 @@ static int open_lock(void)
 	return fd < 0 && errno == EEXIST ? open(lock_path, LOCK_FLAGS) : fd;
 }
 
+/* glibc's fstat() is too new. */
+static bool describe(int fd, struct stat *st)
+{
+	return fd >= 0 && !syscall(SYS_fstat, fd, st);
+}
+
+/* It stays open, but the program may close it, and anyone may remove it. */
+static int lock_file(void)
+{
+	static struct stat known;
+	static int fd = -1;
+	struct stat now;
+
+	if (describe(fd, &now) && now.st_dev == known.st_dev &&
+	    now.st_ino == known.st_ino) {
+		if (now.st_nlink)
+			return fd;
+		close(fd);
+	}
+	fd = open_lock();
+	describe(fd, &known);
+	return fd;
+}
+
 /*
- * Returns a file to close, or -1. Unlike flock(), this kind of lock ends with
+ * Returns the file to unlock, or -1. Unlike flock(), this kind of lock ends with
  * its process even if a child has the file.
  */
 static int lock_board(void)
 {
 	struct flock whole = { .l_type = F_WRLCK };
-	int fd = open_lock(), err = fd < 0;
+	int fd = lock_file(), err = fd < 0;
 	static bool warned;
 
 	while (fd >= 0 && (err = fcntl(fd, F_SETLKW, &whole)) && errno == EINTR)
@@ -136,7 +161,7 @@ int VTADeviceRun(void *device, u64 address, u32 count, u32 patience)
 	fd = lock_board();
 	err = real(device, address, count, patience);
 	if (fd >= 0)
-		close(fd);
+		fcntl(fd, F_SETLK, &(struct flock){ .l_type = F_UNLCK });
 	if (entered)
 		xs_leave(s, &call, true, NULL);
 	pthread_mutex_unlock(&board);

@@ -48,6 +48,18 @@ TEST(no_scheduler_is_needed)
 	check_exclusion(_metadata);
 }
 
+TEST(the_program_may_close_the_lock_and_use_its_number)
+{
+	int first = dup(0);
+
+	run_for(0);
+	for (int fd = first + 1; fd < first + 16; fd++) {
+		if (fcntl(fd, F_GETFL) > 0 && (fcntl(fd, F_GETFL) & O_NOFOLLOW))
+			ASSERT_EQ(fd, dup2(first, fd));
+	}
+	check_exclusion(_metadata);
+}
+
 /* Who has the lock, or 0. */
 static pid_t holder(void)
 {
