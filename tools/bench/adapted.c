@@ -15,8 +15,18 @@ static void *stream;
 
 static void load(unsigned int size, unsigned int kernels)
 {
-	kernel_ns = size;
 	nr_kernels = kernels;
+	kernel_ns = size;
+}
+
+static void open_queue(void)
+{
+	stream = runtime.stream_create();
+}
+
+static void close_queue(void)
+{
+	runtime.stream_destroy(stream);
 }
 
 static void run(void)
@@ -59,7 +69,8 @@ static void execute_again(char *name)
 
 int main(int argc, char **argv)
 {
-	const struct task_ops ops = { load, run, raise_helpers };
+	const struct task_ops ops = { load, run, open_queue, close_queue,
+				      raise_helpers };
 	bool realtime;
 
 	if (runtime.environment && argc == 1)
@@ -69,7 +80,7 @@ int main(int argc, char **argv)
 	set_realtime(0, runtime.stand_in);
 	runtime.open();
 	realtime = set_realtime(0, true);
-	stream = runtime.stream_create();
+	open_queue();
 	printf("\n@device %d %s, %s\n", realtime,
 	       runtime.stand_in ? "the virtual accelerator" : "the CPU",
 	       program_invocation_short_name);

@@ -10,7 +10,7 @@
 #define ARRAY_SIZE(a) (sizeof(a) / sizeof(*(a)))
 #define MAX_TENANTS 2
 #define MAX_FIGURES 16
-#define MAX_COLUMNS 5
+#define MAX_COLUMNS 8
 
 /* What one program does. A task is some launches followed by clFinish. */
 struct load {
@@ -20,6 +20,10 @@ struct load {
 	unsigned int gap_us; /* mean of a random pause before each task */
 	unsigned int period_us; /* or a task is due this often */
 	bool drop; /* a due task is dropped once a newer one is due */
+	unsigned int step_us; /* each kernel is waited for, then the host works */
+	bool fresh; /* each task has a new queue, and none exists in between */
+	const struct load *grown; /* gives the kernels from task @grown_from */
+	unsigned int grown_from;
 	const char *framework; /* of an Ascend case; see selftests/hccl */
 };
 
@@ -42,6 +46,8 @@ struct trace {
 	struct task *tasks;
 	size_t count;
 	int64_t from, to;
+	/* Of a metered case: all programs together, in the first trace. */
+	double helper_ns, idle_wakeups, system_calls;
 };
 
 /* One way to run a case. */
@@ -55,6 +61,8 @@ struct column {
 	} kind;
 	const char *prefix; /* OTHER: starts each tenant */
 	const char *companion; /* runs for as long as the tenants do */
+	unsigned int threshold; /* OTHER: for {threshold} */
+	unsigned int preempt_us; /* XSCHED: unless 0, replaces the default */
 };
 
 struct figure {
@@ -69,6 +77,7 @@ struct bench_case {
 	const char *policy; /* NULL leaves the device as it is */
 	struct tenant tenants[MAX_TENANTS];
 	unsigned int run_ms; /* 0: until the first tenant has done its tasks */
+	bool metered; /* see struct trace */
 	const struct figure *figures; /* ends with a nameless one */
 
 	/* Fills in one value per figure, from one trace per tenant. */
@@ -116,7 +125,12 @@ bool ascend_delay_measure(const struct bench_case *c, const struct column *col,
 /* cases.c */
 enum {
 	LATENCY_P50,
-	LATENCY_P99
+	LATENCY_P99,
+	LATENCY_MAX,
+	LATENCY_FIRST,
+	LATENCY_BACKGROUND,
+	LATENCY_TOGETHER,
+	NR_LATENCY_FIGURES
 };
 
 extern const struct bench_case cases[], demo_case;
@@ -127,6 +141,20 @@ extern const struct figure doorbell_waiters_figures[],
 
 bool doorbell_measure(const struct bench_case *c, const struct column *col,
 		      double *values);
+
+struct process;
+
+/* figures.c */
+typedef void derive_fn(const struct bench_case *c, const struct trace *traces,
+		       double *values);
+derive_fn derive_latency, derive_limit, derive_backlog, derive_growth,
+	derive_per_kernel, derive_median, derive_calls, derive_cpu,
+	derive_split, derive_cap, derive_video;
+
+/* meter.c */
+void meter_start(const struct process *procs, int count);
+void meter_stop(const struct process *procs, int count, struct trace *trace);
+void meter_idle(const struct process *procs, int count, struct trace *trace);
 
 /* process.c */
 struct process {
@@ -143,6 +171,8 @@ void workload_start(struct process *p, const char *prefix);
 bool workload_load(struct process *p, const struct load *load,
 		   unsigned int iterations, unsigned int tasks);
 void workload_tell(struct process *p, const char *line);
+void workload_grow(struct process *p, unsigned int iterations,
+		   unsigned int from);
 bool workload_wait(struct process *p);
 bool workload_trace(struct process *p, struct trace *trace);
 bool workload_stop(struct process *p, bool force);
@@ -163,9 +193,21 @@ const char *scheduler_lacks(const struct bench_case *c,
 char *scheduler_prefix(const struct bench_case *c, const struct column *col,
 		       const struct tenant *tenant);
 char *scheduler_companion(const struct bench_case *c, const struct column *col);
-bool scheduler_set_policy(const char *policy);
-void scheduler_restore_policy(void);
+bool scheduler_set(const char *knob, const char *value);
+void scheduler_restore(void);
 int scheduler_queues(void);
+
+/* sweep.c */
+extern const struct figure sweep_figures[];
+
+bool sweep_measure(const struct bench_case *c, const struct column *col,
+		   double *values);
+
+/* wake.c */
+extern const struct figure wake_figures[];
+
+bool wake_measure(const struct bench_case *c, const struct column *col,
+		  double *values);
 
 /* trace.c */
 void trace_copy(struct trace *to, const struct trace *from);

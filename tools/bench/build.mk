@@ -5,12 +5,13 @@ BENCH_PROGS := $(O)/bench/bench $(O)/bench/workload $(O)/selftests/hccl/infer
 $(O)/bench/bench: private LDLIBS += -ljson-c -lm
 $(O)/bench/bench: private LDFLAGS += -Wl,-rpath,'$$ORIGIN/../selftests/vaccel'
 $(O)/bench/bench: $(call objects,$(addprefix tools/bench/, \
-		main ascend cases doorbell host process report run scheduler \
-		runtimes trace) selftests/lib/client) $(O)/selftests/vaccel/libvaccel.so
+		main ascend cases doorbell figures host meter process report run \
+		runtimes scheduler sweep trace wake) \
+	 selftests/lib/client) $(O)/selftests/vaccel/libvaccel.so
 	$(link)
 
 $(O)/bench/workload: LDLIBS += -lOpenCL
-$(O)/bench/workload: $(call objects,tools/bench/workload tools/bench/host)
+$(O)/bench/workload: $(call objects,$(addprefix tools/bench/,workload host tasks))
 	$(link)
 
 # Tables leave out the fields that do not apply.
@@ -24,15 +25,17 @@ bench_in_guest = O=$(O) tools/vm/run --counted --timeout 3600 -- \
 # These reach the shell through the environment, so any quoting survives.
 bench_columns = $(if $(OTHER),--other "$$OTHER") \
 	$(if $(OTHER_DAEMON),--daemon "$$OTHER_DAEMON") \
+	$(if $(THRESHOLDS),--thresholds "$$THRESHOLDS") \
 	$(if $(LISTENER),--listener "$$LISTENER")
 
 # The build comes second because the set-up installs what it needs.
-bench: setup-demo
+bench: setup-bench
 	@$(MAKE) -s all bench-programs
 	@$(bench_in_guest) --json=$(O)/bench/results.json $(bench_columns) \
 		$(CASES)
+	@tools/plot/results $(O)/bench/results.json $(O)/bench
 
 demo: setup-demo
-	@$(MAKE) -s all bench-programs
+	@$(MAKE) -s all $(BENCH_PROGS)
 	@$(if $(wildcard /dev/xsched),$(O)/bench/bench,$(bench_in_guest)) \
 		--demo $(bench_columns)

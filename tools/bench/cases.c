@@ -4,12 +4,7 @@
  * cases[]. One that is a program of its own has no tenants, and a measure()
  * that runs the program from $BENCH_DIR.
  */
-#include <math.h>
-
 #include "bench.h"
-
-#define MS(ns) ((double)(ns) / NSEC_PER_MSEC)
-#define WINDOW_STEP_NS NSEC_PER_MSEC
 
 static const struct load request = {
 	.kernel_us = 100,
@@ -23,6 +18,35 @@ static const struct load demo_request = {
 	.kernels = 50,
 	.tasks = 200,
 	.gap_us = 12000,
+};
+
+static const struct load stepped_request = {
+	.kernel_us = 200,
+	.kernels = 20,
+	.step_us = 50,
+	.tasks = 200,
+	.gap_us = 12000,
+};
+
+static const struct load short_request = {
+	.kernel_us = 100,
+	.kernels = 10,
+	.tasks = 100,
+	.gap_us = 8000,
+};
+
+static const struct load first_request = {
+	.kernel_us = 100,
+	.kernels = 10,
+	.tasks = 100,
+	.gap_us = 8000,
+	.fresh = true,
+};
+
+static const struct load sparse_empty = {
+	.kernels = 1,
+	.tasks = 200,
+	.gap_us = 1000,
 };
 
 static const struct load frame = {
@@ -46,70 +70,80 @@ static const struct load job = {
 		.kernel_us = (us), .kernels = (k), .tasks = (n) \
 	}
 
-static const struct load empty = BACK_TO_BACK(0, 1, 2000);
+static const struct load empty = BACK_TO_BACK(0, 1, 10000);
 static const struct load burst_20us = BACK_TO_BACK(20, 1000, 10);
 static const struct load burst_100us = BACK_TO_BACK(100, 200, 15);
 static const struct load burst_500us = BACK_TO_BACK(500, 40, 15);
 static const struct load burst_10ms = BACK_TO_BACK(10000, 2, 15);
 static const struct load short_burst = BACK_TO_BACK(500, 10, 220);
+static const struct load burst_2ms = BACK_TO_BACK(2000, 40, 2);
+static const struct load backlog_20us = BACK_TO_BACK(20, 5000, 1);
+static const struct load backlog_500us = BACK_TO_BACK(500, 400, 1);
 
-/* The part of from..to that the tenant's finished work would take alone. */
-static double percent_within(const struct tenant *tenant, const struct trace *t,
-			     int64_t from, int64_t to)
-{
-	const struct trace *alone = run_alone(tenant->load);
-	double task_ns = tenant->load->gap_us ? trace_latency(alone, 50) :
-						trace_task_ns(alone);
+static const struct load growing = {
+	.kernel_us = 20,
+	.kernels = 40,
+	.tasks = 10,
+	.grown = &burst_2ms,
+	.grown_from = 300,
+};
 
-	return 100 * trace_tasks_within(t, from, to) * task_ns / (to - from);
-}
-
-static double percent(const struct tenant *tenant, const struct trace *t)
-{
-	return percent_within(tenant, t, t->from, t->to);
-}
-
-/* Has no meaning for tenants that ran alone, one after the other. */
-static double together(const struct bench_case *c, const struct trace *t)
-{
-	if (t[0].to != t[1].to)
-		return NAN;
-	return percent(&c->tenants[0], &t[0]) + percent(&c->tenants[1], &t[1]);
-}
+#define LATENCY_FIGURES                                      \
+	{ "P50", "ms", .ratio = true },                      \
+		{ "P99", "ms", .ratio = true, .max = 1.15 }, \
+		{ "maximum", "ms", .ratio = true },          \
+		{ "first request", "ms", .ratio = true },    \
+		{ "background throughput", "%" },            \
+	{                                                    \
+		"both together", "%"                         \
+	}
 
 static const struct figure latency_figures[] = {
-	[LATENCY_P50] = { "P50", "ms", .ratio = true },
-	[LATENCY_P99] = { "P99", "ms", .ratio = true, .max = 1.15 },
-	{ "maximum", "ms", .ratio = true },
-	{ "first request", "ms", .ratio = true },
-	{ "background throughput", "%" },
-	{ "both together", "%" },
+	LATENCY_FIGURES,
 	{},
 };
 
-static void latency(const struct bench_case *c, const struct trace *t,
-		    double *values)
-{
-	values[LATENCY_P50] = MS(trace_latency(t, 50));
-	values[LATENCY_P99] = MS(trace_latency(t, 99));
-	values[2] = MS(trace_latency(t, 100));
-	values[3] = MS(t->tasks[0].end - t->tasks[0].start);
-	values[4] = percent(&c->tenants[1], &t[1]);
-	values[5] = together(c, t);
-}
+static const struct figure limit_figures[] = {
+	LATENCY_FIGURES,
+	{ "P99 / (task + command)", "x", .max = 1.01 },
+	{ "use of the time left", "%", .min = 97 },
+	{},
+};
+
+static const struct figure backlog_figures[] = {
+	{ "median wait", "ms" },
+	{ "longest wait", "ms", .max = 1 },
+	{},
+};
+
+static const struct figure growth_figures[] = {
+	{ "longest wait before", "ms" },
+	{ "in the first long task", "ms" },
+	{ "after it", "ms", .max = 4 },
+	{},
+};
+
+static const struct figure median_figures[] = {
+	{ "P50", "us", .ratio = true },
+	{},
+};
+
+static const struct figure calls_figures[] = {
+	{ "per 1000 commands", "" },
+	{},
+};
+
+static const struct figure cpu_figures[] = {
+	{ "helper threads' CPU", "%", .max = 1 },
+	{ "wake-ups, 1 s idle", "", .zero = true },
+	{},
+};
 
 #define PER_KERNEL(limit)                                                   \
 	((const struct figure[]){                                           \
 		{ "time per kernel", "us", .ratio = true, .max = (limit) }, \
 		{},                                                         \
 	})
-
-static void per_kernel(const struct bench_case *c, const struct trace *t,
-		       double *values)
-{
-	values[0] =
-		trace_task_ns(t) / c->tenants[0].load->kernels / NSEC_PER_USEC;
-}
 
 static const struct figure split_75_figures[] = {
 	{ "first tenant", "%", .min = 73, .max = 77 },
@@ -125,36 +159,12 @@ static const struct figure split_figures[] = {
 	{},
 };
 
-static void split(const struct bench_case *c, const struct trace *t,
-		  double *values)
-{
-	values[0] = percent(&c->tenants[0], &t[0]);
-	values[1] = percent(&c->tenants[1], &t[1]);
-	values[2] = together(c, t);
-}
-
 static const struct figure cap_figures[] = {
 	{ "emptiest second", "%", .min = 27, .max = 33 },
 	{ "fullest second", "%", .min = 27, .max = 33 },
 	{ "whole run", "%" },
 	{},
 };
-
-static void cap(const struct bench_case *c, const struct trace *t,
-		double *values)
-{
-	values[0] = NAN;
-	values[1] = NAN;
-	for (int64_t at = t->from; at + NSEC_PER_SEC <= t->to;
-	     at += WINDOW_STEP_NS) {
-		double used =
-			percent_within(c->tenants, t, at, at + NSEC_PER_SEC);
-
-		values[0] = fmin(values[0], used);
-		values[1] = fmax(values[1], used);
-	}
-	values[2] = percent(c->tenants, t);
-}
 
 #define VIDEO(...)                                       \
 	((const struct figure[]){                        \
@@ -166,24 +176,6 @@ static void cap(const struct bench_case *c, const struct trace *t,
 		{},                                      \
 	})
 
-static void video(const struct bench_case *c, const struct trace *t,
-		  double *values)
-{
-	double deadline_ms = c->tenants[0].load->period_us / 1000.0;
-
-	values[0] = MS(trace_interval(&t[1], 99));
-	values[1] = MS(trace_interval(&t[1], 100));
-	values[2] = NSEC_PER_SEC / trace_mean_interval(&t[1]);
-	values[3] = 0;
-	values[4] = 0;
-	for (size_t i = 0; i < t->count; i++) {
-		double ms = MS(t->tasks[i].end - t->tasks[i].due);
-
-		values[3] = fmax(values[3], ms);
-		values[4] += ms > deadline_ms;
-	}
-}
-
 #define ON_VACCEL " (virtual accelerator; only it has levels 2 and 3)"
 #define ASCEND(suffix, what, load)                                    \
 	{                                                             \
@@ -193,34 +185,74 @@ static void video(const struct bench_case *c, const struct trace *t,
 		.lacks = ascend_lacks,                                \
 	}
 
+#define SWEEP(n)                                                          \
+	{                                                                 \
+		.name = "sweep-" #n,                                      \
+		.title = "delay against overhead, for " #n " us kernels", \
+		.tenants = { { &short_request, .priority = 1 },           \
+			     { &burst_##n##us } },                        \
+		.figures = sweep_figures, .measure = sweep_measure,       \
+	}
+
 const struct bench_case cases[] = {
 	{
 		.name = "latency",
 		.title = "urgent 5 ms task against bursts of 500 us kernels",
 		.tenants = { { &request, .priority = 1 }, { &burst_500us } },
+		.figures = limit_figures,
+		.derive = derive_limit,
+	},
+	{
+		.name = "steps",
+		.title = "the same, with a wait after each of 20 steps",
+		.tenants = { { &stepped_request, .priority = 1 },
+			     { &burst_500us } },
 		.figures = latency_figures,
-		.derive = latency,
+		.derive = derive_latency,
+	},
+	{
+		.name = "backlog-20",
+		.title = "a new urgent queue behind 5000 kernels of 20 us",
+		.tenants = { { &first_request, .priority = 1 },
+			     { &backlog_20us } },
+		.figures = backlog_figures,
+		.derive = derive_backlog,
+	},
+	{
+		.name = "backlog-500",
+		.title = "a new urgent queue behind 400 kernels of 500 us",
+		.tenants = { { &first_request, .priority = 1 },
+			     { &backlog_500us } },
+		.figures = backlog_figures,
+		.derive = derive_backlog,
+	},
+	{
+		.name = "growth",
+		.title = "the background's kernels grow from 20 us to 2 ms",
+		.tenants = { { &short_request, .priority = 1 }, { &growing } },
+		.figures = growth_figures,
+		.derive = derive_growth,
 	},
 	{
 		.name = "stream-20",
 		.title = "20 us kernels, no other program",
 		.tenants = { { &burst_20us } },
-		.figures = PER_KERNEL(1.03),
-		.derive = per_kernel,
+		.figures = PER_KERNEL(1.01),
+		.derive = derive_per_kernel,
 	},
 	{
 		.name = "stream-100",
 		.title = "100 us kernels, no other program",
 		.tenants = { { &burst_100us } },
 		.figures = PER_KERNEL(1.02),
-		.derive = per_kernel,
+		.derive = derive_per_kernel,
 	},
 	{
 		.name = "stream-500",
 		.title = "500 us kernels, no other program",
 		.tenants = { { &burst_500us } },
 		.figures = PER_KERNEL(1.02),
-		.derive = per_kernel,
+		.derive = derive_per_kernel,
 	},
 	{
 		.name = "rivalled-20",
@@ -228,7 +260,7 @@ const struct bench_case cases[] = {
 		.tenants = { { &burst_20us },
 			     { &empty, .idle = true, .priority = 1 } },
 		.figures = PER_KERNEL(1.03),
-		.derive = per_kernel,
+		.derive = derive_per_kernel,
 	},
 	{
 		.name = "rivalled-100",
@@ -236,7 +268,7 @@ const struct bench_case cases[] = {
 		.tenants = { { &burst_100us },
 			     { &empty, .idle = true, .priority = 1 } },
 		.figures = PER_KERNEL(1.02),
-		.derive = per_kernel,
+		.derive = derive_per_kernel,
 	},
 	{
 		.name = "rivalled-500",
@@ -244,22 +276,65 @@ const struct bench_case cases[] = {
 		.tenants = { { &burst_500us },
 			     { &empty, .idle = true, .priority = 1 } },
 		.figures = PER_KERNEL(1.02),
-		.derive = per_kernel,
+		.derive = derive_per_kernel,
 	},
 	{
 		.name = "empty",
 		.title = "one empty kernel and clFinish",
 		.tenants = { { &empty } },
-		.figures = PER_KERNEL(1.25),
-		.derive = per_kernel,
+		.figures = PER_KERNEL(1.10),
+		.derive = derive_per_kernel,
 	},
 	{
 		.name = "empty-urgent",
 		.title = "one empty kernel and clFinish, at priority 1",
 		.tenants = { { &empty, .priority = 1 } },
-		.figures = PER_KERNEL(1.25),
-		.derive = per_kernel,
+		.figures = PER_KERNEL(1.10),
+		.derive = derive_per_kernel,
 	},
+	{
+		.name = "empty-sparse",
+		.title = "one empty kernel and clFinish, after a pause of 1 ms",
+		.tenants = { { &sparse_empty } },
+		.figures = median_figures,
+		.derive = derive_median,
+	},
+	{
+		.name = "calls-stream",
+		.title = "system calls for 20 us kernels at priority 1",
+		.tenants = { { &burst_20us, .priority = 1 } },
+		.metered = true,
+		.figures = calls_figures,
+		.derive = derive_calls,
+	},
+	{
+		.name = "calls-empty",
+		.title = "system calls for one empty kernel and clFinish",
+		.tenants = { { &empty, .priority = 1 } },
+		.metered = true,
+		.figures = calls_figures,
+		.derive = derive_calls,
+	},
+	{
+		.name = "cpu",
+		.title =
+			"what runs besides the two programs of the latency case",
+		.tenants = { { &demo_request, .priority = 1 },
+			     { &burst_500us } },
+		.metered = true,
+		.figures = cpu_figures,
+		.derive = derive_cpu,
+	},
+	{
+		.name = "wake",
+		.title =
+			"from a futex wake (alone) or a doorbell to the waiter",
+		.figures = wake_figures,
+		.measure = wake_measure,
+	},
+	SWEEP(20),
+	SWEEP(100),
+	SWEEP(500),
 	{
 		.name = "share-75",
 		.title = "75/25 between 100 us and 500 us kernels",
@@ -268,7 +343,7 @@ const struct bench_case cases[] = {
 			     { &burst_500us, .share = 25 } },
 		.run_ms = 3000,
 		.figures = split_75_figures,
-		.derive = split,
+		.derive = derive_split,
 	},
 	{
 		.name = "share-90",
@@ -278,7 +353,7 @@ const struct bench_case cases[] = {
 			     { &burst_500us, .share = 10 } },
 		.run_ms = 3000,
 		.figures = split_figures,
-		.derive = split,
+		.derive = derive_split,
 	},
 	{
 		.name = "share-long",
@@ -288,7 +363,7 @@ const struct bench_case cases[] = {
 			     { &burst_10ms, .share = 25 } },
 		.run_ms = 3000,
 		.figures = split_figures,
-		.derive = split,
+		.derive = derive_split,
 	},
 	{
 		.name = "cap",
@@ -296,7 +371,7 @@ const struct bench_case cases[] = {
 		.tenants = { { &short_burst, .cap = 30 } },
 		.run_ms = 3000,
 		.figures = cap_figures,
-		.derive = cap,
+		.derive = derive_cap,
 	},
 	{
 		.name = "video-hpf",
@@ -304,7 +379,7 @@ const struct bench_case cases[] = {
 		.policy = "hpf",
 		.tenants = { { &job }, { &frame, .priority = 1 } },
 		.figures = VIDEO(.min = 1),
-		.derive = video,
+		.derive = derive_video,
 	},
 	{
 		.name = "video-lax",
@@ -313,7 +388,7 @@ const struct bench_case cases[] = {
 		.tenants = { { &job, .priority = 2, .laxity_us = 2000000 },
 			     { &frame, .priority = 1 } },
 		.figures = VIDEO(.zero = true),
-		.derive = video,
+		.derive = derive_video,
 	},
 	ASCEND("aclnn", "torch_npu, aclnn", &ascend_aclnn),
 	ASCEND("aclop", "torch_npu, JIT", &ascend_aclop),
@@ -351,5 +426,5 @@ const struct bench_case demo_case = {
 	.name = "demo",
 	.tenants = { { &demo_request, .priority = 1 }, { &burst_500us } },
 	.figures = latency_figures,
-	.derive = latency,
+	.derive = derive_latency,
 };

@@ -17,10 +17,12 @@ static const char usage[] =
 	"  --listener COMMAND  add a column: xsched while COMMAND runs\n"
 	"  --other PREFIX      add a column: programs started by PREFIX\n"
 	"  --daemon COMMAND    run COMMAND beside that column's programs\n"
+	"  --thresholds N,...  one such column for each {threshold} (16)\n"
 	"  --runtime NAME      run the workload through this adapter\n"
 	"  --device KEY        the device whose policy cases set (cpu)\n"
 	"  --where TEXT        how the report names this machine\n"
-	"PREFIX may hold {priority} {share} {cap} {laxity_us} {policy}.\n";
+	"PREFIX may hold {priority} {share} {cap} {laxity_us} {policy}\n"
+	"and {threshold}.\n";
 
 struct setup setup = {
 	.device_key = "cpu",
@@ -41,6 +43,25 @@ static void list_cases(FILE *to)
 		fprintf(to, "%-18s%s\n", c->name, c->title);
 }
 
+static void add_others(struct column other, const char *list)
+{
+	bool several = strchr(list, ',');
+	char *end;
+
+	do {
+		other.threshold = strtoul(list, &end, 10);
+		if (!other.threshold || (*end && *end != ','))
+			errx(2,
+			     "--thresholds takes numbers above 0, with commas");
+		if (setup.nr_columns == MAX_COLUMNS)
+			errx(2, "more than %d columns", MAX_COLUMNS);
+		if (several)
+			other.name = format("other-%u", other.threshold);
+		setup.columns[setup.nr_columns++] = other;
+		list = end + 1;
+	} while (*end);
+}
+
 static void parse_options(int argc, char **argv)
 {
 	static const struct option options[] = {
@@ -50,6 +71,7 @@ static void parse_options(int argc, char **argv)
 		{ "listener", required_argument, NULL, 't' },
 		{ "other", required_argument, NULL, 'o' },
 		{ "daemon", required_argument, NULL, 'a' },
+		{ "thresholds", required_argument, NULL, 'n' },
 		{ "runtime", required_argument, NULL, 'r' },
 		{ "device", required_argument, NULL, 'd' },
 		{ "where", required_argument, NULL, 'w' },
@@ -58,6 +80,7 @@ static void parse_options(int argc, char **argv)
 	};
 	struct column listened = { "listened", XSCHED };
 	struct column other = { "other", OTHER };
+	const char *thresholds = "16";
 	int option;
 
 	while ((option = getopt_long(argc, argv, "h", options, NULL)) != -1) {
@@ -83,6 +106,9 @@ static void parse_options(int argc, char **argv)
 		case 'a':
 			other.companion = optarg;
 			break;
+		case 'n':
+			thresholds = optarg;
+			break;
 		case 'r':
 			chosen = runtime_choose(optarg);
 			break;
@@ -104,7 +130,7 @@ static void parse_options(int argc, char **argv)
 	if (listened.companion)
 		setup.columns[setup.nr_columns++] = listened;
 	if (other.prefix)
-		setup.columns[setup.nr_columns++] = other;
+		add_others(other, thresholds);
 }
 
 static bool matches(const struct bench_case *c, const char *name)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-/* Child processes, and the conversation that workload.c describes. */
+/* Child processes, and the conversation that tasks.c describes. */
 #include <err.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -172,13 +172,22 @@ static bool expect(struct process *p, const char *last, int timeout_s,
 bool workload_load(struct process *p, const struct load *load,
 		   unsigned int iterations, unsigned int tasks)
 {
-	char *line = format("load %u %u %u %u %u %d\n", iterations,
+	char *line = format("load %u %u %u %u %u %d %u %d\n", iterations,
 			    load->kernels, tasks, load->gap_us, load->period_us,
-			    load->drop);
+			    load->drop, load->step_us, load->fresh);
 
 	workload_tell(p, line);
 	free(line);
 	return expect(p, "@ready\n", 0, NULL);
+}
+
+void workload_grow(struct process *p, unsigned int iterations,
+		   unsigned int from)
+{
+	char *line = format("grow %u %u\n", iterations, from);
+
+	workload_tell(p, line);
+	free(line);
 }
 
 bool workload_wait(struct process *p)

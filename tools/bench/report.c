@@ -3,6 +3,7 @@
 #include <json-c/json.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/utsname.h>
 
 #include "bench.h"
@@ -65,8 +66,11 @@ static void print_cell(const struct figure *f, const struct result *results,
 		text = format("-");
 	else if (f->ratio && col)
 		text = format("%.3fx", shown(f, results, col, i));
+	else if (!strcmp(f->unit, "x"))
+		text = format("%.3fx", value);
 	else if (*f->unit)
-		text = format("%.*f %s", f->ratio ? 2 : 1, value, f->unit);
+		text = format("%.*f %s", f->ratio || fabs(value) < 10 ? 2 : 1,
+			      value, f->unit);
 	else
 		text = format("%.0f", value);
 	printf(" %11s", text);

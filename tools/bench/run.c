@@ -118,6 +118,10 @@ static bool warm_up(const struct bench_case *c, struct process *procs)
 		if (!workload_load(&procs[i], load, solo_of(load)->iterations,
 				   leads(c, i) ? load->tasks : 0))
 			return false;
+		if (load->grown)
+			workload_grow(&procs[i],
+				      solo_of(load->grown)->iterations,
+				      load->grown_from);
 	}
 	return true;
 }
@@ -128,6 +132,8 @@ static bool run_together(const struct bench_case *c, struct process *procs,
 	int64_t from = now_ns(), to = from + c->run_ms * NSEC_PER_MSEC;
 	int n = count_tenants(c);
 
+	if (c->metered)
+		meter_start(procs, n);
 	for (int i = n - 1; i >= 0; i--)
 		if (!c->tenants[i].idle)
 			workload_tell(&procs[i], "go\n");
@@ -135,6 +141,8 @@ static bool run_together(const struct bench_case *c, struct process *procs,
 		sleep_until(to);
 	else if (!workload_wait(&procs[0]))
 		return false;
+	if (c->metered)
+		meter_stop(procs, n, traces);
 
 	for (int i = 0; i < n; i++)
 		workload_tell(&procs[i], "stop\n");
@@ -153,6 +161,8 @@ static bool run_together(const struct bench_case *c, struct process *procs,
 		traces[i].from = from;
 		traces[i].to = to;
 	}
+	if (c->metered)
+		meter_idle(procs, n, traces);
 	return true;
 }
 
@@ -194,18 +204,22 @@ static bool run_prefixed(const struct bench_case *c, const struct column *col,
 static bool run_scheduled(const struct bench_case *c, const struct column *col,
 			  struct trace *traces)
 {
+	char *preempt_us = format("%u", col->preempt_us);
 	char *command = scheduler_companion(c, col);
 	struct process companion;
 	bool ok = true;
 
 	if (col->kind == XSCHED && c->policy)
-		ok = scheduler_set_policy(c->policy);
+		ok = scheduler_set("policy", c->policy);
+	else if (col->kind == XSCHED && col->preempt_us)
+		ok = scheduler_set("preempt_us", preempt_us);
 	if (command)
 		ok &= companion_start(&companion, command);
 	ok = ok && run_prefixed(c, col, traces);
 	if (command)
 		ok &= companion_stop(&companion);
-	scheduler_restore_policy();
+	scheduler_restore();
+	free(preempt_us);
 	free(command);
 	return ok;
 }
@@ -215,14 +229,17 @@ static bool run_column(const struct bench_case *c, const struct column *col,
 {
 	/* Whatever the column, calibrate before anything else is started. */
 	for (int i = 0; i < count_tenants(c); i++) {
-		const struct trace *alone = run_alone(c->tenants[i].load);
+		const struct load *load = c->tenants[i].load;
+		const struct trace *alone = run_alone(load);
 
-		if (col->kind == ALONE)
+		if (load->grown)
+			run_alone(load->grown);
+		if (col->kind == ALONE && !c->metered)
 			trace_copy(&traces[i], alone);
 	}
-	if (col->kind == ALONE)
+	if (col->kind == ALONE && !c->metered)
 		return true;
-	if (col->kind == UNSCHEDULED)
+	if (col->kind == ALONE || col->kind == UNSCHEDULED)
 		return run_unscheduled(c, traces);
 	return run_scheduled(c, col, traces);
 }

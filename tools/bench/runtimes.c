@@ -9,6 +9,11 @@ static const struct figure stream_figures[] = {
 	{},
 };
 
+static const struct figure empty_figures[] = {
+	{ "time per kernel", "us", .ratio = true, .max = 1.25 },
+	{},
+};
+
 /* Returns the cases to run if none are named. */
 char *const *runtime_choose(const char *name)
 {
@@ -25,9 +30,13 @@ const struct bench_case *runtime_case(const struct bench_case *c)
 {
 	static struct bench_case adapted;
 
-	if (!setup.workload || strstr(c->name, "stream-") != c->name)
+	if (!setup.workload)
 		return c;
 	adapted = *c;
-	adapted.figures = stream_figures;
+	if (c->derive == derive_per_kernel)
+		adapted.figures = c->tenants->load->kernel_us ? stream_figures :
+								empty_figures;
+	if (c->derive == derive_limit)
+		adapted.figures = demo_case.figures;
 	return &adapted;
 }

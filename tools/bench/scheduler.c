@@ -11,9 +11,10 @@
 #define XSCHED_COMMAND "\"$BENCH_DIR/../bin/xsched\""
 #define LINE_MAX_LEN 256
 
-/* What scheduler_set_policy() changed. */
+/* What scheduler_set() changed. */
 static char *changed_dir;
-static char old_policy[LINE_MAX_LEN];
+static const char *changed_knob;
+static char old_value[LINE_MAX_LEN];
 static bool created;
 
 static bool read_line(const char *dir, const char *name, char *line)
@@ -73,21 +74,23 @@ int scheduler_queues(void)
 	return queues;
 }
 
-bool scheduler_set_policy(const char *policy)
+/* Changes one file of the device, until scheduler_restore(). */
+bool scheduler_set(const char *knob, const char *value)
 {
+	changed_knob = knob;
 	changed_dir = device_dir();
 	if (!changed_dir) {
 		created = write_line(CLASS, "create", setup.device_key);
 		changed_dir = device_dir();
 	}
-	return changed_dir && read_line(changed_dir, "policy", old_policy) &&
-	       write_line(changed_dir, "policy", policy);
+	return changed_dir && read_line(changed_dir, knob, old_value) &&
+	       write_line(changed_dir, knob, value);
 }
 
-void scheduler_restore_policy(void)
+void scheduler_restore(void)
 {
 	if (changed_dir)
-		write_line(changed_dir, "policy", old_policy);
+		write_line(changed_dir, changed_knob, old_value);
 	if (created)
 		write_line(CLASS, "remove", setup.device_key);
 	free(changed_dir);
@@ -144,6 +147,7 @@ char *scheduler_prefix(const struct bench_case *c, const struct column *col,
 			      t->laxity_us ? " --laxity {laxity_us}us" : "");
 	text = replace(text, "{priority}", format("%d", t->priority));
 	text = replace(text, "{share}", format("%u", t->share ?: 100));
+	text = replace(text, "{threshold}", format("%u", col->threshold));
 	text = replace(text, "{level}", format("%u", t->level));
 	text = replace(text, "{cap}", format("%u", t->cap ?: 100));
 	return replace(text, "{laxity_us}", format("%u", t->laxity_us));

@@ -2,8 +2,10 @@
 /*
  * Runs and times a workload's tasks. It obeys lines on standard input:
  *
- *   load SIZE KERNELS TASKS GAP_US PERIOD_US DROP
+ *   load SIZE KERNELS TASKS GAP_US PERIOD_US DROP STEP_US FRESH
  *	Set the task (see struct load in bench.h), warm up and say "ready".
+ *   grow SIZE TASK
+ *	From that task on, kernels have this size.
  *   go
  *	Run TASKS tasks or, if that is 0, until "stop". Then say "stopped".
  *   report
@@ -25,23 +27,41 @@
 #define WARM_TASKS 3
 #define WARM_NS (50 * NSEC_PER_MSEC)
 
-static unsigned int size, kernels, tasks, gap_us, period_us, drop;
+static unsigned int size, kernels, tasks, gap_us, period_us, drop, step_us;
+static unsigned int fresh, grown_size, grown_from;
 static unsigned int tasks_run;
 
 static struct {
 	int64_t due, start, end;
 } times[MAX_TASKS];
 
+static void run_task(const struct task_ops *ops)
+{
+	if (!step_us) {
+		ops->run();
+		return;
+	}
+	for (unsigned int i = 0; i < kernels; i++) {
+		int64_t until = now_ns() + step_us * NSEC_PER_USEC;
+
+		while (i && now_ns() < until)
+			;
+		ops->run();
+	}
+}
+
 static void warm_up(const struct task_ops *ops)
 {
 	int64_t start = now_ns();
 
-	ops->load(size, kernels);
+	if (fresh && !ops->open_queue)
+		errx(2, "this workload cannot make fresh queues");
+	ops->load(size, step_us ? 1 : kernels);
 	memset(times, 0, sizeof(times));
 
-	ops->run();
+	run_task(ops);
 	for (int i = 1; i < WARM_TASKS && now_ns() - start < WARM_NS; i++)
-		ops->run();
+		run_task(ops);
 	if (ops->warmed)
 		ops->warmed();
 	printf("\n@ready\n");
@@ -80,10 +100,16 @@ static void run(const struct task_ops *ops)
 		if (n == MAX_TASKS)
 			errx(1, "more than %d tasks", MAX_TASKS);
 		times[n].due = next_due(n, now, seed);
+		if (grown_size && n == grown_from)
+			ops->load(grown_size, step_us ? 1 : kernels);
+		if (fresh)
+			ops->close_queue();
 		if (times[n].due > now)
 			sleep_until(times[n].due);
+		if (fresh)
+			ops->open_queue();
 		times[n].start = now_ns();
-		ops->run();
+		run_task(ops);
 		now = now_ns();
 		times[n].end = now;
 	}
@@ -101,9 +127,9 @@ static void report(void)
 
 static bool parse_load(const char *line)
 {
-	int64_t n[6];
+	int64_t n[8];
 
-	if (!scan_line(line, "load", n, 6))
+	if (!scan_line(line, "load", n, 8))
 		return false;
 	size = n[0];
 	kernels = n[1];
@@ -111,6 +137,20 @@ static bool parse_load(const char *line)
 	gap_us = n[3];
 	period_us = n[4];
 	drop = n[5];
+	step_us = n[6];
+	fresh = n[7];
+	grown_size = 0;
+	return true;
+}
+
+static bool parse_growth(const char *line)
+{
+	int64_t n[2];
+
+	if (!scan_line(line, "grow", n, 2))
+		return false;
+	grown_size = n[0];
+	grown_from = n[1];
 	return true;
 }
 
@@ -127,7 +167,7 @@ void tasks_serve(const struct task_ops *ops)
 			run(ops);
 		else if (kernels && !strcmp(line, "report\n"))
 			report();
-		else if (strcmp(line, "stop\n") != 0)
-			errx(2, "expected load, go, stop or report: %s", line);
+		else if (!parse_growth(line) && strcmp(line, "stop\n") != 0)
+			errx(2, "not a command: %s", line);
 	}
 }

@@ -2,12 +2,15 @@
 #ifndef BENCH_TASKS_H
 #define BENCH_TASKS_H
 
-/* What a workload's tasks are made of. Either may exit with a message. */
+/* What a workload's tasks are made of. Each may exit with a message. */
 struct task_ops {
-	/* A task is now @kernels kernels, whose length grows with @size. */
+	/* @run now has @kernels kernels, whose length grows with @size. */
 	void (*load)(unsigned int size, unsigned int kernels);
 	/* Returns when the device has finished. */
 	void (*run)(void);
+	/* Optional: for tasks with a fresh queue. One is open at the start. */
+	void (*open_queue)(void);
+	void (*close_queue)(void);
 	/* Optional: after the warm-up. */
 	void (*warmed)(void);
 };

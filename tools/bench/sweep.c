@@ -1,0 +1,57 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * Trades delay against overhead: one contended run for each value of
+ * preempt_us, or of another scheduler's {threshold}.
+ */
+#include <math.h>
+#include <string.h>
+
+#include "bench.h"
+
+#define NR_POINTS 5
+#define LEAST_PREEMPT_US 125
+
+#define POINT(name)                    \
+	{ name ": P99 delay", "ms" },  \
+	{                              \
+		name ": overhead", "%" \
+	}
+
+const struct figure sweep_figures[2 * NR_POINTS + 1] = {
+	POINT("125 us, 1"), POINT("250 us, 2"), POINT("500 us, 4"),
+	POINT("1 ms, 8"),   POINT("2 ms, 16"),
+};
+
+/* Columns that differ only in their threshold would all be the same. */
+static bool is_swept(const struct column *col)
+{
+	return col->kind == XSCHED ||
+	       (col->kind == OTHER && col[-1].kind != OTHER &&
+		strstr(col->prefix, "{threshold}"));
+}
+
+bool sweep_measure(const struct bench_case *c, const struct column *col,
+		   double *values)
+{
+	double alone = trace_latency(run_alone(c->tenants[0].load), 50);
+	struct bench_case contended = *c;
+	struct column point = *col;
+
+	contended.measure = NULL;
+	contended.derive = derive_latency;
+	for (int i = 0; i < NR_POINTS; i++, values += 2) {
+		double got[NR_LATENCY_FIGURES];
+
+		values[0] = NAN;
+		values[1] = NAN;
+		if (!is_swept(col))
+			continue;
+		point.preempt_us = LEAST_PREEMPT_US << i;
+		point.threshold = 1U << i;
+		if (!run_case(&contended, &point, got))
+			return false;
+		values[0] = got[LATENCY_P99] - alone / NSEC_PER_MSEC;
+		values[1] = 100 - got[LATENCY_TOGETHER];
+	}
+	return true;
+}
