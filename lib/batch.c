@@ -58,6 +58,7 @@ static void finish(struct xs_stream *s, struct xs_batch *b)
 
 	xs_list_move_tail(&b->link, &s->spent);
 	s->inflight--;
+	s->finished_commands += b->nr_commands;
 	s->progressed = true;
 	WRITE_ONCE(s->completed, s->completed + 1);
 	WRITE_ONCE(s->link.progress->progress, s->completed);

@@ -151,6 +151,9 @@ XS_EXPORT void xs_warn(const char *format, ...)
 XS_EXPORT bool xs_library_path(const char *variable, char *path, size_t size);
 XS_EXPORT bool xs_connect(void);
 
+/* helpers.c */
+XS_EXPORT int xs_thread_start(void *(*run)(void *), void *data);
+
 /* stream.c */
 XS_EXPORT void xs_stream_open(const struct xs_stream_desc *desc);
 XS_EXPORT void xs_stream_retain(const struct xs_backend *backend, void *handle);

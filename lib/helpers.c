@@ -68,7 +68,7 @@ static void *run_ticks(void *unused)
 }
 
 /* Signals are the program's, so the thread starts with all of them blocked. */
-static int thread_start(void *(*run)(void *))
+int xs_thread_start(void *(*run)(void *), void *data)
 {
 	sigset_t all, old;
 	pthread_t thread;
@@ -76,7 +76,7 @@ static int thread_start(void *(*run)(void *))
 
 	sigfillset(&all);
 	pthread_sigmask(SIG_SETMASK, &all, &old);
-	err = pthread_create(&thread, NULL, run, NULL);
+	err = pthread_create(&thread, NULL, run, data);
 	pthread_sigmask(SIG_SETMASK, &old, NULL);
 	if (!err)
 		pthread_detach(thread);
@@ -89,7 +89,8 @@ static void start_both(void)
 
 	xs_mutex_lock(&lock);
 	if (!started)
-		err = thread_start(run_ticks) ?: thread_start(follow_grants);
+		err = xs_thread_start(run_ticks, NULL) ?:
+			      xs_thread_start(follow_grants, NULL);
 	/* Nobody may see them as started without also seeing the failure. */
 	if (err)
 		WRITE_ONCE(xs_process.failed, true);

@@ -182,6 +182,7 @@ struct xs_borrower {
  * @linger: see there
  * @submitted: how many batches it has had
  * @completed: how many have finished; may be read without the lock
+ * @finished_commands: the commands of those
  * @ticket: the last xs_sync_begin() before its last call left
  * @inflight: how many are launched and have not
  * @nr_held: threads that wait for their batch to be launched
@@ -221,6 +222,7 @@ struct xs_stream {
 	struct xs_linger linger;
 	u64 submitted;
 	u64 completed;
+	u64 finished_commands;
 	u64 ticket;
 	u32 inflight;
 	u32 nr_held;

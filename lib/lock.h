@@ -8,7 +8,7 @@
 #ifndef XS_LOCK_H
 #define XS_LOCK_H
 
-#include "kmod/core/env.h"
+#include "engine.h"
 
 enum {
 	XS_UNLOCKED,
@@ -25,8 +25,8 @@ struct xs_cond {
 	u32 waiters;
 };
 
-void xs_mutex_lock_slow(struct xs_mutex *mutex);
-void xs_mutex_unlock_slow(struct xs_mutex *mutex);
+XS_EXPORT void xs_mutex_lock_slow(struct xs_mutex *mutex);
+XS_EXPORT void xs_mutex_unlock_slow(struct xs_mutex *mutex);
 
 static inline void xs_mutex_lock(struct xs_mutex *mutex)
 {
@@ -45,8 +45,9 @@ static inline void xs_mutex_unlock(struct xs_mutex *mutex)
 		xs_mutex_unlock_slow(mutex);
 }
 
-u64 xs_clock_ns(void);
-bool xs_cond_wait(struct xs_cond *cond, struct xs_mutex *mutex, u64 until);
-void xs_cond_broadcast(struct xs_cond *cond);
+XS_EXPORT u64 xs_clock_ns(void);
+XS_EXPORT bool xs_cond_wait(struct xs_cond *cond, struct xs_mutex *mutex,
+			    u64 until);
+XS_EXPORT void xs_cond_broadcast(struct xs_cond *cond);
 
 #endif /* XS_LOCK_H */

@@ -63,6 +63,10 @@ extern const struct xs_backend xs_cl_backend;
 /* command_buffer.c */
 cl_command_queue xs_cl_queue_of(cl_command_buffer_khr buffer);
 
+/* queue.c */
+cl_command_queue xs_cl_adopt(cl_context context, cl_device_id device,
+			     cl_command_queue queue);
+
 /* key.c */
 void xs_cl_device_key(cl_device_id device, char *key, size_t size);
 

@@ -15,8 +15,8 @@ static bool too_old(cl_device_id device)
 	       !strncmp(version, oldest, strlen(oldest));
 }
 
-static cl_command_queue adopt(cl_context context, cl_device_id device,
-			      cl_command_queue queue)
+cl_command_queue xs_cl_adopt(cl_context context, cl_device_id device,
+			     cl_command_queue queue)
 {
 	char key[XSCHED_KEY_SIZE];
 	struct xs_stream_desc desc = {
@@ -41,19 +41,19 @@ static cl_command_queue adopt(cl_context context, cl_device_id device,
 	return queue;
 }
 
-#define DEFINE_CREATE(name, type)                                      \
-	cl_command_queue name(cl_context context, cl_device_id device, \
-			      type properties, cl_int *error)          \
-	{                                                              \
-		__auto_type real = REAL_FOR(name, NULL, device);       \
-                                                                       \
-		if (real)                                              \
-			return adopt(context, device,                  \
-				     real(context, device, properties, \
-					  error));                     \
-		if (error)                                             \
-			*error = CL_INVALID_OPERATION;                 \
-		return NULL;                                           \
+#define DEFINE_CREATE(name, type)                                            \
+	cl_command_queue name(cl_context context, cl_device_id device,       \
+			      type properties, cl_int *error)                \
+	{                                                                    \
+		__auto_type real = REAL_FOR(name, NULL, device);             \
+                                                                             \
+		if (real)                                                    \
+			return xs_cl_adopt(context, device,                  \
+					   real(context, device, properties, \
+						error));                     \
+		if (error)                                                   \
+			*error = CL_INVALID_OPERATION;                       \
+		return NULL;                                                 \
 	}
 
 DEFINE_CREATE(clCreateCommandQueue, cl_ulong)
