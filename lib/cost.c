@@ -11,6 +11,9 @@
 /* Zero until measured. Streams race for these, and any outcome will do. */
 u32 xs_costs[1 << XS_KIND_BITS];
 
+/* Of a preempted batch's time, at least this part is taken to be its own. */
+#define SHARED_PART 4
+
 /* Weights are in these parts. */
 #define WHOLE 256
 
@@ -52,10 +55,11 @@ void xs_cost_learn(const struct xs_stream *s, const struct xs_batch *b,
 		estimate *= b->nr_commands;
 	if (estimate)
 		measured = clamp_t(u64, estimate, least_ns, most_ns);
-	/* A batch that was preempted has others' work in its time. */
+	/* A batch that was preempted has others' work in its time, too. */
 	if (estimate && measured > estimate &&
 	    (s->window.shared || !xs_may_run(s)))
-		measured = min(measured, estimate + estimate / 2);
+		measured = clamp_t(u64, estimate + estimate / 2,
+				   measured / SHARED_PART, measured);
 	measured = min_t(u64, measured, COST_MAX_NS);
 	weight = weight_of(s, estimate, measured);
 

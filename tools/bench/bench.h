@@ -39,6 +39,7 @@ struct tenant {
 
 struct task {
 	int64_t due, start, end;
+	int64_t queued; /* when its last launch returned, or 0 */
 };
 
 /* What a tenant did in one run. Figures cover the time from..to. */

@@ -57,7 +57,17 @@ void derive_limit(const struct bench_case *c, const struct trace *t,
 		100 * values[LATENCY_BACKGROUND] / left;
 }
 
-/* The most that a task which began in from..to took longer than alone. */
+/* On one CPU, a program that is launching takes the device's time too. */
+static bool meets_launches(const struct task *task, const struct trace *other)
+{
+	for (size_t i = 0; i < other->count; i++)
+		if (task->start < other->tasks[i].queued &&
+		    task->end > other->tasks[i].start)
+			return true;
+	return false;
+}
+
+/* The most that a task within from..to took longer than alone. */
 static double longest_wait(const struct bench_case *c, const struct trace *t,
 			   int64_t from, int64_t to)
 {
@@ -66,7 +76,8 @@ static double longest_wait(const struct bench_case *c, const struct trace *t,
 	for (size_t i = 0; i < t->count; i++) {
 		const struct task *task = &t->tasks[i];
 
-		if (task->start >= from && task->start < to)
+		if (task->start >= from && task->end <= to &&
+		    !meets_launches(task, &t[1]))
 			longest = fmax(longest, task->end - task->start);
 	}
 	return longest - trace_latency(run_alone(c->tenants[0].load), 50);

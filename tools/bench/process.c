@@ -147,15 +147,15 @@ static bool expect(struct process *p, const char *last, int timeout_s,
 	struct timeval timeout = { .tv_sec = timeout_s };
 	const char *name;
 	char line[2048];
-	int64_t n[3];
+	int64_t n[4];
 
 	setsockopt(fileno(p->answers), SOL_SOCKET, SO_RCVTIMEO, &timeout,
 		   sizeof(timeout));
 	while (fgets(line, sizeof(line), p->answers)) {
 		if (!strcmp(line, last))
 			return true;
-		if (trace && scan_line(line, "@task", n, 3))
-			add_task(trace, &(struct task){ n[0], n[1], n[2] });
+		if (trace && scan_line(line, "@task", n, 4))
+			add_task(trace, &(struct task){ n[0], n[1], n[2], n[3] });
 		name = scan_line(line, "@device", n, 1);
 		if (name && *name && !setup.device_name) {
 			setup.device_name = format("%s", name + 1);

@@ -9,7 +9,7 @@
  *   go
  *	Run TASKS tasks or, if that is 0, until "stop". Then say "stopped".
  *   report
- *	Say "task DUE START END" for each, in nanoseconds, and "done".
+ *	Say "task DUE START END QUEUED" for each, in nanoseconds, and "done".
  *
  * Answers start with '@', since a preloaded library may print too.
  */
@@ -32,8 +32,14 @@ static unsigned int fresh, grown_size, grown_from;
 static unsigned int tasks_run;
 
 static struct {
-	int64_t due, start, end;
+	int64_t due, start, end, queued;
 } times[MAX_TASKS];
+static int64_t queued;
+
+void tasks_queued(void)
+{
+	queued = now_ns();
+}
 
 static void run_task(const struct task_ops *ops)
 {
@@ -112,6 +118,7 @@ static void run(const struct task_ops *ops)
 		run_task(ops);
 		now = now_ns();
 		times[n].end = now;
+		times[n].queued = queued;
 	}
 	tasks_run = n;
 	printf("\n@stopped\n");
@@ -120,8 +127,8 @@ static void run(const struct task_ops *ops)
 static void report(void)
 {
 	for (unsigned int i = 0; i < tasks_run; i++)
-		printf("\n@task %" PRId64 " %" PRId64 " %" PRId64 "\n",
-		       times[i].due, times[i].start, times[i].end);
+		printf("\n@task %" PRId64 " %" PRId64 " %" PRId64 " %" PRId64 "\n",
+		       times[i].due, times[i].start, times[i].end, times[i].queued);
 	printf("\n@done\n");
 }
 

@@ -15,6 +15,9 @@ struct task_ops {
 	void (*warmed)(void);
 };
 
+/* For a run() whose launches never wait, to call when they are all made. */
+void tasks_queued(void);
+
 /* Obeys standard input until it ends. */
 void tasks_serve(const struct task_ops *ops);
 

@@ -186,6 +186,7 @@ static void run(void)
 					     &global_size, &local_size, 0, NULL,
 					     NULL),
 		      "launch a kernel");
+	tasks_queued();
 	check(clFinish(queue), "finish");
 }
 
