@@ -5,7 +5,7 @@
 include kmod/core/sources.mk
 
 CORE_OBJS := $(call objects,$(CORE_SOURCES))
-ENGINE_OBJS := $(call objects,$(wildcard lib/*.c))
+ENGINE_OBJS := $(call objects,$(wildcard lib/*.c lib/xqueue/*.c))
 INTERPOSE_OBJS := $(call objects,$(wildcard lib/shim/*.[cS]))
 SHIM_NAMES := $(patsubst lib/shim/%/,%,$(wildcard lib/shim/*/))
 SHIMS := $(SHIM_NAMES:%=$(O)/lib/libshim%.so)
@@ -49,6 +49,8 @@ install: install-lib
 install-lib: $(O)/lib/libxsched.so $(SHIMS)
 	install -D -m 644 -t '$(DESTDIR)$(LIBDIR)' $(filter %.so,$^)
 	install -D -m 644 $(O)/lib/$(MANIFEST) '$(DESTDIR)$(LIBDIR)/$(MANIFEST)'
-	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/include/xsched' \
-		lib/include/xsched/*.h
+	to=$$(realpath -m '$(DESTDIR)$(PREFIX)/') && cd lib && \
+	for header in include/xsched/*.h include/xsched/*/*.h; do \
+		install -D -m 644 $$header "$$to/$$header" || exit; \
+	done
 	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/include/xsched/uapi' uapi/*.h

@@ -76,7 +76,7 @@ static void kernel_forget(void)
 	fd = -1;
 }
 
-static bool kernel_open(void)
+static bool kernel_open(const char *otherwise)
 {
 	int err;
 
@@ -87,9 +87,8 @@ static bool kernel_open(void)
 		return true;
 
 	kernel_forget();
-	xs_warn("%s: %s%s; running unscheduled", XSCHED_DEVICE_PATH,
-		strerror(-err),
-		err == -ENOENT ? " (is xsched.ko loaded?)" : "");
+	xs_warn("%s: %s%s; %s", XSCHED_DEVICE_PATH, strerror(-err),
+		err == -ENOENT ? " (is xsched.ko loaded?)" : "", otherwise);
 	return false;
 }
 

@@ -74,16 +74,31 @@ static void unlock(void)
 		xs_cond_broadcast(&local.changed);
 }
 
-static bool local_open(void)
+static const struct xs_policy *wanted_policy(void)
 {
 	const struct xs_settings *settings = &xs_process.settings;
 
-	local = (struct local){ .alarm = XS_NEVER, .policy = &xs_policy_hpf };
 	if (settings->scheduler == XS_SCHEDULER_APP)
-		local.policy = &app_policy;
-	else if (settings->policy)
-		local.policy = xs_policy_find(settings->policy);
+		return &app_policy;
+	return settings->policy ? xs_policy_find(settings->policy) :
+				  &xs_policy_hpf;
+}
 
+/* After the settings have changed. */
+void xs_local_adopt_policy(void)
+{
+	struct local_device *device;
+
+	lock();
+	local.policy = wanted_policy();
+	xs_list_for_each(device, &local.devices, link)
+		xs_rq_set_policy(&device->rq, local.policy);
+	unlock();
+}
+
+static bool local_open(const char *otherwise)
+{
+	local = (struct local){ .alarm = XS_NEVER, .policy = wanted_policy() };
 	xs_list_init(&local.devices);
 	xs_sched_init(&local.sched, &host_ops);
 	return true;

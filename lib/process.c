@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "internal.h"
+#include "names.h"
 
 struct xs_process xs_process = {
 	.batches.size = sizeof(struct xs_batch) + XS_BATCH_COMMANDS_MAX,
@@ -16,10 +16,17 @@ struct xs_process xs_process = {
 
 static struct xs_mutex connect_lock;
 static enum {
+	UNREAD,
 	UNTRIED,
 	CONNECTED,
 	UNSCHEDULED
 } connection;
+/* What the program has asked for, over the environment. A child keeps it. */
+static struct {
+	bool given;
+	enum xs_scheduler scheduler;
+	const char *policy;
+} choice;
 static bool warned;
 
 /* One write(), which leaves the program's stdio and errno alone. */
@@ -69,6 +76,8 @@ static void after_fork_in_child(void)
 	if (connection == CONNECTED)
 		xs_process.transport->forget();
 	xs_streams_forget();
+	xs_xqueues_forget();
+	xs_names_forget();
 	xs_loans_forget();
 	xs_helpers_forget();
 	xs_pool_forget(&xs_process.batches);
@@ -77,7 +86,7 @@ static void after_fork_in_child(void)
 	xs_process.failed = false;
 	xs_process.disconnected = false;
 	warned = false;
-	connection = UNTRIED;
+	connection = UNREAD;
 	xs_mutex_unlock(&connect_lock);
 }
 
@@ -86,36 +95,109 @@ static void watch_forks(void)
 	pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
 }
 
-static bool try_connect(void)
+/* Before the process takes a lock that a forked child has to reset. */
+void xs_watch_forks(void)
 {
+	static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+	pthread_once(&once, watch_forks);
+}
+
+static void adopt_choice(void)
+{
+	if (!choice.given)
+		return;
+	xs_process.settings.scheduler = choice.scheduler;
+	xs_process.settings.policy = choice.policy;
+}
+
+/* Takes connect_lock, by which time the settings are known. */
+static void lock_settings(void)
+{
+	xs_watch_forks();
+	xs_mutex_lock(&connect_lock);
+	if (connection != UNREAD)
+		return;
 	xs_settings_from_env(&xs_process.settings, complain);
-	if (!xs_process.settings.auto_queue)
-		return false;
-	if (xs_process.settings.scheduler == XS_SCHEDULER_GLOBAL)
-		xs_process.transport = &xs_kernel_transport;
-	else
-		xs_process.transport = &xs_local_transport;
-	if (!xs_process.transport->open())
-		return false;
+	adopt_choice();
+	connection = UNTRIED;
+}
+
+static const struct xs_transport *transport_for(enum xs_scheduler scheduler)
+{
+	return scheduler == XS_SCHEDULER_GLOBAL ? &xs_kernel_transport :
+						  &xs_local_transport;
+}
+
+static void try_connect(const char *otherwise)
+{
+	xs_process.transport = transport_for(xs_process.settings.scheduler);
+	connection = UNSCHEDULED;
+	if (!xs_process.transport->open(otherwise))
+		return;
+	connection = CONNECTED;
 	xs_gangs_init();
-	return true;
 }
 
 /* Tells whether new streams are scheduled. The first call finds out. */
 bool xs_connect(void)
 {
-	static pthread_once_t once = PTHREAD_ONCE_INIT;
 	int saved = errno;
 	bool connected;
 
-	pthread_once(&once, watch_forks);
-	xs_mutex_lock(&connect_lock);
-	if (connection == UNTRIED)
-		connection = try_connect() ? CONNECTED : UNSCHEDULED;
-	connected = connection == CONNECTED;
+	lock_settings();
+	if (connection == UNTRIED && xs_process.settings.auto_queue)
+		try_connect("running unscheduled");
+	connected = connection == CONNECTED && xs_process.settings.auto_queue;
 	xs_mutex_unlock(&connect_lock);
 	errno = saved;
 	return connected && !xs_failed();
+}
+
+/*
+ * The same for queues that the program has named. It may rely on suspending
+ * them, so with no module they are scheduled in the process.
+ */
+bool xs_connect_named(void)
+{
+	static const char alone[] = "scheduling XQueues within the process";
+	int saved = errno;
+
+	lock_settings();
+	if (connection == UNSCHEDULED)
+		xs_warn("%s", alone);
+	else if (connection == UNTRIED)
+		try_connect(alone);
+	if (connection == UNSCHEDULED) {
+		xs_process.settings.auto_queue = false;
+		xs_process.settings.scheduler = XS_SCHEDULER_LOCAL;
+		try_connect(NULL);
+	}
+	xs_mutex_unlock(&connect_lock);
+	errno = saved;
+	return !xs_failed();
+}
+
+/* Returns -EBUSY if streams would have to move to another transport. */
+int xs_choose_scheduler(enum xs_scheduler scheduler, const char *policy)
+{
+	int err = 0;
+
+	lock_settings();
+	if (connection == CONNECTED &&
+	    xs_process.transport != transport_for(scheduler)) {
+		xs_warn("XHintSetScheduler() comes after the first queue, and is ignored; call it earlier, or set XSCHED_SCHEDULER");
+		err = -EBUSY;
+	} else {
+		choice = (typeof(choice)){ true, scheduler, policy };
+		adopt_choice();
+		if (scheduler != XS_SCHEDULER_GLOBAL && connection == CONNECTED)
+			xs_local_adopt_policy();
+		else if (scheduler != XS_SCHEDULER_GLOBAL)
+			connection = UNTRIED;
+	}
+	xs_mutex_unlock(&connect_lock);
+	return err;
 }
 
 /* Gives scheduling up. The next tick lets go of whatever is held back. */

@@ -4,7 +4,7 @@
  */
 #include <stdlib.h>
 
-#include "internal.h"
+#include "names.h"
 
 #define HASH_BITS 8
 
@@ -69,15 +69,15 @@ static void bind_driver(const struct xs_stream *s)
 		xs_process.transport->bind(&s->link, file, cookie);
 }
 
-static struct xs_stream *stream_new(const struct xs_stream_desc *desc)
+static struct xs_stream *stream_new(const struct xs_stream_desc *desc,
+				    const struct xsched_hints *hints)
 {
 	struct xs_stream *s = calloc(1, sizeof(*s));
 	static bool warned;
 	int err = -ENOMEM;
 
 	if (s)
-		err = xs_process.transport->create(&s->link, desc->key,
-						   &xs_process.settings.hints);
+		err = xs_process.transport->create(&s->link, desc->key, hints);
 	if (!err)
 		return s;
 
@@ -88,21 +88,19 @@ static struct xs_stream *stream_new(const struct xs_stream_desc *desc)
 	return NULL;
 }
 
-/**
- * xs_stream_open() - schedule a queue that the program has just made
- * @desc: the queue
- *
- * If that fails, the queue runs unscheduled: no look-up will find it.
- */
-void xs_stream_open(const struct xs_stream_desc *desc)
+/* Under the names' lock, so that no change of hints can miss the stream. */
+static bool open_locked(const struct xs_stream_desc *desc)
 {
-	struct xs_stream **at, *s = xs_connect() ? stream_new(desc) : NULL;
+	struct xs_stream **at, *s;
+	struct xsched_hints hints;
 
-	if (!s) {
-		if (desc->free_context)
-			desc->free_context(desc->context);
-		return;
-	}
+	/* Any thread that uses a named queue may try to open it. */
+	if (xs_hints_of_locked(desc->handle, &hints) &&
+	    xs_stream_find(desc->backend, desc->handle))
+		return false;
+	s = stream_new(desc, &hints);
+	if (!s)
+		return false;
 	stream_init(s, desc);
 	bind_driver(s);
 
@@ -112,6 +110,26 @@ void xs_stream_open(const struct xs_stream_desc *desc)
 	*at = s;
 	xs_list_add_tail(&s->all, &streams);
 	xs_mutex_unlock(&table_lock);
+	return true;
+}
+
+/**
+ * xs_stream_open() - schedule a queue that the program has just made
+ * @desc: the queue
+ *
+ * If that fails, the queue runs unscheduled: no look-up will find it.
+ */
+void xs_stream_open(const struct xs_stream_desc *desc)
+{
+	bool opened = false;
+
+	if (xs_wanted(desc->handle)) {
+		xs_mutex_lock(&xs_names_lock);
+		opened = open_locked(desc);
+		xs_mutex_unlock(&xs_names_lock);
+	}
+	if (!opened && desc->free_context)
+		desc->free_context(desc->context);
 }
 
 /* The program has taken another reference to the queue. */

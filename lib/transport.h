@@ -19,7 +19,8 @@ struct xs_link {
 
 /**
  * struct xs_transport - the way to a scheduler
- * @open: connects the process, or says why not and returns false
+ * @open: connects the process, or returns false after a line that says why not
+ *	and what happens @otherwise
  * @forget: in a forked child, drops the parent's connection
  * @create: as XSCHED_IOC_CREATE
  * @destroy: as XSCHED_IOC_DESTROY
@@ -33,7 +34,7 @@ struct xs_link {
  * Those that return an int give a negative errno on failure.
  */
 struct xs_transport {
-	bool (*open)(void);
+	bool (*open)(const char *otherwise);
 	void (*forget)(void);
 	int (*create)(struct xs_link *link, const char *key,
 		      const struct xsched_hints *hints);
@@ -51,5 +52,7 @@ struct xs_transport {
 
 extern const struct xs_transport xs_kernel_transport;
 extern const struct xs_transport xs_local_transport;
+
+void xs_local_adopt_policy(void);
 
 #endif /* XS_TRANSPORT_H */

@@ -1,0 +1,62 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/*
+ * Between the XQueue API and the shims. Like engine.h, not a stable interface.
+ */
+#ifndef XS_HAL_H
+#define XS_HAL_H
+
+#include "engine.h"
+
+/**
+ * struct xs_hw - a runtime's queue that the program has made an HwQueue
+ * @handle: the runtime's name for it
+ * @device: the device that the program gave with it, or NULL
+ * @is_list: whether it is an immediate list of Level Zero
+ * @context: for the shim
+ */
+struct xs_hw {
+	void *handle;
+	void *device;
+	bool is_list;
+	void *context;
+};
+
+/**
+ * struct xs_hal - what the XQueue API needs from a shim
+ * @name: the runtime
+ * @extra_lanes: how many addresses after a handle also name streams of it
+ * @in_charge: optional: whether this shim is the one, of two with that @name
+ * @attach: optional: takes note of a queue, or returns false if it is none
+ * @detach: optional: undoes that
+ * @stream: optional: a reference to the stream whose commands callbacks are,
+ *	which it opens if need be; or NULL
+ * @close: makes an idle stream unscheduled, whose queue lives on
+ * @enter: optional: gets a new thread ready to submit to the queue
+ * @sync: waits for the queue, and tells whether that went well
+ * @interposes: out: whether the program's own calls go through the shim, which
+ *	they do not if the API had to load it
+ * @next: private to the API
+ */
+struct xs_hal {
+	const char *name;
+	u32 extra_lanes;
+	bool (*in_charge)(void);
+	bool (*attach)(struct xs_hw *hw);
+	void (*detach)(struct xs_hw *hw);
+	struct xs_stream *(*stream)(struct xs_hw *hw);
+	void (*close)(struct xs_stream *s);
+	void (*enter)(const struct xs_hw *hw);
+	bool (*sync)(const struct xs_hw *hw);
+	bool interposes;
+	struct xs_hal *next;
+};
+
+/* names.c */
+XS_EXPORT bool xs_is_named(void *handle);
+XS_EXPORT bool xs_wanted(void *handle);
+
+/* xqueue/ */
+XS_EXPORT void xs_hal_register(struct xs_hal *hal);
+XS_EXPORT void xs_hw_destroyed(void *handle);
+
+#endif /* XS_HAL_H */

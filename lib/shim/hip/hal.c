@@ -1,0 +1,40 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * HIP's streams as HwQueues.
+ */
+#include "hip.h"
+#include "lib/shim/hal.h"
+
+static bool attach(struct xs_hw *hw)
+{
+	return xs_hip_real(XS_hipGetStreamDeviceId) &&
+	       ASK(hipGetStreamDeviceId, hw->handle) >= 0;
+}
+
+static struct xs_stream *stream(struct xs_hw *hw)
+{
+	return xs_hip_stream(hw->handle);
+}
+
+static void enter(const struct xs_hw *hw)
+{
+	int device = CALL(hipGetStreamDeviceId, hw->handle);
+
+	CALL(hipSetDevice, device);
+}
+
+static bool wait_for(const struct xs_hw *hw)
+{
+	return !HAL_CALL(hipStreamSynchronize, hw->handle);
+}
+
+static struct xs_hal hal = {
+	.name = "hip",
+	.attach = attach,
+	.stream = stream,
+	.close = xs_held_close,
+	.enter = enter,
+	.sync = wait_for,
+};
+
+HAL_REGISTER(hal)

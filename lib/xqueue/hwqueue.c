@@ -1,0 +1,197 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * HwQueues: their lifetime, and finding one by either of its handles.
+ */
+#include <stdlib.h>
+
+#include "xqueue.h"
+
+struct xs_mutex xs_xq_lock;
+static struct xs_list queues = XS_LIST_INIT(queues);
+
+void xs_xqueues_forget(void)
+{
+	xs_xq_lock = (struct xs_mutex){};
+	xs_list_init(&queues);
+	xs_commands_forget();
+}
+
+static struct xs_hwq *find_locked(HwQueueHandle hwq)
+{
+	struct xs_hwq *q;
+
+	xs_list_for_each(q, &queues, link) {
+		if (xs_hwq_handle(q) == hwq)
+			return q;
+	}
+	return NULL;
+}
+
+/* A reference, or NULL if there is none such or its stream is gone. */
+struct xs_hwq *xs_hwq_get(HwQueueHandle hwq)
+{
+	struct xs_hwq *q;
+
+	xs_mutex_lock(&xs_xq_lock);
+	q = find_locked(hwq);
+	if (q && !q->gone)
+		q->refs++;
+	else
+		q = NULL;
+	xs_mutex_unlock(&xs_xq_lock);
+	return q;
+}
+
+/* Likewise. */
+struct xs_hwq *xs_xq_get(XQueueHandle xq)
+{
+	struct xs_hwq *q;
+
+	xs_mutex_lock(&xs_xq_lock);
+	xs_list_for_each(q, &queues, link) {
+		if (xq && q->xq == xq && !q->gone) {
+			q->refs++;
+			break;
+		}
+	}
+	xs_mutex_unlock(&xs_xq_lock);
+	return q;
+}
+
+void xs_hwq_put(struct xs_hwq *q)
+{
+	bool last;
+
+	if (!q)
+		return;
+	xs_mutex_lock(&xs_xq_lock);
+	last = !--q->refs;
+	xs_mutex_unlock(&xs_xq_lock);
+	if (!last)
+		return;
+	if (q->hal->detach)
+		q->hal->detach(&q->hw);
+	free(q);
+}
+
+/* Returns what has to be put: @q if it is not needed, or what it replaces. */
+static struct xs_hwq *add(struct xs_hwq *q)
+{
+	struct xs_hwq *old;
+
+	xs_mutex_lock(&xs_xq_lock);
+	old = find_locked(xs_hwq_handle(q));
+	if (old && !old->gone) {
+		old = q;
+	} else {
+		if (old)
+			xs_list_del(&old->link);
+		xs_list_add_tail(&q->link, &queues);
+	}
+	xs_mutex_unlock(&xs_xq_lock);
+	return old;
+}
+
+/* A stream that is an HwQueue already stays as it is. */
+XResult xs_hwq_create(HwQueueHandle *hwq, const struct xs_hal *hal,
+		      struct xs_hw hw)
+{
+	struct xs_hwq *q = calloc(1, sizeof(*q));
+
+	if (!q)
+		return kXSchedErrorUnknown;
+	if (hal->attach && !hal->attach(&hw)) {
+		free(q);
+		return kXSchedErrorHardware;
+	}
+	q->hal = hal;
+	q->hw = hw;
+	q->name.handle = hw.handle;
+	q->name.nr_lanes = 1 + hal->extra_lanes;
+	q->refs = 1;
+	xs_list_init(&q->name.link);
+	xs_list_init(&q->commands);
+
+	*hwq = xs_hwq_handle(q);
+	xs_watch_forks();
+	xs_hwq_put(add(q));
+	return kXSchedSuccess;
+}
+
+XResult HwQueueDestroy(HwQueueHandle hwq)
+{
+	XResult result = kXSchedSuccess;
+	struct xs_hwq *q;
+
+	xs_mutex_lock(&xs_xq_lock);
+	q = find_locked(hwq);
+	if (!q)
+		result = kXSchedErrorNotFound;
+	else if (q->xq)
+		result = kXSchedErrorNotAllowed;
+	else
+		xs_list_del(&q->link);
+	xs_mutex_unlock(&xs_xq_lock);
+	if (!result)
+		xs_hwq_put(q);
+	return result;
+}
+
+/* Ends an XQueue whose stream has gone before it. Tells whether it was one. */
+bool xs_xq_destroy_orphan(XQueueHandle xq)
+{
+	struct xs_hwq *q;
+
+	xs_mutex_lock(&xs_xq_lock);
+	xs_list_for_each(q, &queues, link) {
+		if (xq && q->xq == xq && q->gone) {
+			q->xq = 0;
+			break;
+		}
+	}
+	xs_mutex_unlock(&xs_xq_lock);
+	return q;
+}
+
+/**
+ * xs_hw_destroyed() - the program is about to destroy a runtime's queue
+ * @handle: the queue, whose successor at that address must not get its hints
+ *
+ * Nothing could resume it later, so it is resumed now, and its callbacks run.
+ */
+void xs_hw_destroyed(void *handle)
+{
+	struct xs_hwq *q;
+
+	/* Most programs have none, and are spared the lock. */
+	if (READ_ONCE(queues.next) == &queues)
+		return;
+	q = xs_hwq_get((uintptr_t)handle);
+	if (!q)
+		return;
+
+	xs_mutex_lock(&xs_xq_lock);
+	q->ending = true;
+	xs_mutex_unlock(&xs_xq_lock);
+	xs_xq_unblock(q);
+
+	xs_mutex_lock(&xs_xq_lock);
+	xs_launcher_wait_locked(q, q->submitted);
+	q->gone = true;
+	xs_name_del(&q->name, false);
+	xs_cond_broadcast(&q->changed);
+	xs_mutex_unlock(&xs_xq_lock);
+	xs_hwq_put(q);
+}
+
+XResult HwQueueSynchronize(HwQueueHandle hwq)
+{
+	struct xs_hwq *q = xs_hwq_get(hwq);
+	bool synced;
+
+	if (!q)
+		return kXSchedErrorNotFound;
+	synced = q->hal->sync(&q->hw);
+	xs_hwq_put(q);
+	return synced ? kXSchedSuccess : kXSchedErrorHardware;
+}

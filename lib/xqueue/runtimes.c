@@ -1,0 +1,161 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * The calls that make each runtime's streams HwQueues. A shim does the work. If
+ * none is preloaded, one is loaded privately, where it interposes nothing.
+ */
+#include <dlfcn.h>
+#include <stdio.h>
+
+#include "lib/include/xsched/ascend/hal.h"
+#include "lib/include/xsched/corex/hal.h"
+#include "lib/include/xsched/cuda/hal.h"
+#include "lib/include/xsched/cudla/hal.h"
+#include "lib/include/xsched/hip/hal.h"
+#include "lib/include/xsched/levelzero/hal.h"
+#include "lib/include/xsched/opencl/hal.h"
+#include "lib/include/xsched/vpi/hal.h"
+#include "xqueue.h"
+
+/* CUDA and HIP name their default streams by the numbers up to this. */
+#define LAST_DEFAULT_STREAM 2
+
+/* Atomic. Shims are never unloaded. */
+static struct xs_hal *hals;
+static __thread bool loading;
+
+/* For a shim's constructor. The loader runs one at a time. */
+void xs_hal_register(struct xs_hal *hal)
+{
+	hal->interposes = !loading;
+	hal->next = READ_ONCE(hals);
+	/* Pairs with the acquire in find(). */
+	smp_store_release(&hals, hal);
+}
+
+static const struct xs_hal *find(const char *name)
+{
+	/* Pairs with the release in xs_hal_register(). */
+	const struct xs_hal *hal = smp_load_acquire(&hals);
+
+	while (hal && (strcmp(hal->name, name) != 0 ||
+		       (hal->in_charge && !hal->in_charge())))
+		hal = hal->next;
+	return hal;
+}
+
+static const struct xs_hal *bring_in(const char *name, const char *shim)
+{
+	char path[64];
+
+	snprintf(path, sizeof(path), "$ORIGIN/libshim%s.so", shim);
+	loading = true;
+	if (!dlopen(path, RTLD_NOW | RTLD_LOCAL))
+		xs_warn("cannot load libshim%s.so: %s", shim, dlerror());
+	loading = false;
+	return find(name);
+}
+
+static XResult create(HwQueueHandle *hwq, const char *name, const char *shim,
+		      struct xs_hw hw)
+{
+	const struct xs_hal *hal;
+
+	if (!hwq || !hw.handle)
+		return kXSchedErrorInvalidValue;
+	hal = find(name) ?: bring_in(name, shim);
+	return hal ? xs_hwq_create(hwq, hal, hw) : kXSchedErrorNotSupported;
+}
+
+/* A default stream means something else to each thread or context. */
+static XResult create_stream(HwQueueHandle *hwq, const char *name,
+			     const char *shim, void *stream)
+{
+	if (hwq && (uintptr_t)stream <= LAST_DEFAULT_STREAM)
+		return kXSchedErrorNotSupported;
+	return create(hwq, name, shim, (struct xs_hw){ .handle = stream });
+}
+
+static XResult get_cuda(HwQueueHandle *hwq, void *stream)
+{
+	const struct xs_hal *hal = find("cuda");
+	struct xs_hwq *q = xs_hwq_get((uintptr_t)stream);
+	bool known = q;
+
+	xs_hwq_put(q);
+	if (hwq && (uintptr_t)stream > LAST_DEFAULT_STREAM && !known &&
+	    !(hal && xs_hal_is_automatic(hal)))
+		return kXSchedErrorNotFound;
+	return create_stream(hwq, "cuda", "cuda", stream);
+}
+
+XResult CudaQueueCreate(HwQueueHandle *hwq, CUstream stream)
+{
+	return create_stream(hwq, "cuda", "cuda", stream);
+}
+
+XResult CudaQueueGet(HwQueueHandle *hwq, CUstream stream)
+{
+	return get_cuda(hwq, stream);
+}
+
+XResult CorexQueueCreate(HwQueueHandle *hwq, cudaStream_t stream)
+{
+	return create_stream(hwq, "cuda", "corex", stream);
+}
+
+XResult CorexQueueGet(HwQueueHandle *hwq, cudaStream_t stream)
+{
+	return get_cuda(hwq, stream);
+}
+
+XResult CudlaQueueCreate(HwQueueHandle *hwq, cudaStream_t stream)
+{
+	return create_stream(hwq, "cudla", "cudla", stream);
+}
+
+XResult HipQueueCreate(HwQueueHandle *hwq, struct ihipStream_t *stream)
+{
+	return create_stream(hwq, "hip", "hip", stream);
+}
+
+XResult AclQueueCreate(HwQueueHandle *hwq, aclrtStream stream)
+{
+	return create_stream(hwq, "ascend", "ascend", stream);
+}
+
+XResult OclQueueCreate(HwQueueHandle *hwq, cl_command_queue queue)
+{
+	return create(hwq, "opencl", "opencl",
+		      (struct xs_hw){ .handle = queue });
+}
+
+XResult VpiQueueCreate(HwQueueHandle *hwq, VPIStream stream)
+{
+	return create(hwq, "vpi", "vpi", (struct xs_hw){ .handle = stream });
+}
+
+static XResult create_ze(HwQueueHandle *hwq, void *device, void *handle,
+			 bool is_list)
+{
+	struct xs_hw hw = {
+		.handle = handle,
+		.device = device,
+		.is_list = is_list,
+	};
+
+	if (!device)
+		return kXSchedErrorInvalidValue;
+	return create(hwq, "levelzero", "levelzero", hw);
+}
+
+XResult ZeQueueCreate(HwQueueHandle *hwq, ze_device_handle_t device,
+		      ze_command_queue_handle_t queue)
+{
+	return create_ze(hwq, device, queue, false);
+}
+
+XResult ZeListreate(HwQueueHandle *hwq, ze_device_handle_t device,
+		    ze_command_list_handle_t list)
+{
+	return create_ze(hwq, device, list, true);
+}

@@ -1,0 +1,145 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * The lifetime of an XQueue.
+ */
+#include "xqueue.h"
+
+/* Under xs_xq_lock. */
+static XQueueHandle last_xq;
+
+/* Whether the shim schedules queues that nobody has named. */
+bool xs_hal_is_automatic(const struct xs_hal *hal)
+{
+	return hal->interposes && xs_connect();
+}
+
+/* With a @level of 0, the queue keeps the one that it has. */
+static XQueueHandle create(struct xs_hwq *q, s64 level, bool blocking)
+{
+	XQueueHandle xq;
+	bool is_new;
+
+	xs_connect_named();
+	xs_mutex_lock(&xs_xq_lock);
+	while (q->ending && !q->gone)
+		xs_cond_wait(&q->changed, &xs_xq_lock, U64_MAX);
+	is_new = !q->xq && !q->gone;
+	if (is_new) {
+		q->xq = ++last_xq;
+		q->blocking = blocking;
+		q->suspended = false;
+		q->uncounted = 0;
+		q->error = kXSchedSuccess;
+		xs_name_add(&q->name);
+		if (level)
+			xs_xq_set(q, XSCHED_HINT_LEVEL, level);
+	}
+	xq = q->gone ? 0 : q->xq;
+	xs_mutex_unlock(&xs_xq_lock);
+
+	if (is_new && q->hal->stream)
+		xs_stream_put(q->hal->stream(&q->hw));
+	return xq;
+}
+
+XResult XQueueCreate(XQueueHandle *xq, HwQueueHandle hwq, int64_t level,
+		     int64_t flags)
+{
+	XQueueHandle made = 0;
+	struct xs_hwq *q;
+
+	if (!xq || level <= kPreemptLevelUnknown || level >= kPreemptLevelMax)
+		return kXSchedErrorInvalidValue;
+	q = xs_hwq_get(hwq);
+	if (q)
+		made = create(q, level, flags & kQueueCreateFlagBlockingSubmit);
+	xs_hwq_put(q);
+	if (!made)
+		return kXSchedErrorNotFound;
+	*xq = made;
+	return kXSchedSuccess;
+}
+
+XResult XQueueGet(XQueueHandle *xq, HwQueueHandle hwq)
+{
+	XQueueHandle found;
+	struct xs_hwq *q;
+
+	if (!xq)
+		return kXSchedErrorInvalidValue;
+	q = xs_hwq_get(hwq);
+	if (!q)
+		return kXSchedErrorNotFound;
+
+	xs_mutex_lock(&xs_xq_lock);
+	found = q->xq;
+	xs_mutex_unlock(&xs_xq_lock);
+	if (!found && xs_hal_is_automatic(q->hal))
+		found = create(q, 0, false);
+	xs_hwq_put(q);
+	if (!found)
+		return kXSchedErrorNotFound;
+	*xq = found;
+	return kXSchedSuccess;
+}
+
+static void close_stream(struct xs_stream *s, void *data)
+{
+	const struct xs_hwq *q = data;
+
+	q->hal->close(s);
+}
+
+/* Refuses further callbacks, and tells whether the device may have any. */
+static XResult begin_destroy(struct xs_hwq *q, bool *needs_sync)
+{
+	XResult result = kXSchedSuccess;
+
+	xs_mutex_lock(&xs_xq_lock);
+	if (q->ending || !q->xq)
+		result = kXSchedErrorNotFound;
+	else if (xs_is_launcher(q))
+		result = kXSchedErrorNotAllowed;
+	else
+		q->ending = true;
+	*needs_sync = q->synced != q->submitted;
+	xs_mutex_unlock(&xs_xq_lock);
+	return result;
+}
+
+static void destroy(struct xs_hwq *q, bool needs_sync)
+{
+	xs_xq_unblock(q);
+
+	/* With no shim to tell, the stream may have been destroyed already. */
+	if (needs_sync)
+		xs_xq_wait_all(q);
+	else
+		xs_xq_wait_streams(q);
+
+	xs_name_del(&q->name, true);
+	if (!xs_hal_is_automatic(q->hal))
+		xs_name_visit(&q->name, close_stream, q);
+
+	xs_mutex_lock(&xs_xq_lock);
+	q->xq = 0;
+	q->ending = false;
+	xs_cond_broadcast(&q->changed);
+	xs_mutex_unlock(&xs_xq_lock);
+}
+
+XResult XQueueDestroy(XQueueHandle xq)
+{
+	struct xs_hwq *q = xs_xq_get(xq);
+	bool needs_sync;
+	XResult result;
+
+	if (!q)
+		return xs_xq_destroy_orphan(xq) ? kXSchedSuccess :
+						  kXSchedErrorNotFound;
+	result = begin_destroy(q, &needs_sync);
+	if (!result)
+		destroy(q, needs_sync);
+	xs_hwq_put(q);
+	return result;
+}
