@@ -98,7 +98,8 @@ int main(void)
 	start(&workers[1], context, device);
 
 	for (int urgent = 0; urgent < 2; urgent++) {
-		struct worker *high = &workers[urgent], *low = &workers[!urgent];
+		struct worker *high = &workers[urgent],
+			      *low = &workers[!urgent];
 		cl_ulong high_end;
 
 		take_request(low, 0);

@@ -5,8 +5,7 @@
 #ifndef XS_SHIM_HAL_H
 #define XS_SHIM_HAL_H
 
-#include "args.h"
-#include "interpose.h"
+#include "held.h"
 #include "lib/hal.h"
 
 /* Calls the runtime's own function, or gives -1 if it has none such. */
@@ -16,6 +15,11 @@
 		int (*real_)(XS_PARAMS(__VA_ARGS__)) = xs_real(&symbol_); \
 		real_ ? real_(__VA_ARGS__) : -1;                          \
 	})
+
+static inline struct xs_stream *xs_hal_held_stream(struct xs_hw *hw)
+{
+	return xs_held_stream(hw->handle);
+}
 
 #define HAL_REGISTER(hal)                                           \
 	static __attribute__((constructor)) void hal_register(void) \

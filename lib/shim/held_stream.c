@@ -10,6 +10,7 @@
 #include <stdlib.h>
 
 #include "held.h"
+#include "lib/hal.h"
 
 #ifdef XS_PIN
 XS_PIN(pthread_key_create, "2.2.5");
@@ -137,7 +138,7 @@ struct xs_stream *xs_held_stream(void *stream)
 		return NULL;
 	name = name_of(stream);
 	s = xs_held_get(name);
-	if (s || !name || xs_note_get(&ignored, name, NULL) || !xs_connect())
+	if (s || !name || xs_note_get(&ignored, name, NULL) || !xs_wanted(name))
 		return s;
 	return runtime->open(stream, name);
 }
@@ -169,6 +170,7 @@ void xs_held_pause(struct xs_held_call *c, void *stream)
 /* The work that it has left goes on, still scheduled. */
 void xs_held_destroy_stream(struct xs_held_call *c, void *stream)
 {
+	xs_hw_destroyed(stream);
 	xs_held_unignore(stream);
 	c->stream = xs_held_get(stream);
 	if (c->stream)

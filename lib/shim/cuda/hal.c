@@ -14,11 +14,6 @@ static bool attach(struct xs_hw *hw)
 	return !err && hw->context;
 }
 
-static struct xs_stream *stream(struct xs_hw *hw)
-{
-	return xs_cu_stream(hw->handle);
-}
-
 static void enter(const struct xs_hw *hw)
 {
 	HAL_CALL(cuCtxSetCurrent, hw->context);
@@ -41,8 +36,8 @@ static struct xs_hal hal = {
 	.name = "cuda",
 	.in_charge = xs_cu_in_charge,
 	.attach = attach,
-	.stream = stream,
-	.close = xs_cu_close,
+	.stream = xs_hal_held_stream,
+	.close = xs_held_close,
 	.enter = enter,
 	.sync = wait_for,
 };

@@ -7,13 +7,8 @@
 
 static bool attach(struct xs_hw *hw)
 {
-	return xs_hip_real(XS_hipGetStreamDeviceId) &&
+	return xs_optional(XS_hipGetStreamDeviceId) &&
 	       ASK(hipGetStreamDeviceId, hw->handle) >= 0;
-}
-
-static struct xs_stream *stream(struct xs_hw *hw)
-{
-	return xs_hip_stream(hw->handle);
 }
 
 static void enter(const struct xs_hw *hw)
@@ -31,7 +26,7 @@ static bool wait_for(const struct xs_hw *hw)
 static struct xs_hal hal = {
 	.name = "hip",
 	.attach = attach,
-	.stream = stream,
+	.stream = xs_hal_held_stream,
 	.close = xs_held_close,
 	.enter = enter,
 	.sync = wait_for,

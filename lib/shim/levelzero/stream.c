@@ -4,14 +4,14 @@
  */
 #include <stdio.h>
 
-#include "levelzero.h"
+#include "hal.h"
 #include "uapi/xsched.h"
 
 /* Atomic: whether the program can append by ways that the shim does not see. */
 static bool unseen_appends;
 
 /* The loader's handles mean nothing to another process, so none is in a key. */
-static void device_key(void *device, char *key, size_t size)
+void xs_ze_device_key(void *device, char *key, size_t size)
 {
 	struct xs_ze_pci pci = { .stype = XS_ZE_PCI_PROPERTIES };
 
@@ -22,22 +22,32 @@ static void device_key(void *device, char *key, size_t size)
 			 pci.bus, pci.device, pci.function);
 }
 
-static void created(struct xs_held_call *held, int err)
+/* A reference, or NULL if the stream runs unscheduled. */
+struct xs_stream *xs_ze_open(struct xs_ze_stream *st)
 {
-	struct xs_ze_stream *st = &((struct xs_ze_call *)held)->made;
 	char key[XSCHED_KEY_SIZE];
 	struct xs_stream_desc desc = {
+		.handle = st->held.stream,
 		.context = st,
 		.key = key,
 		.callers_only = st->immediate && READ_ONCE(unseen_appends),
 	};
 
-	if (err || !xs_connect())
+	if (!xs_wanted(desc.handle))
+		return NULL;
+	xs_ze_device_key(st->device, key, sizeof(key));
+	return xs_held_open(&desc, sizeof(*st));
+}
+
+static void created(struct xs_held_call *held, int err)
+{
+	struct xs_ze_stream *st = &((struct xs_ze_call *)held)->made;
+
+	if (err)
 		return;
 	st->held.stream = *held->made;
-	desc.handle = *held->made;
-	device_key(st->device, key, sizeof(key));
-	held->stream = xs_held_open(&desc, sizeof(*st));
+	xs_ze_note_stream(st);
+	held->stream = xs_ze_open(st);
 }
 
 void xs_ze_create_stream(struct xs_ze_call *c, void *context, void *device,
@@ -67,6 +77,7 @@ void xs_ze_sync_list(struct xs_ze_call *c, void *list)
 /* The program has seen to it that its own work has ended, but not our marks. */
 void xs_ze_destroy(struct xs_ze_call *c, void *handle)
 {
+	xs_ze_unnote_stream(handle);
 	xs_ze_list_forget(handle);
 	xs_held_unignore(handle);
 	c->held.stream = xs_held_get(handle);

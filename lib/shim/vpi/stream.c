@@ -5,6 +5,7 @@
  */
 #include <assert.h>
 
+#include "lib/hal.h"
 #include "vpi.h"
 
 static const struct {
@@ -127,6 +128,7 @@ void vpiStreamDestroy(void *stream)
 
 	if (!REAL(vpiStreamDestroy))
 		return;
+	xs_hw_destroyed(stream);
 	for (size_t i = 0; i < NR_ENGINES; i++) {
 		xs_held_unignore(handle_of(stream, i));
 		lanes[i] = xs_held_get(handle_of(stream, i));

@@ -1,0 +1,104 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * Level Zero's queues and immediate lists as HwQueues. Marks need the context,
+ * which only the call that makes a queue tells. So the shim takes note of that,
+ * and a queue that it has not seen made is waited for instead of marked.
+ */
+#include "hal.h"
+#include "uapi/xsched.h"
+
+#define SYNCHRONOUS (1ULL << 32)
+
+/* For each stream, its context, and its ordinal with that flag. */
+static struct xs_notes made;
+
+void xs_ze_note_stream(const struct xs_ze_stream *st)
+{
+	struct xs_note note = { st->held.owner, st->ordinal };
+
+	if (st->synchronous)
+		note.number |= SYNCHRONOUS;
+	xs_note_put(&made, st->held.stream, note);
+}
+
+void xs_ze_unnote_stream(void *handle)
+{
+	xs_hw_destroyed(handle);
+	xs_note_take(&made, handle, NULL);
+}
+
+static bool wait_for(const struct xs_hw *hw)
+{
+	const u64 forever = U64_MAX;
+
+	if (hw->is_list)
+		return !HAL_CALL(zeCommandListHostSynchronize, hw->handle,
+				 forever);
+	return !HAL_CALL(zeCommandQueueSynchronize, hw->handle, forever);
+}
+
+static void *wait_instead(void *handle, void *hw)
+{
+	wait_for(hw);
+	return NULL;
+}
+
+static const struct xs_backend unmarked = { .mark = wait_instead };
+
+static struct xs_stream *open_unseen(struct xs_hw *hw)
+{
+	char key[XSCHED_KEY_SIZE];
+	struct xs_stream_desc desc = {
+		.backend = &unmarked,
+		.handle = hw->handle,
+		.context = hw,
+		.key = key,
+		.callers_only = true,
+	};
+
+	xs_ze_device_key(hw->device, key, sizeof(key));
+	xs_stream_open(&desc);
+	return xs_stream_get(&unmarked, hw->handle);
+}
+
+static struct xs_stream *open_seen(const struct xs_hw *hw, struct xs_note note)
+{
+	struct xs_ze_stream st = {
+		.held = { .stream = hw->handle, .owner = note.pointer },
+		.device = hw->device,
+		.ordinal = (u32)note.number,
+		.immediate = hw->is_list,
+		.synchronous = note.number & SYNCHRONOUS,
+		.submitting = PTHREAD_MUTEX_INITIALIZER,
+	};
+
+	return xs_ze_open(&st);
+}
+
+static struct xs_stream *stream(struct xs_hw *hw)
+{
+	struct xs_stream *s = xs_stream_get(NULL, hw->handle);
+	struct xs_note note;
+
+	if (s)
+		return s;
+	return xs_note_get(&made, hw->handle, &note) ? open_seen(hw, note) :
+						       open_unseen(hw);
+}
+
+static void close_stream(struct xs_stream *s)
+{
+	if (xs_stream_desc(s)->backend == &unmarked)
+		xs_stream_close(&unmarked, xs_stream_desc(s)->handle);
+	else
+		xs_held_close(s);
+}
+
+static struct xs_hal hal = {
+	.name = "levelzero",
+	.stream = stream,
+	.close = close_stream,
+	.sync = wait_for,
+};
+
+HAL_REGISTER(hal)
