@@ -1,0 +1,41 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * For the adapters whose streams are the runtime's own handles.
+ */
+#include "lib/include/xsched/ascend/hal.h"
+#include "lib/include/xsched/corex/hal.h"
+#include "lib/include/xsched/cuda/hal.h"
+#include "lib/include/xsched/hip/hal.h"
+#include "lib/include/xsched/opencl/hal.h"
+#include "lib/include/xsched/vpi/hal.h"
+#include "xqueue.h"
+
+static XResult create_or_get(HwQueueHandle *hwq, void *stream,
+			     typeof(CudaQueueCreate) create,
+			     typeof(CudaQueueGet) get)
+{
+	XResult known = get(hwq, stream);
+
+	MUST_EQ(create(hwq, NULL), kXSchedErrorNotSupported);
+	if (automatic)
+		return known;
+	CHECK(!known || known == kXSchedErrorNotFound);
+	return create(hwq, stream) ?: get(hwq, stream);
+}
+
+XResult hwqueue_create(HwQueueHandle *hwq, void *stream)
+{
+	if (runtime_is("cuda"))
+		return create_or_get(hwq, stream, CudaQueueCreate,
+				     CudaQueueGet);
+	if (runtime_is("corex"))
+		return create_or_get(hwq, stream, CorexQueueCreate,
+				     CorexQueueGet);
+	if (runtime_is("hip"))
+		return HipQueueCreate(hwq, stream);
+	if (runtime_is("ascend"))
+		return AclQueueCreate(hwq, stream);
+	if (runtime_is("vpi"))
+		return VpiQueueCreate(hwq, stream);
+	return OclQueueCreate(hwq, stream);
+}

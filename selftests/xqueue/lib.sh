@@ -1,0 +1,18 @@
+# SPDX-License-Identifier: GPL-2.0-only OR MIT
+# shellcheck shell=bash disable=SC2154 # $build is from cli/lib.sh
+#
+# What the tests of the XQueue API share.
+
+# A program may have the shim for all its streams, for named ones, or not.
+# shellcheck disable=SC2034 # for the tests
+ways=(all named unshimmed)
+
+# cases RUNTIME WAY [CASE]
+cases()
+{
+	local settings=()
+
+	[[ $2 = unshimmed ]] || settings+=(LD_PRELOAD="$build/lib/libshim$1.so")
+	[[ $2 != named ]] || settings+=(XSCHED_AUTO_XQUEUE=OFF)
+	timeout 200 env "${settings[@]}" "$build/selftests/xqueue/$1" "${@:3}"
+}
