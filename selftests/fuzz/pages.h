@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+#ifndef SELFTESTS_FUZZ_PAGES_H
+#define SELFTESTS_FUZZ_PAGES_H
+
+#include <stdbool.h>
+
+/* Fails with a negative errno. */
+int pages_watch(void);
+/* Ends the watch. False too if the caller got no control page at all. */
+bool pages_are_freed(void);
+
+#endif /* SELFTESTS_FUZZ_PAGES_H */
