@@ -9,6 +9,7 @@ GUEST_TESTS :=
 GUEST_TESTS_ALL_KERNELS :=
 SLOW_NATIVE_TESTS :=
 SLOW_GUEST_TESTS :=
+DEBUG_TESTS :=
 
 XSCHED_CACHE ?= $(HOME)/.cache/xsched
 KSELFTEST ?= $(XSCHED_CACHE)/linux/tools/testing/selftests
@@ -29,16 +30,30 @@ include $(wildcard selftests/*/build.mk)
 .PHONY: selftests
 selftests: all $(SELFTEST_PROGS)
 
-ALL_GUEST_TESTS = $(GUEST_TESTS) $(GUEST_TESTS_ALL_KERNELS) \
-	$(if $(FULL),$(SLOW_GUEST_TESTS))
-ALL_TESTS = $(addprefix 6.12:,$(ALL_GUEST_TESTS)) \
-	$(addprefix 6.1:,$(GUEST_TESTS_ALL_KERNELS)) \
-	$(addprefix native:,$(NATIVE_TESTS) $(if $(FULL),$(SLOW_NATIVE_TESTS)))
+QUICK_GUEST_TESTS = $(GUEST_TESTS) $(GUEST_TESTS_ALL_KERNELS)
+MODULE_FOLDERS := bpf fuzz kmod policy telemetry vaccel
+MODULE_TESTS = $(foreach test,$(QUICK_GUEST_TESTS),$(if $(filter \
+	$(MODULE_FOLDERS),$(notdir $(patsubst %/,%,$(dir $(test))))),$(test)))
 
-.PHONY: test test-full
-test: FULL :=
-test-full: FULL := 1
-test test-full: setup-test
+# What each target runs, as PLACE:TEST.
+test_RUNS = $(addprefix 6.12:,$(QUICK_GUEST_TESTS)) \
+	$(addprefix 6.1:,$(GUEST_TESTS_ALL_KERNELS)) \
+	$(addprefix native:,$(NATIVE_TESTS))
+test-debug_RUNS = $(addprefix debug:,$(DEBUG_TESTS) $(MODULE_TESTS))
+test-full_RUNS = $(test_RUNS) $(addprefix 6.12:,$(SLOW_GUEST_TESTS)) \
+	$(addprefix native:,$(SLOW_NATIVE_TESTS)) \
+	$(addprefix rt:,$(QUICK_GUEST_TESTS)) \
+	$(addprefix debug:,$(DEBUG_TESTS) $(QUICK_GUEST_TESTS))
+
+.PHONY: test test-debug test-full coverage
+test: setup-test
+test-debug: setup-test setup-debug
+test-full: setup-test-full setup-debug setup-rt
+test test-debug test-full:
 	@$(MAKE) --no-print-directory \
 		$(if $(filter -j%,$(MAKEFLAGS)),,-j$$(nproc)) selftests
-	@O='$(O)' selftests/run --match '$(value TESTS)' $(ALL_TESTS)
+	@rm -rf $(O)/coverage
+	@O='$(O)' selftests/run --match '$(value TESTS)' $($@_RUNS)
+
+coverage: test-debug
+	@O='$(O)' tools/vm/coverage

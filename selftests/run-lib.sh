@@ -20,3 +20,19 @@ test_dir()
 
 	echo "$logs/$1/${name//\//-}"
 }
+
+# time_limit SECONDS TEST...: as in kselftest, a line timeout=SECONDS in the file
+# "settings" of a test's folder gives it longer. Prints the longest.
+time_limit()
+{
+	local longest=$1 test name value
+
+	for test in "${@:2}"; do
+		[[ $test != *selftests/* ]] || test=selftests/${test##*selftests/}
+		[ -f "${test%/*}/settings" ] || continue
+		while IFS='=' read -r name value; do
+			[[ $name != timeout || $value -le $longest ]] || longest=$value
+		done <"${test%/*}/settings"
+	done
+	echo "$longest"
+}

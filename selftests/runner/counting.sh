@@ -38,6 +38,14 @@ leftovers_end()
 	totals 0 1 0 0 "native:$O/t" && flock -w 60 "$O/lock" true
 }
 
+settings_give_longer()
+{
+	mkdir "$O/long"
+	program long/t "sleep 2; printf '1..1\nok 1\n'"
+	echo timeout=600 >"$O/long/settings"
+	totals 0 1 0 0 --timeout 1 "native:$O/long/t"
+}
+
 program good "printf '1..2\nok 1\nok 2\n'"
 program bad "printf '1..1\nnot ok 1\n'"
 program slow "exec sleep 600"
@@ -49,6 +57,7 @@ tap_check "an empty subset" totals 1 0 0 0 --match '^none' "${both[@]}"
 tap_check "a missing program" totals 1 0 1 0 "native:$O/missing"
 tap_check "a time-out" totals 1 0 1 0 --timeout 1 "native:$O/slow"
 tap_check "the time-out is named" grep -q "slow: timed out" "$O/output"
+tap_check "a folder's settings give its tests longer" settings_give_longer
 tap_check "leftover processes end" leftovers_end
 tap_check "an unknown place" exits 2 selftests/run "5.4:$O/good"
 tap_check "an unknown kernel" exits 125 tools/vm/run --kernel 5.4 -- true

@@ -9,7 +9,9 @@ cache=$(realpath -m "${XSCHED_CACHE:-$HOME/.cache/xsched}")
 out=$(cd "$top" && realpath -m "${O:-build}")
 PATH=$PATH:/usr/sbin:/sbin
 
+# The stock kernels, and with them those that only check the module harder.
 kernels=(6.12 6.1)
+all_kernels=("${kernels[@]}" rt debug)
 # What the kernel prints when it has found a fault in itself.
 kernel_splat='WARNING:|BUG:|kernel BUG|Oops|UBSAN:|Call Trace:|Kernel panic'
 
@@ -26,8 +28,8 @@ die()
 
 check_kernel()
 {
-	[[ " ${kernels[*]} " == *" $1 "* ]] ||
-		die "no kernel '$1': choose from ${kernels[*]}"
+	[[ " ${all_kernels[*]} " == *" $1 "* ]] ||
+		die "no kernel '$1': choose from ${all_kernels[*]}"
 }
 
 check_count()
