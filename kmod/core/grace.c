@@ -28,7 +28,12 @@ void xs_grace_begin(struct xs_queue *q)
 	u64 grace = xs_knob_ns(rq, XS_KNOB_GRACE_US) >> q->grace_shift;
 
 	q->idle_at = xs_now(rq);
-	if (q->state == XSCHED_STATE_GRANTED && xs_queue_is_envied(q) && grace)
+	/* One that has drained to idle is probably about to submit again. */
+	if (q->state == XSCHED_STATE_DRAINING)
+		rq->domain->expects_until =
+			xs_now(rq) + xs_knob_ns(rq, XS_KNOB_TIMESLICE_US);
+	if (q->state == XSCHED_STATE_GRANTED && grace &&
+	    (xs_queue_is_envied(q) || xs_now(rq) < rq->domain->expects_until))
 		xs_timer_arm(xs_clock_of(rq), &q->grace, xs_now(rq) + grace);
 }
 

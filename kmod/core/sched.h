@@ -68,6 +68,7 @@ struct xs_host_ops {
  * @lingering: those that have XSCHED_GRANT_LINGER
  * @nr_queues: how many there are
  * @nr_blocked: how many compete and are not granted
+ * @expects_until: up to this time, grace is given as if a queue were blocked
  * @gang_mark: scratch space for gang.c
  */
 struct xs_domain {
@@ -78,6 +79,7 @@ struct xs_domain {
 	struct xs_list lingering;
 	u32 nr_queues;
 	u32 nr_blocked;
+	u64 expects_until;
 	u64 gang_mark;
 };
 

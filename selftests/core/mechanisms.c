@@ -108,6 +108,23 @@ TEST(unused_grace_shrinks_and_a_quick_return_restores_it)
 	}
 }
 
+TEST(grace_also_keeps_out_a_queue_that_has_only_just_run_dry)
+{
+	struct sim_device *dev = sim_device("hpf");
+	struct sim_queue *low = sim_queue(dev, 0), *high = sim_queue(dev, 1);
+
+	low->command_ns = 500 * US;
+	high->command_ns = 200 * US;
+	sim_submit(low, 1);
+	sim_run(100 * US);
+	sim_submit(high, 1);
+	sim_run(610 * US);
+	EXPECT_STATE(low, IDLE);
+	EXPECT_EQ(1, high->completed);
+	sim_submit(low, 1);
+	EXPECT_STATE(low, WAITING);
+}
+
 TEST(there_is_no_grace_while_nobody_waits)
 {
 	struct sim_queue *q = sim_submit(sim_queue(sim_device("hpf"), 0), 1);

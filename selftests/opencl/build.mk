@@ -35,5 +35,5 @@ SELFTEST_PROGS += $(ocl_linked) $(ocl_unlinked)
 NATIVE_TESTS += $(addprefix selftests/opencl/,binaries.sh loader.sh \
 	piglit-local.sh reference.sh)
 GUEST_TESTS += $(ocl_out)/run-cases \
-	$(addprefix selftests/opencl/,clients.sh ffmpeg.sh piglit.sh)
-SLOW_GUEST_TESTS += selftests/opencl/ffmpeg-chain.sh
+	$(addprefix selftests/opencl/,clients.sh ffmpeg.sh)
+SLOW_GUEST_TESTS += $(addprefix selftests/opencl/,ffmpeg-chain.sh piglit.sh)

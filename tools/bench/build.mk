@@ -14,14 +14,19 @@ $(O)/bench/workload: LDLIBS += -lOpenCL
 $(O)/bench/workload: $(call objects,$(addprefix tools/bench/,workload host tasks))
 	$(link)
 
+$(O)/bench/libworker.so: $(call objects,tools/bench/worker)
+	$(link) -shared
+
 # Tables leave out the fields that do not apply.
 $(O)/obj/tools/bench/%.o: WARNINGS += -Wno-missing-field-initializers
 
-.PHONY: bench-programs bench demo
-bench-programs: $(BENCH_PROGS)
+.PHONY: bench-programs bench bench-real demo
+bench-programs: $(BENCH_PROGS) $(O)/bench/libworker.so
 
-bench_in_guest = O=$(O) tools/vm/run --counted --timeout 3600 -- \
+in_counted_guest = O=$(O) tools/vm/run --counted --timeout 3600 -- \
 	tools/bench/in-guest $(O)
+bench_in_guest = $(in_counted_guest) $(O)/bench/bench \
+	--where 'in a QEMU guest with one instruction-counted CPU'
 # These reach the shell through the environment, so any quoting survives.
 bench_columns = $(if $(OTHER),--other "$$OTHER") \
 	$(if $(OTHER_DAEMON),--daemon "$$OTHER_DAEMON") \
@@ -34,6 +39,11 @@ bench: setup-bench
 	@$(bench_in_guest) --json=$(O)/bench/results.json $(bench_columns) \
 		$(CASES)
 	@tools/plot/results $(O)/bench/results.json $(O)/bench
+
+bench-real: setup-bench-real
+	@$(MAKE) -s all bench-programs
+	@tools/bench/real-programs $(O) --compile
+	@$(in_counted_guest) tools/bench/real-programs $(O)
 
 demo: setup-demo
 	@$(MAKE) -s all $(BENCH_PROGS)

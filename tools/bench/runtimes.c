@@ -19,6 +19,7 @@ char *const *runtime_choose(const char *name)
 {
 	static char *const names[] = { "latency", "stream", "empty", NULL };
 
+	setup.runtime = name;
 	setup.workload =
 		format("\"$BENCH_DIR/../selftests/runtimes/%s-workload\"",
 		       name);

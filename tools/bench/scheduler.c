@@ -134,12 +134,15 @@ char *scheduler_companion(const struct bench_case *c, const struct column *col)
 char *scheduler_prefix(const struct bench_case *c, const struct column *col,
 		       const struct tenant *t)
 {
+	/* That shim is loaded only on request. */
+	bool corex = setup.runtime && !strcmp(setup.runtime, "corex");
 	char *text;
 
 	if (col->kind == OTHER)
 		text = with_policy(col->prefix, c);
 	else
-		text = format("exec %s run%s%s%s%s%s --", XSCHED_COMMAND,
+		text = format("exec %s run%s%s%s%s%s%s --", XSCHED_COMMAND,
+			      corex ? " --shim corex" : "",
 			      t->priority ? " --priority {priority}" : "",
 			      t->share ? " --share {share}" : "",
 			      t->level ? " --level {level}" : "",

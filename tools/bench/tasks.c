@@ -127,8 +127,10 @@ static void run(const struct task_ops *ops)
 static void report(void)
 {
 	for (unsigned int i = 0; i < tasks_run; i++)
-		printf("\n@task %" PRId64 " %" PRId64 " %" PRId64 " %" PRId64 "\n",
-		       times[i].due, times[i].start, times[i].end, times[i].queued);
+		printf("\n@task %" PRId64 " %" PRId64 " %" PRId64 " %" PRId64
+		       "\n",
+		       times[i].due, times[i].start, times[i].end,
+		       times[i].queued);
 	printf("\n@done\n");
 }
 
