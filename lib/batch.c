@@ -85,6 +85,7 @@ void xs_batch_close(struct xs_stream *s)
 		xs_window_remove(s, b);
 	}
 	s->open = NULL;
+	s->linger.resting = false;
 	b->roomy_size = 0;
 	b->watch_due = true;
 	xs_batch_settle(s, b);

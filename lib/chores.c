@@ -81,7 +81,8 @@ static bool must_seal(const struct xs_stream *s)
 	if (!b || !b->launched || b->nr_calls ||
 	    (b->in_window && s->window.batches > 1))
 		return false;
-	return !xs_expects_wait(s) || xs_poll_is_urgent(s);
+	return !xs_expects_wait(s) || xs_poll_is_urgent(s) ||
+	       (s->linger.resting && !xs_lingers(s));
 }
 
 static void decide(struct xs_stream *s)

@@ -133,6 +133,7 @@ struct xs_window {
  * @until: the tick up to which it may linger, or 0
  * @waited: whether the program has waited for it since @resumed
  * @unwatched: whether its first batch since then counts on another such wait
+ * @resting: whether that wait has come, and left the batch open and empty
  */
 struct xs_linger {
 	u64 streak;
@@ -140,6 +141,7 @@ struct xs_linger {
 	u64 until;
 	bool waited;
 	bool unwatched;
+	bool resting;
 };
 
 /**
@@ -299,6 +301,12 @@ static inline bool xs_expects_wait(const struct xs_stream *s)
 	return xs_is_polled(s) || (s->linger.unwatched && xs_lingers(s));
 }
 
+/* Whether any of its work waits for an event from elsewhere. */
+static inline bool xs_has_needs(const struct xs_stream *s)
+{
+	return !xs_list_empty(&s->needs) || !xs_list_empty(&s->new_needs);
+}
+
 static inline struct xs_batch *xs_head(const struct xs_stream *s)
 {
 	return xs_list_first(&s->batches, struct xs_batch, link);
@@ -348,6 +356,7 @@ void xs_launch(struct xs_stream *s);
 
 /* linger.c */
 void xs_linger_resume(struct xs_stream *s, u64 now);
+bool xs_linger_rest(struct xs_stream *s);
 
 /* chores.c */
 void xs_advance(struct xs_stream *s);

@@ -39,6 +39,33 @@ void xs_linger_resume(struct xs_stream *s, u64 now)
 	/* A task that rings is also watched, which keeps the estimates true. */
 	l->unwatched = s->busy && l->waited && l->until;
 	l->waited = false;
+	l->resting = false;
 	if (!s->busy)
 		renew(s, now);
+}
+
+/*
+ * All the stream's work has finished. If that was an unwatched batch, empties
+ * it for the next task, which is much cheaper than a new one. Tells if it did.
+ */
+bool xs_linger_rest(struct xs_stream *s)
+{
+	struct xs_batch *b = s->open;
+
+	if (!s->linger.unwatched || !b || !b->in_window || b->nr_calls ||
+	    b->gate || !xs_list_empty(&b->events) || xs_has_needs(s) ||
+	    !xs_lingers(s))
+		return false;
+	if (s->linger.resting)
+		return true;
+
+	s->finished_commands += b->nr_commands;
+	b->nr_commands = 0;
+	b->cost_ns = 0;
+	b->unmarked = false;
+	s->window.commands = 0;
+	s->window.ns = 0;
+	s->window.moved = xs_clock_ns();
+	s->linger.resting = true;
+	return true;
 }

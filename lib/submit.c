@@ -149,16 +149,12 @@ static inline void take_part(struct xs_stream *s, struct xs_batch *b,
 	resize(s, b, 1, call->cost);
 }
 
-/* See watch_batch(). */
-static bool may_fail_early(const struct xs_stream *s)
-{
-	return !xs_list_empty(&s->needs) || !xs_list_empty(&s->new_needs);
-}
-
 static noinline bool enter_slowly(struct xs_stream *s, struct xs_call *call)
 {
 	struct xs_batch *b = s->open;
 
+	if (s->linger.resting)
+		xs_linger_resume(s, xs_clock_ns());
 	if (!joins_open_batch(s, call->cost))
 		b = next_batch(s, call->cost);
 	if (!b) {
@@ -171,7 +167,8 @@ static noinline bool enter_slowly(struct xs_stream *s, struct xs_call *call)
 	take_part(s, b, call);
 	if (!b->launched)
 		restrain(s, call);
-	call->wants_event = (call->gate && may_fail_early(s)) ||
+	/* A command that may fail behind its gate needs one: see watch_batch(). */
+	call->wants_event = (call->gate && xs_has_needs(s)) ||
 			    s->desc.unordered || call->blocking ||
 			    (is_alone(s, b) && !xs_expects_wait(s)) ||
 			    !fits(s, b, call->cost);
@@ -269,6 +266,14 @@ static noinline void leave_slowly(struct xs_stream *s, struct xs_call *call,
 	xs_stream_put(s);
 }
 
+/* Whether a batch needs nothing done when a plain command has joined it. */
+static inline bool stays_open(const struct xs_stream *s,
+			      const struct xs_batch *b)
+{
+	return b->roomy_size || (s->linger.unwatched && b == s->open &&
+				 !s->desc.callers_only && xs_lingers(s));
+}
+
 /**
  * xs_leave() - finish what xs_enter() began
  * @s: the stream
@@ -282,7 +287,7 @@ void xs_leave(struct xs_stream *s, struct xs_call *call, bool accepted,
 	in_call = false;
 
 	xs_mutex_lock(&s->lock);
-	if (event || !accepted || !call->batch->roomy_size || s->nr_queued) {
+	if (event || !accepted || !stays_open(s, call->batch) || s->nr_queued) {
 		leave_slowly(s, call, accepted, event);
 		return;
 	}

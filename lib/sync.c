@@ -49,6 +49,10 @@ void xs_sync_end(struct xs_stream *s, u64 ticket)
 	xs_mutex_lock(&s->lock);
 	s->linger.waited = true;
 	/* Another thread may have submitted since the wait began. */
+	if (s->ticket < ticket && xs_linger_rest(s)) {
+		xs_mutex_unlock(&s->lock);
+		return;
+	}
 	if (s->ticket < ticket && !has_calls(s))
 		assume_finished(s);
 	else
