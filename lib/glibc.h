@@ -31,8 +31,11 @@ XS_PIN(dlopen, "2.2.5");
 XS_PIN(dlvsym, "2.2.5");
 XS_PIN(pthread_create, "2.2.5");
 XS_PIN(pthread_detach, "2.2.5");
+XS_PIN(pthread_getspecific, "2.2.5");
+XS_PIN(pthread_key_create, "2.2.5");
 XS_PIN(pthread_once, "2.2.5");
 XS_PIN(pthread_setname_np, "2.12");
+XS_PIN(pthread_setspecific, "2.2.5");
 XS_PIN(pthread_sigmask, "2.2.5");
 #endif
 
