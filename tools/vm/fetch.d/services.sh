@@ -23,6 +23,12 @@ fetch_podman()
 
 fetch_slurm()
 {
+	local name
+
 	unpack "$1" slurmctld slurmd slurm-client slurm-wlm-basic-plugins \
 		munge libmunge2
+	# As update-alternatives would.
+	for name in slurmctld slurmd slurmstepd; do
+		ln -s $name-wlm "$1/usr/sbin/$name"
+	done
 }
