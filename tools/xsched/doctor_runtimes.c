@@ -15,6 +15,7 @@
 #include "shims.h"
 
 #define PROBE_SECONDS 30
+#define MAJOR_MAX 12
 
 const struct runtime runtimes[] = {
 	{ "opencl", "libOpenCL.so.1", "XSCHED_OPENCL_LIB" },
@@ -63,6 +64,19 @@ static bool loads(const char *library, char answer[PATH_MAX])
 	return !status;
 }
 
+/* A name with no version may come only with the runtime's headers. */
+static bool any_version_loads(const char *soname, char answer[PATH_MAX])
+{
+	bool versioned = strstr(soname, ".so."), found = loads(soname, answer);
+	char name[NAME_MAX];
+
+	for (int major = MAJOR_MAX; major && !versioned && !found; major--) {
+		snprintf(name, sizeof(name), "%s.%d", soname, major);
+		found = loads(name, answer);
+	}
+	return found;
+}
+
 /* Returns whether programs that use @runtime can be scheduled. */
 static bool check_runtime(const struct runtime *runtime, const char *dir)
 {
@@ -80,7 +94,8 @@ static bool check_runtime(const struct runtime *runtime, const char *dir)
 	}
 
 	is_named = xs_settings_path(runtime->variable, named, sizeof(named));
-	if (loads(is_named ? named : runtime->soname, answer)) {
+	if (is_named ? loads(named, answer) :
+		       any_version_loads(runtime->soname, answer)) {
 		finding(has_shim ? VERDICT_OK : VERDICT_NOTE, name, "%s, %s",
 			answer, has_shim ? "with its shim" : "with no shim");
 		if (!has_shim)
