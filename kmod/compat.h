@@ -61,6 +61,13 @@ xs_hrtimer_setup(struct hrtimer *timer,
 #define kthread_run_worker kthread_create_worker
 #endif
 
+/* A module needs BTF of its own to register struct_ops, and 6.12's exports. */
+#if LINUX_VERSION_CODE >= KERNEL_VERSION(6, 12, 0) &&             \
+	defined(CONFIG_BPF_SYSCALL) && defined(CONFIG_BPF_JIT) && \
+	defined(CONFIG_DEBUG_INFO_BTF_MODULES)
+#define XS_HAVE_STRUCT_OPS
+#endif
+
 #ifndef __uninitialized
 #define __uninitialized
 #endif

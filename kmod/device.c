@@ -71,6 +71,8 @@ static struct xs_device *device_make(const char *key)
 
 	strscpy(device->key, key, sizeof(device->key));
 	xs_rq_init(&device->rq, &xs_sched, xs_default_policy);
+	device->builtin = xs_default_builtin;
+	xs_guard_reset(&device->guard);
 	device_initialize(&device->dev);
 	device_set_pm_not_required(&device->dev);
 	device->dev.class = &xs_class;
@@ -110,6 +112,8 @@ static void device_remove_if_unused(struct xs_device *device)
 
 	xs_lock();
 	device->dead = !device->pinned;
+	if (device->dead)
+		xs_guard_reset(&device->guard);
 	xs_unlock();
 	if (!device->dead)
 		return;
@@ -171,6 +175,38 @@ int xs_device_unpin(const char *key)
 	}
 	mutex_unlock(&xs_mutex);
 	return err;
+}
+
+/* Under xs_lock(). */
+void xs_device_set_policy(struct xs_device *device,
+			  const struct xs_policy *policy,
+			  enum xsched_reason reason)
+{
+	if (reason != XSCHED_REASON_EJECT)
+		device->ejection.fault = XSCHED_FAULT_NONE;
+	if (policy == device->rq.policy)
+		return;
+
+	if (!policy->loaded)
+		device->builtin = policy;
+	xs_guard_reset(&device->guard);
+	xs_rq_switch_policy(&device->rq, policy, reason);
+}
+
+/* Each device that has @policy goes back to its last built-in one. */
+void xs_devices_drop_policy(const struct xs_policy *policy)
+{
+	struct xs_device *device;
+
+	lockdep_assert_held(&xs_mutex);
+
+	list_for_each_entry(device, &devices, link) {
+		xs_lock();
+		if (device->rq.policy == policy)
+			xs_device_set_policy(device, device->builtin,
+					     XSCHED_REASON_POLICY);
+		xs_unlock();
+	}
 }
 
 /* Applies a cgroup's new settings. */

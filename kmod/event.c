@@ -132,6 +132,7 @@ static noinline void report(struct xs_rq *rq, struct xs_queue *q,
 		strscpy(event.policy.name, rq->policy->name,
 			XS_POLICY_NAME_SIZE);
 		memcpy(event.policy.key, device->key, XSCHED_KEY_SIZE);
+		event.policy.fault = device->ejection.fault;
 	}
 
 	trace(&event);

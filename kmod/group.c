@@ -108,6 +108,7 @@ static void group_start(struct xs_kgroup *group)
 	if (group->key.kind > GROUP_PROCESS) {
 		cgroup_get(group->key.scope);
 		group->core.vclock = group->vclock;
+		group->core.id = cgroup_id(group->key.scope);
 	}
 
 	xs_lock();

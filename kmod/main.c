@@ -2,18 +2,10 @@
 /*
  * xsched: preemptive scheduling for accelerators. Parameters, load and unload.
  */
-#define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
-
 #include <linux/miscdevice.h>
 #include <linux/module.h>
 
 #include "module.h"
-
-const struct xs_policy *xs_default_policy;
-
-static char *default_policy = "hpf";
-module_param(default_policy, charp, 0444);
-MODULE_PARM_DESC(default_policy, "Policy of a new device (default: hpf)");
 
 /* Under xs_mutex. */
 int xs_user_priority_max;
@@ -51,26 +43,9 @@ static struct miscdevice xs_misc = {
 	.mode = 0666,
 };
 
-static void __init refuse_policy(void)
-{
-	char names[128] = "";
-	int len = 0;
-
-	for (unsigned int i = 0; xs_policy_name(i); i++)
-		len += scnprintf(names + len, sizeof(names) - len, " %s",
-				 xs_policy_name(i));
-	pr_err("default_policy \"%s\" is none of:%s\n", default_policy, names);
-}
-
 static int __init xs_init(void)
 {
 	int err;
-
-	xs_default_policy = xs_policy_find(default_policy);
-	if (!xs_default_policy) {
-		refuse_policy();
-		return -EINVAL;
-	}
 
 	xs_lock_init();
 	err = xs_netlink_init();
@@ -84,6 +59,8 @@ static int __init xs_init(void)
 	err = misc_register(&xs_misc);
 	if (err)
 		goto err_sysfs;
+
+	xs_bpf_init();
 	return 0;
 
 err_sysfs:

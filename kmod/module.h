@@ -12,6 +12,7 @@
 
 #include "kmod/core/gang.h"
 #include "kmod/policy/policy.h"
+#include "uapi/xsched_bpf.h"
 
 /**
  * DOC: Locking
@@ -22,6 +23,9 @@
  * and device files in sysfs take only xs_lock(), and a granted queue neither.
  * What both locks cover is written under both, and read under either.
  *
+ * A BPF policy runs only under xs_lock(). It is loaded and unloaded under both
+ * locks, and before it is freed every device gives it up under xs_lock().
+ *
  * No user memory is touched under either lock. The control pages are the
  * kernel's own, and are only mapped by the client.
  */
@@ -30,12 +34,41 @@ extern struct xs_sched xs_sched;
 
 #define XS_MAX_DEVICES 1024
 #define XS_NR_SLOTS 16384
+#define XS_POLICY_NAME_SIZE 28
 
 enum xs_resource {
 	XS_RESOURCE_CLIENTS,
 	XS_RESOURCE_QUEUES,
 	XS_RESOURCE_DEVICES,
 	XS_NR_RESOURCES
+};
+
+/**
+ * struct xs_guard - watches a device's BPF policy; xs_lock()
+ * @timer: looks for starving queues, or ejects the policy after a fault
+ * @tenure: counts the device's policies, from 1
+ * @slowness: rises with each slow call, and falls with each quick one
+ * @fault: the first that the policy has committed
+ * @culprit: the id of the queue at which it did
+ */
+struct xs_guard {
+	struct xs_timer timer;
+	u64 tenure;
+	int slowness;
+	enum xsched_fault fault;
+	u32 culprit;
+};
+
+/**
+ * struct xs_ejection - why a device has lost its BPF policy
+ * @fault: XSCHED_FAULT_NONE unless it has, and nobody has set another since
+ * @queue: the id of the queue at which that showed
+ * @policy: the name of the policy
+ */
+struct xs_ejection {
+	enum xsched_fault fault;
+	u32 queue;
+	char policy[XS_POLICY_NAME_SIZE];
 };
 
 /**
@@ -48,6 +81,9 @@ enum xs_resource {
  * @pinned: whether root wants it kept with no queue; xs_lock()
  * @dead: whether it is being removed; xs_lock()
  * @rq: its run queue; xs_lock()
+ * @builtin: the last built-in policy that it had; xs_lock()
+ * @guard: see there
+ * @ejection: see there; xs_lock()
  */
 struct xs_device {
 	struct device dev;
@@ -58,6 +94,9 @@ struct xs_device {
 	bool pinned;
 	bool dead;
 	struct xs_rq rq;
+	const struct xs_policy *builtin;
+	struct xs_guard guard;
+	struct xs_ejection ejection;
 };
 
 /**
@@ -133,6 +172,22 @@ struct xs_client {
 };
 
 /**
+ * struct xs_bpf_queue - a queue under a BPF policy; xs_lock()
+ * @view: all that the policy sees of it
+ * @tenure: the &xs_guard.tenure of the policy that @view is for
+ * @slice_end: the device time at which to rank it again, or 0
+ * @timer_at: the time at which to, or 0
+ * @bounded: whether its ceiling has lowered the level that it was given
+ */
+struct xs_bpf_queue {
+	struct xsched_bpf_queue view;
+	u64 tenure;
+	u64 slice_end;
+	u64 timer_at;
+	bool bounded;
+};
+
+/**
  * struct xs_kqueue - a queue, with what ties it to the kernel
  * @core: the queue; xs_lock()
  * @client: its client
@@ -148,6 +203,7 @@ struct xs_client {
  * @binding: to a driver's stream, or NULL; both locks
  * @tally: its client's use of the device, or NULL
  * @waits: its wait histogram; xs_lock()
+ * @bpf: see there
  */
 struct xs_kqueue {
 	struct xs_queue core;
@@ -164,6 +220,7 @@ struct xs_kqueue {
 	struct xpusched_binding *binding;
 	struct xs_tally *tally;
 	u64 waits[XSCHED_WAIT_BUCKETS];
+	struct xs_bpf_queue bpf;
 };
 
 /**
@@ -179,7 +236,6 @@ struct xs_viewer {
 };
 
 /* main.c */
-extern const struct xs_policy *xs_default_policy;
 extern int xs_user_priority_max;
 
 /* lock.c */
@@ -188,6 +244,12 @@ void xs_unlock(void);
 void xs_client_wake(struct xs_client *client);
 void xs_lock_init(void);
 void xs_lock_exit(void);
+
+/* bpf/ */
+const char *xs_fault_name(enum xsched_fault fault);
+void xs_guard_reset(struct xs_guard *guard);
+const struct xs_policy *xs_bpf_policy_at(unsigned int index);
+void xs_bpf_init(void);
 
 /* cgroup.c */
 struct cgroup *xs_cgroup_of(struct task_struct *task);
@@ -216,6 +278,10 @@ void xs_device_put(struct xs_device *device);
 struct xs_device *xs_device_next(unsigned long index);
 int xs_device_pin(const char *key);
 int xs_device_unpin(const char *key);
+void xs_device_set_policy(struct xs_device *device,
+			  const struct xs_policy *policy,
+			  enum xsched_reason reason);
+void xs_devices_drop_policy(const struct xs_policy *policy);
 void xs_devices_refresh_locked(struct cgroup *cgroup);
 void xs_devices_exit(void);
 
@@ -260,6 +326,12 @@ long xs_ioctl(struct file *file, unsigned int cmd, unsigned long arg);
 int xs_netlink_init(void);
 void xs_netlink_exit(void);
 
+/* policies.c */
+extern const struct xs_policy *xs_default_policy, *xs_default_builtin;
+const struct xs_policy *xs_policy_lookup(const char *name);
+int xs_policies_list(char *buf, size_t size);
+void xs_default_policy_drop(const struct xs_policy *policy);
+
 /* process.c */
 bool xs_caller_privileged(void);
 int xs_process_attach(struct xs_client *client);
@@ -292,6 +364,7 @@ void xs_kqueue_refresh_locked(struct xs_kqueue *kq);
 
 /* sysfs.c */
 extern struct class xs_class;
+bool xs_copy_word(char word[XSCHED_KEY_SIZE], const char *buf);
 int xs_sysfs_init(void);
 void xs_sysfs_exit(void);
 

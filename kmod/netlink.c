@@ -66,6 +66,12 @@ static bool end_part(struct sk_buff *skb, void *header, bool full)
 	return !full;
 }
 
+static bool put_ejection(struct sk_buff *skb, const struct xs_ejection *e)
+{
+	return nla_put_string(skb, XSCHED_A_DEVICE_EJECTED, e->policy) ||
+	       nla_put_u32(skb, XSCHED_A_DEVICE_FAULT, e->fault);
+}
+
 static bool put_device_part(struct sk_buff *skb, struct netlink_callback *cb,
 			    struct xs_device *device)
 {
@@ -81,7 +87,8 @@ static bool put_device_part(struct sk_buff *skb, struct netlink_callback *cb,
 	xs_lock();
 	full = full ||
 	       nla_put_string(skb, XSCHED_A_DEVICE_POLICY, rq->policy->name) ||
-	       xs_put_u64(skb, XSCHED_A_DEVICE_TIME_NS, xs_sched.clock.now);
+	       xs_put_u64(skb, XSCHED_A_DEVICE_TIME_NS, xs_sched.clock.now) ||
+	       (device->ejection.fault && put_ejection(skb, &device->ejection));
 	for (int i = 0; !full && i < XS_NR_KNOBS; i++)
 		full = nla_put_u32(skb, knob_attrs[i], rq->knob[i]);
 	for (int i = 0; !full && i < XS_NR_COUNTERS; i++)

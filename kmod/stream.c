@@ -95,7 +95,10 @@ static bool put_details(struct sk_buff *skb, const struct xs_event *e)
 	case XSCHED_EVENT_POLICY:
 		return nla_put_string(skb, XSCHED_A_EVENT_POLICY,
 				      e->policy.name) ||
-		       nla_put_string(skb, XSCHED_A_EVENT_KEY, e->policy.key);
+		       nla_put_string(skb, XSCHED_A_EVENT_KEY, e->policy.key) ||
+		       (e->policy.fault &&
+			nla_put_u32(skb, XSCHED_A_EVENT_FAULT,
+				    e->policy.fault));
 	default:
 		return false;
 	}

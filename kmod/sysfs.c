@@ -21,7 +21,7 @@ static unsigned int index_of(struct device_attribute *attr)
 }
 
 /* Copies what was written, less any space around it, and pads it with zeros. */
-static bool copy_word(char word[XSCHED_KEY_SIZE], const char *buf)
+bool xs_copy_word(char word[XSCHED_KEY_SIZE], const char *buf)
 {
 	size_t len;
 
@@ -57,22 +57,41 @@ static ssize_t policy_store(struct device *dev, struct device_attribute *attr,
 	struct xs_device *device = to_device(dev);
 	const struct xs_policy *policy;
 	char name[XSCHED_KEY_SIZE];
-	ssize_t ret = -ENODEV;
+	ssize_t ret = count;
 
-	policy = copy_word(name, buf) ? xs_policy_find(name) : NULL;
-	if (!policy)
+	if (!xs_copy_word(name, buf))
 		return -EINVAL;
 
 	xs_lock();
-	if (!device->dead) {
-		xs_rq_set_policy(&device->rq, policy);
+	policy = strcasecmp(name, "builtin") ? xs_policy_lookup(name) :
+					       device->builtin;
+	if (!policy) {
+		ret = -EINVAL;
+	} else if (device->dead) {
+		ret = -ENODEV;
+	} else {
+		xs_device_set_policy(device, policy, XSCHED_REASON_POLICY);
 		device->pinned = true;
-		ret = count;
 	}
 	xs_unlock();
 	return ret;
 }
 static DEVICE_ATTR_RW(policy);
+
+static ssize_t ejected_show(struct device *dev, struct device_attribute *attr,
+			    char *buf)
+{
+	struct xs_ejection ejection;
+
+	xs_lock();
+	ejection = to_device(dev)->ejection;
+	xs_unlock();
+	if (!ejection.fault)
+		return sysfs_emit(buf, "\n");
+	return sysfs_emit(buf, "%s %s %u\n", ejection.policy,
+			  xs_fault_name(ejection.fault), ejection.queue);
+}
+static DEVICE_ATTR_RO(ejected);
 
 static ssize_t knob_show(struct device *dev, struct device_attribute *attr,
 			 char *buf)
@@ -93,7 +112,7 @@ static ssize_t knob_store(struct device *dev, struct device_attribute *attr,
 	u32 value;
 	int err;
 
-	err = copy_word(word, buf) ? kstrtou32(word, 10, &value) : -EINVAL;
+	err = xs_copy_word(word, buf) ? kstrtou32(word, 10, &value) : -EINVAL;
 	if (err)
 		return err;
 
@@ -128,6 +147,7 @@ static ssize_t counter_show(struct device *dev, struct device_attribute *attr,
 static struct attribute *device_attrs[] = {
 	&dev_attr_key.attr,
 	&dev_attr_policy.attr,
+	&dev_attr_ejected.attr,
 	KNOB(timeslice_us, XS_KNOB_TIMESLICE_US),
 	KNOB(preempt_us, XS_KNOB_PREEMPT_US),
 	KNOB(grace_us, XS_KNOB_GRACE_US),
@@ -149,7 +169,7 @@ static ssize_t store_key(int (*act)(const char *key), const char *buf,
 	char key[XSCHED_KEY_SIZE];
 	int err;
 
-	if (!copy_word(key, buf) || !xs_key_valid(key))
+	if (!xs_copy_word(key, buf) || !xs_key_valid(key))
 		return -EINVAL;
 	err = act(key);
 	return err ? err : count;
@@ -175,11 +195,11 @@ static ssize_t policies_show(XS_CLASS_CONST struct class *class,
 			     XS_CLASS_CONST struct class_attribute *attr,
 			     char *buf)
 {
-	int len = 0;
+	int len;
 
-	for (unsigned int i = 0; xs_policy_name(i); i++)
-		len += sysfs_emit_at(buf, len, "%s%c", xs_policy_name(i),
-				     xs_policy_name(i + 1) ? ' ' : '\n');
+	xs_lock();
+	len = xs_policies_list(buf, PAGE_SIZE);
+	xs_unlock();
 	return len;
 }
 static CLASS_ATTR_RO(policies);

@@ -6,8 +6,6 @@
 
 #include "module.h"
 
-#define XS_POLICY_NAME_SIZE 32
-
 /**
  * struct xs_event - an event, with no pointer to what it is about
  * @seq: its number in the stream
@@ -21,7 +19,7 @@
  * @preempted: the queue that was chosen instead, or 0, and its process
  * @created: the queue's user, the name of its process, and its device
  * @destroyed: the queue's totals
- * @policy: the new policy, and its device
+ * @policy: the new policy, its device, and the &enum xsched_fault of the old
  */
 struct xs_event {
 	u64 seq;
@@ -49,6 +47,7 @@ struct xs_event {
 		struct {
 			char name[XS_POLICY_NAME_SIZE];
 			char key[XSCHED_KEY_SIZE];
+			u32 fault;
 		} policy;
 	};
 };

@@ -27,6 +27,12 @@ TRACE_DEFINE_ENUM(XSCHED_REASON_CAP);
 TRACE_DEFINE_ENUM(XSCHED_REASON_FLOOR);
 TRACE_DEFINE_ENUM(XSCHED_REASON_POLICY);
 TRACE_DEFINE_ENUM(XSCHED_REASON_GANG);
+TRACE_DEFINE_ENUM(XSCHED_REASON_EJECT);
+
+TRACE_DEFINE_ENUM(XSCHED_FAULT_NONE);
+TRACE_DEFINE_ENUM(XSCHED_FAULT_NONSENSE);
+TRACE_DEFINE_ENUM(XSCHED_FAULT_STARVATION);
+TRACE_DEFINE_ENUM(XSCHED_FAULT_SLOWNESS);
 
 TRACE_DEFINE_ENUM(XSCHED_STATE_IDLE);
 TRACE_DEFINE_ENUM(XSCHED_STATE_WAITING);
@@ -47,7 +53,14 @@ TRACE_DEFINE_ENUM(XSCHED_STATE_STALLED);
 	{ XSCHED_REASON_CAP, "cap" }, \
 	{ XSCHED_REASON_FLOOR, "floor" }, \
 	{ XSCHED_REASON_POLICY, "policy" }, \
-	{ XSCHED_REASON_GANG, "gang" })
+	{ XSCHED_REASON_GANG, "gang" }, \
+	{ XSCHED_REASON_EJECT, "eject" })
+
+#define xs_show_fault(value) __print_symbolic(value, \
+	{ XSCHED_FAULT_NONE, "none" }, \
+	{ XSCHED_FAULT_NONSENSE, "nonsense" }, \
+	{ XSCHED_FAULT_STARVATION, "starvation" }, \
+	{ XSCHED_FAULT_SLOWNESS, "slowness" })
 
 #define xs_show_state(value) __print_symbolic(value, \
 	{ XSCHED_STATE_IDLE, "idle" }, \
@@ -138,14 +151,17 @@ TRACE_EVENT(xsched_policy,
 	    TP_ARGS(event),
 	    TP_STRUCT__entry(__field(u32, device)
 			     __array(char, key, XSCHED_KEY_SIZE)
-			     __array(char, policy, XS_POLICY_NAME_SIZE)),
+			     __array(char, policy, XS_POLICY_NAME_SIZE)
+			     __field(u32, fault)),
 	    TP_fast_assign(__entry->device = event->device;
+			   __entry->fault = event->policy.fault;
 			   memcpy(__entry->key, event->policy.key,
 				  sizeof(__entry->key));
 			   memcpy(__entry->policy, event->policy.name,
 				  sizeof(__entry->policy));),
-	    TP_printk("device=%u key=%s policy=%s", __entry->device,
-		      __entry->key, __entry->policy));
+	    TP_printk("device=%u key=%s policy=%s fault=%s", __entry->device,
+		      __entry->key, __entry->policy,
+		      xs_show_fault(__entry->fault)));
 
 #endif /* XS_TRACE_H */
 

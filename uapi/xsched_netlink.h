@@ -85,6 +85,7 @@ enum xsched_event {
  * @XSCHED_REASON_FLOOR: a starving queue's turn began or ended
  * @XSCHED_REASON_POLICY: the policy was changed
  * @XSCHED_REASON_GANG: a gang's turn ended, a rank joined, or one caught up
+ * @XSCHED_REASON_EJECT: a BPF policy was ejected
  */
 enum xsched_reason {
 	XSCHED_REASON_OPEN,
@@ -100,6 +101,21 @@ enum xsched_reason {
 	XSCHED_REASON_FLOOR,
 	XSCHED_REASON_POLICY,
 	XSCHED_REASON_GANG,
+	XSCHED_REASON_EJECT,
+};
+
+/**
+ * enum xsched_fault - why a BPF policy was ejected
+ * @XSCHED_FAULT_NONE: it was not
+ * @XSCHED_FAULT_NONSENSE: it gave a queue a level, order or time out of range
+ * @XSCHED_FAULT_STARVATION: it passed a ready queue over for its whole time-out
+ * @XSCHED_FAULT_SLOWNESS: its callbacks kept taking more than a timer tick
+ */
+enum xsched_fault {
+	XSCHED_FAULT_NONE,
+	XSCHED_FAULT_NONSENSE,
+	XSCHED_FAULT_STARVATION,
+	XSCHED_FAULT_SLOWNESS,
 };
 
 /**
@@ -141,6 +157,9 @@ enum xsched_cmd {
  * @XSCHED_A_DEVICE_GRANTS: u64
  * @XSCHED_A_DEVICE_PREEMPTIONS: u64
  * @XSCHED_A_DEVICE_STALLS: u64
+ * @XSCHED_A_DEVICE_EJECTED: string, from an ejection until a policy is next
+ *	set: the BPF policy that the device lost
+ * @XSCHED_A_DEVICE_FAULT: u32, likewise: its &enum xsched_fault
  */
 enum xsched_device_attr {
 	XSCHED_A_DEVICE_PAD = 1,
@@ -159,6 +178,8 @@ enum xsched_device_attr {
 	XSCHED_A_DEVICE_GRANTS,
 	XSCHED_A_DEVICE_PREEMPTIONS,
 	XSCHED_A_DEVICE_STALLS,
+	XSCHED_A_DEVICE_EJECTED,
+	XSCHED_A_DEVICE_FAULT,
 
 	/* private: */
 	__XSCHED_A_DEVICE_MAX,
@@ -259,6 +280,8 @@ enum xsched_stream_attr {
  * @XSCHED_A_EVENT_POLICY: string, in policy events: the new policy
  * @XSCHED_A_EVENT_DEVICE_NS: u64, in destroyed events: the queue's device time
  * @XSCHED_A_EVENT_WAIT_NS: u64, in destroyed events: its time spent waiting
+ * @XSCHED_A_EVENT_FAULT: u32, in the policy event of an ejection: the old
+ *	policy's &enum xsched_fault
  */
 enum xsched_event_attr {
 	XSCHED_A_EVENT_PAD = 1,
@@ -278,6 +301,7 @@ enum xsched_event_attr {
 	XSCHED_A_EVENT_POLICY,
 	XSCHED_A_EVENT_DEVICE_NS,
 	XSCHED_A_EVENT_WAIT_NS,
+	XSCHED_A_EVENT_FAULT,
 
 	/* private: */
 	__XSCHED_A_EVENT_MAX,

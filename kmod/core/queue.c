@@ -23,6 +23,12 @@ static void derive_priority(struct xs_queue *q)
 		max(q->effective, xs_queue_bounded(q, XSCHED_HINT_PRIORITY));
 }
 
+static void tell(struct xs_queue *q, void (*hook)(struct xs_queue *q))
+{
+	if (hook)
+		hook(q);
+}
+
 /* Enters the domain and the tree that the device's policy calls for. */
 void xs_queue_join(struct xs_queue *q)
 {
@@ -94,6 +100,8 @@ void xs_queue_remove(struct xs_queue *q)
 	u64 peers = xs_peers_summary(rq->domain);
 
 	rq->sched->reason = XSCHED_REASON_CLOSE;
+	if (xs_queue_has_work(q))
+		tell(q, rq->policy->idle);
 	q->completed = q->submitted;
 	xs_timer_cancel(xs_clock_of(rq), &q->grace);
 	xs_queue_requeue(q);
@@ -119,6 +127,7 @@ static void reconsider(struct xs_queue *q)
 	xs_peers_del(q);
 	derive_priority(q);
 	xs_peers_add(q);
+	tell(q, rq->policy->hinted);
 	xs_queue_requeue(q);
 	xs_sched_commit(rq->sched);
 	xs_peers_republish(rq->domain, peers);
@@ -181,6 +190,13 @@ static void become_ready(struct xs_queue *q)
 	xs_event(rq, q, XSCHED_EVENT_READY,
 		 q->state == XSCHED_STATE_IDLE ? XSCHED_STATE_WAITING :
 						 q->state);
+	tell(q, rq->policy->ready);
+}
+
+static void become_idle(struct xs_queue *q)
+{
+	xs_grace_begin(q);
+	tell(q, q->rq->policy->idle);
 }
 
 /**
@@ -204,7 +220,7 @@ u32 xs_queue_doorbell(struct xs_queue *q, u64 submitted, u64 completed)
 	if (q->stalled && xs_watchdog_pardons(q))
 		q->stalled = false;
 	if (had_work && !xs_queue_has_work(q))
-		xs_grace_begin(q);
+		become_idle(q);
 	else if (!had_work && xs_queue_has_work(q))
 		become_ready(q);
 

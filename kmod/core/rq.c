@@ -93,7 +93,8 @@ static void forget_ranks(struct xs_queue *q)
 }
 
 /* A queue that both policies would run keeps its grant throughout. */
-void xs_rq_set_policy(struct xs_rq *rq, const struct xs_policy *policy)
+void xs_rq_switch_policy(struct xs_rq *rq, const struct xs_policy *policy,
+			 enum xsched_reason reason)
 {
 	struct xs_sched *sched = rq->sched;
 	u64 shared = xs_peers_summary(&sched->shared);
@@ -106,7 +107,7 @@ void xs_rq_set_policy(struct xs_rq *rq, const struct xs_policy *policy)
 		xs_queue_leave(q);
 	xs_timer_cancel(&sched->clock, &rq->turns.slice);
 	adopt_policy(rq, policy);
-	sched->reason = XSCHED_REASON_POLICY;
+	sched->reason = reason;
 	xs_event(rq, NULL, XSCHED_EVENT_POLICY, XSCHED_STATE_IDLE);
 
 	xs_list_for_each(q, &rq->queues, rq_link)
@@ -117,6 +118,11 @@ void xs_rq_set_policy(struct xs_rq *rq, const struct xs_policy *policy)
 		xs_cap_apply(q->process);
 	xs_sched_commit(sched);
 	xs_peers_republish(&sched->shared, shared);
+}
+
+void xs_rq_set_policy(struct xs_rq *rq, const struct xs_policy *policy)
+{
+	xs_rq_switch_policy(rq, policy, XSCHED_REASON_POLICY);
 }
 
 /* One of the queues that are chosen in the device's domain, or NULL. */

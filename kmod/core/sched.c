@@ -127,6 +127,8 @@ static void change_state(struct xs_queue *q, enum xsched_state to)
 		else
 			xs_timer_cancel(xs_clock_of(rq), &q->watchdog);
 		xs_account_holder(q, xs_state_holds(to));
+		if (rq->policy->released && !xs_state_holds(to))
+			rq->policy->released(q);
 	}
 	if (client_must_know(q, from))
 		rq->sched->ops->wake(q);

@@ -218,6 +218,7 @@ struct xs_cap {
  * @rq: the device; set by the host
  * @up: the group that it is part of, or NULL; set by the host
  * @vclock: for a group of groups; set by the host
+ * @id: for a group of groups, names its cgroup to a policy; set by the host
  * @node: its place in the tree, under policies that give it one
  * @link: in the @groups of @up
  * @groups: those that are part of it
@@ -231,6 +232,7 @@ struct xs_group {
 	struct xs_rq *rq;
 	struct xs_group *up;
 	struct xs_vclock *vclock;
+	u64 id;
 
 	struct xs_node node;
 	struct xs_list link;
@@ -350,6 +352,8 @@ u64 xs_sched_end(struct xs_sched *sched);
 void xs_rq_init(struct xs_rq *rq, struct xs_sched *sched,
 		const struct xs_policy *policy);
 int xs_rq_set_knob(struct xs_rq *rq, enum xs_knob knob, u32 value);
+void xs_rq_switch_policy(struct xs_rq *rq, const struct xs_policy *policy,
+			 enum xsched_reason reason);
 void xs_rq_set_policy(struct xs_rq *rq, const struct xs_policy *policy);
 struct xs_queue *xs_rq_leader(struct xs_rq *rq);
 u64 xs_rq_counter(struct xs_rq *rq, enum xs_counter counter);

@@ -56,6 +56,8 @@ tap_check "a runtime" offers 'run --shim ope' opencl
 tap_check "a switch" offers 'set --suspended ' 'off on'
 tap_check "a PID" offers "doctor $$" "$$*"
 tap_check "a file, after a short option" offers "trace -o $tmp/u" "$tmp/usr"
+tap_check "an action" offers 'bpf --device 0 l' 'list load'
+tap_check "and its file" offers "bpf load $tmp/u" "$tmp/usr"
 tap_check "nothing for a number" offers 'top --count ' ''
 tap_check "a program" offers 'run --priority -1 -- printen' printenv
 tap_check "whose own options are not ours" offers 'run printenv --pri' ''

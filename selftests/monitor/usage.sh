@@ -21,7 +21,7 @@ documented()
 	done < <(grep -o -- '--[a-z][a-z-]*' <<<"${out%Examples:*}")
 }
 
-for command in top monitor trace metrics doctor; do
+for command in top monitor trace metrics bpf doctor; do
 	tap_check "$command is documented" documented $command
 done
 

@@ -14,7 +14,7 @@ constants()
 		echo '#include "all.h"'
 		echo 'int main(void) {'
 		cc -E -P "$tmp/all.h" |
-			grep -oE '\<XSCHED_(A|CMD|EVENT|REASON|STATE)_\w+' |
+			grep -oE '\<XSCHED_(A|CMD|EVENT|REASON|STATE|FAULT)_\w+' |
 			sort -u | sed 's/.*/printf("& %d\\n", &);/'
 		printf '%s\n' 'printf("%s %d %s\n", XSCHED_FAMILY_NAME,' \
 			'XSCHED_FAMILY_VERSION, XSCHED_MCGRP_EVENTS); }'

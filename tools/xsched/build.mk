@@ -5,7 +5,9 @@
 # Under PREFIX: the link by which shims.c finds LIBDIR.
 LIBDIR_LINK := libexec/xsched/lib
 
-TOOL_OBJS := $(call objects,$(wildcard tools/xsched/*.c))
+# tools/bpf/build.mk has looked for libbpf.
+TOOL_OBJS := $(call objects,$(filter-out \
+	%/loader_$(if $(LIBBPF_LIBS),none,libbpf).c,$(wildcard tools/xsched/*.c)))
 SETTINGS_OBJS := $(call objects,lib/parse.c lib/settings.c) $(CORE_OBJS)
 
 PKG_CONFIG ?= pkg-config
@@ -15,8 +17,18 @@ TOOL_PACKAGES := json-c libnl-genl-3.0 ncursesw
 $(TOOL_OBJS): XS_CPPFLAGS += $(patsubst -I%,-isystem %, \
 	$(shell $(PKG_CONFIG) --cflags-only-I $(TOOL_PACKAGES)))
 
-$(O)/bin/xsched: $(TOOL_OBJS) $(SETTINGS_OBJS)
-	$(link) $$($(PKG_CONFIG) --libs $(TOOL_PACKAGES)) -ldl
+$(O)/obj/tools/xsched/loader_libbpf.o: XS_CPPFLAGS += $(LIBBPF_CPPFLAGS)
+
+# Has the command linked again when libbpf comes or goes.
+LIBBPF_STAMP := $(O)/obj/tools/xsched/libbpf.stamp
+ifneq ($(file <$(LIBBPF_STAMP)),libbpf: $(LIBBPF_LIBS))
+.PHONY: $(LIBBPF_STAMP)
+endif
+$(LIBBPF_STAMP):
+	@mkdir -p $(@D); echo 'libbpf: $(LIBBPF_LIBS)' >$@
+
+$(O)/bin/xsched: $(TOOL_OBJS) $(SETTINGS_OBJS) $(LIBBPF_STAMP)
+	$(link) $$($(PKG_CONFIG) --libs $(TOOL_PACKAGES)) $(LIBBPF_LIBS) -ldl
 
 .PHONY: install-tool
 all: $(O)/bin/xsched

@@ -36,6 +36,7 @@ struct command_option {
  * @letters: as for getopt(), the keys that are short options too; or NULL
  * @takes_hints: whether it also has an option for each hint
  * @takes_operands: whether anything may follow the options
+ * @takes_verb: whether its first word that is no option is kept in verb
  * @takes_subject: whether one word, kept in subject, may stand among them
  * @examples: indented lines for --help
  * @main: does the work and returns the exit status; argv[0] is @name
@@ -48,6 +49,7 @@ struct command {
 	const char *letters;
 	bool takes_hints;
 	bool takes_operands;
+	bool takes_verb;
 	bool takes_subject;
 	const char *examples;
 	int (*main)(int argc, char **argv);
@@ -57,7 +59,7 @@ struct command {
 extern const struct command run_command, list_command, set_command;
 extern const struct command policy_command, group_command, focus_command;
 extern const struct command top_command, monitor_command, trace_command;
-extern const struct command metrics_command, doctor_command;
+extern const struct command metrics_command, bpf_command, doctor_command;
 
 /* main.c: the subcommand being run, or NULL before it is known. */
 extern const struct command *current_command;
@@ -74,7 +76,7 @@ void *must(void *allocation);
 char *format_text(const char *format, ...) __printf(1, 2);
 
 /* options.c */
-extern const char *subject;
+extern const char *verb, *subject;
 int next_option(int argc, char **argv, struct xsched_hints *hints);
 __s64 option_number(const char *name, __s64 min, __s64 max);
 __s64 option_percent(const char *name, __s64 min, __s64 max);

@@ -14,6 +14,8 @@ _xsched_values()
 	ID) "$1" list | awk 'NR > 1 { print $1 }' ;;
 	KEY) cat "$class"/xpu*/key ;;
 	POLICY) cat "$class/policies" ;;
+	ACTION) "$1" bpf 2>&1 | _xsched_choices ;;
+	LOADED) grep -o 'bpf:[^ ]*' "$class/policies" | cut -d : -f 2 ;;
 	on) echo on off ;;
 	# A bad value is answered with the good ones.
 	EVENT) "$1" monitor --event '' 2>&1 | _xsched_choices ;;
@@ -46,6 +48,7 @@ _xsched_files()
 _xsched()
 {
 	local line=${COMP_LINE:0:COMP_POINT} words word help kind='' i operand=0
+	local action=ACTION
 	local -A kinds=()
 
 	read -ra words <<<"$line"
@@ -76,6 +79,8 @@ _xsched()
 			kind=${kinds[${words[i]}]-}
 		elif [[ ${words[1]} = run ]]; then
 			operand=$i
+		elif [[ $action = ACTION ]]; then
+			action=${words[i]}
 		fi
 	done
 	if [[ $operand = 0 && $word = --*=* ]]; then
@@ -87,7 +92,11 @@ _xsched()
 		doctor | focus) kind=PID ;;
 		policy) kind=POLICY ;;
 		group) kind=CGROUP ;;
-		bpf) kind=FILE ;;
+		esac
+		case ${words[1]},$action in
+		bpf,ACTION) kind=ACTION ;;
+		bpf,load) kind=FILE ;;
+		bpf,unload) kind=LOADED ;;
 		esac
 	elif [[ $operand != 0 ]]; then
 		kind=FILE

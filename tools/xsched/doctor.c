@@ -165,6 +165,11 @@ static void check_devices(const struct snapshot *snapshot)
 		if (d->stalls)
 			advise("if single commands run that long, raise /sys/class/xsched/%s/stall_ms",
 			       name);
+		if (!d->fault)
+			continue;
+		finding(VERDICT_NOTE, name, "%s was ejected for %s", d->ejected,
+			fault_name(d->fault));
+		advise("mend the policy, and load it again with 'xsched bpf load'");
 	}
 }
 

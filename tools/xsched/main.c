@@ -11,9 +11,10 @@
 
 /* In the order of --help. */
 static const struct command *const commands[] = {
-	&run_command,	&list_command,	  &set_command,	   &policy_command,
-	&group_command, &focus_command,	  &top_command,	   &monitor_command,
-	&trace_command, &metrics_command, &doctor_command, NULL,
+	&run_command,	&list_command,	  &set_command, &policy_command,
+	&group_command, &focus_command,	  &top_command, &monitor_command,
+	&trace_command, &metrics_command, &bpf_command, &doctor_command,
+	NULL,
 };
 
 const struct command *current_command;

@@ -65,7 +65,9 @@ static void print_event(const struct event *e)
 	}
 	printf(" (%s)", reason_name(e->reason));
 
-	if (e->type == XSCHED_EVENT_DESTROYED)
+	if (e->fault)
+		printf(" for %s", fault_name(e->fault));
+	else if (e->type == XSCHED_EVENT_DESTROYED)
 		printf(", held %s, waited %s", time_text(e->device_ns),
 		       time_text(e->wait_ns));
 	else if (was_timed(e) && e->time_ns - e->was.since_ns >= NSEC_PER_USEC)
@@ -109,6 +111,8 @@ static void put_event(const struct event *e)
 		json_put_number(line, "uid", e->uid);
 	if (e->type == XSCHED_EVENT_POLICY)
 		json_put_text(line, "policy", e->policy);
+	if (e->fault)
+		json_put_text(line, "fault", fault_name(e->fault));
 	if (e->type == XSCHED_EVENT_DESTROYED) {
 		json_put_number(line, "device_ns", e->device_ns);
 		json_put_number(line, "wait_ns", e->wait_ns);

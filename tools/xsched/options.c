@@ -16,7 +16,7 @@
 /* What getopt_long() returns for a word that is no option. */
 #define KEY_SUBJECT 1
 
-const char *subject;
+const char *verb, *subject;
 
 /* @letter is that of the short option, or 0. */
 static void print_option(int letter, const char *name, const char *value,
@@ -96,9 +96,12 @@ static void read_hint(const struct xs_hint_setting *row,
 
 static void read_subject(const char *word)
 {
-	if (subject || !current_command->takes_subject)
+	if (!verb && current_command->takes_verb)
+		verb = word;
+	else if (!subject && current_command->takes_subject)
+		subject = word;
+	else
 		usage_err("unexpected argument '%s'", xs_echo(word));
-	subject = word;
 }
 
 /**

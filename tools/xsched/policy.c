@@ -2,7 +2,6 @@
 /*
  * xsched policy: show or change how each device decides.
  */
-#include <errno.h>
 #include <string.h>
 
 #include "json_out.h"
@@ -42,62 +41,6 @@ static void check_policy(const char *name)
 			  xs_echo(name), names);
 	free(copy);
 	free(names);
-}
-
-static void check_permission(void)
-{
-	if (errno == EACCES || errno == EPERM || errno == EROFS)
-		cli_err("cannot write under %s: %m; changing a device needs root, outside any container",
-			SYSFS_CLASS);
-}
-
-static void create_device(const char *key)
-{
-	if (sysfs_write(NO_DEVICE, "create", *key ? key : "\n"))
-		return;
-	check_permission();
-	if (errno == EINVAL)
-		usage_err("bad value '%s' for --device: expected a number, or a key of 1 to 63 letters, digits and :._-/",
-			  xs_echo(key));
-	cli_err("cannot create the device '%s': %m", xs_echo(key));
-}
-
-/* Like sysfs_devices(), but only the one that @name names, if it is given. */
-static int *choose_devices(const char *name, bool create)
-{
-	int *devices;
-
-	if (!name)
-		return sysfs_devices();
-
-	devices = must(calloc(2, sizeof(*devices)));
-	devices[0] = sysfs_find_device(name);
-	devices[1] = NO_DEVICE;
-	if (*devices == NO_DEVICE && create &&
-	    sysfs_device_number(name) == NO_DEVICE) {
-		create_device(name);
-		*devices = sysfs_find_device(name);
-	}
-	if (*devices == NO_DEVICE)
-		cli_err("there is no device '%s'; see 'xsched policy'",
-			xs_echo(name));
-	return devices;
-}
-
-/* Returns on how many devices: one that has gone meanwhile is left out. */
-static int change(const int *devices, const char *file, const char *text)
-{
-	int count = 0;
-
-	for (const int *d = devices; text && *d != NO_DEVICE; d++) {
-		if (sysfs_write(*d, file, text)) {
-			count++;
-		} else if (errno != ENOENT && errno != ENODEV) {
-			check_permission();
-			cli_err("cannot set %s of xpu%d: %m", file, *d);
-		}
-	}
-	return count;
 }
 
 /* Adds the device to @table, or else to @array. */
@@ -181,9 +124,9 @@ static int policy_main(int argc, char **argv)
 		check_policy(subject);
 
 	changing = subject || floor;
-	devices = choose_devices(device, changing);
-	changes = change(devices, "policy", subject);
-	changes += change(devices, "floor_percent", floor);
+	devices = sysfs_choose(device, changing);
+	changes = sysfs_change(devices, "policy", subject);
+	changes += sysfs_change(devices, "floor_percent", floor);
 	if (changing && !changes)
 		cli_err("no device is in use; name one with --device KEY, or load the module with default_policy=NAME");
 

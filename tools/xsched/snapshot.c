@@ -26,6 +26,8 @@ static const struct field device_fields[] = {
 	DEVICE(GRANTS, grants),
 	DEVICE(PREEMPTIONS, preemptions),
 	DEVICE(STALLS, stalls),
+	TEXT_FIELD(XSCHED_A_DEVICE_EJECTED, struct device, ejected),
+	DEVICE(FAULT, fault),
 	{}
 };
 
@@ -194,6 +196,18 @@ void json_put_device(struct json_object *object, __u32 index, const char *key)
 	json_put_text(object, "key", key);
 }
 
+const char *fault_name(__u32 fault)
+{
+	static const char *const names[] = {
+		[XSCHED_FAULT_NONE] = "none",
+		[XSCHED_FAULT_NONSENSE] = "nonsense",
+		[XSCHED_FAULT_STARVATION] = "starvation",
+		[XSCHED_FAULT_SLOWNESS] = "slowness",
+	};
+
+	return fault <= XSCHED_FAULT_SLOWNESS ? names[fault] : "unknown";
+}
+
 struct json_object *describe_device(const struct device *device)
 {
 	struct json_object *object = must(json_object_new_object());
@@ -206,6 +220,10 @@ struct json_object *describe_device(const struct device *device)
 	json_put_number(object, "grants", device->grants);
 	json_put_number(object, "preemptions", device->preemptions);
 	json_put_number(object, "stalls", device->stalls);
+	if (device->fault) {
+		json_put_text(object, "ejected", device->ejected);
+		json_put_text(object, "fault", fault_name(device->fault));
+	}
 	return object;
 }
 

@@ -22,6 +22,8 @@ struct device {
 	__u64 grants;
 	__u64 preemptions;
 	__u64 stalls;
+	char ejected[POLICY_SIZE];
+	__u32 fault;
 };
 
 struct queue {
@@ -50,6 +52,7 @@ const char *user_name(__u32 uid);
 __u64 monotonic_ns(void);
 
 void json_put_device(struct json_object *object, __u32 index, const char *key);
+const char *fault_name(__u32 fault);
 struct json_object *describe_device(const struct device *device);
 struct json_object *describe_queue(const struct xsched_info *info);
 

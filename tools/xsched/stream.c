@@ -45,6 +45,7 @@ static const struct field event_fields[] = {
 	EVENT(UID, uid),
 	EVENT(DEVICE_NS, device_ns),
 	EVENT(WAIT_NS, wait_ns),
+	EVENT(FAULT, fault),
 	TEXT_FIELD(XSCHED_A_EVENT_COMM, struct event, queue.comm),
 	TEXT_FIELD(XSCHED_A_EVENT_KEY, struct event, key),
 	TEXT_FIELD(XSCHED_A_EVENT_POLICY, struct event, policy),
@@ -92,9 +93,10 @@ const char *reason_name(__u32 reason)
 		[XSCHED_REASON_FLOOR] = "floor",
 		[XSCHED_REASON_POLICY] = "policy",
 		[XSCHED_REASON_GANG] = "gang",
+		[XSCHED_REASON_EJECT] = "eject",
 	};
 
-	return reason <= XSCHED_REASON_GANG ? names[reason] : "unknown";
+	return reason <= XSCHED_REASON_EJECT ? names[reason] : "unknown";
 }
 
 void json_put_preemptor(struct json_object *object, const struct party *by)

@@ -61,6 +61,7 @@ struct event {
 	__u32 device;
 	__u32 state;
 	__u32 uid;
+	__u32 fault;
 	struct party queue;
 	struct party by;
 	char key[XSCHED_KEY_SIZE];

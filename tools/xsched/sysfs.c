@@ -14,11 +14,17 @@
 #include "module.h"
 #include "sysfs.h"
 
+/* In place of the N of xpuN: the module's parameters. */
+#define PARAMETERS (-2)
+
 static int open_file(int device, const char *file, int mode)
 {
 	char path[PATH_MAX];
 
-	if (device == NO_DEVICE)
+	if (device == PARAMETERS)
+		snprintf(path, sizeof(path), "/sys/module/xsched/parameters/%s",
+			 file);
+	else if (device == NO_DEVICE)
 		snprintf(path, sizeof(path), SYSFS_CLASS "/%s", file);
 	else
 		snprintf(path, sizeof(path), SYSFS_CLASS "/xpu%d/%s", device,
@@ -113,4 +119,74 @@ int sysfs_find_device(const char *name)
 	}
 	free(devices);
 	return found;
+}
+
+static void check_permission(void)
+{
+	if (errno == EACCES || errno == EPERM || errno == EROFS)
+		cli_err("cannot write under %s: %m; changing a device needs root, outside any container",
+			SYSFS_CLASS);
+}
+
+static void create_device(const char *key)
+{
+	if (sysfs_write(NO_DEVICE, "create", *key ? key : "\n"))
+		return;
+	check_permission();
+	if (errno == EINVAL)
+		usage_err("bad value '%s' for --device: expected a number, or a key of 1 to 63 letters, digits and :._-/",
+			  xs_echo(key));
+	cli_err("cannot create the device '%s': %m", xs_echo(key));
+}
+
+/* Like sysfs_devices(), but only the one that @name names, if it is given. */
+int *sysfs_choose(const char *name, bool create)
+{
+	int *devices;
+
+	if (!name)
+		return sysfs_devices();
+
+	devices = must(calloc(2, sizeof(*devices)));
+	devices[0] = sysfs_find_device(name);
+	devices[1] = NO_DEVICE;
+	if (*devices == NO_DEVICE && create &&
+	    sysfs_device_number(name) == NO_DEVICE) {
+		create_device(name);
+		*devices = sysfs_find_device(name);
+	}
+	if (*devices == NO_DEVICE)
+		cli_err("there is no device '%s'; see 'xsched policy'",
+			xs_echo(name));
+	return devices;
+}
+
+/* Returns on how many devices: one that has gone meanwhile is left out. */
+int sysfs_change(const int *devices, const char *file, const char *text)
+{
+	int count = 0;
+
+	for (const int *d = devices; text && *d != NO_DEVICE; d++) {
+		if (sysfs_write(*d, file, text)) {
+			count++;
+		} else if (errno != ENOENT && errno != ENODEV) {
+			check_permission();
+			cli_err("cannot set %s of xpu%d: %m", file, *d);
+		}
+	}
+	return count;
+}
+
+/* For the caller to free, or NULL if the module is not there. */
+char *sysfs_default_policy(void)
+{
+	return sysfs_read(PARAMETERS, "default_policy");
+}
+
+void sysfs_set_default_policy(const char *name)
+{
+	if (sysfs_write(PARAMETERS, "default_policy", name))
+		return;
+	check_permission();
+	cli_err("cannot make %s the default policy: %m", name);
 }

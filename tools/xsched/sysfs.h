@@ -14,5 +14,9 @@ bool sysfs_write(int device, const char *file, const char *text);
 int *sysfs_devices(void);
 int sysfs_device_number(const char *name);
 int sysfs_find_device(const char *name);
+int *sysfs_choose(const char *name, bool create);
+int sysfs_change(const int *devices, const char *file, const char *text);
+char *sysfs_default_policy(void);
+void sysfs_set_default_policy(const char *name);
 
 #endif /* XS_TOOL_SYSFS_H */

@@ -142,6 +142,8 @@ static bool on_event(const struct event *e)
 	json_put_preemptor(args, &e->by);
 	if (*e->policy)
 		json_put_text(args, "policy", e->policy);
+	if (e->fault)
+		json_put_text(args, "fault", fault_name(e->fault));
 	write_instant(record, e->queue.id ? "t" : "p", e->time_ns);
 	return true;
 }

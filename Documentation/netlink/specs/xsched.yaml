@@ -17,11 +17,15 @@ definitions:
     type: enum
     doc: What set off the decision that an event is part of.
     entries: [open, close, submit, complete, hint, timeslice, rank, grace,
-      watchdog, cap, floor, policy, gang]
+      watchdog, cap, floor, policy, gang, eject]
   - name: state
     type: enum
     doc: Where a queue stands.
     entries: [idle, waiting, granted, draining, stalled]
+  - name: fault
+    type: enum
+    doc: Why a BPF policy was ejected.
+    entries: [none, nonsense, starvation, slowness]
 
 attribute-sets:
   - name: device
@@ -62,6 +66,13 @@ attribute-sets:
         type: u64
       - name: stalls
         type: u64
+      - name: ejected
+        type: string
+        doc: The BPF policy that it has lost, until a policy is next set.
+      - name: fault
+        type: u32
+        enum: fault
+        doc: Why it did.
   - name: queue
     attributes:
       - name: pad
@@ -179,6 +190,10 @@ attribute-sets:
       - name: wait-ns
         type: u64
         doc: In destroyed events, its time spent waiting.
+      - name: fault
+        type: u32
+        enum: fault
+        doc: In the policy event of an ejection, what the old policy did.
 
 operations:
   list:
@@ -189,7 +204,7 @@ operations:
         reply:
           attributes: [index, key, policy, time-ns, timeslice-us, preempt-us,
             grace-us, stall-ms, floor-percent, queues, busy-us, doorbells,
-            grants, preemptions, stalls]
+            grants, preemptions, stalls, ejected, fault]
     - name: queue-get
       doc: >-
         Dump the queues that the requester may see, by rising id, on every
@@ -219,7 +234,7 @@ operations:
       mcgrp: events
       event:
         attributes: [seq, time-ns, type, reason, device, queue, pid, state,
-          by-queue, by-pid, comm, uid, key, policy, device-ns, wait-ns]
+          by-queue, by-pid, comm, uid, key, policy, device-ns, wait-ns, fault]
 
 mcast-groups:
   list:

@@ -1,0 +1,229 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * Calling a BPF policy on the core's behalf. It sees only a copy of each queue,
+ * and its answers are checked before the core does. All under xs_lock().
+ */
+#include <linux/jiffies.h>
+
+#include "bpf.h"
+#include "kmod/core/internal.h"
+
+#define DELAY_MAX_NS (XSCHED_TIME_MAX_US * NSEC_PER_USEC)
+/* Bounds how often a device's queues are ranked by timers, all together. */
+#define DELAY_MIN_NS (50ULL * NSEC_PER_USEC)
+
+static struct xs_bpf_queue *bpf_of(struct xs_queue *q)
+{
+	return &xs_kqueue_of(q)->bpf;
+}
+
+/* Jiffies are coarse, but to read the clock would cost as much as the call. */
+static inline void time_call(struct xs_queue *q, unsigned long start)
+{
+	unsigned long ticks = jiffies - start;
+
+	if (unlikely(ticks > 1 || xs_guard_of(q)->slowness))
+		xs_guard_slow_call(q, ticks);
+}
+
+/* A policy that awaits its ejection is called no more. */
+static inline void call(struct xs_queue *q,
+			void (*op)(struct xsched_bpf_queue *view))
+{
+	unsigned long start = jiffies;
+
+	if (!op || unlikely(xs_guard_of(q)->fault))
+		return;
+	op(&bpf_of(q)->view);
+	time_call(q, start);
+}
+
+static noinline void charge(struct xs_queue *q, u64 ns)
+{
+	unsigned long start = jiffies;
+
+	if (xs_guard_of(q)->fault)
+		return;
+	xs_bpf_ops_of(q->rq)->charged(&bpf_of(q)->view, ns);
+	time_call(q, start);
+}
+
+/* Brings the view up to the present. */
+static inline void refresh(struct xs_queue *q)
+{
+	struct xsched_bpf_queue *view = &bpf_of(q)->view;
+	u64 told = view->device_ns;
+
+	view->now_ns = xs_now(q->rq);
+	view->ready_ns = q->ready_at;
+	view->state = q->state;
+	view->device_ns = q->node.usage.holders ? xs_queue_device_ns(q) :
+						  q->node.usage.ns;
+	if (xs_bpf_ops_of(q->rq)->charged && view->device_ns != told)
+		charge(q, view->device_ns - told);
+}
+
+static void bpf_ready(struct xs_queue *q)
+{
+	refresh(q);
+	call(q, xs_bpf_ops_of(q->rq)->ready);
+}
+
+static void bpf_idle(struct xs_queue *q)
+{
+	refresh(q);
+	call(q, xs_bpf_ops_of(q->rq)->idle);
+}
+
+static void bpf_released(struct xs_queue *q)
+{
+	refresh(q);
+}
+
+static void bpf_hinted(struct xs_queue *q)
+{
+	static const enum xsched_hint priorities[] = {
+		XSCHED_HINT_PRIORITY,
+		XSCHED_HINT_INHERITED,
+		XSCHED_HINT_LAX_PRIORITY,
+	};
+	struct xsched_bpf_queue *view = &bpf_of(q)->view;
+
+	refresh(q);
+	view->cgroup_id = q->process->up->id;
+	view->effective_priority = q->effective;
+	view->priority = q->priority;
+	memcpy(view->hint, q->hint, sizeof(view->hint));
+	/* Where order counts against other owners, it must not leak into it. */
+	if (!q->rq->policy->by_priority) {
+		view->priority = q->effective;
+		for (size_t i = 0; i < ARRAY_SIZE(priorities); i++)
+			view->hint[priorities[i]] =
+				xs_queue_bounded(q, priorities[i]);
+	}
+	call(q, xs_bpf_ops_of(q->rq)->hinted);
+}
+
+static void start_view(struct xs_queue *q)
+{
+	struct xs_kqueue *kq = xs_kqueue_of(q);
+	struct xsched_bpf_queue *view = &kq->bpf.view;
+
+	memset(&kq->bpf, 0, sizeof(kq->bpf));
+	kq->bpf.tenure = xs_guard_of(q)->tenure;
+	view->device_ns = xs_queue_device_ns(q);
+	view->id = kq->id;
+	view->device = kq->device->index;
+	view->pid = pid_nr(kq->client->pid);
+	view->uid = from_kuid(&init_user_ns, kq->client->uid);
+}
+
+/* A queue that moves to another cgroup comes here too, and keeps its data. */
+static void bpf_attach(struct xs_queue *q)
+{
+	bool fresh = bpf_of(q)->tenure != xs_guard_of(q)->tenure;
+
+	if (q->rq->policy->by_priority)
+		xs_attach_to_owner(q);
+	else
+		xs_attach_to_root(q);
+
+	if (fresh)
+		start_view(q);
+	bpf_hinted(q);
+	if (fresh && xs_queue_has_work(q))
+		bpf_ready(q);
+}
+
+/* The tree compares orders by their difference, and could loop on others. */
+static bool makes_sense(const struct xsched_bpf_queue *view)
+{
+	return view->level >= XSCHED_BPF_LEVEL_MIN &&
+	       view->level <= XSCHED_BPF_LEVEL_MAX &&
+	       view->order <= XSCHED_BPF_ORDER_MAX &&
+	       view->slice_ns <= DELAY_MAX_NS && view->timer_ns <= DELAY_MAX_NS;
+}
+
+static void preset_answer(struct xs_queue *q)
+{
+	struct xsched_bpf_queue *view = &bpf_of(q)->view;
+
+	view->level = q->effective;
+	view->order = 0;
+	view->slice_ns = 0;
+	view->timer_ns = 0;
+}
+
+static void bpf_rank(struct xs_queue *q)
+{
+	struct xs_bpf_queue *bq = bpf_of(q);
+	struct xsched_bpf_queue *view = &bq->view;
+	s32 limit = max(q->ceiling, q->effective);
+
+	refresh(q);
+	preset_answer(q);
+	call(q, xs_bpf_ops_of(q->rq)->rank);
+	if (unlikely(!makes_sense(view))) {
+		xs_guard_fault(q, XSCHED_FAULT_NONSENSE);
+		preset_answer(q);
+	}
+
+	bq->bounded = view->level > limit;
+	q->node.level = bq->bounded ? limit : view->level;
+	q->node.order = view->order;
+	bq->slice_end = view->slice_ns ? view->device_ns + view->slice_ns : 0;
+	bq->timer_at = view->timer_ns ? view->now_ns + view->timer_ns : 0;
+}
+
+static noinline void plan_rerank(struct xs_queue *q)
+{
+	struct xs_bpf_queue *bq = bpf_of(q);
+	u64 now = xs_now(q->rq), at = bq->timer_at ?: XS_NEVER;
+	u32 peers = q->rq->domain->nr_blocked;
+
+	if (q->state == XSCHED_STATE_GRANTED) {
+		u64 used = min(xs_queue_device_ns(q), bq->slice_end);
+
+		peers = q->rq->nr_holders;
+		if (bq->slice_end)
+			at = min(at, now + bq->slice_end - used);
+	}
+	if (at == XS_NEVER)
+		xs_timer_cancel(xs_clock_of(q->rq), &q->rerank);
+	else
+		xs_timer_arm(xs_clock_of(q->rq), &q->rerank,
+			     max(at, now + DELAY_MIN_NS * peers));
+}
+
+static void bpf_follow(struct xs_queue *q)
+{
+	struct xs_bpf_queue *bq = bpf_of(q);
+
+	if (bq->slice_end || bq->timer_at || q->rerank.armed)
+		plan_rerank(q);
+	if (q->state != XSCHED_STATE_GRANTED && !xs_guard_of(q)->timer.armed)
+		xs_guard_watch(q);
+}
+
+/* The core skips the hooks that the policy has no use for. */
+void xs_bpf_policy_init(struct xs_bpf_policy *policy,
+			const struct xsched_bpf_ops *ops)
+{
+	policy->ops = ops;
+	snprintf(policy->name, sizeof(policy->name), XSCHED_BPF_PREFIX "%s",
+		 ops->name);
+	policy->core = (struct xs_policy){
+		.name = policy->name,
+		.attach = bpf_attach,
+		.rank = bpf_rank,
+		.follow = bpf_follow,
+		.ready = ops->ready ? bpf_ready : NULL,
+		.idle = ops->idle ? bpf_idle : NULL,
+		.released = ops->charged ? bpf_released : NULL,
+		.hinted = bpf_hinted,
+		.width = ops->width,
+		.drains = ops->width == 1,
+		.by_priority = ops->flags & XSCHED_BPF_BY_PRIORITY,
+		.loaded = true,
+	};
+}

@@ -1,0 +1,159 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * Broken policies lose the device, and no queue is lost with them.
+ */
+#include "puppets.h"
+#include "selftests/telemetry/link.h"
+
+#define HOUR_NS (XSCHED_TIME_MAX_US * 1000)
+
+/* Under kedf only one runs, which tells it from hpf and from the probe. */
+#define BEGIN(policy)                                   \
+	do {                                            \
+		USE("kedf");                            \
+		START(policy);                          \
+		ASSERT_STREQ("", ATTR(KEY, "ejected")); \
+	} while (0)
+
+static void check_ejection(struct __test_metadata *_metadata,
+			   FIXTURE_DATA(xsched) * self, const char *why,
+			   __u32 id)
+{
+	struct raw_queue *first, *second;
+	char expected[ATTR_SIZE];
+
+	ASSERT_TRUE(raw_eventually(!strcmp(ATTR(KEY, "policy"), "kedf")));
+	snprintf(expected, sizeof(expected), "%s %u", why, id);
+	EXPECT_STREQ(expected, ATTR(KEY, "ejected"));
+
+	first = RUNS(&self->low) ? &self->low : &self->high;
+	second = first == &self->low ? &self->high : &self->low;
+	ASSERT_TRUE(RUNS(first) && !RUNS(second));
+	COMPLETE(first);
+	ASSERT_TRUE(RUNS(second));
+	COMPLETE(second);
+}
+
+#define EJECTED(why, q) check_ejection(_metadata, self, why, (q)->id)
+
+TEST_F(xsched, nonsense)
+{
+	static const struct puppet answers[] = {
+		{ .level = XSCHED_BPF_LEVEL_MAX + 1 },
+		{ .level = XSCHED_BPF_LEVEL_MIN - 1 },
+		{ .level = 1LL << 32 },
+		/* The tree would take this for both above 0 and below it. */
+		{ .order = XSCHED_BPF_ORDER_MAX + 1 },
+		{ .slice_ns = HOUR_NS + 1 },
+		{ .timer_ns = ~0ULL },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(answers); i++) {
+		BEGIN("bpf:ties");
+		*B = answers[i];
+		SUBMIT(&self->low);
+		SUBMIT(&self->high);
+		EJECTED("bpf:ties nonsense", &self->high);
+		EXPECT_EQ(1, B->ranks);
+	}
+}
+
+TEST_F(xsched, starvation)
+{
+	BEGIN("bpf:impatient");
+	B->order = 1;
+	SUBMIT(&self->low);
+	SUBMIT(&self->high);
+	EJECTED("bpf:impatient starvation", &self->high);
+	EXPECT_LE(IMPATIENT_MS * RAW_MS, INFO(&self->high).wait_ns);
+}
+
+TEST_F(xsched, a_wait_that_is_not_its_doing_is_no_starvation)
+{
+	struct raw_queue suspended;
+
+	BEGIN("bpf:impatient");
+	ASSERT_EQ(0, raw_create(&self->client, &suspended, KEY,
+				XSCHED_PRIORITY_NEVER));
+	SUBMIT(&suspended);
+	/* The policy would have both run, but B's ceiling is 0. */
+	A->level = 5;
+	B->level = 5;
+	ASSERT_EQ(0, SET(&self->low, PRIORITY, 5));
+	SUBMIT(&self->low);
+	SUBMIT(&self->high);
+	raw_sleep(3 * IMPATIENT_MS * RAW_MS);
+	ASSERT_STREQ("bpf:impatient", ATTR(KEY, "policy"));
+	ASSERT_FALSE(RUNS(&self->high));
+
+	B->level = 0;
+	RING(&self->high);
+	EJECTED("bpf:impatient starvation", &self->high);
+}
+
+TEST_F(xsched, slowness)
+{
+	BEGIN("bpf:ties");
+	SUBMIT(&self->low);
+	SUBMIT(&self->high);
+	/* More than two ticks, at any HZ. */
+	B->dawdle_ns = 25 * RAW_MS;
+	RING(&self->high);
+	ASSERT_STREQ("bpf:ties", ATTR(KEY, "policy"));
+	ASSERT_TRUE(raw_eventually(raw_ring(&self->high) < 0 ||
+				   *ATTR(KEY, "ejected")));
+	EJECTED("bpf:ties slowness", &self->high);
+}
+
+TEST_F(xsched, netlink_says_why_and_other_devices_keep_the_policy)
+{
+	struct link events, control;
+	const struct record *r;
+
+	BEGIN("bpf:ties");
+	ASSERT_EQ(0, raw_pin(OTHER_KEY));
+	ASSERT_EQ(0, raw_attr_write(OTHER_KEY, "policy", "bpf:ties"));
+	ASSERT_EQ(0, link_open(&control));
+	ASSERT_EQ(0, link_listen(&events, 0));
+	A->level = 1000;
+	SUBMIT(&self->low);
+
+	ASSERT_EQ(0, link_ask(&control, XSCHED_CMD_STREAM_GET, 0));
+	link_drain(&events);
+	r = link_find(&events, XSCHED_A_EVENT_TYPE, XSCHED_EVENT_POLICY);
+	ASSERT_NE(NULL, r);
+	EXPECT_EQ(XSCHED_REASON_EJECT, r->num[XSCHED_A_EVENT_REASON]);
+	EXPECT_EQ(XSCHED_FAULT_NONSENSE, r->num[XSCHED_A_EVENT_FAULT]);
+	EXPECT_STREQ("kedf", r->data[XSCHED_A_EVENT_POLICY]);
+
+	ASSERT_EQ(0, link_ask(&control, XSCHED_CMD_DEVICE_GET, NLM_F_DUMP));
+	r = link_find(&control, XSCHED_A_DEVICE_FAULT, XSCHED_FAULT_NONSENSE);
+	ASSERT_NE(NULL, r);
+	EXPECT_STREQ(KEY, r->data[XSCHED_A_DEVICE_KEY]);
+	EXPECT_STREQ("bpf:ties", r->data[XSCHED_A_DEVICE_EJECTED]);
+	EXPECT_STREQ("bpf:ties", ATTR(OTHER_KEY, "policy"));
+}
+
+/* The device goes while its guard's timer is armed. */
+TEST_F(xsched, a_new_device_gets_the_default_and_may_go_at_once)
+{
+	struct raw_queue a, b;
+
+	START("hpf");
+	C->order = 1;
+	ASSERT_EQ(0, raw_file_write(RAW_PARAMS "/default_policy",
+				    "bpf:impatient"));
+	EXPECT_EQ(0, raw_create(&self->client, &a, OTHER_KEY, 0));
+	ASSERT_EQ(0, raw_file_write(RAW_PARAMS "/default_policy", "hpf"));
+	EXPECT_STREQ("bpf:impatient", ATTR(OTHER_KEY, "policy"));
+	ASSERT_EQ(0, raw_create(&self->client, &b, OTHER_KEY, 0));
+	PLAY(b.id, C);
+	SUBMIT(&a);
+	SUBMIT(&b);
+	ASSERT_EQ(0, raw_destroy(&a) ?: raw_destroy(&b));
+	EXPECT_EQ(-ENOENT, raw_device(OTHER_KEY));
+	raw_sleep(IMPATIENT_MS * RAW_MS);
+	EXPECT_EQ(RUN, raw_submit(&self->low) & RUN);
+}
+
+TEST_HARNESS_MAIN

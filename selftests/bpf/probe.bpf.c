@@ -1,0 +1,75 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * Policies that answer what the test tells them to, and note what they see.
+ */
+#include "probe.h"
+#include "tools/bpf/policy.bpf.h"
+
+char _license[] SEC("license") = "Dual MIT/GPL";
+
+struct puppet puppets[NR_PUPPETS];
+
+static __always_inline struct puppet *look(struct xsched_bpf_queue *q)
+{
+	struct puppet *p =
+		&puppets[q->hint[XSCHED_HINT_THRESHOLD] & (NR_PUPPETS - 1)];
+
+	bpf_probe_read_kernel(&p->seen, sizeof(p->seen), q);
+	return p;
+}
+
+static long is_past(__u32 index, void *end)
+{
+	return bpf_ktime_get_ns() > *(__u64 *)end;
+}
+
+XSCHED_OP(rank, struct xsched_bpf_queue *q)
+{
+	struct puppet *p = look(q);
+	__u64 end = bpf_ktime_get_ns() + p->dawdle_ns;
+
+	if (p->dawdle_ns)
+		bpf_loop(1 << 23, is_past, &end, 0);
+	q->level = p->level;
+	q->order = p->order;
+	q->slice_ns = p->slice_ns;
+	q->timer_ns = p->timer_ns;
+	q->data[0]++;
+	q->data[XSCHED_BPF_DATA_WORDS - 1] = ~0ULL;
+	p->ranks++;
+}
+
+XSCHED_OP(ready, struct xsched_bpf_queue *q)
+{
+	look(q)->readies++;
+}
+
+XSCHED_OP(idle, struct xsched_bpf_queue *q)
+{
+	look(q)->idles++;
+}
+
+XSCHED_OP(charged, struct xsched_bpf_queue *q, __u64 ns)
+{
+	look(q)->charged_ns += ns;
+}
+
+XSCHED_OP(hinted, struct xsched_bpf_queue *q)
+{
+	look(q)->hints++;
+}
+
+#define PROBE(id, ...)                                           \
+	SEC(".struct_ops.link")                                  \
+	struct xsched_bpf_ops id = { .rank = (void *)rank,       \
+				     .ready = (void *)ready,     \
+				     .idle = (void *)idle,       \
+				     .charged = (void *)charged, \
+				     .hinted = (void *)hinted,   \
+				     .name = #id,                \
+				     __VA_ARGS__ }
+
+PROBE(ties, .timeout_ms = XSCHED_BPF_TIMEOUT_MAX_MS);
+PROBE(one, .timeout_ms = XSCHED_BPF_TIMEOUT_MAX_MS, .width = 1);
+PROBE(two, .timeout_ms = XSCHED_BPF_TIMEOUT_MAX_MS, .width = 2);
+PROBE(impatient, .timeout_ms = IMPATIENT_MS);
