@@ -111,6 +111,14 @@ void xs_cap_apply(struct xs_group *group)
 	}
 }
 
+bool xs_cap_owes(struct xs_group *group)
+{
+	if (group->cap.percent >= 100)
+		return false;
+	refill(group);
+	return group->cap.credit < 0;
+}
+
 bool xs_cap_throttles(const struct xs_queue *q)
 {
 	for (const struct xs_group *g = q->process; g; g = g->up) {

@@ -5,9 +5,7 @@
  */
 #include "internal.h"
 
-/* In time slices. A switch costs a drain on every device, so turns are long. */
 #define GATHER_SLICES 2
-#define TURN_SLICES 4
 
 void xs_gang_touch(struct xs_gang *gang)
 {
@@ -51,7 +49,7 @@ static void begin_turn(struct xs_gang *gang, bool runs)
 {
 	struct xs_clock *clock = &gang->sched->clock;
 	const struct xs_rank *rank;
-	u64 turn = slices(gang, TURN_SLICES);
+	u64 turn = slices(gang, XS_GANG_TURN_SLICES);
 
 	rank = xs_list_first(&gang->ranks, struct xs_rank, link);
 	if (runs)
@@ -214,6 +212,9 @@ static void mark_occupied(struct xs_gang *gang, u64 round)
 	xs_list_for_each(rank, &gang->ranks, link) {
 		struct xs_claim *claim = &rank->process->rq->claim;
 
+		if (gang->evicted && gang->phase != XS_GANG_RUN &&
+		    xs_rq_is_fair(rank->process->rq))
+			continue;
 		/* A rank that joins can make it two. Then both must leave. */
 		if (claim->occupied != round)
 			claim->occupant = gang;
@@ -271,6 +272,9 @@ static bool move_one(struct xs_sched *sched)
 		gang->surveyed = round;
 		survey(gang);
 	}
+	if (!sched->audit.current_decision)
+		xs_ledger_review(sched);
+	sched->audit.current_decision = true;
 	xs_list_for_each(gang, &sched->gangs, link) {
 		if (gang->occupies)
 			mark_occupied(gang, round);
@@ -295,6 +299,8 @@ static bool move_one(struct xs_sched *sched)
 
 static bool may_run(const struct xs_rank *rank, const struct xs_queue *q)
 {
+	if (rank->overdrawn && !q->node.on)
+		return false;
 	if (rank->nr_behind)
 		return xs_queue_is_active(q);
 	return rank->gang->phase == XS_GANG_RUN && xs_queue_wants(q);
@@ -316,12 +322,17 @@ void xs_gangs_decide(struct xs_sched *sched)
 			continue;
 		gang->changed = false;
 		xs_gang_for_each_queue(gang, rank, q) {
-			if (!xs_queue_is_dormant(q))
-				xs_queue_follow(q, may_run(rank, q));
+			if (xs_queue_is_dormant(q))
+				continue;
+			if (may_run(rank, q))
+				rank->borrowed = gang->phase != XS_GANG_RUN;
+			xs_queue_follow(q, may_run(rank, q));
 		}
 		if (gang->occupies && has_left(gang)) {
 			gang->occupies = false;
 			sched->gangs_changed = true;
 		}
 	}
+	sched->audit.current_decision = false;
+	xs_ledger_note(sched);
 }

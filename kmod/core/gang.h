@@ -18,6 +18,9 @@
  * is behind: until it has launched every collective that a peer has.
  */
 
+/* In time slices. A switch costs a drain on every device, so turns are long. */
+#define XS_GANG_TURN_SLICES 4
+
 /**
  * enum xs_gang_phase - how far a gang is from running
  * @XS_GANG_OUT: it is not admitted, and none of its queues compete
@@ -52,6 +55,8 @@ struct xs_channel {
  * @nr_behind: on how many channels it is behind
  * @ready: whether any of its queues would compete
  * @reluctant: whether one would not, and has work all the same
+ * @borrowed: whether its last grant was only for being behind
+ * @overdrawn: whether its tenant is too deep in debt to be granted out of turn
  * @nr_channels: how many channels it has open
  * @channels: those
  */
@@ -62,6 +67,8 @@ struct xs_rank {
 	u32 nr_behind;
 	bool ready;
 	bool reluctant;
+	bool borrowed;
+	bool overdrawn;
 	u32 nr_channels;
 	struct xs_channel channels[XSCHED_CHANNELS_MAX];
 };
@@ -82,6 +89,7 @@ struct xs_rank {
  * @impatient: whether @gather has fired
  * @has_run: whether it has run in this turn
  * @occupies: whether other gangs must keep off its devices
+ * @evicted: whether it has done that for so long that, under fair, they do not
  * @changed: whether its queues' states may have to follow it
  * @broken: whether it has lost a rank and opened no channel since, so that
  *	the others are on their own
@@ -101,6 +109,7 @@ struct xs_gang {
 	bool impatient;
 	bool has_run;
 	bool occupies;
+	bool evicted;
 	bool changed;
 	bool broken;
 };

@@ -26,6 +26,27 @@ void xs_group_add(struct xs_group *group)
 	group->cap.timer.fire = xs_cap_expired;
 }
 
+/**
+ * xs_group_owes() - whether a group has had more than its share or its cap
+ * @group: a group of groups, none of which has a queue
+ *
+ * Return: true if the host should keep it, since a new one would start afresh.
+ */
+bool xs_group_owes(struct xs_group *group)
+{
+	struct xs_node *node = &group->node;
+
+	if (!xs_rq_is_fair(group->rq) || !node->parent) {
+		/* A change of policy overlooks a group with no queue. */
+		xs_turn_reset(group->rq, node);
+		return xs_cap_owes(group);
+	}
+	xs_turn_catch_up(group->rq);
+	xs_usage_ns(group->rq, &node->usage);
+	return xs_node_debt_ns(node) || xs_node_has_shelved_debt(node) ||
+	       xs_ledger_lead_ns(group) || xs_cap_owes(group);
+}
+
 /* It must have no members left. */
 void xs_group_remove(struct xs_group *group)
 {

@@ -25,6 +25,11 @@ static inline u64 xs_knob_ns(const struct xs_rq *rq, enum xs_knob knob)
 	       (knob == XS_KNOB_STALL_MS ? NSEC_PER_MSEC : NSEC_PER_USEC);
 }
 
+static inline bool xs_rq_is_fair(const struct xs_rq *rq)
+{
+	return rq->policy == &xs_policy_fair;
+}
+
 static inline bool xs_queue_has_work(const struct xs_queue *q)
 {
 	return q->submitted != q->completed;
@@ -97,10 +102,12 @@ void xs_group_requeue(struct xs_group *group);
 void xs_cap_expired(struct xs_timer *timer);
 void xs_cap_follow(struct xs_group *group);
 void xs_cap_apply(struct xs_group *group);
+bool xs_cap_owes(struct xs_group *group);
 bool xs_cap_throttles(const struct xs_queue *q);
 
 /* turns.c */
 void xs_turn_expired(struct xs_timer *timer);
+void xs_turn_catch_up(struct xs_rq *rq);
 void xs_turn_prepare(struct xs_queue *q, bool competes);
 bool xs_turn_defers(const struct xs_queue *q);
 void xs_turn_follow(struct xs_queue *q, enum xsched_state from);
@@ -119,6 +126,12 @@ void xs_gang_slice_expired(struct xs_timer *timer);
 void xs_gang_gather_expired(struct xs_timer *timer);
 bool xs_gang_lets_compete(const struct xs_gang *gang, const struct xs_queue *q);
 void xs_gangs_decide(struct xs_sched *sched);
+
+/* ledger.c */
+u64 xs_ledger_lead_ns(struct xs_group *group);
+void xs_ledger_review(struct xs_sched *sched);
+void xs_ledger_note(struct xs_sched *sched);
+void xs_ledger_expired(struct xs_timer *timer);
 
 /* level.c */
 u32 xs_queue_level(const struct xs_queue *q);

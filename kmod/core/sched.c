@@ -167,6 +167,10 @@ static bool drains(struct xs_queue *q)
 	if (q->parked)
 		return (!q->stopped || xs_queue_level(q) == 1) &&
 		       xs_slot_withdraw(q);
+	/* To stall and recover must not be a way to hold it out of turn. */
+	if (q->state == XSCHED_STATE_STALLED && q->rq->policy->weighted &&
+	    xs_queue_level(q) == 1)
+		return false;
 	return q->state != XSCHED_STATE_IDLE &&
 	       q->state != XSCHED_STATE_WAITING && xs_slot_withdraw(q);
 }
@@ -242,6 +246,7 @@ void xs_sched_commit(struct xs_sched *sched)
 void xs_sched_init(struct xs_sched *sched, const struct xs_host_ops *ops)
 {
 	sched->ops = ops;
+	sched->audit.timer.fire = xs_ledger_expired;
 	xs_list_init(&sched->changed);
 	xs_list_init(&sched->chosen);
 	xs_list_init(&sched->gangs);

@@ -3,6 +3,7 @@
 #define XS_CORE_SCHED_H
 
 #include "hints.h"
+#include "ledger.h"
 #include "list.h"
 #include "timer.h"
 #include "tree.h"
@@ -96,6 +97,7 @@ struct xs_domain {
  * @gangs: in the order in which they are admitted
  * @nr_gangs_waiting: how many are ready and do not run
  * @gangs_changed: whether they have to be decided again
+ * @audit: of what they cost their tenants
  */
 struct xs_sched {
 	struct xs_clock clock;
@@ -109,6 +111,7 @@ struct xs_sched {
 	struct xs_list gangs;
 	u32 nr_gangs_waiting;
 	bool gangs_changed;
+	struct xs_audit audit;
 };
 
 /**
@@ -117,8 +120,11 @@ struct xs_sched {
  * @slice: ends the current turn, while anyone waits
  * @began: when that turn did
  * @deferred: chosen queues that wait for others to drain
- * @nr_draining: how many drain
- * @drain_level: the highest level among them
+ * @nr_draining: how many of those they wait for
+ * @drain_level: the level at which those are charged
+ * @drain_round: marks them, in &xs_queue.drain_round
+ * @kept_for: a gang's queue for which the device stands still, or NULL
+ * @kept_at: the time up to which it has paid for that
  */
 struct xs_turns {
 	struct xs_vclock vclock;
@@ -127,6 +133,9 @@ struct xs_turns {
 	struct xs_list deferred;
 	u32 nr_draining;
 	s32 drain_level;
+	u64 drain_round;
+	struct xs_queue *kept_for;
+	u64 kept_at;
 };
 
 /**
@@ -152,11 +161,19 @@ struct xs_floor {
  * @claimed: the last round in which a gang was admitted to it
  * @occupied: the last in which a gang was still on it
  * @occupant: that gang, or NULL for several; only compared, and in that round
+ * @top: under fair, the clock of the groups that are part of no other
+ * @priority: under fair, the highest of a gang that is ready
+ * @contested: under fair, whether a gang that is ready is kept out
+ * @barred: under fair, whether that is by a gang on this device
  */
 struct xs_claim {
 	u64 claimed;
 	u64 occupied;
 	const struct xs_gang *occupant;
+	struct xs_ledger_clock top;
+	s32 priority;
+	bool contested;
+	bool barred;
 };
 
 /**
@@ -227,6 +244,7 @@ struct xs_cap {
  * @limit: its cap; a process's is its last XSCHED_HINT_CAP
  * @cap: enforces that
  * @rank: for a process of a gang
+ * @ledger: for a group of groups
  */
 struct xs_group {
 	struct xs_rq *rq;
@@ -242,6 +260,7 @@ struct xs_group {
 	u32 limit;
 	struct xs_cap cap;
 	struct xs_rank *rank;
+	struct xs_ledger ledger;
 };
 
 /**
@@ -285,6 +304,7 @@ struct xs_feedback {
  * @idle_at: when it last ran out of work
  * @ready_at: when it last got work
  * @blocked_at: when it last joined &xs_floor.blocked
+ * @drain_round: &xs_turns.drain_round while others wait for its drain
  * @wait_ns: its time spent waiting, up to @since
  * @preemptions: how often it lost a grant while it had work
  * @grace: ends its grace time, and is armed during it
@@ -328,6 +348,7 @@ struct xs_queue {
 	u64 idle_at;
 	u64 ready_at;
 	u64 blocked_at;
+	u64 drain_round;
 	u64 wait_ns;
 	u64 preemptions;
 	struct xs_timer grace;
@@ -369,6 +390,7 @@ u32 xs_queue_doorbell(struct xs_queue *q, u64 submitted, u64 completed);
 
 /* group.c */
 void xs_group_add(struct xs_group *group);
+bool xs_group_owes(struct xs_group *group);
 void xs_group_remove(struct xs_group *group);
 void xs_group_set(struct xs_group *group, u32 share, u32 limit);
 void xs_group_move(struct xs_group *process, struct xs_group *up);

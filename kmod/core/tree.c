@@ -7,6 +7,8 @@
 #define top_of(heap) xs_heap_top(heap, struct xs_node, link)
 
 #define WEIGHT_SHIFT 10
+/* A node with credit still pays an eighth, so that others have turns. */
+#define CREDIT_SHIFT 3
 /* Only time spent with no rival goes uncharged for longer. */
 #define CHARGE_MAX_NS (1ULL << 42)
 /* More than any turn can run up, so the clock has wrapped during a sleep. */
@@ -68,9 +70,14 @@ static u64 *vtime(struct xs_vclock *vclock, s32 level)
 void xs_node_charge(struct xs_node *node)
 {
 	u64 used = min(node->usage.ns - node->charged, CHARGE_MAX_NS);
+	u64 forgiven = min(used - (used >> CREDIT_SHIFT), node->credit);
+	u64 *order = node->demoted ? &node->shelved : &node->order;
 
 	node->charged = node->usage.ns;
-	node->order += div_u64(used << WEIGHT_SHIFT, max(node->weight, 1U));
+	node->credit -= forgiven;
+	used -= forgiven;
+	*order += div_u64(used << WEIGHT_SHIFT, max(node->weight, 1U));
+	node->demoted &= node->usage.holders > 0;
 }
 
 /* A node keeps its debt while it is away, but never gains credit. */
@@ -81,19 +88,59 @@ static u64 debt_of(struct xs_vclock *vclock, s32 level, u64 order)
 	return debt < 0 || debt > DEBT_MAX ? 0 : debt;
 }
 
+static u64 ns_of(const struct xs_node *node, u64 virtual)
+{
+	return (virtual >> WEIGHT_SHIFT) * node->weight;
+}
+
+/* Charges a node that is off and in no heap, and makes up for its wait. */
+static void catch_up(struct xs_node *node, struct xs_vclock *vclock)
+{
+	s64 lag;
+
+	xs_node_charge(node);
+	lag = *vtime(vclock, node->placed) - node->order;
+	if (lag > 0 && lag <= DEBT_MAX && node->credit < node->credit_max)
+		node->credit =
+			min(node->credit + ns_of(node, lag), node->credit_max);
+}
+
+/* The device time that a node which is off has had beyond its share. */
+u64 xs_node_debt_ns(struct xs_node *node)
+{
+	struct xs_vclock *vclock = node->parent->vclock;
+
+	/* What it uses from outside the tree must count from now on. */
+	if (!node->queued) {
+		catch_up(node, vclock);
+		node->order = *vtime(vclock, node->placed) +
+			      debt_of(vclock, node->placed, node->order);
+	}
+	return ns_of(node, debt_of(vclock, node->placed, node->order)) +
+	       (node->usage.ns - node->charged);
+}
+
+bool xs_node_has_shelved_debt(struct xs_node *node)
+{
+	return debt_of(node->parent->vclock, node->shelved_level,
+		       node->shelved);
+}
+
 /*
  * A debt stays at the level where it was run up, since to be chosen at another
  * would wipe it out. There is room to shelve one: a smaller one comes along.
  */
 static u64 change_level(struct xs_node *node, struct xs_vclock *vclock)
 {
-	u64 shelved = debt_of(vclock, node->shelved_level, node->shelved);
-	u64 debt;
+	u64 shelved, debt;
 
 	xs_node_charge(node);
+	shelved = debt_of(vclock, node->shelved_level, node->shelved);
 	debt = debt_of(vclock, node->placed, node->order);
-	if (node->shelved_level != node->level && shelved > debt)
+	if (node->shelved_level != node->level &&
+	    (shelved > debt || node->demoted))
 		return debt;
+	node->demoted = node->level < node->placed && node->usage.holders;
 	node->shelved = node->order;
 	node->shelved_level = node->placed;
 	return shelved;
@@ -101,10 +148,14 @@ static u64 change_level(struct xs_node *node, struct xs_vclock *vclock)
 
 static void place(struct xs_node *node, struct xs_vclock *vclock)
 {
-	u64 debt = node->placed == node->level ?
-			   debt_of(vclock, node->level, node->order) :
-			   change_level(node, vclock);
+	u64 debt;
 
+	if (!node->on)
+		catch_up(node, vclock);
+	node->credit_max = 0;
+	debt = node->placed == node->level ?
+		       debt_of(vclock, node->level, node->order) :
+		       change_level(node, vclock);
 	node->order = *vtime(vclock, node->level) + debt;
 	node->placed = node->level;
 }
@@ -120,6 +171,7 @@ static void choose(struct xs_node *node, struct xs_list *changed)
 	parent->nr_running++;
 	node->queued = true;
 	node->chosen = true;
+	node->demoted = false;
 	if (parent->vclock)
 		*vtime(parent->vclock, node->level) = node->order;
 	settle(node, true, changed);
@@ -228,6 +280,7 @@ static void update_alone(struct xs_node *leaf, bool on)
 		parent->level = node->level;
 		if (parent->vclock) {
 			place(node, parent->vclock);
+			node->demoted = false;
 			*vtime(parent->vclock, node->level) = node->order;
 		}
 	}

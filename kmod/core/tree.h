@@ -59,6 +59,8 @@ struct xs_usage {
  * @order: ranks nodes of one level, lowest first; may wrap
  * @usage: the device time of its queues, if it is a queue or a group
  * @charged: how much of that is in @order
+ * @credit: usage to come that is forgiven, since it was kept out for as long
+ * @credit_max: while it is kept out of the tree, how far @credit may grow
  * @weight: how slowly its virtual time runs
  * @seq: ranks nodes of one order, lowest first, where not all can run
  * @level: ranks nodes, highest first; a group's is that of its best child
@@ -67,6 +69,7 @@ struct xs_usage {
  * @shelved_level: that level
  * @width: how many children it chooses, or XS_ALL_TIES
  * @nr_running: how many it has chosen
+ * @demoted: whether its holders date from @shelved_level, and are charged there
  * @leaf: whether it is a queue
  * @queued: whether it competes in its parent
  * @chosen: whether its parent chose it
@@ -83,6 +86,8 @@ struct xs_node {
 	u64 order;
 	struct xs_usage usage;
 	u64 charged;
+	u64 credit;
+	u64 credit_max;
 	u32 weight;
 	u64 seq;
 	s32 level;
@@ -91,6 +96,7 @@ struct xs_node {
 	s32 shelved_level;
 	u32 width;
 	u32 nr_running;
+	bool demoted;
 	bool leaf;
 	bool queued;
 	bool chosen;
@@ -98,6 +104,8 @@ struct xs_node {
 };
 
 void xs_node_charge(struct xs_node *node);
+u64 xs_node_debt_ns(struct xs_node *node);
+bool xs_node_has_shelved_debt(struct xs_node *node);
 void xs_tree_update(struct xs_node *leaf, bool competes,
 		    struct xs_list *changed);
 void xs_tree_set_width(struct xs_node *root, u32 width,

@@ -6,6 +6,9 @@
  */
 #include "internal.h"
 
+/* More than it takes to grant a queue, or to stop it. */
+#define SWITCH_NS (5 * NSEC_PER_USEC)
+
 /* Charges the nodes from @q up: all of them, or those whose turn is over. */
 static void charge(struct xs_queue *q, bool all)
 {
@@ -26,42 +29,47 @@ void xs_turn_reset(struct xs_rq *rq, struct xs_node *node)
 	node->charged = xs_usage_ns(rq, &node->usage);
 	/* Nobody competes at this level, so its clock stays at zero. */
 	node->order = 0;
+	node->credit = 0;
 	node->placed = XS_LEVEL_MIN;
+	node->demoted = false;
 	node->shelved = 0;
 	node->shelved_level = XS_LEVEL_MIN;
 }
 
-/* Under a weighted policy, before a queue joins the tree, leaves or moves. */
-void xs_turn_prepare(struct xs_queue *q, bool competes)
+/* With no rival there is no slice, so virtual time lags until this. */
+void xs_turn_catch_up(struct xs_rq *rq)
 {
-	struct xs_rq *rq = q->rq;
 	struct xs_queue *leader;
 
-	/* The tree charges a node that changes level. */
-	for (struct xs_node *n = &q->node; n->parent; n = n->parent)
-		xs_usage_ns(rq, &n->usage);
-
-	/*
-	 * With no rival there is no slice, so virtual time lags. It must catch
-	 * up while the leader is still in the tree, or the leader would owe a
-	 * newcomer all the time that nobody else wanted.
-	 */
-	if (competes == q->node.queued || rq->turns.slice.armed ||
-	    rq->domain->nr_blocked)
+	if (rq->turns.slice.armed || rq->domain->nr_blocked)
 		return;
 	leader = xs_rq_leader(rq);
 	if (leader)
 		charge(leader, true);
 }
 
+/* Under a weighted policy, before a queue joins the tree, leaves or moves. */
+void xs_turn_prepare(struct xs_queue *q, bool competes)
+{
+	/* The tree charges a node that changes level. */
+	for (struct xs_node *n = &q->node; n->parent; n = n->parent)
+		xs_usage_ns(q->rq, &n->usage);
+
+	/* Or the leader would owe a newcomer the time that nobody wanted. */
+	if (competes != q->node.queued)
+		xs_turn_catch_up(q->rq);
+}
+
 static u64 slice_of(const struct xs_queue *q)
 {
-	u64 slice = xs_knob_ns(q->rq, XS_KNOB_TIMESLICE_US);
+	u64 slice = xs_knob_ns(q->rq, XS_KNOB_TIMESLICE_US), asked;
 
 	if (!(q->given & XSCHED_HINT_BIT(XSCHED_HINT_TIMESLICE)))
 		return slice;
-	return min_t(u64, slice,
-		     q->hint[XSCHED_HINT_TIMESLICE] * NSEC_PER_USEC);
+	/* No user may keep the timer busy changing thousands of grants. */
+	asked = max_t(u64, q->hint[XSCHED_HINT_TIMESLICE] * NSEC_PER_USEC,
+		      (u64)q->rq->domain->nr_queues * SWITCH_NS);
+	return min(slice, asked);
 }
 
 /* A queue whose turn it is, and that has begun it; or NULL. */
@@ -73,7 +81,8 @@ static struct xs_queue *current_turn(struct xs_rq *rq)
 void xs_turn_expired(struct xs_timer *timer)
 {
 	struct xs_rq *rq = container_of(timer, struct xs_rq, turns.slice);
-	struct xs_queue *q = current_turn(rq);
+	/* A tenant must not escape the charge by draining just then. */
+	struct xs_queue *q = current_turn(rq) ?: xs_rq_leader(rq);
 
 	if (!q)
 		return;
@@ -83,29 +92,95 @@ void xs_turn_expired(struct xs_timer *timer)
 	xs_queue_requeue(q);
 }
 
+static bool is_awaited(const struct xs_queue *q)
+{
+	return q->drain_round && q->drain_round == q->rq->turns.drain_round;
+}
+
 /* Whether a chosen queue must wait for the last turn's work to finish. */
 bool xs_turn_defers(const struct xs_queue *q)
 {
 	const struct xs_turns *turns = &q->rq->turns;
-	u32 own = q->state == XSCHED_STATE_DRAINING;
+	u32 own = is_awaited(q);
 
 	return q->rq->policy->drains && q->state != XSCHED_STATE_GRANTED &&
 	       turns->nr_draining > own && q->node.level <= turns->drain_level;
 }
 
+/* The lowest level at which the holders on a queue's path are charged. */
+static s32 charge_level(const struct xs_queue *q)
+{
+	s32 level = XS_LEVEL_BOOST;
+
+	for (const struct xs_node *n = &q->node; n->parent; n = n->parent) {
+		if (n->usage.holders && n->parent->vclock)
+			level = min(level, n->placed);
+	}
+	return level;
+}
+
+/* Nobody waits any longer for the queues that drain now. */
+static void end_drain_round(struct xs_rq *rq)
+{
+	struct xs_queue *next;
+
+	rq->turns.nr_draining = 0;
+	rq->turns.drain_round = 0;
+	xs_list_for_each(next, &rq->turns.deferred, state_link)
+		xs_list_move_tail(&next->node.changed, &rq->sched->changed);
+}
+
+static void begin_drain(struct xs_queue *q, enum xsched_state from)
+{
+	struct xs_turns *turns = &q->rq->turns;
+	const struct xs_rank *rank = q->process->rank;
+	s32 level = min(q->node.level, charge_level(q));
+
+	/* It had no turn that the next would have to follow. */
+	if (from != XSCHED_STATE_GRANTED || (rank && rank->borrowed))
+		return;
+	if (turns->nr_draining && level > turns->drain_level)
+		end_drain_round(q->rq);
+	if (!turns->nr_draining) {
+		turns->drain_round = ++q->rq->sched->seq;
+		turns->drain_level = level;
+	}
+	if (level == turns->drain_level) {
+		q->drain_round = turns->drain_round;
+		turns->nr_draining++;
+	}
+}
+
+/* A level waits only for drains that are charged at it, and so are repaid. */
 static void follow_drain(struct xs_queue *q, enum xsched_state from)
 {
 	struct xs_turns *turns = &q->rq->turns;
-	struct xs_queue *next;
 
-	if (q->state == XSCHED_STATE_DRAINING) {
-		if (!turns->nr_draining++ || q->node.level > turns->drain_level)
-			turns->drain_level = q->node.level;
-	} else if (from == XSCHED_STATE_DRAINING && !--turns->nr_draining) {
-		xs_list_for_each(next, &turns->deferred, state_link)
-			xs_list_move_tail(&next->node.changed,
-					  &q->rq->sched->changed);
+	if (q->state != XSCHED_STATE_DRAINING && is_awaited(q)) {
+		q->drain_round = 0;
+		if (!--turns->nr_draining)
+			end_drain_round(q->rq);
 	}
+	if (turns->nr_draining && q->rq->policy->weighted &&
+	    charge_level(q) < turns->drain_level)
+		end_drain_round(q->rq);
+	if (q->state == XSCHED_STATE_DRAINING && from != q->state)
+		begin_drain(q, from);
+}
+
+/* A gang pays in virtual time while the device stands still for it. */
+static void follow_standstill(struct xs_rq *rq)
+{
+	struct xs_turns *turns = &rq->turns;
+	struct xs_queue *q = turns->kept_for;
+
+	for (struct xs_node *n = q ? &q->node : NULL; n && n->parent;
+	     n = n->parent)
+		n->charged -= xs_now(rq) - turns->kept_at;
+
+	q = rq->nr_holders || !xs_rq_is_fair(rq) ? NULL : xs_rq_leader(rq);
+	turns->kept_for = q && xs_gang_of(q) ? q : NULL;
+	turns->kept_at = xs_now(rq);
 }
 
 /* To be called when a queue's state has been set, to @from or another. */
@@ -115,8 +190,10 @@ void xs_turn_follow(struct xs_queue *q, enum xsched_state from)
 	struct xs_turns *turns = &rq->turns;
 	struct xs_queue *granted;
 
-	if (q->state != from)
+	if (turns->nr_draining || q->state == XSCHED_STATE_DRAINING)
 		follow_drain(q, from);
+	if (turns->kept_for || q->process->rank || rq->sched->nr_gangs_waiting)
+		follow_standstill(rq);
 	if (!rq->policy->weighted)
 		return;
 

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only OR MIT
 
 CORE_TESTS := $(addprefix $(O)/selftests/core/, \
-	structures mechanisms policies limits gangs levels linger random)
+	structures mechanisms policies limits gangs levels linger misuse random)
 SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
 
 # The library's copy of the core has no sanitizers, so this is another.

@@ -46,6 +46,7 @@ static void launch(struct sim_queue *q)
 static void land(struct sim_queue *q)
 {
 	q->progress.inflight = 0;
+	q->unwatched = false;
 	q->progress.progress++;
 	q->completed++;
 	q->ran_ns += q->command_ns;

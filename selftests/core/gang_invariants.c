@@ -43,7 +43,7 @@ static void check_debtor(const struct sim_queue *q, const struct xs_gang *gang)
 {
 	struct sim_queue *other;
 
-	if (xs_queue_has_work(&q->core))
+	if (xs_queue_has_work(&q->core) && !q->core.process->rank->overdrawn)
 		sim_assert(q->state == XSCHED_STATE_GRANTED ||
 			   q->state == XSCHED_STATE_STALLED);
 	sim_for_each(other)
@@ -62,7 +62,9 @@ static void check_member(const struct sim_queue *q, const struct xs_gang *gang)
 	const struct xs_queue *core = &q->core;
 	bool runs = gang->phase == XS_GANG_RUN;
 
-	if (!core->process->rank->nr_behind)
+	if (core->process->rank->overdrawn && !core->node.on)
+		sim_assert(q->state != XSCHED_STATE_GRANTED);
+	else if (!core->process->rank->nr_behind)
 		sim_assert((q->state == XSCHED_STATE_GRANTED) ==
 			   (runs && xs_queue_wants(core)));
 	/* Only while it gathers does a device stand still for it. */
@@ -103,7 +105,7 @@ static void check_level(const struct sim_queue *q)
 		sim_assert(q->parked == (level > 1 ? level : 0));
 	else if (q->state != XSCHED_STATE_WAITING)
 		sim_assert(!q->parked);
-	else if (q->progress.inflight)
+	else if (q->progress.inflight && !q->unwatched)
 		sim_assert(q->parked == level && !sim_is_running(q));
 }
 
@@ -114,6 +116,12 @@ void sim_check_gangs(void)
 
 	xs_list_for_each(gang, &sim.sched.gangs, link)
 		check_gang(gang);
+	/* Eviction lets collectives deadlock, and then they time out. */
+	sim_for_each(q)
+	{
+		if (q->job && sim_gang_of(q)->evicted)
+			q->job->failed = true;
+	}
 	sim_for_each(q)
 	{
 		check_level(q);

@@ -53,7 +53,7 @@ static void check_state(const struct sim_queue *q)
 		sim_assert(core->rq->policy->drains &&
 			   core->rq->turns.nr_draining);
 	if (q->state == XSCHED_STATE_WAITING)
-		sim_assert(!q->progress.inflight || q->parked);
+		sim_assert(!q->progress.inflight || q->parked || q->unwatched);
 	if (q->state == XSCHED_STATE_DRAINING)
 		sim_assert(q->progress.inflight);
 
@@ -127,7 +127,9 @@ static void check_device(const struct sim_device *dev)
 		if (q->core.rq != &dev->rq)
 			continue;
 		holders += xs_state_holds(q->state);
-		draining += q->state == XSCHED_STATE_DRAINING;
+		draining += q->state == XSCHED_STATE_DRAINING &&
+			    q->core.drain_round &&
+			    q->core.drain_round == copy.turns.drain_round;
 		granted += q->state == XSCHED_STATE_GRANTED && q->core.node.on;
 	}
 	sim_assert(copy.nr_holders == holders);

@@ -72,6 +72,9 @@ static void event(struct xs_rq *rq, struct xs_queue *core,
 	else
 		sim_assert(changes || (what == XSCHED_EVENT_READY &&
 				       state == XSCHED_STATE_GRANTED));
+	if (queue_of(core)->state == XSCHED_STATE_STALLED &&
+	    state == XSCHED_STATE_WAITING && rq->policy->weighted)
+		queue_of(core)->unwatched |= core->progress->inflight;
 	queue_of(core)->state = state;
 }
 

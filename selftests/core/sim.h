@@ -61,6 +61,8 @@ struct sim_queue {
 	u64 submitted, launched, completed;
 	u64 command_ns;
 	bool awake, stopped;
+	/* Whether it may wait with work in flight: it lies, or had stalled. */
+	bool unwatched;
 	/* Device time of its finished commands, since sim_measure() began. */
 	u64 ran_ns;
 	struct sim_job *job;
