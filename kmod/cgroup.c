@@ -45,6 +45,12 @@ struct cgroup *xs_cgroup_of(struct task_struct *task)
 			       min(cgroup->level, XSCHED_CGROUP_DEPTH_MAX));
 }
 
+/* None comes back online, so a stale answer only delays. */
+bool xs_cgroup_is_removed(const struct cgroup *cgroup)
+{
+	return !(READ_ONCE(cgroup->self.flags) & CSS_ONLINE);
+}
+
 static struct xs_cgroup *entry_find(const struct cgroup *cgroup)
 {
 	struct xs_cgroup *entry;
@@ -95,9 +101,8 @@ void xs_cgroups_reap(bool all)
 	int bucket;
 
 	hash_for_each_safe(cgroups, bucket, next, entry, link) {
-		/* None comes back online, so a stale read only delays. */
 		if (!all && entry->given &&
-		    (READ_ONCE(entry->cgroup->self.flags) & CSS_ONLINE))
+		    !xs_cgroup_is_removed(entry->cgroup))
 			continue;
 		hash_del(&entry->link);
 		cgroup_put(entry->cgroup);

@@ -19,13 +19,13 @@ static int client_register(struct xs_client *client)
 {
 	int err;
 
-	err = xs_user_charge(client->uid, XS_RESOURCE_CLIENTS);
+	err = xs_user_charge(client->account, XS_RESOURCE_CLIENTS);
 	if (err)
 		return err;
 
 	err = xs_process_attach(client);
 	if (err)
-		xs_user_uncharge(client->uid, XS_RESOURCE_CLIENTS);
+		xs_user_uncharge(client->account, XS_RESOURCE_CLIENTS);
 	return err;
 }
 
@@ -40,6 +40,7 @@ static int xs_open(struct inode *inode, struct file *file)
 
 	client->pid = get_pid(task_tgid(current));
 	client->uid = current_euid();
+	client->account = xs_user_account(current_cred());
 	INIT_LIST_HEAD(&client->queues);
 	INIT_LIST_HEAD(&client->tallies);
 	init_waitqueue_head(&client->waiters);
@@ -89,7 +90,7 @@ static int xs_release(struct inode *inode, struct file *file)
 
 	client_retire(client);
 	mutex_lock(&xs_mutex);
-	xs_user_uncharge(client->uid, XS_RESOURCE_CLIENTS);
+	xs_user_uncharge(client->account, XS_RESOURCE_CLIENTS);
 	mutex_unlock(&xs_mutex);
 
 	xs_tallies_free(client);

@@ -70,6 +70,7 @@ static struct xs_device *device_make(const char *key)
 		return ERR_PTR(-ENOMEM);
 
 	strscpy(device->key, key, sizeof(device->key));
+	INIT_LIST_HEAD(&device->debtors);
 	xs_rq_init(&device->rq, &xs_sched, xs_default_policy);
 	device->builtin = xs_default_builtin;
 	xs_guard_reset(&device->guard);

@@ -24,8 +24,8 @@ struct xs_tally {
 	u64 live_ns;
 };
 
-/* Leaves the queue with no tally if there is no room for one. */
-void xs_tally_attach(struct xs_kqueue *kq)
+/* Leaves the queue with no tally if the client has too many. */
+int xs_tally_attach(struct xs_kqueue *kq)
 {
 	struct xs_tally *tally;
 	unsigned int count = 0;
@@ -35,18 +35,19 @@ void xs_tally_attach(struct xs_kqueue *kq)
 	list_for_each_entry(tally, &kq->client->tallies, link) {
 		if (!strcmp(tally->key, kq->device->key)) {
 			kq->tally = tally;
-			return;
+			return 0;
 		}
 		count++;
 	}
 	if (count == MAX_TALLIES)
-		return;
+		return 0;
 
 	kq->tally = kzalloc(sizeof(*tally), GFP_KERNEL_ACCOUNT);
 	if (!kq->tally)
-		return;
+		return -ENOMEM;
 	memcpy(kq->tally->key, kq->device->key, XSCHED_KEY_SIZE);
 	list_add_tail(&kq->tally->link, &kq->client->tallies);
+	return 0;
 }
 
 /* Under xs_lock() too. */

@@ -4,6 +4,9 @@
  * communicator at a time, so a process that joins a second gang merges the two.
  */
 #include <linux/hashtable.h>
+#include <linux/once.h>
+#include <linux/random.h>
+#include <linux/siphash.h>
 #include <linux/slab.h>
 
 #include "module.h"
@@ -34,13 +37,22 @@ struct gang_name {
 /* Under xs_mutex. */
 static DEFINE_HASHTABLE(names, 8);
 
+/* Users choose the names, and must not be able to fill one bucket. */
+static u64 hash_of(u64 name)
+{
+	static siphash_key_t secret;
+
+	get_random_once(&secret, sizeof(secret));
+	return siphash_1u64(name, &secret);
+}
+
 static struct xs_kgang *gang_find(kuid_t uid, u64 name)
 {
 	struct gang_name *entry;
 
 	lockdep_assert_held(&xs_mutex);
 
-	hash_for_each_possible(names, entry, link, name) {
+	hash_for_each_possible(names, entry, link, hash_of(name)) {
 		if (entry->name == name && uid_eq(entry->gang->uid, uid))
 			return entry->gang;
 	}
@@ -227,7 +239,7 @@ static struct xs_kgang *gang_get(struct xs_process *process, kuid_t uid,
 	}
 	entry->name = name;
 	INIT_LIST_HEAD(&entry->sibling);
-	hash_add(names, &entry->link, name);
+	hash_add(names, &entry->link, hash_of(name));
 	name_attach(entry, gang);
 	return gang;
 }

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
  * The groups that a queue belongs to. The core allocates nothing, so each is
- * made here for its first member, and freed with its last.
+ * made here for its first member, and freed with its last or once it has repaid
+ * what it overran by.
  */
 #include <linux/cgroup.h>
 #include <linux/hashtable.h>
@@ -35,6 +36,7 @@ struct group_key {
  * @link: in the table of groups
  * @key: what its members have in common
  * @members: its queues and groups
+ * @debtor: in &xs_device.debtors, while it has none
  * @up: the group that it is a member of, or NULL
  * @core: the group; xs_lock(). Of an owner's, only the node is used.
  * @vclock: one, for a group of groups; xs_lock()
@@ -43,6 +45,7 @@ struct xs_kgroup {
 	struct hlist_node link;
 	struct group_key key;
 	unsigned int members;
+	struct list_head debtor;
 	struct xs_kgroup *up;
 	struct xs_group core;
 	struct xs_vclock vclock[];
@@ -69,25 +72,67 @@ static struct xs_kgroup *group_find(const struct group_key *key)
 	return NULL;
 }
 
+/* Returns the group that it was a member of. */
+static struct xs_kgroup *group_free(struct xs_kgroup *group)
+{
+	struct xs_kgroup *up = group->up;
+
+	if (group->key.kind == GROUP_USER)
+		xs_user_uncharge(KUIDT_INIT(group->key.uid),
+				 XS_RESOURCE_DEVICES);
+	if (group->core.rq) {
+		xs_gang_unseat(&group->core);
+		xs_lock();
+		xs_group_remove(&group->core);
+		xs_unlock();
+	}
+	if (group->key.kind > GROUP_PROCESS)
+		cgroup_put(group->key.scope);
+	list_del(&group->debtor);
+	hash_del(&group->link);
+	kfree(group);
+	return up;
+}
+
+/* A tenant could otherwise shed any debt by closing its queues. */
+static bool must_stay(struct xs_kgroup *group)
+{
+	bool owes;
+
+	if (group->key.kind <= GROUP_PROCESS ||
+	    xs_cgroup_is_removed(group->key.scope))
+		return false;
+	xs_lock();
+	owes = xs_group_owes(&group->core);
+	xs_unlock();
+	return owes;
+}
+
 static void group_put(struct xs_kgroup *group)
 {
 	while (!IS_ERR_OR_NULL(group) && !--group->members) {
-		struct xs_kgroup *up = group->up;
-
-		if (group->key.kind == GROUP_USER)
-			xs_user_uncharge(KUIDT_INIT(group->key.uid),
-					 XS_RESOURCE_DEVICES);
-		if (group->core.rq) {
-			xs_gang_unseat(&group->core);
-			xs_lock();
-			xs_group_remove(&group->core);
-			xs_unlock();
+		if (must_stay(group)) {
+			list_add_tail(&group->debtor,
+				      &group->key.device->debtors);
+			return;
 		}
-		if (group->key.kind > GROUP_PROCESS)
-			cgroup_put(group->key.scope);
-		hash_del(&group->link);
-		kfree(group);
-		group = up;
+		group = group_free(group);
+	}
+}
+
+/* Frees all, or looks at more debtors than one departure can add. */
+static void review_debtors(struct xs_device *device, bool all)
+{
+	for (int i = 0; (all || i < 2) && !list_empty(&device->debtors); i++) {
+		struct xs_kgroup *group = list_first_entry(&device->debtors,
+							   struct xs_kgroup,
+							   debtor);
+
+		if (!all && must_stay(group))
+			list_move_tail(&group->debtor, &device->debtors);
+		else
+			group_put(group_free(group));
+		cond_resched();
 	}
 }
 
@@ -131,6 +176,7 @@ static struct xs_kgroup *group_get(const struct group_key *key,
 	group = group_find(key);
 	if (group) {
 		group->members++;
+		list_del_init(&group->debtor);
 		group_put(up);
 		return group;
 	}
@@ -149,6 +195,7 @@ static struct xs_kgroup *group_get(const struct group_key *key,
 
 	group->key = *key;
 	group->members = 1;
+	INIT_LIST_HEAD(&group->debtor);
 	group->up = up;
 	hash_add(groups, &group->link, hash_of(key));
 	if (key->kind >= GROUP_PROCESS)
@@ -168,14 +215,16 @@ static struct xs_kgroup *residents_get(struct xs_kqueue *kq,
 		up = group_get(&key, up);
 	}
 	key.scope = cgroup;
-	key.uid = __kuid_val(kq->client->uid);
+	key.uid = __kuid_val(kq->client->account);
 	key.kind = GROUP_RESIDENTS;
 	return group_get(&key, up);
 }
 
+/* The queue still counts among its device's users. */
 void xs_groups_put(struct xs_kqueue *kq)
 {
 	group_put(kq->process);
+	review_debtors(kq->device, kq->device->users == 1);
 	group_put(kq->machine_owner);
 	group_put(kq->owner);
 	group_put(kq->user);
@@ -187,7 +236,8 @@ int xs_groups_get(struct xs_kqueue *kq)
 	struct pid_namespace *ns = ns_of_pid(client->pid);
 	struct xs_device *device = kq->device;
 	uid_t uid = __kuid_val(client->uid);
-	const struct group_key user = { device, NULL, uid, GROUP_USER };
+	uid_t account = __kuid_val(client->account);
+	const struct group_key user = { device, NULL, account, GROUP_USER };
 	const struct group_key owner = { device, ns, uid, GROUP_OWNER };
 	const struct group_key machine_owner = { NULL, ns, uid, GROUP_OWNER };
 	const struct group_key process = { device, client->pid, 0,
@@ -235,6 +285,7 @@ int xs_groups_move(struct xs_kqueue *kq, struct cgroup *cgroup)
 	xs_unlock();
 	process->up = new;
 	group_put(old);
+	review_debtors(kq->device, false);
 	return 0;
 }
 

@@ -80,6 +80,7 @@ struct xs_ejection {
  * @users: queues on it, counting those being made; xs_mutex
  * @pinned: whether root wants it kept with no queue; xs_lock()
  * @dead: whether it is being removed; xs_lock()
+ * @debtors: groups that have no queue, and are kept for their debt; xs_mutex
  * @rq: its run queue; xs_lock()
  * @builtin: the last built-in policy that it had; xs_lock()
  * @guard: see there
@@ -93,6 +94,7 @@ struct xs_device {
 	unsigned int users;
 	bool pinned;
 	bool dead;
+	struct list_head debtors;
 	struct xs_rq rq;
 	const struct xs_policy *builtin;
 	struct xs_guard guard;
@@ -137,6 +139,7 @@ struct xs_control {
  * struct xs_client - one open of /dev/xsched
  * @pid: the thread group that opened it
  * @uid: the effective user that did
+ * @account: the user whose limits and share it counts towards
  * @process: NULL once the process has exited or called exec; xs_mutex
  * @cgroup: a copy of &xs_process.cgroup, to compare with under no lock
  * @link: in &xs_process.clients; xs_mutex
@@ -155,6 +158,7 @@ struct xs_control {
 struct xs_client {
 	struct pid *pid;
 	kuid_t uid;
+	kuid_t account;
 	struct xs_process *process;
 	const struct cgroup *cgroup;
 	struct list_head link;
@@ -253,6 +257,7 @@ void xs_bpf_init(void);
 
 /* cgroup.c */
 struct cgroup *xs_cgroup_of(struct task_struct *task);
+bool xs_cgroup_is_removed(const struct cgroup *cgroup);
 s32 xs_cgroup_ceiling(struct cgroup *cgroup);
 void xs_cgroup_settings(struct cgroup *cgroup, struct xsched_group *settings);
 int xs_cgroup_ioctl(struct xsched_group *arg);
@@ -290,7 +295,7 @@ void xs_event_report(struct xs_rq *rq, struct xs_queue *q,
 		     enum xsched_event type, enum xsched_state state);
 
 /* fdinfo.c */
-void xs_tally_attach(struct xs_kqueue *kq);
+int xs_tally_attach(struct xs_kqueue *kq);
 void xs_tally_retire(struct xs_kqueue *kq);
 void xs_tallies_free(struct xs_client *client);
 void xs_show_fdinfo(struct seq_file *seq, struct file *file);
@@ -369,6 +374,7 @@ int xs_sysfs_init(void);
 void xs_sysfs_exit(void);
 
 /* user.c */
+kuid_t xs_user_account(const struct cred *cred);
 int xs_user_charge(kuid_t uid, enum xs_resource resource);
 void xs_user_uncharge(kuid_t uid, enum xs_resource resource);
 

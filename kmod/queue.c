@@ -28,7 +28,7 @@ static int acquire_resources(struct xs_kqueue *kq, const char *key)
 {
 	int err;
 
-	err = xs_user_charge(kq->client->uid, XS_RESOURCE_QUEUES);
+	err = xs_user_charge(kq->client->account, XS_RESOURCE_QUEUES);
 	if (err)
 		return err;
 
@@ -52,9 +52,15 @@ static int acquire_resources(struct xs_kqueue *kq, const char *key)
 	/* Ids are not reused soon, so a stale one names nothing. */
 	err = xa_alloc_cyclic(&queues, &kq->id, NULL, XA_LIMIT(1, INT_MAX),
 			      &next_id, GFP_KERNEL);
-	if (err >= 0)
+	if (err < 0)
+		goto err_groups;
+
+	/* Last, because a tally stays. */
+	err = xs_tally_attach(kq);
+	if (!err)
 		return 0;
 
+	xa_erase(&queues, kq->id);
 err_groups:
 	xs_groups_put(kq);
 err_device:
@@ -62,7 +68,7 @@ err_device:
 err_slot:
 	xs_control_put_slot(kq);
 err_uncharge:
-	xs_user_uncharge(kq->client->uid, XS_RESOURCE_QUEUES);
+	xs_user_uncharge(kq->client->account, XS_RESOURCE_QUEUES);
 	return err;
 }
 
@@ -82,7 +88,7 @@ void xs_kqueue_free_locked(struct xs_kqueue *kq)
 	xs_groups_put(kq);
 	xs_device_put(kq->device);
 	xs_control_put_slot(kq);
-	xs_user_uncharge(kq->client->uid, XS_RESOURCE_QUEUES);
+	xs_user_uncharge(kq->client->account, XS_RESOURCE_QUEUES);
 	kfree(kq);
 }
 
@@ -91,7 +97,6 @@ static void start_queue(struct xs_kqueue *kq, const struct xsched_hints *hints)
 	const struct xs_process *process = kq->client->process;
 	u64 trusted = xs_caller_privileged() ? U64_MAX : 0;
 
-	xs_tally_attach(kq);
 	kq->core.rq = &kq->device->rq;
 	kq->core.ceiling = xs_cgroup_ceiling(process->cgroup);
 	kq->core.focused = xs_client_has_focus(kq->client);

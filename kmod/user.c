@@ -3,6 +3,7 @@
  * Per-user limits.
  */
 #include <linux/capability.h>
+#include <linux/cred.h>
 #include <linux/hashtable.h>
 #include <linux/moduleparam.h>
 #include <linux/slab.h>
@@ -44,12 +45,27 @@ static struct xs_user *user_find(kuid_t uid)
 	return NULL;
 }
 
+/*
+ * A user namespace can have thousands of uids, so they all count as the user
+ * who made it. Those that root has made are containers with their own users.
+ */
+kuid_t xs_user_account(const struct cred *cred)
+{
+	kuid_t account = cred->euid;
+
+	for (struct user_namespace *ns = cred->user_ns; ns; ns = ns->parent) {
+		if (!uid_eq(ns->owner, GLOBAL_ROOT_UID))
+			account = ns->owner;
+	}
+	return account;
+}
+
 int xs_user_charge(kuid_t uid, enum xs_resource resource)
 {
 	struct xs_user *user = user_find(uid);
 
 	if ((user ? user->used[resource] : 0) >= READ_ONCE(limits[resource]) &&
-	    !capable(CAP_SYS_RESOURCE))
+	    !ns_capable_noaudit(&init_user_ns, CAP_SYS_RESOURCE))
 		return -EDQUOT;
 
 	if (!user) {
