@@ -3,29 +3,12 @@
  * Gangs as the module names them: who is in one, and what its ranks may ask.
  * How they are scheduled is tested on the core.
  */
+#include "gang.h"
 #include "peer.h"
 #include "snapshot.h"
 
 #define NAME 0x123456789abcULL
 #define CHANNEL 7
-
-#define TELL(q, op, channel) tell(q, XSCHED_COLLECTIVE_##op, channel)
-
-static int join(const struct raw_client *c, __u64 name)
-{
-	struct xsched_gang arg = { .size = sizeof(arg), .name = name };
-
-	return raw_ioctl(c, XSCHED_IOC_GANG, &arg);
-}
-
-static int tell(const struct raw_queue *q, __u32 op, __u64 channel)
-{
-	struct xsched_collective arg = {
-		.size = sizeof(arg), .id = q->id, .op = op, .channel = channel
-	};
-
-	return raw_ioctl(q->client, XSCHED_IOC_COLLECTIVE, &arg);
-}
 
 /* A process of a gang, with one busy queue. It launches no collective. */
 static struct peer spawn_rank(struct __test_metadata *_metadata, uid_t uid,
@@ -40,7 +23,7 @@ static struct peer spawn_rank(struct __test_metadata *_metadata, uid_t uid,
 	peer.pid = fork_as(_metadata, USER(uid));
 	if (!peer.pid) {
 		ASSERT_EQ(0, raw_open(&c));
-		ASSERT_EQ(0, join(&c, name));
+		ASSERT_EQ(0, raw_join(&c, name));
 		ASSERT_EQ(0, raw_create(&c, &q, key, 0));
 		ASSERT_EQ(0, TELL(&q, OPEN, CHANNEL));
 		SUBMIT(&q);
@@ -74,7 +57,7 @@ TEST_F(xsched, a_launch_needs_the_grant_of_the_gang)
 					 .op = XSCHED_COLLECTIVE_LAUNCH };
 
 	EXPECT_EQ(0, TELL(&self->low, LAUNCH, 0));
-	ASSERT_EQ(0, join(&self->client, NAME));
+	ASSERT_EQ(0, raw_join(&self->client, NAME));
 	REFUSED(EAGAIN, XSCHED_IOC_COLLECTIVE, &arg);
 	SUBMIT(&self->low);
 	EXPECT_EQ(0, TELL(&self->low, LAUNCH, 0));
@@ -85,7 +68,7 @@ TEST_F(xsched, channels_run_out)
 	struct xsched_collective arg = { .size = sizeof(arg),
 					 .id = self->low.id };
 
-	ASSERT_EQ(0, join(&self->client, NAME));
+	ASSERT_EQ(0, raw_join(&self->client, NAME));
 	for (int i = 1; i <= XSCHED_CHANNELS_MAX; i++)
 		ASSERT_EQ(0, TELL(&self->high, OPEN, i));
 	REFUSED(ENOSPC, XSCHED_IOC_COLLECTIVE, &arg);
@@ -100,14 +83,14 @@ TEST_F(xsched, a_gang_has_room_for_so_many_queues)
 	struct raw_client c;
 	struct raw_queue q;
 
-	ASSERT_EQ(0, join(&self->client, NAME));
+	ASSERT_EQ(0, raw_join(&self->client, NAME));
 	for (int i = 2; i < XSCHED_GANG_QUEUES_MAX; i++)
 		ASSERT_EQ(0, raw_create(&self->client, &q, KEY, 0));
 	EXPECT_EQ(-ENOSPC,
 		  raw_ioctl(&self->client, XSCHED_IOC_CREATE, &create));
 	if (acting_as(_metadata, USER(0), &c)) {
 		ASSERT_EQ(0, raw_create(&c, &q, KEY, 0));
-		EXPECT_EQ(-ENOSPC, join(&c, NAME));
+		EXPECT_EQ(-ENOSPC, raw_join(&c, NAME));
 		_exit(0);
 	}
 }
@@ -118,7 +101,7 @@ TEST_F(xsched, a_gang_has_room_for_so_many_ranks)
 	struct raw_queue q;
 	char key[16];
 
-	ASSERT_EQ(0, join(&self->client, NAME));
+	ASSERT_EQ(0, raw_join(&self->client, NAME));
 	for (int i = 1; i <= XSCHED_GANG_RANKS_MAX; i++) {
 		snprintf(key, sizeof(key), "rank:%d", i);
 		EXPECT_EQ(i < XSCHED_GANG_RANKS_MAX ? 0 : -ENOSPC,
@@ -126,11 +109,11 @@ TEST_F(xsched, a_gang_has_room_for_so_many_ranks)
 	}
 	EXPECT_EQ(0, raw_create(&self->client, &q, KEY, 0));
 	if (acting_as(_metadata, USER(0), &c)) {
-		ASSERT_EQ(0, join(&c, NAME + 1));
+		ASSERT_EQ(0, raw_join(&c, NAME + 1));
 		ASSERT_EQ(0, raw_create(&c, &q, KEY, 0));
-		EXPECT_EQ(-ENOSPC, join(&c, NAME));
+		EXPECT_EQ(-ENOSPC, raw_join(&c, NAME));
 		ASSERT_EQ(0, raw_destroy(&q));
-		EXPECT_EQ(0, join(&c, NAME));
+		EXPECT_EQ(0, raw_join(&c, NAME));
 		_exit(0);
 	}
 }
@@ -154,10 +137,10 @@ TEST_F(xsched, a_process_cannot_tie_two_users_together)
 {
 	struct raw_client other;
 
-	ASSERT_EQ(0, join(&self->client, NAME));
+	ASSERT_EQ(0, raw_join(&self->client, NAME));
 	ASSERT_EQ(0, seteuid(ALICE));
 	ASSERT_EQ(0, raw_open(&other));
-	EXPECT_EQ(-EPERM, join(&other, NAME));
+	EXPECT_EQ(-EPERM, raw_join(&other, NAME));
 }
 
 TEST_F(xsched, a_second_name_merges_two_gangs)
@@ -165,10 +148,10 @@ TEST_F(xsched, a_second_name_merges_two_gangs)
 	struct peer far = RANK(0, OTHER_KEY, NAME);
 	struct peer rival = SPAWN(USER(0), 20);
 
-	ASSERT_EQ(0, join(&self->client, NAME + 1));
+	ASSERT_EQ(0, raw_join(&self->client, NAME + 1));
 	SUBMIT(&self->low);
 	EXPECT_EQ(XSCHED_STATE_GRANTED, STATE(&far));
-	ASSERT_EQ(0, join(&self->client, NAME));
+	ASSERT_EQ(0, raw_join(&self->client, NAME));
 	EXPECT_EQ(XSCHED_STATE_WAITING, STATE(&far));
 	stop(_metadata, &rival);
 	EXPECT_EQ(XSCHED_STATE_GRANTED, STATE(&far));
@@ -180,7 +163,7 @@ TEST_F(xsched, a_gang_forgets_its_oldest_name)
 	struct peer oldest, newest;
 
 	for (int i = 0; i <= XSCHED_GANG_NAMES_MAX; i++)
-		ASSERT_EQ(0, join(&self->client, NAME + i));
+		ASSERT_EQ(0, raw_join(&self->client, NAME + i));
 	SPAWN(USER(0), 20);
 	SUBMIT(&self->low);
 	newest = RANK(0, OTHER_KEY, NAME + 1);
@@ -194,7 +177,7 @@ TEST_F(xsched, a_rank_that_is_behind_holds_on_until_it_dies)
 	struct peer slow = RANK(0, OTHER_KEY, NAME), other;
 
 	ASSERT_EQ(0, raw_attr_set(OTHER_KEY, "stall_ms", 600000));
-	ASSERT_EQ(0, join(&self->client, NAME));
+	ASSERT_EQ(0, raw_join(&self->client, NAME));
 	ASSERT_EQ(0, TELL(&self->low, OPEN, CHANNEL));
 	SUBMIT(&self->low);
 	ASSERT_TRUE(raw_launch(&self->low));

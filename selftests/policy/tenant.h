@@ -11,6 +11,8 @@
 
 #include "selftests/kmod/peer.h"
 
+#define STALLED XSCHED_GRANT_STALLED
+
 #define MAX_TENANTS 8
 #define MAX_QUEUES 4
 #define COMMAND_NS RAW_MS
@@ -35,6 +37,7 @@ static const char *const policies[] = {
 /**
  * struct tenant - a process, in memory that it shares with the test
  * @uid: its user
+ * @user_ns: a file of the user namespace that @uid is in, or 0
  * @cgroup_procs: the file of the cgroup to start in, or NULL
  * @key: its device, or NULL for KEY
  * @more_queues: how many it has besides the first
@@ -47,6 +50,7 @@ static const char *const policies[] = {
  */
 struct tenant {
 	uid_t uid;
+	int user_ns;
 	const char *cgroup_procs;
 	const char *key;
 	int more_queues;
@@ -85,7 +89,7 @@ static inline bool run_commands(struct __test_metadata *_metadata,
 		if (t->bursts) {
 			COMPLETE(&queues[i]);
 			SUBMIT(&queues[i]);
-		} else if (!RUNS(&queues[i])) {
+		} else if ((raw_flags(&queues[i]) & (RUN | STALLED)) != RUN) {
 			ASSERT_LE(0, raw_ring(&queues[i]));
 		}
 	}
@@ -101,6 +105,8 @@ static inline void be_tenant(struct __test_metadata *_metadata,
 
 	if (t->cgroup_procs)
 		ASSERT_EQ(0, raw_file_write(t->cgroup_procs, "0"));
+	if (t->user_ns)
+		ASSERT_EQ(0, setns(t->user_ns, CLONE_NEWUSER));
 	assume(_metadata, USER(t->uid));
 	ASSERT_EQ(0, raw_open(&c));
 	for (int i = 0; i <= t->more_queues; i++) {
