@@ -16,7 +16,35 @@
 static int fd = -1;
 static dev_t device;
 static struct xsched_query layout;
+static bool known; /* whether the layout is */
 static char *grants, *progress;
+
+/* glibc's fstat() is too new. */
+static dev_t device_of(int file)
+{
+	struct stat st;
+
+	return syscall(SYS_fstat, file, &st) ? 0 : st.st_rdev;
+}
+
+/* For a refusal that comes of the module's being from another release. */
+static void advise_upgrade(const char *refused)
+{
+	static bool advised;
+	bool older = known && layout.abi_version <= XSCHED_ABI_VERSION;
+
+	if (!__atomic_exchange_n(&advised, true, __ATOMIC_RELAXED))
+		xs_warn("xsched.ko is %s than this libxsched, and refuses %s; upgrade the %s",
+			older ? "older" : "newer", refused,
+			older ? "module" : "library");
+}
+
+static bool is_misunderstood(int err)
+{
+	if (err == -EINVAL)
+		return !known || layout.abi_version != XSCHED_ABI_VERSION;
+	return err == -ENOTTY || err == -E2BIG || err == -EOPNOTSUPP;
+}
 
 static int call(unsigned long request, void *arg)
 {
@@ -27,6 +55,8 @@ static int call(unsigned long request, void *arg)
 	} while (ret < 0 && errno == EINTR);
 	if (ret < 0)
 		ret = -errno;
+	if (ret < 0 && is_misunderstood(ret) && device_of(fd) == device)
+		advise_upgrade("a request");
 	errno = saved;
 	return ret;
 }
@@ -42,9 +72,16 @@ static int map_slots(void)
 	int err;
 
 	layout = (struct xsched_query){ .size = sizeof(layout) };
+	known = false;
 	err = call(XSCHED_IOC_QUERY, &layout);
 	if (err)
 		return err;
+	known = true;
+	if (layout.grant_stride < sizeof(struct xsched_grant_slot) ||
+	    layout.progress_stride < sizeof(struct xsched_progress_slot)) {
+		advise_upgrade("its control pages");
+		return -EPROTO;
+	}
 
 	grants = map(layout.grant_offset, layout.grant_stride, PROT_READ);
 	if (grants == MAP_FAILED)
@@ -57,14 +94,6 @@ static int map_slots(void)
 	err = -errno;
 	munmap(grants, (size_t)layout.grant_stride * layout.nr_slots);
 	return err;
-}
-
-/* glibc's fstat() is too new. */
-static dev_t device_of(int file)
-{
-	struct stat st;
-
-	return syscall(SYS_fstat, file, &st) ? 0 : st.st_rdev;
 }
 
 /* The mappings are never inherited, so there is only the file to drop. */
@@ -81,8 +110,9 @@ static bool kernel_open(const char *otherwise)
 	int err;
 
 	fd = open(XSCHED_DEVICE_PATH, O_RDWR | O_CLOEXEC);
-	err = fd < 0 ? -errno : map_slots();
+	err = fd < 0 ? -errno : 0;
 	device = device_of(fd);
+	err = err ?: map_slots();
 	if (!err)
 		return true;
 
@@ -92,12 +122,25 @@ static bool kernel_open(const char *otherwise)
 	return false;
 }
 
+/* A queue is better scheduled without a hint than not at all. */
+static void drop_unknown(struct xsched_hints *hints)
+{
+	for (int i = 0; i < XSCHED_NR_HINTS; i++) {
+		if (!(hints->mask & ~layout.known_hints & XSCHED_HINT_BIT(i)))
+			continue;
+		advise_upgrade("a hint");
+		hints->mask &= ~XSCHED_HINT_BIT(i);
+		hints->value[i] = 0;
+	}
+}
+
 static int kernel_create(struct xs_link *link, const char *key,
 			 const struct xsched_hints *hints)
 {
 	struct xsched_create arg = { .size = sizeof(arg), .hints = *hints };
 	int err;
 
+	drop_unknown(&arg.hints);
 	snprintf(arg.key, sizeof(arg.key), "%s", key);
 	err = call(XSCHED_IOC_CREATE, &arg);
 	if (err)
