@@ -58,20 +58,24 @@ struct xs_hwq *xs_xq_get(XQueueHandle xq)
 	return q;
 }
 
-void xs_hwq_put(struct xs_hwq *q)
+void xs_hwq_put_and_unlock(struct xs_hwq *q)
 {
-	bool last;
+	bool last = !--q->refs;
 
-	if (!q)
-		return;
-	xs_mutex_lock(&xs_xq_lock);
-	last = !--q->refs;
 	xs_mutex_unlock(&xs_xq_lock);
 	if (!last)
 		return;
 	if (q->hal->detach)
 		q->hal->detach(&q->hw);
 	free(q);
+}
+
+void xs_hwq_put(struct xs_hwq *q)
+{
+	if (!q)
+		return;
+	xs_mutex_lock(&xs_xq_lock);
+	xs_hwq_put_and_unlock(q);
 }
 
 /* Returns what has to be put: @q if it is not needed, or what it replaces. */

@@ -95,8 +95,8 @@ static void *serve(void *data)
 			xs_cond_wait(&q->changed, &xs_xq_lock, U64_MAX);
 	}
 	q->has_launcher = false;
-	xs_mutex_unlock(&xs_xq_lock);
-	xs_hwq_put(q);
+	xs_cond_broadcast(&q->changed);
+	xs_hwq_put_and_unlock(q);
 	return NULL;
 }
 

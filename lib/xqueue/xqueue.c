@@ -123,6 +123,10 @@ static void destroy(struct xs_hwq *q, bool needs_sync)
 
 	xs_mutex_lock(&xs_xq_lock);
 	q->xq = 0;
+	xs_cond_broadcast(&q->changed);
+	/* Or its reference could outlast HwQueueDestroy(), and detach late. */
+	while (q->has_launcher)
+		xs_cond_wait(&q->changed, &xs_xq_lock, U64_MAX);
 	q->ending = false;
 	xs_cond_broadcast(&q->changed);
 	xs_mutex_unlock(&xs_xq_lock);

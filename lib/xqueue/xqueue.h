@@ -18,7 +18,7 @@
  * @refs: the list's, the launcher's, and those of calls in progress
  * @xq: its XQueue, or 0
  * @commands: callbacks that have yet to return, oldest first
- * @changed: signals a change of @commands, @xq or @suspended
+ * @changed: signals a change of @commands, @xq or the flags
  * @submitted: how many callbacks it has been given
  * @launched: how many have returned
  * @synced: how many of those the device is known to have finished
@@ -79,6 +79,7 @@ XResult xs_hwq_create(HwQueueHandle *hwq, const struct xs_hal *hal,
 		      struct xs_hw hw);
 struct xs_hwq *xs_hwq_get(HwQueueHandle hwq);
 struct xs_hwq *xs_xq_get(XQueueHandle xq);
+void xs_hwq_put_and_unlock(struct xs_hwq *q);
 void xs_hwq_put(struct xs_hwq *q);
 bool xs_xq_destroy_orphan(XQueueHandle xq);
 
