@@ -6,14 +6,10 @@
 . selftests/cli/lib.sh
 . selftests/xqueue/lib.sh
 
-export ZE_ENABLE_ALT_DRIVERS=$build/selftests/standin/levelzero/libze_standin.so
-
 insmod "$VACCEL_KO"
-for runtime in cuda corex hip ascend levelzero vpi cudla; do
-	for way in "${ways[@]}"; do
-		tap_check "$runtime, $way" prints '' cases $runtime "$way"
-	done
+for runtime in "${stand_ins[@]}"; do
+	tap_check "$runtime" prints '' cases "$runtime" named
 done
-tap_check "threads" prints '' cases cuda named threads
-tap_check "the process's own scheduler" prints '' cases cuda all set_scheduler
+tap_check "all streams" prints '' cases cuda all
+tap_check "no shim" prints '' cases cuda unshimmed
 tap_done

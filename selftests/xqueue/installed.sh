@@ -42,6 +42,14 @@ with_link_names()
 		run env LD_LIBRARY_PATH="$lib" "$tmp/names" && [[ $status = 8 ]]
 }
 
+page_compiles()
+{
+	sed -n '/^  #include <xsched/,/^  }/p' Documentation/api.rst |
+		cc -Wall -Werror -I"$top/include" -shared -fPIC -xc - -Wl,-z,defs \
+			-o "$tmp/page.so" -L"$lib" -lxsched &&
+		grep -q XHintPriority "$tmp/page.so"
+}
+
 with_cmake()
 {
 	cat >"$tmp/CMakeLists.txt" <<END
@@ -53,7 +61,7 @@ add_executable(requests $examples/requests.c)
 target_link_libraries(requests XSched::shimopencl OpenCL XSched::preempt
   ${runtimes[*]/#/XSched::hal})
 END
-	cmake -S "$tmp" -B "$tmp/cmake" -DCMAKE_PREFIX_PATH="$lib/cmake" &&
+	cmake -S "$tmp" -B "$tmp/cmake" -DCMAKE_PREFIX_PATH="$lib" &&
 		MAKEFLAGS='' cmake --build "$tmp/cmake"
 }
 
@@ -63,6 +71,7 @@ tap_check "and runs" prints "$in_order" "$top/bin/xsched" run "$tmp/requests"
 tap_check "also with only named queues" prints "$in_order" \
 	env XSCHED_AUTO_XQUEUE=OFF "$top/bin/xsched" run "$tmp/requests"
 tap_check "C++, and XSched's link names" with_link_names
+tap_check "the example in api.rst" page_compiles
 tap_check "requests.c builds with CMake" with_cmake
 tap_check "and runs with the shim linked" prints "$in_order" "$tmp/cmake/requests"
 

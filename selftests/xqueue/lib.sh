@@ -1,11 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0-only OR MIT
-# shellcheck shell=bash disable=SC2154 # $build is from cli/lib.sh
+# shellcheck shell=bash disable=SC2034,SC2154 # variables are shared
 #
 # What the tests of the XQueue API share.
 
 # A program may have the shim for all its streams, for named ones, or not.
-# shellcheck disable=SC2034 # for the tests
 ways=(all named unshimmed)
+stand_ins=(cuda corex hip ascend levelzero vpi cudla)
+export ZE_ENABLE_ALT_DRIVERS=$build/selftests/standin/levelzero/libze_standin.so
 
 # cases RUNTIME WAY [CASE]
 cases()

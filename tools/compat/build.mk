@@ -26,6 +26,7 @@ configure = install -d '$(DESTDIR)$(LIBDIR)/$(2)' && \
 		-e 's|@RUNTIMES@|$(HAL_NAMES)|' tools/compat/$(1).in | \
 	install -m 644 /dev/stdin '$(DESTDIR)$(LIBDIR)/$(2)/$(1)'
 
+# XSched's instructions give CMake LIBDIR as the prefix, hence the last link.
 .PHONY: install-compat
 install: install-compat
 install-compat:
@@ -38,5 +39,7 @@ install-compat:
 	$(call configure,xsched.pc,pkgconfig)
 	$(call configure,XSchedConfig.cmake,cmake/XSched)
 	$(call configure,XSchedConfigVersion.cmake,cmake/XSched)
+	install -d '$(DESTDIR)$(LIBDIR)/xsched'
+	ln -sfn ../cmake/XSched '$(DESTDIR)$(LIBDIR)/xsched/cmake'
 	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/share/doc/xsched/examples' \
 		$(wildcard Documentation/examples/*.c Documentation/examples/*.py)
