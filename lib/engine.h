@@ -186,6 +186,8 @@ XS_EXPORT void xs_leave_collective(struct xs_stream *s, struct xs_call *call,
 /* sync.c */
 XS_EXPORT u64 xs_sync_begin(void);
 XS_EXPORT void xs_sync_end(struct xs_stream *s, u64 ticket);
+XS_EXPORT u64 xs_finish_begin(struct xs_stream *s);
+XS_EXPORT void xs_finish_end(struct xs_stream *s, u64 ticket, bool succeeded);
 XS_EXPORT void xs_stream_check(struct xs_stream *s);
 XS_EXPORT void xs_stream_let_go(struct xs_stream *s);
 XS_EXPORT void xs_stream_abandon(struct xs_stream *s);

@@ -190,6 +190,7 @@ struct xs_borrower {
  * @nr_held: threads that wait for their batch to be launched
  * @nr_queued: threads that wait for anything else that @changed signals
  * @nr_users: threads that are using the handle for the engine
+ * @nr_finishing: atomic: threads of the program that wait for all its work
  * @busy: whether the last doorbell said that it has work
  * @owes_drain: whether the scheduler may think that work is on the device
  * @progressed: whether a batch has finished since the last report
@@ -230,6 +231,7 @@ struct xs_stream {
 	u32 nr_held;
 	u32 nr_queued;
 	u32 nr_users;
+	u32 nr_finishing;
 	bool busy;
 	bool owes_drain;
 	bool progressed;
@@ -356,6 +358,7 @@ void xs_launch(struct xs_stream *s);
 
 /* linger.c */
 void xs_linger_resume(struct xs_stream *s, u64 now);
+bool xs_linger_defers(const struct xs_stream *s, u32 flags);
 bool xs_linger_rest(struct xs_stream *s);
 
 /* chores.c */

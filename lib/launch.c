@@ -79,7 +79,7 @@ static bool report(struct xs_stream *s)
 	publish_inflight(s, inflight);
 
 	flags = grant_flags(s);
-	busy |= s->busy && (flags & XSCHED_GRANT_LINGER) && s->linger.until;
+	busy = busy || (s->busy && xs_linger_defers(s, flags));
 	ring = busy != s->busy || owes_pardon(s, flags) ||
 	       (s->owes_drain && !inflight && !(flags & XSCHED_GRANT_RUN));
 	s->progressed = false;

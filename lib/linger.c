@@ -44,6 +44,16 @@ void xs_linger_resume(struct xs_stream *s, u64 now)
 		renew(s, now);
 }
 
+/* Whether a stream that has run out of work may put off saying so. */
+bool xs_linger_defers(const struct xs_stream *s, u32 flags)
+{
+	if ((flags & XSCHED_GRANT_LINGER) && s->linger.until)
+		return true;
+	/* See xs_finish_begin(). With needs, that wait may be far from over. */
+	return READ_ONCE(s->nr_finishing) && !xs_has_needs(s) &&
+	       (flags & XSCHED_GRANT_RUN) && !(flags & XSCHED_GRANT_STALLED);
+}
+
 /*
  * All the stream's work has finished. If that was an unwatched batch, empties
  * it for the next task, which is much cheaper than a new one. Tells if it did.

@@ -153,8 +153,6 @@ static noinline bool enter_slowly(struct xs_stream *s, struct xs_call *call)
 {
 	struct xs_batch *b = s->open;
 
-	if (s->linger.resting)
-		xs_linger_resume(s, xs_clock_ns());
 	if (!joins_open_batch(s, call->cost))
 		b = next_batch(s, call->cost);
 	if (!b) {
@@ -175,6 +173,20 @@ static noinline bool enter_slowly(struct xs_stream *s, struct xs_call *call)
 	xs_mutex_unlock(&s->lock);
 	in_call = true;
 	return true;
+}
+
+/* Whether a command only has to be counted, in the open batch. */
+static inline bool is_plain(const struct xs_stream *s, const struct xs_batch *b,
+			    const struct xs_call *call)
+{
+	if (call->blocking || b->cost_ns + 2ULL * call->cost > xs_batch_ns(s))
+		return false;
+	/* Most of a backlog's commands go in the middle of a gated batch. */
+	if (xs_batch_size(b) < b->roomy_size)
+		return !call->no_gate;
+	/* The first of a task, in a streak. */
+	return s->linger.unwatched && b->in_window && !xs_batch_size(b) &&
+	       !s->desc.unordered && xs_lingers(s);
 }
 
 /**
@@ -198,9 +210,9 @@ bool xs_enter(struct xs_stream *s, struct xs_call *call)
 
 	xs_mutex_lock(&s->lock);
 	b = s->open;
-	/* Most of a backlog's commands go in the middle of a gated batch. */
-	if (!b || xs_batch_size(b) >= b->roomy_size || call->blocking ||
-	    call->no_gate || b->cost_ns + 2ULL * call->cost > xs_batch_ns(s))
+	if (s->linger.resting)
+		xs_linger_resume(s, xs_clock_ns());
+	if (!b || !is_plain(s, b, call))
 		return enter_slowly(s, call);
 
 	take_part(s, b, call);

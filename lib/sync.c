@@ -61,6 +61,26 @@ void xs_sync_end(struct xs_stream *s, u64 ticket)
 	xs_mutex_unlock(&s->lock);
 }
 
+/*
+ * These two replace those, around a wait for one stream of a runtime that calls
+ * back. The stream then goes idle when the program has heard that its work is
+ * done, so that its grace is not spent on waking it.
+ */
+u64 xs_finish_begin(struct xs_stream *s)
+{
+	__atomic_add_fetch(&s->nr_finishing, 1, __ATOMIC_RELAXED);
+	return xs_sync_begin();
+}
+
+void xs_finish_end(struct xs_stream *s, u64 ticket, bool succeeded)
+{
+	__atomic_sub_fetch(&s->nr_finishing, 1, __ATOMIC_RELAXED);
+	if (succeeded)
+		xs_sync_end(s, ticket);
+	else
+		xs_stream_check(s);
+}
+
 /* Some of the stream's work has probably finished, so find out now. */
 void xs_stream_check(struct xs_stream *s)
 {

@@ -134,8 +134,8 @@ struct xsched_hints {
  * and XSCHED_GRANT_RUN is clear, or if XSCHED_GRANT_STALLED is set. It also
  * rings when an idle queue gets work, before it starts any.
  *
- * While XSCHED_GRANT_LINGER is set, the client may put off the doorbell for
- * having no work left. The queue then stays granted, and is charged.
+ * While XSCHED_GRANT_LINGER is set, nobody loses if the client puts off the
+ * doorbell for having no work left. The queue stays granted, and is charged.
  */
 
 /* The queue may start work. */

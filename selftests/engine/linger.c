@@ -174,4 +174,16 @@ TEST_F(linger, a_waiter_ends_it_before_any_tick)
 	EXPECT_FALSE(holds(self->s));
 }
 
+TEST_F(linger, a_queue_goes_idle_when_the_program_has_heard)
+{
+	u64 ticket = xs_finish_begin(self->s);
+
+	submit(self->s);
+	while (READ_ONCE(self->s->completed) != 1)
+		usleep(1000);
+	EXPECT_TRUE(holds(self->s));
+	xs_finish_end(self->s, ticket, false);
+	EXPECT_FALSE(holds(self->s));
+}
+
 TEST_HARNESS_MAIN

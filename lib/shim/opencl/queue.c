@@ -63,13 +63,12 @@ DEFINE_CREATE(clCreateCommandQueueWithPropertiesKHR, const cl_ulong *)
 cl_int clFinish(cl_command_queue queue)
 {
 	__auto_type real = REAL(clFinish);
-	u64 ticket = xs_sync_begin();
+	struct xs_stream *s = xs_stream_get(&xs_cl_backend, queue);
+	u64 ticket = s ? xs_finish_begin(s) : 0;
 	cl_int err = real ? real(queue) : CL_INVALID_OPERATION;
-	/* Only now, since a callback may have released the queue. */
-	struct xs_stream *s = err ? NULL : xs_stream_get(&xs_cl_backend, queue);
 
 	if (s)
-		xs_sync_end(s, ticket);
+		xs_finish_end(s, ticket, err == CL_SUCCESS);
 	xs_stream_put(s);
 	return err;
 }
