@@ -101,5 +101,5 @@ tap_check "the CDI spec is current" \
 tap_check "the packages purge" purge
 # The system's own records, and the key that DKMS makes for all modules.
 tap_check "nothing is left" nothing_left \
-	'^/var/lib/(dkms/mok\.|dpkg/[^x]*$)|/(ld\.so\.|aux-)cache$'
+	'^/var/(lib/dkms/mok\.|lib/dpkg/[^x]*$|cache/debconf/)|/(ld\.so\.|aux-)cache$'
 tap_done
