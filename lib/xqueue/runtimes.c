@@ -4,6 +4,7 @@
  * none is preloaded, one is loaded privately, where it interposes nothing.
  */
 #include <dlfcn.h>
+#include <limits.h>
 #include <stdio.h>
 
 #include "lib/include/xsched/ascend/hal.h"
@@ -43,13 +44,31 @@ static const struct xs_hal *find(const char *name)
 	return hal;
 }
 
+static bool load_from(const char *folder, size_t length, const char *shim)
+{
+	char path[PATH_MAX];
+
+	snprintf(path, sizeof(path), "%.*s/libshim%s.so", (int)length, folder,
+		 shim);
+	return dlopen(path, RTLD_NOW | RTLD_LOCAL);
+}
+
+/* Where a sanitizer wraps dlopen(), $ORIGIN is the sanitizer's folder. */
+static bool load_beside_us(const char *shim)
+{
+	const char *slash;
+	Dl_info self;
+
+	if (load_from("$ORIGIN", strlen("$ORIGIN"), shim))
+		return true;
+	slash = dladdr(&hals, &self) ? strrchr(self.dli_fname, '/') : NULL;
+	return slash && load_from(self.dli_fname, slash - self.dli_fname, shim);
+}
+
 static const struct xs_hal *bring_in(const char *name, const char *shim)
 {
-	char path[64];
-
-	snprintf(path, sizeof(path), "$ORIGIN/libshim%s.so", shim);
 	loading = true;
-	if (!dlopen(path, RTLD_NOW | RTLD_LOCAL))
+	if (!load_beside_us(shim))
 		xs_warn("cannot load libshim%s.so: %s", shim, dlerror());
 	loading = false;
 	return find(name);
