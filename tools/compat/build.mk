@@ -43,3 +43,6 @@ install-compat:
 	ln -sfn ../cmake/XSched '$(DESTDIR)$(LIBDIR)/xsched/cmake'
 	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/share/doc/xsched/examples' \
 		$(wildcard Documentation/examples/*.c Documentation/examples/*.py)
+
+# Only lint compiles the examples here.
+$(O)/obj/Documentation/examples/%.o: XS_CPPFLAGS += -Ilib/include
