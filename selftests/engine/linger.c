@@ -84,6 +84,13 @@ static bool holds(struct xs_stream *s)
 	return busy;
 }
 
+/* It may be a helper thread that rings. */
+static void await_idle(struct xs_stream *s)
+{
+	while (holds(s))
+		usleep(1000);
+}
+
 static void start_streak(struct xs_stream *s)
 {
 	do {
@@ -141,7 +148,7 @@ TEST_F(linger, tasks_with_pauses_each_ring_twice)
 {
 	for (int i = 0; i < 50; i++) {
 		task(self->s);
-		ASSERT_FALSE(holds(self->s));
+		await_idle(self->s);
 		usleep(100);
 	}
 	EXPECT_EQ(100, doorbells);
@@ -151,8 +158,7 @@ TEST_F(linger, it_ends_though_the_program_never_waits_again)
 {
 	start_streak(self->s);
 	submit(self->s);
-	while (holds(self->s))
-		usleep(1000);
+	await_idle(self->s);
 	EXPECT_EQ(self->s->submitted, READ_ONCE(self->s->completed));
 }
 
