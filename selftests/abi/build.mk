@@ -2,6 +2,7 @@
 
 SELFTEST_PROGS += $(O)/selftests/abi/skew.so
 NATIVE_TESTS += selftests/abi/baseline.sh
+GUEST_TESTS += selftests/abi/skew.sh
 
 $(O)/selftests/abi/skew.so: $(call objects,selftests/abi/skew.c)
 	$(link) -shared
