@@ -1,0 +1,291 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * Under fair, Bob keeps his share and the kernel's log stays quiet, whatever
+ * Alice does. selftests/core/misuse.c has the cases that need exact timing.
+ */
+#include "cgroup.h"
+#include "selftests/kmod/gang.h"
+
+#define STALL_MS 80
+#define SPAN_NS (10 * STALL_MS * RAW_MS)
+#define NR_SPANS 10
+#define CROWD 8
+#define SUBUIDS "0 200000 1000"
+
+typedef void misuse_t(struct __test_metadata *_metadata, struct raw_client *c);
+
+static int open_log(struct __test_metadata *_metadata)
+{
+	int log = open("/dev/kmsg", O_RDONLY | O_NONBLOCK);
+
+	ASSERT_LE(0, lseek(log, 0, SEEK_END));
+	return log;
+}
+
+/* A slow guest makes the kernel say a line or two of its own. */
+static void expect_quiet(struct __test_metadata *_metadata, int log)
+{
+	char line[8192];
+	int lines = 0;
+	ssize_t len;
+
+	while ((len = read(log, line, sizeof(line))) > 0) {
+		EXPECT_EQ(NULL, memmem(line, len, "xsched", strlen("xsched")));
+		lines++;
+	}
+	EXPECT_EQ(EAGAIN, errno);
+	EXPECT_GT(5, lines);
+}
+
+static bool keeps_his_share(struct __test_metadata *_metadata,
+			    const struct raw_client *c, struct tenant *bob)
+{
+	for (int i = 0; i < NR_SPANS; i++) {
+		__u64 began = raw_now(), percent;
+		__u64 had = describe(_metadata, c, bob->id).device_ns;
+
+		raw_sleep(SPAN_NS);
+		percent = (describe(_metadata, c, bob->id).device_ns - had) *
+			  100 / (raw_now() - began);
+		printf("# Bob got %llu%%\n", percent);
+		fflush(stdout);
+		if (percent >= 75 - SLACK)
+			return true;
+	}
+	return false;
+}
+
+static void withstands(struct __test_metadata *_metadata,
+		       const struct raw_client *c, struct identity alice,
+		       misuse_t *misuse)
+{
+	struct cgroup his = CGROUP("his"), hers = CGROUP("hers");
+	struct raw_client own;
+	struct tenant *bob;
+	int log, status;
+	pid_t pid;
+
+	USE_POLICY("fair");
+	ASSERT_EQ(0, raw_attr_set(KEY, "stall_ms", STALL_MS));
+	ASSERT_EQ(0, GROUP_CALL(c, his.fd, .flags = XSCHED_GROUP_WEIGHT,
+				.weight = 300));
+	log = open_log(_metadata);
+	bob = START(.uid = BOB, .cgroup_procs = his.procs);
+	pid = fork_as(_metadata, USER(0));
+	if (!pid) {
+		ASSERT_EQ(0, raw_file_write(hers.procs, "0"));
+		assume(_metadata, alice);
+		ASSERT_EQ(0, raw_open(&own));
+		for (;;)
+			misuse(_metadata, &own);
+	}
+	ASSERT_TRUE(raw_eventually(raw_queues_of(c, pid, NULL, 0) > 0));
+	raw_sleep(STALL_MS * RAW_MS);
+	EXPECT_TRUE(keeps_his_share(_metadata, c, bob));
+	EXPECT_EQ(0, waitpid(pid, &status, WNOHANG));
+	expect_quiet(_metadata, log);
+}
+
+#define WITHSTANDS(alice, misuse) \
+	withstands(_metadata, &self->client, alice, misuse)
+
+static void claim(struct __test_metadata *_metadata, struct raw_client *c,
+		  struct raw_queue *queues, int count)
+{
+	for (int i = 0; i < count; i++) {
+		ASSERT_EQ(0,
+			  raw_create(c, &queues[i], KEY, XSCHED_PRIORITY_MAX));
+		SUBMIT(&queues[i]);
+	}
+}
+
+static void scribble(struct __test_metadata *_metadata, struct raw_client *c)
+{
+	struct raw_queue queues[CROWD];
+
+	claim(_metadata, c, queues, CROWD);
+	for (;; raw_sleep(RAW_MS)) {
+		for (size_t i = 0; i < CROWD * c->abi.progress_stride; i++)
+			c->progress[i] = (char)random();
+		for (int i = 0; i < CROWD; i++) {
+			if (!(raw_flags(&queues[i]) & XSCHED_GRANT_STALLED))
+				continue;
+			ASSERT_LE(0, raw_ring(&queues[i]));
+		}
+	}
+}
+
+TEST_F(xsched, lying_on_the_control_page)
+{
+	WITHSTANDS(USER(ALICE), scribble);
+}
+
+TEST_F(xsched, lying_as_root_of_a_user_namespace)
+{
+	WITHSTANDS(USER(ALICE, .namespaces = CLONE_NEWUSER), scribble);
+}
+
+static void ring(struct __test_metadata *_metadata, struct raw_client *c)
+{
+	struct raw_queue q;
+
+	claim(_metadata, c, &q, 1);
+	for (;;) {
+		COMPLETE(&q);
+		SUBMIT(&q);
+	}
+}
+
+TEST_F(xsched, ringing_in_a_loop)
+{
+	WITHSTANDS(USER(ALICE), ring);
+}
+
+static void overrun_and_leave(struct __test_metadata *_metadata,
+			      struct raw_client *c)
+{
+	struct raw_queue q;
+
+	claim(_metadata, c, &q, 1);
+	q.progress->inflight = 1;
+	await_flags(_metadata, &q, XSCHED_GRANT_STALLED);
+	ASSERT_EQ(0, raw_destroy(&q));
+}
+
+TEST_F(xsched, leaving_after_each_overrun)
+{
+	WITHSTANDS(USER(ALICE), overrun_and_leave);
+}
+
+static void stay_behind(struct __test_metadata *_metadata, struct raw_client *c)
+{
+	struct raw_queue queues[CROWD], peer;
+
+	ASSERT_EQ(0, raw_join(c, 1));
+	ASSERT_EQ(0, raw_create(c, &peer, OTHER_KEY, 0));
+	claim(_metadata, c, queues, CROWD);
+	ASSERT_EQ(0, TELL(&queues[0], OPEN, 1));
+	ASSERT_EQ(0, TELL(&peer, OPEN, 1));
+	ASSERT_EQ(0, TELL(&peer, ADD, 1));
+	for (;; raw_sleep(RAW_MS)) {
+		for (int i = 0; i < CROWD; i++) {
+			raw_land(&queues[i]);
+			if (raw_flags(&queues[i]) & XSCHED_GRANT_STALLED)
+				ASSERT_LE(0, raw_ring(&queues[i]));
+		}
+	}
+}
+
+TEST_F(xsched, staying_behind_in_a_gang)
+{
+	WITHSTANDS(USER(ALICE), stay_behind);
+}
+
+/* Makes a queue on one new device after another, and returns the error. */
+static int fill_devices(struct raw_client *c, int *made)
+{
+	struct raw_queue q;
+	char key[32];
+	int err;
+
+	for (*made = 0;; ++*made) {
+		snprintf(key, sizeof(key), "test:%d:%d", getpid(), *made);
+		err = raw_create(c, &q, key, 0);
+		if (err)
+			return err;
+	}
+}
+
+static void exceed_limits(struct __test_metadata *_metadata,
+			  struct raw_client *c)
+{
+	struct raw_queue q;
+	int made;
+
+	ASSERT_EQ(-EDQUOT, fill_devices(c, &made));
+	ASSERT_EQ(-EDQUOT, raw_create(c, &q, KEY, 0));
+	ASSERT_EQ(-EINVAL, raw_create(c, &q, "%s", 0));
+	ASSERT_EQ(-EFAULT, raw_ioctl(c, XSCHED_IOC_CREATE, NULL));
+	for (;;)
+		ASSERT_EQ(-EDQUOT, raw_create(c, &q, OTHER_KEY, 0));
+}
+
+TEST_F(xsched, filling_the_device_table)
+{
+	struct raw_client c;
+	struct raw_queue q;
+
+	WITHSTANDS(USER(ALICE), exceed_limits);
+	if (acting_as(_metadata, USER(BOB), &c)) {
+		EXPECT_EQ(0, raw_create(&c, &q, OTHER_KEY, 0));
+		_exit(0);
+	}
+}
+
+/* A user namespace of @owner's with many uids, as newuidmap(1) would give. */
+static int make_user_ns(struct __test_metadata *_metadata, uid_t owner)
+{
+	pid_t pid = fork_as(_metadata, USER(owner));
+	char path[64];
+	int status, fd;
+
+	if (!pid) {
+		ASSERT_EQ(0, unshare(CLONE_NEWUSER));
+		raise(SIGSTOP);
+	}
+	ASSERT_EQ(pid, waitpid(pid, &status, WUNTRACED));
+	snprintf(path, sizeof(path), "/proc/%d/uid_map", pid);
+	ASSERT_EQ(0, raw_file_write(path, SUBUIDS));
+	snprintf(path, sizeof(path), "/proc/%d/gid_map", pid);
+	ASSERT_EQ(0, raw_file_write(path, SUBUIDS));
+	snprintf(path, sizeof(path), "/proc/%d/ns/user", pid);
+	fd = open(path, O_RDONLY | O_CLOEXEC);
+	ASSERT_LT(0, fd);
+	stop(_metadata, &(struct peer){ .pid = pid });
+	return fd;
+}
+
+TEST_F(xsched, the_uids_of_a_namespace_have_one_share)
+{
+	int user_ns = make_user_ns(_metadata, ALICE);
+
+	USE_POLICY("fair");
+	START(.uid = BOB);
+	START(.uid = 1, .user_ns = user_ns);
+	START(.uid = 2, .user_ns = user_ns);
+	SPLIT(50, 25, 25);
+}
+
+/* What a second uid of a namespace gets, when each user may have one queue. */
+static void expect_second_queue(struct __test_metadata *_metadata, uid_t owner,
+				int expected)
+{
+	int user_ns = make_user_ns(_metadata, owner);
+	struct raw_client c;
+	struct raw_queue q;
+	pid_t pid;
+
+	ASSERT_EQ(0, raw_param_set("user_max_queues", 1));
+	START(.uid = 1, .user_ns = user_ns);
+	pid = fork_as(_metadata, USER(0));
+	if (!pid) {
+		ASSERT_EQ(0, setns(user_ns, CLONE_NEWUSER));
+		ASSERT_EQ(0, raw_become(2));
+		ASSERT_EQ(0, raw_open(&c));
+		EXPECT_EQ(expected, raw_create(&c, &q, KEY, 0));
+		_exit(0);
+	}
+	reap(_metadata, pid, 0);
+}
+
+TEST_F(xsched, the_uids_of_a_namespace_have_one_limit)
+{
+	expect_second_queue(_metadata, ALICE, -EDQUOT);
+}
+
+TEST_F(xsched, a_container_made_by_root_has_users_of_its_own)
+{
+	expect_second_queue(_metadata, 0, 0);
+}
+
+TEST_HARNESS_MAIN
