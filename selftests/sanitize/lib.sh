@@ -1,0 +1,53 @@
+# SPDX-License-Identifier: GPL-2.0-only OR MIT
+# shellcheck shell=bash
+#
+# Runs the library's native tests again under a sanitizer: on PoCL, lavapipe and
+# mocks, with the in-process scheduler.
+
+. selftests/cli/lib.sh
+
+# clean COMMAND...: it succeeds, and none of its processes made a report.
+clean()
+{
+	local status=0
+
+	rm -f "$tmp"/report.*
+	"$@" || status=$?
+	! cat "$tmp"/report.* 2>/dev/null && [[ $status = 0 ]]
+}
+
+local_case()
+{
+	env LD_PRELOAD="$O/lib/libshimopencl.so" "${@:2}" \
+		"$O/selftests/local/cases" "$1"
+}
+
+# sanitize NAME CFLAGS
+sanitize()
+{
+	local options=log_path=$tmp/report source
+
+	export O=$build/sanitize-$1
+	# The runtimes keep much until exit, and a preloaded shim comes first.
+	export ASAN_OPTIONS=$options:detect_leaks=0:verify_asan_link_order=0
+	export UBSAN_OPTIONS=$options:print_stacktrace=1
+	# The runtimes' own atomic operations are invisible to it.
+	export TSAN_OPTIONS=$options:ignore_noninstrumented_modules=1:die_after_fork=0
+
+	tap_check "it builds" env MAKEFLAGS='' \
+		make -s -j"$(nproc)" O="$O" CFLAGS="-O1 -g $2" sanitized
+	for source in selftests/engine/*.c; do
+		tap_check "${source%.c}" clean "$O/${source%.c}"
+	done
+	tap_check "a mock GPU" clean "$O/selftests/vulkan/gpu"
+	tap_check "the OpenCL suite" clean "$O/selftests/runtimes/opencl" --local
+	tap_check "the Vulkan suite" clean "$O/selftests/runtimes/vulkan" --local
+	tap_check "the XQueue API" clean selftests/xqueue/native.sh
+	tap_check "turns" clean local_case results XSCHED_POLICY=up
+	tap_check "turns, held" \
+		clean local_case results XSCHED_POLICY=up XSCHED_METHOD=hold
+	tap_check "preemption" clean local_case priority_orders XSCHED_POLICY=hpf
+	tap_check "inheritance" \
+		clean local_case waiter_pulls_suspended XSCHED_SCHEDULER=APP
+	tap_done
+}
