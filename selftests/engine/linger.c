@@ -149,6 +149,7 @@ TEST_F(linger, tasks_with_pauses_each_ring_twice)
 	for (int i = 0; i < 50; i++) {
 		task(self->s);
 		await_idle(self->s);
+		ASSERT_EQ(0, self->s->link.progress->linger);
 		usleep(100);
 	}
 	EXPECT_EQ(100, doorbells);
