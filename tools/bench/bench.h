@@ -141,6 +141,10 @@ extern const struct bench_case cases[], demo_case;
 extern const struct figure doorbell_waiters_figures[],
 	doorbell_grants_figures[], doorbell_memory_figures[];
 
+long long must(long long result, const char *what);
+long long slab_bytes(void);
+bool isolate(void (*work)(const struct column *col, double *values),
+	     const struct column *col, double *values);
 bool doorbell_measure(const struct bench_case *c, const struct column *col,
 		      double *values);
 
@@ -188,6 +192,12 @@ void run_exit(void);
 /* runtimes.c */
 char *const *runtime_choose(const char *name);
 const struct bench_case *runtime_case(const struct bench_case *c);
+
+/* scale.c */
+extern const struct figure scale_queues_figures[], scale_processes_figures[];
+
+bool scale_measure(const struct bench_case *c, const struct column *col,
+		   double *values);
 
 /* scheduler.c */
 const char *scheduler_lacks(const struct bench_case *c,

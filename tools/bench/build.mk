@@ -6,7 +6,7 @@ $(O)/bench/bench: private LDLIBS += -ljson-c -lm
 $(O)/bench/bench: private LDFLAGS += -Wl,-rpath,'$$ORIGIN/../selftests/vaccel'
 $(O)/bench/bench: $(call objects,$(addprefix tools/bench/, \
 		main ascend cases doorbell figures host meter process report run \
-		runtimes scheduler sweep trace wake) \
+		runtimes scale scheduler sweep trace wake) \
 	 selftests/lib/client) $(O)/selftests/vaccel/libvaccel.so
 	$(link)
 

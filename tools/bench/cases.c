@@ -419,6 +419,18 @@ const struct bench_case cases[] = {
 		.figures = doorbell_memory_figures,
 		.measure = doorbell_measure,
 	},
+	{
+		.name = "scale-queues",
+		.title = "each of 1,000 (alone) or 10,000 queues",
+		.figures = scale_queues_figures,
+		.measure = scale_measure,
+	},
+	{
+		.name = "scale-processes",
+		.title = "each of 30 (alone) or 300 processes at once",
+		.figures = scale_processes_figures,
+		.measure = scale_measure,
+	},
 	{},
 };
 

@@ -110,7 +110,7 @@ static const struct scene crowd = {
 static struct raw_client client;
 static struct raw_queue queues[MANY + 1];
 
-static long long must(long long result, const char *what)
+long long must(long long result, const char *what)
 {
 	if (result < 0)
 		errx(1, "%s: %s", what, strerror((int)-result));
@@ -245,7 +245,7 @@ static double median_ns(const struct scene *s, int waiters)
 	return (double)ns[middle];
 }
 
-static long long slab_bytes(void)
+long long slab_bytes(void)
 {
 	char text[8192], *line;
 
@@ -281,8 +281,8 @@ static void measure_grants(const struct column *col, double *values)
 }
 
 /* In a child, which may exit on any error and change its own CPU priority. */
-static bool isolate(void (*work)(const struct column *col, double *values),
-		    const struct column *col, double *values)
+bool isolate(void (*work)(const struct column *col, double *values),
+	     const struct column *col, double *values)
 {
 	size_t size = MAX_FIGURES * sizeof(*values);
 	double *shared = mmap(NULL, size, PROT_READ | PROT_WRITE,

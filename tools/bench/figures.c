@@ -111,8 +111,11 @@ void derive_growth(const struct bench_case *c, const struct trace *t,
 void derive_per_kernel(const struct bench_case *c, const struct trace *t,
 		       double *values)
 {
-	values[0] =
-		trace_task_ns(t) / c->tenants[0].load->kernels / NSEC_PER_USEC;
+	const struct load *load = c->tenants[0].load;
+	/* A long task takes in all that recurs, but not the guest's accidents. */
+	double ns = load->kernel_us ? trace_interval(t, 50) : trace_task_ns(t);
+
+	values[0] = ns / load->kernels / NSEC_PER_USEC;
 }
 
 void derive_median(const struct bench_case *c, const struct trace *t,
