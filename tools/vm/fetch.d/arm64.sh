@@ -44,7 +44,7 @@ fetch_arm64-root()
 	local link
 
 	as_arm64 unpack_closure "$1" libc6-dev libjson-c-dev libncurses-dev \
-		libnl-genl-3-dev libelf-dev ocl-icd-opencl-dev \
+		libnl-genl-3-dev ocl-icd-opencl-dev \
 		opencl-c-headers pocl-opencl-icd
 	find "$1" -type l -lname '/*' | while read -r link; do
 		ln -sfnr "$1$(readlink "$link")" "$link"
