@@ -38,6 +38,7 @@ NAMESAKE(LOADER_INSTANCE_CREATE_INFO);
 NAMESAKE(LOADER_DEVICE_CREATE_INFO);
 NAMESAKE(SEMAPHORE_TYPE_CREATE_INFO);
 NAMESAKE(TIMELINE_SEMAPHORE_SUBMIT_INFO);
+NAMESAKE(SEMAPHORE_WAIT_INFO);
 NAMESAKE(SEMAPHORE_SIGNAL_INFO);
 NAMESAKE(SUBMIT_INFO_2);
 NAMESAKE(SEMAPHORE_SUBMIT_INFO);
@@ -140,6 +141,11 @@ SIZE(signal, VkSemaphoreSignalInfo);
 MEMBERS(signal, semaphore, VkSemaphoreSignalInfo, semaphore);
 MEMBERS(signal, value, VkSemaphoreSignalInfo, value);
 
+SIZE(wait, VkSemaphoreWaitInfo);
+MEMBERS(wait, count, VkSemaphoreWaitInfo, semaphoreCount);
+MEMBERS(wait, semaphores, VkSemaphoreWaitInfo, pSemaphores);
+MEMBERS(wait, values, VkSemaphoreWaitInfo, pValues);
+
 SIZE(submit, VkSubmitInfo);
 MEMBERS(submit, nr_waits, VkSubmitInfo, waitSemaphoreCount);
 MEMBERS(submit, waits, VkSubmitInfo, pWaitSemaphores);
@@ -179,6 +185,10 @@ MEMBERS(submit2, signals, VkSubmitInfo2, pSignalSemaphoreInfos);
 #pragma GCC diagnostic error "-Wconversion"
 #pragma GCC diagnostic error "-Wint-conversion"
 #pragma GCC diagnostic ignored "-Wincompatible-pointer-types"
+
+#ifndef VK_NV_low_latency2
+typedef void (*PFN_vkQueueNotifyOutOfBandNV)(VkQueue queue, const void *info);
+#endif
 
 #define CALL(name, result, ...)                                       \
 	result call_##name(PFN_vk##name real, XS_PARAMS(__VA_ARGS__)) \

@@ -7,6 +7,8 @@
 #include "selftests/runtimes/runtime.h"
 
 #define NOT_READY 1
+#define TIMEOUT 2
+#define STEP_US 200
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
@@ -86,6 +88,31 @@ static int fence_status(void *device, const uint64_t *fence)
 
 	get_value(device, fence, &value);
 	return value ? XVK_SUCCESS : NOT_READY;
+}
+
+static int await(const uint64_t *object, uint64_t value, uint64_t ns)
+{
+	for (uint64_t now, us = 0;; us += STEP_US) {
+		get_value(NULL, object, &now);
+		if (now >= value)
+			return XVK_SUCCESS;
+		if (us >= ns / 1000)
+			return TIMEOUT;
+		usleep(STEP_US);
+	}
+}
+
+static int await_value(void *device, const struct xvk_wait *wait, uint64_t ns)
+{
+	MUST_EQ(wait->count, 1);
+	return await(*wait->semaphores, *wait->values, ns);
+}
+
+static int await_fence(void *device, uint32_t count, void **fences,
+		       uint32_t all, uint64_t ns)
+{
+	MUST_EQ(count, 1);
+	return await(*fences, 1, ns);
 }
 
 static int create(void *device, void *info, void *allocator, void **object)
@@ -168,6 +195,8 @@ xvk_function mock_look_up(void *object, const char *name)
 		{ "vkDestroySemaphore", destroy },
 		{ "vkGetSemaphoreCounterValueKHR", get_value },
 		{ "vkSignalSemaphoreKHR", signal_semaphore },
+		{ "vkWaitSemaphoresKHR", await_value },
+		{ "vkWaitForFences", await_fence },
 		{ "vkCreateFence", create },
 		{ "vkDestroyFence", destroy },
 		{ "vkGetFenceStatus", fence_status },

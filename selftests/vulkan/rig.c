@@ -9,9 +9,9 @@
 #include "fold.spv.h"
 
 #define MAX_DEVICES 16
-#define NS_PER_ROUND 3
+#define NS_PER_ROUND 24
 /* lavapipe cuts long loops short, so a long kernel has many workgroups. */
-#define GROUP_ROUNDS 32768
+#define GROUP_ROUNDS 4096
 
 static VkPhysicalDevice find_cpu(VkInstance instance)
 {

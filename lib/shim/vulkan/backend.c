@@ -1,69 +1,106 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * Vulkan for the engine. It cannot call back, so it is polled.
+ * Vulkan for the engine: events, marks and gates.
  */
 #include <stdlib.h>
 
 #include "vulkan.h"
 
-struct xvk_event *xvk_event_at(struct xvk_timeline *t, u64 value)
+static struct xvk_event *event_new(struct xvk_queue *q)
 {
 	struct xvk_event *e = malloc(sizeof(*e));
 
+	if (e)
+		*e = (struct xvk_event){ .queue = q, .refs = 1 };
+	return e;
+}
+
+struct xvk_event *xvk_event_at(struct xvk_queue *q, struct xvk_timeline *t,
+			       u64 value)
+{
+	struct xvk_event *e = event_new(q);
+
 	if (!e)
 		return NULL;
-	*e = (struct xvk_event){ .timeline = t, .value = value };
+	e->is_need = t != q->progress;
+	e->timeline = t;
+	e->value = value;
 	__atomic_add_fetch(&t->refs, 1, __ATOMIC_RELAXED);
 	return e;
 }
 
-static void release(void *event)
+void xvk_event_put(void *event)
 {
 	struct xvk_event *e = event;
 
-	if (e->timeline)
+	if (__atomic_sub_fetch(&e->refs, 1, __ATOMIC_ACQ_REL))
+		return;
+	if (e->timeline) {
 		xvk_timeline_put(e->timeline);
-	else
-		e->device->real.DestroyFence(e->device->handle, e->fence, NULL);
+	} else {
+		struct xvk_device *dev = e->queue->device;
+
+		dev->real.DestroyFence(dev->handle, e->fence, NULL);
+	}
 	free(e);
 }
 
-/* This submits, so only a call of the program's on that queue may use it. */
-struct xvk_event *xvk_event_by_fence(struct xvk_queue *q)
+bool xvk_event_ended(void *event)
+{
+	struct xvk_event *e = event;
+	struct xvk_device *dev;
+
+	if (e->timeline)
+		return xvk_timeline_reached(e->timeline, e->value);
+	dev = e->queue->device;
+	return dev->real.GetFenceStatus(dev->handle, e->fence) <= XVK_SUCCESS;
+}
+
+/* Only for the layer's own semaphores and fences, which outlast the wait. */
+int xvk_event_wait(struct xvk_event *e, u64 ns)
+{
+	struct xvk_device *dev = e->queue->device;
+	const uint64_t value = e->value;
+	struct xvk_wait wait = {
+		.head.type = XVK_SEMAPHORE_WAIT_INFO,
+		.count = 1,
+		.values = &value,
+	};
+
+	if (!e->timeline)
+		return dev->real.WaitForFences(dev->handle, 1, &e->fence, true,
+					       ns);
+	wait.semaphores = &e->timeline->handle;
+	return dev->wait(dev->handle, &wait, ns);
+}
+
+static struct xvk_event *mark_by_fence(struct xvk_queue *q)
 {
 	static const struct xvk_create_info info = {
 		.head.type = XVK_FENCE_CREATE_INFO,
 	};
-	struct xvk_event *e = calloc(1, sizeof(*e));
+	struct xvk_event *e = event_new(q);
 	struct xvk_device *dev = q->device;
+	int ret;
 
 	if (!e || dev->real.CreateFence(dev->handle, &info, NULL, &e->fence)) {
 		free(e);
 		return NULL;
 	}
-	e->device = dev;
-	if (!dev->real.QueueSubmit(q->handle, 0, NULL, e->fence))
+	xs_mutex_lock(&q->lock);
+	ret = dev->real.QueueSubmit(q->handle, 0, NULL, e->fence);
+	xs_mutex_unlock(&q->lock);
+	if (!ret)
 		return e;
-	release(e);
+	xvk_event_put(e);
 	return NULL;
 }
 
-static bool finished(void *event)
-{
-	struct xvk_event *e = event;
-
-	if (e->timeline)
-		return xvk_timeline_reached(e->timeline, e->value);
-	return e->device->real.GetFenceStatus(e->device->handle, e->fence) <=
-	       XVK_SUCCESS;
-}
-
-/* Every call has signalled already, so a mark needs no submission. */
 static void *mark(void *handle, void *context)
 {
-	struct xvk_timeline *t = ((struct xvk_queue *)context)->progress;
+	struct xvk_queue *q = context;
 
-	return t ? xvk_event_at(t, READ_ONCE(t->promised)) : NULL;
+	return q->progress ? xvk_signal(q) : mark_by_fence(q);
 }
 
 /* Batches are launched in order, so one timeline serves all their gates. */
@@ -71,7 +108,7 @@ static void *gate_create(void *context)
 {
 	struct xvk_queue *q = context;
 
-	return q->gates ? xvk_event_at(q->gates, ++q->last_gate) : NULL;
+	return q->gates ? xvk_event_at(q, q->gates, ++q->last_gate) : NULL;
 }
 
 static void gate_open(void *gate)
@@ -83,9 +120,10 @@ static void gate_open(void *gate)
 
 const struct xs_backend xvk_backend = {
 	.mark = mark,
-	.finished = finished,
-	.release = release,
+	.finished = xvk_event_ended,
+	.release = xvk_event_put,
+	.notify = xvk_waiter_add,
 	.gate_create = gate_create,
 	.gate_open = gate_open,
-	.gate_release = release,
+	.gate_release = xvk_event_put,
 };

@@ -119,12 +119,19 @@ static bool prepare(struct xvk_device *dev, void *physical, struct request *r)
 	return dev->timelines;
 }
 
-static void load_functions(struct xvk_device *dev, bool by_extension)
+static void load_functions(struct xvk_device *dev,
+			   struct xvk_instance *instance, bool by_extension)
 {
 #define LOAD_AS(name, as) \
 	dev->real.name = (void *)dev->look_up(dev->handle, as);
 #define LOAD(name, ...) LOAD_AS(name, "vk" #name)
+#define LOAD_BY_INSTANCE(name, ...) \
+	dev->real.name =            \
+		(void *)instance->look_up(instance->handle, "vk" #name);
 	XVK_DEVICE_CALLS(LOAD)
+	XVK_LABEL_CALLS(LOAD_BY_INSTANCE)
+	dev->wait = by_extension ? dev->real.WaitSemaphoresKHR :
+				   dev->real.WaitSemaphores;
 	if (!by_extension)
 		return;
 	LOAD_AS(GetSemaphoreCounterValue, "vkGetSemaphoreCounterValueKHR")
@@ -148,7 +155,6 @@ int xvk_CreateDevice(void *physical, const struct xvk_device_info *info,
 	dev = calloc(1, sizeof(*dev));
 	if (!dev)
 		return XVK_ERROR_OUT_OF_HOST_MEMORY;
-	pthread_mutex_init(&dev->lock, NULL);
 	dev->look_up = link->device_function;
 	create = (void *)link->instance_function(instance->handle,
 						 "vkCreateDevice");
@@ -160,7 +166,7 @@ int xvk_CreateDevice(void *physical, const struct xvk_device_info *info,
 		goto free;
 
 	dev->handle = *handle;
-	load_functions(dev, by_extension);
+	load_functions(dev, instance, by_extension);
 	if (xvk_attach(*handle, dev))
 		return XVK_SUCCESS;
 

@@ -196,6 +196,7 @@ static xvk_function xvk_GetDeviceProcAddr(void *handle, const char *name)
 static xvk_function xvk_GetInstanceProcAddr(void *handle, const char *name)
 {
 	struct xvk_instance *instance;
+	xvk_function real;
 
 	OFFER(GetInstanceProcAddr)
 	OFFER(CreateInstance)
@@ -205,7 +206,11 @@ static xvk_function xvk_GetInstanceProcAddr(void *handle, const char *name)
 	if (!handle)
 		return NULL;
 	instance = xvk_object(handle);
-	return instance->look_up(handle, name);
+	real = instance->look_up(handle, name);
+	if (!real)
+		return NULL;
+	XVK_LABEL_CALLS(OFFER)
+	return real;
 }
 
 int vkNegotiateLoaderLayerInterfaceVersion(struct xvk_negotiation *n)

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
  * Queues, each a stream from when the program first asks for it, and the
- * program's waits for them.
+ * program's calls on them that are no work.
  */
 #include <stdlib.h>
 
@@ -48,6 +48,7 @@ static void queue_add(struct xvk_device *dev, void *handle)
 	q->next = dev->queues;
 	q->device = dev;
 	q->handle = handle;
+	xvk_waiter_init(&q->waiter);
 	if (dev->timelines)
 		q->progress = xvk_timeline_create(dev);
 	if (q->progress)
@@ -59,10 +60,10 @@ static void queue_add(struct xvk_device *dev, void *handle)
 
 static void adopt(struct xvk_device *dev, void *handle)
 {
-	pthread_mutex_lock(&dev->lock);
+	xs_mutex_lock(&dev->lock);
 	if (handle && !xvk_queue(dev, handle))
 		queue_add(dev, handle);
-	pthread_mutex_unlock(&dev->lock);
+	xs_mutex_unlock(&dev->lock);
 }
 
 void xvk_GetDeviceQueue(void *handle, u32 family, u32 index, void **queue)
@@ -81,13 +82,89 @@ void xvk_GetDeviceQueue2(void *handle, const void *info, void **queue)
 	adopt(dev, *queue);
 }
 
+/* For a call that may be long: until its next work, the queue gets no mark. */
+void xvk_queue_let_go(void *handle)
+{
+	struct xs_stream *s = xs_stream_find(&xvk_backend, handle);
+
+	if (s)
+		xs_stream_let_go(s);
+}
+
+static int report_wait(struct xvk_device *dev, int ret)
+{
+	struct xvk_queue *q;
+
+	for (q = first_queue(dev); q && !ret; q = q->next)
+		xvk_waiter_reap(&q->waiter);
+	return ret;
+}
+
+int xvk_QueueWaitIdle(void *handle)
+{
+	struct xvk_device *dev = xvk_object(handle);
+
+	xvk_queue_let_go(handle);
+	return report_wait(dev, dev->real.QueueWaitIdle(handle));
+}
+
+int xvk_DeviceWaitIdle(void *handle)
+{
+	struct xvk_device *dev = xvk_object(handle);
+
+	for (struct xvk_queue *q = first_queue(dev); q; q = q->next)
+		xvk_queue_let_go(q->handle);
+	return report_wait(dev, dev->real.DeviceWaitIdle(handle));
+}
+
+#define DEFINE_WAIT(name, result, ...)                                         \
+	result xvk_##name(XS_PARAMS(__VA_ARGS__))                              \
+	{                                                                      \
+		struct xvk_device *dev = xvk_object(a1);                       \
+                                                                               \
+		return report_wait(dev, dev->real.name(XS_ARGS(__VA_ARGS__))); \
+	}
+
+XVK_DEVICE_WAITS(DEFINE_WAIT)
+
+/* A device that is unscheduled has no queues, and may still come here. */
+static struct xvk_queue *lock_queue(struct xvk_device *dev, void *handle)
+{
+	struct xvk_queue *q = xvk_queue(dev, handle);
+
+	if (q)
+		xs_mutex_lock(&q->lock);
+	return q;
+}
+
+static void unlock_queue(struct xvk_queue **q)
+{
+	if (*q)
+		xs_mutex_unlock(&(*q)->lock);
+}
+
+#define DEFINE_LOCKED(name, result, ...)                                 \
+	result xvk_##name(XS_PARAMS(__VA_ARGS__))                        \
+	{                                                                \
+		struct xvk_device *dev = xvk_object(a1);                 \
+		struct xvk_queue *q                                      \
+			__attribute__((cleanup(unlock_queue), unused)) = \
+				lock_queue(dev, a1);                     \
+                                                                         \
+		return dev->real.name(XS_ARGS(__VA_ARGS__));             \
+	}
+
+XVK_QUEUE_CALLS(DEFINE_LOCKED)
+
 void xvk_queues_destroy(struct xvk_device *dev)
 {
 	struct xvk_queue *q;
 
 	/* The program has waited for its own signals, but not for ours. */
 	if (dev->queues)
-		dev->real.DeviceWaitIdle(dev->handle);
+		xvk_DeviceWaitIdle(dev->handle);
+	for (q = first_queue(dev); q; q = q->next)
+		xvk_waiter_stop(&q->waiter);
 	for (q = first_queue(dev); q; q = q->next) {
 		struct xs_stream *s = xs_stream_find(&xvk_backend, q->handle);
 
@@ -100,61 +177,3 @@ void xvk_queues_destroy(struct xvk_device *dev)
 		queue_free(q);
 	}
 }
-
-static void report_idle(void *queue, u64 ticket)
-{
-	struct xs_stream *s = xs_stream_find(&xvk_backend, queue);
-
-	if (s)
-		xs_sync_end(s, ticket);
-}
-
-int xvk_QueueWaitIdle(void *handle)
-{
-	struct xvk_device *dev = xvk_object(handle);
-	u64 ticket = xs_sync_begin();
-	int ret = dev->real.QueueWaitIdle(handle);
-
-	if (!ret)
-		report_idle(handle, ticket);
-	return ret;
-}
-
-int xvk_DeviceWaitIdle(void *handle)
-{
-	struct xvk_device *dev = xvk_object(handle);
-	u64 ticket = xs_sync_begin();
-	int ret = dev->real.DeviceWaitIdle(handle);
-	struct xvk_queue *q;
-
-	if (ret)
-		return ret;
-	for (q = first_queue(dev); q; q = q->next)
-		report_idle(q->handle, ticket);
-	return XVK_SUCCESS;
-}
-
-static int report_wait(struct xvk_device *dev, int ret)
-{
-	struct xvk_queue *q;
-
-	if (ret)
-		return ret;
-	for (q = first_queue(dev); q; q = q->next) {
-		struct xs_stream *s = xs_stream_find(&xvk_backend, q->handle);
-
-		if (s)
-			xs_stream_check(s);
-	}
-	return XVK_SUCCESS;
-}
-
-#define DEFINE_WAIT(name, result, ...)                                         \
-	result xvk_##name(XS_PARAMS(__VA_ARGS__))                              \
-	{                                                                      \
-		struct xvk_device *dev = xvk_object(a1);                       \
-                                                                               \
-		return report_wait(dev, dev->real.name(XS_ARGS(__VA_ARGS__))); \
-	}
-
-XVK_DEVICE_WAITS(DEFINE_WAIT)

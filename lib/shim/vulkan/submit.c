@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
  * Submissions. A semaphore wait holds back all that follows it in a queue, and
- * a signal comes after all that precedes it. So the gate and the event get
- * entries of their own around the program's, which stay as they are.
+ * a signal comes after all that precedes it. So a gate goes with a call's
+ * first entry and an event with its last, or each gets an entry of its own.
  *
  * A wait for a binary semaphore, a present and an exported fence may not depend
  * on a signal that has yet to be made, as a gate's has. Whatever could pass
@@ -67,13 +67,14 @@ static u64 signature1(u64 hash, const void *entry)
 	return hash;
 }
 
-static void each_semaphore1(struct submission *sub, const void *entry,
-			    visit_fn *visit)
+static inline void each_semaphore1(struct submission *sub, const void *entry,
+				   visit_fn *visit)
 {
-	const struct xvk_submit_values *v =
-		xvk_find(entry, XVK_TIMELINE_SEMAPHORE_SUBMIT_INFO);
 	struct xvk_device *dev = sub->q->device;
 	const struct xvk_submit *e = entry;
+	const struct xvk_submit_values *v =
+		e->head.next ? xvk_find(e, XVK_TIMELINE_SEMAPHORE_SUBMIT_INFO) :
+			       NULL;
 
 	for (u32 i = 0; i < e->nr_waits; i++) {
 		struct xvk_timeline *t = xvk_timeline_of(dev, e->waits[i]);
@@ -91,31 +92,32 @@ static int submit1(struct submission *sub, void *real, u32 count, void *entries,
 		   void *fence)
 {
 	static const u32 stages = XVK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
-	const struct xvk_submit_values gate = {
-		.head.type = XVK_TIMELINE_SEMAPHORE_SUBMIT_INFO,
-		.nr_waits = 1,
-		.waits = &sub->gate,
-	};
-	const struct xvk_submit_values event = {
-		.head.type = XVK_TIMELINE_SEMAPHORE_SUBMIT_INFO,
-		.nr_signals = 1,
-		.signals = &sub->value,
-	};
+	static const struct xvk_submit blank = { .head.type = XVK_SUBMIT_INFO };
 	struct xvk_submit *first = entries, *last = first + count - 1;
+	struct xvk_submit_values values[2] = {
+		{ .head.type = XVK_TIMELINE_SEMAPHORE_SUBMIT_INFO },
+		{ .head.type = XVK_TIMELINE_SEMAPHORE_SUBMIT_INFO },
+	};
 
-	/* Entries can be costly, so a plain one carries our signal. */
-	if (last->head.next || last->nr_signals)
-		*++last = (struct xvk_submit){ .head.type = XVK_SUBMIT_INFO };
-	last->head.next = &event;
-	last->nr_signals = 1;
-	last->signals = &sub->q->progress->handle;
-	if (sub->gate)
-		*--first = (struct xvk_submit){
-			.head = { XVK_SUBMIT_INFO, &gate },
-			.nr_waits = 1,
-			.waits = &sub->q->gates->handle,
-			.wait_stages = &stages,
-		};
+	if (sub->gate && (first->head.next || first->nr_waits))
+		*--first = blank;
+	if (sub->value && (last->head.next || last->nr_signals))
+		*++last = blank;
+	if (sub->gate) {
+		values[0].nr_waits = 1;
+		values[0].waits = &sub->gate;
+		first->head.next = &values[0];
+		first->nr_waits = 1;
+		first->waits = &sub->q->gates->handle;
+		first->wait_stages = &stages;
+	}
+	if (sub->value) {
+		values[first != last].nr_signals = 1;
+		values[first != last].signals = &sub->value;
+		last->head.next = &values[first != last];
+		last->nr_signals = 1;
+		last->signals = &sub->q->progress->handle;
+	}
 	return ((submit_fn *)real)(sub->q->handle, last - first + 1, first,
 				   fence);
 }
@@ -156,21 +158,24 @@ static struct xvk_semaphore_use use_of(struct xvk_timeline *t, u64 value)
 static int submit2(struct submission *sub, void *real, u32 count, void *entries,
 		   void *fence)
 {
+	static const struct xvk_submit2 blank = { .head.type =
+							  XVK_SUBMIT_INFO_2 };
 	struct xvk_semaphore_use event = use_of(sub->q->progress, sub->value);
 	struct xvk_semaphore_use gate = use_of(sub->q->gates, sub->gate);
 	struct xvk_submit2 *first = entries, *last = first + count - 1;
 
-	if (last->head.next || last->nr_signals)
-		*++last =
-			(struct xvk_submit2){ .head.type = XVK_SUBMIT_INFO_2 };
-	last->nr_signals = 1;
-	last->signals = &event;
-	if (sub->gate)
-		*--first = (struct xvk_submit2){
-			.head.type = XVK_SUBMIT_INFO_2,
-			.nr_waits = 1,
-			.waits = &gate,
-		};
+	if (sub->gate && (first->head.next || first->nr_waits))
+		*--first = blank;
+	if (sub->value && (last->head.next || last->nr_signals))
+		*++last = blank;
+	if (sub->gate) {
+		first->nr_waits = 1;
+		first->waits = &gate;
+	}
+	if (sub->value) {
+		last->nr_signals = 1;
+		last->signals = &event;
+	}
 	return ((submit_fn *)real)(sub->q->handle, last - first + 1, first,
 				   fence);
 }
@@ -208,7 +213,7 @@ static void track(struct submission *sub, struct xvk_timeline *t, u64 value,
 	if ((signaller == sub->q && READ_ONCE(t->promised) >= value) ||
 	    xvk_timeline_reached(t, value))
 		return;
-	event = xvk_event_at(t, value);
+	event = xvk_event_at(sub->q, t, value);
 	if (!event)
 		return;
 	if (signaller && signaller != sub->q)
@@ -242,9 +247,10 @@ static void await_gates(struct xvk_device *dev, void *queue)
 		xs_leave(s, &call, false, NULL);
 }
 
-static int submit_with_timeline(struct submission *sub, const struct form *form,
-				submit_fn *real, u32 count, const void *entries,
-				void *fence)
+/* Adds the call's gate and its event, whichever it has. */
+static int submit_more_locked(struct submission *sub, const struct form *form,
+			      submit_fn *real, u32 count, const void *entries,
+			      void *fence)
 {
 	struct xvk_timeline *progress = sub->q->progress;
 	const struct xvk_event *gate = sub->call.gate;
@@ -258,17 +264,47 @@ static int submit_with_timeline(struct submission *sub, const struct form *form,
 		return XVK_ERROR_OUT_OF_HOST_MEMORY;
 	memcpy(copy, entries, count * form->size);
 	sub->gate = gate ? gate->value : 0;
-	sub->value = progress->promised + 1;
+	sub->value = sub->call.wants_event ? progress->promised + 1 : 0;
 	ret = form->submit(sub, real, count, copy, fence);
-	if (!ret)
-		WRITE_ONCE(progress->promised, sub->value);
+	if (!ret && sub->value)
+		progress->promised = sub->value;
 	free(room);
 	return ret;
 }
 
-static int submit(struct xvk_device *dev, const struct form *form,
-		  submit_fn *real, void *queue, u32 count, const void *entries,
-		  void *fence)
+static inline int submit_real(struct submission *sub, const struct form *form,
+			      submit_fn *real, u32 count, const void *entries,
+			      void *fence)
+{
+	struct xvk_queue *q = sub->q;
+	int ret;
+
+	xs_mutex_lock(&q->lock);
+	if ((sub->call.gate || sub->call.wants_event) && q->progress)
+		ret = submit_more_locked(sub, form, real, count, entries,
+					 fence);
+	else
+		ret = real(q->handle, count, entries, fence);
+	xs_mutex_unlock(&q->lock);
+	return ret;
+}
+
+/* Returns an event that ends with all that the queue has now, or NULL. */
+struct xvk_event *xvk_signal(struct xvk_queue *q)
+{
+	static const struct xvk_submit blank = { .head.type = XVK_SUBMIT_INFO };
+	struct submission sub = { .q = q, .call.wants_event = true };
+
+	if (submit_real(&sub, &form1, (submit_fn *)q->device->real.QueueSubmit,
+			1, &blank, NULL))
+		return NULL;
+	return xvk_event_at(q, q->progress, sub.value);
+}
+
+static __always_inline int submit(struct xvk_device *dev,
+				  const struct form *form, submit_fn *real,
+				  void *queue, u32 count, const void *entries,
+				  void *fence)
 {
 	const char *end = (const char *)entries + count * form->size;
 	struct submission sub = {
@@ -279,30 +315,23 @@ static int submit(struct xvk_device *dev, const struct form *form,
 	struct xvk_event *event = NULL;
 	int ret;
 
+	if (!sub.s)
+		return real(queue, count, entries, fence);
 	if (!count && sub.call.no_gate)
 		await_gates(dev, queue);
-	if (!count || !sub.s)
-		return real(queue, count, entries, fence);
 
 	for (const char *e = entries; e < end; e += form->size) {
 		sub.call.signature = form->signature(sub.call.signature, e);
 		form->each_semaphore(&sub, e, forbid_gate);
 	}
-	if (!enter(sub.q, sub.s, &sub.call))
-		return real(queue, count, entries, fence);
+	if (!count || !enter(sub.q, sub.s, &sub.call))
+		return submit_real(&sub, form, real, count, entries, fence);
 
-	if (sub.q->progress)
-		ret = submit_with_timeline(&sub, form, real, count, entries,
-					   fence);
-	else
-		ret = real(queue, count, entries, fence);
-
+	ret = submit_real(&sub, form, real, count, entries, fence);
 	for (const char *e = entries; !ret && e < end; e += form->size)
 		form->each_semaphore(&sub, e, track);
-	if (!ret && !sub.q->progress)
-		event = xvk_event_by_fence(sub.q);
-	else if (!ret && sub.call.wants_event)
-		event = xvk_event_at(sub.q->progress, sub.value);
+	if (!ret && sub.value)
+		event = xvk_event_at(sub.q, sub.q->progress, sub.value);
 	xs_leave(sub.s, &sub.call, !ret, event);
 	return ret;
 }
@@ -326,6 +355,7 @@ int xvk_QueueBindSparse(void *queue, u32 count, const void *binds, void *fence)
 	struct xvk_device *dev = xvk_object(queue);
 
 	await_gates(dev, queue);
+	xvk_queue_let_go(queue);
 	return dev->real.QueueBindSparse(queue, count, binds, fence);
 }
 
@@ -334,5 +364,6 @@ int xvk_QueuePresentKHR(void *queue, const void *info)
 	struct xvk_device *dev = xvk_object(queue);
 
 	await_gates(dev, queue);
+	xvk_queue_let_go(queue);
 	return dev->real.QueuePresentKHR(queue, info);
 }

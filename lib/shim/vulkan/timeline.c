@@ -19,7 +19,6 @@ static struct xvk_timeline *timeline_new(struct xvk_device *dev, void *handle)
 	t->device = dev;
 	t->refs = 1;
 	t->handle = handle;
-	pthread_mutex_init(&t->lock, NULL);
 	return t;
 }
 
@@ -32,10 +31,10 @@ void xvk_timeline_put(struct xvk_timeline *t)
 /* Drops the owner's reference. From now on every value counts as reached. */
 static void retire(struct xvk_timeline *t)
 {
-	pthread_mutex_lock(&t->lock);
+	xs_mutex_lock(&t->lock);
 	t->handle = NULL;
 	t->reached = U64_MAX;
-	pthread_mutex_unlock(&t->lock);
+	xs_mutex_unlock(&t->lock);
 	xvk_timeline_put(t);
 }
 
@@ -77,14 +76,14 @@ bool xvk_timeline_reached(struct xvk_timeline *t, u64 value)
 	uint64_t now;
 	bool reached;
 
-	pthread_mutex_lock(&t->lock);
+	xs_mutex_lock(&t->lock);
 	reached = t->reached >= value ||
 		  dev->real.GetSemaphoreCounterValue(dev->handle, t->handle,
 						     &now) ||
 		  now >= value;
 	if (reached)
 		t->reached = max(t->reached, value);
-	pthread_mutex_unlock(&t->lock);
+	xs_mutex_unlock(&t->lock);
 	return reached;
 }
 
@@ -96,12 +95,12 @@ void xvk_timeline_raise(struct xvk_timeline *t, u64 value)
 		.value = value,
 	};
 
-	pthread_mutex_lock(&t->lock);
+	xs_mutex_lock(&t->lock);
 	signal.semaphore = t->handle;
 	if (t->reached < value &&
 	    !t->device->real.SignalSemaphore(t->device->handle, &signal))
 		t->reached = value;
-	pthread_mutex_unlock(&t->lock);
+	xs_mutex_unlock(&t->lock);
 }
 
 /* Returns NULL for a binary semaphore, and for one that is not tracked. */

@@ -34,6 +34,7 @@ enum xvk_type {
 	XVK_TIMELINE_SEMAPHORE_FEATURES = 1000207000,
 	XVK_SEMAPHORE_TYPE_CREATE_INFO = 1000207002,
 	XVK_TIMELINE_SEMAPHORE_SUBMIT_INFO = 1000207003,
+	XVK_SEMAPHORE_WAIT_INFO = 1000207004,
 	XVK_SEMAPHORE_SIGNAL_INFO = 1000207005,
 	XVK_PCI_BUS_INFO_PROPERTIES_EXT = 1000212000,
 	XVK_SUBMIT_INFO_2 = 1000314004,
@@ -168,6 +169,14 @@ struct xvk_signal {
 	uint64_t value;
 };
 
+struct xvk_wait {
+	struct xvk_head head;
+	uint32_t flags;
+	uint32_t count;
+	void *const *semaphores;
+	const uint64_t *values;
+};
+
 struct xvk_submit {
 	struct xvk_head head;
 	uint32_t nr_waits;
@@ -243,7 +252,20 @@ struct xvk_submit2 {
 	F(QueuePresentKHR, int, void *, const void *)			\
 	F(QueueWaitIdle, int, void *)					\
 	F(DeviceWaitIdle, int, void *)					\
-	XVK_DEVICE_WAITS(F)
+	XVK_DEVICE_WAITS(F)						\
+	XVK_QUEUE_CALLS(F)
+
+/* These need a queue to themselves, for a moment. */
+#define XVK_QUEUE_CALLS(F)						\
+	XVK_LABEL_CALLS(F)						\
+	F(QueueNotifyOutOfBandNV, void, void *, const void *)		\
+	F(QueueSetPerformanceConfigurationINTEL, int, void *, void *)
+
+/* The loader asks an instance for these. */
+#define XVK_LABEL_CALLS(F)						\
+	F(QueueBeginDebugUtilsLabelEXT, void, void *, const void *)	\
+	F(QueueEndDebugUtilsLabelEXT, void, void *)			\
+	F(QueueInsertDebugUtilsLabelEXT, void, void *, const void *)
 
 /* When one of these succeeds, some work has probably finished. */
 #define XVK_DEVICE_WAITS(F)						\

@@ -7,7 +7,8 @@
 
 #include <pthread.h>
 
-#include "lib/engine.h"
+#include "kmod/core/list.h"
+#include "lib/lock.h"
 #include "lib/shim/args.h"
 #include "types.h"
 #include "uapi/xsched.h"
@@ -16,12 +17,11 @@
  * DOC: The Vulkan layer
  *
  * A command is one call of vkQueueSubmit(). Each queue has two timeline
- * semaphores of ours. Every call signals the next value of one, which is its
- * event, and may wait for a value of the other, which is its gate. Only the
- * program's own threads ever submit, as a queue is theirs to synchronise.
+ * semaphores of ours. A call may signal the next value of one, which is its
+ * event, and may wait for a value of the other, which is its gate. A mark is a
+ * submission of our own, so the layer has a lock for each queue.
  *
- * A device without timeline semaphores has no gates, and a fence of ours
- * follows each call.
+ * A device without timeline semaphores has no gates, and its events are fences.
  */
 
 #define XVK_POINTER(name, result, ...) result (*name)(__VA_ARGS__);
@@ -48,6 +48,7 @@ struct xvk_instance {
  * @handle: the next layer's name for it
  * @real: the next layer's functions
  * @look_up: finds more of them
+ * @wait: vkWaitSemaphores(), by whichever name it has
  * @key: the scheduler's name for its hardware, or empty if it is unscheduled
  * @timelines: whether timeline semaphores are enabled
  * @shares_semaphores: whether one queue's signal can reach another queue
@@ -61,11 +62,12 @@ struct xvk_device {
 		XVK_DEVICE_CALLS(XVK_POINTER)
 	} real;
 	xvk_look_up look_up;
+	int (*wait)(void *device, const void *info, uint64_t ns);
 	char key[XSCHED_KEY_SIZE];
 	bool timelines;
 	bool shares_semaphores;
 	bool shares_fences;
-	pthread_mutex_t lock;
+	struct xs_mutex lock;
 	struct xvk_queue *queues;
 };
 
@@ -82,7 +84,7 @@ struct xvk_device {
 struct xvk_timeline {
 	struct xvk_device *device;
 	u32 refs;
-	pthread_mutex_t lock;
+	struct xs_mutex lock;
 	void *handle;
 	u64 reached;
 	u64 promised;
@@ -91,34 +93,68 @@ struct xvk_timeline {
 
 /**
  * struct xvk_event - an event or a gate: a value of a timeline, or a fence
- * @device: its device
+ * @queue: the queue that signals it or waits for it
+ * @refs: atomic
+ * @is_need: whether the timeline is the program's
  * @timeline: the timeline, or NULL
  * @value: the value
  * @fence: otherwise, a fence of ours
+ * @link: in a list of the queue's waiter
+ * @watch: meanwhile, what to tell the engine
  */
 struct xvk_event {
-	struct xvk_device *device;
+	struct xvk_queue *queue;
+	u32 refs;
+	bool is_need;
 	struct xvk_timeline *timeline;
 	u64 value;
 	void *fence;
+	struct xs_list link;
+	struct xs_watch *watch;
 };
 
 /**
- * struct xvk_queue - a queue; the program serialises its submissions
+ * struct xvk_waiter - tells the engine when a queue's events end
+ * @lock: covers the rest
+ * @changed: signals @stopped, the end of @running, and an event while @asleep
+ * @events: those that the queue signals, oldest first
+ * @needs: those that it waits for, likewise
+ * @naps: how many more the thread takes before it sleeps
+ * @running: whether it has a thread
+ * @asleep: whether that has to be woken
+ * @stopped: whether that is to end
+ */
+struct xvk_waiter {
+	struct xs_mutex lock;
+	struct xs_cond changed;
+	struct xs_list events;
+	struct xs_list needs;
+	unsigned int naps;
+	bool running;
+	bool asleep;
+	bool stopped;
+};
+
+/**
+ * struct xvk_queue - a queue; the program serialises its own calls on it
  * @next: the device's next queue
  * @device: its device
  * @handle: the next layer's name for it
- * @progress: counts finished calls; NULL without timeline semaphores
+ * @lock: keeps marks out of those calls, and covers what @progress is promised
+ * @progress: counts ended events; NULL without timeline semaphores
  * @gates: counts opened gates; likewise
  * @last_gate: the value of the newest gate
+ * @waiter: see there
  */
 struct xvk_queue {
 	struct xvk_queue *next;
 	struct xvk_device *device;
 	void *handle;
+	struct xs_mutex lock;
 	struct xvk_timeline *progress;
 	struct xvk_timeline *gates;
 	u64 last_gate;
+	struct xvk_waiter waiter;
 };
 
 XVK_DEVICE_HOOKS(XVK_PROTOTYPE)
@@ -146,6 +182,7 @@ int xvk_CreateDevice(void *physical, const struct xvk_device_info *info,
 
 /* queue.c */
 struct xvk_queue *xvk_queue(struct xvk_device *dev, void *handle);
+void xvk_queue_let_go(void *handle);
 void xvk_queues_destroy(struct xvk_device *dev);
 
 /* timeline.c */
@@ -158,7 +195,19 @@ void xvk_timeline_raise(struct xvk_timeline *t, u64 value);
 
 /* backend.c */
 extern const struct xs_backend xvk_backend;
-struct xvk_event *xvk_event_at(struct xvk_timeline *t, u64 value);
-struct xvk_event *xvk_event_by_fence(struct xvk_queue *q);
+struct xvk_event *xvk_event_at(struct xvk_queue *q, struct xvk_timeline *t,
+			       u64 value);
+bool xvk_event_ended(void *event);
+int xvk_event_wait(struct xvk_event *e, u64 ns);
+void xvk_event_put(void *event);
+
+/* submit.c */
+struct xvk_event *xvk_signal(struct xvk_queue *q);
+
+/* waiter.c */
+void xvk_waiter_init(struct xvk_waiter *w);
+bool xvk_waiter_add(void *event, struct xs_watch *watch);
+void xvk_waiter_reap(struct xvk_waiter *w);
+void xvk_waiter_stop(struct xvk_waiter *w);
 
 #endif /* XS_VULKAN_H */
