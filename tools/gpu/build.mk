@@ -4,11 +4,16 @@
 
 NVCC ?= nvcc
 
-# The default target includes PTX, which the driver compiles for newer GPUs.
+# Machine code, since a driver refuses PTX that is from a newer toolkit.
+NVCCFLAGS ?= -O2 -arch=native
+nvcc_libs = $(dir $(realpath $(shell command -v $(NVCC))))../lib64
+
 $(O)/gpu/check: tools/gpu/check.cu $(O)/lib/libxsched.so
-	$(call say,NVCC) $(NVCC) -O2 -I. -cudart static -o $@ $< \
-		-L$(O)/lib -lxsched -lcublas -Xlinker -rpath,'$$ORIGIN/../lib'
+	$(call say,NVCC) $(NVCC) $(NVCCFLAGS) -I. -cudart static -o $@ $< \
+		-L$(O)/lib -lxsched -lcublas \
+		-Xlinker -rpath,'$$ORIGIN/../lib:$(nvcc_libs)'
 
 .PHONY: check-gpu
-check-gpu: all
+# Not the command, whose libraries such a machine may lack.
+check-gpu: $(O)/lib/libshimcuda.so
 	@O='$(O)' NVCC='$(NVCC)' tools/gpu/run

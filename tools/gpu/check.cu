@@ -26,7 +26,9 @@
 using namespace std::chrono;
 
 static const int SIDE = 1024, CELLS = SIDE * SIDE, BLOCK = 256;
-static const int COMMANDS = 200, GRAPH_NODES = 5, SAMPLES = 300;
+static const int COMMANDS = 50, GRAPH_NODES = 5, SAMPLES = 300;
+/* A slow GPU gives fewer samples. */
+static const seconds SAMPLING(5);
 static std::string work;
 
 static void must(bool good, const char *what)
@@ -88,7 +90,7 @@ struct lane {
 	{
 		cudaGraph_t captured;
 
-		for (int i = 0; i < COMMANDS; i++)
+		for (int i = 0; i < 4 * COMMANDS; i++)
 			launch(i);
 		MUST(cudaStreamBeginCapture(stream,
 					    cudaStreamCaptureModeGlobal));
@@ -116,9 +118,10 @@ struct lane {
 	/* Returns its nanoseconds. */
 	double task()
 	{
+		int commands = work == "empty" ? 1 : COMMANDS;
 		auto began = steady_clock::now();
 
-		for (int i = 0; i < COMMANDS; i += graph ? GRAPH_NODES : 1) {
+		for (int i = 0; i < commands; i += graph ? GRAPH_NODES : 1) {
 			if (graph)
 				MUST(cudaGraphLaunch(graph, stream));
 			else if (work == "cublas")
@@ -147,16 +150,18 @@ struct lane {
 
 	double percentile(int percent, bool pause)
 	{
-		std::vector<double> ns(SAMPLES);
+		size_t samples = work == "empty" ? 100 * SAMPLES : SAMPLES;
+		auto until = steady_clock::now() + SAMPLING;
+		std::vector<double> ns;
 
-		for (double &sample : ns) {
-			sample = task();
+		do {
+			ns.push_back(task());
 			if (pause)
 				std::this_thread::sleep_for(
-					nanoseconds((long)sample));
-		}
+					nanoseconds((long)ns.back()));
+		} while (ns.size() < samples && steady_clock::now() < until);
 		std::sort(ns.begin(), ns.end());
-		return ns[(SAMPLES - 1) * percent / 100];
+		return ns[(ns.size() - 1) * percent / 100];
 	}
 };
 
@@ -195,7 +200,8 @@ static void p99()
 	std::atomic<bool> done(false);
 	lane urgent, background;
 
-	MUST(xsched_set_hint(urgent.stream, XSCHED_HINT_PRIORITY, 1));
+	if (getenv("XSCHED_METHOD"))
+		MUST(xsched_set_hint(urgent.stream, XSCHED_HINT_PRIORITY, 1));
 	double alone = urgent.percentile(99, true);
 	std::thread other([&] {
 		while (!done)

@@ -7,6 +7,7 @@ Does what check.cu does, with one inference of ResNet-152 as the task.
 
 import ctypes
 import hashlib
+import os
 import sys
 import threading
 import time
@@ -18,6 +19,7 @@ models = import_module("torchvision.models")
 
 BATCH = 32
 SAMPLES = 200
+SAMPLING_S = 5
 HINT_PRIORITY = 0
 
 
@@ -41,15 +43,16 @@ class Lane:
         return time.perf_counter_ns() - began
 
     def percentile(self, percent: int, pause: bool) -> int:
-        samples = []
-        for _ in range(SAMPLES):
+        samples: list[int] = []
+        until = time.monotonic() + SAMPLING_S
+        while len(samples) < SAMPLES and time.monotonic() < until:
             samples.append(self.task())
             time.sleep(samples[-1] / 1e9 if pause else 0)
-        return sorted(samples)[(SAMPLES - 1) * percent // 100]
+        return sorted(samples)[(len(samples) - 1) * percent // 100]
 
     def steer(self, function: str, *arguments: object) -> None:
         """Calls the libxsched that the shim has brought."""
-        call = getattr(ctypes.CDLL("libxsched.so"), function)
+        call = getattr(ctypes.CDLL(None), function)
         if error := call(ctypes.c_void_p(self.stream.cuda_stream), *arguments):
             sys.exit(f"{function}: {error}")
 
@@ -71,7 +74,8 @@ def p99(urgent: Lane, pool: ThreadPoolExecutor) -> float:
         while not done.is_set():
             background.task()
 
-    urgent.steer("xsched_set_hint", HINT_PRIORITY, ctypes.c_int64(1))
+    if "XSCHED_METHOD" in os.environ:
+        urgent.steer("xsched_set_hint", HINT_PRIORITY, ctypes.c_int64(1))
     alone = urgent.percentile(99, True)
     busy = pool.submit(keep_busy)
     try:
@@ -92,6 +96,8 @@ def main(what: str) -> int:
             print(f"{p99(lane, pool):.3f}")
         elif what == "time":
             print(lane.percentile(50, False))
+        elif not lane.output.isfinite().all():
+            sys.exit("the network overflows, so its result would prove nothing")
         else:
             print(hashlib.sha256(str(lane.output.tolist()).encode()).hexdigest())
     return 0
