@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* The ranks of an NCCL job are a gang, and count their collectives alike. */
 #include <dlfcn.h>
+#include <pthread.h>
 #include <sys/mman.h>
 
 #include "rig.h"
@@ -37,10 +38,16 @@ bool xs_enter_collective(void *s, void *call, const uint64_t *channels,
 	return real(s, call, channels, count);
 }
 
-static void start_job(void)
+static void share(void)
 {
 	seen = mmap(NULL, sizeof(*seen), PROT_READ | PROT_WRITE,
 		    MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+	MUST(seen == MAP_FAILED);
+}
+
+static void start_job(void)
+{
+	share();
 	rank = fork_ranks(2);
 	start((int)rank);
 	stream = stream_new(CU_STREAM_NON_BLOCKING);
@@ -92,6 +99,93 @@ TEST(groups_splits_and_graphs)
 	EXPECT_NE(channels[0], channels[1]);
 	EXPECT_EQ(channels[0], channels[2]);
 	EXPECT_EQ(channels[1], channels[3]);
+}
+
+/* Both ranks count a transfer on the channel of their pair, group or not. */
+TEST(transfers)
+{
+	uint64_t *channels;
+
+	start_job();
+	channels = seen->channels[0];
+	cells[0] = 10 + rank;
+	OK(all_reduce(comm));
+	cells[1] = 10 + rank;
+	OK(rank ? ncclRecv(&cells[2], 1, 0, 0, comm, stream) :
+		  ncclSend(&cells[1], 1, 0, 1, comm, stream));
+
+	OK(ncclGroupStart());
+	for (unsigned int sender = 0; sender < 2; sender++)
+		OK(sender == rank ?
+			   ncclSend(&cells[1], 1, 0, !rank, comm, stream) :
+			   ncclRecv(&cells[3], 1, 0, !rank, comm, stream));
+	EXPECT_EQ(2, seen->counts[rank]);
+	OK(ncclGroupEnd());
+
+	/* A transfer that NCCL refuses gives its error, and blocks nothing. */
+	EXPECT_NE(0, ncclSend(&cells[1], 1, 0, 2, comm, stream));
+	OK(all_reduce(comm));
+	OK(cuStreamSynchronize(stream));
+	EXPECT_EQ(42, cells[0]);
+	EXPECT_EQ(rank ? 10 : 0, cells[2]);
+	EXPECT_EQ(11 - rank, cells[3]);
+	OK(ncclCommDestroy(comm));
+	join_ranks(_metadata, rank);
+
+	EXPECT_EQ(0,
+		  memcmp(channels, seen->channels[1], 4 * sizeof(*channels)));
+	EXPECT_NE(channels[0], channels[1]);
+	EXPECT_EQ(channels[1], channels[2]);
+	EXPECT_EQ(channels[1], channels[3]);
+}
+
+static void *comms[2], *streams[2];
+static uint32_t *sums[2];
+
+/* One thread drives both devices, so only a group can launch on them. */
+static int all_reduce_on_both(void)
+{
+	MUST(ncclGroupStart());
+	for (int i = 0; i < 2; i++)
+		MUST(ncclAllReduce(sums[i], sums[i], 1, 0, 0, comms[i],
+				   streams[i]));
+	return ncclGroupEnd();
+}
+
+TEST(one_process_with_two_devices)
+{
+	struct vaccel_record *records;
+	uint64_t mark, resumed;
+	pthread_t thread;
+
+	share();
+	for (int i = 0; i < 2; i++) {
+		start(i);
+		streams[i] = stream_new(CU_STREAM_NON_BLOCKING);
+		sums[i] = cells;
+		*cells = 1 + i;
+	}
+	OK(ncclCommInitAll(comms, 2, NULL));
+	OK(all_reduce_on_both());
+	for (int i = 0; i < 2; i++)
+		OK(cuStreamSynchronize(streams[i]));
+
+	suspend(true);
+	mark = vaccel_record_mark();
+	OK(pthread_create(&thread, NULL, resume_later, &resumed));
+	OK(all_reduce_on_both());
+	OK(pthread_join(thread, NULL));
+	for (int i = 0; i < 2; i++)
+		OK(cuStreamSynchronize(streams[i]));
+	records = recorded(_metadata, mark, 2);
+	for (int i = 0; i < 2; i++) {
+		EXPECT_EQ(6, *sums[i]);
+		EXPECT_LE(resumed, records[i].submit);
+		OK(ncclCommDestroy(comms[i]));
+	}
+	EXPECT_LE(4, seen->counts[0]);
+	for (int i = 1; i < 4; i++)
+		EXPECT_EQ(seen->channels[0][0], seen->channels[0][i]);
 }
 
 static void go_to(int step)

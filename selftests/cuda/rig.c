@@ -71,7 +71,7 @@ void await_polls(void)
 	MUST(!raw_eventually(standin_event_queries() > before + 3));
 }
 
-static void *resume_later(void *when)
+void *resume_later(void *when)
 {
 	raw_sleep(ESCAPE_NS);
 	*(uint64_t *)when = vaccel_now();

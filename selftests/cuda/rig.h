@@ -26,6 +26,8 @@ int launch(void *stream, uint32_t value, uint32_t ns);
 int nr_queues(void);
 /* Of all the queues that the process has now. */
 void suspend(bool suspended);
+/* For a thread: soon resumes them, and stores the time in a uint64_t. */
+void *resume_later(void *when);
 void await_polls(void);
 
 /*

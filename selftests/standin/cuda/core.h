@@ -51,6 +51,8 @@ struct node {
 	uint32_t value;
 	uint32_t ns;
 	struct vaccel_comm *comm;
+	enum vaccel_pattern pattern;
+	int peer;
 };
 
 struct graph {

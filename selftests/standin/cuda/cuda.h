@@ -140,6 +140,7 @@ int cudaGraphLaunch(void *graph, void *stream);
 
 /* All data is of 32-bit integers, and is summed. A split has one colour. */
 int ncclCommInitRank(void **comm, int size, struct nccl_id id, int rank);
+int ncclCommInitAll(void **comms, int count, const int *devices);
 int ncclCommSplit(void *comm, int color, int key, void **made, void *config);
 int ncclCommDestroy(void *handle);
 int ncclCommCount(void *comm, int *size);
@@ -148,6 +149,10 @@ int ncclGroupStart(void);
 int ncclGroupEnd(void);
 int ncclAllReduce(const void *send, void *recv, size_t count, int type, int op,
 		  void *handle, void *stream);
+int ncclSend(const void *data, size_t count, int type, int peer, void *handle,
+	     void *stream);
+int ncclRecv(void *data, size_t count, int type, int peer, void *handle,
+	     void *stream);
 
 /* A function of the driver, by a way that no shim sees. */
 void *standin_entry(const char *name);

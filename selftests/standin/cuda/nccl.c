@@ -1,5 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* NCCL. As in the real one, a group's work and splits happen when it ends. */
+#include <pthread.h>
+#include <stdio.h>
+#include <unistd.h>
+
 #include "core.h"
 
 #define UNHANDLED_CUDA_ERROR 1
@@ -44,6 +48,46 @@ static int comm_new(void **made, int size, const struct nccl_id *id, int rank)
 int ncclCommInitRank(void **comm, int size, struct nccl_id id, int rank)
 {
 	return comm_new(comm, size, &id, rank);
+}
+
+struct joiner {
+	pthread_t thread;
+	struct comm wanted;
+	void **made;
+	int err;
+};
+
+static void *join(void *data)
+{
+	struct joiner *j = data;
+
+	j->err = comm_new(j->made, j->wanted.size, &j->wanted.id,
+			  j->wanted.rank);
+	return NULL;
+}
+
+int ncclCommInitAll(void **comms, int count, const int *devices)
+{
+	struct joiner all[VACCEL_MAX_DEVICES];
+	int err = 0;
+
+	if (count > VACCEL_MAX_DEVICES)
+		return INVALID_USAGE;
+	for (int i = 0; i < count; i++) {
+		all[i] = (struct joiner){
+			.wanted = { .size = count, .rank = i },
+			.made = &comms[i],
+		};
+		snprintf(all[i].wanted.id.bytes, sizeof(struct nccl_id),
+			 "%d %p", getpid(), comms);
+		if (pthread_create(&all[i].thread, NULL, join, &all[i]))
+			abort();
+	}
+	for (int i = 0; i < count; i++) {
+		pthread_join(all[i].thread, NULL);
+		err = err ?: all[i].err;
+	}
+	return err;
 }
 
 int ncclCommDestroy(void *handle)
@@ -117,16 +161,35 @@ int ncclCommSplit(void *comm, int color, int key, void **made, void *config)
 	return add(&(struct job){ .comm = comm, .made = made });
 }
 
+static int exchange(struct node node, struct comm *comm, void *stream)
+{
+	node.comm = comm->group;
+	return add(&(struct job){ comm, NULL, stream, node });
+}
+
 int ncclAllReduce(const void *send, void *recv, size_t count, int type, int op,
 		  void *handle, void *stream)
 {
-	struct comm *comm = handle;
-	struct job job = {
-		.comm = comm,
-		.stream = stream,
-		.node = { .to = recv, .from = send, .size = count },
-	};
+	struct node node = { .to = recv, .from = send, .size = count };
 
-	job.node.comm = comm->group;
-	return add(&job);
+	node.pattern = VACCEL_ALLREDUCE;
+	return exchange(node, handle, stream);
+}
+
+int ncclSend(const void *data, size_t count, int type, int peer, void *handle,
+	     void *stream)
+{
+	struct node node = { .from = data, .size = count, .peer = peer };
+
+	node.pattern = VACCEL_SEND;
+	return exchange(node, handle, stream);
+}
+
+int ncclRecv(void *data, size_t count, int type, int peer, void *handle,
+	     void *stream)
+{
+	struct node node = { .to = data, .size = count, .peer = peer };
+
+	node.pattern = VACCEL_RECV;
+	return exchange(node, handle, stream);
 }

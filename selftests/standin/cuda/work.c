@@ -19,10 +19,11 @@ static int capture(struct graph *g, const struct node *node)
 	return g->spoilt ? CUDA_ERROR_STREAM_CAPTURE_INVALIDATED : 0;
 }
 
-static int all_reduce(struct stream *s, const struct node *node)
+static int exchange(struct stream *s, const struct node *node)
 {
 	struct vaccel_collective collective = {
-		.pattern = VACCEL_ALLREDUCE,
+		.pattern = node->pattern,
+		.root = node->peer,
 		.type = VACCEL_I32,
 		.send = node->from,
 		.recv = node->to,
@@ -48,7 +49,7 @@ int issue(struct stream *s, const struct node *node)
 		return err;
 	if (s->capture)
 		return capture(s->capture, node);
-	err = node->comm ? all_reduce(s, node) : vaccel_submit(s->queue, &work);
+	err = node->comm ? exchange(s, node) : vaccel_submit(s->queue, &work);
 	return err ? CUDA_ERROR_INVALID_VALUE : 0;
 }
 
