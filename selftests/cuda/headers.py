@@ -1,17 +1,18 @@
 #!/usr/bin/env python3
 # SPDX-License-Identifier: GPL-2.0-only OR MIT
-"""Compares the CUDA and CoreX shims with the toolkit in $CUDA_HOME."""
+"""Compares the shims with the toolkit in $CUDA_HOME, and with CUDA 11 and 12."""
 
 import os
 import re
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
-INCLUDE = Path(os.environ.get("CUDA_HOME", "/usr/local/cuda")) / "include"
-CC = [os.environ.get("CC", "cc"), "-I.", "-isystem", str(INCLUDE), "-xc"]
+TOOLKIT = Path(os.environ.get("CUDA_HOME", "/usr/local/cuda")) / "include"
+OLDER = Path(os.environ.get("XSCHED_CACHE", Path.home() / ".cache/xsched")) / "nvidia"
+CC = [os.environ.get("CC", "cc"), "-I.", "-xc", "-isystem"]
 STREAM = r"\b(CUstream|cudaStream_t)\b"
 HAS_STREAM = r"CUlaunchConfig|cudaLaunchConfig_t|CUDA_LAUNCH_PARAMS"
 # The handlers whose first argument is a stream.
@@ -19,18 +20,14 @@ ON_STREAM = (
     "command held blocking graph pause sync_stream record wait end_capture "
     "destroy_stream collective transfer"
 )
-# The oldest toolkit that declares all that the shim wraps.
-CUDA_VERSION = 13000
 FACTS = """
 #include <cuda.h>
-#include <driver_types.h>
 #include "lib/shim/cuda/types.h"
 #define SAME(a, b) _Static_assert((long)(a) == (long)(b), #a);
 #define OURS(name) SAME(name, XS_##name)
 #define AT(a, x, b, y) SAME(offsetof(a, x), offsetof(struct xs_cu_##b, y))
 AT(CUlaunchConfig, gridDimZ, config, grid[2])
 AT(CUlaunchConfig, hStream, config, stream)
-AT(cudaLaunchConfig_t, stream, config, stream)
 AT(CUDA_LAUNCH_PARAMS, gridDimX, params, config.grid)
 AT(CUDA_LAUNCH_PARAMS, hStream, params, config.stream)
 AT(CUDA_MEMCPY2D, WidthInBytes, copy2d, width)
@@ -40,6 +37,10 @@ AT(CUDA_MEMCPY3D, Depth, copy3d, depth)
 AT(CUDA_MEMCPY3D_PEER, Depth, copy3d, depth)
 SAME(sizeof(CUuuid), sizeof(struct xs_cu_uuid))
 SAME(sizeof(CUmemLocation), sizeof(void *))
+"""
+RUNTIME_FACTS = """
+#include <driver_types.h>
+AT(cudaLaunchConfig_t, stream, config, stream)
 SAME(cudaErrorNotReady, XS_CUDA_ERROR_NOT_READY)
 SAME(cudaErrorNotSupported, XS_CUDA_ERROR_NOT_SUPPORTED)
 """
@@ -52,12 +53,19 @@ OURS(NCCL_SPLIT_NOCOLOR)
 """
 
 
-def preprocess(source: str) -> str:
-    return subprocess.check_output([*CC, "-E", "-P", "-"], input=source, text=True)
+def preprocess(include: Path, source: str) -> str:
+    command = [*CC, str(include), "-E", "-P", "-"]
+    return subprocess.check_output(command, input=source, text=True)
 
 
-def prototypes(source: str, pattern: str) -> dict[str, list[str]]:
-    found = re.findall(pattern + r"\s*\(([^;{]*)\)\s*;", preprocess(source))
+@cache
+def version_of(include: Path) -> int:
+    text = (include / "cuda.h").read_text(errors="replace")
+    return int(re.findall(r"define CUDA_VERSION (\d+)", text)[0])
+
+
+def prototypes(include: Path, source: str, pattern: str) -> dict[str, list[str]]:
+    found = re.findall(pattern + r"\s*\(([^;{]*)\)\s*;", preprocess(include, source))
     return {
         name: [p for p in params.split(",") if p.strip() not in ("", "void")]
         for name, params in found
@@ -65,12 +73,12 @@ def prototypes(source: str, pattern: str) -> dict[str, list[str]]:
 
 
 @cache
-def declared(header: str) -> dict[str, list[str]]:
+def declared(include: Path, header: str) -> dict[str, list[str]]:
     """Every version and twin of each function, with its parameters."""
     functions = {}
     for macro in "__CUDA_API_VERSION_INTERNAL", "CUDA_API_PER_THREAD_DEFAULT_STREAM":
         source = f"#define {macro}\n#include <{header}>\n"
-        functions.update(prototypes(source, r"\b(?:CUresult|\w+_t)\s+(\w+)"))
+        functions.update(prototypes(include, source, r"\b(?:CUresult|\w+_t)\s+(\w+)"))
     return functions
 
 
@@ -84,16 +92,16 @@ def table(prefix: str) -> dict[str, list[str]]:
 #define XS_CU_MORE_CALLS "lib/shim/corex/calls.h"
 #include "lib/shim/cuda/calls.h"
 """
-    rows = [re.split(r",\s*", r.strip()) for r in preprocess(source).split("@")]
+    rows = [re.split(r",\s*", r.strip()) for r in preprocess(Path(), source).split("@")]
     return {r[0]: r[1:] for r in rows if re.match(prefix + "[A-Z]", r[0])}
 
 
-def uncovered(header: str, prefix: str) -> Iterator[str]:
+def uncovered(header: str, prefix: str, include: Path) -> Iterator[str]:
     lines = Path("selftests/cuda/unwrapped.txt").read_text().splitlines()
     excused = "|".join(line.split("\t")[0] for line in lines if "\t" in line)
     work = [
         name
-        for name, params in declared(header).items()
+        for name, params in declared(include, header).items()
         if re.match(prefix + "[A-Z]", name)
         and (
             re.search(f"{STREAM}|{HAS_STREAM}", ",".join(params))
@@ -113,14 +121,15 @@ def words(params: list[str]) -> list[str]:
     return [w for p in params for w in [p] * (2 if "dim3" in p else 1)]
 
 
-def mismatches(header: str, prefix: str) -> Iterator[str]:
+def mismatches(header: str, prefix: str, include: Path) -> Iterator[str]:
     for name, row in table(prefix).items():
-        if name not in declared(header):
-            yield f"{name} is not declared"
+        if name not in declared(include, header):
+            if int(row[0]) <= version_of(include):
+                yield f"{name} is not declared"
             continue
         if len(row) == 1:
             continue
-        params = words(declared(header)[name])
+        params = words(declared(include, header)[name])
         streams = [f"a{i}" for i, p in enumerate(params, 1) if re.search(STREAM, p)]
         if len(params) != int(row[1]) or re.search("float|double", str(params)):
             yield f"{name} does not take {row[1]} words"
@@ -128,10 +137,12 @@ def mismatches(header: str, prefix: str) -> Iterator[str]:
             yield f"the stream of {name} is {streams}, not {row[3]}"
 
 
-def wrong_versions() -> Iterator[str]:
+def wrong_versions(include: Path) -> Iterator[str]:
     source = "#define __CUDA_API_VERSION_INTERNAL\n#include <cudaTypedefs.h>\n"
-    types = prototypes(source, r"\*\s*PFN_(\w+)\)")
+    types = prototypes(include, source, r"\*\s*PFN_(\w+)\)")
     for name, row in table("cu").items():
+        if int(row[0]) > version_of(include):
+            continue
         base = name.split("_")[0]
         known = sorted(
             int(m[1]) for t in types if (m := re.fullmatch(base + r"_v(\d+)", t))
@@ -144,10 +155,10 @@ def wrong_versions() -> Iterator[str]:
             yield f"{newer} has no wrapper"
 
 
-def wrong_facts(more: str) -> Iterator[str]:
+def wrong_facts(more: str, include: Path) -> Iterator[str]:
     types = Path("lib/shim/cuda/types.h").read_text()
     ours = "".join(f"OURS({n})\n" for n in re.findall(r"define XS_(CU\w+) ", types))
-    command = [*CC, "-fsyntax-only", "-"]
+    command = [*CC, str(include), "-fsyntax-only", "-"]
     result = subprocess.run(
         command, input=FACTS + ours + more, text=True, capture_output=True, check=False
     )
@@ -155,34 +166,44 @@ def wrong_facts(more: str) -> Iterator[str]:
         yield from result.stderr.splitlines()
 
 
-def lack(header: str) -> str:
+Check = Callable[[Path], Iterator[str]]
+DRIVER: list[tuple[str, str, Check]] = [
+    ("driver_coverage", "cuda.h", partial(uncovered, "cuda.h", "cu")),
+    ("driver_signatures", "cuda.h", partial(mismatches, "cuda.h", "cu")),
+    ("driver_versions", "cudaTypedefs.h", wrong_versions),
+    ("driver_constants", "cuda.h", partial(wrong_facts, "")),
+]
+RUNTIME = "cuda_runtime_api.h"
+LIBRARIES: list[tuple[str, str, Check]] = [
+    ("runtime_signatures", RUNTIME, partial(mismatches, RUNTIME, "cuda")),
+    ("runtime_constants", RUNTIME, partial(wrong_facts, RUNTIME_FACTS)),
+    ("nccl_coverage", "nccl.h", partial(uncovered, "nccl.h", "nccl")),
+    ("nccl_signatures", "nccl.h", partial(mismatches, "nccl.h", "nccl")),
+    ("nccl_constants", "nccl.h", partial(wrong_facts, NCCL_FACTS)),
+]
+
+
+def lack(include: Path, header: str) -> str:
     """Why a header cannot be used, or nothing."""
-    if not (INCLUDE / header).exists() or not (INCLUDE / "cuda.h").exists():
-        return f"{INCLUDE} has no {header}"
-    if int(preprocess("#include <cuda.h>\nCUDA_VERSION").split()[-1]) < CUDA_VERSION:
+    if not (include / header).exists() or not (include / "cuda.h").exists():
+        return f"{include} has no {header}"
+    # Only the driver's functions say in the table how old they are.
+    if header in (RUNTIME, "nccl.h") and version_of(include) < 13000:
         return "the toolkit is older than CUDA 13"
     return ""
 
 
 def main() -> int:
-    runtime = "cuda_runtime_api.h"
-    cases: list[tuple[str, str, Callable[[], Iterator[str]]]] = [
-        ("driver_coverage", "cuda.h", lambda: uncovered("cuda.h", "cu")),
-        ("driver_signatures", "cuda.h", lambda: mismatches("cuda.h", "cu")),
-        ("driver_versions", "cudaTypedefs.h", wrong_versions),
-        ("driver_constants", "cuda.h", lambda: wrong_facts("")),
-        ("runtime_signatures", runtime, lambda: mismatches(runtime, "cuda")),
-        ("nccl_coverage", "nccl.h", lambda: uncovered("nccl.h", "nccl")),
-        ("nccl_signatures", "nccl.h", lambda: mismatches("nccl.h", "nccl")),
-        ("nccl_constants", "nccl.h", lambda: wrong_facts(NCCL_FACTS)),
-    ]
+    cases = [("toolkit", TOOLKIT, case) for case in DRIVER + LIBRARIES]
+    cases += [(old, OLDER / old, case) for old in ("cuda11", "cuda12") for case in DRIVER]
     failed = False
     print(f"TAP version 13\n1..{len(cases)}")
-    for number, (name, header, check) in enumerate(cases, 1):
-        if why := lack(header):
+    for number, (source, include, (what, header, check)) in enumerate(cases, 1):
+        name = f"{source}.{what}"
+        if why := lack(include, header):
             print(f"ok {number} {name} # SKIP {why}")
             continue
-        faults = list(check())
+        faults = list(check(include))
         failed |= bool(faults)
         print("".join(f"# {fault}\n" for fault in faults), end="")
         print(f"{'not ok' if faults else 'ok'} {number} {name}")

@@ -23,7 +23,7 @@ $(runtime_suites) $(runtime_workloads): private LDFLAGS += -pthread \
 	-Wl,-rpath,'$$ORIGIN/../vaccel'
 
 SELFTEST_PROGS += $(runtime_suites)
-NATIVE_TESTS += selftests/runtimes/harmless.sh
+NATIVE_TESTS += $(addprefix selftests/runtimes/,harmless.sh lookups.sh)
 
 $(runtime_workloads): $(runtimes_out)/%-workload: \
 		$(O)/obj/selftests/runtimes/%.o \

@@ -14,7 +14,7 @@ static void open_device(void)
 
 static void *stream_create(void)
 {
-	return stream_new(CUDLA_STANDALONE);
+	return stream_new(CUDLA_STANDALONE | CUDLA_SHARED_SCRATCH);
 }
 
 static void launch(void *stream, unsigned int cell, uint32_t value, uint32_t ns)

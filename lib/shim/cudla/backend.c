@@ -25,7 +25,7 @@ void *xs_cudla_event(void *stream)
 	void *event;
 
 	if (!REAL(cuEventCreate) ||
-	    REAL(cuEventCreate)(&event, CU_EVENT_DISABLE_TIMING))
+	    REAL(cuEventCreate)(&event, XS_CU_EVENT_DISABLE_TIMING))
 		return NULL;
 	if (!REAL(cuEventRecord)(event, stream))
 		return event;
@@ -36,12 +36,12 @@ void *xs_cudla_event(void *stream)
 /* In any other mode, a query would break another thread's capture. */
 static bool event_finished(void *event)
 {
-	int mode = CU_CAPTURE_RELAXED, err;
+	int mode = XS_CU_STREAM_CAPTURE_MODE_RELAXED, err;
 
 	REAL(cuThreadExchangeStreamCaptureMode)(&mode);
 	err = REAL(cuEventQuery)(event);
 	REAL(cuThreadExchangeStreamCaptureMode)(&mode);
-	return err != CU_ERROR_NOT_READY;
+	return err != XS_CUDA_ERROR_NOT_READY;
 }
 
 static void event_release(void *event)
@@ -64,7 +64,7 @@ int NvSciSyncCpuWaitContextAlloc(void *module, void **context)
 	typeof(&NvSciSyncCpuWaitContextAlloc) real =
 		xs_real_loaded(&xs_cudla_symbols
 				       [XS_NvSciSyncCpuWaitContextAlloc]);
-	int err = real ? real(module, context) : NVSCI_ERROR_NOT_IMPLEMENTED;
+	int err = real ? real(module, context) : XS_NVSCI_NOT_IMPLEMENTED;
 	void *own;
 
 	if (err || !xs_runtime_bind(NULL, false))
@@ -86,7 +86,7 @@ void *xs_cudla_fence(const struct cudla_task *task)
 		const struct cudla_fence *end = &signals->fences[i];
 		struct nvsci_fence *copy;
 
-		if (end->type != CUDLA_FENCE_AT_END || !end->fence)
+		if (end->type != XS_CUDLA_FENCE_AT_END || !end->fence)
 			continue;
 		copy = calloc(1, sizeof(*copy));
 		if (copy && !REAL(NvSciSyncFenceDup)(end->fence, copy))
@@ -103,7 +103,7 @@ static bool fence_finished(void *fence)
 	pthread_mutex_lock(&waiter_lock);
 	err = REAL(NvSciSyncFenceWait)(fence, waiter, 0);
 	pthread_mutex_unlock(&waiter_lock);
-	return err != NVSCI_ERROR_TIMEOUT;
+	return err != XS_NVSCI_TIMEOUT;
 }
 
 static void fence_release(void *fence)

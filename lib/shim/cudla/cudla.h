@@ -6,47 +6,12 @@
 #ifndef XS_CUDLA_H
 #define XS_CUDLA_H
 
+#include "lib/shim/cuda/types.h"
 #include "lib/shim/interpose.h"
+#include "types.h"
 
-#define CUDLA_STANDALONE 1
-#define CUDLA_ERROR_UNSUPPORTED 13
-#define CUDLA_SUBMIT_DIAGNOSTICS 4
-#define CUDLA_FENCE_AT_END 1
-#define CU_ERROR_NOT_READY 600
-#define CU_EVENT_DISABLE_TIMING 2
-#define CU_CAPTURE_RELAXED 2
-#define NVSCI_ERROR_NOT_IMPLEMENTED 0x11
-#define NVSCI_ERROR_TIMEOUT 0x200
-
-struct nvsci_fence {
-	u64 payload[6];
-};
-
-struct cudla_fence {
-	struct nvsci_fence *fence;
-	int type;
-};
-
-struct cudla_signals {
-	void *objects;
-	struct cudla_fence *fences;
-	u32 count;
-};
-
-struct cudla_task {
-	void *module;
-	void *outputs;
-	u32 nr_outputs;
-	u32 nr_inputs;
-	void *inputs;
-	void *waits;
-	struct cudla_signals *signals;
-};
-
-XS_EXPORT int cudlaCreateDevice(u64 number, void **device, u32 mode);
-XS_EXPORT int cudlaDestroyDevice(void *device);
-XS_EXPORT int cudlaSubmitTask(void *device, const struct cudla_task *tasks,
-			      u32 count, void *stream, u32 flags);
+#define XS_CUDLA_EXPORT(name, ...) XS_EXPORT int name(__VA_ARGS__);
+XS_CUDLA_CALLS(XS_CUDLA_EXPORT)
 XS_EXPORT int NvSciSyncCpuWaitContextAlloc(void *module, void **context);
 
 int cuEventCreate(void **event, unsigned int flags);

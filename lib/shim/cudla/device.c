@@ -32,12 +32,12 @@ const struct xs_shim xs_shim = {
 	.parts = parts,
 };
 
-int cudlaCreateDevice(u64 number, void **device, u32 mode)
+int cudlaCreateDevice(uint64_t number, void **device, u32 flags)
 {
 	char key[XSCHED_KEY_SIZE];
 	struct xs_stream_desc desc = {
-		.backend = mode == CUDLA_STANDALONE ? &xs_cudla_standalone :
-						      &xs_cudla_hybrid,
+		.backend = flags & XS_CUDLA_STANDALONE ? &xs_cudla_standalone :
+							 &xs_cudla_hybrid,
 		.key = key,
 		.unordered = true,
 		.callers_only = true,
@@ -45,8 +45,8 @@ int cudlaCreateDevice(u64 number, void **device, u32 mode)
 	int err;
 
 	if (!REAL(cudlaCreateDevice))
-		return CUDLA_ERROR_UNSUPPORTED;
-	err = REAL(cudlaCreateDevice)(number, device, mode);
+		return XS_CUDLA_UNSUPPORTED;
+	err = REAL(cudlaCreateDevice)(number, device, flags);
 	if (err)
 		return err;
 	snprintf(key, sizeof(key), "dla:%llu", (unsigned long long)number);
@@ -67,7 +67,7 @@ int cudlaDestroyDevice(void *device)
 	struct xs_stream *s = stream_of(device);
 
 	if (!REAL(cudlaDestroyDevice))
-		return CUDLA_ERROR_UNSUPPORTED;
+		return XS_CUDLA_UNSUPPORTED;
 	if (s) {
 		xs_stream_close(xs_stream_desc(s)->backend, device);
 		xs_stream_abandon(s);
@@ -81,7 +81,7 @@ static bool has_work(const struct cudla_task *tasks, u32 count, u32 flags)
 {
 	return tasks && count &&
 	       (tasks->inputs || tasks->outputs ||
-		(flags & CUDLA_SUBMIT_DIAGNOSTICS));
+		(flags & XS_CUDLA_SUBMIT_DIAGNOSTICS));
 }
 
 int cudlaSubmitTask(void *device, const struct cudla_task *tasks, u32 count,
@@ -95,7 +95,7 @@ int cudlaSubmitTask(void *device, const struct cudla_task *tasks, u32 count,
 	int err;
 
 	if (!real)
-		return CUDLA_ERROR_UNSUPPORTED;
+		return XS_CUDLA_UNSUPPORTED;
 	s = has_work(tasks, count, flags) ? stream_of(device) : NULL;
 	if (s)
 		call.signature += xs_hash((uintptr_t)tasks->module, 64) * count;

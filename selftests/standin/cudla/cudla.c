@@ -18,7 +18,7 @@ int cudlaCreateDevice(uint64_t number, void **device, uint32_t mode)
 		return CUDLA_ERROR_INVALID_PARAM;
 	d = calloc(1, sizeof(*d));
 	MUST(!d);
-	if (mode == CUDLA_STANDALONE)
+	if (mode & CUDLA_STANDALONE)
 		MUST(vaccel_stream_create(number, &d->stream));
 	*device = d;
 	return 0;
