@@ -91,11 +91,17 @@ void xvk_queue_let_go(void *handle)
 		xs_stream_let_go(s);
 }
 
+static void report_idle(struct xvk_queue *q, u64 ticket)
+{
+	struct xs_stream *s = xs_stream_find(&xvk_backend, q->handle);
+
+	if (s)
+		xs_sync_end(s, ticket);
+}
+
 static int report_wait(struct xvk_device *dev, int ret)
 {
-	struct xvk_queue *q;
-
-	for (q = first_queue(dev); q && !ret; q = q->next)
+	for (struct xvk_queue *q = first_queue(dev); q && !ret; q = q->next)
 		xvk_waiter_reap(&q->waiter);
 	return ret;
 }
@@ -103,18 +109,71 @@ static int report_wait(struct xvk_device *dev, int ret)
 int xvk_QueueWaitIdle(void *handle)
 {
 	struct xvk_device *dev = xvk_object(handle);
+	struct xvk_queue *q = xvk_queue(dev, handle);
+	int ret;
 
 	xvk_queue_let_go(handle);
-	return report_wait(dev, dev->real.QueueWaitIdle(handle));
+	ret = dev->real.QueueWaitIdle(handle);
+	/* Nobody may submit during this call, so a late ticket will do. */
+	if (!ret && q)
+		report_idle(q, xs_sync_begin());
+	return report_wait(dev, ret);
 }
 
 int xvk_DeviceWaitIdle(void *handle)
 {
 	struct xvk_device *dev = xvk_object(handle);
+	struct xvk_queue *q;
+	int ret;
 
-	for (struct xvk_queue *q = first_queue(dev); q; q = q->next)
+	for (q = first_queue(dev); q; q = q->next)
 		xvk_queue_let_go(q->handle);
-	return report_wait(dev, dev->real.DeviceWaitIdle(handle));
+	ret = dev->real.DeviceWaitIdle(handle);
+	for (q = first_queue(dev); q && !ret; q = q->next)
+		report_idle(q, xs_sync_begin());
+	return report_wait(dev, ret);
+}
+
+/* To be called after the submission that has the fence. */
+void xvk_queue_note_fence(struct xvk_queue *q, void *fence)
+{
+	WRITE_ONCE(q->fence, fence);
+	/* Pairs with the acquire in queue_with(). */
+	smp_store_release(&q->ticket, xs_sync_begin());
+}
+
+/*
+ * If the fence has been used since, it had ended on that queue before. The
+ * ticket must be read before the wait, after which the fence may be used again.
+ */
+static struct xvk_queue *queue_with(struct xvk_device *dev, void *fence,
+				    u64 *ticket)
+{
+	struct xvk_queue *q;
+
+	for (q = first_queue(dev); q; q = q->next) {
+		/* So the fence is no older than the ticket. */
+		*ticket = smp_load_acquire(&q->ticket);
+		if (READ_ONCE(q->fence) == fence)
+			break;
+	}
+	return q;
+}
+
+int xvk_WaitForFences(void *handle, u32 count, void *const *fences, u32 all,
+		      uint64_t ns)
+{
+	struct xvk_device *dev = xvk_object(handle);
+	struct xvk_queue *q = NULL;
+	u64 ticket;
+	int ret;
+
+	if (count == 1 || (count && all))
+		q = queue_with(dev, fences[count - 1], &ticket);
+	ret = dev->real.WaitForFences(handle, count, fences, all, ns);
+	if (!ret && q)
+		report_idle(q, ticket);
+	return report_wait(dev, ret);
 }
 
 #define DEFINE_WAIT(name, result, ...)                                         \

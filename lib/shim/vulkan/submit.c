@@ -313,6 +313,7 @@ static __always_inline int submit(struct xvk_device *dev,
 		.call.no_gate = fence && dev->shares_fences,
 	};
 	struct xvk_event *event = NULL;
+	bool entered;
 	int ret;
 
 	if (!sub.s)
@@ -324,15 +325,17 @@ static __always_inline int submit(struct xvk_device *dev,
 		sub.call.signature = form->signature(sub.call.signature, e);
 		form->each_semaphore(&sub, e, forbid_gate);
 	}
-	if (!count || !enter(sub.q, sub.s, &sub.call))
-		return submit_real(&sub, form, real, count, entries, fence);
-
+	entered = count && enter(sub.q, sub.s, &sub.call);
 	ret = submit_real(&sub, form, real, count, entries, fence);
-	for (const char *e = entries; !ret && e < end; e += form->size)
-		form->each_semaphore(&sub, e, track);
-	if (!ret && sub.value)
-		event = xvk_event_at(sub.q, sub.q->progress, sub.value);
-	xs_leave(sub.s, &sub.call, !ret, event);
+	if (entered) {
+		for (const char *e = entries; !ret && e < end; e += form->size)
+			form->each_semaphore(&sub, e, track);
+		if (!ret && sub.value)
+			event = xvk_event_at(sub.q, sub.q->progress, sub.value);
+		xs_leave(sub.s, &sub.call, !ret, event);
+	}
+	if (!ret && fence)
+		xvk_queue_note_fence(sub.q, fence);
 	return ret;
 }
 

@@ -252,6 +252,8 @@ struct xvk_submit2 {
 	F(QueuePresentKHR, int, void *, const void *)			\
 	F(QueueWaitIdle, int, void *)					\
 	F(DeviceWaitIdle, int, void *)					\
+	F(WaitForFences, int, void *, uint32_t, void *const *, uint32_t, \
+	  uint64_t)							\
 	XVK_DEVICE_WAITS(F)						\
 	XVK_QUEUE_CALLS(F)
 
@@ -270,8 +272,6 @@ struct xvk_submit2 {
 /* When one of these succeeds, some work has probably finished. */
 #define XVK_DEVICE_WAITS(F)						\
 	F(GetFenceStatus, int, void *, void *)				\
-	F(WaitForFences, int, void *, uint32_t, void *const *, uint32_t, \
-	  uint64_t)							\
 	F(WaitSemaphores, int, void *, const void *, uint64_t)		\
 	F(WaitSemaphoresKHR, int, void *, const void *, uint64_t)
 

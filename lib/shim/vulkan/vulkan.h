@@ -144,6 +144,8 @@ struct xvk_waiter {
  * @progress: counts ended events; NULL without timeline semaphores
  * @gates: counts opened gates; likewise
  * @last_gate: the value of the newest gate
+ * @fence: atomic: the last fence of the program's that it was given
+ * @ticket: atomic: a wait for that is one for all that it had at this ticket
  * @waiter: see there
  */
 struct xvk_queue {
@@ -154,6 +156,8 @@ struct xvk_queue {
 	struct xvk_timeline *progress;
 	struct xvk_timeline *gates;
 	u64 last_gate;
+	void *fence;
+	u64 ticket;
 	struct xvk_waiter waiter;
 };
 
@@ -182,6 +186,7 @@ int xvk_CreateDevice(void *physical, const struct xvk_device_info *info,
 
 /* queue.c */
 struct xvk_queue *xvk_queue(struct xvk_device *dev, void *handle);
+void xvk_queue_note_fence(struct xvk_queue *q, void *fence);
 void xvk_queue_let_go(void *handle);
 void xvk_queues_destroy(struct xvk_device *dev);
 
