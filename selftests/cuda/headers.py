@@ -11,7 +11,7 @@ from functools import cache, partial
 from pathlib import Path
 
 TOOLKIT = Path(os.environ.get("CUDA_HOME", "/usr/local/cuda")) / "include"
-OLDER = Path(os.environ.get("XSCHED_CACHE", Path.home() / ".cache/xsched")) / "nvidia"
+OLDER = Path(os.environ.get("XSCHED_CACHE", Path.home() / ".cache/xsched")) / "headers"
 CC = [os.environ.get("CC", "cc"), "-I.", "-xc", "-isystem"]
 STREAM = r"\b(CUstream|cudaStream_t)\b"
 HAS_STREAM = r"CUlaunchConfig|cudaLaunchConfig_t|CUDA_LAUNCH_PARAMS"

@@ -6,7 +6,7 @@
 
 . selftests/lib/tap.sh
 
-include=${XSCHED_CACHE:-$HOME/.cache/xsched}/nvidia/cudla
+include=${XSCHED_CACHE:-$HOME/.cache/xsched}/headers/cudla
 
 one_way_to_submit()
 {

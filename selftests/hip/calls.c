@@ -36,17 +36,19 @@ TEST(every_way_in_is_held)
 	typeof(hipLaunchKernel) *found;
 	hipStream_t stream = used_stream();
 	hipPitchedPtr bytes = { cell, 2, 2, 2 };
+	struct hip_launch_config config = { one, one, .stream = stream };
 	hipExtent size = { 2, 2, 1 };
 
 	ASSERT_HELD(hipMemset3DAsync(bytes, 1, size, stream));
 	ASSERT_HELD(hipExtModuleLaunchKernel(NULL, 1, 1, 1, 1, 1, 1, 0, stream,
 					     args, NULL, NULL, NULL, 0));
+	ASSERT_HELD(hipLaunchKernelExC(&config, NULL, args));
 	found = dlsym(dlopen("libamdhip64.so", RTLD_NOW), "hipLaunchKernel");
 	ASSERT_HELD(LAUNCH(found, stream, 0));
 	OK(hipGetProcAddress("hipLaunchKernel", (void **)&found, 600, 0, NULL));
 	ASSERT_HELD(LAUNCH(found, stream, 0));
 	OK(hipStreamSynchronize(stream));
-	EXPECT_EQ(fold(fold(fold(0x01010101, 1), 1), 1), *cell);
+	EXPECT_EQ(fold(fold(fold(fold(0x01010101, 1), 1), 1), 1), *cell);
 	EXPECT_EQ(NULL, dlsym(RTLD_DEFAULT, "hipMemcpyAtoA"));
 }
 

@@ -2,19 +2,36 @@
 # SPDX-License-Identifier: GPL-2.0-only OR MIT
 # shellcheck disable=SC2317 # The functions are called through tap_check.
 #
-# The HIP shim's declarations and coverage, against AMD's headers.
+# The HIP shim's declarations and coverage, against AMD's headers of HIP 5 and
+# its Cython declarations of the current release.
 
 . selftests/lib/tap.sh
 . selftests/lib/table.sh
 
-include=${XSCHED_CACHE:-$HOME/.cache/xsched}/hip/usr/include
+cache=${XSCHED_CACHE:-$HOME/.cache/xsched}
+include=$cache/hip/usr/include
 
-header()
+current()
+{
+	sed -n 's/^cdef \(.* hip\w*(.*)\) .*nogil/\1;/p' \
+		"$cache/headers/hip/cyhip.pxd"
+}
+
+oldest()
 {
 	sed '/#include/d; s/__attribute__((deprecated.*))//' \
 		"$include/hip/hip_ext.h" |
 		cc -E -P -D__HIP_PLATFORM_AMD__ -isystem "$include" \
 			-include hip/hip_runtime_api.h -
+}
+
+# Of two declarations, the later one counts.
+header()
+{
+	for release in $releases; do
+		$release
+		echo ';'
+	done
 }
 
 table()
@@ -33,7 +50,9 @@ table()
 set -- hip 'hipStream_t( *[,A-Za-z]| *$)' '^hip(Drv)?Mem(cpy|set)|Launch'
 tap_check "constants and structures" \
 	cc -fsyntax-only -I. -isystem "$include" selftests/hip/layout.c
-tap_check "signatures and coverage" table_agrees "$@"
+for releases in "current oldest" "oldest current"; do
+	tap_check "signatures and coverage, ${releases#* }" table_agrees "$@"
+done
 tap_check "a missing function is noticed" \
 	table_fault "$@" '/hipGraphLaunch/d' "hipGraphLaunch: neither"
 tap_check "a misplaced stream is noticed" \

@@ -43,8 +43,18 @@ void xs_hip_sync_device(struct xs_held_call *c);
 void xs_hip_reset_current(struct xs_held_call *c);
 
 /* command.c */
+static inline u64 xs_hip_grid(const void *kernel, struct xs_hip_dim3 size)
+{
+	return xs_hash((uintptr_t)kernel, 64) +
+	       xs_magnitude((u64)size.x * size.y * size.z);
+}
+
 void xs_hip_launches(struct xs_held_call *c, const struct xs_hip_launch *list,
 		     int count);
+void xs_hip_launch(struct xs_held_call *c, const struct xs_hip_config *config,
+		   void *function);
+void xs_hip_modules(struct xs_held_call *c,
+		    const struct xs_hip_module_launch *list, int count);
 void xs_hip_configure(struct xs_held_call *c, void *stream);
 void xs_hip_configured(struct xs_held_call *c, u64 shape);
 

@@ -87,10 +87,7 @@ static inline u64 volume(struct xs_hip_extent size)
 	return xs_magnitude(size.width * size.height * size.depth);
 }
 
-static inline u64 grid(const void *kernel, struct xs_hip_dim3 size)
-{
-	return object(kernel) + xs_magnitude((u64)size.x * size.y * size.z);
-}
+#define grid xs_hip_grid
 
 static inline u64 sizes(const void *kernel, void *x, void *y, void *z)
 {

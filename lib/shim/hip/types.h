@@ -39,6 +39,19 @@ struct xs_hip_launch {
 	void *stream;
 };
 
+/* How hipLaunchConfig_t and HIP_LAUNCH_CONFIG start. */
+struct xs_hip_config {
+	struct xs_hip_dim3 grid, block;
+	uint32_t shared;
+	void *stream;
+};
+
+/* How hipFunctionLaunchParams starts. */
+struct xs_hip_module_launch {
+	void *function;
+	struct xs_hip_config config;
+};
+
 /* For XS_WORDS(): parameter lists that have structures in them. */
 #define XS_WORDSCONFIGURE(m)                                                 \
 	m(struct xs_hip_dim3, a1), m(struct xs_hip_dim3, a2), m(void *, a3), \

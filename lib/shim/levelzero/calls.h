@@ -18,6 +18,9 @@
 /* clang-format off */
 APPEND(LaunchKernel, 6, kernel(a2, a3), EVENTS(a4, a5, a6))
 APPEND(LaunchCooperativeKernel, 6, kernel(a2, a3), EVENTS(a4, a5, a6))
+APPEND(LaunchKernelWithParameters, 7, kernel(a2, a3), EVENTS(a5, a6, a7))
+APPEND(LaunchKernelWithArguments, ARGUMENTS, kernel(a2, &a3),
+       EVENTS(a7, a8, a9))
 APPEND(LaunchKernelIndirect, 6, kernel(a2, NULL), EVENTS(a4, a5, a6))
 APPEND(LaunchMultipleKernelsIndirect, 8, low(a2), EVENTS(a6, a7, a8))
 APPEND(MemoryCopy, 7, bytes(a4), EVENTS(a5, a6, a7))
@@ -41,6 +44,8 @@ APPEND(QueryKernelTimestamps, 8, 0, EVENTS(a6, a7, a8))
 APPEND(SignalExternalSemaphoreExt, 7, 0, EVENTS(a5, a6, a7))
 APPEND(WaitExternalSemaphoreExt, 7, 0, EVENTS(a5, a6, a7))
 WRAP(zeCommandListAppendEventReset, 2, append_reset, STREAM(a1), a2)
+WRAP(zeRTASBuilderCommandListAppendCopyExt, 7, append, STREAM(a1), bytes(a4),
+     EVENTS(a5, a6, a7))
 WRAP(zetCommandListAppendMetricQueryBegin, 2, append, STREAM(a1), 0,
      EVENTS(NULL, NULL, NULL))
 WRAP(zetCommandListAppendMetricQueryEnd, 5, append, STREAM(a1), 0,
@@ -54,6 +59,8 @@ WRAP(zeCommandQueueExecuteCommandLists, 4, execute, STREAM(a1), low(a2), a3,
      EVENTS(a4, NULL, NULL))
 WRAP(zeCommandListImmediateAppendCommandListsExp, 6, execute, STREAM(a1),
      low(a2), a3, EVENTS(a4, a5, a6))
+WRAP(zeCommandListImmediateAppendCommandListsWithParameters, 7, execute,
+     STREAM(a1), low(a2), a3, EVENTS(a5, a6, a7))
 
 WRAP(zeCommandQueueCreate, 4, create_stream, a1, a2, a3, a4, false)
 WRAP(zeCommandListCreateImmediate, 4, create_stream, a1, a2, a3, a4, true)

@@ -60,4 +60,10 @@ struct xs_ze_groups {
 	uint32_t x, y, z;
 };
 
+/* For XS_WORDS(): a parameter list that has structures in it. */
+#define XS_WORDSARGUMENTS(m)                                                  \
+	XS_WORDS2(m), m(struct xs_ze_groups, a3), m(struct xs_ze_groups, a4), \
+		m(void *, a5), m(void *, a6), m(void *, a7), m(void *, a8),   \
+		m(void *, a9)
+
 #endif /* XS_ZE_TYPES_H */

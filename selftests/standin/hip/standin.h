@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
 /*
  * A stand-in for HIP on the virtual accelerator: AMD's header of HIP 5, and
- * the little of HIP 6 that the tests use.
+ * the little of later ones that the tests use.
  *
  * There is one kernel, whatever function is named. Its arguments are a pointer
  * to a 32-bit cell and a value, which it folds into the cell and which is its
@@ -21,6 +21,16 @@
 
 #define HIP_PER_THREAD_FLAG 2
 
+struct hip_launch_config {
+	dim3 grid, block;
+	size_t shared;
+	hipStream_t stream;
+	void *attributes;
+	unsigned int nr_attributes;
+};
+
+hipError_t hipLaunchKernelExC(const struct hip_launch_config *config,
+			      const void *f, void **args);
 hipError_t hipGetProcAddress(const char *name, void **found, int version,
 			     uint64_t flags, int *status);
 hipError_t

@@ -70,6 +70,13 @@ hipError_t hipLaunchKernel_spt(const void *f, dim3 grid, dim3 block,
 			       stream ?: hipStreamPerThread);
 }
 
+hipError_t hipLaunchKernelExC(const struct hip_launch_config *config,
+			      const void *f, void **args)
+{
+	return hipLaunchKernel(f, config->grid, config->block, args,
+			       config->shared, config->stream);
+}
+
 hipError_t hipExtModuleLaunchKernel(hipFunction_t f, uint32_t x, uint32_t y,
 				    uint32_t z, uint32_t local_x,
 				    uint32_t local_y, uint32_t local_z,
