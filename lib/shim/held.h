@@ -58,6 +58,7 @@ struct xs_held_scope {
  * @open: xs_held_open() for a stream that is getting its first work
  * @torn_down: some contexts are about to go, and their streams have been closed
  * @forked: this is a new child, with none of its parent's streams
+ * @comms: its library for collectives; see held_comm.h
  * @not_ready: the error of a query or a time-out that only finds work running
  * @spares_max: how many events a stream may keep for later marks
  * @rerecords: whether an event may be recorded again before it has ended
@@ -77,6 +78,7 @@ struct xs_held_runtime {
 	struct xs_stream *(*open)(void *stream, void *name);
 	void (*torn_down)(struct xs_held_scope *scope);
 	void (*forked)(void);
+	const struct xs_held_comms *comms;
 	int not_ready;
 	unsigned int spares_max;
 	bool rerecords;
@@ -96,7 +98,6 @@ struct xs_held_runtime {
  * @work: the engine's view of it
  * @pointer: for @after
  * @number: likewise
- * @channel: likewise
  * @made: likewise: where the real call puts a new handle
  */
 struct xs_held_call {
@@ -108,7 +109,6 @@ struct xs_held_call {
 	struct xs_call work;
 	void *pointer;
 	u64 number;
-	u64 channel;
 	void **made;
 };
 
@@ -203,9 +203,6 @@ void xs_held_destroy_all(struct xs_held_call *c);
 /* held_call.c */
 bool xs_held_take(struct xs_held_call *c, void *stream);
 bool xs_held_submit(struct xs_held_call *c, u64 shape, enum xs_held_way way);
-bool xs_held_submit_collective(struct xs_held_call *c, u64 shape,
-			       enum xs_held_way way, u64 *channels,
-			       size_t count);
 void xs_held_command(struct xs_held_call *c, void *stream, u64 shape);
 void xs_held_blocking(struct xs_held_call *c, void *stream, u64 shape);
 void xs_held_graph(struct xs_held_call *c, void *stream, void *graph,

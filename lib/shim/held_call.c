@@ -37,28 +37,6 @@ bool xs_held_submit(struct xs_held_call *c, u64 shape, enum xs_held_way way)
 	return c->after;
 }
 
-static void submitted_collective(struct xs_held_call *c, int err)
-{
-	xs_leave_collective(c->stream, &c->work, c->pointer, c->number, !err);
-	if (c->work.blocking)
-		xs_stream_check(c->stream);
-}
-
-/* The same for xs_enter_collective(). @channels must last as long as @c. */
-bool xs_held_submit_collective(struct xs_held_call *c, u64 shape,
-			       enum xs_held_way way, u64 *channels,
-			       size_t count)
-{
-	if (!count)
-		return xs_held_submit(c, shape, way);
-	describe(c, shape, way);
-	c->pointer = channels;
-	c->number = count;
-	if (xs_enter_collective(c->stream, &c->work, channels, count))
-		c->after = submitted_collective;
-	return c->after;
-}
-
 void xs_held_command(struct xs_held_call *c, void *stream, u64 shape)
 {
 	if (xs_held_take(c, stream))
@@ -71,12 +49,25 @@ void xs_held_blocking(struct xs_held_call *c, void *stream, u64 shape)
 		xs_held_submit(c, shape, XS_BLOCKING);
 }
 
+static void submitted_collective(struct xs_held_call *c, int err)
+{
+	xs_leave_collective(c->stream, &c->work, &c->number, 1, !err);
+	if (c->work.blocking)
+		xs_stream_check(c->stream);
+}
+
 /* @channel is that of a collective inside the graph, or 0. */
 void xs_held_graph(struct xs_held_call *c, void *stream, void *graph,
 		   enum xs_held_way way, u64 channel)
 {
-	c->channel = channel;
-	if (xs_held_take(c, stream))
-		xs_held_submit_collective(c, (uintptr_t)graph, way, &c->channel,
-					  !!channel);
+	if (!xs_held_take(c, stream))
+		return;
+	if (!channel) {
+		xs_held_submit(c, (uintptr_t)graph, way);
+		return;
+	}
+	describe(c, (uintptr_t)graph, way);
+	c->number = channel;
+	if (xs_enter_collective(c->stream, &c->work, &c->number, 1))
+		c->after = submitted_collective;
 }

@@ -2,7 +2,7 @@
 #ifndef XS_ASCEND_H
 #define XS_ASCEND_H
 
-#include "lib/shim/held.h"
+#include "lib/shim/held_comm.h"
 
 /* As much of CANN as the shim needs, so that it builds with no SDK. */
 #define ACL_ERROR_API_NOT_SUPPORT 200001
@@ -57,33 +57,23 @@ void xs_acl_begin_capture(struct xs_held_call *c, void *stream);
 void xs_acl_end_capture(struct xs_held_call *c, void *stream);
 
 /* collective.c */
-void xs_acl_collective(struct xs_held_call *c, void *stream, void *comm,
-		       u64 shape);
-void xs_acl_transfer(struct xs_held_call *c, void *stream, void *comm,
-		     u64 shape, u32 peer);
+extern const struct xs_held_comms xs_acl_comms;
 void xs_acl_transfers(struct xs_held_call *c, void *stream, void *comm,
 		      const struct hccl_transfer *items, u32 count);
-void xs_acl_begin_group(struct xs_held_call *c);
-void xs_acl_end_group(struct xs_held_call *c);
 void xs_acl_graph(struct xs_held_call *c, void *stream, void *graph,
 		  bool blocking);
 void xs_acl_destroy_graph(struct xs_held_call *c, void *graph);
 
 /* comm.c */
-const struct xs_comm *xs_acl_comm(void *handle, void *stream);
-bool xs_acl_any_comm(void);
 void xs_acl_comm_from_root(struct xs_held_call *c, void **made, u32 rank,
 			   u32 size, void *root);
 void xs_acl_comm_from_table(struct xs_held_call *c, void **made, u32 rank,
 			    char *path);
 void xs_acl_comm_from_comm(struct xs_held_call *c, void **made, u32 rank,
 			   u32 size, void **parent, const u32 *ranks, u64 id);
-void xs_acl_comms_of_process(struct xs_held_call *c, void **made, u32 count);
-void xs_acl_destroy_comm(struct xs_held_call *c, void *handle);
 
 /* job.c */
 u64 xs_acl_table_id(const char *path);
-u64 xs_acl_process_id(void);
 u64 xs_acl_job_channel(void);
 void xs_acl_job_join(void *handle);
 void xs_acl_job_leave(struct xs_held_scope *scope);
@@ -104,14 +94,20 @@ void xs_acl_query_event(struct xs_held_call *c, void *event, int *status);
 void xs_acl_sync_device(struct xs_held_call *c);
 void xs_acl_wait(struct xs_held_call *c, void *stream, void *event);
 
+#define xs_acl_begin_group xs_held_begin_group
 #define xs_acl_blocking xs_held_blocking
+#define xs_acl_collective xs_held_collective
 #define xs_acl_command xs_held_command
+#define xs_acl_comms_of_process xs_held_comms_of_process
+#define xs_acl_destroy_comm xs_held_destroy_comm
 #define xs_acl_destroy_context xs_held_destroy_context
+#define xs_acl_end_group(c) xs_held_end_group(c, true)
 #define xs_acl_finalize xs_held_destroy_all
 #define xs_acl_forget_event xs_held_forget_event
 #define xs_acl_record xs_held_record
 #define xs_acl_reset_device xs_held_reset_device
 #define xs_acl_sync_event xs_held_sync_event
 #define xs_acl_sync_stream xs_held_sync_stream
+#define xs_acl_transfer xs_held_transfer
 
 #endif /* XS_ASCEND_H */

@@ -106,6 +106,7 @@ const struct xs_held_runtime xs_acl_runtime = {
 	.open = xs_acl_open,
 	.torn_down = xs_acl_job_leave,
 	.forked = forked,
+	.comms = &xs_acl_comms,
 	.spares_max = SPARES_MAX,
 	.rerecords = true,
 };

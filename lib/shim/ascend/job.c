@@ -42,11 +42,6 @@ static u64 id_of_pid(pid_t pid)
 	return xs_hash_bytes(xs_hash_string(space), &pid, sizeof(pid));
 }
 
-u64 xs_acl_process_id(void)
-{
-	return id_of_pid(getpid());
-}
-
 static u64 job_id(void)
 {
 	u64 id = 0;

@@ -98,6 +98,7 @@ const struct xs_held_runtime xs_cu_runtime = {
 	.open = xs_cu_open,
 	.torn_down = xs_cu_gates_drop,
 	.forked = xs_cu_gates_forget,
+	.comms = &xs_cu_comms,
 	.not_ready = XS_CUDA_ERROR_NOT_READY,
 	.rerecords = true,
 };

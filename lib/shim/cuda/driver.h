@@ -2,7 +2,7 @@
 #ifndef XS_CUDA_DRIVER_H
 #define XS_CUDA_DRIVER_H
 
-#include "lib/shim/held.h"
+#include "lib/shim/held_comm.h"
 #include "types.h"
 
 enum xs_cu_function {
@@ -74,31 +74,19 @@ extern const struct xs_held_runtime xs_cu_runtime;
 bool xs_cu_enter(void *context, struct xs_cu_visit *visit);
 void xs_cu_leave(struct xs_cu_visit *visit);
 
-/* collective.c */
-void xs_cu_collective(struct xs_held_call *c, void *stream, void *comm,
-		      u64 shape);
-void xs_cu_transfer(struct xs_held_call *c, void *stream, void *comm, u64 shape,
-		    u32 peer);
-void xs_cu_begin_group(struct xs_held_call *c);
-void xs_cu_end_group(struct xs_held_call *c, bool launches);
-bool xs_cu_in_group(void);
-
 /* comm.c */
 XS_EXPORT int ncclCommInitRank(void **made, int size, struct xs_nccl_id id,
 			       int rank);
 XS_EXPORT int ncclCommInitRankConfig(void **made, int size,
 				     struct xs_nccl_id id, int rank,
 				     void *config);
-const struct xs_comm *xs_cu_comm(void *handle, void *stream);
-void xs_cu_comms_settle(int err);
+extern const struct xs_held_comms xs_cu_comms;
 void xs_cu_comm_from_id(struct xs_held_call *c, void **made,
 			const struct xs_nccl_id *id, u32 rank, u32 size);
-void xs_cu_comms_of_process(struct xs_held_call *c, void **made, u32 count);
 void xs_cu_split_comm(struct xs_held_call *c, void **made, void *parent,
 		      int color);
 void xs_cu_shrink_comm(struct xs_held_call *c, void **made, void *parent,
 		       const int *excluded, int count);
-void xs_cu_destroy_comm(struct xs_held_call *c, void *handle);
 
 /* command.c */
 void xs_cu_command(struct xs_held_call *c, void *stream, u64 shape);
@@ -136,10 +124,15 @@ void xs_cu_device_key(int device, char *key, size_t size);
 void *xs_cu_name(void *stream);
 struct xs_stream *xs_cu_open(void *stream, void *name);
 
+#define xs_cu_begin_group xs_held_begin_group
 #define xs_cu_blocking xs_held_blocking
+#define xs_cu_collective xs_held_collective
+#define xs_cu_comms_of_process xs_held_comms_of_process
 #define xs_cu_destroy_any xs_held_destroy_all
+#define xs_cu_destroy_comm xs_held_destroy_comm
 #define xs_cu_destroy_context xs_held_destroy_context
 #define xs_cu_destroy_stream xs_held_destroy_stream
+#define xs_cu_end_group xs_held_end_group
 #define xs_cu_forget_event xs_held_forget_event
 #define xs_cu_held xs_held_command
 #define xs_cu_pause xs_held_pause
@@ -147,5 +140,6 @@ struct xs_stream *xs_cu_open(void *stream, void *name);
 #define xs_cu_reset_device(c, device) xs_held_reset_device(c, (int)WORD(device))
 #define xs_cu_sync_event xs_held_sync_event
 #define xs_cu_sync_stream xs_held_sync_stream
+#define xs_cu_transfer xs_held_transfer
 
 #endif /* XS_CUDA_DRIVER_H */

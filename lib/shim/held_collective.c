@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * NCCL's collectives and transfers. The kernels that NCCL launches for them are
+ * Collectives and transfers. The kernels that a library launches for them are
  * nested in these calls, so a rank is held before it starts one, never inside.
  */
 #include <stdlib.h>
 
-#include "driver.h"
+#include "held_comm.h"
 
 /* What one stream is given by a call or a group: a channel for each item. */
 struct part {
@@ -16,11 +16,11 @@ struct part {
 	u64 *channels;
 };
 
-/* NCCL launches nothing until the outermost group ends. */
+/* A library launches nothing until the outermost group ends. */
 static __thread struct part *parts;
 static __thread unsigned int nr_groups;
 
-bool xs_cu_in_group(void)
+bool xs_held_in_group(void)
 {
 	return nr_groups;
 }
@@ -76,8 +76,8 @@ static void ended(struct xs_held_call *c, int err)
 {
 	while (parts)
 		drop_first();
-	if (!nr_groups)
-		xs_cu_comms_settle(err);
+	if (!nr_groups && xs_shim.held->comms->group_ended)
+		xs_shim.held->comms->group_ended(err);
 }
 
 /* @number tells whether other streams' parts count as launched already. */
@@ -85,13 +85,15 @@ static void launched(struct xs_held_call *c, int err)
 {
 	xs_leave_collective(parts->stream, &c->work, parts->channels,
 			    parts->count,
-			    !err || err == XS_NCCL_IN_PROGRESS || c->number);
+			    xs_held_comms_accepted(err) || c->number);
 	ended(c, err);
 }
 
 /* The engine follows one call at a time, so all parts but the last go ahead. */
-static void launch(struct xs_held_call *c)
+void xs_held_launch(struct xs_held_call *c)
 {
+	if (nr_groups)
+		return;
 	c->after = ended;
 	for (c->number = false; parts; drop_first()) {
 		c->work = (struct xs_call){ .signature = parts->shape };
@@ -109,41 +111,45 @@ static void launch(struct xs_held_call *c)
 	}
 }
 
-/* With no @peer, a collective. */
-static void submit(struct xs_held_call *c, void *stream, void *handle,
-		   u64 shape, const u32 *peer)
+/*
+ * Adds a transfer to the call, or with no @peer a collective. Returns whether
+ * xs_held_launch() must follow. Otherwise the call needs nothing more.
+ */
+bool xs_held_add(struct xs_held_call *c, void *stream, void *comm, u64 shape,
+		 const u32 *peer)
 {
-	const struct xs_comm *comm;
+	const struct xs_comm *known;
 	struct xs_stream *s;
 
 	if (c->nested)
-		return;
+		return false;
 	stream = xs_held_named(c, stream);
-	comm = xs_cu_comm(handle, stream);
-	if (!comm) {
+	known = xs_held_comm(comm, stream);
+	if (!known) {
 		xs_held_command(c, stream, shape);
-		return;
+		return false;
 	}
 
 	s = xs_held_stream(stream);
 	if (s)
-		add(c, s, peer ? xs_comm_pair(comm, *peer) : comm->id, shape);
+		add(c, s, peer ? xs_comm_pair(known, *peer) : known->id, shape);
 	else if (!peer)
-		xs_cu_capture_channel(stream, comm->id);
-	if (!nr_groups)
-		launch(c);
+		xs_shim.held->comms->captured(stream, known->id);
+	return true;
 }
 
-void xs_cu_collective(struct xs_held_call *c, void *stream, void *comm,
-		      u64 shape)
+void xs_held_collective(struct xs_held_call *c, void *stream, void *comm,
+			u64 shape)
 {
-	submit(c, stream, comm, shape, NULL);
+	if (xs_held_add(c, stream, comm, shape, NULL))
+		xs_held_launch(c);
 }
 
-void xs_cu_transfer(struct xs_held_call *c, void *stream, void *comm, u64 shape,
-		    u32 peer)
+void xs_held_transfer(struct xs_held_call *c, void *stream, void *comm,
+		      u64 shape, u32 peer)
 {
-	submit(c, stream, comm, shape, &peer);
+	if (xs_held_add(c, stream, comm, shape, &peer))
+		xs_held_launch(c);
 }
 
 static void group_begun(struct xs_held_call *c, int err)
@@ -151,18 +157,18 @@ static void group_begun(struct xs_held_call *c, int err)
 	nr_groups += !err;
 }
 
-void xs_cu_begin_group(struct xs_held_call *c)
+void xs_held_begin_group(struct xs_held_call *c)
 {
 	if (!c->nested)
 		c->after = group_begun;
 }
 
-void xs_cu_end_group(struct xs_held_call *c, bool launches)
+void xs_held_end_group(struct xs_held_call *c, bool launches)
 {
 	if (c->nested || !nr_groups || --nr_groups)
 		return;
 	if (launches)
-		launch(c);
+		xs_held_launch(c);
 	else
 		c->after = ended;
 }
