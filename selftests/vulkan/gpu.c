@@ -3,6 +3,7 @@
  * The layer on the mock driver, with this program in the loader's place.
  */
 #include <fnmatch.h>
+#include <glob.h>
 #include <xsched/libxsched.h>
 
 #include "lib/shim/vulkan/vulkan.h"
@@ -196,6 +197,67 @@ TEST(error_leaves_the_gate_to_the_next_call)
 	EXPECT_EQ(0, submit(0, 0, 0, &fence));
 	EXPECT_EQ(0, xsched_resume(queues[0]));
 	await_fence();
+}
+
+/* Leaves a batch open, which needs a mark once the timeline reaches @value. */
+static void submit_behind(uint64_t value)
+{
+	for (int i = 0; i < 4; i++) {
+		MUST(submit(0, 0, 0, &fence));
+		await_fence();
+		fence = 0;
+	}
+	MUST(xsched_set_hint(queues[0], XSCHED_HINT_PRIORITY, 1));
+	MUST(submit(0, value, 0, NULL));
+	for (int i = 0; i < 3; i++)
+		MUST(submit(0, 0, 0, NULL));
+}
+
+TEST(marks_keep_out_of_the_programs_calls)
+{
+	struct xvk_signal one = { .value = 1 };
+	unsigned int steps;
+
+	open_gpu(0, 1, TIMELINES, NULL);
+	submit_behind(1);
+	steps = READ_ONCE(mock_queues[0].tail);
+	one.semaphore = timeline;
+	xvk_QueueInsertDebugUtilsLabelEXT(queues[0], &one);
+	while (READ_ONCE(mock_queues[0].tail) == steps)
+		usleep(1000);
+}
+
+static size_t count_waiters(void)
+{
+	glob_t names = {};
+	size_t count = 0;
+
+	glob("/proc/self/task/*/comm", 0, NULL, &names);
+	for (size_t i = 0; i < names.gl_pathc; i++) {
+		FILE *file = fopen(names.gl_pathv[i], "re");
+		char name[32];
+
+		if (!file)
+			continue;
+		count += fgets(name, sizeof(name), file) &&
+			 !strcmp(name, "xsched-vulkan\n");
+		fclose(file);
+	}
+	globfree(&names);
+	return count;
+}
+
+TEST(only_used_queues_have_a_thread_until_the_device_goes)
+{
+	open_gpu(0, 2, TIMELINES, NULL);
+	MUST(submit(0, 0, 0, NULL));
+	while (!count_waiters())
+		usleep(1000);
+	usleep(QUIET_US);
+	EXPECT_EQ(1, count_waiters());
+	xvk_DestroyDevice(device, NULL);
+	while (count_waiters())
+		usleep(1000);
 }
 
 TEST_HARNESS_MAIN

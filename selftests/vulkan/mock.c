@@ -9,6 +9,7 @@
 #define NOT_READY 1
 #define TIMEOUT 2
 #define STEP_US 200
+#define LABEL_US 50000
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
@@ -173,6 +174,16 @@ static void locate(void *gpu, struct xvk_properties2 *is)
 	*pci = (struct xvk_pci){ pci->head, 1, 0x3b, 2, 1 };
 }
 
+/* Makes the signal that @info is, and sees that nobody submits for a while. */
+static void label(struct mock_queue *q, const void *info)
+{
+	unsigned int before = __atomic_load_n(&q->tail, __ATOMIC_RELAXED);
+
+	signal_semaphore(NULL, info);
+	usleep(LABEL_US);
+	MUST_EQ(__atomic_load_n(&q->tail, __ATOMIC_RELAXED), before);
+}
+
 static int nothing(void)
 {
 	return XVK_SUCCESS;
@@ -201,6 +212,9 @@ xvk_function mock_look_up(void *object, const char *name)
 		{ "vkDestroyFence", destroy },
 		{ "vkGetFenceStatus", fence_status },
 		{ "vkQueueSubmit", submit },
+		{ "vkQueueInsertDebugUtilsLabelEXT", label },
+		{ "vkDeviceWaitIdle", nothing },
+		{ "vkDestroyDevice", nothing },
 		{ "vkQueueBindSparse", nothing },
 		{ "vkQueuePresentKHR", nothing },
 	};
