@@ -15,29 +15,25 @@
 /* Between looks at semaphores of the program's, which may go at any time. */
 #define NEEDS_NS NSEC_PER_MSEC
 
-/* Returns a reference, or NULL. */
-static struct xvk_event *oldest_locked(struct xs_list *events)
+static struct xvk_event *oldest(struct xs_list *events)
 {
-	struct xvk_event *e = xs_list_first(events, struct xvk_event, link);
-
-	if (e)
-		__atomic_add_fetch(&e->refs, 1, __ATOMIC_RELAXED);
-	return e;
+	return xs_list_first(events, struct xvk_event, link);
 }
 
-/* Drops the lock for a while. */
+/* Drops the lock for a while, as do all that follow. */
+static void end_locked(struct xvk_waiter *w, struct xvk_event *e)
+{
+	xs_list_del(&e->link);
+	xs_mutex_unlock(&w->lock);
+	xs_watch_done(e->watch);
+	xvk_event_put(e);
+	xs_mutex_lock(&w->lock);
+}
+
 static void reap_locked(struct xvk_waiter *w, struct xs_list *events, bool all)
 {
-	struct xvk_event *e;
-
-	while ((e = xs_list_first(events, struct xvk_event, link)) &&
-	       (all || xvk_event_ended(e))) {
-		xs_list_del(&e->link);
-		xs_mutex_unlock(&w->lock);
-		xs_watch_done(e->watch);
-		xvk_event_put(e);
-		xs_mutex_lock(&w->lock);
-	}
+	while (oldest(events) && (all || xvk_event_ended(oldest(events))))
+		end_locked(w, oldest(events));
 }
 
 /* Tells the engine of the events that have ended. */
@@ -54,23 +50,24 @@ static void nap_locked(struct xvk_waiter *w, u64 ns)
 	xs_cond_wait(&w->changed, &w->lock, xs_clock_ns() + ns);
 }
 
-/* Drops the lock for a while. */
-static void await_locked(struct xvk_waiter *w)
+static void await_locked(struct xvk_waiter *w, struct xvk_event *e)
 {
-	struct xvk_event *e = oldest_locked(&w->events);
 	u64 ns = xs_list_empty(&w->needs) ? U64_MAX : NEEDS_NS;
-	int ret = -1;
+	int ret;
 
-	if (e) {
-		xs_mutex_unlock(&w->lock);
-		ret = xvk_event_wait(e, ns);
-		xvk_event_put(e);
-		xs_mutex_lock(&w->lock);
-	}
-	if (ret < XVK_SUCCESS)
-		nap_locked(w, NEEDS_NS);
+	__atomic_add_fetch(&e->refs, 1, __ATOMIC_RELAXED);
+	xs_mutex_unlock(&w->lock);
+	ret = xvk_event_wait(e, ns);
+	xs_mutex_lock(&w->lock);
 	reap_locked(w, &w->needs, false);
+	if (!ret && e == oldest(&w->events))
+		end_locked(w, e);
+	xvk_event_put(e);
+	if (ret >= XVK_SUCCESS)
+		return;
+	/* A device that is lost ends its events, but other errors may pass. */
 	reap_locked(w, &w->events, false);
+	nap_locked(w, NAP_NS);
 }
 
 static void *run(void *waiter)
@@ -80,8 +77,11 @@ static void *run(void *waiter)
 	pthread_setname_np(pthread_self(), "xsched-vulkan");
 	xs_mutex_lock(&w->lock);
 	while (!w->stopped) {
-		if (!xs_list_empty(&w->events) || !xs_list_empty(&w->needs)) {
-			await_locked(w);
+		if (oldest(&w->events)) {
+			await_locked(w, oldest(&w->events));
+		} else if (oldest(&w->needs)) {
+			nap_locked(w, NEEDS_NS);
+			reap_locked(w, &w->needs, false);
 		} else if (w->naps) {
 			w->naps--;
 			nap_locked(w, NAP_NS);
