@@ -80,6 +80,7 @@ static void *run(void *waiter)
 		if (oldest(&w->events)) {
 			await_locked(w, oldest(&w->events));
 		} else if (oldest(&w->needs)) {
+			w->asleep = true;
 			nap_locked(w, NEEDS_NS);
 			reap_locked(w, &w->needs, false);
 		} else if (w->naps) {
