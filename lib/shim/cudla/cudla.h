@@ -51,4 +51,9 @@ extern const struct xs_backend xs_cudla_hybrid, xs_cudla_standalone;
 void *xs_cudla_event(void *stream);
 void *xs_cudla_fence(const struct cudla_task *task);
 
+/* hal.c */
+void xs_cudla_note_device(void *device, u64 number);
+void xs_cudla_unnote_device(void *device);
+struct xs_stream *xs_cudla_named(void *device, void *stream);
+
 #endif /* XS_CUDLA_H */

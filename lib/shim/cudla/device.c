@@ -51,6 +51,8 @@ int cudlaCreateDevice(uint64_t number, void **device, u32 flags)
 		return err;
 	snprintf(key, sizeof(key), "dla:%llu", (unsigned long long)number);
 	desc.handle = *device;
+	if (desc.backend == &xs_cudla_hybrid)
+		xs_cudla_note_device(*device, number);
 	xs_stream_open(&desc);
 	return 0;
 }
@@ -68,6 +70,7 @@ int cudlaDestroyDevice(void *device)
 
 	if (!REAL(cudlaDestroyDevice))
 		return XS_CUDLA_UNSUPPORTED;
+	xs_cudla_unnote_device(device);
 	if (s) {
 		xs_stream_close(xs_stream_desc(s)->backend, device);
 		xs_stream_abandon(s);
@@ -89,14 +92,15 @@ int cudlaSubmitTask(void *device, const struct cudla_task *tasks, u32 count,
 {
 	typeof(&cudlaSubmitTask) real = REAL(cudlaSubmitTask);
 	struct xs_call call = { .signature = flags };
-	struct xs_stream *s;
+	struct xs_stream *s = NULL;
 	void *event = NULL;
 	bool entered;
 	int err;
 
 	if (!real)
 		return XS_CUDLA_UNSUPPORTED;
-	s = has_work(tasks, count, flags) ? stream_of(device) : NULL;
+	if (has_work(tasks, count, flags))
+		s = xs_cudla_named(device, stream) ?: stream_of(device);
 	if (s)
 		call.signature += xs_hash((uintptr_t)tasks->module, 64) * count;
 	entered = s && xs_enter(s, &call);

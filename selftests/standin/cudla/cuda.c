@@ -30,6 +30,11 @@ int cuEventQuery(void *event)
 		       0;
 }
 
+int cuStreamSynchronize(void *stream)
+{
+	return vaccel_stream_sync(stream, VACCEL_FOREVER);
+}
+
 int cuEventDestroy_v2(void *event)
 {
 	free(event);

@@ -65,6 +65,7 @@ int cudlaSubmitTask(void *device, const struct cudla_task *tasks,
 int cuEventCreate(void **event, unsigned int flags);
 int cuEventRecord(void *event, void *stream);
 int cuEventQuery(void *event);
+int cuStreamSynchronize(void *stream);
 int cuEventDestroy_v2(void *event);
 int cuThreadExchangeStreamCaptureMode(int *mode);
 
