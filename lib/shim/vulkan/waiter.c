@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * Vulkan cannot call back, so a thread waits for each queue's events. One thread
- * would not do for several queues: some drivers spin when they are to wait for
- * any of several semaphores.
+ * Vulkan cannot call back, so a thread waits for each queue's events. One would
+ * not do for several queues: some drivers spin when they are to wait for any of
+ * several semaphores.
  *
  * A program that waits for its own work reports the end of it, sooner and more
  * cheaply. So a new event wakes no thread that has lately had one: that naps,
