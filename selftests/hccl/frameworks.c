@@ -51,9 +51,9 @@ TEST_F_TIMEOUT(pair, resnet_survives_preemption, TIMEOUT_S)
 		long long preemptions = devices_count("preemptions");
 
 		ASSERT_TRUE(start(&self->urgent, variant->framework, 1, level,
-				  "load 0 1 3 20000 0 0\n"));
+				  "load 0 1 3 20000 0 0 0 0\n"));
 		ASSERT_TRUE(start(&self->busy, variant->framework, 0, level,
-				  "load 0 1 0 0 0 0\n"));
+				  "load 0 1 0 0 0 0 0 0\n"));
 		ASSERT_TRUE(program_tell(&self->busy, "go\n"));
 		ASSERT_TRUE(raw_eventually(!program_tell(&self->urgent,
 							 "go\n") ||

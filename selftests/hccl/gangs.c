@@ -133,7 +133,7 @@ static void interrupt(struct __test_metadata *_metadata,
 	uint64_t mark, from, to;
 
 	ASSERT_TRUE(infer_start(urgent, "dynamic", 1, 1));
-	ASSERT_TRUE(program_tell(urgent, "load 50000 20 1 0 0 0\n"));
+	ASSERT_TRUE(program_tell(urgent, "load 50000 20 1 0 0 0 0 0\n"));
 	ASSERT_TRUE(program_expect(urgent, "@ready"));
 	for (int i = 0; i < nr_jobs; i++) {
 		ASSERT_TRUE(job_run(&self->jobs[i], "collectives", 0));
