@@ -7,11 +7,13 @@ $(FUZZ)/interfaces: $(call objects,$(wildcard selftests/fuzz/module/*.c) \
 	$(link)
 $(FUZZ)/faults: $(call objects,selftests/fuzz/pages.c)
 $(FUZZ)/interfaces $(FUZZ)/faults: $(call objects,selftests/fuzz/guest.c \
-	selftests/lib/client.c selftests/telemetry/link.c)
-$(FUZZ)/interfaces $(FUZZ)/faults: private LDLIBS += -pthread \
+	selftests/fuzz/policies.c selftests/lib/client.c selftests/telemetry/link.c)
+$(FUZZ)/interfaces $(FUZZ)/faults: private LDLIBS += -pthread $(LIBBPF_LIBS) \
 	$(shell pkg-config --libs libnl-genl-3.0)
 $(O)/obj/selftests/fuzz/%.o $(O)/obj/libfuzzer/%.o: XS_CPPFLAGS += \
 	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags libnl-genl-3.0 json-c))
+$(O)/obj/selftests/fuzz/policies.o: XS_CPPFLAGS += $(LIBBPF_CPPFLAGS)
+$(FUZZ)/interfaces $(FUZZ)/faults: | $(BPF_EXAMPLES)
 
 # Rows of its table leave out the fields that are zero.
 $(O)/obj/selftests/fuzz/faults.o: WARNINGS += -Wno-missing-field-initializers

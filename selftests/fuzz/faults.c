@@ -18,6 +18,7 @@
 
 #include "guest.h"
 #include "pages.h"
+#include "policies.h"
 #include "selftests/telemetry/link.h"
 #include "selftests/vaccel/uapi.h"
 
@@ -229,6 +230,21 @@ static int do_flush(void)
 	return do_ring() ?: link_ask(&link_, XSCHED_CMD_STREAM_GET, NLM_F_ACK);
 }
 
+static int with_policy(void)
+{
+	return policy_prepare(0);
+}
+
+static int do_attach(void)
+{
+	return policy_attach(0);
+}
+
+static bool attached(void)
+{
+	return reads(RAW_CLASS "/policies", "bpf:");
+}
+
 static int unloaded(void)
 {
 	guest_unload("vaccel");
@@ -277,6 +293,8 @@ static const struct scenario scenarios[] = {
 	{ "a dump of queues", with_link, do_dump, dumped },
 	{ "sending events", listening, do_flush },
 	{ "loading", unloaded, do_load, loaded },
+	/* Last, because the policy keeps the module loaded. */
+	{ "a BPF policy", with_policy, do_attach, attached },
 };
 
 static bool clean_up(void)
@@ -285,6 +303,7 @@ static bool clean_up(void)
 
 	raw_ioctl(&client, XSCHED_IOC_FOCUS, &nobody);
 	raw_close(&client);
+	policy_detach(0);
 	link_close(&link_);
 	link_ = (struct link){};
 	if (file >= 0)

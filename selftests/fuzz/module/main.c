@@ -14,6 +14,7 @@
 #include <unistd.h>
 
 #include "fuzz.h"
+#include "selftests/fuzz/policies.h"
 
 #define SHORT_ROUNDS 4
 /* A short run goes on until each call has had both outcomes, or this long. */
@@ -54,23 +55,38 @@ void count(enum call call, int result)
 			   __ATOMIC_RELAXED);
 }
 
+/* BPF policies come and go while the workers give them to devices. */
+static void change_policies(void)
+{
+	if (one_in(4))
+		policy_detach(below(NR_POLICIES));
+	else
+		policy_attach(below(NR_POLICIES));
+	raw_sleep(below(200 * RAW_MS));
+}
+
 static void run_workers(bool has_faults)
 {
 	int status;
+	pid_t pid;
 
+	seed_thread(~seed);
 	for (unsigned int i = 0; i < NR_WORKERS; i++) {
-		pid_t pid = fork();
-
+		pid = fork();
 		if (pid < 0)
 			ksft_exit_fail_perror("fork");
 		if (!pid)
 			work(i, seed * NR_WORKERS + i, has_faults);
 		board->pids[i] = pid;
 	}
-	while (wait(&status) > 0) {
-		if (status && status != SIGKILL)
+	while ((pid = waitpid(-1, &status, WNOHANG)) >= 0) {
+		if (!pid)
+			change_policies();
+		else if (status && status != SIGKILL)
 			finding("a worker ended with status %#x", status);
 	}
+	for (unsigned int i = 0; i < NR_POLICIES; i++)
+		policy_detach(i);
 }
 
 /* Whatever state the round has left a device in, a newcomer must get it. */
@@ -165,6 +181,12 @@ int main(int argc, char **argv)
 	if (board == MAP_FAILED)
 		ksft_exit_fail_perror("mmap");
 	has_faults = !fault_setup(false);
+	/* The module has no BTF on a kernel that is too old for them. */
+	for (unsigned int i = 0; i < NR_POLICIES; i++) {
+		if (!access("/sys/kernel/btf/xsched", F_OK) &&
+		    policy_prepare(i))
+			finding("BPF policy %u does not load", i);
+	}
 
 	ksft_set_plan(3);
 	do {

@@ -43,18 +43,16 @@ static bool pick_file(char *path)
 	return true;
 }
 
-static const char *pick_policy(void)
+static size_t pick_policy(char *text)
 {
-	static const char *names[64];
-	static char text[1024];
-	static size_t nr;
+	char list[1024] = "", *rest = list;
+	const char *names[64] = { "builtin" };
+	size_t nr = 1;
 
-	if (!nr &&
-	    raw_file_read(RAW_CLASS "/policies", text, sizeof(text)) > 0) {
-		for (char *rest = text; rest && nr < ARRAY_SIZE(names);)
-			names[nr++] = strsep(&rest, " ");
-	}
-	return nr ? names[below(nr)] : "";
+	raw_file_read(RAW_CLASS "/policies", list, sizeof(list));
+	while (rest && nr < ARRAY_SIZE(names))
+		names[nr++] = strsep(&rest, " ");
+	return snprintf(text, TEXT_SIZE, "%s\n", names[below(nr)]);
 }
 
 static size_t pick_text(const char *path, char *text)
@@ -66,8 +64,8 @@ static size_t pick_text(const char *path, char *text)
 		len = one_in(2) ? XSCHED_KEY_SIZE - 2 + below(4) :
 				  below(TEXT_SIZE);
 		memset(text, one_of("a 7\n"), len);
-	} else if (!strcmp(name, "policy")) {
-		len = snprintf(text, TEXT_SIZE, "%s\n", pick_policy());
+	} else if (strstr(name, "policy")) {
+		len = pick_policy(text);
 	} else if (!strcmp(name, "create") || !strcmp(name, "remove")) {
 		len = snprintf(text, TEXT_SIZE, " %s", one_of(keys));
 	} else {
