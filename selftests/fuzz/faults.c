@@ -10,8 +10,10 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <kselftest.h>
+#include <linux/securebits.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <sys/prctl.h>
 #include <sys/random.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -129,7 +131,10 @@ static int do_ring(void)
 
 static int as_user(void)
 {
-	return do_open() ?: (seteuid(USER) ? -errno : 0);
+	/* Arming a fault needs root's capabilities. */
+	if (prctl(PR_SET_SECUREBITS, SECBIT_NO_SETUID_FIXUP) || seteuid(USER))
+		return -errno;
+	return do_open();
 }
 
 static int do_focus(void)
@@ -325,6 +330,7 @@ static int census(void)
 }
 
 struct tally {
+	bool lasting;
 	unsigned int failed;
 	unsigned int refused;
 };
@@ -338,7 +344,7 @@ static const char *attempt(const struct scenario *s, unsigned int nth,
 	if (s->prepare && s->prepare())
 		return "the preparation failed";
 	before = census();
-	if (fault_arm(nth))
+	if (fault_arm(nth, tally->lasting))
 		return "the fault cannot be armed";
 	err = s->act();
 	tally->failed += fault_disarm();
@@ -357,9 +363,9 @@ static const char *attempt(const struct scenario *s, unsigned int nth,
 
 static bool sweep(const struct scenario *s, bool lasting)
 {
-	struct tally tally = {};
+	struct tally tally = { .lasting = lasting };
 	unsigned int nth = 0;
-	bool good = !fault_setup(lasting);
+	bool good = true;
 
 	while (tally.failed == nth) {
 		const char *wrong = attempt(s, ++nth, &tally);
@@ -385,17 +391,20 @@ static bool cgroups_are_freed(void)
 int main(void)
 {
 	ksft_print_header();
-	if (guest_load("VACCEL_KO") || fault_setup(false) || pages_watch())
+	if (guest_load("VACCEL_KO") || fault_setup() || pages_watch())
 		ksft_exit_fail_msg("this needs tools/vm/run --kernel debug\n");
-	ksft_set_plan(2 * ARRAY_SIZE(scenarios) + 2);
+	ksft_set_plan(ARRAY_SIZE(scenarios) + 2);
 	mkdir(OUTER, 0755);
 	mkdir(INNER, 0755);
 
 	for (size_t i = 0; i < ARRAY_SIZE(scenarios); i++) {
 		const struct scenario *s = &scenarios[i];
+		bool good = sweep(s, false);
 
-		ksft_test_result(sweep(s, false), "%s: one fails\n", s->name);
-		ksft_test_result(sweep(s, true), "%s: the rest too\n", s->name);
+		/* Loading is slow, and retries nothing. */
+		if (s->act != do_load)
+			good &= sweep(s, true);
+		ksft_test_result(good, "%s\n", s->name);
 	}
 	ksft_test_result(pages_are_freed(), "no page is left\n");
 	ksft_test_result(cgroups_are_freed(), "no cgroup is left\n");

@@ -98,22 +98,47 @@ static int setup_allocator(const char *kind)
 	return err;
 }
 
-int fault_setup(bool lasting)
+/* Each of the module's objects calls gcov as it loads, and that allocates. */
+static int spare_gcov(void)
+{
+	char address[20] = "0x", name[64] = "", line[256];
+	FILE *symbols = fopen("/proc/kallsyms", "re");
+	bool found = false;
+	int err = -ENOENT;
+
+	if (!symbols)
+		return -errno;
+	while (fgets(line, sizeof(line), symbols) &&
+	       sscanf(line, "%16s %*c %63s", address + 2, name) == 2) {
+		if (found) {
+			err = err ?: set("failslab", "reject-end", address);
+			break;
+		}
+		found = !strcmp(name, "__gcov_init");
+		if (found)
+			err = set("failslab", "reject-start", address);
+	}
+	fclose(symbols);
+	return err;
+}
+
+int fault_setup(void)
 {
 	int err = setup_allocator("failslab");
 
-	is_lasting = lasting;
+	err = err ?: spare_gcov();
 	err = err ?: setup_allocator("fail_page_alloc");
 	err = err ?: set("fail_page_alloc", "min-order", "0");
 	/* No caller is in this range, so copies are left alone. */
 	return err ?: set("fail_usercopy", "require-end", "1");
 }
 
-int fault_arm(unsigned int nth)
+int fault_arm(unsigned int nth, bool lasting)
 {
 	char text[16];
 	int err;
 
+	is_lasting = lasting;
 	snprintf(text, sizeof(text), "%u", nth);
 	err = raw_file_write(FAIL_NTH, text);
 	/* This takes effect when the count has run out. */

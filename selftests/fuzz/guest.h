@@ -19,13 +19,13 @@ int guest_join_cgroup(const char *path);
 int guest_count_devices(void);
 void guest_unpin_devices(void);
 
+/* Has faults count only allocations made on a module's behalf. */
+int fault_setup(void);
 /*
- * Has faults count only allocations made on a module's behalf. With @lasting,
- * all that follow a failed one fail too, which defeats retries.
+ * Fails the calling thread's @nth allocation from now, counting from 1. With
+ * @lasting all that follow fail too, which defeats retries.
  */
-int fault_setup(bool lasting);
-/* Fails the calling thread's @nth allocation from now, counting from 1. */
-int fault_arm(unsigned int nth);
+int fault_arm(unsigned int nth, bool lasting);
 /* Returns whether it came to that. */
 bool fault_disarm(void);
 

@@ -180,7 +180,7 @@ int main(int argc, char **argv)
 		     MAP_SHARED | MAP_ANONYMOUS, -1, 0);
 	if (board == MAP_FAILED)
 		ksft_exit_fail_perror("mmap");
-	has_faults = !fault_setup(false);
+	has_faults = !fault_setup();
 	/* The module has no BTF on a kernel that is too old for them. */
 	for (unsigned int i = 0; i < NR_POLICIES; i++) {
 		if (!access("/sys/kernel/btf/xsched", F_OK) &&

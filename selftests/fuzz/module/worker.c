@@ -76,7 +76,7 @@ static void lend_to_child(struct worker *w)
 
 static void starve(struct worker *w)
 {
-	if (!injects || fault_arm(1 + below(8)))
+	if (!injects || fault_arm(1 + below(8), false))
 		return;
 	while (!one_in(8))
 		fuzz_ioctl(w);

@@ -54,7 +54,7 @@ fetch_debug_kernel()
 {
 	"$top/tools/vm/setup" --check debug-kernel
 	unpack "$work/source" linux-source-6.12
-	say "compiling the debug kernel, which takes about 25 CPU-minutes"
+	say "compiling the debug kernel, which takes about 20 CPU-minutes"
 	tar -xf "$work/source/usr/src/linux-source-6.12.tar.xz" -C "$work" \
 		--no-same-owner
 	(
