@@ -9,12 +9,35 @@ char _license[] SEC("license") = "Dual MIT/GPL";
 
 struct puppet puppets[NR_PUPPETS];
 
+/* By member: a kernel without BPF_EVENTS has no bpf_probe_read_kernel(). */
+static __always_inline void note(struct xsched_bpf_queue *seen,
+				 const struct xsched_bpf_queue *q)
+{
+	seen->level = q->level;
+	seen->data[0] = q->data[0];
+	seen->data[XSCHED_BPF_DATA_WORDS - 1] =
+		q->data[XSCHED_BPF_DATA_WORDS - 1];
+	seen->now_ns = q->now_ns;
+	seen->ready_ns = q->ready_ns;
+	seen->device_ns = q->device_ns;
+	seen->cgroup_id = q->cgroup_id;
+	seen->id = q->id;
+	seen->device = q->device;
+	seen->pid = q->pid;
+	seen->uid = q->uid;
+	seen->state = q->state;
+	seen->effective_priority = q->effective_priority;
+	seen->priority = q->priority;
+	seen->hint[XSCHED_HINT_PRIORITY] = q->hint[XSCHED_HINT_PRIORITY];
+	seen->hint[XSCHED_HINT_DEADLINE] = q->hint[XSCHED_HINT_DEADLINE];
+}
+
 static __always_inline struct puppet *look(struct xsched_bpf_queue *q)
 {
 	struct puppet *p =
 		&puppets[q->hint[XSCHED_HINT_THRESHOLD] & (NR_PUPPETS - 1)];
 
-	bpf_probe_read_kernel(&p->seen, sizeof(p->seen), q);
+	note(&p->seen, q);
 	return p;
 }
 
