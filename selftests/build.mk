@@ -17,7 +17,8 @@ KSELFTEST ?= $(XSCHED_CACHE)/linux/tools/testing/selftests
 $(KSELFTEST)/kselftest.h:
 	@tools/vm/setup source
 
-$(O)/obj/selftests/%.o: XS_CPPFLAGS += -isystem $(KSELFTEST)
+$(O)/obj/selftests/%.o: XS_CPPFLAGS += -isystem selftests/lib/include \
+	-isystem $(KSELFTEST)
 $(O)/obj/selftests/%.o: selftests/%.c | $(KSELFTEST)/kselftest.h
 	$(call say,CC) $(CC) $(XS_CPPFLAGS) $(XS_CFLAGS) -MMD -MP -c -o $@ $<
 
@@ -34,12 +35,16 @@ QUICK_GUEST_TESTS = $(GUEST_TESTS) $(GUEST_TESTS_ALL_KERNELS)
 MODULE_FOLDERS := bpf fuzz kmod policy telemetry vaccel
 MODULE_TESTS = $(foreach test,$(QUICK_GUEST_TESTS),$(if $(filter \
 	$(MODULE_FOLDERS),$(notdir $(patsubst %/,%,$(dir $(test))))),$(test)))
+# These measure shares of time, which the debug kernel's slowness can spoil.
+MEASURING_TESTS := %/bpf/examples %/policy/cgroups %/policy/misuse \
+	%/policy/shares
 
 # What each target runs, as PLACE:TEST.
 test_RUNS = $(addprefix 6.12:,$(QUICK_GUEST_TESTS)) \
 	$(addprefix 6.1:,$(GUEST_TESTS_ALL_KERNELS)) \
 	$(addprefix native:,$(NATIVE_TESTS))
-test-debug_RUNS = $(addprefix debug:,$(DEBUG_TESTS) $(MODULE_TESTS))
+test-debug_RUNS = $(addprefix debug:,$(DEBUG_TESTS) \
+	$(filter-out $(MEASURING_TESTS),$(MODULE_TESTS)))
 test-full_RUNS = $(test_RUNS) $(addprefix 6.12:,$(SLOW_GUEST_TESTS)) \
 	$(addprefix native:,$(SLOW_NATIVE_TESTS)) \
 	$(addprefix rt:,$(QUICK_GUEST_TESTS)) \

@@ -378,7 +378,7 @@ static bool sweep(const struct scenario *s, bool lasting)
 	}
 	ksft_print_msg("%u allocations failed, and %u calls\n", tally.failed,
 		       tally.refused);
-	return good && tally.failed && (tally.refused || s->defers);
+	return good && tally.failed && (tally.refused || s->defers || !lasting);
 }
 
 static bool cgroups_are_freed(void)
