@@ -51,5 +51,5 @@ $(FUZZ)/parsers/rank_table: \
 SELFTEST_PROGS += $(FUZZ)/interfaces $(FUZZ)/faults $(PARSER_TARGETS) \
 	$(call objects,$(PARSER_SOURCES))
 NATIVE_TESTS += selftests/fuzz/parsers.sh
-GUEST_TESTS_ALL_KERNELS += $(FUZZ)/interfaces
+GUEST_TESTS += $(FUZZ)/interfaces
 DEBUG_TESTS += $(FUZZ)/faults

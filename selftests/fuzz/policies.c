@@ -20,7 +20,7 @@ int policy_prepare(unsigned int index)
 {
 	struct policy *policy = &policies[index];
 	struct bpf_object *object;
-	struct bpf_map *map;
+	struct bpf_map *map = NULL;
 	char path[PATH_MAX];
 
 	if (policy->map)
@@ -30,11 +30,12 @@ int policy_prepare(unsigned int index)
 	object = bpf_object__open_file(path, NULL);
 	if (!object)
 		return -errno;
-	bpf_object__for_each_map(map, object)
-	{
-		if (bpf_map__type(map) == BPF_MAP_TYPE_STRUCT_OPS)
-			policy->map = map;
-	}
+	do {
+		map = bpf_object__next_map(object, map);
+	} while (map && bpf_map__type(map) != BPF_MAP_TYPE_STRUCT_OPS);
+	if (!map)
+		return -ENOENT;
+	policy->map = map;
 	/* With a link, it can be attached again and again. */
 	return bpf_map__set_map_flags(policy->map, BPF_F_LINK) ?:
 		       bpf_object__load(object);

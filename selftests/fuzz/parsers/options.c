@@ -85,7 +85,8 @@ static void reset_getopt(void)
 	char name[] = "fuzz", *argv[] = { name, NULL };
 
 	optind = 0;
-	getopt(1, argv, command.takes_operands ? "+" : "-");
+	if (getopt(1, argv, command.takes_operands ? "+" : "-") != -1)
+		abort();
 	subject = NULL;
 }
 

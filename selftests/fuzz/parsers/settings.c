@@ -54,7 +54,7 @@ int LLVMFuzzerTestOneInput(const __u8 *data, size_t size)
 	assert(bad == complaints);
 	assert(!xs_hints_check(&settings.hints));
 	if (xs_settings_path(PATH_VARIABLE, path, sizeof(path)))
-		assert(*path && strstr(getenv(PATH_VARIABLE), path));
+		assert(*path && strstr(getenv(PATH_VARIABLE) ?: "", path));
 	environ = own;
 
 	free_words(&entries);
