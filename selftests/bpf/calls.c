@@ -58,7 +58,7 @@ TEST_F(xsched, data_lasts_through_a_change_of_cgroup_but_not_of_policy)
 	USE("bpf:one");
 	EXPECT_EQ(ranks + 1, A->ranks);
 	EXPECT_EQ(0, A->seen.data[0]);
-	EXPECT_EQ(0, A->seen.data[XSCHED_BPF_DATA_WORDS - 1]);
+	EXPECT_EQ(0, A->seen.data[LAST_WORD]);
 	EXPECT_EQ(2, A->readies);
 }
 

@@ -9,35 +9,28 @@ char _license[] SEC("license") = "Dual MIT/GPL";
 
 struct puppet puppets[NR_PUPPETS];
 
-/* By member: a kernel without BPF_EVENTS has no bpf_probe_read_kernel(). */
-static __always_inline void note(struct xsched_bpf_queue *seen,
-				 const struct xsched_bpf_queue *q)
-{
-	seen->level = q->level;
-	seen->data[0] = q->data[0];
-	seen->data[XSCHED_BPF_DATA_WORDS - 1] =
-		q->data[XSCHED_BPF_DATA_WORDS - 1];
-	seen->now_ns = q->now_ns;
-	seen->ready_ns = q->ready_ns;
-	seen->device_ns = q->device_ns;
-	seen->cgroup_id = q->cgroup_id;
-	seen->id = q->id;
-	seen->device = q->device;
-	seen->pid = q->pid;
-	seen->uid = q->uid;
-	seen->state = q->state;
-	seen->effective_priority = q->effective_priority;
-	seen->priority = q->priority;
-	seen->hint[XSCHED_HINT_PRIORITY] = q->hint[XSCHED_HINT_PRIORITY];
-	seen->hint[XSCHED_HINT_DEADLINE] = q->hint[XSCHED_HINT_DEADLINE];
-}
-
 static __always_inline struct puppet *look(struct xsched_bpf_queue *q)
 {
 	struct puppet *p =
 		&puppets[q->hint[XSCHED_HINT_THRESHOLD] & (NR_PUPPETS - 1)];
 
-	note(&p->seen, q);
+	/* Not every kernel has bpf_probe_read_kernel(). */
+	p->seen.level = q->level;
+	p->seen.data[0] = q->data[0];
+	p->seen.data[LAST_WORD] = q->data[LAST_WORD];
+	p->seen.now_ns = q->now_ns;
+	p->seen.ready_ns = q->ready_ns;
+	p->seen.device_ns = q->device_ns;
+	p->seen.cgroup_id = q->cgroup_id;
+	p->seen.id = q->id;
+	p->seen.device = q->device;
+	p->seen.pid = q->pid;
+	p->seen.uid = q->uid;
+	p->seen.state = q->state;
+	p->seen.effective_priority = q->effective_priority;
+	p->seen.priority = q->priority;
+	p->seen.hint[XSCHED_HINT_PRIORITY] = q->hint[XSCHED_HINT_PRIORITY];
+	p->seen.hint[XSCHED_HINT_DEADLINE] = q->hint[XSCHED_HINT_DEADLINE];
 	return p;
 }
 
@@ -58,7 +51,7 @@ XSCHED_OP(rank, struct xsched_bpf_queue *q)
 	q->slice_ns = p->slice_ns;
 	q->timer_ns = p->timer_ns;
 	q->data[0]++;
-	q->data[XSCHED_BPF_DATA_WORDS - 1] = ~0ULL;
+	q->data[LAST_WORD] = ~0ULL;
 	p->ranks++;
 }
 

@@ -10,6 +10,7 @@
 /* A queue's XSCHED_HINT_THRESHOLD says which puppet it is. */
 #define NR_PUPPETS 4
 #define IMPATIENT_MS 100
+#define LAST_WORD (XSCHED_BPF_DATA_WORDS - 1)
 
 struct puppet {
 	/* What the policy answers, and how long it takes to. */

@@ -10,6 +10,8 @@
 #define NR_RELOADS 60
 #define NR_RMMODS 3
 
+static const char *module_path;
+
 static int unload_module(void)
 {
 	return syscall(SYS_delete_module, "xsched", O_NONBLOCK) ? -errno : 0;
@@ -117,7 +119,7 @@ FIXTURE(module)
 
 FIXTURE_SETUP(module)
 {
-	self->ko = open(getenv("XSCHED_KO"), O_RDONLY | O_CLOEXEC);
+	self->ko = open(module_path, O_RDONLY | O_CLOEXEC);
 	ASSERT_LE(0, self->ko);
 }
 
@@ -167,7 +169,8 @@ TEST_F_TIMEOUT(module, rmmod_against_a_loader, 300)
 int main(int argc, char **argv)
 {
 	/* Only the guest sets this, so the host's modules are safe. */
-	if (!getenv("XSCHED_KO"))
+	module_path = getenv("XSCHED_KO");
+	if (!module_path)
 		errx(1, "XSCHED_KO is not set");
 	return test_harness_run(argc, argv);
 }
