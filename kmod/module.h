@@ -47,6 +47,7 @@ enum xs_resource {
  * struct xs_guard - watches a device's BPF policy; xs_lock()
  * @timer: looks for starving queues, or ejects the policy after a fault
  * @tenure: counts the device's policies, from 1
+ * @excused_at: when the device was last seen held up by a long drain
  * @slowness: rises with each slow call, and falls with each quick one
  * @fault: the first that the policy has committed
  * @culprit: the id of the queue at which it did
@@ -54,6 +55,7 @@ enum xs_resource {
 struct xs_guard {
 	struct xs_timer timer;
 	u64 tenure;
+	u64 excused_at;
 	int slowness;
 	enum xsched_fault fault;
 	u32 culprit;
@@ -181,6 +183,9 @@ struct xs_client {
  * @tenure: the &xs_guard.tenure of the policy that @view is for
  * @slice_end: the device time at which to rank it again, or 0
  * @timer_at: the time at which to, or 0
+ * @ranked_at: when the policy last ranked it, or 0 if a hint has come since
+ * @doorbells: the count of its device's at that time
+ * @level: what it was given then, within its ceiling
  * @bounded: whether its ceiling has lowered the level that it was given
  */
 struct xs_bpf_queue {
@@ -188,6 +193,9 @@ struct xs_bpf_queue {
 	u64 tenure;
 	u64 slice_end;
 	u64 timer_at;
+	u64 ranked_at;
+	u64 doorbells;
+	s32 level;
 	bool bounded;
 };
 

@@ -13,11 +13,13 @@
 #define CHECKS_PER_TIMEOUT 4
 
 /*
- * An interrupt or a hypervisor can hold up any one call. So a slow call adds to
- * a score, a quick one takes a little off, and only a run of them reaches this.
+ * An interrupt or a hypervisor can hold up any one call, so there is a score.
+ * Each tick that falls in a call adds to it, up to a few, and a call with none
+ * takes 1 off. It rises if calls take more than a fifth of a tick on average.
  */
-#define SLOW_CALL_SCORE 16
-#define SLOWNESS_MAX (8 * SLOW_CALL_SCORE)
+#define TICK_SCORE 4
+#define TICKS_MAX 4UL
+#define SLOWNESS_MAX 128
 
 const char *xs_fault_name(enum xsched_fault fault)
 {
@@ -48,7 +50,7 @@ void xs_guard_slow_call(struct xs_queue *q, unsigned long ticks)
 {
 	struct xs_guard *guard = xs_guard_of(q);
 
-	guard->slowness += ticks > 1 ? SLOW_CALL_SCORE : -1;
+	guard->slowness += ticks ? TICK_SCORE * (int)min(ticks, TICKS_MAX) : -1;
 	if (guard->slowness >= SLOWNESS_MAX)
 		xs_guard_fault(q, XSCHED_FAULT_SLOWNESS);
 }
@@ -58,11 +60,16 @@ static u64 timeout_of(const struct xs_rq *rq)
 	return (u64)xs_bpf_ops_of(rq)->timeout_ms * NSEC_PER_MSEC;
 }
 
+static u64 interval_of(const struct xs_rq *rq)
+{
+	return timeout_of(rq) / CHECKS_PER_TIMEOUT;
+}
+
 /* To be called when a queue waits, unless the timer is armed. */
 void xs_guard_watch(struct xs_queue *q)
 {
 	xs_timer_arm(xs_clock_of(q->rq), &xs_guard_of(q)->timer,
-		     xs_now(q->rq) + timeout_of(q->rq) / CHECKS_PER_TIMEOUT);
+		     xs_now(q->rq) + interval_of(q->rq));
 }
 
 /* It is not if the queue waits for its gang, a drain, or for its ceiling. */
@@ -76,13 +83,32 @@ static bool policy_is_to_blame(struct xs_queue *q)
 	       leader->node.level <= q->node.level;
 }
 
-static void check_waiters(struct xs_rq *rq)
+/* Whether the chosen queue has been kept out for all of the last interval. */
+static bool is_held_up_by_drain(struct xs_rq *rq)
+{
+	struct xs_queue *q = xs_rq_leader(rq);
+
+	if (!rq->policy->drains || !q || q->state == XSCHED_STATE_GRANTED)
+		return false;
+	xs_list_for_each(q, &rq->queues, rq_link) {
+		if (q->state == XSCHED_STATE_DRAINING &&
+		    xs_now(rq) - q->since >= interval_of(rq))
+			return true;
+	}
+	return false;
+}
+
+static void check_waiters(struct xs_rq *rq, struct xs_guard *guard)
 {
 	struct xs_queue *q;
 
+	if (is_held_up_by_drain(rq))
+		guard->excused_at = xs_now(rq);
+
 	/* The list is in order of arrival. */
 	xs_list_for_each(q, &rq->floor.blocked, blocked_link) {
-		if (xs_now(rq) - q->blocked_at <= timeout_of(rq))
+		if (xs_now(rq) - max(q->blocked_at, guard->excused_at) <=
+		    timeout_of(rq))
 			break;
 		if (policy_is_to_blame(q)) {
 			xs_guard_fault(q, XSCHED_FAULT_STARVATION);
@@ -114,7 +140,7 @@ static void guard_expired(struct xs_timer *timer)
 		container_of(timer, struct xs_device, guard.timer);
 
 	if (!device->guard.fault)
-		check_waiters(&device->rq);
+		check_waiters(&device->rq, &device->guard);
 	if (device->guard.fault)
 		eject(device);
 }

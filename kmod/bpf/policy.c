@@ -22,7 +22,7 @@ static inline void time_call(struct xs_queue *q, unsigned long start)
 {
 	unsigned long ticks = jiffies - start;
 
-	if (unlikely(ticks > 1 || xs_guard_of(q)->slowness))
+	if (unlikely(ticks || xs_guard_of(q)->slowness))
 		xs_guard_slow_call(q, ticks);
 }
 
@@ -90,6 +90,7 @@ static void bpf_hinted(struct xs_queue *q)
 	struct xsched_bpf_queue *view = &bpf_of(q)->view;
 
 	refresh(q);
+	bpf_of(q)->ranked_at = 0;
 	view->cgroup_id = q->process->up->id;
 	view->effective_priority = q->effective;
 	view->priority = q->priority;
@@ -154,7 +155,7 @@ static void preset_answer(struct xs_queue *q)
 	view->timer_ns = 0;
 }
 
-static void bpf_rank(struct xs_queue *q)
+static void ask_rank(struct xs_queue *q)
 {
 	struct xs_bpf_queue *bq = bpf_of(q);
 	struct xsched_bpf_queue *view = &bq->view;
@@ -169,16 +170,33 @@ static void bpf_rank(struct xs_queue *q)
 	}
 
 	bq->bounded = view->level > limit;
-	q->node.level = bq->bounded ? limit : view->level;
+	bq->level = bq->bounded ? limit : view->level;
 	q->node.order = view->order;
 	bq->slice_end = view->slice_ns ? view->device_ns + view->slice_ns : 0;
 	bq->timer_at = view->timer_ns ? view->now_ns + view->timer_ns : 0;
 }
 
+/*
+ * One decision may rank a gang's queue many times, and would never end if the
+ * answers kept changing. So the first stands, until something new happens.
+ */
+static void bpf_rank(struct xs_queue *q)
+{
+	u64 doorbells = q->rq->count[XS_COUNT_DOORBELLS];
+	struct xs_bpf_queue *bq = bpf_of(q);
+
+	if (bq->ranked_at != xs_now(q->rq) || bq->doorbells != doorbells) {
+		bq->ranked_at = xs_now(q->rq);
+		bq->doorbells = doorbells;
+		ask_rank(q);
+	}
+	q->node.level = bq->level;
+}
+
 static noinline void plan_rerank(struct xs_queue *q)
 {
 	struct xs_bpf_queue *bq = bpf_of(q);
-	u64 now = xs_now(q->rq), at = bq->timer_at ?: XS_NEVER;
+	u64 now = xs_now(q->rq), at = bq->timer_at ?: XS_NEVER, soonest;
 	u32 peers = q->rq->domain->nr_blocked;
 
 	if (q->state == XSCHED_STATE_GRANTED) {
@@ -188,11 +206,16 @@ static noinline void plan_rerank(struct xs_queue *q)
 		if (bq->slice_end)
 			at = min(at, now + bq->slice_end - used);
 	}
-	if (at == XS_NEVER)
+	if (at == XS_NEVER) {
 		xs_timer_cancel(xs_clock_of(q->rq), &q->rerank);
-	else
-		xs_timer_arm(xs_clock_of(q->rq), &q->rerank,
-			     max(at, now + DELAY_MIN_NS * peers));
+		return;
+	}
+
+	/* Or each change of state would put off a timer that is due. */
+	soonest = now + DELAY_MIN_NS * peers;
+	if (q->rerank.armed)
+		soonest = min(soonest, q->rerank.expires);
+	xs_timer_arm(xs_clock_of(q->rq), &q->rerank, max(at, soonest));
 }
 
 static void bpf_follow(struct xs_queue *q)

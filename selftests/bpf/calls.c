@@ -6,6 +6,7 @@
 
 #include "puppets.h"
 
+#define NR_CROWD 100
 #define CGROUP "/sys/fs/cgroup/xsched-bpf"
 
 TEST_F(xsched, it_sees_the_queue)
@@ -157,6 +158,27 @@ TEST_F(xsched, a_timer_runs_while_it_waits)
 	await_flags(_metadata, &self->high, RUN);
 }
 
+/* With so many, the least delay is longer than a doorbell takes. */
+TEST_F(xsched, changes_of_state_do_not_put_a_timer_off)
+{
+	struct raw_queue crowd[NR_CROWD];
+	__u64 ranks;
+
+	START("bpf:ties");
+	puppets[0].level = -1;
+	for (int i = 0; i < NR_CROWD; i++) {
+		ASSERT_EQ(0, raw_create(&self->client, &crowd[i], KEY, 0));
+		SUBMIT(&crowd[i]);
+	}
+	A->level = -1;
+	A->timer_ns = RAW_MS;
+	SUBMIT(&self->low);
+	ranks = A->ranks;
+	EXPECT_TRUE(raw_eventually(raw_submit(&self->high) >= 0 &&
+				   raw_complete(&self->high) >= 0 &&
+				   LOOK(A->ranks) > ranks + 2));
+}
+
 TEST_F(xsched, a_ceiling_bounds_the_level_and_what_is_seen)
 {
 	struct peer peer;
@@ -223,6 +245,20 @@ TEST_F(xsched, a_gang_runs_whole_or_not_at_all)
 	stop(_metadata, &peer);
 	await_flags(_metadata, &far, RUN);
 	await_flags(_metadata, &self->low, RUN);
+}
+
+/* Unchosen it would lurk, and chosen gather, for as long as answers change. */
+TEST_F(xsched, a_policy_that_wavers_cannot_spin_a_gang)
+{
+	struct xsched_gang gang = { .size = sizeof(gang), .name = 1 };
+
+	START("bpf:ties");
+	SPAWN(USER(ALICE), 0);
+	A->wavers = 1;
+	ASSERT_EQ(0, raw_ioctl(&self->client, XSCHED_IOC_GANG, &gang));
+	SUBMIT(&self->low);
+	EXPECT_LT(0, A->ranks);
+	EXPECT_TRUE(raw_eventually(raw_ring(&self->low) & RUN));
 }
 
 TEST_HARNESS_MAIN

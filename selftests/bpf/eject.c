@@ -91,6 +91,38 @@ TEST_F(xsched, a_wait_that_is_not_its_doing_is_no_starvation)
 	EJECTED("bpf:impatient starvation", &self->high);
 }
 
+TEST_F(xsched, nor_is_a_wait_behind_one_who_waits_for_a_drain)
+{
+	struct raw_queue third;
+
+	BEGIN("bpf:impatient_one");
+	ASSERT_EQ(0, raw_create(&self->client, &third, KEY, 0));
+	A->order = 2;
+	puppets[0].order = 1;
+	SUBMIT(&self->low);
+	ASSERT_TRUE(raw_launch(&self->low));
+	SUBMIT(&self->high);
+	SUBMIT(&third);
+	raw_sleep(3 * IMPATIENT_MS * RAW_MS);
+	ASSERT_EQ(XSCHED_STATE_DRAINING, STATE(&self->low));
+	ASSERT_STREQ("", ATTR(KEY, "ejected"));
+
+	COMPLETE(&self->low);
+	EXPECT_TRUE(raw_eventually(strstr(ATTR(KEY, "ejected"), "starvation")));
+}
+
+/* Less than a tick, if HZ is 250 or 100. */
+TEST_F(xsched, slowness_in_small_steps)
+{
+	BEGIN("bpf:ties");
+	SUBMIT(&self->low);
+	SUBMIT(&self->high);
+	B->dawdle_ns = 3 * RAW_MS;
+	ASSERT_TRUE(raw_eventually(raw_ring(&self->high) < 0 ||
+				   *ATTR(KEY, "ejected")));
+	EJECTED("bpf:ties slowness", &self->high);
+}
+
 TEST_F(xsched, slowness)
 {
 	BEGIN("bpf:ties");

@@ -46,7 +46,7 @@ XSCHED_OP(rank, struct xsched_bpf_queue *q)
 
 	if (p->dawdle_ns)
 		bpf_loop(1 << 23, is_past, &end, 0);
-	q->level = p->level;
+	q->level = p->level - (p->wavers & ~q->data[0]);
 	q->order = p->order;
 	q->slice_ns = p->slice_ns;
 	q->timer_ns = p->timer_ns;
@@ -89,3 +89,4 @@ PROBE(ties, .timeout_ms = XSCHED_BPF_TIMEOUT_MAX_MS);
 PROBE(one, .timeout_ms = XSCHED_BPF_TIMEOUT_MAX_MS, .width = 1);
 PROBE(two, .timeout_ms = XSCHED_BPF_TIMEOUT_MAX_MS, .width = 2);
 PROBE(impatient, .timeout_ms = IMPATIENT_MS);
+PROBE(impatient_one, .timeout_ms = IMPATIENT_MS, .width = 1);

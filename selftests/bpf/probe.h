@@ -19,6 +19,8 @@ struct puppet {
 	__u64 slice_ns;
 	__u64 timer_ns;
 	__u64 dawdle_ns;
+	/* 1 to have every other level one lower. */
+	__u64 wavers;
 
 	/* What it has been told. It also counts ranks in data[0]. */
 	__u64 ranks;
