@@ -124,6 +124,17 @@ bool ascend_measure(const struct bench_case *c, const struct column *col,
 bool ascend_delay_measure(const struct bench_case *c, const struct column *col,
 			  double *values);
 
+/* bpf.c */
+extern const struct figure bpf_srtf_figures[], bpf_closed_figures[],
+	bpf_pocl_figures[], bpf_latency_figures[];
+
+const char *bpf_lacks(void);
+const char *bpf_vaccel_lacks(void);
+bool bpf_load(const char *name);
+bool bpf_unload(const char *name);
+bool bpf_measure(const struct bench_case *c, const struct column *col,
+		 double *values);
+
 /* cases.c */
 enum {
 	LATENCY_P50,
@@ -139,7 +150,8 @@ extern const struct bench_case cases[], demo_case;
 
 /* doorbell.c */
 extern const struct figure doorbell_waiters_figures[],
-	doorbell_grants_figures[], doorbell_memory_figures[];
+	doorbell_grants_figures[], doorbell_bpf_figures[],
+	doorbell_memory_figures[];
 
 long long must(long long result, const char *what);
 long long slab_bytes(void);
@@ -185,6 +197,7 @@ bool workload_stop(struct process *p, bool force);
 
 /* run.c */
 const struct trace *run_alone(const struct load *load);
+unsigned int run_iterations(const struct load *load);
 bool run_case(const struct bench_case *c, const struct column *col,
 	      double *values);
 void run_exit(void);

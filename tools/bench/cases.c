@@ -431,6 +431,41 @@ const struct bench_case cases[] = {
 		.figures = scale_processes_figures,
 		.measure = scale_measure,
 	},
+	{
+		.name = "bpf-doorbell",
+		.title = "one doorbell; hpf (alone) or the BPF priority policy",
+		.figures = doorbell_bpf_figures,
+		.measure = doorbell_measure,
+		.lacks = bpf_lacks,
+	},
+	{
+		.name = "bpf-srtf",
+		.title = "2 ms and 50 ms tasks (virtual accelerator)",
+		.figures = bpf_srtf_figures,
+		.measure = bpf_measure,
+		.lacks = bpf_vaccel_lacks,
+	},
+	{
+		.name = "bpf-latency",
+		.title = "the same, with a 10 ms target for the short ones",
+		.figures = bpf_latency_figures,
+		.measure = bpf_measure,
+		.lacks = bpf_vaccel_lacks,
+	},
+	{
+		.name = "bpf-closed",
+		.title = "bpf-srtf, with random pauses in place of periods",
+		.figures = bpf_closed_figures,
+		.measure = bpf_measure,
+		.lacks = bpf_vaccel_lacks,
+	},
+	{
+		.name = "bpf-pocl",
+		.title = "bpf-srtf on PoCL, which time-shares when unscheduled",
+		.figures = bpf_pocl_figures,
+		.measure = bpf_measure,
+		.lacks = bpf_lacks,
+	},
 	{},
 };
 

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
  * What a doorbell costs under each policy with few and with many queues
- * waiting, what it costs per grant that it changes, and memory per queue.
+ * waiting, what it costs per grant that it changes, what a BPF policy adds to
+ * it, and memory per queue.
  * It goes through the ioctls, needs root, and uses a device of its own.
  */
 #include <err.h>
@@ -40,6 +41,8 @@ enum role {
 enum doorbell {
 	/* New work takes the device from the holder. */
 	PREEMPTS,
+	/* New work finds the device idle. */
+	STARTS,
 	/* New work runs beside the holder: no doorbell preempts just one. */
 	JOINS,
 	/* Finished work hands the device to the next of the waiters. */
@@ -92,6 +95,12 @@ const struct figure doorbell_grants_figures[] = {
 	{ "each of 10", "ns" },
 	{ "each of 100", "ns" },
 	{ "each of 1000", "ns" },
+	{},
+};
+
+const struct figure doorbell_bpf_figures[] = {
+	{ "on an idle device", "us", true, .max = 1.25 },
+	{ "preempts", "us", true, .max = 1.25 },
 	{},
 };
 
@@ -223,7 +232,7 @@ static double median_ns(const struct scene *s, int waiters)
 	__u64 ns[SAMPLES];
 
 	set_up_device(s);
-	holder = spawn(s, HOLDER, !own && !joins);
+	holder = spawn(s, HOLDER, !own && !joins && s->doorbell != STARTS);
 	others = spawn(s, WAITERS, own ? 0 : waiters);
 	open_queues(s, RINGER, count);
 	if (joins)
@@ -280,6 +289,28 @@ static void measure_grants(const struct column *col, double *values)
 		values[i] = median_ns(&crowd, n) / n;
 }
 
+/* It is a good part of a doorbell that finds no rival. */
+static double clock_ns(void)
+{
+	__u64 start = raw_now();
+
+	for (int i = 1; i < SAMPLES; i++)
+		raw_now();
+	return (double)(raw_now() - start) / SAMPLES;
+}
+
+static void measure_bpf(const struct column *col, double *values)
+{
+	struct scene s = scenes[0];
+	double clock = clock_ns();
+
+	if (col->kind != ALONE)
+		s.policy = "bpf:priority";
+	values[1] = (median_ns(&s, FEW) - clock) / NSEC_PER_USEC;
+	s.doorbell = STARTS;
+	values[0] = (median_ns(&s, 0) - clock) / NSEC_PER_USEC;
+}
+
 /* In a child, which may exit on any error and change its own CPU priority. */
 bool isolate(void (*work)(const struct column *col, double *values),
 	     const struct column *col, double *values)
@@ -306,15 +337,26 @@ bool isolate(void (*work)(const struct column *col, double *values),
 	return !status;
 }
 
+static bool isolate_with_bpf(const struct column *col, double *values)
+{
+	bool ok;
+
+	if (!bpf_load("priority"))
+		return false;
+	ok = isolate(measure_bpf, col, values);
+	return bpf_unload("priority") && ok;
+}
+
 bool doorbell_measure(const struct bench_case *c, const struct column *col,
 		      double *values)
 {
 	bool waiters = c->figures == doorbell_waiters_figures;
 	bool grants = c->figures == doorbell_grants_figures;
+	bool bpf = c->figures == doorbell_bpf_figures;
 	struct process listener;
 	bool ok;
 
-	if (col->kind != XSCHED && !(waiters && col->kind == ALONE)) {
+	if (col->kind != XSCHED && !((waiters || bpf) && col->kind == ALONE)) {
 		for (int i = 0; i < MAX_FIGURES; i++)
 			values[i] = NAN;
 		return true;
@@ -323,6 +365,8 @@ bool doorbell_measure(const struct bench_case *c, const struct column *col,
 		return false;
 	if (waiters)
 		ok = isolate(measure_waiters, col, values);
+	else if (bpf)
+		ok = isolate_with_bpf(col, values);
 	else
 		ok = isolate(grants ? measure_grants : measure_memory, col,
 			     values);

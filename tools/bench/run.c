@@ -94,6 +94,11 @@ const struct trace *run_alone(const struct load *load)
 	return &solo_of(load)->trace;
 }
 
+unsigned int run_iterations(const struct load *load)
+{
+	return solo_of(load)->iterations;
+}
+
 static int count_tenants(const struct bench_case *c)
 {
 	int n = 0;
