@@ -69,6 +69,22 @@ static inline struct xsched_group settings_of(struct __test_metadata *_metadata,
 				.flags = XSCHED_GROUP_##flag, __VA_ARGS__))
 #define SETTINGS(g) settings_of(_metadata, &self->client, (g).fd)
 
+/* The number after @name in a file such as cgroup.stat. */
+static inline long long field_of(struct __test_metadata *_metadata,
+				 const char *path, const char *name)
+{
+	char text[8192], *line;
+
+	ASSERT_LT(0, raw_file_read(path, text, sizeof(text)));
+	line = strstr(text, name);
+	ASSERT_NE(NULL, line);
+	return strtoll(line + strlen(name), NULL, 10);
+}
+
+/* Those that are removed, and that something still refers to. */
+#define DYING_CGROUPS() \
+	field_of(_metadata, CGROUP_TOP "/cgroup.stat", "nr_dying_descendants")
+
 static int remove_cgroup(const char *path, const struct stat *st, int type,
 			 struct FTW *ftw)
 {
