@@ -12,6 +12,12 @@
 
 #include "module.h"
 
+/*
+ * On one device. A tenant gains nothing by pushing its own debtors out with new
+ * cgroups, since those keep their ancestors, and its debt is there too.
+ */
+#define DEBTORS_MAX 64
+
 enum group_kind {
 	/* A user on a device: it only counts towards user_max_devices. */
 	GROUP_USER,
@@ -120,15 +126,27 @@ static void group_put(struct xs_kgroup *group)
 	}
 }
 
-/* Frees all, or looks at more debtors than one departure can add. */
+static bool has_too_many_debtors(struct xs_device *device)
+{
+	unsigned int count = 0;
+	struct list_head *at;
+
+	list_for_each(at, &device->debtors) count++;
+	return count > DEBTORS_MAX;
+}
+
+/* Frees all, or those past the limit and two more if they have paid. */
 static void review_debtors(struct xs_device *device, bool all)
 {
-	for (int i = 0; (all || i < 2) && !list_empty(&device->debtors); i++) {
-		struct xs_kgroup *group = list_first_entry(&device->debtors,
-							   struct xs_kgroup,
-							   debtor);
+	for (int looks = 2; !list_empty(&device->debtors);) {
+		bool forgiven = all || has_too_many_debtors(device);
+		struct xs_kgroup *group;
 
-		if (!all && must_stay(group))
+		if (!forgiven && !looks--)
+			return;
+		group = list_first_entry(&device->debtors, struct xs_kgroup,
+					 debtor);
+		if (!forgiven && must_stay(group))
 			list_move_tail(&group->debtor, &device->debtors);
 		else
 			group_put(group_free(group));
