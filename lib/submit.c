@@ -165,7 +165,7 @@ static noinline bool enter_slowly(struct xs_stream *s, struct xs_call *call)
 	take_part(s, b, call);
 	if (!b->launched)
 		restrain(s, call);
-	/* A command that may fail behind its gate needs one: see watch_batch(). */
+	/* For a command that may fail behind its gate, see watch_batch(). */
 	call->wants_event = (call->gate && xs_has_needs(s)) ||
 			    s->desc.unordered || call->blocking ||
 			    (is_alone(s, b) && !xs_expects_wait(s)) ||

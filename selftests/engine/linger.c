@@ -12,7 +12,6 @@
 #undef ARRAY_SIZE
 #include <kselftest_harness.h>
 
-#define EVENT ((void *)1)
 #define COUNT(counter) __atomic_add_fetch(&(counter), 1, __ATOMIC_SEQ_CST)
 
 static struct xs_transport counting;
@@ -28,7 +27,7 @@ static int count_doorbell(const struct xs_link *link, u64 submitted,
 static void *mark(void *handle, void *context)
 {
 	COUNT(events);
-	return EVENT;
+	return &events;
 }
 
 static bool finished(void *event)
@@ -46,16 +45,21 @@ static bool notify(void *event, struct xs_watch *watch)
 	return true;
 }
 
-static struct xs_stream *open_stream(const struct xs_backend *backend,
-				     void *handle, int priority)
+static struct xs_backend backend = {
+	.mark = mark,
+	.finished = finished,
+	.release = release,
+};
+
+static struct xs_stream *open_stream(void *handle, int priority)
 {
-	struct xs_stream_desc desc = { .backend = backend,
+	struct xs_stream_desc desc = { .backend = &backend,
 				       .handle = handle,
 				       .key = "test" };
 
 	xs_stream_open(&desc);
 	xsched_set_hint(handle, XSCHED_HINT_PRIORITY, priority);
-	return xs_stream_find(backend, handle);
+	return xs_stream_find(&backend, handle);
 }
 
 static void submit(struct xs_stream *s)
@@ -105,26 +109,29 @@ FIXTURE(linger)
 
 FIXTURE_VARIANT(linger)
 {
-	struct xs_backend backend;
+	bool notifies;
 };
 
-FIXTURE_VARIANT_ADD(linger, polled){
-	{ .mark = mark, .finished = finished, .release = release }
+/* clang-format off */
+FIXTURE_VARIANT_ADD(linger, polled) {
+	.notifies = false,
 };
 
-FIXTURE_VARIANT_ADD(linger, notified){ { .mark = mark,
-					 .finished = finished,
-					 .release = release,
-					 .notify = notify } };
+FIXTURE_VARIANT_ADD(linger, notified) {
+	.notifies = true,
+};
+
+/* clang-format on */
 
 FIXTURE_SETUP(linger)
 {
 	ASSERT_EQ(0, setenv("XSCHED_SCHEDULER", "LCL", 1));
 	ASSERT_TRUE(xs_connect());
+	backend.notify = variant->notifies ? notify : NULL;
 	counting = xs_local_transport;
 	counting.doorbell = count_doorbell;
 	xs_process.transport = &counting;
-	self->s = open_stream(&variant->backend, self, 1);
+	self->s = open_stream(self, 1);
 	ASSERT_NE(NULL, self->s);
 }
 
@@ -165,7 +172,7 @@ TEST_F(linger, it_ends_though_the_program_never_waits_again)
 
 TEST_F(linger, a_waiter_ends_it_before_any_tick)
 {
-	struct xs_stream *low = open_stream(&variant->backend, &low, 0);
+	struct xs_stream *low = open_stream(&low, 0);
 	bool lingers;
 
 	do {

@@ -50,11 +50,19 @@ static pid_t spawn(const char *command, int fd)
 	_exit(127);
 }
 
+/*
+ * Reaping spins until the child's last threads have dropped their entries in
+ * /proc, which on one CPU they cannot do behind a real-time thread.
+ */
 static bool succeeds(pid_t pid)
 {
 	int status;
+	bool reaped;
 
-	return waitpid(pid, &status, 0) == pid && !status;
+	set_realtime(0, false);
+	reaped = waitpid(pid, &status, 0) == pid;
+	set_realtime(0, true);
+	return reaped && !status;
 }
 
 bool command_works(const char *command)
@@ -101,7 +109,7 @@ bool companion_stop(struct process *p)
 	if (!alive)
 		warnx("the listener or daemon ended early");
 	kill(-p->pid, SIGKILL);
-	waitpid(p->pid, NULL, 0);
+	succeeds(p->pid);
 	return alive;
 }
 
