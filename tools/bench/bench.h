@@ -20,7 +20,7 @@ struct load {
 	unsigned int gap_us; /* mean of a random pause before each task */
 	unsigned int period_us; /* or a task is due this often */
 	bool drop; /* a due task is dropped once a newer one is due */
-	unsigned int step_us; /* the host works after each kernel has ended */
+	unsigned int step_us; /* host work after a wait for each kernel */
 	bool fresh; /* each task has a new queue, and none exists in between */
 	const struct load *grown; /* gives the kernels from task @grown_from */
 	unsigned int grown_from;

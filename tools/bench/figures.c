@@ -112,7 +112,7 @@ void derive_per_kernel(const struct bench_case *c, const struct trace *t,
 		       double *values)
 {
 	const struct load *load = c->tenants[0].load;
-	/* A long task takes in all that recurs, but not the guest's accidents. */
+	/* The median leaves out the guest's housekeeping. */
 	double ns = load->kernel_us ? trace_interval(t, 50) : trace_task_ns(t);
 
 	values[0] = ns / load->kernels / NSEC_PER_USEC;

@@ -29,8 +29,8 @@ const struct figure wake_figures[] = {
 };
 
 struct shared {
-	uint32_t word;
 	_Atomic int64_t woken;
+	uint32_t word;
 };
 
 static void await_for_ever(struct shared *shared, bool futex)

@@ -11,7 +11,7 @@ __attribute__((visibility("default"))) int
 pthread_create(pthread_t *thread, const pthread_attr_t *attr,
 	       void *(*start_routine)(void *), void *arg)
 {
-	typeof(&pthread_create) real = dlsym(RTLD_NEXT, "pthread_create");
+	typeof(pthread_create) *real = dlsym(RTLD_NEXT, "pthread_create");
 	int err = real(thread, attr, start_routine, arg);
 	Dl_info info;
 

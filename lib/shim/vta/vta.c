@@ -104,8 +104,8 @@ static int lock_file(void)
 }
 
 /*
- * Returns the file to unlock, or -1. Unlike flock(), this kind of lock ends with
- * its process even if a child has the file.
+ * Returns the file to unlock, or -1. Unlike flock(), this kind of lock ends
+ * with its process even if a child has the file.
  */
 static int lock_board(void)
 {
