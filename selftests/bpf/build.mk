@@ -34,5 +34,5 @@ bpf-tests: $(BPF_TESTS) $(BPF_TEST_POLICIES)
 SELFTEST_PROGS += $(BPF_TESTS) $(BPF_TEST_POLICIES)
 NATIVE_TESTS += selftests/bpf/build.sh
 GUEST_TESTS += $(BPF_TESTS)
-GUEST_TESTS += selftests/bpf/command.sh
+GUEST_TESTS_ALL_KERNELS += selftests/bpf/command.sh
 SLOW_GUEST_TESTS += selftests/bpf/refusals.sh

@@ -9,7 +9,8 @@ xqueue_standin = $(addprefix $(O)/selftests/standin/$(1)/,$(2))
 
 SELFTEST_PROGS += $(xqueue_programs)
 NATIVE_TESTS += $(addprefix selftests/xqueue/,native.sh installed.sh)
-SLOW_GUEST_TESTS += $(addprefix selftests/xqueue/,guest.sh ways.sh commands.sh)
+GUEST_TESTS += selftests/xqueue/guest.sh
+SLOW_GUEST_TESTS += $(addprefix selftests/xqueue/,ways.sh commands.sh)
 
 $(xqueue_programs): $(call objects,selftests/lib/client.c \
 		$(addprefix selftests/xqueue/,main streams calls)) \
