@@ -10,6 +10,7 @@
 #define SPAN_NS (10 * STALL_MS * RAW_MS)
 #define NR_SPANS 10
 #define CROWD 8
+#define DEBTORS_MAX 64
 #define SUBUIDS "0 200000 1000"
 
 typedef void misuse_t(struct __test_metadata *_metadata, struct raw_client *c);
@@ -155,6 +156,34 @@ static void overrun_and_leave(struct __test_metadata *_metadata,
 TEST_F(xsched, leaving_after_each_overrun)
 {
 	WITHSTANDS(USER(ALICE), overrun_and_leave);
+}
+
+/* Each leaves owing its siblings time that they never come back for. */
+TEST_F_TIMEOUT(xsched, leaving_debts_in_many_cgroups, 300)
+{
+	struct cgroup cgroups[DEBTORS_MAX + 16];
+	struct raw_queue q;
+	char name[16];
+
+	USE_POLICY("fair");
+	START(.uid = BOB);
+	for (size_t i = 0; i < ARRAY_SIZE(cgroups); i++) {
+		snprintf(name, sizeof(name), "%zu", i);
+		cgroups[i] = CGROUP(name);
+		ASSERT_EQ(0, raw_file_write(cgroups[i].procs, "0"));
+		ASSERT_EQ(0, raw_create(&self->client, &q, KEY, 0));
+		q.progress->inflight = 1;
+		SUBMIT(&q);
+		ASSERT_TRUE(raw_eventually(INFO(&q).device_ns));
+		ASSERT_EQ(0, raw_destroy(&q));
+	}
+	ASSERT_EQ(0, raw_file_write(CGROUP_ROOT "/cgroup.procs", "0"));
+	for (size_t i = 0; i < ARRAY_SIZE(cgroups); i++) {
+		close(cgroups[i].fd);
+		ASSERT_EQ(0, rmdir(cgroups[i].dir));
+	}
+	/* The module still takes this process to be in the last. */
+	EXPECT_TRUE(raw_eventually(DYING_CGROUPS() <= DEBTORS_MAX + 1));
 }
 
 static void stay_behind(struct __test_metadata *_metadata, struct raw_client *c)
