@@ -209,7 +209,7 @@ static void submit_behind(uint64_t value)
 	}
 	MUST(xsched_set_hint(queues[0], XSCHED_HINT_PRIORITY, 1));
 	MUST(submit(0, value, 0, NULL));
-	for (int i = 0; i < 3; i++)
+	for (int i = 0; i < 2; i++)
 		MUST(submit(0, 0, 0, NULL));
 }
 
@@ -220,7 +220,9 @@ TEST(marks_keep_out_of_the_programs_calls)
 
 	open_gpu(0, 1, TIMELINES, NULL);
 	submit_behind(1);
+	/* First, as a slow machine may give the last command its own signal. */
 	steps = READ_ONCE(mock_queues[0].tail);
+	MUST(submit(0, 0, 0, NULL));
 	one.semaphore = timeline;
 	xvk_QueueInsertDebugUtilsLabelEXT(queues[0], &one);
 	while (READ_ONCE(mock_queues[0].tail) == steps)
