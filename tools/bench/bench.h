@@ -166,8 +166,8 @@ struct process;
 typedef void derive_fn(const struct bench_case *c, const struct trace *traces,
 		       double *values);
 derive_fn derive_latency, derive_limit, derive_backlog, derive_growth,
-	derive_per_kernel, derive_median, derive_calls, derive_cpu,
-	derive_split, derive_cap, derive_video;
+	derive_tradeoff, derive_per_kernel, derive_median, derive_calls,
+	derive_cpu, derive_split, derive_cap, derive_video;
 
 /* meter.c */
 void meter_start(const struct process *procs, int count);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* How the figures that cases.c lists follow from the recorded times. */
 #include <math.h>
+#include <stdlib.h>
 
 #include "bench.h"
 
@@ -67,20 +68,32 @@ static bool meets_launches(const struct task *task, const struct trace *other)
 	return false;
 }
 
-/* The most that a task within from..to took longer than alone. */
-static double longest_wait(const struct bench_case *c, const struct trace *t,
-			   int64_t from, int64_t to)
+/* How much longer than alone the tasks within from..to took. */
+static double wait_ms(const struct bench_case *c, const struct trace *t,
+		      int64_t from, int64_t to, int percentile)
 {
-	double longest = NAN;
+	struct trace kept;
+	double ns;
 
+	trace_copy(&kept, t);
+	kept.count = 0;
 	for (size_t i = 0; i < t->count; i++) {
 		const struct task *task = &t->tasks[i];
 
 		if (task->start >= from && task->end <= to &&
 		    !meets_launches(task, &t[1]))
-			longest = fmax(longest, task->end - task->start);
+			kept.tasks[kept.count++] = *task;
 	}
-	return longest - trace_latency(run_alone(c->tenants[0].load), 50);
+	ns = trace_latency(&kept, percentile);
+	free(kept.tasks);
+	return MS(ns - trace_latency(run_alone(c->tenants[0].load), 50));
+}
+
+void derive_tradeoff(const struct bench_case *c, const struct trace *t,
+		     double *values)
+{
+	values[0] = wait_ms(c, t, t->from, t->to, 95);
+	values[1] = 100 - together(c, t);
 }
 
 void derive_backlog(const struct bench_case *c, const struct trace *t,
@@ -88,7 +101,7 @@ void derive_backlog(const struct bench_case *c, const struct trace *t,
 {
 	values[0] = MS(trace_latency(t, 50) -
 		       trace_latency(run_alone(c->tenants[0].load), 50));
-	values[1] = MS(longest_wait(c, t, t->from, t->to));
+	values[1] = wait_ms(c, t, t->from, t->to, 100);
 }
 
 void derive_growth(const struct bench_case *c, const struct trace *t,
@@ -103,9 +116,9 @@ void derive_growth(const struct bench_case *c, const struct trace *t,
 	if (t[1].count <= load->grown_from || isnan(together(c, t)))
 		return;
 	first = &t[1].tasks[load->grown_from];
-	values[0] = MS(longest_wait(c, t, t->from, first->start));
-	values[1] = MS(longest_wait(c, t, first->start, first->end));
-	values[2] = MS(longest_wait(c, t, first->end, t->to));
+	values[0] = wait_ms(c, t, t->from, first->start, 100);
+	values[1] = wait_ms(c, t, first->start, first->end, 100);
+	values[2] = wait_ms(c, t, first->end, t->to, 100);
 }
 
 void derive_per_kernel(const struct bench_case *c, const struct trace *t,

@@ -12,7 +12,7 @@
 #define LEAST_PREEMPT_US 125
 
 #define POINT(name)                    \
-	{ name ": P99 delay", "ms" },  \
+	{ name ": P95 wait", "ms" },   \
 	{                              \
 		name ": overhead", "%" \
 	}
@@ -33,25 +33,20 @@ static bool is_swept(const struct column *col)
 bool sweep_measure(const struct bench_case *c, const struct column *col,
 		   double *values)
 {
-	double alone = trace_latency(run_alone(c->tenants[0].load), 50);
 	struct bench_case contended = *c;
 	struct column point = *col;
 
 	contended.measure = NULL;
-	contended.derive = derive_latency;
+	contended.derive = derive_tradeoff;
 	for (int i = 0; i < NR_POINTS; i++, values += 2) {
-		double got[NR_LATENCY_FIGURES];
-
 		values[0] = NAN;
 		values[1] = NAN;
 		if (!is_swept(col))
 			continue;
 		point.preempt_us = LEAST_PREEMPT_US << i;
 		point.threshold = 1U << i;
-		if (!run_case(&contended, &point, got))
+		if (!run_case(&contended, &point, values))
 			return false;
-		values[0] = got[LATENCY_P99] - alone / NSEC_PER_MSEC;
-		values[1] = 100 - got[LATENCY_TOGETHER];
 	}
 	return true;
 }
