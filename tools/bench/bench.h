@@ -103,8 +103,7 @@ struct result {
 
 struct setup {
 	const char *device_key, *where;
-	const char *workload; /* a command, unless it is the OpenCL one */
-	const char *runtime; /* the name of its adapter, likewise */
+	const char *runtime; /* its adapter, or NULL for the OpenCL workload */
 	char *device_name;
 	bool realtime;
 	struct column columns[MAX_COLUMNS];

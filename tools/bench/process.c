@@ -130,7 +130,16 @@ void workload_spawn(struct process *p, const char *prefix, const char *program)
 
 void workload_start(struct process *p, const char *prefix)
 {
-	workload_spawn(p, prefix, setup.workload ?: "\"$BENCH_DIR/workload\"");
+	char *program;
+
+	if (setup.runtime)
+		program =
+			format("\"$BENCH_DIR/../selftests/runtimes/%s-workload\"",
+			       setup.runtime);
+	else
+		program = format("\"$BENCH_DIR/workload\"");
+	workload_spawn(p, prefix, program);
+	free(program);
 }
 
 /* A failure shows as a missing answer. */

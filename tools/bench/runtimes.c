@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* With --runtime, some of the cases run through that runtime's adapter. */
-#include <string.h>
-
 #include "bench.h"
 
 static const struct figure stream_figures[] = {
@@ -20,9 +18,6 @@ char *const *runtime_choose(const char *name)
 	static char *const names[] = { "latency", "stream", "empty", NULL };
 
 	setup.runtime = name;
-	setup.workload =
-		format("\"$BENCH_DIR/../selftests/runtimes/%s-workload\"",
-		       name);
 	return names;
 }
 
@@ -31,7 +26,7 @@ const struct bench_case *runtime_case(const struct bench_case *c)
 {
 	static struct bench_case adapted;
 
-	if (!setup.workload)
+	if (!setup.runtime)
 		return c;
 	adapted = *c;
 	if (c->derive == derive_per_kernel)
