@@ -64,8 +64,10 @@ void xs_group_requeue(struct xs_group *group)
 		if (q->state != XSCHED_STATE_IDLE || q->node.queued)
 			xs_queue_requeue(q);
 	}
+	xs_vclock_pause(&group->node);
 	xs_list_for_each(member, &group->groups, link)
 		xs_group_requeue(member);
+	xs_vclock_resume(&group->node);
 }
 
 void xs_group_set(struct xs_group *group, u32 share, u32 limit)

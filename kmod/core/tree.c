@@ -160,6 +160,32 @@ static void place(struct xs_node *node, struct xs_vclock *vclock)
 	node->placed = node->level;
 }
 
+static void advance(struct xs_vclock *vclock, const struct xs_node *chosen)
+{
+	if (vclock && !vclock->paused)
+		*vtime(vclock, chosen->level) = chosen->order;
+}
+
+/*
+ * For while all of a node's children join or leave, one after another. The
+ * first to join or last to leave is chosen whatever it owes, and to move the
+ * clock on to that one would wipe out its debt.
+ */
+void xs_vclock_pause(struct xs_node *node)
+{
+	if (node->vclock)
+		node->vclock->paused = true;
+}
+
+void xs_vclock_resume(struct xs_node *node)
+{
+	if (!node->vclock)
+		return;
+	node->vclock->paused = false;
+	if (node->running.top)
+		advance(node->vclock, top_of(&node->running));
+}
+
 static void settle(struct xs_node *node, bool on, struct xs_list *changed);
 
 static void choose(struct xs_node *node, struct xs_list *changed)
@@ -172,8 +198,7 @@ static void choose(struct xs_node *node, struct xs_list *changed)
 	node->queued = true;
 	node->chosen = true;
 	node->demoted = false;
-	if (parent->vclock)
-		*vtime(parent->vclock, node->level) = node->order;
+	advance(parent->vclock, node);
 	settle(node, true, changed);
 }
 
@@ -281,7 +306,7 @@ static void update_alone(struct xs_node *leaf, bool on)
 		if (parent->vclock) {
 			place(node, parent->vclock);
 			node->demoted = false;
-			*vtime(parent->vclock, node->level) = node->order;
+			advance(parent->vclock, node);
 		}
 	}
 }

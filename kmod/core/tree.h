@@ -28,11 +28,13 @@
 /**
  * struct xs_vclock - virtual time among the children of one node
  * @now: for each level, the order of the child that was last chosen there
+ * @paused: whether choices are provisional, and so do not move it on
  *
  * Levels run at different times, so each has a time of its own.
  */
 struct xs_vclock {
 	u64 now[XS_NR_LEVELS];
+	bool paused;
 };
 
 /**
@@ -106,6 +108,8 @@ struct xs_node {
 void xs_node_charge(struct xs_node *node);
 u64 xs_node_debt_ns(struct xs_node *node);
 bool xs_node_has_shelved_debt(struct xs_node *node);
+void xs_vclock_pause(struct xs_node *node);
+void xs_vclock_resume(struct xs_node *node);
 void xs_tree_update(struct xs_node *leaf, bool competes,
 		    struct xs_list *changed);
 void xs_tree_set_width(struct xs_node *root, u32 width,

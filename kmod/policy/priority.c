@@ -47,7 +47,7 @@ const struct xs_policy xs_policy_hhpf = {
 };
 
 /* The CPU scheduler has checked this priority, so no ceiling applies. */
-static void cxs_rank_by_priority(struct xs_queue *q)
+static void chpf_rank(struct xs_queue *q)
 {
 	const struct xs_host_ops *ops = q->rq->sched->ops;
 	u64 polls = div64_u64(xs_now(q->rq), CPU_PRIORITY_POLL_NS);
@@ -65,7 +65,7 @@ static void cxs_rank_by_priority(struct xs_queue *q)
 const struct xs_policy xs_policy_chpf = {
 	.name = "chpf",
 	.attach = xs_attach_to_root,
-	.rank = cxs_rank_by_priority,
+	.rank = chpf_rank,
 };
 
 static void awf_rank(struct xs_queue *q)

@@ -292,4 +292,33 @@ TEST(fair_keeps_the_split_while_a_higher_level_comes_and_goes)
 	}
 }
 
+TEST(fair_divides_a_capped_cgroup_by_weight)
+{
+	static const struct {
+		u32 cap, weight, command_us;
+	} rows[] = { { 40, 100, 100 },
+		     { 40, 100, 3000 },
+		     { 10, 100, 500 },
+		     { 20, 300, 500 },
+		     { 80, 25, 1000 } };
+
+	for (size_t i = 0; i < ARRAY_SIZE(rows); i++) {
+		struct sim_device *dev = sim_device("fair");
+		struct sim_group *top = sim_cgroup(dev, NULL, 100);
+		u32 weight = rows[i].weight;
+		struct sim_queue *a, *b;
+
+		a = greedy_in(dev, sim_cgroup(dev, top, weight));
+		b = greedy_in(dev, sim_cgroup(dev, top, 100));
+		a->command_ns = rows[i].command_us * US;
+		b->command_ns = a->command_ns;
+		sim_call(xs_group_set(&top->core, 100, rows[i].cap));
+		sim_measure(4 * SEC);
+		EXPECT_PERCENT(rows[i].cap, a->ran_ns + b->ran_ns, 4 * SEC);
+		EXPECT_PERCENT(100.0 * weight / (weight + 100), a->ran_ns,
+			       a->ran_ns + b->ran_ns);
+		sim_device_free(dev);
+	}
+}
+
 TEST_HARNESS_MAIN
