@@ -120,16 +120,19 @@ static int check_value(const struct xsched_group *arg, u32 setting, s64 value,
 
 static int check(const struct xsched_group *arg)
 {
-	int err = arg->reserved ? -EINVAL : 0;
+	int err;
 
-	err = err   ?:
-		      check_value(arg, XSCHED_GROUP_WEIGHT, arg->weight, 1,
-				  XSCHED_WEIGHT_MAX);
-	err = err ?: check_value(arg, XSCHED_GROUP_CAP, arg->cap, 1, 100);
-	return err   ?:
-		       check_value(arg, XSCHED_GROUP_CEILING, arg->ceiling,
-				   XSCHED_PRIORITY_NEVER + 1,
-				   XSCHED_PRIORITY_MAX);
+	if (arg->reserved)
+		return -EINVAL;
+	err = check_value(arg, XSCHED_GROUP_WEIGHT, arg->weight, 1,
+			  XSCHED_WEIGHT_MAX);
+	if (err)
+		return err;
+	err = check_value(arg, XSCHED_GROUP_CAP, arg->cap, 1, 100);
+	if (err)
+		return err;
+	return check_value(arg, XSCHED_GROUP_CEILING, arg->ceiling,
+			   XSCHED_PRIORITY_NEVER + 1, XSCHED_PRIORITY_MAX);
 }
 
 static int change(struct cgroup *cgroup, const struct xsched_group *arg)

@@ -87,7 +87,7 @@ static struct xs_device *device_make(const char *key)
 	err = dev_set_name(&device->dev, "xpu%d", device->index);
 	if (err)
 		goto err_index;
-	err = device_add(&device->dev);
+	err = xs_uevent_add(device);
 	if (err)
 		goto err_index;
 
@@ -120,7 +120,7 @@ static void device_remove_if_unused(struct xs_device *device)
 		return;
 
 	list_del(&device->link);
-	device_unregister(&device->dev);
+	xs_uevent_unregister(device);
 	ida_free(&indices, index);
 }
 
@@ -229,8 +229,9 @@ void xs_devices_exit(void)
 	mutex_lock(&xs_mutex);
 	list_for_each_entry_safe(device, next, &devices, link) {
 		list_del(&device->link);
-		device_unregister(&device->dev);
+		xs_uevent_unregister(device);
 	}
 	mutex_unlock(&xs_mutex);
+	xs_uevent_exit();
 	ida_destroy(&indices);
 }

@@ -91,9 +91,8 @@ static void apply(struct kthread_work *work)
 /* For the core, under xs_lock(). */
 void xs_driver_park(struct xs_queue *q, u32 level)
 {
-	struct xpusched_binding *binding;
+	struct xpusched_binding *binding = xs_kqueue_of(q)->binding;
 
-	binding = container_of(q, struct xs_kqueue, core)->binding;
 	WRITE_ONCE(binding->wanted, level);
 	kthread_queue_work(binding->driver->worker, &binding->work);
 }

@@ -7,8 +7,6 @@
 #define CREATE_TRACE_POINTS
 #include "trace.h"
 
-#define to_kqueue(q) container_of(q, struct xs_kqueue, core)
-
 /* The inverse of XSCHED_WAIT_BUCKET_US(). */
 static unsigned int bucket_of(u64 ns)
 {
@@ -25,7 +23,7 @@ static unsigned int bucket_of(u64 ns)
 static void count_wait(struct xs_queue *q, enum xsched_event type,
 		       enum xsched_state state)
 {
-	u64 *waits = to_kqueue(q)->waits;
+	u64 *waits = xs_kqueue_of(q)->waits;
 
 	if (q->state == XSCHED_STATE_WAITING && state != q->state)
 		waits[bucket_of(xs_sched.clock.now - q->since)]++;
@@ -44,13 +42,13 @@ static void name_successor(struct xs_event *event, struct xs_queue *q)
 		by = xs_rq_leader(q->rq);
 	if (!by || by == q)
 		return;
-	event->preempted.queue = to_kqueue(by)->id;
-	event->preempted.pid = pid_nr(to_kqueue(by)->client->pid);
+	event->preempted.queue = xs_kqueue_of(by)->id;
+	event->preempted.pid = pid_nr(xs_kqueue_of(by)->client->pid);
 }
 
 static void describe_queue(struct xs_event *event, struct xs_queue *q)
 {
-	struct xs_kqueue *kq = to_kqueue(q);
+	struct xs_kqueue *kq = xs_kqueue_of(q);
 
 	event->queue = kq->id;
 	event->pid = pid_nr(kq->client->pid);
@@ -117,7 +115,7 @@ static void trace(const struct xs_event *event)
 static noinline void report(struct xs_rq *rq, struct xs_queue *q,
 			    enum xsched_event type, enum xsched_state state)
 {
-	struct xs_device *device = container_of(rq, struct xs_device, rq);
+	struct xs_device *device = xs_device_of(rq);
 	struct xs_event event;
 
 	memset(&event, 0, sizeof(event));
@@ -147,7 +145,7 @@ void xs_event_report(struct xs_rq *rq, struct xs_queue *q,
 	if (q)
 		count_wait(q, type, state);
 	if (type == XSCHED_EVENT_DESTROYED)
-		xs_tally_retire(to_kqueue(q));
+		xs_tally_retire(xs_kqueue_of(q));
 	if (traced() || xs_stream_wanted())
 		report(rq, q, type, state);
 }

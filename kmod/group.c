@@ -60,6 +60,12 @@ struct xs_kgroup {
 /* Under xs_mutex. */
 static DEFINE_HASHTABLE(groups, 12);
 
+/* Such a group has a clock for its members, and holds its cgroup. */
+static bool is_group_of_groups(const struct group_key *key)
+{
+	return key->kind == GROUP_RESIDENTS || key->kind == GROUP_CGROUP;
+}
+
 static u32 hash_of(const struct group_key *key)
 {
 	return jhash(key, sizeof(*key), 0);
@@ -92,7 +98,7 @@ static struct xs_kgroup *group_free(struct xs_kgroup *group)
 		xs_group_remove(&group->core);
 		xs_unlock();
 	}
-	if (group->key.kind > GROUP_PROCESS)
+	if (is_group_of_groups(&group->key))
 		cgroup_put(group->key.scope);
 	list_del(&group->debtor);
 	hash_del(&group->link);
@@ -105,7 +111,7 @@ static bool must_stay(struct xs_kgroup *group)
 {
 	bool owes;
 
-	if (group->key.kind <= GROUP_PROCESS ||
+	if (!is_group_of_groups(&group->key) ||
 	    xs_cgroup_is_removed(group->key.scope))
 		return false;
 	xs_lock();
@@ -131,7 +137,8 @@ static bool has_too_many_debtors(struct xs_device *device)
 	unsigned int count = 0;
 	struct list_head *at;
 
-	list_for_each(at, &device->debtors) count++;
+	list_for_each(at, &device->debtors)
+		count++;
 	return count > DEBTORS_MAX;
 }
 
@@ -168,7 +175,7 @@ static void group_start(struct xs_kgroup *group)
 {
 	group->core.rq = &group->key.device->rq;
 	group->core.up = group->up ? &group->up->core : NULL;
-	if (group->key.kind > GROUP_PROCESS) {
+	if (is_group_of_groups(&group->key)) {
 		cgroup_get(group->key.scope);
 		group->core.vclock = group->vclock;
 		group->core.id = cgroup_id(group->key.scope);
@@ -199,7 +206,7 @@ static struct xs_kgroup *group_get(const struct group_key *key,
 		return group;
 	}
 
-	group = kzalloc(struct_size(group, vclock, key->kind > GROUP_PROCESS),
+	group = kzalloc(struct_size(group, vclock, is_group_of_groups(key)),
 			GFP_KERNEL_ACCOUNT);
 	if (!group)
 		err = -ENOMEM;
@@ -216,7 +223,7 @@ static struct xs_kgroup *group_get(const struct group_key *key,
 	INIT_LIST_HEAD(&group->debtor);
 	group->up = up;
 	hash_add(groups, &group->link, hash_of(key));
-	if (key->kind >= GROUP_PROCESS)
+	if (key->kind == GROUP_PROCESS || is_group_of_groups(key))
 		group_start(group);
 	return group;
 }

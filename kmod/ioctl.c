@@ -39,11 +39,15 @@ static int do_query(struct xs_client *client, union xs_arg *arg)
 
 static int do_create(struct xs_client *client, union xs_arg *arg)
 {
+	int err;
+
 	if (!xs_key_valid(arg->create.key))
 		return -EINVAL;
+	err = xs_hints_check(&arg->create.hints);
+	if (err)
+		return err;
 	xs_client_follow_cgroup(client);
-	return xs_hints_check(&arg->create.hints) ?:
-		       xs_kqueue_create(client, &arg->create);
+	return xs_kqueue_create(client, &arg->create);
 }
 
 static int do_destroy(struct xs_client *client, union xs_arg *arg)
@@ -88,7 +92,9 @@ static int do_info(struct xs_client *client, union xs_arg *arg)
 
 static int do_focus(struct xs_client *client, union xs_arg *arg)
 {
-	return arg->focus.reserved ? -EINVAL : xs_focus(arg->focus.pid);
+	if (arg->focus.reserved)
+		return -EINVAL;
+	return xs_focus(arg->focus.pid);
 }
 
 static int do_group(struct xs_client *client, union xs_arg *arg)
@@ -98,8 +104,9 @@ static int do_group(struct xs_client *client, union xs_arg *arg)
 
 static int do_bind(struct xs_client *client, union xs_arg *arg)
 {
-	return arg->bind.reserved ? -EINVAL :
-				    xs_driver_bind(client, &arg->bind);
+	if (arg->bind.reserved)
+		return -EINVAL;
+	return xs_driver_bind(client, &arg->bind);
 }
 
 static int do_gang(struct xs_client *client, union xs_arg *arg)

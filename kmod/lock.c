@@ -79,13 +79,13 @@ void xs_client_wake(struct xs_client *client)
 
 static void wake_queue(struct xs_queue *q)
 {
-	xs_client_wake(container_of(q, struct xs_kqueue, core)->client);
+	xs_client_wake(xs_kqueue_of(q)->client);
 }
 
 /* From -20 for SCHED_IDLE, through minus the nice value, to 119. */
 static s32 cpu_priority(struct xs_queue *q)
 {
-	struct pid *pid = container_of(q, struct xs_kqueue, core)->client->pid;
+	struct pid *pid = xs_kqueue_of(q)->client->pid;
 	struct task_struct *task;
 	s32 priority;
 

@@ -77,6 +77,7 @@ struct xs_ejection {
  * struct xs_device - one accelerator, or one partition of it
  * @dev: /sys/class/xsched/xpuN, whose reference count frees this
  * @link: in the list of devices; xs_mutex
+ * @uevent_link: in the list of those that udev has yet to hear of; xs_mutex
  * @key: its name, the same from every runtime
  * @index: the N
  * @users: queues on it, counting those being made; xs_mutex
@@ -91,6 +92,7 @@ struct xs_ejection {
 struct xs_device {
 	struct device dev;
 	struct list_head link;
+	struct list_head uevent_link;
 	char key[XSCHED_KEY_SIZE];
 	int index;
 	unsigned int users;
@@ -247,6 +249,16 @@ struct xs_viewer {
 	bool privileged;
 };
 
+static inline struct xs_kqueue *xs_kqueue_of(struct xs_queue *q)
+{
+	return container_of(q, struct xs_kqueue, core);
+}
+
+static inline struct xs_device *xs_device_of(struct xs_rq *rq)
+{
+	return container_of(rq, struct xs_device, rq);
+}
+
 /* main.c */
 extern int xs_user_priority_max;
 
@@ -298,6 +310,11 @@ void xs_devices_drop_policy(const struct xs_policy *policy);
 void xs_devices_refresh_locked(struct cgroup *cgroup);
 void xs_devices_exit(void);
 
+/* driver.c */
+int xs_driver_bind(struct xs_client *client, struct xsched_bind *arg);
+void xs_driver_unbind_locked(struct xs_kqueue *kq);
+void xs_driver_park(struct xs_queue *q, u32 level);
+
 /* event.c */
 void xs_event_report(struct xs_rq *rq, struct xs_queue *q,
 		     enum xsched_event type, enum xsched_state state);
@@ -307,11 +324,6 @@ int xs_tally_attach(struct xs_kqueue *kq);
 void xs_tally_retire(struct xs_kqueue *kq);
 void xs_tallies_free(struct xs_client *client);
 void xs_show_fdinfo(struct seq_file *seq, struct file *file);
-
-/* driver.c */
-int xs_driver_bind(struct xs_client *client, struct xsched_bind *arg);
-void xs_driver_unbind_locked(struct xs_kqueue *kq);
-void xs_driver_park(struct xs_queue *q, u32 level);
 
 /* gang.c */
 int xs_gang_join(struct xs_client *client, u64 name);
@@ -380,6 +392,11 @@ extern struct class xs_class;
 bool xs_copy_word(char word[XSCHED_KEY_SIZE], const char *buf);
 int xs_sysfs_init(void);
 void xs_sysfs_exit(void);
+
+/* uevent.c */
+int xs_uevent_add(struct xs_device *device);
+void xs_uevent_unregister(struct xs_device *device);
+void xs_uevent_exit(void);
 
 /* user.c */
 kuid_t xs_user_account(const struct cred *cred);

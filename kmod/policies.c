@@ -65,8 +65,8 @@ static int set_default(const char *text, const struct kernel_param *param)
 		char names[256];
 
 		xs_policies_list(names, sizeof(names));
-		pr_err("default_policy \"%s\" is none of: %s\n", word,
-		       strim(names));
+		pr_err("default_policy \"%*pE\" is none of: %s\n",
+		       (int)strlen(word), word, strim(names));
 	}
 	mutex_unlock(&xs_mutex);
 	return policy ? 0 : -EINVAL;

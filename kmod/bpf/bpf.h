@@ -36,14 +36,9 @@ static inline const struct xsched_bpf_ops *xs_bpf_ops_of(const struct xs_rq *rq)
 	return container_of(rq->policy, struct xs_bpf_policy, core)->ops;
 }
 
-static inline struct xs_kqueue *xs_kqueue_of(struct xs_queue *q)
-{
-	return container_of(q, struct xs_kqueue, core);
-}
-
 static inline struct xs_guard *xs_guard_of(struct xs_queue *q)
 {
-	return &container_of(q->rq, struct xs_device, rq)->guard;
+	return &xs_device_of(q->rq)->guard;
 }
 
 #endif /* XS_BPF_BPF_H */

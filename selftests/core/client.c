@@ -65,21 +65,20 @@ static u64 step_clients(void)
 	u64 next;
 
 	sim_devices_end();
-	sim_for_each(q)
-	{
+	sim_for_each(q) {
 		if (q->stopped)
 			continue;
 		sim_job_follow(q);
 		if (q->progress.inflight && xs_list_empty(&q->line_link))
 			land(q);
 	}
-	sim_for_each(q)
-	{
+	sim_for_each(q) {
 		if (q->awake && !q->stopped)
 			launch(q);
 	}
 	next = sim_devices_start();
-	sim_for_each(q) awake |= q->awake && !q->stopped;
+	sim_for_each(q)
+		awake |= q->awake && !q->stopped;
 	return awake ? sim.now : next;
 }
 
@@ -102,6 +101,7 @@ void sim_measure(u64 ns)
 {
 	struct sim_queue *q;
 
-	sim_for_each(q) q->ran_ns = 0;
+	sim_for_each(q)
+		q->ran_ns = 0;
 	sim_run(ns);
 }

@@ -50,8 +50,7 @@ void sim_devices_end(void)
 {
 	struct sim_queue *q;
 
-	sim_for_each(q)
-	{
+	sim_for_each(q) {
 		if (q->done_at <= sim.now) {
 			sim_dequeue(q);
 		} else if (q->parked == 3 && q->done_at != XS_NEVER) {
@@ -79,9 +78,9 @@ u64 sim_devices_start(void)
 	u64 next = XS_NEVER;
 	struct sim_queue *q;
 
-	sim_for_each(q) take_next(sim_device_of(q));
 	sim_for_each(q)
-	{
+		take_next(sim_device_of(q));
+	sim_for_each(q) {
 		if (sim_is_running(q) && q->done_at == XS_NEVER &&
 		    sim_job_has_met(q))
 			q->done_at = sim.now + q->left_ns;

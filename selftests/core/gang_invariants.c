@@ -30,11 +30,12 @@ static bool jobs_overlap(const struct sim_job *a, const struct sim_job *b)
 {
 	struct sim_queue *x, *y;
 
-	sim_for_each(x) sim_for_each(y)
-	{
-		if (x->job == a && y->job == b && x->core.rq == y->core.rq)
-			return a != b;
-	}
+	sim_for_each(x)
+		sim_for_each(y) {
+			if (x->job == a && y->job == b &&
+			    x->core.rq == y->core.rq)
+				return a != b;
+		}
 	return false;
 }
 
@@ -46,8 +47,7 @@ static void check_debtor(const struct sim_queue *q, const struct xs_gang *gang)
 	if (xs_queue_has_work(&q->core) && !q->core.process->rank->overdrawn)
 		sim_assert(q->state == XSCHED_STATE_GRANTED ||
 			   q->state == XSCHED_STATE_STALLED);
-	sim_for_each(other)
-	{
+	sim_for_each(other) {
 		const struct xs_gang *rival = xs_gang_of(&other->core);
 
 		if (sim_job_owes(other))
@@ -117,13 +117,11 @@ void sim_check_gangs(void)
 	xs_list_for_each(gang, &sim.sched.gangs, link)
 		check_gang(gang);
 	/* Eviction lets collectives deadlock, and then they time out. */
-	sim_for_each(q)
-	{
+	sim_for_each(q) {
 		if (q->job && sim_gang_of(q)->evicted)
 			q->job->failed = true;
 	}
-	sim_for_each(q)
-	{
+	sim_for_each(q) {
 		check_level(q);
 		if (xs_gang_of(&q->core))
 			check_member(q, xs_gang_of(&q->core));

@@ -79,7 +79,8 @@ TEST_F(every, nobody_starves_in_a_ring_of_gangs)
 	JOB("30", 0);
 	JOB("02", 0);
 	sim_measure(200 * MS);
-	sim_for_each(q) EXPECT_GE(q->ran_ns, 25 * MS);
+	sim_for_each(q)
+		EXPECT_GE(q->ran_ns, 25 * MS);
 	finish(_metadata);
 }
 
@@ -93,9 +94,11 @@ TEST_F(every, gangs_and_equal_rivals_all_run)
 	/* kedf would run just the first of two equals. */
 	for (int i = 0; i < 3; i++)
 		sim_hint(greedy(sim_queue(devices[i], 0)), KDEADLINE, 2);
-	sim_for_each(q) q->command_ns *= 5;
+	sim_for_each(q)
+		q->command_ns *= 5;
 	sim_measure(SEC);
-	sim_for_each(q) EXPECT_GE(q->ran_ns, 80 * MS);
+	sim_for_each(q)
+		EXPECT_GE(q->ran_ns, 80 * MS);
 	finish(_metadata);
 }
 
@@ -117,15 +120,13 @@ TEST_F(every, nobody_starves_in_a_random_crowd)
 		}
 		for (u32 i = draw(&state, 6); i; i--)
 			greedy(sim_queue(devices[draw(&state, DEVICES)], 0));
-		sim_for_each(q)
-		{
+		sim_for_each(q) {
 			sim_hint(q, KDEADLINE, 8);
 			q->command_ns = (1000 + draw(&state, 2000)) * US;
 		}
 		sim_run(500 * MS);
 		sim_measure(SEC);
-		sim_for_each(q)
-		{
+		sim_for_each(q) {
 			EXPECT_GT(q->ran_ns, 0) TH_LOG("seed %d", seed);
 		}
 		finish(_metadata);

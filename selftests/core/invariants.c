@@ -78,8 +78,7 @@ static void check_group(struct xs_group *group)
 	struct sim_queue *q;
 	u32 holders = 0;
 
-	sim_for_each(q)
-	{
+	sim_for_each(q) {
 		for (struct xs_group *g = q->core.process; g; g = g->up)
 			holders += g == group && xs_state_holds(q->state);
 	}
@@ -96,8 +95,7 @@ static void check_domain(const struct xs_domain *domain)
 	struct xs_queue *core;
 	struct sim_queue *q;
 
-	sim_for_each(q)
-	{
+	sim_for_each(q) {
 		if (q->core.rq->domain != domain)
 			continue;
 		queues++;
@@ -122,8 +120,7 @@ static void check_device(const struct sim_device *dev)
 	struct xs_rq copy = dev->rq;
 	struct sim_queue *q;
 
-	sim_for_each(q)
-	{
+	sim_for_each(q) {
 		if (q->core.rq != &dev->rq)
 			continue;
 		holders += xs_state_holds(q->state);
@@ -156,8 +153,7 @@ static void check_budget(const struct sim_queue *q)
 		return;
 	for (const struct xs_group *g = core->process; g; g = g->up)
 		sim_assert(g->cap.percent == 100);
-	sim_for_each(other)
-	{
+	sim_for_each(other) {
 		if (other != q && other->core.rq->domain == core->rq->domain)
 			sim_assert(core->rq->policy->by_priority &&
 				   other->core.effective <= core->effective);
@@ -169,8 +165,7 @@ void sim_check(void)
 	struct sim_queue *q;
 
 	sim_assert(sim.deadline > sim.now);
-	sim_for_each(q)
-	{
+	sim_for_each(q) {
 		check_state(q);
 		check_credit(&q->core.node);
 		if (q->state == XSCHED_STATE_GRANTED)

@@ -30,8 +30,7 @@ void sim_rank_remove(struct xs_rank *rank)
 	struct xs_gang *gang = rank->gang;
 	struct sim_queue *q;
 
-	sim_for_each(q)
-	{
+	sim_for_each(q) {
 		if (q->job && rank->nr_channels && sim_gang_of(q) == gang)
 			q->job->failed = true;
 	}
@@ -149,8 +148,7 @@ bool sim_job_has_met(const struct sim_queue *q)
 {
 	struct sim_queue *peer;
 
-	sim_for_each(peer)
-	{
+	sim_for_each(peer) {
 		if (q->job && peer->job == q->job && meets(q, peer) &&
 		    (peer->launched != q->launched || !sim_is_running(peer)))
 			return false;
@@ -163,8 +161,7 @@ bool sim_job_owes(const struct sim_queue *q)
 {
 	struct sim_queue *peer;
 
-	sim_for_each(peer)
-	{
+	sim_for_each(peer) {
 		if (q->job && peer->job == q->job && peer->progress.inflight &&
 		    peer->launched > peer->completed &&
 		    peer->launched > q->launched && meets(peer, q))

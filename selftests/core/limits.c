@@ -85,11 +85,13 @@ TEST_F(every, switches_to_each_other_policy_under_load)
 		sim_queue(self->dev, i);
 	for (int i = 0; xs_policy_name(i); i++) {
 		sim_policy(self->dev, variant->policy);
-		sim_for_each(q) sim_submit(q, 100);
+		sim_for_each(q)
+			sim_submit(q, 100);
 		sim_run(7 * MS + 50 * US);
 		sim_policy(self->dev, xs_policy_name(i));
 		sim_run(25 * MS);
-		sim_for_each(q) EXPECT_STATE(q, IDLE);
+		sim_for_each(q)
+			EXPECT_STATE(q, IDLE);
 	}
 }
 

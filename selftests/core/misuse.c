@@ -220,7 +220,8 @@ TEST(short_turns_are_not_for_crowds)
 		for (int n = 0; n < 30; n++)
 			rogue_beside(q->core.process);
 	}
-	sim_for_each(q) sim_hint(greedy(q), TIMESLICE, 100);
+	sim_for_each(q)
+		sim_hint(greedy(q), TIMESLICE, 100);
 	sim_run(20 * MS);
 	/* The timer must not spend all its time changing grants. */
 	EXPECT_LT(dev->count[XS_COUNT_GRANTS], 20 * MS / (5 * US));

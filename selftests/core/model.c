@@ -82,8 +82,7 @@ static void check_queue(const struct sim_queue *q)
 	struct sim_queue *other;
 	u32 ahead = 0;
 
-	sim_for_each(other)
-	{
+	sim_for_each(other) {
 		if (other == q || !other->core.node.queued ||
 		    other->core.rq->domain != rq->domain)
 			continue;
@@ -105,8 +104,7 @@ void sim_check_choice(void)
 	struct sim_queue *q;
 
 	/* The core hears of a renice only when it next polls. */
-	sim_for_each(q)
-	{
+	sim_for_each(q) {
 		if (q->core.node.queued && under(q, &xs_policy_chpf) &&
 		    q->core.node.level != XS_LEVEL_BOOST &&
 		    q->core.node.level != q->cpu_priority) {
@@ -115,8 +113,7 @@ void sim_check_choice(void)
 			return;
 		}
 	}
-	sim_for_each(q)
-	{
+	sim_for_each(q) {
 		if (q->core.node.queued)
 			check_queue(q);
 	}

@@ -202,7 +202,8 @@ TEST(mlfq_shares_among_the_greedy)
 	for (int i = 0; i < 4; i++)
 		greedy(sim_queue(dev, 0));
 	sim_measure(8 * SEC);
-	sim_for_each(q) EXPECT_PERCENT(25, q->ran_ns, 8 * SEC);
+	sim_for_each(q)
+		EXPECT_PERCENT(25, q->ran_ns, 8 * SEC);
 }
 
 TEST(fair_is_strict_between_levels)

@@ -164,8 +164,7 @@ static void submit(struct sim_queue *q)
 	struct sim_queue *peer;
 
 	sim_submit(q, commands);
-	sim_for_each(peer)
-	{
+	sim_for_each(peer) {
 		if (q->job && peer->job == q->job &&
 		    peer->submitted < q->submitted && draw(&state, 8))
 			sim_submit(peer, q->submitted - peer->submitted);
@@ -189,12 +188,12 @@ static bool can_merge(const struct xs_gang *a, const struct xs_gang *b)
 {
 	struct sim_queue *x, *y;
 
-	sim_for_each(x) sim_for_each(y)
-	{
-		if (x->job && y->job && x->core.rq == y->core.rq &&
-		    sim_gang_of(x) == a && sim_gang_of(y) == b)
-			return false;
-	}
+	sim_for_each(x)
+		sim_for_each(y) {
+			if (x->job && y->job && x->core.rq == y->core.rq &&
+			    sim_gang_of(x) == a && sim_gang_of(y) == b)
+				return false;
+		}
 	return a != b;
 }
 
@@ -266,10 +265,8 @@ static void finish_work(void)
 {
 	struct sim_queue *q, *peer;
 
-	sim_for_each(q)
-	{
-		sim_for_each(peer)
-		{
+	sim_for_each(q) {
+		sim_for_each(peer) {
 			if (q->job && peer->job == q->job &&
 			    peer->submitted > q->submitted)
 				sim_submit(q, peer->submitted - q->submitted);
@@ -280,8 +277,7 @@ static void finish_work(void)
 		if (!q->core.process->cap.percent)
 			sim_hint(q, SHARE, 50);
 	}
-	sim_for_each(q)
-	{
+	sim_for_each(q) {
 		u64 end = sim.now + 3600 * SEC;
 
 		while (q->state != XSCHED_STATE_IDLE) {

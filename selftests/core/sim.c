@@ -30,7 +30,8 @@ void sim_fail(const char *file, int line, const char *what)
 {
 	struct sim_queue *q;
 
-	sim_for_each(q) describe(q);
+	sim_for_each(q)
+		describe(q);
 	printf("# %s:%d: not so at %llu ns: %s\n# %s\n", file, line, sim.now,
 	       what, sim.context);
 	fflush(stdout);
@@ -95,8 +96,7 @@ static void book_holder(struct sim_queue *q, u64 ns)
 	struct sim_queue *other, *first = NULL;
 	int holders = 0;
 
-	sim_for_each(other)
-	{
+	sim_for_each(other) {
 		if (other->core.rq != q->core.rq ||
 		    !xs_state_holds(other->state))
 			continue;
@@ -115,8 +115,7 @@ void sim_advance(u64 to)
 {
 	struct sim_queue *q;
 
-	sim_for_each(q)
-	{
+	sim_for_each(q) {
 		if (q->state == XSCHED_STATE_WAITING)
 			q->wait_ns += to - sim.now;
 		else if (xs_state_holds(q->state))

@@ -3,6 +3,9 @@
  * Under fair, Bob keeps his share and the kernel's log stays quiet, whatever
  * Alice does. selftests/core/misuse.c has the cases that need exact timing.
  */
+#include <linux/netlink.h>
+#include <sys/socket.h>
+
 #include "cgroup.h"
 #include "selftests/kmod/gang.h"
 
@@ -11,6 +14,7 @@
 #define NR_SPANS 10
 #define CROWD 8
 #define DEBTORS_MAX 64
+#define UEVENT_BURST 64
 #define SUBUIDS "0 200000 1000"
 
 typedef void misuse_t(struct __test_metadata *_metadata, struct raw_client *c);
@@ -249,6 +253,51 @@ TEST_F(xsched, filling_the_device_table)
 		EXPECT_EQ(0, raw_create(&c, &q, OTHER_KEY, 0));
 		_exit(0);
 	}
+}
+
+/* Counts the uevents that have come, and tells whether one added @key. */
+static bool hears_of(int sock, const char *key, int *count)
+{
+	char text[4096], wanted[64];
+	bool added = false;
+	ssize_t len;
+
+	snprintf(wanted, sizeof(wanted), "add@/devices/virtual/xsched/xpu%d",
+		 raw_device(key));
+	while ((len = recv(sock, text, sizeof(text) - 1, MSG_DONTWAIT)) > 0) {
+		text[len] = '\0';
+		*count += !!strstr(text, "/xsched/");
+		/* An earlier device of that number has been removed since. */
+		if (strstr(text, strchr(wanted, '@')))
+			added = !strcmp(text, wanted);
+	}
+	return added;
+}
+
+TEST_F_TIMEOUT(xsched, making_devices_in_a_loop, 300)
+{
+	struct sockaddr_nl kernel = { .nl_family = AF_NETLINK, .nl_groups = 1 };
+	int sock = socket(AF_NETLINK, SOCK_DGRAM, NETLINK_KOBJECT_UEVENT);
+	int log = open_log(_metadata), count = 0, before;
+	__u64 began = raw_now(), seconds;
+	struct raw_queue q;
+
+	ASSERT_EQ(0, bind(sock, (struct sockaddr *)&kernel, sizeof(kernel)));
+	for (int i = 0; i < 10 * UEVENT_BURST; i++) {
+		ASSERT_EQ(0, raw_create(&self->client, &q, OTHER_KEY, 0));
+		ASSERT_EQ(0, raw_destroy(&q));
+		hears_of(sock, KEY, &count);
+	}
+	/* Each that is announced is also removed, and one may come late. */
+	seconds = (raw_now() - began) / (1000 * RAW_MS) + 2;
+	EXPECT_GE(seconds * 2 * (UEVENT_BURST + 1), count);
+
+	/* One that stays is announced all the same. */
+	before = count;
+	ASSERT_EQ(0, raw_create(&self->client, &q, OTHER_KEY, 0));
+	EXPECT_TRUE(raw_eventually(hears_of(sock, OTHER_KEY, &count)));
+	EXPECT_EQ(before + 1, count);
+	expect_quiet(_metadata, log);
 }
 
 /* A user namespace of @owner's with many uids, as newuidmap(1) would give. */
