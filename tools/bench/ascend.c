@@ -106,10 +106,7 @@ static bool run(const struct bench_case *c, const struct column *col,
 	*o = (struct outcome){};
 	for (int i = 0; ok && i < n; i++)
 		ok = start(c, col, &tenants[i], &procs[i], &o->pids[i]);
-	if (ok && col->kind == XSCHED && scheduler_queues() < n) {
-		warnx("xsched is not scheduling the workloads");
-		ok = false;
-	}
+	ok = ok && scheduler_is_at_work(col, n);
 	ok = ok && race(procs, n > 1 && !tenants[1].idle, o);
 	for (int i = 0; i < n; i++)
 		ok &= workload_stop(&procs[i], !ok);

@@ -7,10 +7,10 @@
 
 #include "host.h"
 
-#define ARRAY_SIZE(a) (sizeof(a) / sizeof(*(a)))
 #define MAX_TENANTS 2
 #define MAX_FIGURES 16
 #define MAX_COLUMNS 8
+#define XSCHED_COMMAND "\"$BENCH_DIR/../bin/xsched\""
 
 /* What one program does. A task is some launches followed by clFinish. */
 struct load {
@@ -152,10 +152,6 @@ extern const struct figure doorbell_waiters_figures[],
 	doorbell_grants_figures[], doorbell_bpf_figures[],
 	doorbell_memory_figures[];
 
-long long must(long long result, const char *what);
-long long slab_bytes(void);
-bool isolate(void (*work)(const struct column *col, double *values),
-	     const struct column *col, double *values);
 bool doorbell_measure(const struct bench_case *c, const struct column *col,
 		      double *values);
 
@@ -194,6 +190,13 @@ bool workload_wait(struct process *p);
 bool workload_trace(struct process *p, struct trace *trace);
 bool workload_stop(struct process *p, bool force);
 
+/* raw.c */
+long long must(long long result, const char *what);
+long long slab_bytes(void);
+bool isolate(void (*work)(const struct column *col, double *values),
+	     const struct column *col, double *values);
+void quiet_device(const char *key, const char *policy);
+
 /* run.c */
 const struct trace *run_alone(const struct load *load);
 unsigned int run_iterations(const struct load *load);
@@ -219,7 +222,7 @@ char *scheduler_prefix(const struct bench_case *c, const struct column *col,
 char *scheduler_companion(const struct bench_case *c, const struct column *col);
 bool scheduler_set(const char *knob, const char *value);
 void scheduler_restore(void);
-int scheduler_queues(void);
+bool scheduler_is_at_work(const struct column *col, int programs);
 
 /* sweep.c */
 extern const struct figure sweep_figures[];

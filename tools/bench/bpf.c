@@ -9,7 +9,6 @@
 
 #include "bench.h"
 
-#define XSCHED_COMMAND "\"$BENCH_DIR/../bin/xsched\""
 #define VACCEL_WORKLOAD "\"$BENCH_DIR/../selftests/runtimes/ascend-workload\""
 #define NR_COPIES 3
 #define NR_PROGRAMS (2 * NR_COPIES)
@@ -156,10 +155,7 @@ static bool run_mix(const struct bench_case *c, const struct column *col,
 
 	for (int i = 0; ok && i < NR_PROGRAMS; i++)
 		ok = start(c, col, i, &procs[i]);
-	if (ok && col->kind == XSCHED && scheduler_queues() < NR_PROGRAMS) {
-		warnx("xsched is not scheduling the workloads");
-		ok = false;
-	}
+	ok = ok && scheduler_is_at_work(col, NR_PROGRAMS);
 	for (int i = 0; ok && i < NR_PROGRAMS; i++)
 		workload_tell(&procs[i], "go\n");
 	for (int i = 0; ok && i < NR_PROGRAMS; i++)

@@ -5,9 +5,9 @@ BENCH_PROGS := $(O)/bench/bench $(O)/bench/workload $(O)/selftests/hccl/infer
 $(O)/bench/bench: private LDLIBS += -ljson-c -lm
 $(O)/bench/bench: private LDFLAGS += -Wl,-rpath,'$$ORIGIN/../selftests/vaccel'
 $(O)/bench/bench: $(call objects,$(addprefix tools/bench/, \
-		main ascend bpf cases doorbell figures host meter process report run \
-		runtimes scale scheduler sweep trace wake) \
-	 selftests/lib/client) $(O)/selftests/vaccel/libvaccel.so
+		main ascend bpf cases doorbell figures host meter process raw \
+		report run runtimes scale scheduler sweep trace wake) \
+	selftests/lib/client) $(O)/selftests/vaccel/libvaccel.so
 	$(link)
 
 $(O)/bench/workload: LDLIBS += -lOpenCL

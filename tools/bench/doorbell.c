@@ -9,21 +9,14 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "bench.h"
 #include "kmod/core/sched.h"
 #include "selftests/lib/client.h"
-
-/* The benchmarks have their own. */
-#undef ARRAY_SIZE
-#undef NSEC_PER_USEC
-#undef NSEC_PER_MSEC
-#undef NSEC_PER_SEC
-#include "bench.h"
 
 #define KEY "bench:doorbell"
 #define FEW 10
@@ -119,13 +112,6 @@ static const struct scene crowd = {
 static struct raw_client client;
 static struct raw_queue queues[MANY + 1];
 
-long long must(long long result, const char *what)
-{
-	if (result < 0)
-		errx(1, "%s: %s", what, strerror((int)-result));
-	return result;
-}
-
 static void open_queues(const struct scene *s, enum role who, int count)
 {
 	struct xsched_hints hints = raw_hint(s->hint, s->value[who]);
@@ -212,10 +198,7 @@ static int by_value(const void *a, const void *b)
 
 static void set_up_device(const struct scene *s)
 {
-	must(raw_pin(KEY), "create a device");
-	must(raw_attr_write(KEY, "policy", s->policy), "policy");
-	must(raw_attr_set(KEY, "grace_us", 0), "grace_us");
-	must(raw_attr_set(KEY, "stall_ms", 600000), "stall_ms");
+	quiet_device(KEY, s->policy);
 	/* Only to yield must the ringer wait for a turn to end. */
 	must(raw_attr_set(KEY, "timeslice_us",
 			  s->doorbell == YIELDS ? 1000 : 1000000),
@@ -252,17 +235,6 @@ static double median_ns(const struct scene *s, int waiters)
 	must(raw_unpin(KEY), "remove the device");
 	qsort(ns, SAMPLES, sizeof(*ns), by_value);
 	return (double)ns[middle];
-}
-
-long long slab_bytes(void)
-{
-	char text[8192], *line;
-
-	must(raw_file_read("/proc/meminfo", text, sizeof(text)), "meminfo");
-	line = strstr(text, "SUnreclaim:");
-	if (!line)
-		errx(1, "/proc/meminfo lacks SUnreclaim");
-	return strtoll(strchr(line, ':') + 1, NULL, 10) * 1024;
 }
 
 static void measure_memory(const struct column *col, double *values)
@@ -309,32 +281,6 @@ static void measure_bpf(const struct column *col, double *values)
 	values[1] = (median_ns(&s, FEW) - clock) / NSEC_PER_USEC;
 	s.doorbell = STARTS;
 	values[0] = (median_ns(&s, 0) - clock) / NSEC_PER_USEC;
-}
-
-/* In a child, which may exit on any error and change its own CPU priority. */
-bool isolate(void (*work)(const struct column *col, double *values),
-	     const struct column *col, double *values)
-{
-	size_t size = MAX_FIGURES * sizeof(*values);
-	double *shared = mmap(NULL, size, PROT_READ | PROT_WRITE,
-			      MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-	int status;
-	pid_t pid;
-
-	if (shared == MAP_FAILED)
-		err(1, "mmap");
-	fflush(NULL);
-	pid = fork();
-	if (!pid) {
-		set_realtime(0, false);
-		work(col, shared);
-		_exit(0);
-	}
-	if (pid < 0 || waitpid(pid, &status, 0) < 0)
-		err(1, "fork");
-	memcpy(values, shared, size);
-	munmap(shared, size);
-	return !status;
 }
 
 static bool isolate_with_bpf(const struct column *col, double *values)

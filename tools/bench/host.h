@@ -2,12 +2,7 @@
 #ifndef BENCH_HOST_H
 #define BENCH_HOST_H
 
-#include <stdbool.h>
-#include <stdint.h>
-
-#define NSEC_PER_USEC 1000LL
-#define NSEC_PER_MSEC 1000000LL
-#define NSEC_PER_SEC 1000000000LL
+#include "kmod/core/env.h"
 
 int64_t now_ns(void);
 void sleep_until(int64_t ns);

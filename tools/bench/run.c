@@ -194,12 +194,7 @@ static bool run_prefixed(const struct bench_case *c, const struct column *col,
 		free(prefix);
 	}
 	ok = warm_up(c, procs);
-
-	/* The library fails open, which would pass for having no overhead. */
-	if (ok && col->kind == XSCHED && scheduler_queues() < n) {
-		warnx("xsched is not scheduling the workloads");
-		ok = false;
-	}
+	ok = ok && scheduler_is_at_work(col, n);
 	ok = ok && run_together(c, procs, traces);
 	for (int i = 0; i < n; i++)
 		ok &= workload_stop(&procs[i], !ok);

@@ -53,14 +53,6 @@ static double lap(int count)
 	return (double)(lap_began - began) / count / NSEC_PER_USEC;
 }
 
-static void set_up_device(void)
-{
-	must(raw_pin(KEY), "create a device");
-	must(raw_attr_write(KEY, "policy", "fair"), "policy");
-	must(raw_attr_set(KEY, "grace_us", 0), "grace_us");
-	must(raw_attr_set(KEY, "stall_ms", 600000), "stall_ms");
-}
-
 static void create(int count)
 {
 	for (int i = 0; i < count; i++)
@@ -95,7 +87,7 @@ static void measure_queues(const struct column *col, double *values)
 	int count = col->kind == ALONE ? QUEUES / 10 : QUEUES;
 	long long slab;
 
-	set_up_device();
+	quiet_device(KEY, "fair");
 	must(raw_open(&client), XSCHED_DEVICE_PATH);
 	slab = slab_bytes();
 	lap(1);
@@ -176,7 +168,7 @@ static void measure_processes(const struct column *col, double *values)
 	int count = col->kind == ALONE ? PROCESSES / 10 : PROCESSES;
 	long long slab;
 
-	set_up_device();
+	quiet_device(KEY, "fair");
 	if (pipe(done) || pipe(gates[START]) || pipe(gates[GANG_UP]) ||
 	    pipe(gates[EXIT]))
 		err(1, "pipe");

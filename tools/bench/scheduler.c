@@ -8,7 +8,6 @@
 #include "bench.h"
 
 #define CLASS "/sys/class/xsched"
-#define XSCHED_COMMAND "\"$BENCH_DIR/../bin/xsched\""
 #define LINE_MAX_LEN 256
 
 /* What scheduler_set() changed. */
@@ -59,19 +58,24 @@ static char *device_dir(void)
 	return dir;
 }
 
-/* On all devices, since the key of the workload's need not be known. */
-int scheduler_queues(void)
+/* The library fails open, which would pass for having no overhead. */
+bool scheduler_is_at_work(const struct column *col, int programs)
 {
 	char line[LINE_MAX_LEN];
 	glob_t found = {};
 	int queues = 0;
 
+	if (col->kind != XSCHED)
+		return true;
+	/* On all devices, since the key of the workload's need not be known. */
 	glob(CLASS "/xpu*", 0, NULL, &found);
 	for (size_t i = 0; i < found.gl_pathc; i++)
 		if (read_line(found.gl_pathv[i], "queues", line))
 			queues += strtol(line, NULL, 10);
 	globfree(&found);
-	return queues;
+	if (queues < programs)
+		warnx("xsched is not scheduling the workloads");
+	return queues >= programs;
 }
 
 /* Changes one file of the device, until scheduler_restore(). */
