@@ -9,6 +9,8 @@ ENGINE_OBJS := $(call objects,$(wildcard lib/*.c lib/xqueue/*.c))
 INTERPOSE_OBJS := $(call objects,$(wildcard lib/shim/*.[cS]))
 SHIM_NAMES := $(patsubst lib/shim/%/,%,$(wildcard lib/shim/*/))
 SHIMS := $(SHIM_NAMES:%=$(O)/lib/libshim%.so)
+# The number rises only if a program that is already built would break.
+SONAME := libxsched.so.1
 LAYER := $(O)/lib/libshimvulkan.so
 MANIFEST := xsched/vulkan/implicit_layer.d/xsched.json
 
@@ -22,8 +24,10 @@ $(O)/obj/lib/%.o: XS_CFLAGS += -fno-plt -fno-semantic-interposition \
 link_library = $(link) -shared -Wl,-z,defs,-z,nodelete,-z,now \
 	-Wl,-soname,$(@F) -Wl,--no-as-needed -l:libdl.so.2 -l:libpthread.so.0
 
-$(O)/lib/libxsched.so: $(ENGINE_OBJS) $(CORE_OBJS) lib/libxsched.map
+$(O)/lib/$(SONAME): $(ENGINE_OBJS) $(CORE_OBJS) lib/libxsched.map
 	$(link_library) -Wl,--version-script=lib/libxsched.map,-Bsymbolic
+$(O)/lib/libxsched.so: $(O)/lib/$(SONAME)
+	$(call say,LINK) ln -sf $(SONAME) $@
 
 # The address of a wrapper must be the wrapper's, not another library's.
 $(filter-out $(LAYER),$(SHIMS)): $(INTERPOSE_OBJS)
@@ -42,12 +46,13 @@ $(O)/lib/$(MANIFEST): lib/shim/vulkan/layer.json
 $(O)/lib/libshimcorex.so: $(call objects,$(filter-out %/symbols.c, \
 	$(wildcard lib/shim/cuda/*.c)))
 
-all: $(O)/lib/libxsched.so $(SHIMS)
+all: $(O)/lib/$(SONAME) $(O)/lib/libxsched.so $(SHIMS)
 
 .PHONY: install-lib
 install: install-lib
-install-lib: $(O)/lib/libxsched.so $(SHIMS)
-	install -D -m 644 -t '$(DESTDIR)$(LIBDIR)' $(filter %.so,$^)
+install-lib: $(O)/lib/$(SONAME) $(SHIMS)
+	install -D -m 644 -t '$(DESTDIR)$(LIBDIR)' $^
+	ln -sf $(SONAME) '$(DESTDIR)$(LIBDIR)/libxsched.so'
 	install -D -m 644 $(O)/lib/$(MANIFEST) '$(DESTDIR)$(LIBDIR)/$(MANIFEST)'
 	to=$$(realpath -m '$(DESTDIR)$(PREFIX)/') && cd lib && \
 	for header in include/xsched/*.h include/xsched/*/*.h; do \

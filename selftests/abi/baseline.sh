@@ -96,6 +96,8 @@ symbols()
 	for file in "$build"/lib/lib{xsched,shim*}.so; do
 		nm -D --defined-only "$file" | awk -v file="${file##*/}" \
 			'$2 != "A" && $3 !~ /^xs_/ { print file, $3 }' || return
+		objdump -p "$file" | awk -v file="${file##*/}" \
+			'$1 == "SONAME" { print file, "soname", $2 }' || return
 	done
 }
 

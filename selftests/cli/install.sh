@@ -22,6 +22,12 @@ loads()
 
 tap_check "make install" install_as "$tmp/a"
 tap_check "with the manual" test -s "$tmp/a/share/man/man8/xsched.8"
+tap_check "and the link for -lxsched" \
+	prints libxsched.so.1 readlink "$tmp/a/lib/libxsched.so"
+# As where only the packages for running programs are installed.
+rm "$tmp/a/lib/libxsched.so"
+tap_check "which Python does without" \
+	env PYTHONPATH="$tmp/a/lib/python" python3 -c 'import xsched'
 tap_check "a moved tree" loads "$tmp/a/lib" "$tmp/a/bin/xsched"
 ln -s a/bin/xsched "$tmp/link"
 tap_check "through a link on PATH" loads "$tmp/a/lib" env PATH="$tmp:$PATH" link

@@ -80,7 +80,7 @@ purge()
 {
 	rm /etc/modprobe.d/xsched.conf /etc/udev/rules.d/70-xsched.rules
 	udevadm control --exit && modprobe -r xsched &&
-		dpkg --purge xsched xsched-{dkms,shims} libxsched{,-dev}
+		dpkg --purge xsched xsched-{dkms,shims} libxsched{1,-dev}
 }
 
 tap_check "DKMS and udev are set up" set_up

@@ -37,6 +37,7 @@ assert envs["opencl"] == {"LD_PRELOAD": "/opt/xsched/lib/libshimopencl.so"}
 preload = envs["all"]["LD_PRELOAD"].split(":")
 assert envs["cuda"]["LD_PRELOAD"] in preload and set(preload) < set(mounts)
 assert envs["all"]["XDG_DATA_DIRS"].split(":")[-1] + "/vulkan" in mounts
+assert "/opt/xsched/lib/libxsched.so.1" in mounts
 END
 }
 

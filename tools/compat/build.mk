@@ -9,8 +9,8 @@ FRONTS := $(O)/bin/xcli $(O)/bin/xserver
 PYTHON_MODULE := $(addprefix $(O)/,$(wildcard lib/python/xsched/*.py) \
 	lib/python/xsched/py.typed)
 
-$(LINK_NAMES:%=$(O)/lib/%): | $(O)/lib/libxsched.so
-	$(call say,LINK) ln -sf libxsched.so $@
+$(LINK_NAMES:%=$(O)/lib/%): | $(O)/lib/$(SONAME)
+	$(call say,LINK) ln -sf $(SONAME) $@
 $(FRONTS): $(O)/bin/%: tools/compat/%
 	$(call say,COPY) install $< $@
 $(PYTHON_MODULE): $(O)/%: %
@@ -23,7 +23,8 @@ all: $(LINK_NAMES:%=$(O)/lib/%) $(FRONTS) $(PYTHON_MODULE)
 configure = install -d '$(DESTDIR)$(LIBDIR)/$(2)' && \
 	prefix=$$(realpath -ms --relative-to='$(LIBDIR)' '$(PREFIX)/') && \
 	sed -e "s|@PREFIX@|$$prefix|" -e 's|@VERSION@|$(VERSION)|' \
-		-e 's|@RUNTIMES@|$(HAL_NAMES)|' tools/compat/$(1).in | \
+		-e 's|@RUNTIMES@|$(HAL_NAMES)|' -e 's|@SONAME@|$(SONAME)|' \
+		tools/compat/$(1).in | \
 	install -m 644 /dev/stdin '$(DESTDIR)$(LIBDIR)/$(2)/$(1)'
 
 # XSched's instructions give CMake LIBDIR as the prefix, hence the last link.
@@ -34,7 +35,7 @@ install-compat:
 	install -D -m 644 -t '$(DESTDIR)$(LIBDIR)/python/xsched' \
 		$(PYTHON_MODULE:$(O)/%=%)
 	for name in $(LINK_NAMES); do \
-		ln -sf libxsched.so '$(DESTDIR)$(LIBDIR)'/$$name || exit; \
+		ln -sf $(SONAME) '$(DESTDIR)$(LIBDIR)'/$$name || exit; \
 	done
 	$(call configure,xsched.pc,pkgconfig)
 	$(call configure,XSchedConfig.cmake,cmake/XSched)

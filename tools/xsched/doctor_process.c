@@ -281,7 +281,7 @@ static const struct cause {
 		preload_failed,
 		"preload-failed",
 		"LD_PRELOAD names a shim that the loader did not load",
-		"see its standard error; a container needs the shims and libxsched.so mounted at that path",
+		"see its standard error; a container needs the shims and libxsched.so.1 mounted at that path",
 	},
 	{ has_no_shim, "no-shim", "it has no shim loaded", RESTART },
 	{ is_switched_off, "switched-off", "XSCHED_AUTO_XQUEUE is off",

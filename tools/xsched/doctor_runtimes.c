@@ -89,7 +89,7 @@ static bool check_runtime(const struct runtime *runtime, const char *dir)
 	if (has_shim && !loads(shim, answer)) {
 		finding(VERDICT_PROBLEM, name, "the shim does not load: %s",
 			answer);
-		advise("run 'make install' again, and keep libxsched.so beside the shims");
+		advise("run 'make install' again, and keep libxsched.so.1 beside the shims");
 		return false;
 	}
 

@@ -7,7 +7,7 @@ from typing import Any, Tuple
 
 from ._types import XResult
 
-NAME = "libxsched.so"
+NAME = "libxsched.so.1"
 
 
 def _load() -> ctypes.CDLL:
