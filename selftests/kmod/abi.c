@@ -4,25 +4,8 @@
  * and changes nothing.
  */
 #include "peer.h"
+#include "selftests/lib/ioctls.h"
 #include "snapshot.h"
-
-#define MAX_SIZE 4096
-
-union arg {
-	struct {
-		__u32 size;
-		__u32 flags;
-	};
-	struct xsched_create create;
-	struct xsched_destroy destroy;
-	struct xsched_doorbell doorbell;
-	struct xsched_wait wait;
-	struct xsched_set set;
-	struct xsched_info info;
-	struct xsched_bind bind;
-	struct xsched_collective collective;
-	char bytes[2 * MAX_SIZE];
-};
 
 /* The sizes are spelled out, since they must not depend on the word size. */
 static const struct call {
@@ -47,7 +30,7 @@ static const struct call {
 static const struct call *const end = calls + ARRAY_SIZE(calls);
 
 /* A valid call, which has a visible effect if the ioctl can have one. */
-static void fill(union arg *arg, const struct call *call, __u32 id)
+static void fill(union raw_arg *arg, const struct call *call, __u32 id)
 {
 	memset(arg, 0, sizeof(*arg));
 	arg->size = call->size;
@@ -84,7 +67,7 @@ static void fill(union arg *arg, const struct call *call, __u32 id)
 }
 
 static bool accepted(const struct raw_client *c, const struct call *call,
-		     union arg *arg)
+		     union raw_arg *arg)
 {
 	int ret = raw_ioctl(c, call->cmd, arg);
 
@@ -114,7 +97,7 @@ TEST(structures_have_their_sizes)
 /* Without this, the refusals below would prove nothing. */
 TEST_F(xsched, valid_calls)
 {
-	union arg arg;
+	union raw_arg arg;
 
 	for (const struct call *call = calls; call < end; call++) {
 		fill(&arg, call, self->low.id);
@@ -132,7 +115,7 @@ TEST_F(xsched, unknown_ioctls)
 		_IO(XSCHED_IOC_TYPE + 1, 0),
 		_IOWR(XSCHED_IOC_TYPE, 0, struct xsched_query),
 	};
-	union arg arg;
+	union raw_arg arg;
 
 	fill(&arg, calls, 0);
 	for (size_t i = 0; i < ARRAY_SIZE(cmds); i++)
@@ -141,17 +124,17 @@ TEST_F(xsched, unknown_ioctls)
 
 TEST_F(xsched, bad_sizes)
 {
-	union arg arg;
+	union raw_arg arg;
 
 	for (const struct call *call = calls; call < end; call++) {
 		const __u32 sizes[] = {
-			0, 8, call->size - 1, MAX_SIZE + 1, 1U << 31, ~0U,
+			0, 8, call->size - 1, RAW_ARG_MAX + 1, 1U << 31, ~0U,
 		};
 
 		for (size_t i = 0; i < ARRAY_SIZE(sizes); i++) {
 			fill(&arg, call, self->low.id);
 			arg.size = sizes[i];
-			REFUSED(sizes[i] > MAX_SIZE ? E2BIG : EINVAL, call->cmd,
+			REFUSED(sizes[i] > RAW_ARG_MAX ? E2BIG : EINVAL, call->cmd,
 				&arg);
 		}
 	}
@@ -159,20 +142,20 @@ TEST_F(xsched, bad_sizes)
 
 TEST_F(xsched, zero_tail_is_accepted)
 {
-	static const char zeros[MAX_SIZE];
-	union arg arg;
+	static const char zeros[RAW_ARG_MAX];
+	union raw_arg arg;
 
 	for (const struct call *call = calls; call < end; call++) {
 		fill(&arg, call, self->low.id);
-		arg.size = MAX_SIZE;
+		arg.size = RAW_ARG_MAX;
 		EXPECT_TRUE(accepted(&self->client, call, &arg));
-		EXPECT_EQ(0, memcmp(arg.bytes + call->size, zeros, MAX_SIZE));
+		EXPECT_EQ(0, memcmp(arg.bytes + call->size, zeros, RAW_ARG_MAX));
 	}
 }
 
 TEST_F(xsched, bytes_past_the_size_are_left_alone)
 {
-	union arg arg;
+	union raw_arg arg;
 
 	for (const struct call *call = calls; call < end; call++) {
 		fill(&arg, call, self->low.id);
@@ -184,10 +167,10 @@ TEST_F(xsched, bytes_past_the_size_are_left_alone)
 
 TEST_F(xsched, dirty_tail)
 {
-	union arg arg;
+	union raw_arg arg;
 
 	for (const struct call *call = calls; call < end; call++) {
-		const __u32 sizes[] = { call->size + 1, MAX_SIZE };
+		const __u32 sizes[] = { call->size + 1, RAW_ARG_MAX };
 
 		for (size_t i = 0; i < ARRAY_SIZE(sizes); i++) {
 			fill(&arg, call, self->low.id);
@@ -200,7 +183,7 @@ TEST_F(xsched, dirty_tail)
 
 TEST_F(xsched, unknown_flags)
 {
-	union arg arg;
+	union raw_arg arg;
 
 	for (const struct call *call = calls; call < end; call++) {
 		for (__u32 flag = 1; flag; flag <<= 1) {
@@ -215,7 +198,7 @@ TEST_F(xsched, unknown_flags)
 
 TEST_F(xsched, reserved_fields)
 {
-	union arg arg;
+	union raw_arg arg;
 
 	for (const struct call *call = calls; call < end; call++) {
 		for (int i = 0; call->reserved && i < 4; i++) {
@@ -232,7 +215,7 @@ TEST_F(xsched, bad_pointers)
 	char *map = mmap(NULL, 2 * page, PROT_READ | PROT_WRITE,
 			 MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 	char *hole = map + page;
-	union arg arg;
+	union raw_arg arg;
 
 	ASSERT_NE(MAP_FAILED, map);
 	ASSERT_EQ(0, mprotect(hole, page, PROT_NONE));
@@ -251,7 +234,7 @@ TEST_F(xsched, bad_pointers)
 
 TEST_F(xsched, read_only_pointers)
 {
-	union arg *arg = mmap(NULL, sizeof(*arg), PROT_NONE,
+	union raw_arg *arg = mmap(NULL, sizeof(*arg), PROT_NONE,
 			      MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 
 	ASSERT_NE(MAP_FAILED, arg);
@@ -269,7 +252,7 @@ TEST_F(xsched, read_only_pointers)
 TEST_F(xsched, unknown_queues)
 {
 	const __u32 ids[] = { 0, self->high.id, 1U << 31, ~0U };
-	union arg arg;
+	union raw_arg arg;
 
 	ASSERT_EQ(0, raw_destroy(&self->high));
 	for (const struct call *call = calls; call < end; call++) {
@@ -287,7 +270,7 @@ TEST_F(xsched, queues_of_another_client)
 {
 	struct raw_client other;
 	struct raw_queue q;
-	union arg arg;
+	union raw_arg arg;
 
 	ASSERT_EQ(0, raw_open(&other));
 	ASSERT_EQ(0, raw_create(&other, &q, KEY, 0));
@@ -305,7 +288,7 @@ TEST_F(xsched, forked_child)
 {
 	struct snapshot before = snapshot(_metadata, &self->client);
 	struct raw_client own;
-	union arg arg;
+	union raw_arg arg;
 
 	if (acting_as(_metadata, USER(0), &own)) {
 		for (const struct call *call = calls; call < end; call++) {

@@ -11,6 +11,7 @@
 #include <pthread.h>
 
 #include "selftests/fuzz/guest.h"
+#include "selftests/lib/ioctls.h"
 #include "selftests/telemetry/link.h"
 
 #define NR_WORKERS 4
@@ -21,7 +22,7 @@
 
 /* What is counted. The ioctls come first, by their numbers. */
 enum call {
-	NR_IOCTLS = _IOC_NR(XSCHED_IOC_COLLECTIVE) + 1,
+	NR_IOCTLS = RAW_NR_IOCTLS,
 	CALL_MMAP = NR_IOCTLS,
 	CALL_NETLINK,
 	CALL_SYSFS,

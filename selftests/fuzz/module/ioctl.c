@@ -13,32 +13,14 @@
 #include "selftests/vaccel/uapi.h"
 
 #define PAGE 4096UL
-
-union arg {
-	struct {
-		__u32 size;
-		__u32 flags;
-	} head;
-	struct xsched_query query;
-	struct xsched_create create;
-	struct xsched_destroy destroy;
-	struct xsched_doorbell doorbell;
-	struct xsched_wait wait;
-	struct xsched_set set;
-	struct xsched_info info;
-	struct xsched_focus focus;
-	struct xsched_group group;
-	struct xsched_bind bind;
-	struct xsched_gang gang;
-	struct xsched_collective collective;
-	char room[2 * sizeof(struct xsched_info)];
-};
+/* How far sizes and copies reach, unless they are mutated. */
+#define REACH (2 * sizeof(struct xsched_info))
 
 /* A call in the making, about @queue. @file is closed afterwards. */
 struct request {
 	struct worker *worker;
 	struct raw_queue *queue;
-	union arg arg;
+	union raw_arg arg;
 	int file;
 };
 
@@ -212,7 +194,7 @@ static bool is_allowed(unsigned int nr, int result, bool is_mangled)
 /* Calls with a copy that is read-only, or runs into a hole. */
 static int call_awkwardly(struct request *r, unsigned int cmd)
 {
-	size_t size = 1 + below(sizeof(r->arg));
+	size_t size = 1 + below(REACH);
 	char *page = mmap(NULL, 2 * PAGE, PROT_READ | PROT_WRITE,
 			  MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 	int result;
@@ -258,7 +240,7 @@ static void check_success(struct request *r, unsigned int cmd)
 		adopt(r);
 	if (r->worker->is_root)
 		return;
-	if (cmd == XSCHED_IOC_GROUP && r->arg.head.flags)
+	if (cmd == XSCHED_IOC_GROUP && r->arg.flags)
 		finding("a user changed a cgroup's settings");
 	if (cmd == XSCHED_IOC_INFO && r->arg.info.uid != geteuid())
 		finding("a user saw a queue of user %u", r->arg.info.uid);
@@ -266,7 +248,7 @@ static void check_success(struct request *r, unsigned int cmd)
 
 void fuzz_ioctl(struct worker *w)
 {
-	struct request r = { w, &one_of(w->queues), { .room = {} }, -1 };
+	struct request r = { w, &one_of(w->queues), { .bytes = {} }, -1 };
 	unsigned int nr = r.queue->id ? draw(w) : _IOC_NR(XSCHED_IOC_CREATE);
 	unsigned int cmd = _IO(XSCHED_IOC_TYPE, nr);
 	bool is_mangled = one_in(5);
@@ -274,10 +256,10 @@ void fuzz_ioctl(struct worker *w)
 
 	if (r.queue->client->fd < 0)
 		return;
-	r.arg.head.size = ioctls[nr].size;
+	r.arg.size = ioctls[nr].size;
 	ioctls[nr].fill(&r);
 	if (is_mangled && one_in(4))
-		r.arg.head.size = below(sizeof(r.arg));
+		r.arg.size = below(REACH);
 	if (is_mangled)
 		mutate(&r.arg, ioctls[nr].size + below(16));
 	if (cmd == XSCHED_IOC_WAIT && r.arg.wait.timeout_ns > raw_now())
