@@ -310,7 +310,6 @@ static bool clean_up(void)
 	raw_close(&client);
 	policy_detach(0);
 	link_close(&link_);
-	link_ = (struct link){};
 	if (file >= 0)
 		close(file);
 	file = -1;

@@ -44,6 +44,7 @@ void link_close(struct link *link)
 {
 	nl_socket_free(link->sock);
 	free(link->records);
+	*link = (struct link){};
 }
 
 int link_send(struct link *link, int cmd, int flags, int attr, const void *data,

@@ -32,12 +32,14 @@ enum call {
 /**
  * struct board - memory that all processes share, with races that do no harm
  * @pids: the workers
+ * @uids: their users, as the first user namespace knows them
  * @ids: their queues, which may be gone
  * @outcomes: by call, how often it was refused, and how often it succeeded
  * @findings: answers that the interface does not allow
  */
 struct board {
 	pid_t pids[NR_WORKERS];
+	uid_t uids[NR_WORKERS];
 	__u32 ids[NR_WORKERS * NR_QUEUES];
 	unsigned long outcomes[NR_CALLS][2];
 	unsigned int findings;
@@ -82,6 +84,12 @@ void mutate(void *data, size_t size);
 void finding(const char *format, ...) __printf(1, 2);
 void count(enum call call, int result);
 
+/* owners.c: each is about a call that has succeeded. */
+void check_seen(const struct worker *w, __u32 id, uid_t uid, pid_t pid);
+void check_right(const struct worker *w, unsigned int cmd,
+		 const union raw_arg *arg);
+
+/* worker.c, and what a worker does in ioctl.c, netlink.c and sysfs.c */
 _Noreturn void work(unsigned int index, __u64 seed, bool has_faults);
 void fuzz_ioctl(struct worker *w);
 void act_as_client(struct worker *w);

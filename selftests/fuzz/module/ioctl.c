@@ -125,7 +125,7 @@ static void fill_bind(struct request *r)
 	ioctl(vaccel, VACCEL_IOC_CREATE, &stream);
 	command.stream = stream.stream;
 	ioctl(vaccel, VACCEL_IOC_SUBMIT, &command);
-	r->arg.bind.id = r->queue->id;
+	r->arg.bind.id = any_id(r);
 	r->arg.bind.fd = one_in(8) ? r->queue->client->fd : vaccel;
 	r->arg.bind.cookie = stream.stream - one_in(8);
 }
@@ -137,7 +137,7 @@ static void fill_gang(struct request *r)
 
 static void fill_collective(struct request *r)
 {
-	r->arg.collective.id = r->queue->id;
+	r->arg.collective.id = any_id(r);
 	r->arg.collective.op = below(XSCHED_COLLECTIVE_UNDO + 1);
 	r->arg.collective.channel = below(2);
 }
@@ -182,12 +182,15 @@ static unsigned int draw(const struct worker *w)
 
 static bool is_allowed(unsigned int nr, int result, bool is_mangled)
 {
+	if (result == -EINVAL || result == -E2BIG || result == -EFAULT)
+		return is_mangled;
+	/* Only mangling makes an unknown hint, or a value out of range. */
+	if (!is_mangled && (result == -EOPNOTSUPP || result == -ERANGE))
+		return false;
 	for (const int *error = ioctls[nr].errors; *error; error++) {
 		if (result == -*error)
 			return true;
 	}
-	if (result == -EINVAL || result == -E2BIG || result == -EFAULT)
-		return is_mangled;
 	return result >= 0;
 }
 
@@ -234,18 +237,6 @@ static void adopt(struct request *r)
 		q->id;
 }
 
-static void check_success(struct request *r, unsigned int cmd)
-{
-	if (cmd == XSCHED_IOC_CREATE)
-		adopt(r);
-	if (r->worker->is_root)
-		return;
-	if (cmd == XSCHED_IOC_GROUP && r->arg.flags)
-		finding("a user changed a cgroup's settings");
-	if (cmd == XSCHED_IOC_INFO && r->arg.info.uid != geteuid())
-		finding("a user saw a queue of user %u", r->arg.info.uid);
-}
-
 void fuzz_ioctl(struct worker *w)
 {
 	struct request r = { w, &one_of(w->queues), { .bytes = {} }, -1 };
@@ -272,8 +263,10 @@ void fuzz_ioctl(struct worker *w)
 	count(nr, result);
 	if (!is_allowed(nr, result, is_mangled))
 		finding("ioctl %u: %s", nr, strerror(-result));
+	if (result >= 0 && cmd == XSCHED_IOC_CREATE)
+		adopt(&r);
 	if (result >= 0)
-		check_success(&r, cmd);
+		check_right(w, cmd, &r.arg);
 	if (r.file >= 0)
 		close(r.file);
 }

@@ -2,9 +2,6 @@
 /*
  * Netlink requests, whose answers are read late, in part or never.
  */
-#include <string.h>
-#include <unistd.h>
-
 #include "fuzz.h"
 
 struct message {
@@ -43,10 +40,23 @@ static void send_request(struct link *link)
 	     MSG_DONTWAIT);
 }
 
+static void check_queue(const struct worker *w, struct nlattr **attrs)
+{
+	const struct nlattr *id = attrs[XSCHED_A_QUEUE_ID];
+	const struct nlattr *uid = attrs[XSCHED_A_QUEUE_UID];
+	const struct nlattr *pid = attrs[XSCHED_A_QUEUE_PID];
+
+	if (id && uid && pid)
+		check_seen(w, nla_get_u32(id), nla_get_u32(uid),
+			   nla_get_s32(pid));
+	else
+		finding("a queue without its id or its owner");
+}
+
 static void check_answer(const struct worker *w, struct nlmsghdr *header)
 {
 	struct nlattr *attrs[LINK_ATTRS];
-	const struct nlattr *uid;
+	int cmd;
 
 	if (header->nlmsg_type == NLMSG_ERROR ||
 	    header->nlmsg_type == NLMSG_DONE) {
@@ -57,13 +67,11 @@ static void check_answer(const struct worker *w, struct nlmsghdr *header)
 		finding("a malformed answer");
 		return;
 	}
-	if (w->is_root || genlmsg_hdr(header)->cmd == XSCHED_CMD_DEVICE_GET)
-		return;
-	uid = attrs[XSCHED_A_QUEUE_UID];
-	if (genlmsg_hdr(header)->cmd != XSCHED_CMD_QUEUE_GET || !uid ||
-	    nla_get_u32(uid) != geteuid())
-		finding("a user got a message %u that is not theirs",
-			genlmsg_hdr(header)->cmd);
+	cmd = genlmsg_hdr(header)->cmd;
+	if (cmd == XSCHED_CMD_QUEUE_GET)
+		check_queue(w, attrs);
+	else if (cmd != XSCHED_CMD_DEVICE_GET && !w->is_root)
+		finding("a user got a message %d, which is root's", cmd);
 }
 
 /* The buffer's size decides where the kernel breaks a dump off. */

@@ -157,9 +157,10 @@ static void choose_identity(struct worker *w)
 {
 	w->is_root = !w->index || one_in(4);
 	w->joins_gangs = one_in(2);
+	board->uids[w->index] = w->is_root ? 0 : FIRST_USER + w->index / 3;
 	if (w->is_root)
 		return;
-	if (raw_become(FIRST_USER + w->index / 3))
+	if (raw_become(board->uids[w->index]))
 		finding("cannot become a user");
 	if (one_in(4))
 		enter_container();
