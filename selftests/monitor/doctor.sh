@@ -19,7 +19,7 @@ of()
 finds()
 {
 	run "${@:4}"
-	jq -e --arg c "$1" --arg v "$2" --arg p "$3" 'any(.findings[];
+	jq -se --arg c "$1" --arg v "$2" --arg p "$3" 'any(.[0].findings[];
 		.check == $c and .verdict == $v and (.message | test($p)))' \
 		<<<"$out"
 }
@@ -53,6 +53,13 @@ tap_check "a runtime and its shim" finds opencl ok 'libOpenCL.*its shim' \
 	"$xsched" doctor --json
 tap_check "a runtime that does not load" finds opencl problem "$tmp/none" \
 	env XSCHED_OPENCL_LIB="$tmp/none" "$xsched" doctor --json
+echo '#include <stdlib.h>
+	__attribute__((constructor)) static void quit(void) { exit(0); }' |
+	${CC:-cc} -shared -fPIC -xc - -o "$tmp/libquits.so"
+tap_check "one that ends the process" finds opencl problem libquits \
+	env XSCHED_OPENCL_LIB="$tmp/libquits.so" "$xsched" doctor --json
+tap_check "a caller that ignores SIGCHLD" finds opencl ok 'its shim' \
+	env --ignore-signal=CHLD "$xsched" doctor --json
 mkdir "$tmp/bin"
 cp "$xsched" "$tmp/bin"
 tap_check "no shims" finds shims problem none "$tmp/bin/xsched" doctor --json

@@ -91,6 +91,7 @@ has()
 diagnoses()
 {
 	run "${@:3}" "$xsched" doctor "$2" --json
-	[[ $status = 1 ]] && jq -e --arg word "$1" '.process == $word and
+	# Without -s, jq 1.6 succeeds on no input at all.
+	[[ $status = 1 ]] && jq -se --arg word "$1" '.[0] | .process == $word and
 		all(.findings[] | select(.verdict == "problem"); .fix)' <<<"$out"
 }

@@ -5,6 +5,7 @@
 #include <dlfcn.h>
 #include <limits.h>
 #include <link.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -31,37 +32,53 @@ const struct runtime runtimes[] = {
 	{}
 };
 
+/* What a child leaves for its parent. A library may exit with any status. */
+struct probe {
+	bool is_loaded;
+	char answer[PATH_MAX];
+};
+
+static _Noreturn void run_probe(const char *library, struct probe *probe)
+{
+	struct link_map *map;
+	void *handle;
+
+	snprintf(probe->answer, PATH_MAX, "%s crashed, exited or hung",
+		 library);
+	dup2(STDERR_FILENO, STDOUT_FILENO);
+	alarm(PROBE_SECONDS);
+	handle = dlopen(library, RTLD_LAZY);
+	probe->is_loaded = handle && !dlinfo(handle, RTLD_DI_LINKMAP, &map);
+	snprintf(probe->answer, PATH_MAX, "%s",
+		 probe->is_loaded ? map->l_name : dlerror());
+	_exit(EXIT_SUCCESS);
+}
+
 /*
- * Loads @library in a child, since its constructors may crash or hang.
+ * Loads @library in a child, since its constructors may crash, exit or hang.
  * @answer gets its path, or else why it did not load.
  */
 static bool loads(const char *library, char answer[PATH_MAX])
 {
-	char *shared = mmap(NULL, PATH_MAX, PROT_READ | PROT_WRITE,
-			    MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-	pid_t child = shared == MAP_FAILED ? -1 : fork();
-	struct link_map *map;
-	int status;
+	struct probe *probe = mmap(NULL, sizeof(*probe), PROT_READ | PROT_WRITE,
+				   MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+	bool is_loaded;
+	pid_t child;
 
-	if (!child) {
-		void *handle;
-
-		snprintf(shared, PATH_MAX, "%s crashed or hung", library);
-		dup2(STDERR_FILENO, STDOUT_FILENO);
-		alarm(PROBE_SECONDS);
-		handle = dlopen(library, RTLD_LAZY);
-		if (!handle || dlinfo(handle, RTLD_DI_LINKMAP, &map)) {
-			snprintf(shared, PATH_MAX, "%s", dlerror());
-			_exit(EXIT_FAILURE);
-		}
-		snprintf(shared, PATH_MAX, "%s", map->l_name);
-		_exit(EXIT_SUCCESS);
-	}
-	if (child < 0 || waitpid(child, &status, 0) < 0)
+	/* An exit() in the child would write what is buffered a second time. */
+	fflush(stdout);
+	/* Our caller may ignore it, and then no child can be waited for. */
+	signal(SIGCHLD, SIG_DFL);
+	child = probe == MAP_FAILED ? -1 : fork();
+	if (!child)
+		run_probe(library, probe);
+	if (child < 0 || waitpid(child, NULL, 0) < 0)
 		cli_err("cannot start a process: %m");
-	memcpy(answer, shared, PATH_MAX);
-	munmap(shared, PATH_MAX);
-	return !status;
+
+	is_loaded = probe->is_loaded;
+	memcpy(answer, probe->answer, PATH_MAX);
+	munmap(probe, sizeof(*probe));
+	return is_loaded;
 }
 
 /* A name with no version may come only with the runtime's headers. */
