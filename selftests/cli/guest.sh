@@ -1,25 +1,11 @@
 # SPDX-License-Identifier: GPL-2.0-only OR MIT
-# shellcheck shell=bash disable=SC2034 # the tests use the variables
+# shellcheck shell=bash
 #
 # What the tests of the command share where there is a module.
 
-. selftests/cli/lib.sh
+. selftests/cli/processes.sh
 
-# The build folder may be closed to other users.
-cp "$xsched" "$build/selftests/cli/raw_queues" "$tmp"
-chmod -R a+rX "$tmp"
-xsched=$tmp/xsched
-uid=54321
-user=(setpriv --reuid "$uid" --regid "$uid" --clear-groups)
-pids=()
-trap 'kill "${pids[@]}" 2>/dev/null; rm -rf "$tmp"' EXIT
-
-# start COMMAND...: sets $pid, and $first and $second to its queues.
-start()
-{
-	read -r pid first second < <(printf '%s ' $BASHPID; exec "$@")
-	pids+=("$pid")
-}
+share_programs
 
 # field TEXT PID FILTER: FILTER makes TEXT of the queues of PID.
 field()

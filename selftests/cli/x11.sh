@@ -8,19 +8,6 @@
 
 one_liner=$(sed -n '/^  xprop -spy/,/^$/p' Documentation/policies.rst)
 
-eventually()
-{
-	local end=$((SECONDS + 60))
-
-	until "$@"; do
-		if ((SECONDS > end)); then
-			cat "$tmp/log"
-			return 1
-		fi
-		sleep 0.2
-	done
-}
-
 background()
 {
 	"$@" >>"$tmp/log" 2>&1 &
@@ -77,4 +64,5 @@ tap_check "the game is" activate "$game" "waiting granted"
 tap_check "the other user's is" activate "$foreign" "granted granted"
 tap_check "the game is again" activate "$game" "waiting granted"
 tap_check "the one with no process is" activate "$window" "granted granted"
+[[ $tap_failed = 0 ]] || sed 's/^/# /' "$tmp/log"
 tap_done

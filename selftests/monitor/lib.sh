@@ -3,44 +3,12 @@
 #
 # What the tests of the telemetry commands share.
 
-. selftests/cli/lib.sh
+. selftests/cli/processes.sh
 
 scene=$build/selftests/monitor/scene
 patient=$build/selftests/monitor/patient
-uid=54321
-user=(setpriv --reuid "$uid" --regid "$uid" --clear-groups)
 odd_name=$'a"\n\e[2J\\\xff'
 odd_plain='a"\x0a\x1b[2J\x5c\xff'
-pids=()
-trap 'kill "${pids[@]}" 2>/dev/null; rm -rf "$tmp"' EXIT
-
-# The build folder may be closed to other users.
-share_programs()
-{
-	cp "$xsched" "$build/selftests/cli/raw_queues" "$tmp"
-	chmod -R a+rX "$tmp"
-	xsched=$tmp/xsched
-	raw_queues=$tmp/raw_queues
-}
-
-# start COMMAND...: sets $pid, and $first and $second to its first two words.
-start()
-{
-	read -r pid first second < <(printf '%s ' $BASHPID; exec "$@")
-	pids+=("$pid")
-}
-
-# eventually COMMAND...: only a failing test waits until the end, which is
-# $patience seconds away.
-eventually()
-{
-	local end=$((SECONDS + ${patience:-30}))
-
-	until "$@" >"$tmp/attempt" 2>&1; do
-		((SECONDS < end)) || { cat "$tmp/attempt"; return 1; }
-		sleep 0.1
-	done
-}
 
 # listen NAME ARGUMENT...: xsched ARGUMENT... >$tmp/NAME, once it is listening.
 declare -A listeners

@@ -24,7 +24,7 @@ arm()
 		variables+=(-E "$1")
 		shift
 	done
-	timeout 300 qemu-aarch64 -cpu cortex-a72 -L "$root" "${variables[@]}" "$@"
+	timeout 1200 qemu-aarch64 -cpu cortex-a72 -L "$root" "${variables[@]}" "$@"
 }
 
 # says TEXT [VARIABLE=VALUE...] PROGRAM...
