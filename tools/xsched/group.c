@@ -94,8 +94,7 @@ static void listing_start(struct listing *listing, bool json)
 		return;
 	}
 	listing->top = must(json_object_new_object());
-	listing->array = json_object_new_array();
-	json_put(listing->top, "groups", listing->array);
+	listing->array = json_put_array(listing->top, "groups");
 }
 
 static void listing_add(struct listing *listing, const char *name,

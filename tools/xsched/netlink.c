@@ -22,7 +22,7 @@ static struct nl_sock *requests;
 static int family;
 
 /* Fails with ENOENT if the kernel has no such family. */
-int netlink_connect(void)
+static int netlink_connect(void)
 {
 	if (requests)
 		return family < 0 ? family : 0;

@@ -33,8 +33,7 @@ struct field {
 
 typedef void reply_fn(struct nlmsghdr *message, void *context);
 
-/* What returns an int fails with a negative errno. */
-int netlink_connect(void);
+/* Fails with a negative errno, which netlink_err() explains. */
 int netlink_request(enum xsched_cmd command, int flags, reply_fn *reply,
 		    void *context);
 _Noreturn void netlink_err(int error);

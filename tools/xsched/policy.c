@@ -91,9 +91,8 @@ static void show_table(const int *devices)
 static void show_json(const int *devices)
 {
 	struct json_object *top = must(json_object_new_object());
-	struct json_object *array = json_object_new_array();
+	struct json_object *array = json_put_array(top, "devices");
 
-	json_put(top, "devices", array);
 	for (const int *d = devices; *d != NO_DEVICE; d++)
 		show_device(*d, NULL, array);
 	json_finish(top);

@@ -14,6 +14,8 @@
 #include "module.h"
 #include "sysfs.h"
 
+#define SYSFS_CLASS "/sys/class/xsched"
+
 /* In place of the N of xpuN: the module's parameters. */
 #define PARAMETERS (-2)
 
@@ -51,7 +53,7 @@ char *sysfs_read(int device, const char *file)
 }
 
 /* Sets errno on failure. */
-bool sysfs_write(int device, const char *file, const char *text)
+static bool write_file(int device, const char *file, const char *text)
 {
 	int fd = open_file(device, file, O_WRONLY);
 	bool written;
@@ -64,7 +66,7 @@ bool sysfs_write(int device, const char *file, const char *text)
 }
 
 /* What "N" or "xpuN" would name, or NO_DEVICE for any other text. */
-int sysfs_device_number(const char *name)
+static int device_number(const char *name)
 {
 	__s64 n;
 
@@ -77,7 +79,7 @@ int sysfs_device_number(const char *name)
 
 static int is_device(const struct dirent *file)
 {
-	return sysfs_device_number(file->d_name) != NO_DEVICE;
+	return device_number(file->d_name) != NO_DEVICE;
 }
 
 /* The devices in rising order, and then NO_DEVICE; for the caller to free. */
@@ -93,7 +95,7 @@ int *sysfs_devices(void)
 
 	devices = must(calloc(count + 1, sizeof(*devices)));
 	for (int i = 0; i < count; i++) {
-		devices[i] = sysfs_device_number(files[i]->d_name);
+		devices[i] = device_number(files[i]->d_name);
 		free(files[i]);
 	}
 	devices[count] = NO_DEVICE;
@@ -102,7 +104,7 @@ int *sysfs_devices(void)
 }
 
 /* The device with the key @name, or else with that number, or NO_DEVICE. */
-int sysfs_find_device(const char *name)
+static int find_device(const char *name)
 {
 	int *devices = sysfs_devices();
 	int found = NO_DEVICE;
@@ -112,7 +114,7 @@ int sysfs_find_device(const char *name)
 		bool same = key && !strcmp(key, name);
 
 		free(key);
-		if (same || *d == sysfs_device_number(name))
+		if (same || *d == device_number(name))
 			found = *d;
 		if (same)
 			break;
@@ -130,7 +132,7 @@ static void check_permission(void)
 
 static void create_device(const char *key)
 {
-	if (sysfs_write(NO_DEVICE, "create", *key ? key : "\n"))
+	if (write_file(NO_DEVICE, "create", *key ? key : "\n"))
 		return;
 	check_permission();
 	if (errno == EINVAL)
@@ -148,12 +150,12 @@ int *sysfs_choose(const char *name, bool create)
 		return sysfs_devices();
 
 	devices = must(calloc(2, sizeof(*devices)));
-	devices[0] = sysfs_find_device(name);
+	devices[0] = find_device(name);
 	devices[1] = NO_DEVICE;
 	if (*devices == NO_DEVICE && create &&
-	    sysfs_device_number(name) == NO_DEVICE) {
+	    device_number(name) == NO_DEVICE) {
 		create_device(name);
-		*devices = sysfs_find_device(name);
+		*devices = find_device(name);
 	}
 	if (*devices == NO_DEVICE)
 		cli_err("there is no device '%s'; see 'xsched policy'",
@@ -167,7 +169,7 @@ int sysfs_change(const int *devices, const char *file, const char *text)
 	int count = 0;
 
 	for (const int *d = devices; text && *d != NO_DEVICE; d++) {
-		if (sysfs_write(*d, file, text)) {
+		if (write_file(*d, file, text)) {
 			count++;
 		} else if (errno != ENOENT && errno != ENODEV) {
 			check_permission();
@@ -185,7 +187,7 @@ char *sysfs_default_policy(void)
 
 void sysfs_set_default_policy(const char *name)
 {
-	if (sysfs_write(PARAMETERS, "default_policy", name))
+	if (write_file(PARAMETERS, "default_policy", name))
 		return;
 	check_permission();
 	cli_err("cannot make %s the default policy: %m", name);

@@ -4,16 +4,11 @@
 
 #include <stdbool.h>
 
-#define SYSFS_CLASS "/sys/class/xsched"
-
 /* In place of the N of xpuN: the files of the class itself. */
 #define NO_DEVICE (-1)
 
 char *sysfs_read(int device, const char *file);
-bool sysfs_write(int device, const char *file, const char *text);
 int *sysfs_devices(void);
-int sysfs_device_number(const char *name);
-int sysfs_find_device(const char *name);
 int *sysfs_choose(const char *name, bool create);
 int sysfs_change(const int *devices, const char *file, const char *text);
 char *sysfs_default_policy(void);
