@@ -32,8 +32,15 @@ refuses_other_kernel()
 		grep 'not built for 6.1.0' /run/error && nothing_left '^$'
 }
 
+stages_without_sbin()
+{
+	PATH=/usr/bin in_clone install-module DESTDIR=/run/stage &&
+		test -s "/run/stage/lib/modules/$(uname -r)/updates/xsched.ko"
+}
+
 tap_check "the guest has no xsched" set_up
 tap_check "the module is refused for another kernel" refuses_other_kernel
+tap_check "it is staged with a user's PATH" stages_without_sbin
 tap_check "make install" in_clone install install-module
 tap_check "modprobe" modprobe xsched
 tap_check "an urgent job overtakes a busy one" main_job

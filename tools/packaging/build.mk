@@ -20,6 +20,8 @@ endef
 
 depmod = $(if $(DESTDIR),,depmod $(KVER))
 
+# Users who install into a DESTDIR seldom have modinfo on their path.
+install-module: export PATH := $(PATH):/usr/sbin:/sbin
 install-module:
 	@modinfo -F vermagic ./xsched.ko | cut -d ' ' -f 1 | \
 		grep -qFx '$(KVER)' || { echo >&2 \
