@@ -3,6 +3,7 @@
 #define XS_ASCEND_H
 
 #include "lib/shim/held_comm.h"
+#include "lib/shim/words.h"
 
 /* As much of CANN as the shim needs, so that it builds with no SDK. */
 #define ACL_ERROR_API_NOT_SUPPORT 200001
@@ -36,12 +37,6 @@ enum xs_acl_function {
 #include "calls.h"
 	XS_ACL_NR_FUNCTIONS
 };
-
-/* The upper half of a 32-bit argument's word is undefined. */
-static inline u32 xs_u32(const void *word)
-{
-	return (uintptr_t)word;
-}
 
 #define CALL(name, ...) \
 	XS_CALL(XS_##name, ACL_ERROR_API_NOT_SUPPORT, __VA_ARGS__)

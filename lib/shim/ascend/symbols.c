@@ -34,24 +34,9 @@ const struct xs_shim xs_shim = {
 };
 
 /* Shapes. */
-static inline u64 object(const void *handle)
-{
-	return (uintptr_t)handle;
-}
-
 static inline u64 named(const char *name)
 {
 	return name ? xs_hash_string(name) : 0;
-}
-
-static inline u64 bytes(const void *size)
-{
-	return xs_magnitude((uintptr_t)size);
-}
-
-static inline u64 area(const void *width, const void *height)
-{
-	return xs_magnitude((u64)xs_u32(width) * xs_u32(height));
 }
 
 static inline u64 volume(const void *m, const void *n, const void *k)
@@ -61,7 +46,7 @@ static inline u64 volume(const void *m, const void *n, const void *k)
 
 static inline u64 kernel(const void *function, const void *blocks)
 {
-	return xs_hash(object(function), 64) + xs_magnitude(xs_u32(blocks));
+	return xs_launch_shape(function, xs_u32(blocks), 1, 1);
 }
 
 /* When events run out, the program's need comes first: it has a second try. */

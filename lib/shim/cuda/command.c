@@ -33,8 +33,8 @@ void xs_cu_command(struct xs_held_call *c, void *stream, u64 shape)
 
 static u64 shape_of(const struct xs_cu_config *config, const void *function)
 {
-	return xs_cu_kernel(function, config->grid[0], config->grid[1],
-			    config->grid[2]);
+	return xs_launch_shape(function, config->grid[0], config->grid[1],
+			       config->grid[2]);
 }
 
 void xs_cu_launch(struct xs_held_call *c, const struct xs_cu_config *config,
@@ -48,7 +48,7 @@ void xs_cu_launch(struct xs_held_call *c, const struct xs_cu_config *config,
 void xs_cu_launch_many(struct xs_held_call *c, const struct xs_cu_params *list,
 		       void *count)
 {
-	if (list && WORD(count))
+	if (list && xs_u32(count))
 		xs_held_command(c, list->config.stream,
 				shape_of(&list->config, list->function));
 }

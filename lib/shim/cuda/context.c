@@ -26,7 +26,7 @@ static void count_retain(struct xs_held_call *c, int err)
 
 void xs_cu_retain_device(struct xs_held_call *c, void *device)
 {
-	c->number = WORD(device);
+	c->number = xs_u32(device);
 	c->after = count_retain;
 }
 
@@ -44,7 +44,7 @@ static int count_release(int *count)
 
 void xs_cu_release_device(struct xs_held_call *c, void *device)
 {
-	if (WORD(device) >= DEVICES_MAX ||
-	    !count_release(&retained[WORD(device)]))
+	if (xs_u32(device) >= DEVICES_MAX ||
+	    !count_release(&retained[xs_u32(device)]))
 		xs_cu_reset_device(c, device);
 }

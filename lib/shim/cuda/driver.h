@@ -3,6 +3,7 @@
 #define XS_CUDA_DRIVER_H
 
 #include "lib/shim/held_comm.h"
+#include "lib/shim/words.h"
 #include "types.h"
 
 enum xs_cu_function {
@@ -24,15 +25,6 @@ struct xs_cu_stream {
 	unsigned int nr_gates;
 	unsigned int nr_gated;
 };
-
-/* The upper half of a 32-bit argument's word is undefined. */
-#define WORD(word) ((u32)(uintptr_t)(word))
-
-/* The shape of a launch. */
-static inline u64 xs_cu_kernel(const void *function, u32 x, u32 y, u32 z)
-{
-	return xs_hash((uintptr_t)function, 64) + xs_magnitude((u64)x * y * z);
-}
 
 /* symbols.c: for each of xs_shim.symbols, its first CUDA version, or 0. */
 extern const unsigned short xs_cu_since[];
@@ -137,7 +129,7 @@ struct xs_stream *xs_cu_open(void *stream, void *name);
 #define xs_cu_held xs_held_command
 #define xs_cu_pause xs_held_pause
 #define xs_cu_record xs_held_record
-#define xs_cu_reset_device(c, device) xs_held_reset_device(c, (int)WORD(device))
+#define xs_cu_reset_device(c, device) xs_held_reset_device(c, xs_u32(device))
 #define xs_cu_sync_event xs_held_sync_event
 #define xs_cu_sync_stream xs_held_sync_stream
 #define xs_cu_transfer xs_held_transfer

@@ -28,21 +28,6 @@ const unsigned short xs_cu_since[XS_CU_NR_FUNCTIONS] = {
 /* Shapes. */
 #define ONE ((void *)1)
 
-static inline u64 object(const void *handle)
-{
-	return (uintptr_t)handle;
-}
-
-static inline u64 bytes(const void *size)
-{
-	return xs_magnitude((uintptr_t)size);
-}
-
-static inline u64 area(const void *width, const void *height)
-{
-	return xs_magnitude((uintptr_t)width * (uintptr_t)height);
-}
-
 static inline u64 plane(const struct xs_cu_copy2d *copy)
 {
 	return copy ? xs_magnitude(copy->width * copy->height) : 0;
@@ -54,15 +39,10 @@ static inline u64 volume(const struct xs_cu_copy3d *copy)
 		      0;
 }
 
-static inline u64 kernel(const void *function, const void *x, const void *y,
-			 const void *z)
-{
-	return xs_cu_kernel(function, WORD(x), WORD(y), WORD(z));
-}
-
 static inline u64 grid(const void *function, const void *xy, const void *z)
 {
-	return xs_cu_kernel(function, WORD(xy), (uintptr_t)xy >> 32, WORD(z));
+	return xs_launch_shape(function, xs_u32(xy), (uintptr_t)xy >> 32,
+			       xs_u32(z));
 }
 
 #define WRAP(name, since, count, handler, ...)                                \

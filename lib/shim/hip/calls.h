@@ -36,9 +36,9 @@ CXX(hipExtModuleLaunchKernel,
 CXX(hipHccModuleLaunchKernel,
     "_Z24hipHccModuleLaunchKernelP18ihipModuleSymbol_tjjjjjjmP12ihipStream_tPPvS4_P11ihipEvent_tS6_",
     13, command, STREAM(a9), sizes(a1, a2, a3, a4))
-WRAP(hipLaunchCooperativeKernelMultiDevice, 3, launches, a1, low(a2))
-WRAP(hipExtLaunchMultiKernelMultiDevice, 3, launches, a1, low(a2))
-WRAP(hipModuleLaunchCooperativeKernelMultiDevice, 3, modules, a1, low(a2))
+WRAP(hipLaunchCooperativeKernelMultiDevice, 3, launches, a1, xs_u32(a2))
+WRAP(hipExtLaunchMultiKernelMultiDevice, 3, launches, a1, xs_u32(a2))
+WRAP(hipModuleLaunchCooperativeKernelMultiDevice, 3, modules, a1, xs_u32(a2))
 WRAP(hipLaunchKernelExC, 3, launch, a1, a2)
 WRAP(hipDrvLaunchKernelEx, 4, launch, a1, a2)
 WRAP(hipConfigureCall, CONFIGURE, configure, STREAM(a4))
@@ -128,7 +128,7 @@ TWINS(hipStreamBeginCapture, 2, begin_capture, STREAM(a1))
 WRAP(hipStreamBeginCaptureToGraph, 6, begin_capture, STREAM(a1))
 WRAP(hipStreamDestroy, 1, destroy_stream, STREAM(a1))
 WRAP(hipDeviceReset, 0, reset_current)
-WRAP(hipDevicePrimaryCtxReset, 1, reset, low(a1))
+WRAP(hipDevicePrimaryCtxReset, 1, reset, xs_u32(a1))
 TWINS(hipGetProcAddress, 5, look_up, a1, a2)
 
 BY_HAND(hipGetLastError)

@@ -3,6 +3,7 @@
 #define XS_HIP_H
 
 #include "lib/shim/held.h"
+#include "lib/shim/words.h"
 #include "types.h"
 
 enum xs_hip_function {
@@ -45,8 +46,7 @@ void xs_hip_reset_current(struct xs_held_call *c);
 /* command.c */
 static inline u64 xs_hip_grid(const void *kernel, struct xs_hip_dim3 size)
 {
-	return xs_hash((uintptr_t)kernel, 64) +
-	       xs_magnitude((u64)size.x * size.y * size.z);
+	return xs_launch_shape(kernel, size.x, size.y, size.z);
 }
 
 void xs_hip_launches(struct xs_held_call *c, const struct xs_hip_launch *list,

@@ -60,39 +60,13 @@ static void xs_hip_look_up(struct xs_held_call *c, const char *name,
 	c->after = looked_up;
 }
 
-/* The upper half of a 32-bit argument's word is undefined. */
-static inline u64 low(const void *word)
-{
-	return (u32)(uintptr_t)word;
-}
-
 /* Shapes. */
-static inline u64 object(const void *handle)
-{
-	return xs_hash((uintptr_t)handle, 64);
-}
-
-static inline u64 bytes(const void *size)
-{
-	return xs_magnitude((uintptr_t)size);
-}
-
-static inline u64 area(const void *width, const void *height)
-{
-	return xs_magnitude((uintptr_t)width * (uintptr_t)height);
-}
-
 static inline u64 volume(struct xs_hip_extent size)
 {
 	return xs_magnitude(size.width * size.height * size.depth);
 }
 
 #define grid xs_hip_grid
-
-static inline u64 sizes(const void *kernel, void *x, void *y, void *z)
-{
-	return object(kernel) + xs_magnitude(low(x) * low(y) * low(z));
-}
 
 #define STREAM(stream) ((stream) ?: default_stream)
 

@@ -22,7 +22,7 @@ APPEND(LaunchKernelWithParameters, 7, kernel(a2, a3), EVENTS(a5, a6, a7))
 APPEND(LaunchKernelWithArguments, ARGUMENTS, kernel(a2, &a3),
        EVENTS(a7, a8, a9))
 APPEND(LaunchKernelIndirect, 6, kernel(a2, NULL), EVENTS(a4, a5, a6))
-APPEND(LaunchMultipleKernelsIndirect, 8, low(a2), EVENTS(a6, a7, a8))
+APPEND(LaunchMultipleKernelsIndirect, 8, xs_u32(a2), EVENTS(a6, a7, a8))
 APPEND(MemoryCopy, 7, bytes(a4), EVENTS(a5, a6, a7))
 APPEND(MemoryCopyFromContext, 8, bytes(a5), EVENTS(a6, a7, a8))
 APPEND(MemoryCopyRegion, 12, 0, EVENTS(a10, a11, a12))
@@ -55,12 +55,12 @@ WRAP(zetCommandListAppendMetricMemoryBarrier, 1, append, STREAM(a1), 0,
 WRAP(zetCommandListAppendMetricStreamerMarker, 3, append, STREAM(a1), 0,
      EVENTS(NULL, NULL, NULL))
 
-WRAP(zeCommandQueueExecuteCommandLists, 4, execute, STREAM(a1), low(a2), a3,
+WRAP(zeCommandQueueExecuteCommandLists, 4, execute, STREAM(a1), xs_u32(a2), a3,
      EVENTS(a4, NULL, NULL))
 WRAP(zeCommandListImmediateAppendCommandListsExp, 6, execute, STREAM(a1),
-     low(a2), a3, EVENTS(a4, a5, a6))
+     xs_u32(a2), a3, EVENTS(a4, a5, a6))
 WRAP(zeCommandListImmediateAppendCommandListsWithParameters, 7, execute,
-     STREAM(a1), low(a2), a3, EVENTS(a5, a6, a7))
+     STREAM(a1), xs_u32(a2), a3, EVENTS(a5, a6, a7))
 
 WRAP(zeCommandQueueCreate, 4, create_stream, a1, a2, a3, a4, false)
 WRAP(zeCommandListCreateImmediate, 4, create_stream, a1, a2, a3, a4, true)

@@ -3,6 +3,7 @@
 #define XS_LEVELZERO_H
 
 #include "lib/shim/held.h"
+#include "lib/shim/words.h"
 #include "types.h"
 
 enum xs_ze_function {

@@ -25,27 +25,17 @@ const struct xs_shim xs_shim = {
 	.held = &xs_ze_runtime,
 };
 
-/* The upper half of a 32-bit argument's word is undefined. */
-static inline u32 low(const void *word)
-{
-	return (uintptr_t)word;
-}
-
 /* Shapes. */
-static inline u64 bytes(const void *size)
-{
-	return xs_magnitude((uintptr_t)size);
-}
-
 static inline u64 kernel(const void *handle, const struct xs_ze_groups *size)
 {
-	return xs_hash((uintptr_t)handle, 64) +
-	       (size ? xs_magnitude((u64)size->x * size->y * size->z) : 0);
+	return size ? xs_launch_shape(handle, size->x, size->y, size->z) :
+		      object(handle);
 }
 
 #define STREAM(handle) handle
-#define EVENTS(signal, count, waits) \
-	((struct xs_ze_events){ signal, (waits) ? low(count) : 0, waits, NULL })
+#define EVENTS(signal, count, waits)                                        \
+	((struct xs_ze_events){ signal, (waits) ? xs_u32(count) : 0, waits, \
+				NULL })
 
 #define WRAP(name, count, handler, ...)                                        \
 	int name(XS_WORDS(count, XS_PARAM))                                    \
