@@ -191,6 +191,7 @@ struct xs_stream *xs_held_open(struct xs_stream_desc *desc, size_t size);
 struct xs_stream *xs_held_stream(void *stream);
 struct xs_stream *xs_held_stream_if_open(void *stream);
 void xs_held_ignore(void *name);
+bool xs_held_is_ignored(void *name);
 bool xs_held_unignore(void *name);
 void xs_held_close(struct xs_stream *s);
 void xs_held_tear_down(struct xs_stream *s);

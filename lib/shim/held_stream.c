@@ -39,6 +39,11 @@ void xs_held_ignore(void *name)
 	xs_note_put(&ignored, name, (struct xs_note){});
 }
 
+bool xs_held_is_ignored(void *name)
+{
+	return xs_note_get(&ignored, name, NULL);
+}
+
 /* Returns whether it was. */
 bool xs_held_unignore(void *name)
 {
@@ -138,7 +143,7 @@ struct xs_stream *xs_held_stream(void *stream)
 		return NULL;
 	name = name_of(stream);
 	s = xs_held_get(name);
-	if (s || !name || xs_note_get(&ignored, name, NULL) || !xs_wanted(name))
+	if (s || !name || xs_held_is_ignored(name) || !xs_wanted(name))
 		return s;
 	return runtime->open(stream, name);
 }

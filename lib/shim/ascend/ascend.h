@@ -43,6 +43,9 @@ enum xs_acl_function {
 
 /* backend.c */
 extern const struct xs_held_runtime xs_acl_runtime;
+bool xs_acl_enter(void *context, void **own);
+void xs_acl_leave(void *context, void *own);
+bool xs_acl_is_owned(struct xs_held *h);
 
 /* capture.c */
 bool xs_acl_any_capture(void);
@@ -81,6 +84,7 @@ void *xs_acl_adopt(void *handle, const char *name, void *found);
 
 /* stream.c */
 void *xs_acl_name(void *stream);
+bool xs_acl_identify(void *name, struct xs_held *h);
 struct xs_stream *xs_acl_open(void *stream, void *name);
 void xs_acl_create_stream(struct xs_held_call *c, void **made, bool unwaitable);
 void xs_acl_destroy_stream(struct xs_held_call *c, void *stream);

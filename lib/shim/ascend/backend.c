@@ -10,17 +10,17 @@
 /* Atomic. */
 static unsigned int nr_events;
 
-/* Borrows the stream's context. If that works, leave() must follow. */
-static bool enter(const struct xs_held *h, void **own)
+/* Borrows a context. If that works, xs_acl_leave() must follow. */
+bool xs_acl_enter(void *context, void **own)
 {
 	if (CALL(aclrtGetCurrentContext, own))
 		*own = NULL;
-	return *own == h->owner || !CALL(aclrtSetCurrentContext, h->owner);
+	return *own == context || !CALL(aclrtSetCurrentContext, context);
 }
 
-static void leave(const struct xs_held *h, void *own)
+void xs_acl_leave(void *context, void *own)
 {
-	if (own && own != h->owner)
+	if (own && own != context)
 		CALL(aclrtSetCurrentContext, own);
 }
 
@@ -30,11 +30,11 @@ static void *create(struct xs_held *h)
 	void *event = NULL, *own;
 
 	if (__atomic_add_fetch(&nr_events, 1, __ATOMIC_RELAXED) <= EVENTS_MAX &&
-	    enter(h, &own)) {
+	    xs_acl_enter(h->owner, &own)) {
 		if (CALL(aclrtCreateEventExWithFlag, &event, flags) &&
 		    CALL(aclrtCreateEventWithFlag, &event, flags))
 			event = NULL;
-		leave(h, own);
+		xs_acl_leave(h->owner, own);
 	}
 	if (!event)
 		__atomic_sub_fetch(&nr_events, 1, __ATOMIC_RELAXED);
@@ -46,10 +46,10 @@ static bool record(struct xs_held *h, void *event)
 	void *own;
 	int err;
 
-	if (!enter(h, &own))
+	if (!xs_acl_enter(h->owner, &own))
 		return false;
 	err = CALL(aclrtRecordEvent, event, h->stream);
-	leave(h, own);
+	xs_acl_leave(h->owner, own);
 	return !err;
 }
 
@@ -58,10 +58,10 @@ static bool ended(struct xs_held *h, void *event)
 	int status = 0, err;
 	void *own;
 
-	if (!enter(h, &own))
+	if (!xs_acl_enter(h->owner, &own))
 		return true;
 	err = CALL(aclrtQueryEventStatus, event, &status);
-	leave(h, own);
+	xs_acl_leave(h->owner, own);
 	return err || status == ACL_EVENT_COMPLETE;
 }
 
@@ -69,11 +69,28 @@ static void destroy(struct xs_held *h, void *event)
 {
 	void *own;
 
-	if (enter(h, &own)) {
+	if (xs_acl_enter(h->owner, &own)) {
 		CALL(aclrtDestroyEvent, event);
-		leave(h, own);
+		xs_acl_leave(h->owner, own);
 	}
 	__atomic_sub_fetch(&nr_events, 1, __ATOMIC_RELAXED);
+}
+
+/*
+ * Whether the stream is one of its owner, which is current, as far as can be
+ * told. A record checks that, but a query takes the stream of any context.
+ */
+bool xs_acl_is_owned(struct xs_held *h)
+{
+	void *event = create(h);
+	int err;
+
+	if (!event)
+		return true;
+	err = CALL(aclrtRecordEvent, event, h->stream);
+	destroy(h, event);
+	return err != ACL_ERROR_RT_STREAM_CONTEXT &&
+	       err != ACL_ERROR_RT_PARAM_INVALID;
 }
 
 /* During a capture, no stream may be queried. */
@@ -82,10 +99,10 @@ static bool idle(struct xs_held *h)
 	int status = 0, err;
 	void *own;
 
-	if (xs_acl_any_capture() || !enter(h, &own))
+	if (xs_acl_any_capture() || !xs_acl_enter(h->owner, &own))
 		return true;
 	err = CALL(aclrtStreamQuery, h->stream, &status);
-	leave(h, own);
+	xs_acl_leave(h->owner, own);
 	return err || status == ACL_STREAM_COMPLETE;
 }
 

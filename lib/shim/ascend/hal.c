@@ -7,11 +7,12 @@
 
 static bool attach(struct xs_hw *hw)
 {
-	int status;
+	struct xs_held h = {};
 
-	return !CALL(aclrtGetCurrentContext, &hw->context) &&
-	       CALL(aclrtStreamQuery, hw->handle, &status) !=
-		       ACL_ERROR_RT_STREAM_CONTEXT;
+	if (!xs_acl_identify(hw->handle, &h))
+		return false;
+	hw->context = h.owner;
+	return true;
 }
 
 static void enter(const struct xs_hw *hw)
@@ -21,15 +22,13 @@ static void enter(const struct xs_hw *hw)
 
 static bool wait_for(const struct xs_hw *hw)
 {
-	void *own = NULL;
+	void *own;
 	int err;
 
-	if (CALL(aclrtGetCurrentContext, &own))
-		own = NULL;
-	enter(hw);
+	if (!xs_acl_enter(hw->context, &own))
+		return false;
 	err = HAL_CALL(aclrtSynchronizeStream, hw->handle);
-	if (own)
-		CALL(aclrtSetCurrentContext, own);
+	xs_acl_leave(hw->context, own);
 	return !err;
 }
 

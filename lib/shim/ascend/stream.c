@@ -17,20 +17,6 @@ void *xs_acl_name(void *stream)
 	return CALL(aclrtGetCurrentContext, &found) ? NULL : found;
 }
 
-/* Whether the stream is one of the current context, as far as can be told. */
-static bool identify(void *name, struct xs_held *h)
-{
-	int status = 0, err;
-
-	if (CALL(aclrtGetCurrentContext, &h->owner) ||
-	    CALL(aclrtGetDevice, &h->device))
-		return false;
-	h->stream = name == h->owner ? NULL : name;
-	err = h->stream ? CALL(aclrtStreamQuery, name, &status) : 0;
-	return err != ACL_ERROR_RT_STREAM_CONTEXT &&
-	       err != ACL_ERROR_RT_PARAM_INVALID;
-}
-
 /* For streams that were made by calls with no wrapper. */
 static bool is_unwaitable(void *stream)
 {
@@ -38,6 +24,17 @@ static bool is_unwaitable(void *stream)
 
 	return stream && !CALL(aclrtStreamGetFlags, stream, &flags) &&
 	       (flags & ACL_STREAM_UNWAITABLE);
+}
+
+/* Fills in @h. Returns false if the stream is none of the current context. */
+bool xs_acl_identify(void *name, struct xs_held *h)
+{
+	if (CALL(aclrtGetCurrentContext, &h->owner) ||
+	    CALL(aclrtGetDevice, &h->device))
+		return false;
+	h->stream = name == h->owner ? NULL : name;
+	return !h->stream || xs_held_is_ignored(name) || is_unwaitable(name) ||
+	       xs_acl_is_owned(h);
 }
 
 struct xs_stream *xs_acl_open(void *stream, void *name)
@@ -51,7 +48,7 @@ struct xs_stream *xs_acl_open(void *stream, void *name)
 	};
 	struct xs_stream *s;
 
-	if (!identify(name, &h))
+	if (!xs_acl_identify(name, &h))
 		return NULL;
 	if (is_unwaitable(h.stream)) {
 		xs_held_ignore(name);

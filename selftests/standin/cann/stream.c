@@ -54,10 +54,11 @@ int aclrtDestroyStreamForce(void *stream)
 	return destroy(stream, false);
 }
 
+/* Like CANN 9.1, this takes a stream of any context. */
 int aclrtStreamQuery(void *stream, int *status)
 {
-	struct cann_stream *s;
-	int err = cann_stream(stream, &s);
+	struct cann_stream *s = stream;
+	int err = cann_is(s, CANN_STREAM) ? 0 : cann_stream(stream, &s);
 
 	if (err)
 		return err;
