@@ -341,6 +341,20 @@ TEST_F(npu, lifetime_context_and_device_reset)
 	held(_metadata, launch_on, NULL, 1);
 }
 
+TEST_F(npu, lifetime_ended_below_acl)
+{
+	void *second;
+
+	OK(aclrtCreateContext(&second, 0));
+	OK(launch(NULL, US));
+	OK(rtsCtxDestroy(second));
+	EXPECT_TRUE(raw_eventually(!queues_of(getpid(), NULL)));
+
+	OK(launch_on(stream));
+	OK(rtDeviceResetForce(0));
+	EXPECT_TRUE(raw_eventually(!queues_of(getpid(), NULL)));
+}
+
 TEST_F(npu, lifetime_stream_destroyed_under_a_held_thread)
 {
 	struct attempt attempt = { .call = launch_on, .data = stream };

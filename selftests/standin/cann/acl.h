@@ -77,6 +77,8 @@ int aclrtGetPhyDevIdByLogicDevId(int32_t user, int32_t *physical);
 int aclrtGetLogicDevIdByUserDevId(int32_t user, int32_t *logical);
 int aclrtCreateContext(void **context, int32_t user);
 int aclrtDestroyContext(void *context);
+int rtsCtxDestroy(void *context);
+int rtDeviceResetForce(int32_t user);
 int aclrtGetCurrentContext(void **context);
 int aclrtSetCurrentContext(void *context);
 int aclrtCtxGetCurrentDefaultStream(void **stream);

@@ -157,6 +157,17 @@ int aclrtResetDeviceForce(int32_t user)
 	return reset(user, true);
 }
 
+/* In CANN these are libruntime.so's, but here that knows no devices. */
+int rtsCtxDestroy(void *context)
+{
+	return aclrtDestroyContext(context);
+}
+
+int rtDeviceResetForce(int32_t user)
+{
+	return reset(user, true);
+}
+
 int aclrtGetDevice(int32_t *user)
 {
 	struct cann_context *context = cann_current();
