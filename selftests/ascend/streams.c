@@ -246,6 +246,20 @@ TEST_F(npu, capture_is_neither_held_nor_marked)
 	EXPECT_EQ(5, peek());
 }
 
+/* How the graph engine runs a model and waits for it. */
+TEST_F(npu, synchronous_stream_counts_as_the_default_one)
+{
+	void *graph;
+
+	OK(aclmdlRICaptureBegin(stream, ACL_CAPTURE_GLOBAL));
+	OK(launch(stream, US));
+	OK(aclmdlRICaptureEnd(stream, &graph));
+	OK(rtStreamCreateWithFlags(&stream, 0, RT_STREAM_FORBIDDEN_DEFAULT));
+	held(_metadata, replay, graph, 1);
+	held(_metadata, launch_on, NULL, 1);
+	EXPECT_EQ(1, queues_of(getpid(), NULL));
+}
+
 TEST_F(npu, capture_that_fails_ends_too)
 {
 	void *graph;

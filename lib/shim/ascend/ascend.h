@@ -20,6 +20,8 @@
 /* Part of a model, scheduled by the AI CPU, or for the device's own use. */
 #define ACL_STREAM_UNWAITABLE (0x4 | 0x10 | 0x20)
 #define RT_STREAM_UNWAITABLE (0x1 | 0x8 | 0x800)
+/* No queue on the device: it only makes the run of a model wait for its end. */
+#define RT_STREAM_FORBIDDEN_DEFAULT 0x10
 
 #define HCCL_ROOT_INFO_BYTES 4108
 
@@ -87,6 +89,8 @@ void *xs_acl_name(void *stream);
 bool xs_acl_identify(void *name, struct xs_held *h);
 struct xs_stream *xs_acl_open(void *stream, void *name);
 void xs_acl_create_stream(struct xs_held_call *c, void **made, bool unwaitable);
+void xs_acl_create_rt_stream(struct xs_held_call *c, void **made, u32 flags);
+bool xs_acl_is_synchronous(void *stream);
 void xs_acl_destroy_stream(struct xs_held_call *c, void *stream);
 void xs_acl_query_stream(struct xs_held_call *c, void *stream, int *status);
 void xs_acl_query_event(struct xs_held_call *c, void *event, int *status);

@@ -142,8 +142,7 @@ WRAP(aclrtCreateStream, 1, create_stream, a1, false)
 WRAP(aclrtCreateStreamWithConfig, 3,
      create_stream, a1, xs_u32(a3) & ACL_STREAM_UNWAITABLE)
 WRAP(rtStreamCreate, 2, create_stream, a1, false)
-WRAP(rtStreamCreateWithFlags, 3,
-     create_stream, a1, xs_u32(a3) & RT_STREAM_UNWAITABLE)
+WRAP(rtStreamCreateWithFlags, 3, create_rt_stream, a1, xs_u32(a3))
 WRAP(aclrtDestroyStream, 1, destroy_stream, a1)
 WRAP(aclrtDestroyStreamForce, 1, destroy_stream, a1)
 WRAP(rtStreamDestroy, 1, destroy_stream, a1)

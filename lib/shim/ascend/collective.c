@@ -46,6 +46,11 @@ void xs_acl_graph(struct xs_held_call *c, void *stream, void *graph,
 
 	if (c->nested)
 		return;
+	/* Then this is aclmdlRIExecute() by another name. */
+	if (xs_acl_is_synchronous(stream)) {
+		stream = NULL;
+		blocking = true;
+	}
 	if (!xs_note_get(&graphs, graph, &note) && !xs_held_any_comm()) {
 		/* The job is joined with the first work, which this may be. */
 		xs_stream_put(xs_held_stream(stream));

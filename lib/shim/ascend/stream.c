@@ -5,6 +5,9 @@
 #include "ascend.h"
 #include "uapi/xsched.h"
 
+/* Those with RT_STREAM_FORBIDDEN_DEFAULT. They are ignored too. */
+static struct xs_notes synchronous;
+
 /* A default stream that the runtime does not name goes by its context. */
 void *xs_acl_name(void *stream)
 {
@@ -67,6 +70,7 @@ static void created(struct xs_held_call *c, int err)
 {
 	if (err)
 		return;
+	xs_note_take(&synchronous, *c->made, NULL);
 	if (c->number)
 		xs_held_ignore(*c->made);
 	else
@@ -80,8 +84,30 @@ void xs_acl_create_stream(struct xs_held_call *c, void **made, bool unwaitable)
 	c->after = created;
 }
 
+static void created_synchronous(struct xs_held_call *c, int err)
+{
+	if (err)
+		return;
+	xs_held_ignore(*c->made);
+	xs_note_put(&synchronous, *c->made, (struct xs_note){});
+}
+
+void xs_acl_create_rt_stream(struct xs_held_call *c, void **made, u32 flags)
+{
+	xs_acl_create_stream(c, made, flags & RT_STREAM_UNWAITABLE);
+	if (flags & RT_STREAM_FORBIDDEN_DEFAULT)
+		c->after = created_synchronous;
+}
+
+bool xs_acl_is_synchronous(void *stream)
+{
+	return xs_note_get(&synchronous, stream, NULL);
+}
+
 static void destroyed(struct xs_held_call *c, int err)
 {
+	if (!err)
+		xs_note_take(&synchronous, c->pointer, NULL);
 	if (c->stream)
 		xs_stream_abandon(c->stream);
 	if (err && c->number)

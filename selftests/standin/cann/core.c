@@ -127,6 +127,21 @@ int cann_stream_create(struct cann_context *context, uint32_t flags,
 	return 0;
 }
 
+int rtStreamCreateWithFlags(void **stream, int32_t priority, uint32_t flags)
+{
+	struct cann_stream **made = (struct cann_stream **)stream;
+	int err;
+
+	if (!cann_current())
+		return ACL_ERROR_RT_CONTEXT_NULL;
+	if (flags & ~RT_STREAM_FORBIDDEN_DEFAULT)
+		return ACL_ERROR_RT_FEATURE_NOT_SUPPORT;
+	err = cann_stream_create(current, 0, made);
+	if (!err)
+		(*made)->synchronous = flags;
+	return err;
+}
+
 void cann_stream_destroy(struct cann_stream *stream)
 {
 	struct vaccel_stream *queue = stream->queue;

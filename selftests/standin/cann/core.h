@@ -45,6 +45,7 @@ struct cann_stream {
 	struct cann_context *context;
 	struct vaccel_stream *queue;
 	uint32_t flags;
+	bool synchronous;
 	struct cann_graph *graph; /* gets its tasks instead of the device */
 };
 

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* libacl_rt.so: events. */
+#include <stdlib.h>
+
 #include "core.h"
 
 struct event {
@@ -89,6 +91,9 @@ static int mark(struct event *event, void *stream, bool recorded)
 	if (!cann_is(event, CANN_EVENT) ||
 	    event->device != s->context->physical || (event->ex && !recorded))
 		return ACL_ERROR_RT_PARAM_INVALID;
+	/* In CANN it has no queue on the device, and nothing checks that. */
+	if (s->synchronous)
+		abort();
 	if (recorded && !s->graph)
 		at = vaccel_event_record(s->queue);
 	pthread_mutex_lock(&cann_lock);

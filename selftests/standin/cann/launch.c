@@ -133,12 +133,15 @@ int rtsLaunchKernelWithHostArgs(void *function, uint32_t blocks, void *stream,
 int rtModelExecute(void *model, void *stream, uint32_t flag)
 {
 	const struct cann_graph *graph = model;
+	struct cann_stream *s = stream;
 	int err = 0;
 
 	if (!cann_is(graph, CANN_GRAPH) || !graph->complete)
 		return ACL_ERROR_RT_PARAM_INVALID;
 	for (size_t i = 0; !err && i < graph->nr_tasks; i++)
 		err = cann_issue(stream, &graph->tasks[i]);
+	if (!err && cann_is(s, CANN_STREAM) && s->synchronous)
+		err = cann_sync(s, -1);
 	return err;
 }
 

@@ -62,6 +62,10 @@ enum {
 	ACL_ERROR_RT_CAPTURE_INVALIDATED = 507903,
 };
 
+/* Such a stream takes only models, and the call waits for each. */
+#define RT_STREAM_FORBIDDEN_DEFAULT 0x10
+
+int rtStreamCreateWithFlags(void **stream, int32_t priority, uint32_t flags);
 int rtKernelLaunch(const void *stub, uint32_t blocks, void *args, uint32_t size,
 		   void *sm, void *stream);
 int rtKernelLaunchWithFlagV2(const void *stub, uint32_t blocks,
