@@ -64,6 +64,16 @@ TEST(null_stream_is_held)
 	EXPECT_EQ(fold(fold(1, 1), 1), copy);
 }
 
+/* A later event would order streams that the program has left unordered. */
+TEST(null_stream_is_marked_within_each_call)
+{
+	used_stream();
+	for (unsigned int i = 1; i <= 50; i++) {
+		OK(LAUNCH(hipLaunchKernel, NULL, 0));
+		ASSERT_EQ(i, standin_null_events());
+	}
+}
+
 static void *use_thread_stream(void *queues)
 {
 	typeof(hipLaunchKernel) *twin;

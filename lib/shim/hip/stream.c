@@ -2,6 +2,10 @@
 /*
  * Streams. Each device has a null stream, and a per-thread stream for each
  * thread. The address of a byte stands for a device and for its null stream.
+ *
+ * Only the thread that submits may mark these. No other can name a per-thread
+ * stream. On a null stream an event orders all blocking streams, which adds
+ * nothing only right behind a command that has just done the same.
  */
 #include <ctype.h>
 
@@ -69,10 +73,10 @@ struct xs_stream *xs_hip_open(void *stream, void *name)
 		.handle = name,
 		.context = &h,
 		.key = key,
-		.callers_only = stream == XS_HIP_STREAM_PER_THREAD,
+		.callers_only = is_default(stream),
 	};
 
-	if (desc.callers_only)
+	if (stream == XS_HIP_STREAM_PER_THREAD)
 		h.thread = xs_held_self();
 	if (is_default(stream)) {
 		h.device = current_device();
@@ -96,18 +100,10 @@ bool xs_hip_captured(void *stream)
 	       !ASK(hipStreamIsCapturing, stream, &status) && status;
 }
 
-static void let_go_if_null(struct xs_stream *s, void *unused)
-{
-	if (is_null(xs_held_of(s)->stream))
-		xs_stream_let_go(s);
-}
-
-/* A mark on a null stream would wait for the captured one, which spoils it. */
 void xs_hip_begin_capture(struct xs_held_call *c, void *stream)
 {
 	WRITE_ONCE(captures, true);
 	xs_held_pause(c, stream);
-	xs_held_visit(let_go_if_null, NULL);
 }
 
 /* The wait may make the stream part of a capture. */

@@ -6,6 +6,7 @@
 
 static struct ihipGraph *_Atomic capture;
 static __thread hipStreamCaptureMode thread_mode;
+static __thread unsigned int nr_null_events;
 
 hipStream_t stream_new(void)
 {
@@ -90,7 +91,13 @@ hipError_t hipEventRecord(hipEvent_t event, hipStream_t stream)
 		return done(hipErrorStreamCaptureImplicit);
 	event->graph = stream->graph;
 	event->point = vaccel_event_record(stream->queue);
+	nr_null_events += stream->null;
 	return done(hipSuccess);
+}
+
+unsigned int standin_null_events(void)
+{
+	return nr_null_events;
 }
 
 static hipError_t await_event(hipEvent_t event, int64_t ns)
