@@ -40,6 +40,8 @@ XS_EXPORT int cuGetProcAddress(const char *name, void **function, int version,
 			       u64 flags);
 XS_EXPORT int cuGetProcAddress_v2(const char *name, void **function,
 				  int version, u64 flags, int *status);
+
+/* charge.c */
 bool xs_cu_in_charge(void);
 
 #define CALL(name, ...) \
@@ -114,6 +116,7 @@ void xs_cu_device_key(int device, char *key, size_t size);
 
 /* stream.c */
 void *xs_cu_name(void *stream);
+void *xs_cu_context_of(void *stream);
 struct xs_stream *xs_cu_open(void *stream, void *name);
 
 #define xs_cu_begin_group xs_held_begin_group

@@ -7,11 +7,8 @@
 
 static bool attach(struct xs_hw *hw)
 {
-	int err = CALL(cuStreamGetCtx, hw->handle, &hw->context);
-
-	if (err == XS_CUDA_ERROR_NOT_SUPPORTED)
-		err = CALL(cuCtxGetCurrent, &hw->context);
-	return !err && hw->context;
+	hw->context = xs_cu_context_of(hw->handle);
+	return hw->context;
 }
 
 static void enter(const struct xs_hw *hw)

@@ -3,41 +3,10 @@
  * Finding functions: for the shim, and for programs that ask the driver, as
  * every CUDA runtime since 11.3 does.
  */
-#include <dlfcn.h>
-
 #include "driver.h"
 
 /* The first CUDA to have per-thread default streams. */
 #define TWINS_SINCE 7000
-
-static bool is_loaded(const char *soname)
-{
-	void *handle = dlopen(soname, RTLD_LAZY | RTLD_NOLOAD);
-
-	if (handle)
-		dlclose(handle);
-	else
-		dlerror();
-	return handle;
-}
-
-/* Where both shims are loaded, one schedules and the other passes calls on. */
-bool xs_cu_in_charge(void)
-{
-	static int answer;
-	bool both;
-
-	if (READ_ONCE(answer))
-		return READ_ONCE(answer) > 0;
-
-	both = is_loaded(xs_cu_is_corex ? "libshimcuda.so" : "libshimcorex.so");
-	if (both && is_loaded("libcudart.so.10.2") != xs_cu_is_corex) {
-		WRITE_ONCE(answer, -1);
-		return false;
-	}
-	WRITE_ONCE(answer, 1);
-	return true;
-}
 
 /* What the driver answers when it is asked for exactly this symbol. */
 static void *entry_point(const char *base, size_t index)

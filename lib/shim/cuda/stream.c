@@ -27,14 +27,24 @@ void *xs_cu_name(void *stream)
 					       xs_held_thread_name(context);
 }
 
-static bool identify(struct xs_held *h, char *key, size_t size)
+/* NULL for a bad stream. If the driver cannot tell, it is the current one. */
+void *xs_cu_context_of(void *stream)
 {
-	int err = CALL(cuStreamGetCtx, h->stream, &h->owner);
-	struct xs_cu_visit visit;
+	void *context = NULL;
+	int err = CALL(cuStreamGetCtx, stream, &context);
 
 	if (err == XS_CUDA_ERROR_NOT_SUPPORTED)
-		err = CALL(cuCtxGetCurrent, &h->owner);
-	if (err || !h->owner || !xs_cu_enter(h->owner, &visit))
+		err = CALL(cuCtxGetCurrent, &context);
+	return err ? NULL : context;
+}
+
+static bool identify(struct xs_held *h, char *key, size_t size)
+{
+	struct xs_cu_visit visit;
+	int err;
+
+	h->owner = xs_cu_context_of(h->stream);
+	if (!h->owner || !xs_cu_enter(h->owner, &visit))
 		return false;
 	err = CALL(cuCtxGetDevice, &h->device);
 	if (!err)
