@@ -4,7 +4,8 @@
  * which only the call that makes a queue tells. So the shim takes note of that,
  * and a queue that it has not seen made is waited for instead of marked.
  */
-#include "hal.h"
+#include "levelzero.h"
+#include "lib/shim/hal.h"
 #include "uapi/xsched.h"
 
 #define SYNCHRONOUS (1ULL << 32)

@@ -4,7 +4,8 @@
  */
 #include <stdio.h>
 
-#include "hal.h"
+#include "levelzero.h"
+#include "lib/hal.h"
 #include "uapi/xsched.h"
 
 /* Atomic: whether the program can append by ways that the shim does not see. */
