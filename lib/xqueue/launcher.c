@@ -100,6 +100,7 @@ static void *serve(void *data)
 	return NULL;
 }
 
+/* Not xs_thread_start(): callbacks are the program's, and may need signals. */
 static bool start_locked(struct xs_hwq *q)
 {
 	pthread_t thread;
