@@ -50,7 +50,7 @@ int xs_focus(pid_t nr)
 		put_pid(pid);
 		return -ESRCH;
 	}
-	uid = task_euid(task);
+	uid = task_cred_xxx(task, euid);
 	put_task_struct(task);
 
 	if (uid_eq(uid, current_euid()) || capable(CAP_SYS_NICE))

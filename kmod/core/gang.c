@@ -7,6 +7,8 @@
 
 #define GATHER_SLICES 2
 
+#define gang_of_link(at) container_of(at, struct xs_gang, link)
+
 void xs_gang_touch(struct xs_gang *gang)
 {
 	gang->changed = true;
@@ -25,15 +27,14 @@ bool xs_gang_lets_compete(const struct xs_gang *gang, const struct xs_queue *q)
 void xs_gang_go_last(struct xs_gang *gang)
 {
 	struct xs_list *gangs = &gang->sched->gangs;
-	struct xs_gang *next;
+	struct xs_list *next = gangs;
 
 	gang->turn_left = 0;
 	xs_list_del(&gang->link);
-	xs_list_for_each(next, gangs, link) {
-		if (next->priority < gang->priority)
-			break;
-	}
-	xs_list_add_tail(&gang->link, next ? &next->link : gangs);
+	while (next->prev != gangs &&
+	       gang_of_link(next->prev)->priority < gang->priority)
+		next = next->prev;
+	xs_list_add_tail(&gang->link, next);
 }
 
 static u64 slices(const struct xs_gang *gang, u32 count)
@@ -67,7 +68,7 @@ static void follow_turn(struct xs_gang *gang, enum xs_gang_phase to)
 	if (to == XS_GANG_OUT) {
 		u64 end = max(gang->slice.expires, clock->now + 1);
 
-		gang->turn_left = gang->ready ? end - clock->now : 0;
+		gang->turn_left = gang->in_line ? end - clock->now : 0;
 		xs_timer_cancel(clock, &gang->slice);
 	} else if (gang->phase == XS_GANG_OUT && gang->turn_left) {
 		xs_timer_arm(clock, &gang->slice, clock->now + gang->turn_left);
@@ -126,7 +127,7 @@ void xs_gang_set_phase(struct xs_gang *gang, enum xs_gang_phase phase)
 static void survey(struct xs_gang *gang)
 {
 	s32 priority = XS_LEVEL_MIN;
-	bool ready = false, capped = false;
+	bool ready = false, capped = false, in_line;
 	struct xs_rank *rank;
 	struct xs_queue *q;
 
@@ -144,10 +145,12 @@ static void survey(struct xs_gang *gang)
 		gang->occupies |= rank->nr_behind > 0;
 	}
 
-	ready &= !capped;
-	if (priority != gang->priority || ready != gang->ready) {
+	/* Or under one cap the same gang would begin a turn after each pause. */
+	in_line = ready || capped;
+	gang->ready = ready && !capped;
+	if (priority != gang->priority || in_line != gang->in_line) {
 		gang->priority = priority;
-		gang->ready = ready;
+		gang->in_line = in_line;
 		xs_gang_go_last(gang);
 	}
 }
@@ -250,15 +253,20 @@ static bool admit(struct xs_gang *gang, u64 round)
 	return vacant || waits;
 }
 
-static struct xs_gang *first_unsurveyed(struct xs_sched *sched, u64 round)
+/* A survey may move its gang down the list, where it is met again. */
+static void survey_changed(struct xs_sched *sched, u64 round)
 {
-	struct xs_gang *gang;
+	struct xs_list *at, *next;
 
-	xs_list_for_each(gang, &sched->gangs, link) {
-		if (gang->changed && gang->surveyed != round)
-			break;
+	for (at = sched->gangs.next; at != &sched->gangs; at = next) {
+		struct xs_gang *gang = gang_of_link(at);
+
+		next = at->next;
+		if (gang->changed && gang->surveyed != round) {
+			gang->surveyed = round;
+			survey(gang);
+		}
 	}
-	return gang;
 }
 
 /* Moves one gang to its next phase, and tells whether any had to move. */
@@ -267,11 +275,7 @@ static bool move_one(struct xs_sched *sched)
 	u64 round = ++sched->seq;
 	struct xs_gang *gang;
 
-	/* A survey may reorder the list. */
-	while ((gang = first_unsurveyed(sched, round))) {
-		gang->surveyed = round;
-		survey(gang);
-	}
+	survey_changed(sched, round);
 	if (!sched->audit.current_decision)
 		xs_ledger_review(sched);
 	sched->audit.current_decision = true;

@@ -86,6 +86,7 @@ struct xs_rank {
  * @surveyed: the last round of decisions that looked at its queues
  * @priority: the highest effective priority among its queues
  * @ready: whether it would run if it were let
+ * @in_line: whether it is ready, or kept from that by a cap
  * @impatient: whether @gather has fired
  * @has_run: whether it has run in this turn
  * @occupies: whether other gangs must keep off its devices
@@ -106,6 +107,7 @@ struct xs_gang {
 	u64 surveyed;
 	s32 priority;
 	bool ready;
+	bool in_line;
 	bool impatient;
 	bool has_run;
 	bool occupies;

@@ -60,14 +60,14 @@ void xs_group_requeue(struct xs_group *group)
 	struct xs_group *member;
 	struct xs_queue *q;
 
+	if (!xs_list_empty(&group->queues))
+		xs_turn_pause(group);
 	xs_list_for_each(q, &group->queues, process_link) {
 		if (q->state != XSCHED_STATE_IDLE || q->node.queued)
 			xs_queue_requeue(q);
 	}
-	xs_vclock_pause(&group->node);
 	xs_list_for_each(member, &group->groups, link)
 		xs_group_requeue(member);
-	xs_vclock_resume(&group->node);
 }
 
 void xs_group_set(struct xs_group *group, u32 share, u32 limit)
@@ -92,6 +92,7 @@ void xs_group_move(struct xs_group *process, struct xs_group *up)
 	struct xs_queue *q;
 
 	process->rq->sched->reason = XSCHED_REASON_HINT;
+	xs_turn_pause(process);
 	xs_list_for_each(q, &process->queues, process_link)
 		xs_queue_leave(q);
 

@@ -108,6 +108,7 @@ bool xs_cap_throttles(const struct xs_queue *q);
 /* turns.c */
 void xs_turn_expired(struct xs_timer *timer);
 void xs_turn_catch_up(struct xs_rq *rq);
+void xs_turn_pause(struct xs_group *group);
 void xs_turn_prepare(struct xs_queue *q, bool competes);
 bool xs_turn_defers(const struct xs_queue *q);
 void xs_turn_follow(struct xs_queue *q, enum xsched_state from);

@@ -26,8 +26,14 @@ static void rank(struct xs_queue *q)
 	struct xs_node *node;
 
 	for (node = &q->node; node->parent && !node->queued;
-	     node = node->parent)
+	     node = node->parent) {
+		/* One that was kept out before its turn came keeps its place. */
+		if (q->state == XSCHED_STATE_WAITING && node->seq &&
+		    node->seq_usage == node->usage.ns)
+			continue;
 		node->seq = ++rq->sched->seq;
+		node->seq_usage = node->usage.ns;
+	}
 
 	rq->policy->rank(q);
 	if (rq->floor.boosting && rq->floor.queue == q)
@@ -239,8 +245,10 @@ void xs_sched_commit(struct xs_sched *sched)
 		else if (!xs_list_empty(&sched->chosen))
 			grant(first_queue(&sched->chosen));
 		else
-			return;
+			break;
 	}
+	if (sched->paused)
+		xs_vclocks_resume(&sched->paused);
 }
 
 void xs_sched_init(struct xs_sched *sched, const struct xs_host_ops *ops)

@@ -90,6 +90,7 @@ struct xs_domain {
  * @ops: the host
  * @changed: queues whose state may have to follow the tree
  * @chosen: those of them that wait for the withdrawals to be done first
+ * @paused: nodes whose virtual time stands still until the decision is made
  * @ringing: the queue whose doorbell is being answered
  * @reason: what set off the decision that is being made
  * @seq: source of &xs_node.seq
@@ -104,6 +105,7 @@ struct xs_sched {
 	const struct xs_host_ops *ops;
 	struct xs_list changed;
 	struct xs_list chosen;
+	struct xs_node *paused;
 	struct xs_queue *ringing;
 	enum xsched_reason reason;
 	u64 seq;

@@ -167,23 +167,30 @@ static void advance(struct xs_vclock *vclock, const struct xs_node *chosen)
 }
 
 /*
- * For while all of a node's children join or leave, one after another. The
- * first to join or last to leave is chosen whatever it owes, and to move the
- * clock on to that one would wipe out its debt.
+ * For while a node's children leave or rejoin one after another. The last to
+ * leave or first to join is chosen whatever it owes, and to move the clock on
+ * to that one would wipe out its debt.
  */
-void xs_vclock_pause(struct xs_node *node)
+void xs_vclock_pause(struct xs_node *node, struct xs_node **list)
 {
-	if (node->vclock)
-		node->vclock->paused = true;
+	if (!node->vclock || node->vclock->paused)
+		return;
+	node->vclock->paused = true;
+	node->vclock->next_paused = *list;
+	*list = node;
 }
 
-void xs_vclock_resume(struct xs_node *node)
+/* The choices on @list are final. Empties it. */
+void xs_vclocks_resume(struct xs_node **list)
 {
-	if (!node->vclock)
-		return;
-	node->vclock->paused = false;
-	if (node->running.top)
-		advance(node->vclock, top_of(&node->running));
+	while (*list) {
+		struct xs_node *node = *list;
+
+		*list = node->vclock->next_paused;
+		node->vclock->paused = false;
+		if (node->running.top)
+			advance(node->vclock, top_of(&node->running));
+	}
 }
 
 static void settle(struct xs_node *node, bool on, struct xs_list *changed);

@@ -29,12 +29,14 @@
  * struct xs_vclock - virtual time among the children of one node
  * @now: for each level, the order of the child that was last chosen there
  * @paused: whether choices are provisional, and so do not move it on
+ * @next_paused: the next node on the list given to xs_vclock_pause()
  *
  * Levels run at different times, so each has a time of its own.
  */
 struct xs_vclock {
 	u64 now[XS_NR_LEVELS];
 	bool paused;
+	struct xs_node *next_paused;
 };
 
 /**
@@ -65,6 +67,7 @@ struct xs_usage {
  * @credit_max: while it is kept out of the tree, how far @credit may grow
  * @weight: how slowly its virtual time runs
  * @seq: ranks nodes of one order, lowest first, where not all can run
+ * @seq_usage: its usage when it got @seq
  * @level: ranks nodes, highest first; a group's is that of its best child
  * @placed: the level whose virtual time @order counts in
  * @shelved: its @order at another level, for when it returns there
@@ -92,6 +95,7 @@ struct xs_node {
 	u64 credit_max;
 	u32 weight;
 	u64 seq;
+	u64 seq_usage;
 	s32 level;
 	s32 placed;
 	u64 shelved;
@@ -108,8 +112,8 @@ struct xs_node {
 void xs_node_charge(struct xs_node *node);
 u64 xs_node_debt_ns(struct xs_node *node);
 bool xs_node_has_shelved_debt(struct xs_node *node);
-void xs_vclock_pause(struct xs_node *node);
-void xs_vclock_resume(struct xs_node *node);
+void xs_vclock_pause(struct xs_node *node, struct xs_node **list);
+void xs_vclocks_resume(struct xs_node **list);
 void xs_tree_update(struct xs_node *leaf, bool competes,
 		    struct xs_list *changed);
 void xs_tree_set_width(struct xs_node *root, u32 width,

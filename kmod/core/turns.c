@@ -48,6 +48,19 @@ void xs_turn_catch_up(struct xs_rq *rq)
 		charge(leader, true);
 }
 
+/* Before queues in or below @group leave or rejoin together. */
+void xs_turn_pause(struct xs_group *group)
+{
+	struct xs_rq *rq = group->rq;
+
+	if (!rq->policy->weighted)
+		return;
+	xs_turn_catch_up(rq);
+	xs_vclock_pause(&rq->own.root, &rq->sched->paused);
+	for (; group; group = group->up)
+		xs_vclock_pause(&group->node, &rq->sched->paused);
+}
+
 /* Under a weighted policy, before a queue joins the tree, leaves or moves. */
 void xs_turn_prepare(struct xs_queue *q, bool competes)
 {

@@ -48,6 +48,47 @@ TEST_F(every, caps_a_cgroup_as_a_whole)
 	EXPECT_PERCENT(100, b->ran_ns, SEC);
 }
 
+enum pair {
+	PROCESSES,
+	QUEUES,
+	ONE_GANG,
+	TWO_GANGS,
+	NR_PAIRS
+};
+
+/* Each burst that a cap of 20% allows is shorter than a turn. */
+TEST_F(every, starves_no_member_of_a_capped_cgroup)
+{
+	struct sim_device *dev = self->dev;
+
+	for (int i = 0; i < 2 * NR_PAIRS; i++) {
+		struct sim_group *top = sim_cgroup(dev, NULL, 100);
+		struct sim_queue *rival = sim_queue(dev, 0), *a, *b;
+		struct sim_group *first = sim_process(dev, top);
+		enum pair pair = i / 2;
+
+		a = sim_queue_in(first, 0);
+		b = sim_queue_in(pair == QUEUES ? first : sim_process(dev, top),
+				 0);
+		if (pair == TWO_GANGS)
+			sim_join(a, NULL);
+		if (pair >= ONE_GANG)
+			sim_join(b, NULL);
+		sim_hint(a, KDEADLINE, 3);
+		sim_call(xs_group_set(&top->core, 100, 20));
+		greedy(a);
+		greedy(b);
+		if (i % 2)
+			greedy(rival);
+		sim_measure(SEC);
+		EXPECT_GE(min(a->ran_ns, b->ran_ns), 60 * MS)
+		TH_LOG("pair %d, rivals: %d", pair, i % 2);
+		sim_remove(a);
+		sim_remove(b);
+		sim_remove(rival);
+	}
+}
+
 /* Makes a queue the favourite, whatever the policy goes by. */
 static struct sim_queue *favourite(struct sim_device *dev)
 {

@@ -322,4 +322,44 @@ TEST(fair_divides_a_capped_cgroup_by_weight)
 	}
 }
 
+TEST(up_divides_a_capped_process_by_share)
+{
+	struct sim_group *process = sim_process(sim_device("up"), NULL);
+	struct sim_queue *a = with_share(sim_queue_in(process, 0), 25);
+	struct sim_queue *b = with_share(sim_queue_in(process, 0), 75);
+
+	sim_hint(greedy(a), CAP, 20);
+	greedy(b);
+	sim_measure(2 * SEC);
+	EXPECT_PERCENT(25, a->ran_ns, a->ran_ns + b->ran_ns);
+}
+
+TEST(a_cap_makes_no_debt_of_time_that_nobody_wanted)
+{
+	struct sim_device *dev = sim_device("fair");
+	struct sim_group *top = sim_cgroup(dev, NULL, 100);
+	struct sim_queue *old = greedy_in(dev, top);
+
+	sim_run(SEC);
+	sim_call(xs_group_set(&top->core, 100, 20));
+	greedy_in(dev, top);
+	sim_measure(SEC);
+	EXPECT_PERCENT(10, old->ran_ns, SEC);
+}
+
+TEST(a_move_within_one_tenant_forgives_no_other)
+{
+	struct sim_device *dev = sim_device("fair");
+	struct sim_group *home = sim_cgroup(dev, NULL, 900);
+	struct sim_queue *mover = greedy_in(dev, home);
+	struct sim_queue *light = greedy_in(dev, sim_cgroup(dev, NULL, 100));
+
+	for (int i = 0; i < 500; i++) {
+		sim_move(sim_group_of(mover->core.process),
+			 sim_cgroup(dev, home, 100));
+		sim_run(4 * MS);
+	}
+	EXPECT_PERCENT(10, light->ran_ns, 2 * SEC);
+}
+
 TEST_HARNESS_MAIN
