@@ -7,25 +7,44 @@
 #include "selftests/lib/ioctls.h"
 #include "snapshot.h"
 
+#define GROUP_FLAGS                                                      \
+	(XSCHED_GROUP_WEIGHT | XSCHED_GROUP_CAP | XSCHED_GROUP_CEILING | \
+	 XSCHED_GROUP_RESET)
+
+/* Which queues an ioctl can name. */
+enum reach {
+	NO_QUEUE,
+	ANY_QUEUE,
+	OWN_QUEUE,
+};
+
+#define CALL(NAME, name) XSCHED_IOC_##NAME, sizeof(struct xsched_##name)
+
 /* The sizes are spelled out, since they must not depend on the word size. */
 static const struct call {
 	unsigned long cmd;
+	size_t compiled_size;
 	__u32 size;
 	__u32 known_flags;
 	size_t reserved;
 	bool has_output;
+	enum reach reach;
 } calls[] = {
-	{ XSCHED_IOC_QUERY, 48, 0, 0, true },
-	{ XSCHED_IOC_CREATE, 344, 0, 0, true },
-	{ XSCHED_IOC_DOORBELL, 32, 0, 12, false },
-	{ XSCHED_IOC_WAIT, 24, 0, 0, true },
-	{ XSCHED_IOC_SET, 280, XSCHED_SET_PID, 12, false },
-	{ XSCHED_IOC_INFO, 400, XSCHED_INFO_NEXT, 0, true },
-	{ XSCHED_IOC_BIND, 32, 0, 28, true },
-	{ XSCHED_IOC_COLLECTIVE, 24, 0, 0, false },
-	{ XSCHED_IOC_GANG, 16, 0, 0, false },
-	{ XSCHED_IOC_DESTROY, 16, 0, 12, false },
+	{ CALL(QUERY, query), 48, 0, 0, true, NO_QUEUE },
+	{ CALL(CREATE, create), 344, 0, 0, true, NO_QUEUE },
+	{ CALL(DOORBELL, doorbell), 32, 0, 12, false, OWN_QUEUE },
+	{ CALL(WAIT, wait), 24, 0, 0, true, NO_QUEUE },
+	{ CALL(SET, set), 280, XSCHED_SET_PID, 12, false, ANY_QUEUE },
+	{ CALL(INFO, info), 400, XSCHED_INFO_NEXT, 0, true, ANY_QUEUE },
+	{ CALL(FOCUS, focus), 16, 0, 12, false, NO_QUEUE },
+	{ CALL(GROUP, group), 32, GROUP_FLAGS, 28, true, NO_QUEUE },
+	{ CALL(BIND, bind), 32, 0, 28, true, OWN_QUEUE },
+	{ CALL(COLLECTIVE, collective), 24, 0, 0, false, OWN_QUEUE },
+	{ CALL(GANG, gang), 16, 0, 0, false, NO_QUEUE },
+	{ CALL(DESTROY, destroy), 16, 0, 12, false, OWN_QUEUE },
 };
+
+_Static_assert(ARRAY_SIZE(calls) == RAW_NR_IOCTLS, "an ioctl has no row");
 
 static const struct call *const end = calls + ARRAY_SIZE(calls);
 
@@ -56,6 +75,9 @@ static void fill(union raw_arg *arg, const struct call *call, __u32 id)
 	case XSCHED_IOC_INFO:
 		arg->info.id = id;
 		break;
+	case XSCHED_IOC_GROUP:
+		arg->group.cgroup_fd = STDERR_FILENO;
+		break;
 	case XSCHED_IOC_BIND:
 		arg->bind.id = id;
 		arg->bind.fd = STDERR_FILENO;
@@ -71,27 +93,16 @@ static bool accepted(const struct raw_client *c, const struct call *call,
 {
 	int ret = raw_ioctl(c, call->cmd, arg);
 
-	/* No driver is loaded, which is the last thing that is checked. */
+	/* The file is of the wrong kind, which is the last thing checked. */
+	if (call->cmd == XSCHED_IOC_GROUP)
+		return ret == -EBADF;
 	return call->cmd == XSCHED_IOC_BIND ? ret == -ENODEV : ret >= 0;
 }
 
 TEST(structures_have_their_sizes)
 {
-	const size_t sizes[] = {
-		sizeof(struct xsched_query),
-		sizeof(struct xsched_create),
-		sizeof(struct xsched_doorbell),
-		sizeof(struct xsched_wait),
-		sizeof(struct xsched_set),
-		sizeof(struct xsched_info),
-		sizeof(struct xsched_bind),
-		sizeof(struct xsched_collective),
-		sizeof(struct xsched_gang),
-		sizeof(struct xsched_destroy),
-	};
-
-	for (size_t i = 0; i < ARRAY_SIZE(calls); i++)
-		EXPECT_EQ(calls[i].size, sizes[i]);
+	for (const struct call *call = calls; call < end; call++)
+		EXPECT_EQ(call->size, call->compiled_size);
 }
 
 /* Without this, the refusals below would prove nothing. */
@@ -110,7 +121,7 @@ TEST_F(xsched, valid_calls)
 TEST_F(xsched, unknown_ioctls)
 {
 	const unsigned long cmds[] = {
-		XSCHED_IOC_COLLECTIVE + 1,
+		_IO(XSCHED_IOC_TYPE, RAW_NR_IOCTLS),
 		_IO(XSCHED_IOC_TYPE, 255),
 		_IO(XSCHED_IOC_TYPE + 1, 0),
 		_IOWR(XSCHED_IOC_TYPE, 0, struct xsched_query),
@@ -134,8 +145,8 @@ TEST_F(xsched, bad_sizes)
 		for (size_t i = 0; i < ARRAY_SIZE(sizes); i++) {
 			fill(&arg, call, self->low.id);
 			arg.size = sizes[i];
-			REFUSED(sizes[i] > RAW_ARG_MAX ? E2BIG : EINVAL, call->cmd,
-				&arg);
+			REFUSED(sizes[i] > RAW_ARG_MAX ? E2BIG : EINVAL,
+				call->cmd, &arg);
 		}
 	}
 }
@@ -149,7 +160,8 @@ TEST_F(xsched, zero_tail_is_accepted)
 		fill(&arg, call, self->low.id);
 		arg.size = RAW_ARG_MAX;
 		EXPECT_TRUE(accepted(&self->client, call, &arg));
-		EXPECT_EQ(0, memcmp(arg.bytes + call->size, zeros, RAW_ARG_MAX));
+		EXPECT_EQ(0,
+			  memcmp(arg.bytes + call->size, zeros, RAW_ARG_MAX));
 	}
 }
 
@@ -235,7 +247,7 @@ TEST_F(xsched, bad_pointers)
 TEST_F(xsched, read_only_pointers)
 {
 	union raw_arg *arg = mmap(NULL, sizeof(*arg), PROT_NONE,
-			      MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+				  MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 
 	ASSERT_NE(MAP_FAILED, arg);
 	for (const struct call *call = calls; call < end; call++) {
@@ -256,8 +268,7 @@ TEST_F(xsched, unknown_queues)
 
 	ASSERT_EQ(0, raw_destroy(&self->high));
 	for (const struct call *call = calls; call < end; call++) {
-		if (!call->reserved && call->cmd != XSCHED_IOC_INFO &&
-		    call->cmd != XSCHED_IOC_COLLECTIVE)
+		if (call->reach == NO_QUEUE)
 			continue;
 		for (size_t i = 0; i < ARRAY_SIZE(ids); i++) {
 			fill(&arg, call, ids[i]);
@@ -276,10 +287,7 @@ TEST_F(xsched, queues_of_another_client)
 	ASSERT_EQ(0, raw_create(&other, &q, KEY, 0));
 	for (const struct call *call = calls; call < end; call++) {
 		fill(&arg, call, q.id);
-		if (call->cmd == XSCHED_IOC_DOORBELL ||
-		    call->cmd == XSCHED_IOC_DESTROY ||
-		    call->cmd == XSCHED_IOC_BIND ||
-		    call->cmd == XSCHED_IOC_COLLECTIVE)
+		if (call->reach == OWN_QUEUE)
 			REFUSED(ENOENT, call->cmd, &arg);
 	}
 }
