@@ -237,6 +237,7 @@ TEST_F(xsched, a_gang_runs_whole_or_not_at_all)
 	peer = SPAWN(USER(ALICE), 0);
 	A->level = -1;
 	ASSERT_EQ(0, raw_ioctl(&self->client, XSCHED_IOC_GANG, &gang));
+	calm_device(_metadata, OTHER_KEY);
 	ASSERT_EQ(0, raw_create(&self->client, &far, OTHER_KEY, 0));
 	ASSERT_EQ(0, raw_attr_write(OTHER_KEY, "policy", "bpf:ties"));
 	SUBMIT(&self->low);

@@ -7,6 +7,8 @@
 #define NR_OWNERS 3
 #define NR_TWINS (3 * NR_OWNERS)
 #define NR_EVENTS 3000
+/* How much longer the long task is, at least. It is below srtf's patience. */
+#define LEAD_NS (300 * RAW_MS)
 
 static __attribute__((constructor)) void load_examples(void)
 {
@@ -57,9 +59,7 @@ TEST_F(xsched, priority_gives_the_same_grants_as_hpf)
 	struct raw_client clients[NR_OWNERS];
 
 	ASSERT_EQ(0, raw_destroy(&self->low) ?: raw_destroy(&self->high));
-	ASSERT_EQ(0, raw_pin(OTHER_KEY));
-	ASSERT_EQ(0, raw_attr_set(OTHER_KEY, "grace_us", 0));
-	ASSERT_EQ(0, raw_attr_set(OTHER_KEY, "stall_ms", 600000));
+	calm_device(_metadata, OTHER_KEY);
 	ASSERT_EQ(0, raw_param_set("user_priority_max", 1));
 	USE("bpf:priority");
 	for (int i = 0; i < NR_TWINS; i++) {
@@ -107,22 +107,45 @@ static __u64 run_task(struct __test_metadata *_metadata, struct raw_queue *q,
 	return raw_now() - began;
 }
 
+/*
+ * A new policy sees a task of each queue, and then has to choose. Returns the
+ * length of the short one, or 0 if this machine was too slow to see the choice.
+ */
+static __u64 choose_after_learning(struct __test_metadata *_metadata,
+				   FIXTURE_DATA(xsched) * self)
+{
+	struct raw_queue *slow = &self->low, *quick = &self->high;
+	__u64 ns, began;
+	bool is_right;
+
+	USE("hpf");
+	COMPLETE(slow);
+	COMPLETE(quick);
+	USE("bpf:srtf");
+	ns = run_task(_metadata, quick, RAW_MS);
+	run_task(_metadata, slow, 4 * ns + LEAD_NS);
+
+	/* With no grant yet, the long task has all its length to go. */
+	ASSERT_EQ(0, SET(slow, XSCHED_HINT_SUSPENDED, 1));
+	began = raw_now();
+	SUBMIT(slow);
+	SUBMIT(quick);
+	ASSERT_EQ(0, SET(slow, XSCHED_HINT_SUSPENDED, 0));
+	is_right = RUNS(quick) && !RUNS(slow);
+	if (raw_now() - began >= LEAD_NS)
+		return 0;
+	EXPECT_TRUE(is_right);
+	return ns;
+}
+
 TEST_F(xsched, srtf_learns_which_tasks_are_short)
 {
 	struct raw_queue *slow = &self->low, *quick = &self->high;
 	__u64 ns;
 
 	ASSERT_EQ(0, SET(quick, PRIORITY, 0));
-	USE("bpf:srtf");
-	ns = run_task(_metadata, quick, RAW_MS);
-	run_task(_metadata, slow, 4 * ns + 300 * RAW_MS);
-
-	/* With no grant yet, the long task has all its length to go. */
-	ASSERT_EQ(0, SET(slow, XSCHED_HINT_SUSPENDED, 1));
-	SUBMIT(slow);
-	SUBMIT(quick);
-	ASSERT_EQ(0, SET(slow, XSCHED_HINT_SUSPENDED, 0));
-	EXPECT_TRUE(RUNS(quick) && !RUNS(slow));
+	ASSERT_TRUE(raw_eventually((ns = choose_after_learning(_metadata,
+							       self))));
 
 	/* A task that goes on and on is not short after all. */
 	await_flags(_metadata, slow, RUN);

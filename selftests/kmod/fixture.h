@@ -38,6 +38,15 @@ FIXTURE(xsched)
 	struct raw_queue high; /* priority 10 */
 };
 
+/* Pins the device, with no grace and a watchdog that outlasts any test. */
+static inline void calm_device(struct __test_metadata *_metadata,
+			       const char *key)
+{
+	ASSERT_EQ(0, raw_pin(key));
+	ASSERT_EQ(0, raw_attr_set(key, "grace_us", 0));
+	ASSERT_EQ(0, raw_attr_set(key, "stall_ms", 600000));
+}
+
 FIXTURE_SETUP(xsched)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(saved_params); i++)
@@ -46,8 +55,7 @@ FIXTURE_SETUP(xsched)
 	ASSERT_EQ(0, raw_open(&self->client));
 	ASSERT_EQ(0, raw_create(&self->client, &self->low, KEY, 0));
 	ASSERT_EQ(0, raw_create(&self->client, &self->high, KEY, 10));
-	ASSERT_EQ(0, raw_attr_set(KEY, "grace_us", 0));
-	ASSERT_EQ(0, raw_attr_set(KEY, "stall_ms", 600000));
+	calm_device(_metadata, KEY);
 }
 
 /* In the parent, which is still root however the test ended. */

@@ -19,6 +19,8 @@ static struct peer spawn_rank(struct __test_metadata *_metadata, uid_t uid,
 	struct peer peer;
 	int fds[2];
 
+	/* It shows no progress, so the watchdog must not come for it. */
+	calm_device(_metadata, key);
 	ASSERT_EQ(0, pipe(fds));
 	peer.pid = fork_as(_metadata, USER(uid));
 	if (!peer.pid) {
@@ -176,7 +178,6 @@ TEST_F(xsched, a_rank_that_is_behind_holds_on_until_it_dies)
 {
 	struct peer slow = RANK(0, OTHER_KEY, NAME), other;
 
-	ASSERT_EQ(0, raw_attr_set(OTHER_KEY, "stall_ms", 600000));
 	ASSERT_EQ(0, raw_join(&self->client, NAME));
 	ASSERT_EQ(0, TELL(&self->low, OPEN, CHANNEL));
 	SUBMIT(&self->low);
