@@ -8,7 +8,7 @@
 
 #define TRACING "/sys/kernel/tracing"
 
-static char text[65536];
+static char text[1 << 20];
 
 static __attribute__((format(printf, 1, 2))) bool has(const char *format, ...)
 {
@@ -86,6 +86,20 @@ TEST_F(xsched, fdinfo_totals_more_devices_than_it_lists)
 	EXPECT_EQ(NULL, strstr(text, "many:63 "));
 }
 
+/* One read() gives a page, and a capped queue makes events until it goes. */
+static size_t read_trace(void)
+{
+	FILE *trace = fopen(TRACING "/trace", "re");
+	size_t len;
+
+	if (!trace)
+		return 0;
+	len = fread(text, 1, sizeof(text) - 1, trace);
+	text[len] = '\0';
+	fclose(trace);
+	return len;
+}
+
 #define TRACED(event, q, rest, ...)                                          \
 	EXPECT_TRUE(has("xsched_" event ": device=%d queue=%u pid=%d " rest, \
 			device, (q)->id, getpid(), ##__VA_ARGS__))
@@ -112,7 +126,7 @@ TEST_F(xsched, tracefs_has_every_event)
 	ASSERT_EQ(0, raw_attr_write(KEY, "policy", "up"));
 	ASSERT_EQ(0, raw_file_write(TRACING "/events/xsched/enable", "0"));
 
-	ASSERT_LT(0, raw_file_read(TRACING "/trace", text, sizeof(text)));
+	ASSERT_LT(0, read_trace());
 	TRACED("created", &q, "state=idle reason=open uid=0 key=%s comm=files",
 	       KEY);
 	TRACED("ready", &q, "state=waiting reason=submit");

@@ -24,6 +24,8 @@ static size_t cursor;
 static inline void start(struct __test_metadata *_metadata, int bytes)
 {
 	ASSERT_EQ(0, link_open(&control));
+	/* The last events of the test before may not have been sent yet. */
+	ASSERT_EQ(0, link_ask(&control, XSCHED_CMD_STREAM_GET, 0));
 	ASSERT_EQ(0, link_listen(&events, bytes));
 }
 
