@@ -4,7 +4,7 @@ vaccel_out := $(O)/selftests/vaccel
 vaccel_tests := $(vaccel_out)/streams $(vaccel_out)/collectives
 
 $(vaccel_out)/libvaccel.so: $(call objects,$(patsubst %,selftests/vaccel/%.c, \
-		comm host libvaccel memory record reduce))
+		comm host libvaccel load memory record reduce))
 	$(link) -shared -pthread -Wl,-soname,$(@F),-Bsymbolic,-z,defs
 
 $(vaccel_tests): $(vaccel_out)/libvaccel.so

@@ -1,44 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-/* Loading the accelerator, and reading its record. */
+/* Reading the accelerator's record. */
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "internal.h"
 
 #define CHUNK 64
-
-int vaccel_unload(void)
-{
-	/* Killed processes take a moment to close their files. */
-	for (int i = 0; i < 500; i++) {
-		if (!syscall(SYS_delete_module, "vaccel", O_NONBLOCK) ||
-		    errno == ENOENT)
-			return 0;
-		if (errno != EWOULDBLOCK)
-			return -errno;
-		usleep(10000);
-	}
-	return -EBUSY;
-}
-
-int vaccel_load(const char *parameters)
-{
-	const char *path = getenv("VACCEL_KO");
-	int fd, err = path ? vaccel_unload() : -ENOENT;
-
-	if (err)
-		return err;
-	fd = open(path, O_RDONLY | O_CLOEXEC);
-	if (fd < 0)
-		return -errno;
-	if (syscall(SYS_finit_module, fd, parameters, 0))
-		err = -errno;
-	close(fd);
-	return err;
-}
 
 uint64_t vaccel_record_mark(void)
 {
