@@ -16,6 +16,17 @@ static int by_tag(const void *a, const void *b)
 	return (x > y) - (x < y);
 }
 
+/* All commands below @tag have been checked, so none of those may be left. */
+static bool is_stray(const struct vaccel_record *at,
+		     const struct vaccel_record *end, uint64_t tag)
+{
+	if (at == end || at->tag >= tag)
+		return false;
+	printf("# command %#llx ran, and nobody launched it\n",
+	       (unsigned long long)at->tag);
+	return true;
+}
+
 /* Steps over the records of one command, and tells whether they are right. */
 static bool check_command(const struct vaccel_record **at,
 			  const struct vaccel_record *end, uint64_t tag,
@@ -23,6 +34,8 @@ static bool check_command(const struct vaccel_record **at,
 {
 	unsigned int runs = 0, errors = 0;
 
+	if (is_stray(*at, end, tag))
+		return false;
 	for (; *at < end && (*at)->tag == tag; ++*at) {
 		runs++;
 		errors += (*at)->error != 0;
@@ -35,10 +48,10 @@ static bool check_command(const struct vaccel_record **at,
 }
 
 /* What a program had not waited for when it ended may not have run at all. */
-bool ran_exactly_once(uint64_t mark)
+bool ran_exactly_once(void)
 {
 	struct vaccel_record *records;
-	long count = vaccel_record_read(mark, &records), interrupted = 0;
+	long count = vaccel_record_read(0, &records), interrupted = 0;
 	const struct vaccel_record *at = records, *end;
 	bool right = true;
 
@@ -58,8 +71,7 @@ bool ran_exactly_once(uint64_t mark)
 			right = check_command(&at, end, tag_of(life, n),
 					      n < l->checked);
 	}
-	/* Anything left over is a command that nobody launched. */
-	right &= at == end;
+	right = right && !is_stray(at, end, UINT64_MAX) && at == end;
 	free(records);
 	return right;
 }

@@ -299,7 +299,7 @@ static bool audit_passes(void)
 	fflush(stdout);
 	pid = fork();
 	if (!pid)
-		exit(!ran_exactly_once(0));
+		exit(!ran_exactly_once());
 	return waitpid(pid, &status, 0) == pid && !status;
 }
 

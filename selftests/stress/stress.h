@@ -46,7 +46,7 @@ static inline uint64_t tag_of(uint32_t life, uint32_t number)
 }
 
 /* audit.c */
-bool ran_exactly_once(uint64_t mark);
+bool ran_exactly_once(void);
 
 /* worker.c */
 void work(unsigned int uid, bool once) __attribute__((noreturn));
