@@ -108,7 +108,8 @@ TEST(claiming_work_for_ever)
 	first = tenant(200);
 	second = tenant(100);
 	rogue = greedy(rogue_in(home));
-	for_ticks(10 * SEC) cling(rogue);
+	for_ticks(10 * SEC)
+		cling(rogue);
 	EXPECT_SHARE(50, first, 10 * SEC);
 	EXPECT_SHARE(25, second, 10 * SEC);
 }
@@ -140,8 +141,7 @@ TEST(passing_the_turn_between_queues_that_drain)
 	pair[1] = greedy(rogue_beside(pair[0]->core.process));
 	sim_hint(pair[1], SUSPENDED, 1);
 	victim = tenant(100);
-	for_ticks(2 * SEC)
-	{
+	for_ticks(2 * SEC) {
 		if (pair[on]->state != XSCHED_STATE_GRANTED)
 			continue;
 		/* The slice ends while neither has a grant. */
@@ -169,8 +169,7 @@ TEST(draining_at_a_lower_priority)
 		lowly = rogue_in(home);
 		sim_hint(lowly, PRIORITY, -1);
 		greedy(lowly);
-		for_ticks(5 * SEC)
-		{
+		for_ticks(5 * SEC) {
 			cling(rogue);
 			if (has_overrun(rogue)) {
 				let_go(rogue);
@@ -194,8 +193,7 @@ TEST(leaving_after_each_overrun)
 	machine();
 	victim = tenant(100);
 	rogue = greedy(rogue_in(home));
-	for_ticks(5 * SEC)
-	{
+	for_ticks(5 * SEC) {
 		cling(rogue);
 		if (!has_overrun(rogue))
 			continue;
@@ -240,8 +238,7 @@ TEST(gathering_a_gang_that_never_runs)
 	sim_join(there, sim_gang_of(here));
 	greedy(there);
 	greedy(here);
-	for_ticks(2 * SEC)
-	{
+	for_ticks(2 * SEC) {
 		cling(decoy);
 		if (sim_gang_of(here)->phase != XS_GANG_LURK)
 			continue;
@@ -274,8 +271,7 @@ TEST(staying_behind_to_keep_a_grant)
 	put_behind(rogue[0]);
 	for (int i = 1; i < 4; i++)
 		greedy(rogue[i] = rogue_beside(rogue[0]->core.process));
-	for_ticks(3 * SEC)
-	{
+	for_ticks(3 * SEC) {
 		for (int i = 1; i < 4; i++)
 			rogue[i]->progress.progress++;
 	}
@@ -306,8 +302,7 @@ TEST(falling_behind_to_drain_again)
 	peer = put_behind(rogue);
 	sim_hint(rogue, SUSPENDED, 1);
 	greedy(rogue);
-	for_ticks(5 * SEC)
-	{
+	for_ticks(5 * SEC) {
 		cling(rogue);
 		sim_tell(peer, XSCHED_COLLECTIVE_UNDO, CHANNEL);
 		if (rogue->state != XSCHED_STATE_DRAINING || has_overrun(rogue))

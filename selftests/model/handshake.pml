@@ -21,6 +21,7 @@
 
 #define RUN 1
 #define STALL 2
+#define LINGER 4
 
 mtype = { IDLE, WAITING, GRANTED, DRAINING, STALLED };
 
@@ -47,6 +48,7 @@ byte submitted[2];
 byte launched[2];
 byte completed[2];
 bool ring_due[2];	/* a doorbell is on its way, outside the mutex */
+bool put_off[2];	/* it has run out of work, and has not said so */
 
 /* The urgent queue's work cannot finish before the background's first job. */
 bool inverted;
@@ -87,7 +89,9 @@ inline lock(locked)
 #define LOST_DRAIN(q) (state[q] == DRAINING && !ON_DEVICE(q) && \
 		       !kernel_locked && !queue_locked[q] && !ring_due[q])
 
-#define FINISHED(q) (completed[q] == JOBS(q) && state[q] == IDLE)
+/* The tick that ends any lingering is left out: it would hide a lost wake-up. */
+#define FINISHED(q) (completed[q] == JOBS(q) && \
+		     (state[q] == IDLE || (flags[q].visible & LINGER)))
 
 init {
 	atomic {

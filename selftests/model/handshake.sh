@@ -67,6 +67,7 @@ holds "two preemptions, stale doorbells" -DURGENT_JOBS=2 -DLATE_DOORBELL
 holds "one batch in flight" -DDEPTH=1 -DURGENT_JOBS=2
 holds "the watchdog gives up on a slow queue" -DSLOW_HOLDER -DLATE_DOORBELL
 holds "urgent work waits for held work" -DINVERTED -DSLOW_HOLDER
+holds "queues linger" -DLINGERING -DURGENT_JOBS=2
 
 mutant NO_LAUNCH_BARRIER "unseen work"
 mutant NO_REVOKE_BARRIER "unseen work"
@@ -76,6 +77,7 @@ mutant NO_WITHDRAW_DOORBELL "lost drain"
 mutant WAIT_WITHOUT_SEQUENCE "unfinished work"
 mutant DOORBELL_ANSWER_IGNORED "unfinished work"
 mutant LAST_DOORBELL_WINS "unfinished work" -DLATE_DOORBELL
+mutant LINGER_ENDS_SILENTLY "unfinished work" -DLINGERING
 mutant NO_WATCHDOG "unfinished work" -DINVERTED
 
 tap_done

@@ -47,6 +47,32 @@ inline grant(g)
 	}
 }
 
+inline end_linger(e, other)
+{
+	if
+	:: KEPT_OUT(other) && (flags[e].written & LINGER) ->
+		flags[e].written = flags[e].written & ~LINGER;
+#ifndef MUTANT_LINGER_ENDS_SILENTLY
+		changed[e] = true
+#endif
+	:: else
+	fi
+}
+
+/* With LINGERING, each queue always asks to linger. */
+inline follow_linger(ringing)
+{
+	d_step {
+		end_linger(URGENT, BACKGROUND);
+		end_linger(BACKGROUND, URGENT);
+		if
+		:: state[ringing] == GRANTED && !KEPT_OUT(1 - ringing) ->
+			flags[ringing].written = flags[ringing].written | LINGER
+		:: else
+		fi
+	}
+}
+
 inline schedule()
 {
 	if
@@ -103,6 +129,9 @@ inline doorbell(q, s, c)
 	:: true
 	fi;
 	schedule();
+#ifdef LINGERING
+	follow_linger(q);
+#endif
 
 	atomic {
 		/* From or to idle, the caller has the answer. */

@@ -11,7 +11,8 @@
 /* The locals of the inlines; zero when unused, so that states merge. */
 #define THREAD_LOCALS bool mine = true, was_busy, progressed, ring
 
-#define MUST_RING(q) (completed[q] == submitted[q] || \
+#define LINGERS(q) (flags[q].visible & LINGER)
+#define MUST_RING(q) ((completed[q] == submitted[q] && !LINGERS(q)) || \
 		      (flags[q].visible & STALL) || \
 		      (!inflight[q].written && !(flags[q].visible & RUN)))
 
@@ -86,7 +87,8 @@ proctype submitter(bit q)
 	:: d_step {
 		!queue_locked[q] && submitted[q] < JOBS(q) ->
 		queue_locked[q] = true;
-		ring = submitted[q] == completed[q];
+		ring = submitted[q] == completed[q] && !put_off[q];
+		put_off[q] = false;
 		submitted[q]++
 	   }
 	   ring_if_due(q);
@@ -123,7 +125,8 @@ proctype completer(bit q)
 		late_submitted = (ring_due[q] -> submitted[q] : 0);
 		late_completed = (ring_due[q] -> completed[q] : 0)
 #else
-		ring = MUST_RING(q)
+		ring = MUST_RING(q);
+		put_off[q] = !ring && completed[q] == submitted[q]
 #endif
 	   }
 	   ring_if_due(q);
@@ -156,7 +159,14 @@ proctype helper(bit q)
 	   news[q] = false;
 #endif
 	   atomic { news[q] -> news[q] = false }
-	   d_step { lock(queue_locked[q]) }
+	   d_step {
+		lock(queue_locked[q]);
+		ring = put_off[q] && !LINGERS(q);
+		put_off[q] = put_off[q] && !ring
+	   }
+#ifdef LINGERING
+	   ring_if_due(q);
+#endif
 	   try_launch(q);
 	   queue_unlock(q)
 	od
