@@ -105,6 +105,7 @@ struct setup {
 	const char *device_key, *where;
 	const char *runtime; /* its adapter, or NULL for the OpenCL workload */
 	char *device_name;
+	FILE *spans; /* for tools/bench/profile, or NULL */
 	bool realtime;
 	struct column columns[MAX_COLUMNS];
 	int nr_columns;
@@ -245,6 +246,8 @@ double trace_task_ns(const struct trace *t);
 double trace_tasks_within(const struct trace *t, int64_t from, int64_t to);
 
 /* report.c */
+void report_spans(const struct bench_case *c, const struct column *col,
+		  const struct trace *t);
 void report_case(const struct bench_case *c, const struct result *results,
 		 bool table);
 void report_end(bool table, FILE *json);

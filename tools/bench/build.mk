@@ -20,7 +20,7 @@ $(O)/bench/libworker.so: $(call objects,tools/bench/worker)
 # Tables leave out the fields that do not apply.
 $(O)/obj/tools/bench/%.o: WARNINGS += -Wno-missing-field-initializers
 
-.PHONY: bench-programs bench bench-real demo
+.PHONY: bench-programs bench bench-profile bench-real demo
 bench-programs: $(BENCH_PROGS) $(O)/bench/libworker.so
 
 in_counted_guest = O=$(O) tools/vm/run --counted --timeout 3600 -- \
@@ -39,6 +39,12 @@ bench: setup-bench
 	@$(bench_in_guest) --json=$(O)/bench/results.json $(bench_columns) \
 		$(CASES)
 	@tools/plot/results $(O)/bench/results.json $(O)/bench
+
+bench-profile: setup-bench-profile
+	@$(MAKE) -s all bench-programs
+	@$(in_counted_guest) tools/bench/profile record $(O) \
+		$(or $(CASES),stream-20 wake cpu) >/dev/null
+	@tools/bench/profile report $(O)
 
 bench-real: setup-bench-real
 	@$(MAKE) -s all bench-programs

@@ -20,6 +20,7 @@ static const char usage[] =
 	"  --thresholds N,...  one such column for each {threshold} (16)\n"
 	"  --runtime NAME      run the workload through this adapter\n"
 	"  --device KEY        the device whose policy cases set (cpu)\n"
+	"  --spans FILE        when each task ran, for a profiler\n"
 	"  --where TEXT        how the report names this machine\n"
 	"PREFIX may hold {priority} {share} {cap} {laxity_us} {policy}\n"
 	"and {threshold}.\n";
@@ -62,6 +63,15 @@ static void add_others(struct column other, const char *list)
 	} while (*end);
 }
 
+static FILE *create(const char *path)
+{
+	FILE *file = fopen(path, "we");
+
+	if (!file)
+		err(1, "%s", path);
+	return file;
+}
+
 static void parse_options(int argc, char **argv)
 {
 	static const struct option options[] = {
@@ -74,6 +84,7 @@ static void parse_options(int argc, char **argv)
 		{ "thresholds", required_argument, NULL, 'n' },
 		{ "runtime", required_argument, NULL, 'r' },
 		{ "device", required_argument, NULL, 'd' },
+		{ "spans", required_argument, NULL, 's' },
 		{ "where", required_argument, NULL, 'w' },
 		{ "help", no_argument, NULL, 'h' },
 		{},
@@ -93,9 +104,7 @@ static void parse_options(int argc, char **argv)
 			break;
 		case 'j':
 			table = optarg;
-			json = optarg ? fopen(optarg, "we") : stdout;
-			if (!json)
-				err(1, "%s", optarg);
+			json = optarg ? create(optarg) : stdout;
 			break;
 		case 't':
 			listened.companion = optarg;
@@ -114,6 +123,9 @@ static void parse_options(int argc, char **argv)
 			break;
 		case 'd':
 			setup.device_key = optarg;
+			break;
+		case 's':
+			setup.spans = create(optarg);
 			break;
 		case 'w':
 			setup.where = optarg;
@@ -227,5 +239,7 @@ int main(int argc, char **argv)
 	run_exit();
 	if (json && fclose(json))
 		err(1, "cannot write the JSON");
+	if (setup.spans && fclose(setup.spans))
+		err(1, "cannot write the spans");
 	return !ok;
 }

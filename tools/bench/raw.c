@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* What the cases that drive the module through its ioctls share. */
 #include <err.h>
+#include <glob.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -10,6 +11,9 @@
 #include "bench.h"
 #include "selftests/lib/client.h"
 
+/* Long enough for what has been freed by RCU to be gone. */
+#define RCU_DELAY_NS (200 * RAW_MS)
+
 long long must(long long result, const char *what)
 {
 	if (result < 0)
@@ -17,15 +21,38 @@ long long must(long long result, const char *what)
 	return result;
 }
 
+/* SLUB counts what each CPU holds in reserve as in use, until it shrinks. */
+static void shrink_slabs(void)
+{
+	glob_t found = {};
+
+	glob("/sys/kernel/slab/*/shrink", 0, NULL, &found);
+	for (size_t i = 0; i < found.gl_pathc; i++)
+		raw_file_write(found.gl_pathv[i], "1");
+	globfree(&found);
+}
+
+/* Of objects in use. Whole slabs would be too coarse for a few of them. */
 long long slab_bytes(void)
 {
-	char text[8192], *line;
+	long long bytes = 0;
+	char line[512];
+	int64_t n[3];
+	FILE *file;
 
-	must(raw_file_read("/proc/meminfo", text, sizeof(text)), "meminfo");
-	line = strstr(text, "SUnreclaim:");
-	if (!line)
-		errx(1, "/proc/meminfo lacks SUnreclaim");
-	return strtoll(strchr(line, ':') + 1, NULL, 10) * 1024;
+	shrink_slabs();
+	raw_sleep(RCU_DELAY_NS);
+	shrink_slabs();
+	file = fopen("/proc/slabinfo", "re");
+	if (!file)
+		err(1, "/proc/slabinfo");
+	/* After the name: objects in use, all objects, and their size. */
+	while (fgets(line, sizeof(line), file)) {
+		if (scan_line(strchrnul(line, ' '), "", n, 3))
+			bytes += n[0] * n[2];
+	}
+	fclose(file);
+	return bytes;
 }
 
 /* In a child, which may exit on any error and change its own CPU priority. */

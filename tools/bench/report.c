@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* The table, the same figures as JSON, and the demo's bars. */
+#include <inttypes.h>
 #include <json-c/json.h>
 #include <math.h>
 #include <stdlib.h>
@@ -189,6 +190,18 @@ static void add_case(const struct bench_case *c, const struct result *results)
 			add_figure(add_object(figures, c->figures[i].name),
 				   &c->figures[i], results, col, i);
 	}
+}
+
+/* Each task, or of a metered case the whole run. */
+void report_spans(const struct bench_case *c, const struct column *col,
+		  const struct trace *t)
+{
+	const struct task whole = { .start = t->from, .end = t->to };
+	const struct task *tasks = c->metered ? &whole : t->tasks;
+
+	for (size_t i = 0; setup.spans && i < (c->metered ? 1 : t->count); i++)
+		fprintf(setup.spans, "%s %s %" PRId64 " %" PRId64 "\n", c->name,
+			col->name, tasks[i].start, tasks[i].end);
 }
 
 void report_case(const struct bench_case *c, const struct result *results,

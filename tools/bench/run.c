@@ -253,8 +253,10 @@ bool run_case(const struct bench_case *c, const struct column *col,
 	if (c->measure)
 		return c->measure(c, col, values);
 	ok = run_column(c, col, traces);
-	if (ok)
+	if (ok) {
 		c->derive(c, traces, values);
+		report_spans(c, col, traces);
+	}
 	for (int i = 0; i < MAX_TENANTS; i++)
 		free(traces[i].tasks);
 	return ok;

@@ -36,7 +36,8 @@ const struct figure scale_processes_figures[] = {
 	{ "start, and run once", "us", true, .max = 1.5 },
 	{ "exit", "us", true, .max = 1.5 },
 	{ "slab", "kB", true, .max = 1.5 },
-	{ "a doorbell of a gang", "ns", true, .max = 1.5 },
+	{ "doorbell, per gang", "ns", true, .max = 1.5 },
+	{ "exit, per gang", "ns", true, .max = 1.5 },
 	{},
 };
 
@@ -116,7 +117,6 @@ static void measure_queues(const struct column *col, double *values)
 /* The parent closes each gate in turn, and counts the bytes on @done. */
 enum gate {
 	START,
-	GANG_UP,
 	EXIT,
 	NR_GATES
 };
@@ -131,7 +131,7 @@ static void pass(enum gate gate)
 		err(1, "pipe");
 }
 
-static void be_process(void)
+static void be_process(bool gang)
 {
 	__u64 seq = 0;
 
@@ -146,8 +146,8 @@ static void be_process(void)
 	/* Others start meanwhile, and have to wait. */
 	sched_yield();
 	must(raw_complete(queues), "doorbell");
-	pass(GANG_UP);
-	must(raw_join(&client, getpid()), "join");
+	if (gang)
+		must(raw_join(&client, getpid()), "join");
 	submit(1);
 	pass(EXIT);
 	_exit(0);
@@ -163,38 +163,54 @@ static void await_all(int count)
 	}
 }
 
+/* They are at the first gate when this returns. */
+static void fork_all(int count, bool gangs)
+{
+	if (pipe(done) || pipe(gates[START]) || pipe(gates[EXIT]))
+		err(1, "pipe");
+	for (int i = 0; i < count; i++) {
+		if (!must(fork(), "fork"))
+			be_process(gangs);
+	}
+	close(done[1]);
+	await_all(count);
+}
+
+/* These two return microseconds for each process. */
+static double start_all(int count)
+{
+	lap(1);
+	close(gates[START][1]);
+	await_all(count);
+	return lap(count);
+}
+
+static double end_all(int count)
+{
+	lap(1);
+	close(gates[EXIT][1]);
+	while (wait(NULL) > 0)
+		;
+	return lap(count);
+}
+
 static void measure_processes(const struct column *col, double *values)
 {
 	int count = col->kind == ALONE ? PROCESSES / 10 : PROCESSES;
 	long long slab;
 
 	quiet_device(KEY, "fair");
-	if (pipe(done) || pipe(gates[START]) || pipe(gates[GANG_UP]) ||
-	    pipe(gates[EXIT]))
-		err(1, "pipe");
-	for (int i = 0; i < count; i++) {
-		if (!must(fork(), "fork"))
-			be_process();
-	}
-	close(done[1]);
-	await_all(count);
-
+	fork_all(count, false);
 	slab = slab_bytes();
-	lap(1);
-	close(gates[START][1]);
-	await_all(count);
-	values[0] = lap(count);
+	values[0] = start_all(count);
 	values[2] = (double)(slab_bytes() - slab) / count / 1024;
+	values[1] = end_all(count);
 
-	close(gates[GANG_UP][1]);
-	await_all(count);
+	/* Each decision about a gang looks at all the others. */
+	fork_all(count, true);
+	start_all(count);
 	values[3] = gang_doorbell(1, count);
-
-	lap(1);
-	close(gates[EXIT][1]);
-	while (wait(NULL) > 0)
-		;
-	values[1] = lap(count);
+	values[4] = (end_all(count) - values[1]) * NSEC_PER_USEC / count;
 	must(raw_unpin(KEY), "remove the device");
 }
 

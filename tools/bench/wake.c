@@ -19,7 +19,7 @@
 #include "selftests/lib/client.h"
 
 #define KEY "bench:wake"
-#define SAMPLES 201
+#define SAMPLES 5001
 /* Enough for the waiter to be asleep again. */
 #define PAUSE_NS (200 * NSEC_PER_USEC)
 
@@ -74,12 +74,13 @@ static bool sample(struct shared *shared, struct raw_queue *urgent,
 	return true;
 }
 
-static double median_us(struct raw_queue *urgent)
+static double median_us(const struct bench_case *c, const struct column *col,
+			struct raw_queue *urgent)
 {
 	struct shared *shared = mmap(NULL, sizeof(*shared),
 				     PROT_READ | PROT_WRITE,
 				     MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-	struct task tasks[SAMPLES];
+	static struct task tasks[SAMPLES];
 	struct trace trace = { tasks, SAMPLES };
 	pid_t waiter = shared == MAP_FAILED ? -1 : fork();
 	bool ok;
@@ -95,7 +96,10 @@ static double median_us(struct raw_queue *urgent)
 	kill(waiter, SIGKILL);
 	waitpid(waiter, NULL, 0);
 	munmap(shared, sizeof(*shared));
-	return ok ? trace_latency(&trace, 50) / NSEC_PER_USEC : NAN;
+	if (!ok)
+		return NAN;
+	report_spans(c, col, &trace);
+	return trace_latency(&trace, 50) / NSEC_PER_USEC;
 }
 
 bool wake_measure(const struct bench_case *c, const struct column *col,
@@ -104,7 +108,7 @@ bool wake_measure(const struct bench_case *c, const struct column *col,
 	struct raw_client client;
 	struct raw_queue urgent;
 
-	values[0] = col->kind == ALONE ? median_us(NULL) : NAN;
+	values[0] = col->kind == ALONE ? median_us(c, col, NULL) : NAN;
 	if (col->kind != XSCHED)
 		return true;
 
@@ -112,7 +116,7 @@ bool wake_measure(const struct bench_case *c, const struct column *col,
 		/* With grace, it would be a timer that hands over. */
 		if (!raw_create(&client, &urgent, KEY, 1) &&
 		    !raw_attr_set(KEY, "grace_us", 0))
-			values[0] = median_us(&urgent);
+			values[0] = median_us(c, col, &urgent);
 		raw_close(&client);
 		raw_unpin(KEY);
 	}
