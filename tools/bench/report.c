@@ -10,6 +10,9 @@
 #include "bench.h"
 
 #define BAR_WIDTH 40
+/* Beyond the median. The constant leaves room for the profiler's interrupt. */
+#define OUTLIER_RATIO 1.05
+#define OUTLIER_NS (20 * NSEC_PER_USEC)
 
 static struct json_object *json_cases;
 static int met, missed, skipped, failed;
@@ -192,16 +195,30 @@ static void add_case(const struct bench_case *c, const struct result *results)
 	}
 }
 
-/* Each task, or of a metered case the whole run. */
+static void print_span(const struct bench_case *c, const struct column *col,
+		       int64_t from, int64_t to)
+{
+	fprintf(setup.spans, "%s %s %" PRId64 " %" PRId64 "\n", c->name,
+		col->name, from, to);
+}
+
+/* The whole run of a metered case, or else each task that is no outlier. */
 void report_spans(const struct bench_case *c, const struct column *col,
 		  const struct trace *t)
 {
-	const struct task whole = { .start = t->from, .end = t->to };
-	const struct task *tasks = c->metered ? &whole : t->tasks;
+	double longest;
 
-	for (size_t i = 0; setup.spans && i < (c->metered ? 1 : t->count); i++)
-		fprintf(setup.spans, "%s %s %" PRId64 " %" PRId64 "\n", c->name,
-			col->name, tasks[i].start, tasks[i].end);
+	if (!setup.spans)
+		return;
+	if (c->metered) {
+		print_span(c, col, t->from, t->to);
+		return;
+	}
+	longest = trace_latency(t, 50) * OUTLIER_RATIO + OUTLIER_NS;
+	for (size_t i = 0; i < t->count; i++) {
+		if (t->tasks[i].end - t->tasks[i].start <= longest)
+			print_span(c, col, t->tasks[i].start, t->tasks[i].end);
+	}
 }
 
 void report_case(const struct bench_case *c, const struct result *results,

@@ -60,7 +60,8 @@ static bool sample(struct shared *shared, struct raw_queue *urgent,
 {
 	if (urgent && raw_submit(urgent) < 0)
 		return false;
-	raw_sleep(PAUSE_NS);
+	/* Uneven, so as not to keep in step with a tick or a profiler. */
+	raw_sleep(PAUSE_NS + random() % (PAUSE_NS / 2));
 	shared->woken = 0;
 
 	task->start = now_ns();
