@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* The ranks of an NCCL job are a gang, and count their collectives alike. */
 #include <dlfcn.h>
-#include <pthread.h>
 #include <sys/mman.h>
 
 #include "rig.h"
@@ -156,7 +155,7 @@ TEST(one_process_with_two_devices)
 {
 	struct vaccel_record *records;
 	uint64_t mark, resumed;
-	pthread_t thread;
+	struct suspension suspension;
 
 	share();
 	for (int i = 0; i < 2; i++) {
@@ -170,11 +169,10 @@ TEST(one_process_with_two_devices)
 	for (int i = 0; i < 2; i++)
 		OK(cuStreamSynchronize(streams[i]));
 
-	suspend(true);
 	mark = vaccel_record_mark();
-	OK(pthread_create(&thread, NULL, resume_later, &resumed));
+	suspension_begin(&suspension);
 	OK(all_reduce_on_both());
-	OK(pthread_join(thread, NULL));
+	resumed = suspension_end(&suspension);
 	for (int i = 0; i < 2; i++)
 		OK(cuStreamSynchronize(streams[i]));
 	records = recorded(_metadata, mark, 2);

@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-#include <pthread.h>
 #include <stdlib.h>
 
 #include "lib/engine.h"
@@ -71,29 +70,56 @@ void await_polls(void)
 	MUST(!raw_eventually(standin_event_queries() > before + 3));
 }
 
-void *resume_later(void *when)
+static bool is_waiting(void)
 {
+	struct xsched_info infos[QUEUES_MAX];
+	int count = raw_queues_of(&observer, getpid(), infos, QUEUES_MAX);
+
+	for (int i = 0; i < count && i < QUEUES_MAX; i++)
+		if (infos[i].state == XSCHED_STATE_WAITING)
+			return true;
+	return false;
+}
+
+static void *resume_later(void *data)
+{
+	struct suspension *s = data;
+
+	MUST(!raw_eventually(s->called || is_waiting()));
 	raw_sleep(ESCAPE_NS);
-	*(uint64_t *)when = vaccel_now();
+	s->resumed = vaccel_now();
 	suspend(false);
 	return NULL;
+}
+
+void suspension_begin(struct suspension *s)
+{
+	s->called = false;
+	suspend(true);
+	MUST(pthread_create(&s->thread, NULL, resume_later, s));
+}
+
+uint64_t suspension_end(struct suspension *s)
+{
+	s->called = true;
+	MUST(pthread_join(s->thread, NULL));
+	return s->resumed;
 }
 
 bool is_scheduled(int (*command)(void *stream), void *stream)
 {
 	struct vaccel_record *records;
 	uint64_t mark, resumed;
-	pthread_t thread;
+	struct suspension suspension;
 	bool waited;
 
 	MUST(command(stream));
 	MUST(cuCtxSynchronize());
-	suspend(true);
 	mark = vaccel_record_mark();
-	MUST(pthread_create(&thread, NULL, resume_later, &resumed));
+	suspension_begin(&suspension);
 	MUST(command(stream));
 	MUST(cuCtxSynchronize());
-	MUST(pthread_join(thread, NULL));
+	resumed = suspension_end(&suspension);
 	MUST_EQ(vaccel_record_read(mark, &records), 1);
 	waited = records->start >= resumed;
 	free(records);

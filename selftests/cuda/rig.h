@@ -3,6 +3,8 @@
 #ifndef SELFTESTS_CUDA_RIG_H
 #define SELFTESTS_CUDA_RIG_H
 
+#include <pthread.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 
 #include "selftests/lib/client.h"
@@ -26,9 +28,21 @@ int launch(void *stream, uint32_t value, uint32_t ns);
 int nr_queues(void);
 /* Of all the queues that the process has now. */
 void suspend(bool suspended);
-/* For a thread: soon resumes them, and stores the time in a uint64_t. */
-void *resume_later(void *when);
 void await_polls(void);
+
+/*
+ * A suspension around a call, which may block. It ends a moment after a queue
+ * has begun to wait, or after suspension_end() if none does.
+ */
+struct suspension {
+	pthread_t thread;
+	atomic_bool called;
+	uint64_t resumed;
+};
+
+void suspension_begin(struct suspension *s);
+/* Returns a time until which the queues were suspended. */
+uint64_t suspension_end(struct suspension *s);
 
 /*
  * Runs @command once to open its stream, and again while that is suspended.
