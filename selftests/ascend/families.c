@@ -148,7 +148,7 @@ static const struct {
 } calls[] = { CALLS(CALL_ENTRY) };
 
 /* In one process, since a case for each would take the guest far longer. */
-TEST_F_TIMEOUT(npu, coverage_every_call_is_held, 120)
+TEST_F(npu, coverage_every_call_is_held)
 {
 	const uint32_t zero = 0;
 

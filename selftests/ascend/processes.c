@@ -188,7 +188,7 @@ static void outlast_holder(struct __test_metadata *_metadata, int signal,
 	pid_t pid;
 
 	rival_on(_metadata, "ascend:0");
-	pid = spawn(_metadata, 0, 300 * MS, "XSCHED_AUTO_XQUEUE_PRIORITY", "1");
+	pid = spawn(_metadata, 0, HOUR, "XSCHED_AUTO_XQUEUE_PRIORITY", "1");
 	ASSERT_TRUE(raw_eventually(count_in_state(pid, XSCHED_STATE_GRANTED)));
 	use_device(_metadata, 0);
 	begin_held(_metadata, &attempt);
@@ -224,8 +224,9 @@ TEST(shares_follow_the_request)
 	small = spawn(_metadata, 1, 20 * MS, share, "25");
 	ASSERT_TRUE(raw_eventually(busy_ns(large, 1) && busy_ns(small, 1)));
 	record_mark = vaccel_record_mark();
-	ASSERT_TRUE(raw_eventually(busy_ns(small, 1) >= 200 * MS));
-	EXPECT_GT(busy_ns(large, 1), busy_ns(small, 1));
+	/* A pause of the machine is charged to one, and evens out with time. */
+	EXPECT_TRUE(raw_eventually(busy_ns(small, 1) >= 200 * MS &&
+				   busy_ns(large, 1) > busy_ns(small, 1)));
 	end(_metadata, large);
 	end(_metadata, small);
 	OK(raw_unpin("ascend:1"));

@@ -140,16 +140,29 @@ TEST_F(npu, earlier_event_does_not_end_later_work)
 	EXPECT_EQ(1, count_in_state(getpid(), XSCHED_STATE_GRANTED));
 }
 
+/* Whether the rival came in the first half of a kernel of @ms. */
+static bool arrives_during(struct __test_metadata *_metadata, int ms)
+{
+	uint64_t began = raw_now();
+
+	OK(launch(stream, ms * MS));
+	raw_sleep(MS);
+	rival_arrives(_metadata);
+	return raw_now() - began < ms * RAW_MS / 2;
+}
+
 TEST_F(npu, level_3_interrupts_launched_work)
 {
 	uint64_t left;
+	int ms = 400;
 
 	ask_for_level(_metadata, "3");
-	OK(launch(stream, 400 * MS));
-	raw_sleep(MS);
-	rival_arrives(_metadata);
+	for (; !arrives_during(_metadata, ms); ms *= 2) {
+		rival_leaves(_metadata);
+		OK(aclrtSynchronizeStream(stream));
+	}
 	EXPECT_EQ(ACL_ERROR_RT_STREAM_SYNC_TIMEOUT,
-		  aclrtSynchronizeStreamWithTimeout(stream, 450));
+		  aclrtSynchronizeStreamWithTimeout(stream, ms + 50));
 	left = rival_leaves(_metadata);
 	OK(aclrtSynchronizeStream(stream));
 	EXPECT_GT(recorded(_metadata, record_mark, 1)->end, left);
@@ -180,7 +193,8 @@ TEST_F(npu, dependencies_suspended_stream_inherits_urgency)
 		   2));
 
 	rival_arrives(_metadata);
-	raw_sleep(20 * MS);
+	/* It drains until the driver has stopped it. */
+	ASSERT_TRUE(raw_await_state(&client, background, XSCHED_STATE_WAITING));
 	OK(sem_post(gate));
 	ASSERT_EQ(ACL_ERROR_RT_EVENT_SYNC_TIMEOUT,
 		  aclrtSynchronizeEventWithTimeout(event, 20));
@@ -282,6 +296,15 @@ static int take_all_events(void)
 	return count;
 }
 
+/* The shim's thread may still be releasing some when the queue goes idle. */
+static int take_events_as_they_return(void)
+{
+	int count = 0;
+
+	raw_eventually((count += take_all_events()) >= EVENTS_OF_A_310P);
+	return count;
+}
+
 TEST_F(npu, events_are_reused_and_given_back)
 {
 	OK(setenv("XSCHED_AUTO_XQUEUE_BATCH_SIZE", "1", 1));
@@ -289,7 +312,7 @@ TEST_F(npu, events_are_reused_and_given_back)
 		OK(launch(stream, US));
 	OK(aclrtSynchronizeStream(stream));
 	ASSERT_TRUE(raw_eventually(all_idle()));
-	EXPECT_EQ(EVENTS_OF_A_310P, take_all_events());
+	EXPECT_EQ(EVENTS_OF_A_310P, take_events_as_they_return());
 }
 
 TEST_F(npu, events_of_a_long_backlog_are_few)
@@ -330,7 +353,7 @@ TEST_F(npu, lifetime_destroyed_streams_lose_their_queues)
 	OK(launch(other, HOUR));
 	OK(aclrtDestroyStreamForce(other));
 	EXPECT_TRUE(raw_eventually(!queues_of(getpid(), NULL)));
-	EXPECT_EQ(EVENTS_OF_A_310P, take_all_events());
+	EXPECT_EQ(EVENTS_OF_A_310P, take_events_as_they_return());
 }
 
 TEST_F(npu, lifetime_context_and_device_reset)

@@ -3,8 +3,6 @@
 #include "job.h"
 #include "selftests/vaccel/test.h"
 
-#define TIMEOUT_S 150
-
 FIXTURE(pair)
 {
 	struct program urgent, busy;
@@ -45,7 +43,7 @@ static bool start(struct program *p, const char *framework, int priority,
 }
 
 /* A client fails on a wrong result. */
-TEST_F_TIMEOUT(pair, resnet_survives_preemption, TIMEOUT_S)
+TEST_F(pair, resnet_survives_preemption)
 {
 	for (int level = 1; level <= 3; level += 2) {
 		long long preemptions = devices_count("preemptions");

@@ -4,7 +4,6 @@
 #include "selftests/vaccel/test.h"
 
 #define ROUNDS 4
-#define TIMEOUT_S 150
 #define NEVER_MS "600000"
 #define USER 1000
 
@@ -30,8 +29,6 @@ FIXTURE_TEARDOWN(gang)
 	program_kill(&self->urgent);
 	free(self->history.records);
 }
-
-#define GANG_TEST(name) TEST_F_TIMEOUT(gang, name, TIMEOUT_S)
 
 static bool start_both(struct job *jobs, struct job first, struct job second)
 {
@@ -62,13 +59,13 @@ static bool start_crossed(FIXTURE_DATA(gang) * self, const char *gang)
 	return ok && cross_priorities(&self->observer, self->jobs);
 }
 
-GANG_TEST(root_info_keeps_crossed_jobs_from_stalling)
+TEST_F(gang, root_info_keeps_crossed_jobs_from_stalling)
 {
 	ASSERT_TRUE(start_crossed(self, NULL));
 	EXPECT_TRUE(judge_contest(self->jobs, "collectives", ROUNDS));
 }
 
-GANG_TEST(without_gangs_crossed_jobs_stall)
+TEST_F(gang, without_gangs_crossed_jobs_stall)
 {
 	long long stalls;
 
@@ -79,14 +76,14 @@ GANG_TEST(without_gangs_crossed_jobs_stall)
 	EXPECT_TRUE(raw_eventually(devices_count("stalls") > stalls));
 }
 
-GANG_TEST(different_names_make_two_gangs)
+TEST_F(gang, different_names_make_two_gangs)
 {
 	ASSERT_TRUE(start_both(self->jobs, (struct job){ .gang = "one" },
 			       (struct job){ .gang = "two" }));
 	EXPECT_TRUE(judge_contest(self->jobs, "collectives", ROUNDS));
 }
 
-GANG_TEST(one_name_makes_a_gang_for_each_user)
+TEST_F(gang, one_name_makes_a_gang_for_each_user)
 {
 	ASSERT_TRUE(start_both(self->jobs,
 			       (struct job){ .gang = "job", .uid = USER },
@@ -94,7 +91,7 @@ GANG_TEST(one_name_makes_a_gang_for_each_user)
 	EXPECT_TRUE(judge_contest(self->jobs, "collectives", ROUNDS));
 }
 
-GANG_TEST(equal_tables_make_a_gang_for_each_job)
+TEST_F(gang, equal_tables_make_a_gang_for_each_job)
 {
 	ASSERT_TRUE(start_both(self->jobs,
 			       (struct job){ .table = true, .id = "101" },
@@ -102,7 +99,7 @@ GANG_TEST(equal_tables_make_a_gang_for_each_job)
 	EXPECT_TRUE(judge_contest(self->jobs, "collectives", ROUNDS));
 }
 
-GANG_TEST(transfers_and_sub_communicators)
+TEST_F(gang, transfers_and_sub_communicators)
 {
 	ASSERT_TRUE(start_both(self->jobs, (struct job){}, (struct job){}));
 	EXPECT_TRUE(judge_contest(self->jobs, "pipeline", ROUNDS));
@@ -157,7 +154,7 @@ static void interrupt(struct __test_metadata *_metadata,
 	}
 }
 
-GANG_TEST(urgent_work_on_one_device_stops_all_ranks)
+TEST_F(gang, urgent_work_on_one_device_stops_all_ranks)
 {
 	long activity;
 
@@ -179,7 +176,7 @@ static void interrupt_halves(struct __test_metadata *_metadata,
 	EXPECT_EQ(0, activity[0]);
 }
 
-GANG_TEST(one_name_stops_two_communicators_together)
+TEST_F(gang, one_name_stops_two_communicators_together)
 {
 	long activity[2];
 
@@ -187,7 +184,7 @@ GANG_TEST(one_name_stops_two_communicators_together)
 	EXPECT_EQ(0, activity[1]);
 }
 
-GANG_TEST(a_gang_on_other_devices_goes_on)
+TEST_F(gang, a_gang_on_other_devices_goes_on)
 {
 	long activity[2];
 
@@ -210,7 +207,7 @@ static bool is_waiting(struct raw_client *observer, pid_t pid)
  * Three ranks wait on their devices for the last, which never comes. They are
  * stopped and the watchdog is off, so only its death can free the other job.
  */
-GANG_TEST(killing_a_rank_frees_the_other_job)
+TEST_F(gang, killing_a_rank_frees_the_other_job)
 {
 	struct job *stuck = &self->jobs[0], *other = &self->jobs[1];
 
