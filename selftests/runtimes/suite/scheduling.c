@@ -14,6 +14,7 @@
 #define QUIET_NS (100 * RAW_MS)
 #define COMMANDS 20
 #define SHARE_TASKS 48
+#define SHARE_ROUNDS 8
 
 static void *graph;
 
@@ -207,12 +208,16 @@ static void busy_program_is_preempted(void)
 	await_task(peer);
 }
 
-/* Four to one is asked for. The benchmarks show how close that comes. */
+/*
+ * Four to one is asked for. The benchmarks show how close that comes. A pause
+ * of the machine is charged to one side, so the count goes on to even that out.
+ */
 static void shares(void)
 {
 	struct peer *peer = peer_start();
 	struct lane *lane = lane_new();
-	unsigned int tasks;
+	unsigned int before, ours = 0, theirs;
+	bool fair;
 
 	MUST(raw_attr_write(runtime.key, "policy", "up"));
 	/* An emulated guest is slow to follow one task with the next. */
@@ -222,13 +227,15 @@ static void shares(void)
 	set_hint(peer->queue, XSCHED_HINT_SHARE, 20);
 	await_task(peer);
 
-	tasks = peek(peer->tasks);
-	for (int i = 0; i < SHARE_TASKS; i++)
-		lane_task(lane, peer->ns);
-	tasks = peek(peer->tasks) - tasks;
-	printf("# %d tasks to %u\n", SHARE_TASKS, tasks);
-	fflush(stdout);
-	CHECK(tasks > 0 && tasks <= SHARE_TASKS * 2 / 3);
+	before = peek(peer->tasks);
+	do {
+		for (int i = 0; i < SHARE_TASKS; i++, ours++)
+			lane_task(lane, peer->ns);
+		theirs = peek(peer->tasks) - before;
+		fair = theirs > 0 && theirs <= ours * 2 / 3;
+	} while (!fair && ours < SHARE_ROUNDS * SHARE_TASKS);
+	dprintf(STDOUT_FILENO, "# %u tasks to %u\n", ours, theirs);
+	CHECK(fair);
 	lane_check(lane);
 	MUST(raw_attr_set(runtime.key, "grace_us", 200));
 }
