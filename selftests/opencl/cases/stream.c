@@ -19,7 +19,6 @@ static void use_long_batches(void)
 
 static cl_uint ran, stop_at;
 
-/* Slower than enqueueing, so that the queue does not run dry. */
 static void tick(void *unused)
 {
 	raw_sleep(RAW_MS);
@@ -34,16 +33,35 @@ static void tick_200(void)
 	OK(clFinish(q.cl));
 }
 
+static cl_uint enqueued;
+
+/* However slow enqueueing is, the queue does not run dry. */
+static void tick_until_followed(void *unused)
+{
+	tick(NULL);
+	CHECK(raw_eventually(ran == 200 || peek(&enqueued) > ran));
+}
+
+static long long doorbells_of_200(void)
+{
+	long long before = counter("doorbells");
+
+	ran = 0;
+	enqueued = 0;
+	stop_at = 0;
+	for (int i = 0; i < 200; i++) {
+		call_on(q, tick_until_followed, NULL);
+		__atomic_add_fetch(&enqueued, 1, __ATOMIC_SEQ_CST);
+	}
+	OK(clFinish(q.cl));
+	return counter("doorbells") - before;
+}
+
 CASE(hot_path_few_doorbells, SHIM)
 {
-	long long before;
-
 	use_long_batches();
-	stop_at = 0;
-	tick_200();
-	before = counter("doorbells");
-	tick_200();
-	CHECK_IN(counter("doorbells") - before, 1, 200 / 10);
+	doorbells_of_200();
+	CHECK_IN(doorbells_of_200(), 1, 200 / 10);
 }
 
 #define SPY "XSCHED_OPENCL_LIB=libspy.so"
