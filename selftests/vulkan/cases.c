@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
  * The program's own synchronisation, on a queue that is suspended and resumed.
- * cases.sh sets the layer and the scheduler up, and watches for messages.
+ * layer.sh sets the layer and the scheduler up, and watches for messages.
  */
 #include <pthread.h>
 #include <xsched/libxsched.h>

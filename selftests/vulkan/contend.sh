@@ -53,12 +53,23 @@ share_a_device()
 		yields '["cpu","cpu"]' '[.queues[].key]' "$xsched" list --json
 }
 
+# On a slow machine, its kernels may all have ended by the time that it stops.
+stops_with_a_backlog()
+{
+	for _ in {1..5}; do
+		echo 30 >&"${to[$1]}" && eventually is_stopped "$1" || return
+		! is "$1" granted || return 0
+		kill -CONT "${pid[$1]}" && finishes "$1" 60 || return
+	done
+	return 1
+}
+
 # The one kernel of $2 waits while $1 has a backlog.
 goes_first()
 {
 	"$xsched" set --pid "${pid[$1]}" --priority 1 &&
 		"$xsched" set --pid "${pid[$2]}" --priority 0 &&
-		echo 30 >&"${to[$1]}" && eventually is_stopped "$1" &&
+		stops_with_a_backlog "$1" &&
 		echo 1 >&"${to[$2]}" && eventually is "$2" waiting &&
 		! finishes "$2" 0.5 &&
 		kill -CONT "${pid[$1]}" && finishes "$2" 60 &&
