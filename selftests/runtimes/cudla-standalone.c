@@ -23,7 +23,7 @@ static void launch(void *stream, unsigned int cell, uint32_t value, uint32_t ns)
 	void *const objects[] = { &module };
 	struct cudla_fence end = { &s->end, CUDLA_NVSCISYNC_FENCE };
 	struct cudla_signals signals = { objects, &end, 1 };
-	struct fold_job job = { &cells[cell], value, ns };
+	struct standin_job job = fold_job(&cells[cell], value, ns);
 
 	MUST(submit(s, job, 1, &signals));
 }

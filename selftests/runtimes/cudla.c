@@ -19,7 +19,7 @@ static void *stream_create(void)
 
 static void launch(void *stream, unsigned int cell, uint32_t value, uint32_t ns)
 {
-	struct fold_job job = { &cells[cell], value, ns };
+	struct standin_job job = fold_job(&cells[cell], value, ns);
 
 	MUST(submit(stream, job, 1, NULL));
 }

@@ -27,11 +27,11 @@ static inline struct stream *stream_new(uint32_t mode)
 	return s;
 }
 
-static inline int submit(const struct stream *s, struct fold_job job,
+static inline int submit(const struct stream *s, struct standin_job job,
 			 uint32_t nr_inputs, struct cudla_signals *signals)
 {
 	const void *const inputs[] = { &job };
-	void *const outputs[] = { job.cell };
+	void *const outputs[] = { job.to };
 	const struct cudla_task task = {
 		.module = cells,
 		.outputs = outputs,
@@ -46,7 +46,7 @@ static inline int submit(const struct stream *s, struct fold_job job,
 
 static inline bool bad_launch(void *stream)
 {
-	return submit(stream, (struct fold_job){}, 0, NULL) ==
+	return submit(stream, (struct standin_job){}, 0, NULL) ==
 	       CUDLA_ERROR_INVALID_PARAM;
 }
 

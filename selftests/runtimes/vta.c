@@ -21,7 +21,8 @@ static void open_device(void)
 
 static void launch(void *stream, unsigned int cell, uint32_t value, uint32_t ns)
 {
-	struct vta_command command = { stream, { &cells[cell], value, ns } };
+	struct vta_command command = { stream,
+				       fold_job(&cells[cell], value, ns) };
 
 	VTASynchronize(&command, 1);
 }

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "cuda.h"
-#include "selftests/vaccel/libvaccel.h"
+#include "selftests/standin/job.h"
 
 enum {
 	CONTEXT = VACCEL_FIRST_HANDLE,
@@ -41,15 +41,10 @@ struct event {
 	struct graph *capture;
 };
 
-/* One command: a kernel, a copy, a fill, or with @comm a collective. */
+/* One command: a job, or with @comm a collective on the job's memory. */
 struct node {
 	struct node *next;
-	int (*effect)(void *node);
-	void *to;
-	const void *from;
-	size_t size;
-	uint32_t value;
-	uint32_t ns;
+	struct standin_job job;
 	struct vaccel_comm *comm;
 	enum vaccel_pattern pattern;
 	int peer;

@@ -21,13 +21,13 @@ struct comm {
 };
 
 /* A collective, or with @made a split. */
-static __thread struct job {
+static __thread struct call {
 	struct comm *comm;
 	void **made;
 	void *stream;
 	struct node node;
-} jobs[GROUP_MAX];
-static __thread int nr_jobs, depth;
+} calls[GROUP_MAX];
+static __thread int nr_calls, depth;
 
 static int comm_new(void **made, int size, const struct nccl_id *id, int rank)
 {
@@ -111,27 +111,27 @@ int ncclCommUserRank(void *comm, int *rank)
 	return 0;
 }
 
-static int run(const struct job *job)
+static int run(const struct call *call)
 {
-	struct comm *comm = job->comm;
+	struct comm *comm = call->comm;
 	struct nccl_id id = comm->id;
 
-	if (!job->made)
-		return standin_submit(job->stream, &job->node) ?
+	if (!call->made)
+		return standin_submit(call->stream, &call->node) ?
 			       UNHANDLED_CUDA_ERROR :
 			       0;
 	comm->nr_splits++;
 	id.bytes[sizeof(id.bytes) - 1] = (char)comm->nr_splits;
-	return comm_new(job->made, comm->size, &id, comm->rank);
+	return comm_new(call->made, comm->size, &id, comm->rank);
 }
 
-static int add(const struct job *job)
+static int add(const struct call *call)
 {
 	if (!depth)
-		return run(job);
-	if (nr_jobs == GROUP_MAX)
+		return run(call);
+	if (nr_calls == GROUP_MAX)
 		return INVALID_USAGE;
-	jobs[nr_jobs++] = *job;
+	calls[nr_calls++] = *call;
 	return 0;
 }
 
@@ -149,28 +149,28 @@ int ncclGroupEnd(void)
 		return INVALID_USAGE;
 	if (--depth)
 		return 0;
-	for (int i = 0; i < nr_jobs && !err; i++)
-		err = run(&jobs[i]);
-	nr_jobs = 0;
+	for (int i = 0; i < nr_calls && !err; i++)
+		err = run(&calls[i]);
+	nr_calls = 0;
 	return err;
 }
 
 int ncclCommSplit(void *comm, int color, int key, void **made, void *config)
 {
 	*made = NULL;
-	return add(&(struct job){ .comm = comm, .made = made });
+	return add(&(struct call){ .comm = comm, .made = made });
 }
 
 static int exchange(struct node node, struct comm *comm, void *stream)
 {
 	node.comm = comm->group;
-	return add(&(struct job){ comm, NULL, stream, node });
+	return add(&(struct call){ comm, NULL, stream, node });
 }
 
 int ncclAllReduce(const void *send, void *recv, size_t count, int type, int op,
 		  void *handle, void *stream)
 {
-	struct node node = { .to = recv, .from = send, .size = count };
+	struct node node = { .job = copy_job(recv, send, count, 0) };
 
 	node.pattern = VACCEL_ALLREDUCE;
 	return exchange(node, handle, stream);
@@ -179,7 +179,8 @@ int ncclAllReduce(const void *send, void *recv, size_t count, int type, int op,
 int ncclSend(const void *data, size_t count, int type, int peer, void *handle,
 	     void *stream)
 {
-	struct node node = { .from = data, .size = count, .peer = peer };
+	struct node node = { .job = copy_job(NULL, data, count, 0),
+			     .peer = peer };
 
 	node.pattern = VACCEL_SEND;
 	return exchange(node, handle, stream);
@@ -188,7 +189,8 @@ int ncclSend(const void *data, size_t count, int type, int peer, void *handle,
 int ncclRecv(void *data, size_t count, int type, int peer, void *handle,
 	     void *stream)
 {
-	struct node node = { .to = data, .size = count, .peer = peer };
+	struct node node = { .job = copy_job(data, NULL, count, 0),
+			     .peer = peer };
 
 	node.pattern = VACCEL_RECV;
 	return exchange(node, handle, stream);

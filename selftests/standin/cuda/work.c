@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-/* Launches, copies and fills. The record's tag is a node's value. */
+/* Launches, copies and fills. */
 #include "core.h"
 
 #define COPY_NS 1000
@@ -25,9 +25,9 @@ static int exchange(struct stream *s, const struct node *node)
 		.pattern = node->pattern,
 		.root = node->peer,
 		.type = VACCEL_I32,
-		.send = node->from,
-		.recv = node->to,
-		.count = node->size,
+		.send = node->job.from,
+		.recv = node->job.to,
+		.count = node->job.size,
 		.timeout_ns = COLLECTIVE_TIMEOUT_NS,
 	};
 
@@ -36,20 +36,13 @@ static int exchange(struct stream *s, const struct node *node)
 
 int issue(struct stream *s, const struct node *node)
 {
-	struct vaccel_work work = {
-		.ns = node->ns,
-		.tag = node->value,
-		.effect = node->effect,
-		.arg = node,
-		.size = sizeof(*node),
-	};
 	int err = stream_order(s);
 
 	if (err)
 		return err;
 	if (s->capture)
 		return capture(s->capture, node);
-	err = node->comm ? exchange(s, node) : vaccel_submit(s->queue, &work);
+	err = node->comm ? exchange(s, node) : job_submit(s->queue, &node->job);
 	return err ? CUDA_ERROR_INVALID_VALUE : 0;
 }
 
@@ -60,29 +53,9 @@ int standin_submit(void *stream, const struct node *node)
 	return issue(stream_of(stream), node);
 }
 
-static int fold(void *data)
+static int submit(void *stream, struct standin_job job)
 {
-	const struct node *node = data;
-	uint32_t *cell = node->to;
-
-	*cell = *cell * 31 + node->value;
-	return 0;
-}
-
-static int copy(void *data)
-{
-	const struct node *node = data;
-
-	memmove(node->to, node->from, node->size);
-	return 0;
-}
-
-static int fill(void *data)
-{
-	const struct node *node = data;
-
-	memset(node->to, (int)node->value, node->size);
-	return 0;
+	return standin_submit(stream, &(struct node){ .job = job });
 }
 
 int cuLaunchKernel(void *function, unsigned int gx, unsigned int gy,
@@ -90,16 +63,13 @@ int cuLaunchKernel(void *function, unsigned int gx, unsigned int gy,
 		   unsigned int bz, unsigned int shared, void *stream,
 		   void **params, void **extra)
 {
-	struct node node = { .effect = fold };
-
 	if (function != STANDIN_FOLD)
 		return CUDA_ERROR_INVALID_HANDLE;
 	if (!gx || !gy || !gz || !bx || !by || !bz || !params || extra)
 		return CUDA_ERROR_INVALID_VALUE;
-	node.to = *(void **)params[0];
-	node.value = *(uint32_t *)params[1];
-	node.ns = *(uint32_t *)params[2];
-	return standin_submit(stream, &node);
+	return submit(stream,
+		      fold_job(*(void **)params[0], *(uint32_t *)params[1],
+			       *(uint32_t *)params[2]));
 }
 
 int cuLaunchKernelEx(const struct cu_launch_config *c, void *function,
@@ -114,9 +84,7 @@ int cuLaunchKernelEx(const struct cu_launch_config *c, void *function,
 
 int cuMemcpyAsync(void *to, const void *from, size_t size, void *stream)
 {
-	struct node node = { NULL, copy, to, from, size, .ns = COPY_NS };
-
-	return standin_submit(stream, &node);
+	return submit(stream, copy_job(to, from, size, COPY_NS));
 }
 
 int cuMemcpy(void *to, const void *from, size_t size)
@@ -146,7 +114,5 @@ int cuMemcpyBatchAsync(void **to, void **from, size_t *sizes, size_t count,
 
 int cuMemsetD8Async(void *to, unsigned char value, size_t size, void *stream)
 {
-	struct node node = { NULL, fill, to, NULL, size, value, .ns = COPY_NS };
-
-	return standin_submit(stream, &node);
+	return submit(stream, fill_job(to, value, size, COPY_NS));
 }

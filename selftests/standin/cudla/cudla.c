@@ -47,7 +47,7 @@ static void run(struct vaccel_stream *stream, const struct cudla_task *task)
 		MUST(vaccel_stream_wait(stream,
 					task->waits->fences[i].fence->event));
 	if (task->inputs)
-		MUST(fold_submit(stream, task->inputs[0]));
+		MUST(job_submit(stream, task->inputs[0]));
 	for (uint32_t i = 0; task->signals && i < task->signals->count; i++) {
 		union fence *fence = task->signals->fences[i].fence;
 

@@ -2,12 +2,12 @@
 /*
  * The stand-in libcudla.so.1, with as much of libcuda.so.1 and
  * libnvscisync.so.1 as tells when a task has ended. A CUDA stream is a stream
- * of the virtual accelerator, and a task's input is a struct fold_job.
+ * of the virtual accelerator, and a task's input is a struct standin_job.
  */
 #ifndef STANDIN_CUDLA_H
 #define STANDIN_CUDLA_H
 
-#include "selftests/standin/fold.h"
+#include "selftests/standin/job.h"
 
 enum {
 	CUDLA_CUDA_DLA,

@@ -2,22 +2,13 @@
 #ifndef STANDIN_HIP_INTERNAL_H
 #define STANDIN_HIP_INTERNAL_H
 
-#include "selftests/vaccel/libvaccel.h"
+#include "selftests/standin/job.h"
 #include "standin.h"
 
 enum {
 	KIND_STREAM = VACCEL_FIRST_HANDLE,
 	KIND_EVENT,
 	KIND_GRAPH
-};
-
-/* A fold if it has no @size, else a copy, or with no @from a fill. */
-struct command {
-	void *to;
-	const void *from;
-	size_t size;
-	uint32_t value;
-	uint64_t ns;
 };
 
 /* Every handle starts with this. A reset raises the device's @epoch. */
@@ -29,7 +20,7 @@ struct object {
 /* Is its own executable form too. */
 struct ihipGraph {
 	struct object object;
-	struct command *commands;
+	struct standin_job *jobs;
 	size_t count;
 	bool spoiled;
 };

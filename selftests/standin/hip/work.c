@@ -1,33 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* Kernels, copies, fills and graphs. */
 #include <stdlib.h>
-#include <string.h>
 
 #include "internal.h"
-#include "selftests/runtimes/runtime.h"
 
-static int apply(void *data)
+static hipError_t submit(hipStream_t stream, struct standin_job job)
 {
-	const struct command *c = data;
-
-	if (!c->size)
-		*(uint32_t *)c->to = fold(*(uint32_t *)c->to, c->value);
-	else if (c->from)
-		memmove(c->to, c->from, c->size);
-	else
-		memset(c->to, c->value, c->size);
-	return 0;
-}
-
-static hipError_t submit(hipStream_t stream, struct command c)
-{
-	struct vaccel_work work = {
-		.ns = c.ns,
-		.tag = c.value,
-		.effect = apply,
-		.arg = &c,
-		.size = sizeof(c),
-	};
 	struct ihipGraph *graph;
 
 	stream = stream_of(stream);
@@ -35,32 +13,26 @@ static hipError_t submit(hipStream_t stream, struct command c)
 	if (offends_capture(stream))
 		return done(hipErrorStreamCaptureImplicit);
 	if (!graph)
-		return done(vaccel_submit(stream->queue, &work) ?
-				    hipErrorUnknown :
-				    hipSuccess);
+		return done(job_submit(stream->queue, &job) ? hipErrorUnknown :
+							      hipSuccess);
 
-	graph->commands =
-		reallocarray(graph->commands, graph->count + 1, sizeof(c));
-	if (!graph->commands)
+	graph->jobs = reallocarray(graph->jobs, graph->count + 1, sizeof(job));
+	if (!graph->jobs)
 		abort();
-	graph->commands[graph->count++] = c;
+	graph->jobs[graph->count++] = job;
 	return done(hipSuccess);
 }
 
 hipError_t hipLaunchKernel(const void *f, dim3 grid, dim3 block, void **args,
 			   size_t shared, hipStream_t stream)
 {
-	struct command c = {
-		.to = *(void **)args[0],
-		.value = *(uint32_t *)args[1],
-		.ns = grid.x - 1,
-	};
+	uint32_t *cell = *(void **)args[0], value = *(uint32_t *)args[1];
 
 	if (!grid.x || grid.y != 1 || grid.z != 1 || !block.x)
 		return done(hipErrorInvalidConfiguration);
-	if (vaccel_kind(c.to, sizeof(c.value)) != VACCEL_DEVICE)
+	if (vaccel_kind(cell, sizeof(*cell)) != VACCEL_DEVICE)
 		return done(hipErrorInvalidValue);
-	return submit(stream, c);
+	return submit(stream, fold_job(cell, value, grid.x - 1));
 }
 
 hipError_t hipLaunchKernel_spt(const void *f, dim3 grid, dim3 block,
@@ -94,9 +66,9 @@ hipError_t hipExtModuleLaunchKernel(hipFunction_t f, uint32_t x, uint32_t y,
 hipError_t hipMemcpyAsync(void *to, const void *from, size_t size,
 			  hipMemcpyKind kind, hipStream_t stream)
 {
-	struct command c = { .to = to, .from = from, .size = size };
-
-	return size ? submit(stream, c) : done(hipSuccess);
+	if (!size)
+		return done(hipSuccess);
+	return submit(stream, copy_job(to, from, size, 0));
 }
 
 hipError_t hipMemcpy(void *to, const void *from, size_t size,
@@ -110,12 +82,11 @@ hipError_t hipMemcpy(void *to, const void *from, size_t size,
 hipError_t hipMemset3DAsync(hipPitchedPtr to, int value, hipExtent size,
 			    hipStream_t stream)
 {
-	struct command c = { .to = to.ptr, .value = value };
+	size_t bytes = size.width * size.height * size.depth;
 
-	c.size = size.width * size.height * size.depth;
-	if (!c.size || to.pitch != size.width || to.ysize != size.height)
+	if (!bytes || to.pitch != size.width || to.ysize != size.height)
 		return done(hipErrorInvalidValue);
-	return submit(stream, c);
+	return submit(stream, fill_job(to.ptr, value, bytes, 0));
 }
 
 hipError_t hipGraphInstantiateWithFlags(hipGraphExec_t *made, hipGraph_t graph,
@@ -131,6 +102,6 @@ hipError_t hipGraphLaunch(hipGraphExec_t executable, hipStream_t stream)
 	hipError_t err = hipSuccess;
 
 	for (size_t i = 0; i < graph->count && !err; i++)
-		err = submit(stream, graph->commands[i]);
+		err = submit(stream, graph->jobs[i]);
 	return done(err);
 }

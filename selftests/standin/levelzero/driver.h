@@ -16,7 +16,7 @@
 
 #include <level_zero/ze_ddi.h>
 
-#include "selftests/vaccel/libvaccel.h"
+#include "selftests/standin/job.h"
 
 enum {
 	KIND_OTHER = VACCEL_FIRST_HANDLE,
@@ -34,16 +34,12 @@ struct event {
 
 struct command {
 	enum {
-		FOLD,
-		COPY,
+		JOB,
 		WAIT,
 		SIGNAL
 	} op;
-	void *to;
-	const void *from;
-	size_t size;
-	uint32_t value;
-	uint64_t ns;
+	struct standin_job job;
+	void *event;
 };
 
 /* A queue or a list. A regular list has no @queue. */

@@ -4,29 +4,9 @@
 #include <string.h>
 
 #include "driver.h"
-#include "selftests/runtimes/runtime.h"
-
-static int apply(void *data)
-{
-	const struct command *c = data;
-
-	if (c->op == FOLD)
-		*(uint32_t *)c->to = fold(*(uint32_t *)c->to, c->value);
-	else
-		memmove(c->to, c->from, c->size);
-	return 0;
-}
 
 static void add(struct stream *s, struct command c)
 {
-	struct vaccel_work work = {
-		.ns = c.ns,
-		.tag = c.value,
-		.effect = apply,
-		.arg = &c,
-		.size = sizeof(c),
-	};
-
 	if (!s->queue) {
 		REQUIRE(!s->closed);
 		s->commands =
@@ -35,11 +15,11 @@ static void add(struct stream *s, struct command c)
 			abort();
 		s->commands[s->count++] = c;
 	} else if (c.op == WAIT) {
-		event_wait(c.to, s->queue);
+		event_wait(c.event, s->queue);
 	} else if (c.op == SIGNAL) {
-		event_signal(c.to, s->queue);
+		event_signal(c.event, s->queue);
 	} else {
-		REQUIRE(!vaccel_submit(s->queue, &work));
+		REQUIRE(!job_submit(s->queue, &c.job));
 	}
 }
 
@@ -55,7 +35,7 @@ static struct stream *enter(void *handle)
 static ze_result_t leave(struct stream *s, void *signal)
 {
 	if (signal)
-		add(s, (struct command){ .op = SIGNAL, .to = signal });
+		add(s, (struct command){ .op = SIGNAL, .event = signal });
 	if (s->synchronous)
 		vaccel_stream_sync(s->queue, VACCEL_FOREVER);
 	__atomic_store_n(&s->in_use, false, __ATOMIC_RELEASE);
@@ -63,15 +43,16 @@ static ze_result_t leave(struct stream *s, void *signal)
 }
 
 static ze_result_t append(ze_command_list_handle_t list,
-			  const struct command *c, ze_event_handle_t signal,
-			  uint32_t count, ze_event_handle_t *waits)
+			  const struct standin_job *job,
+			  ze_event_handle_t signal, uint32_t count,
+			  ze_event_handle_t *waits)
 {
 	struct stream *s = enter(list);
 
 	for (uint32_t i = 0; i < count; i++)
-		add(s, (struct command){ .op = WAIT, .to = waits[i] });
-	if (c)
-		add(s, *c);
+		add(s, (struct command){ .op = WAIT, .event = waits[i] });
+	if (job)
+		add(s, (struct command){ .op = JOB, .job = *job });
 	return leave(s, signal);
 }
 
@@ -86,9 +67,15 @@ static ze_result_t copy(ze_command_list_handle_t list, void *to,
 			const void *from, size_t size, ze_event_handle_t signal,
 			uint32_t count, ze_event_handle_t *waits)
 {
-	struct command c = { .op = COPY, .to = to, .from = from, .size = size };
+	struct standin_job job = copy_job(to, from, size, 0);
 
-	return append(list, &c, signal, count, waits);
+	return append(list, &job, signal, count, waits);
+}
+
+/* A kernel is a fold, whose arguments are set one by one. */
+static struct standin_job *job_of(ze_kernel_handle_t kernel)
+{
+	return checked(kernel, KIND_KERNEL);
 }
 
 static ze_result_t launch(ze_command_list_handle_t list,
@@ -97,12 +84,12 @@ static ze_result_t launch(ze_command_list_handle_t list,
 			  ze_event_handle_t signal, uint32_t count,
 			  ze_event_handle_t *waits)
 {
-	struct command c = *(struct command *)checked(kernel, KIND_KERNEL);
+	struct standin_job job = *job_of(kernel);
 
 	if (!groups->groupCountX)
 		return ZE_RESULT_ERROR_INVALID_SIZE;
-	c.ns = groups->groupCountX - 1;
-	return append(list, &c, signal, count, waits);
+	job.ns = groups->groupCountX - 1;
+	return append(list, &job, signal, count, waits);
 }
 
 static ze_result_t execute(ze_command_queue_handle_t queue, uint32_t count,
@@ -186,17 +173,17 @@ static ze_result_t create_kernel(ze_module_handle_t module,
 				 const ze_kernel_desc_t *desc,
 				 ze_kernel_handle_t *kernel)
 {
-	*kernel = handle_new(sizeof(struct command), KIND_KERNEL);
+	*kernel = handle_new(sizeof(struct standin_job), KIND_KERNEL);
 	return 0;
 }
 
 static ze_result_t set_argument(ze_kernel_handle_t kernel, uint32_t index,
 				size_t size, const void *value)
 {
-	struct command *c = checked(kernel, KIND_KERNEL);
+	struct standin_job *job = job_of(kernel);
 
-	REQUIRE(size == (index ? sizeof(c->value) : sizeof(c->to)));
-	memcpy(index ? (void *)&c->value : (void *)&c->to, value, size);
+	REQUIRE(size == (index ? sizeof(job->value) : sizeof(job->to)));
+	memcpy(index ? (void *)&job->value : (void *)&job->to, value, size);
 	return 0;
 }
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 #include <stdlib.h>
 
-#include "selftests/standin/fold.h"
+#include "selftests/standin/job.h"
 #include "vpi.h"
 
 #define VPI_ERROR_DEVICE 8
@@ -88,11 +88,11 @@ int vpiEventQuery(void *event, int *state)
 	return 0;
 }
 
-static int submit(void *stream, uint64_t backend, struct fold_job job)
+static int submit(void *stream, uint64_t backend, struct standin_job job)
 {
-	if (!backend || !job.cell)
+	if (!backend || !job.to)
 		return VPI_ERROR_INVALID_ARGUMENT;
-	return status(fold_submit(stream, &job));
+	return status(job_submit(stream, &job));
 }
 
 int vpiSubmitKLTFeatureTracker(void *stream, uint64_t backend, uint32_t *out,
@@ -101,7 +101,7 @@ int vpiSubmitKLTFeatureTracker(void *stream, uint64_t backend, uint32_t *out,
 {
 	if (one != 1 || two != 2 || three != 3 || four != 4 || five != 5)
 		return VPI_ERROR_INVALID_ARGUMENT;
-	return submit(stream, backend, (struct fold_job){ out, value, ns });
+	return submit(stream, backend, fold_job(out, value, ns));
 }
 
 int vpiSubmitCannyEdgeDetector(void *stream, uint64_t backend, uint32_t *out,
@@ -110,5 +110,5 @@ int vpiSubmitCannyEdgeDetector(void *stream, uint64_t backend, uint32_t *out,
 {
 	if (a != 0.5F || b != 1.5F || c != 2.5F || d != 3.5F || one != 1)
 		return VPI_ERROR_INVALID_ARGUMENT;
-	return submit(stream, backend, (struct fold_job){ out, value, ns });
+	return submit(stream, backend, fold_job(out, value, ns));
 }

@@ -16,7 +16,8 @@ static const char *lock_path;
 static void run_for(uint64_t ns)
 {
 	static uint32_t cell;
-	struct vta_command command = { VTADeviceAlloc(), { &cell, 1, ns } };
+	struct vta_command command = { VTADeviceAlloc(),
+				       fold_job(&cell, 1, ns) };
 
 	VTASynchronize(&command, 1);
 	VTADeviceFree(command.device);

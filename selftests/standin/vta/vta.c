@@ -20,13 +20,13 @@ int VTADeviceRun(void *device, uint64_t address, uint32_t count,
 {
 	const union {
 		uint64_t address;
-		const struct fold_job *jobs;
+		const struct standin_job *jobs;
 	} memory = { address };
 
 	if (!patience || !memory.jobs)
 		return 1;
 	for (uint32_t i = 0; i < count; i++)
-		MUST(fold_submit(device, &memory.jobs[i]));
+		MUST(job_submit(device, &memory.jobs[i]));
 	return !!vaccel_stream_sync(device, VACCEL_FOREVER);
 }
 

@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
 /*
  * The stand-in libvta.so, as built with 64-bit addresses. An instruction is a
- * struct fold_job, and physical addresses are virtual ones.
+ * struct standin_job, and physical addresses are virtual ones.
  */
 #ifndef STANDIN_VTA_H
 #define STANDIN_VTA_H
 
-#include "selftests/standin/fold.h"
+#include "selftests/standin/job.h"
 
 #pragma GCC visibility push(default)
 
@@ -23,7 +23,7 @@ void VTASynchronize(void *command, uint32_t patience);
 /* What the runtime has gathered. */
 struct vta_command {
 	void *device;
-	struct fold_job job;
+	struct standin_job job;
 };
 
 #endif /* STANDIN_VTA_H */
