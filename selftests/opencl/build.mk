@@ -21,7 +21,7 @@ $(addprefix $(ocl_out)/,hashcat lookup tvm libplugin.so): \
 $(call objects,$(addprefix selftests/opencl/,old spy tracer)): \
 	XS_CFLAGS += -fvisibility=default
 
-$(ocl_out)/run-cases: \
+$(ocl_out)/run-cases: $(call objects,selftests/runtimes/worker.c) \
 		$(call objects,$(sort $(wildcard selftests/opencl/cases/*.c)))
 	$(link)
 

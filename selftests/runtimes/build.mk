@@ -17,6 +17,7 @@ runtime_suites := $(RUNTIMES:%=$(runtimes_out)/%)
 runtime_workloads := $(RUNTIMES:%=$(runtimes_out)/%-workload)
 
 $(runtime_suites): $(call objects,selftests/lib/client.c \
+	selftests/runtimes/worker.c \
 	$(sort $(wildcard selftests/runtimes/suite/*.c)))
 $(runtime_suites) $(runtime_workloads): $(O)/selftests/vaccel/libvaccel.so
 $(runtime_suites) $(runtime_workloads): private LDFLAGS += -pthread \

@@ -7,17 +7,11 @@
 #include <fnmatch.h>
 #include <libgen.h>
 #include <limits.h>
-#include <poll.h>
-#include <signal.h>
-#include <sys/socket.h>
-#include <sys/wait.h>
 
 #include "case.h"
 #include "kselftest.h"
+#include "selftests/runtimes/worker.h"
 
-/* Allows for a first compilation in an emulated guest. */
-#define START_TIMEOUT_MS 300000
-#define CASE_TIMEOUT_MS 60000
 #define NAME_SIZE 96
 
 static const char *const mode_names[] = {
@@ -27,8 +21,6 @@ static const char *const mode_names[] = {
 };
 
 static struct test_case *cases, **last_case = &cases;
-static pid_t worker;
-static int channel;
 
 enum mode mode;
 
@@ -42,10 +34,10 @@ void case_add(struct test_case test)
 
 void pass_and_exit(void)
 {
-	_exit(write(STDIN_FILENO, "", 1) != 1);
+	_exit(!worker_answer());
 }
 
-/* Standard input is a socket: names come in, and a byte answers each. */
+/* A request is a case's name. */
 static int work(const char *mode_name)
 {
 	char name[NAME_SIZE];
@@ -53,8 +45,7 @@ static int work(const char *mode_name)
 	for (mode = GATE; strcmp(mode_name, mode_names[mode]) != 0; mode <<= 1)
 		CHECK(mode != NATIVE);
 	rig_start();
-	while (write(STDIN_FILENO, "", 1) == 1 &&
-	       read(STDIN_FILENO, name, sizeof(name)) > 0) {
+	while (worker_next(name, sizeof(name))) {
 		const struct test_case *test = cases;
 
 		while (strcmp(test->name, name) != 0)
@@ -62,17 +53,6 @@ static int work(const char *mode_name)
 		rig_run(test);
 	}
 	return 0;
-}
-
-static bool worker_answers(int timeout_ms)
-{
-	struct pollfd fd = { .fd = channel, .events = POLLIN };
-	char byte;
-
-	if (poll(&fd, 1, timeout_ms) == 1)
-		return read(channel, &byte, 1) == 1;
-	ksft_print_msg("timed out\n");
-	return false;
 }
 
 static void exec_worker(char *setting)
@@ -94,49 +74,16 @@ static void exec_worker(char *setting)
 	OK(execl(path, path, "--worker", mode_names[mode], NULL));
 }
 
-static bool worker_start(char *setting)
-{
-	int ends[2];
-
-	OK(socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends));
-	worker = fork();
-	CHECK(worker >= 0);
-	if (!worker) {
-		OK(setpgid(0, 0));
-		OK(dup2(ends[1], STDIN_FILENO));
-		exec_worker(setting);
-	}
-	close(ends[1]);
-	channel = ends[0];
-	return worker_answers(START_TIMEOUT_MS);
-}
-
-/* Ends the worker's whole process group, so that no peer is left behind. */
-static void worker_stop(void)
-{
-	int status;
-
-	if (!worker)
-		return;
-	kill(-worker, SIGKILL);
-	waitpid(worker, &status, 0);
-	if (WIFSIGNALED(status) && WTERMSIG(status) != SIGKILL)
-		ksft_print_msg("%s\n", strsignal(WTERMSIG(status)));
-	close(channel);
-	worker = 0;
-}
-
 static void run_case(const struct test_case *test)
 {
 	bool ok;
 
 	if (test->setting)
 		worker_stop();
-	ok = (worker || worker_start(test->setting)) &&
-	     send(channel, test->name, strlen(test->name) + 1, MSG_NOSIGNAL) >
-		     0 &&
-	     worker_answers(CASE_TIMEOUT_MS);
-	if (!ok || test->setting)
+	if (worker_fork())
+		exec_worker(test->setting);
+	ok = worker_ask(test->name, strlen(test->name) + 1);
+	if (test->setting)
 		worker_stop();
 	ksft_test_result(ok, "%s.%s\n", mode_names[mode], test->name);
 }

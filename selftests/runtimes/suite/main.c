@@ -9,20 +9,13 @@
 #include <fnmatch.h>
 #include <glob.h>
 #include <limits.h>
-#include <poll.h>
-#include <signal.h>
-#include <sys/prctl.h>
-#include <sys/socket.h>
-#include <sys/wait.h>
 
 #include "kselftest.h"
 #include "selftests/runtimes/folder.h"
+#include "selftests/runtimes/worker.h"
 #include "selftests/vaccel/libvaccel.h"
 #include "suite.h"
 
-/* Allows for a first compilation in an emulated guest. */
-#define FIRST_TIMEOUT_MS 200000
-#define CASE_TIMEOUT_MS 40000
 #define NAME_SIZE 96
 
 struct mode {
@@ -43,8 +36,6 @@ static const struct test_case *const tables[] = { result_cases,
 
 static bool native, local;
 static char build[PATH_MAX];
-static pid_t worker;
-static int channel;
 
 static bool has_mode(const struct mode *mode)
 {
@@ -67,16 +58,14 @@ static bool has_case(const struct mode *mode, const struct test_case *test)
 	       (!mode->all_shims || test->with_all_shims);
 }
 
-/* Standard input is a socket: places in tables[] come in, and go back. */
+/* A request is a place in tables[]. */
 static int work(bool module)
 {
 	int place[2];
 
 	rig_start(module);
-	while (read(STDIN_FILENO, place, sizeof(place)) > 0) {
+	while (worker_next(place, sizeof(place)))
 		rig_run(&tables[place[0]][place[1]]);
-		CHECK(write(STDIN_FILENO, place, sizeof(place)) > 0);
-	}
 	return 0;
 }
 
@@ -117,54 +106,13 @@ static void exec_worker(const struct mode *mode)
 		   NULL));
 }
 
-static void worker_start(const struct mode *mode)
-{
-	int ends[2];
-
-	MUST(socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends));
-	fflush(stdout);
-	worker = fork();
-	CHECK(worker >= 0);
-	if (!worker) {
-		MUST(setpgid(0, 0));
-		MUST(dup2(ends[1], STDIN_FILENO));
-		exec_worker(mode);
-	}
-	close(ends[1]);
-	channel = ends[0];
-}
-
-/* Ends the worker's whole process group, and waits for its peer too. */
-static void worker_stop(void)
-{
-	int status;
-
-	if (!worker)
-		return;
-	kill(-worker, SIGKILL);
-	while (wait(&status) > 0)
-		if (WIFSIGNALED(status) && WTERMSIG(status) != SIGKILL)
-			ksft_print_msg("%s\n", strsignal(WTERMSIG(status)));
-	close(channel);
-	worker = 0;
-}
-
 static bool passes(const struct mode *mode, int table, int row)
 {
-	int timeout_ms = worker ? CASE_TIMEOUT_MS : FIRST_TIMEOUT_MS;
-	struct pollfd answer = { .events = POLLIN };
-	int place[2] = { table, row };
+	const int place[2] = { table, row };
 
-	if (!worker)
-		worker_start(mode);
-	send(channel, place, sizeof(place), MSG_NOSIGNAL);
-	answer.fd = channel;
-	if (poll(&answer, 1, timeout_ms) != 1)
-		ksft_print_msg("timed out\n");
-	else if (read(channel, place, sizeof(place)) > 0)
-		return true;
-	worker_stop();
-	return false;
+	if (worker_fork())
+		exec_worker(mode);
+	return worker_ask(place, sizeof(place));
 }
 
 /* Counts the chosen cases of a table, and runs them unless @dry. */
@@ -213,7 +161,6 @@ int main(int argc, char **argv)
 	local = !strcmp(first, "--local");
 	pattern = argv[1 + native + local] ?: "*";
 	build_folder(build);
-	MUST(prctl(PR_SET_CHILD_SUBREAPER, 1));
 
 	ksft_print_header();
 	ksft_set_plan(run_cases(pattern, true));
