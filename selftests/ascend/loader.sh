@@ -3,30 +3,12 @@
 #
 # What preloading the shim does where nothing is scheduled: nearly nothing.
 
-. selftests/lib/tap.sh
+. selftests/opencl/lib.sh
 
-out=$(realpath "${O:-build}")
+opencl=$shim
 shim=$out/lib/libshimascend.so
-opencl=$out/lib/libshimopencl.so
 cann=$out/selftests/standin/cann
-probe=$out/selftests/opencl/probe
-tmp=$(mktemp -d)
-trap 'rm -rf "$tmp"' EXIT
-
-# Fails if it is given any line.
-none()
-{
-	! grep .
-}
-
-# unchanged PRELOAD COMMAND...: it succeeds, and prints the same with PRELOAD.
-unchanged()
-{
-	"${@:2}" <"$tmp/names" >"$tmp/native" 2>&1 &&
-		LD_PRELOAD=$1 "${@:2}" <"$tmp/names" >"$tmp/shim" 2>&1 &&
-		[ -s "$tmp/native" ] || return
-	diff "$tmp/native" "$tmp/shim" | head -n 20 | none
-}
+probe=$bin/probe
 
 exports()
 {

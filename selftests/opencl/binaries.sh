@@ -5,12 +5,6 @@
 
 . selftests/opencl/lib.sh
 
-# Fails if it is given any line.
-none()
-{
-	! grep .
-}
-
 knows_every_command()
 {
 	local name

@@ -5,15 +5,6 @@
 
 . selftests/opencl/lib.sh
 
-# unchanged COMMAND...: it succeeds, and prints the same with the shim.
-unchanged()
-{
-	"$@" <"$tmp/names" >"$tmp/native" 2>&1 &&
-		LD_PRELOAD=$shim "$@" <"$tmp/names" >"$tmp/shim" 2>&1 &&
-		[ -s "$tmp/native" ] || return
-	! diff "$tmp/native" "$tmp/shim" | head -n 20 | grep .
-}
-
 # Each tracer adds 1000, provided that its RTLD_NEXT finds the next in line.
 chains()
 {
@@ -34,12 +25,12 @@ one_line()
 	printf '%s\n' clNoSuchFunction close dlsym no_such_function
 } >"$tmp/names"
 
-tap_check exports_without_opencl unchanged "$bin/probe" none
+tap_check exports_without_opencl unchanged "$shim" "$bin/probe" none
 for scope in local global; do
 	tap_check "exports_real_library_$scope" \
-		unchanged "$bin/probe" $scope libOpenCL.so.1
+		unchanged "$shim" "$bin/probe" $scope libOpenCL.so.1
 	tap_check "exports_old_library_$scope" \
-		unchanged "$bin/probe" $scope libold.so
+		unchanged "$shim" "$bin/probe" $scope libold.so
 done
 
 one=$bin/libtracer.so two=$tmp/libtracer2.so
@@ -48,9 +39,9 @@ tap_check interposition_shim_first chains "$shim" "$one" "$two"
 tap_check interposition_shim_between chains "$one" "$shim" "$two"
 tap_check interposition_shim_last chains "$one" "$two" "$shim"
 
-tap_check interposition_bash unchanged bash -c 'echo a | (tr a b)'
-tap_check interposition_ls unchanged ls -l uapi
-tap_check interposition_python unchanged python3 -c '
+tap_check interposition_bash unchanged "$shim" bash -c 'echo a | (tr a b)'
+tap_check interposition_ls unchanged "$shim" ls -l uapi
+tap_check interposition_python unchanged "$shim" python3 -c '
 import ctypes
 print(ctypes.CDLL("libc.so.6").abs(-3), hasattr(ctypes.CDLL(None), "clFlush"))'
 
