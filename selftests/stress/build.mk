@@ -16,3 +16,4 @@ $(O)/obj/selftests/stress/%.o: WARNINGS += -Wno-missing-prototypes
 SELFTEST_PROGS += $(stress_progs)
 GUEST_TESTS += $(stress_out)/chaos
 SLOW_GUEST_TESTS += selftests/stress/full.sh $(stress_out)/cycles
+DEBUG_TESTS += $(stress_out)/cycles

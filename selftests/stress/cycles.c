@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
  * Loads the module, makes one of each of its objects and unloads it, many
- * times. On the debug kernel, the runner then asks kmemleak too.
+ * times, and watches cgroups and the slab. That shows only large leaks. On the
+ * debug kernel a few cycles are enough, since the runner then asks kmemleak.
  */
 #include <sys/syscall.h>
 
@@ -80,21 +81,21 @@ FIXTURE_TEARDOWN(module)
 	close(self->file);
 }
 
-TEST_F_TIMEOUT(module, cycles_leak_nothing, 3600)
+TEST_F_TIMEOUT(module, cycles_leak_nothing, 1700)
 {
-	long long before;
-
 	for (int i = 0; i < WARM_UP; i++)
 		cycle(_metadata, self->file);
-	before = SLAB_KB();
-	for (int i = 0; i < CYCLES; i++)
-		cycle(_metadata, self->file);
 
-	EXPECT_TRUE(raw_eventually(!DYING_CGROUPS()));
 	/* Where kmemleak looks, KASAN holds freed memory back. */
-	if (access("/sys/kernel/debug/kmemleak", F_OK))
+	if (access("/sys/kernel/debug/kmemleak", F_OK)) {
+		long long before = SLAB_KB();
+
+		for (int i = 0; i < CYCLES; i++)
+			cycle(_metadata, self->file);
 		EXPECT_TRUE(raw_eventually(SLAB_KB() - before < NOISE_KB));
-	TH_LOG("slab grew by %lld kB", SLAB_KB() - before);
+		TH_LOG("slab grew by %lld kB", SLAB_KB() - before);
+	}
+	EXPECT_TRUE(raw_eventually(!DYING_CGROUPS()));
 }
 
 TEST_HARNESS_MAIN
