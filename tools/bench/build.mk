@@ -23,8 +23,8 @@ $(O)/obj/tools/bench/%.o: WARNINGS += -Wno-missing-field-initializers
 .PHONY: bench-programs bench bench-profile bench-real demo
 bench-programs: $(BENCH_PROGS) $(O)/bench/libworker.so
 
-in_counted_guest = O=$(O) tools/vm/run --counted --timeout 3600 -- \
-	tools/bench/in-guest $(O)
+in_counted_guest = O=$(O) tools/vm/run --counted --timeout 3600 \
+	$(guest_options) -- tools/bench/in-guest $(O)
 bench_in_guest = $(in_counted_guest) $(O)/bench/bench \
 	--where 'in a QEMU guest with one instruction-counted CPU'
 # These reach the shell through the environment, so any quoting survives.
@@ -46,6 +46,8 @@ bench-profile: setup-bench-profile
 		$(or $(CASES),stream-20 wake cpu) >/dev/null
 	@tools/bench/profile report $(O)
 
+# hashcat leaves 1 GiB unused, and takes only half of what PoCL offers.
+bench-real: guest_options := --memory 6
 bench-real: setup-bench-real
 	@$(MAKE) -s all bench-programs
 	@tools/bench/real-programs $(O) --compile
