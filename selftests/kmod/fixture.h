@@ -94,10 +94,12 @@ static inline void await_flags(struct __test_metadata *_metadata,
 			       const struct raw_queue *q, int flags)
 {
 	__u64 seq = sequence(_metadata, q->client);
+	int err = 0;
 
-	while ((raw_flags(q) & flags) != flags)
-		ASSERT_EQ(0, raw_wait(q->client, &seq,
-				      raw_now() + RAW_PATIENCE_NS));
+	/* An assertion would not leave a loop that has no braces. */
+	while (!err && (raw_flags(q) & flags) != flags)
+		err = raw_wait(q->client, &seq, raw_now() + RAW_PATIENCE_NS);
+	ASSERT_EQ(0, err);
 }
 
 #endif /* SELFTESTS_KMOD_FIXTURE_H */

@@ -233,14 +233,16 @@ static void exceed_limits(struct __test_metadata *_metadata,
 			  struct raw_client *c)
 {
 	struct raw_queue q;
-	int made;
+	int made, err;
 
 	ASSERT_EQ(-EDQUOT, fill_devices(c, &made));
 	ASSERT_EQ(-EDQUOT, raw_create(c, &q, KEY, 0));
 	ASSERT_EQ(-EINVAL, raw_create(c, &q, "%s", 0));
 	ASSERT_EQ(-EFAULT, raw_ioctl(c, XSCHED_IOC_CREATE, NULL));
-	for (;;)
-		ASSERT_EQ(-EDQUOT, raw_create(c, &q, OTHER_KEY, 0));
+	do
+		err = raw_create(c, &q, OTHER_KEY, 0);
+	while (err == -EDQUOT);
+	ASSERT_EQ(-EDQUOT, err);
 }
 
 TEST_F(xsched, filling_the_device_table)
