@@ -28,8 +28,8 @@ finishes()
 
 is()
 {
-	"$xsched" list --json |
-		jq -e ".queues[] | select(.pid == ${pid[$1]}) | .state == \"$2\""
+	yields "\"$2\"" ".queues[] | select(.pid == ${pid[$1]}) | .state" \
+		"$xsched" list --json
 }
 
 is_stopped()
