@@ -145,7 +145,7 @@ static void survey(struct xs_gang *gang)
 		gang->occupies |= rank->nr_behind > 0;
 	}
 
-	/* Or under one cap the same gang would begin a turn after each pause. */
+	/* Or one gang would begin every turn after a shared cap's pause. */
 	in_line = ready || capped;
 	gang->ready = ready && !capped;
 	if (priority != gang->priority || in_line != gang->in_line) {

@@ -27,7 +27,7 @@ static void rank(struct xs_queue *q)
 
 	for (node = &q->node; node->parent && !node->queued;
 	     node = node->parent) {
-		/* One that was kept out before its turn came keeps its place. */
+		/* One that was kept out before its turn keeps its place. */
 		if (q->state == XSCHED_STATE_WAITING && node->seq &&
 		    node->seq_usage == node->usage.ns)
 			continue;
