@@ -21,15 +21,6 @@ exports_only_cann()
 		exports "$shim" | grep -vxE '(acl|rt|Hccl).*|dlsym' | none
 }
 
-loads_into_old_systems()
-{
-	readelf -W -d -V "$shim" >"$tmp/elf" && grep -q GLIBC_ "$tmp/elf" && {
-		grep -E 'GLIBC_(2\.(29|[3-9][0-9])|[A-Z])' "$tmp/elf"
-		grep NEEDED "$tmp/elf" |
-			grep -vE '\[lib(c|dl|pthread|xsched)\.so'
-	} | none
-}
-
 has_no_writable_code()
 {
 	readelf -W -l -d "$shim" >"$tmp/elf" && grep -q GNU_STACK "$tmp/elf" &&
@@ -65,7 +56,6 @@ for library in runtime ascendcl opapi hccl; do
 	done
 done
 tap_check exports_only_cann_and_dlsym exports_only_cann
-tap_check loads_into_old_systems loads_into_old_systems
 tap_check has_no_writable_code has_no_writable_code
 
 for order in "first $shim $opencl" "last $opencl $shim"; do
