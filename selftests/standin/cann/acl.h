@@ -66,7 +66,6 @@ enum {
 /* libacl_rt.so */
 int aclInit(const char *config);
 int aclFinalize(void);
-const char *aclrtGetSocName(void);
 int aclrtGetDeviceCount(uint32_t *count);
 int aclrtSetDevice(int32_t user);
 int aclrtGetDevice(int32_t *user);
@@ -105,13 +104,11 @@ int aclrtStreamWaitEvent(void *stream, void *event);
 int aclrtQueryEventStatus(void *event, int *status);
 int aclrtSynchronizeEvent(void *event);
 int aclrtSynchronizeEventWithTimeout(void *event, int32_t timeout);
-int aclrtEventElapsedTime(float *ms, void *start, void *end);
 
 /* A copy or a fill takes 1 us, and 1 ns for every 16 bytes. */
 int aclrtMalloc(void **block, size_t size, int policy);
 int aclrtFree(void *block);
 int aclrtMallocHost(void **block, size_t size);
-int aclrtFreeHost(void *block);
 int aclrtMemcpy(void *dst, size_t max, const void *src, size_t count, int kind);
 int aclrtMemcpyAsync(void *dst, size_t max, const void *src, size_t count,
 		     int kind, void *stream);
@@ -154,7 +151,6 @@ int aclmdlLoadFromMem(const void *model, size_t size, uint32_t *id);
 int aclmdlUnload(uint32_t id);
 void *aclmdlCreateDataset(void);
 int aclmdlAddDatasetBuffer(void *dataset, void *buffer);
-int aclmdlDestroyDataset(const void *dataset);
 int aclmdlExecute(uint32_t id, const void *in, void *out);
 int aclmdlExecuteAsync(uint32_t id, const void *in, void *out, void *stream);
 int aclmdlExecuteV2(uint32_t id, const void *in, void *out, void *stream,

@@ -14,8 +14,6 @@
 #pragma GCC visibility push(default)
 
 /* libnnopbase.so */
-int aclnnInit(const char *config);
-int aclnnFinalize(void);
 void *aclCreateTensor(const int64_t *view, uint64_t nr_view, int type,
 		      const int64_t *strides, int64_t offset, int format,
 		      const int64_t *storage, uint64_t nr_storage, void *data);

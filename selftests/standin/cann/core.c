@@ -15,14 +15,11 @@ pthread_mutex_t cann_lock = PTHREAD_MUTEX_INITIALIZER;
 struct cann_stream *cann_streams;
 static __thread struct cann_context *current;
 
-const char *cann_soc(void)
-{
-	return getenv("STANDIN_SOC") ?: "Ascend310P3";
-}
-
 bool cann_soc_is(const char *prefix)
 {
-	return !strncmp(cann_soc(), prefix, strlen(prefix));
+	const char *soc = getenv("STANDIN_SOC") ?: "Ascend310P3";
+
+	return !strncmp(soc, prefix, strlen(prefix));
 }
 
 /* An ascending list of ids below @limit, up to its first bad entry. */

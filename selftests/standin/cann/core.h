@@ -83,7 +83,6 @@ static inline uint64_t cann_elements(const int64_t *dims, uint64_t nr_dims)
 	return elements;
 }
 
-const char *cann_soc(void);
 bool cann_soc_is(const char *prefix);
 /* Fills in the logical id of each user id, and returns how many there are. */
 int cann_visible(uint32_t logical[VACCEL_MAX_DEVICES]);

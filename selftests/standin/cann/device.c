@@ -24,11 +24,6 @@ int aclFinalize(void)
 	return 0;
 }
 
-const char *aclrtGetSocName(void)
-{
-	return cann_soc();
-}
-
 int aclrtGetDeviceCount(uint32_t *count)
 {
 	uint32_t logical[VACCEL_MAX_DEVICES];

@@ -8,14 +8,13 @@ struct event {
 	struct vaccel_event at;
 	struct cann_graph *graph; /* where it was last recorded, if in one */
 	uint32_t device;
-	uint32_t flags;
 	bool recorded;
 	bool ex;
 };
 
 static unsigned int nr_events[VACCEL_MAX_DEVICES];
 
-static int create(void **event, uint32_t flags, bool ex)
+static int create(void **event, bool ex)
 {
 	unsigned int limit = cann_soc_is("Ascend310P") ? 1023 : 65536;
 	struct cann_context *context = cann_current();
@@ -33,7 +32,6 @@ static int create(void **event, uint32_t flags, bool ex)
 	if (!made)
 		return ACL_ERROR_RT_NO_EVENT_RESOURCE;
 	made->device = context->physical;
-	made->flags = flags;
 	made->ex = ex;
 	*event = made;
 	return 0;
@@ -41,17 +39,17 @@ static int create(void **event, uint32_t flags, bool ex)
 
 int aclrtCreateEvent(void **event)
 {
-	return create(event, ACL_EVENT_SYNC | ACL_EVENT_TIME_LINE, false);
+	return create(event, false);
 }
 
 int aclrtCreateEventWithFlag(void **event, uint32_t flags)
 {
-	return create(event, flags, false);
+	return create(event, false);
 }
 
 int aclrtCreateEventExWithFlag(void **event, uint32_t flags)
 {
-	return create(event, flags, true);
+	return create(event, true);
 }
 
 static int snapshot(const void *event, struct event *copy)
@@ -170,28 +168,4 @@ int aclrtSynchronizeEventWithTimeout(void *event, int32_t timeout)
 int aclrtSynchronizeEvent(void *event)
 {
 	return aclrtSynchronizeEventWithTimeout(event, -1);
-}
-
-static int time_of(const void *event, int64_t *ns)
-{
-	struct event e;
-	int err = inspect(event, &e);
-
-	if (err)
-		return err;
-	if (!e.recorded || !(e.flags & ACL_EVENT_TIME_LINE) ||
-	    vaccel_event_sync(e.at, 0))
-		return ACL_ERROR_RT_PARAM_INVALID;
-	*ns = vaccel_event_time(e.at);
-	return 0;
-}
-
-int aclrtEventElapsedTime(float *ms, void *start, void *end)
-{
-	int64_t from = 0, to = 0;
-	int err = time_of(start, &from) ?: time_of(end, &to);
-
-	if (!err)
-		*ms = (to - from) / 1e6;
-	return err;
 }

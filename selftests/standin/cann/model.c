@@ -70,11 +70,6 @@ int aclmdlAddDatasetBuffer(void *dataset, void *buffer)
 	return 0;
 }
 
-int aclmdlDestroyDataset(const void *dataset)
-{
-	return cann_destroy(dataset, CANN_DATASET);
-}
-
 static void *data_of(const struct dataset *set)
 {
 	if (!cann_is(set, CANN_DATASET) || !cann_is(set->first, CANN_BUFFER))

@@ -18,16 +18,6 @@ struct executor {
 	bool repeatable;
 };
 
-int aclnnInit(const char *config)
-{
-	return vaccel_open() > 0 ? 0 : ACLNN_ERR_RUNTIME_ERROR;
-}
-
-int aclnnFinalize(void)
-{
-	return 0;
-}
-
 void *aclCreateTensor(const int64_t *view, uint64_t nr_view, int type,
 		      const int64_t *strides, int64_t offset, int format,
 		      const int64_t *storage, uint64_t nr_storage, void *data)

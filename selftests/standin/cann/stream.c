@@ -124,11 +124,6 @@ int aclrtFree(void *block)
 	return cann_error(vaccel_free(block, VACCEL_DEVICE));
 }
 
-int aclrtFreeHost(void *block)
-{
-	return cann_error(vaccel_free(block, VACCEL_PINNED));
-}
-
 int aclrtMemcpy(void *dst, size_t max, const void *src, size_t count, int kind)
 {
 	int err = cann_check_copy(dst, max, src, count, kind);
