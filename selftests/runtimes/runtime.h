@@ -64,7 +64,6 @@ static inline uint32_t fold(uint32_t cell, uint32_t value)
  * @replay: submits the recorded launches; the stream is idle beforehand
  * @stand_in: whether it needs the virtual accelerator
  * @gates: whether the shim has both XSCHED_METHOD=gate and hold
- * @synchronous: whether @launch returns only when its kernel has ended
  * @one_queue: whether all the streams of a process share one queue
  */
 struct runtime {
@@ -90,7 +89,6 @@ struct runtime {
 	void (*replay)(void *stream, void *graph);
 	bool stand_in;
 	bool gates;
-	bool synchronous;
 	bool one_queue;
 };
 

@@ -54,6 +54,5 @@ const struct runtime runtime = {
 	.environment = environment,
 	.bad_launch = bad_launch,
 	.stand_in = true,
-	.synchronous = true,
 	.one_queue = true,
 };
