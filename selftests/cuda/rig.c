@@ -47,9 +47,7 @@ int one_launch(void *stream)
 
 int nr_queues(void)
 {
-	struct xsched_info infos[QUEUES_MAX];
-
-	return raw_queues_of(&observer, getpid(), infos, QUEUES_MAX);
+	return raw_queues_of(&observer, getpid(), NULL, 0);
 }
 
 static void set_suspended(struct xs_stream *s, void *suspended)

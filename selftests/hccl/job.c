@@ -17,8 +17,8 @@
 /* Only a failing test waits this long for the next answer. */
 #define PATIENCE_S 60
 
-const char *const device_keys[DEVICES] = { "ascend:0", "ascend:1", "ascend:2",
-					   "ascend:3" };
+static const char *const device_keys[DEVICES] = { "ascend:0", "ascend:1",
+						  "ascend:2", "ascend:3" };
 
 static void set_number(const char *name, int value)
 {
@@ -162,7 +162,7 @@ static void exec_rank(const struct job *job, int rank, const char *table)
 		setenv("XSCHED_GANG", job->gang, 1);
 	if (job->uid && raw_become(job->uid))
 		_exit(127);
-	exec_client("rank", NULL, job->priority, 1);
+	exec_client("rank", NULL, 0, 1);
 }
 
 bool job_start(struct job *job)

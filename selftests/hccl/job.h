@@ -26,7 +26,6 @@ struct job {
 	const char *id; /* JOB_ID */
 	bool table; /* rather than root info */
 	uid_t uid;
-	int priority;
 	int first_device;
 	int size; /* DEVICES */
 
@@ -35,8 +34,6 @@ struct job {
 };
 
 /* job.c */
-extern const char *const device_keys[DEVICES];
-
 bool infer_start(struct program *p, const char *framework, int priority,
 		 int level);
 bool program_tell(struct program *p, const char *line);

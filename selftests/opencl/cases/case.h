@@ -82,8 +82,6 @@ long long counter(const char *name);
 /* Have an urgent rival take the device, and give it back. */
 void suspend(void);
 void resume(void);
-/* Long enough for work that is not held to run. */
-void settle(void);
 /* The queue has work, and still waits a moment later. */
 void check_held(struct queue queue);
 

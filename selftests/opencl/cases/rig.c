@@ -147,17 +147,13 @@ void resume(void)
 		CHECK(raw_complete(&rival) >= 0);
 }
 
-void settle(void)
-{
-	raw_sleep(50 * RAW_MS);
-}
-
 void check_held(struct queue queue)
 {
 	if (mode == NATIVE)
 		return;
 	await_state(queue, XSCHED_STATE_WAITING);
-	settle();
+	/* Long enough for work that is not held to run. */
+	raw_sleep(50 * RAW_MS);
 	CHECK_EQ(raw_state(&module, queue.id), XSCHED_STATE_WAITING);
 }
 
