@@ -1,6 +1,5 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0-only OR MIT
-# shellcheck disable=SC2317 # The functions are called through tap_check.
 #
 # The cuDLA shim's declarations and coverage, against NVIDIA's header.
 

@@ -2,7 +2,6 @@
 # SPDX-License-Identifier: GPL-2.0-only OR MIT
 #
 # The in-process scheduler and APP mode, on PoCL with no module.
-# shellcheck disable=SC2317 # tap_check calls the functions
 
 . selftests/cli/lib.sh
 

@@ -1,6 +1,5 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0-only OR MIT
-# shellcheck disable=SC2317 # The functions are called through tap_check.
 #
 # A shim exports functions of newer runtimes too. Programs probe for those by
 # name, so a look-up must find just what it finds with no shim.
