@@ -103,6 +103,8 @@ void fold_on(struct queue queue, cl_mem mem, cl_uint v, cl_event after,
 	     cl_event *event);
 /* Launch on @q and @buffer, once for each v in the range. */
 void fold(cl_uint first, cl_uint last);
+/* For start(): fold(1, 10), and a wait for it. */
+void fold_and_finish(void);
 /* Enqueue a host function as a command. */
 void call_on(struct queue queue, void (*fn)(void *unused), cl_event *event);
 /* Hold and then run one launch, on a @word that is still zero. */

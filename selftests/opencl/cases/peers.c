@@ -72,12 +72,6 @@ static void dismiss(struct peer *peer)
 	close(peer->channel);
 }
 
-static void fold_and_finish(void)
-{
-	fold(1, 10);
-	OK(clFinish(q.cl));
-}
-
 static void wait_behind(struct peer *holder)
 {
 	await_state(holder->queue, XSCHED_STATE_GRANTED);

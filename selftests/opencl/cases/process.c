@@ -35,12 +35,6 @@ static int module_fds(void)
 	return count;
 }
 
-static void fold_and_finish(void)
-{
-	fold(1, 10);
-	OK(clFinish(q.cl));
-}
-
 /* Another thread is inside the library, and the child runs exit handlers. */
 CASE(fork_child_exits, SHIM)
 {

@@ -73,6 +73,12 @@ void fold(cl_uint first, cl_uint last)
 		fold_on(q, buffer, v, NULL, NULL);
 }
 
+void fold_and_finish(void)
+{
+	fold(1, 10);
+	OK(clFinish(q.cl));
+}
+
 void call_on(struct queue queue, void (*fn)(void *unused), cl_event *event)
 {
 	int unused = 0;
