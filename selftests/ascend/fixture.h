@@ -9,6 +9,8 @@
 #include "selftests/standin/cann/aclnn.h"
 #include "selftests/standin/cann/hccl.h"
 
+#define TORCH_STREAM_FLAGS (ACL_STREAM_FAST_LAUNCH | ACL_STREAM_FAST_SYNC)
+
 static void *context, *stream, *other;
 /* On the device. */
 static uint32_t *word;
@@ -53,7 +55,7 @@ static inline void use_device(struct __test_metadata *_metadata, int device)
 {
 	OK(aclrtSetDevice(device));
 	OK(aclrtGetCurrentContext(&context));
-	OK(aclrtCreateStreamWithConfig(&stream, 0, 0x3));
+	OK(aclrtCreateStreamWithConfig(&stream, 0, TORCH_STREAM_FLAGS));
 	OK(aclrtCreateStream(&other));
 	OK(aclrtMalloc((void **)&word, 4, 0));
 }

@@ -431,7 +431,8 @@ TEST_F(npu, scale_idle_streams_cost_nothing_and_busy_ones_no_threads)
 	void *pool[100];
 
 	for (size_t i = 0; i < ARRAY_SIZE(pool); i++) {
-		OK(aclrtCreateStreamWithConfig(&pool[i], 0, 0x3));
+		OK(aclrtCreateStreamWithConfig(&pool[i], 0,
+					       TORCH_STREAM_FLAGS));
 		OK(aclrtSynchronizeStream(pool[i]));
 	}
 	EXPECT_EQ(0, queues_of(getpid(), NULL));

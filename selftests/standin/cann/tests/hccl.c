@@ -119,7 +119,14 @@ TEST(each_round_feeds_the_next_without_the_host)
 {
 	/* An odd factor, so that no round is shifted out of the result. */
 	struct rank r = start(_metadata, 3, NULL);
-	struct cann_kernel k = { US, 0, r.out, r.out, NULL, 1, 3, r.id, 0 };
+	struct cann_kernel k = {
+		.ns = US,
+		.out = r.out,
+		.in = r.out,
+		.count = 1,
+		.scale = 3,
+		.add = r.id,
+	};
 	uint32_t value = 0;
 
 	for (int round = 0; round < 100; round++) {

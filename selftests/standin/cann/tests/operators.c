@@ -34,7 +34,8 @@ TEST_F(cann, aclnn_nests_and_takes_the_time_of_its_view)
 	OK(aclnnConvolutionGetWorkspaceSize(x, NULL, NULL, x, &size,
 					    &executor));
 	OK(aclnnConvolution(NULL, size, executor, self->stream));
-	EXPECT_EQ(161002, aclnnConvolution(NULL, size, executor, self->stream));
+	EXPECT_EQ(ACLNN_ERR_PARAM_INVALID,
+		  aclnnConvolution(NULL, size, executor, self->stream));
 	OK(aclDestroyTensor(x));
 	OK(aclrtSynchronizeStream(self->stream));
 	EXPECT_EQ(1, peek(self->word));
@@ -56,7 +57,8 @@ TEST_F(cann, aclnn_needs_its_arguments_until_the_second_phase)
 	OK(aclnnAdd(NULL, size, executor, NULL));
 	OK(aclnnAdd(NULL, size, executor, NULL));
 	OK(aclDestroyScalar(alpha));
-	EXPECT_EQ(161002, aclnnAdd(NULL, size, executor, NULL));
+	EXPECT_EQ(ACLNN_ERR_PARAM_INVALID,
+		  aclnnAdd(NULL, size, executor, NULL));
 	OK(aclrtSynchronizeStream(NULL));
 	EXPECT_EQ(16, peek(self->word));
 }
@@ -77,9 +79,10 @@ TEST_F(cann, compiled_operators)
 	EXPECT_EQ(12, peek(self->word));
 	EXPECT_EQ(many, recorded(_metadata, self->mark, 2)->busy_ns);
 	OK(aclopSetAttrInt(attr, "fault", 1));
-	EXPECT_EQ(507015, EXECUTE(aclopCompileAndExecuteV2));
+	EXPECT_EQ(ACL_ERROR_RT_AICORE_EXCEPTION,
+		  EXECUTE(aclopCompileAndExecuteV2));
 	aclDestroyTensorDesc(desc);
-	EXPECT_EQ(100000, EXECUTE(aclopCompileAndExecute));
+	EXPECT_EQ(ACL_ERROR_INVALID_PARAM, EXECUTE(aclopCompileAndExecute));
 }
 
 TEST_F(cann, offline_models)
@@ -103,7 +106,12 @@ TEST_F(cann, offline_models)
 TEST_F(cann, the_graph_engines_launches)
 {
 	struct cann_kernel k = {
-		US, 0, self->word, self->word, NULL, 1, 1, 1, 0
+		.ns = US,
+		.out = self->word,
+		.in = self->word,
+		.count = 1,
+		.scale = 1,
+		.add = 1,
 	};
 	struct rt_args a = { &k, sizeof(k) };
 	void *s = self->stream;

@@ -4,6 +4,9 @@
 
 #include "fixture.h"
 
+#define H2D ACL_MEMCPY_HOST_TO_DEVICE
+#define D2H ACL_MEMCPY_DEVICE_TO_HOST
+
 TEST(three_kinds_of_device_id)
 {
 	uint64_t mark = vaccel_record_mark();
@@ -84,17 +87,20 @@ TEST_F(cann, queries_and_timeouts)
 
 	OK(aclrtCreateEventExWithFlag(&event, ACL_EVENT_SYNC));
 	OK(aclrtQueryEventStatus(event, &status));
-	EXPECT_EQ(1, status);
+	EXPECT_EQ(ACL_EVENT_STATUS_COMPLETE, status);
 	OK(LAUNCH(self->stream, .ns = HOUR));
 	OK(aclrtRecordEvent(event, self->stream));
 	OK(aclrtQueryEventStatus(event, &status));
-	EXPECT_EQ(0, status);
+	EXPECT_EQ(ACL_EVENT_STATUS_NOT_READY, status);
 	OK(aclrtStreamWaitEvent(self->other, event));
 	OK(aclrtStreamQuery(self->other, &status));
-	EXPECT_EQ(1, status);
-	EXPECT_EQ(507047, aclrtSynchronizeEventWithTimeout(event, 1));
-	EXPECT_EQ(507046, aclrtSynchronizeStreamWithTimeout(self->other, 1));
-	EXPECT_EQ(507046, aclrtSynchronizeDeviceWithTimeout(1));
+	EXPECT_EQ(ACL_STREAM_STATUS_NOT_READY, status);
+	EXPECT_EQ(ACL_ERROR_RT_EVENT_SYNC_TIMEOUT,
+		  aclrtSynchronizeEventWithTimeout(event, 1));
+	EXPECT_EQ(ACL_ERROR_RT_STREAM_SYNC_TIMEOUT,
+		  aclrtSynchronizeStreamWithTimeout(self->other, 1));
+	EXPECT_EQ(ACL_ERROR_RT_STREAM_SYNC_TIMEOUT,
+		  aclrtSynchronizeDeviceWithTimeout(1));
 	OK(aclrtDestroyStreamForce(self->stream));
 	OK(aclrtSynchronizeDevice());
 }
@@ -106,12 +112,13 @@ TEST_F(cann, only_unpinned_copies_wait)
 	OK(aclrtMallocHost((void **)&pinned, 4));
 	OK(LAUNCH(self->stream, .ns = 5 * MS));
 	OK(DIGIT(self->stream, 7));
-	OK(aclrtMemcpyAsync(&plain, 4, self->word, 4, 2, self->stream));
+	OK(aclrtMemcpyAsync(&plain, 4, self->word, 4, D2H, self->stream));
 	EXPECT_EQ(7, plain);
-	EXPECT_EQ(107000, aclrtMemcpyAsync(&plain, 4, self->word, 4, 1, NULL));
+	EXPECT_EQ(ACL_ERROR_RT_PARAM_INVALID,
+		  aclrtMemcpyAsync(&plain, 4, self->word, 4, H2D, NULL));
 	OK(LAUNCH(self->other, .ns = HOUR));
 	OK(DIGIT(self->stream, 8));
-	OK(aclrtMemcpyAsync(pinned, 4, self->word, 4, 2, self->stream));
+	OK(aclrtMemcpyAsync(pinned, 4, self->word, 4, D2H, self->stream));
 	EXPECT_EQ(7, peek(self->word));
 	EXPECT_EQ(0, *pinned);
 	OK(aclrtDestroyStreamForce(self->other));
@@ -125,7 +132,8 @@ TEST_F(cann, freeing_too_early_faults)
 	OK(DIGIT(self->stream, 1));
 	OK(aclrtFree(self->word));
 	OK(aclrtDestroyStreamForce(self->other));
-	EXPECT_EQ(507015, aclrtSynchronizeStream(self->stream));
+	EXPECT_EQ(ACL_ERROR_RT_AICORE_EXCEPTION,
+		  aclrtSynchronizeStream(self->stream));
 }
 
 TEST_F(cann, capture_spreads_through_events_and_runs_nothing)
@@ -166,12 +174,17 @@ TEST_F(cann, looking_breaks_a_capture)
 			status = aclrtSynchronizeDevice();
 		else
 			status = aclrtQueryEventStatus(event, &status);
-		EXPECT_EQ(way < 3 ? 107027 : 107028, status);
-		EXPECT_EQ(507903, DIGIT(self->stream, 1));
-		EXPECT_EQ(507903, aclmdlRICaptureEnd(self->stream, &graph));
+		EXPECT_EQ(way < 3 ? ACL_ERROR_RT_STREAM_CAPTURED :
+				    ACL_ERROR_RT_EVENT_CAPTURED,
+			  status);
+		EXPECT_EQ(ACL_ERROR_RT_CAPTURE_INVALIDATED,
+			  DIGIT(self->stream, 1));
+		EXPECT_EQ(ACL_ERROR_RT_CAPTURE_INVALIDATED,
+			  aclmdlRICaptureEnd(self->stream, &graph));
 	}
 	setenv("STANDIN_SOC", "Ascend310B1", 1);
-	EXPECT_EQ(207000, aclmdlRICaptureBegin(self->stream, 0));
+	EXPECT_EQ(ACL_ERROR_RT_FEATURE_NOT_SUPPORT,
+		  aclmdlRICaptureBegin(self->stream, ACL_CAPTURE_GLOBAL));
 }
 
 TEST_F(cann, a_persistent_stream_builds_a_graph)
@@ -183,7 +196,7 @@ TEST_F(cann, a_persistent_stream_builds_a_graph)
 	OK(aclmdlRIBindStream(graph, stream, 0));
 	OK(DIGIT(stream, 5));
 	OK(aclrtSynchronizeStream(stream));
-	EXPECT_EQ(107000, aclmdlRIExecute(graph, -1));
+	EXPECT_EQ(ACL_ERROR_RT_PARAM_INVALID, aclmdlRIExecute(graph, -1));
 	OK(aclmdlRIBuildEnd(graph, NULL));
 	OK(aclmdlRIExecute(graph, -1));
 	EXPECT_EQ(5, peek(self->word));
