@@ -51,13 +51,19 @@ TEST(no_scheduler_is_needed)
 
 TEST(the_program_may_close_the_lock_and_use_its_number)
 {
-	int first = dup(0);
+	int first = dup(0), replaced = 0;
 
 	run_for(0);
 	for (int fd = first + 1; fd < first + 16; fd++) {
-		if (fcntl(fd, F_GETFL) > 0 && (fcntl(fd, F_GETFL) & O_NOFOLLOW))
-			ASSERT_EQ(fd, dup2(first, fd));
+		int flags = fcntl(fd, F_GETFL);
+
+		/* The shim opens its lock with this flag. */
+		if (flags < 0 || !(flags & O_NOFOLLOW))
+			continue;
+		ASSERT_EQ(fd, dup2(first, fd));
+		replaced++;
 	}
+	ASSERT_LT(0, replaced);
 	check_exclusion(_metadata);
 }
 
