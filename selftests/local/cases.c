@@ -201,6 +201,7 @@ static void is_capped(void)
 	CHECK_IN((raw_now() - began) / RAW_MS, 400, RAW_PATIENCE_NS / RAW_MS);
 }
 
+/* A cap belongs to the process, so one lane's binds the other. */
 static void cap_limits(void)
 {
 	SET(second, CAP, 10);

@@ -8,7 +8,7 @@
 
 #include "runtime.h"
 
-/* Where this program was built: it is BUILD/selftests/runtimes/NAME. */
+/* The build folder, for a program that is three levels below it. */
 static inline void build_folder(char path[PATH_MAX])
 {
 	MUST(!realpath("/proc/self/exe", path));

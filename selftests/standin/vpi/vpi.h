@@ -33,12 +33,12 @@ int vpiEventQuery(void *event, int *state);
 
 /*
  * Takes @ns, and folds @value into @out. Both come after enough arguments to be
- * on the stack, on x86-64 or on both architectures. The rest must be 1, 2, 3...
+ * on the stack, on x86-64 and on arm64. The rest must be 1, 2, 3...
  */
 int vpiSubmitKLTFeatureTracker(void *stream, uint64_t backend, uint32_t *out,
 			       long one, long two, long three, long four,
 			       long five, uint32_t ns, uint32_t value);
-/* Likewise, with floating-point numbers that must be 0.5, 1.5, 2.5 and 3.5. */
+/* The same work, in registers. The floats must be 0.5, 1.5, 2.5 and 3.5. */
 int vpiSubmitCannyEdgeDetector(void *stream, uint64_t backend, uint32_t *out,
 			       uint32_t ns, uint32_t value, float a, float b,
 			       float c, float d, long one);
