@@ -52,7 +52,8 @@ void xs_unlock(void)
 	to_wake = NULL;
 	/* Each of them has a queue now, but may be closed once we unlock. */
 	rcu_read_lock();
-	spin_unlock_bh(&sched_lock);
+	/* Stay unpreemptible: nobody else can wake them until we have. */
+	spin_unlock(&sched_lock);
 	while (client) {
 		struct xs_client *next = client->wake_next;
 
@@ -62,6 +63,7 @@ void xs_unlock(void)
 		client = next;
 	}
 	rcu_read_unlock();
+	local_bh_enable();
 }
 
 void xs_client_wake(struct xs_client *client)

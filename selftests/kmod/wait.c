@@ -17,9 +17,10 @@ struct waiter {
 	__u64 seq;
 	bool polls;
 	int ret;
+	int place; /* among those that have returned */
 };
 
-static int signals;
+static int signals, returned;
 
 static void count_signal(int sig)
 {
@@ -40,6 +41,7 @@ static void *wait_once(void *arg)
 	__atomic_store_n(&w->tid, gettid(), __ATOMIC_SEQ_CST);
 	w->ret = w->polls ? events(w->client, -1) :
 			    raw_wait(w->client, &w->seq, XSCHED_WAIT_FOREVER);
+	w->place = __atomic_add_fetch(&returned, 1, __ATOMIC_SEQ_CST);
 	return NULL;
 }
 
@@ -152,6 +154,41 @@ TEST_F(xsched, grant_wakes_every_waiter)
 	for (size_t i = 0; i < ARRAY_SIZE(w); i++) {
 		EXPECT_EQ(0, finish(&w[i]));
 		EXPECT_EQ(SEQ(), w[i].seq);
+	}
+}
+
+/* On a preemptible kernel, such as the debug one, the first could take over. */
+TEST_F(xsched, all_are_woken_before_any_runs)
+{
+	struct raw_client clients[2];
+	struct raw_queue queues[2];
+	struct waiter w[2];
+	cpu_set_t one = {};
+
+	if (!access("/sys/kernel/realtime", F_OK))
+		SKIP(return, "PREEMPT_RT may preempt any wake-up");
+	CPU_SET(sched_getcpu(), &one);
+	ASSERT_EQ(0, sched_setaffinity(0, sizeof(one), &one));
+	for (int i = 0; i < 2; i++) {
+		ASSERT_EQ(0, raw_open(&clients[i]));
+		ASSERT_EQ(0, raw_create(&clients[i], &queues[i], KEY, 0));
+		SUBMIT(&queues[i]);
+	}
+
+	/* In one of the rounds, the less urgent thread is woken first. */
+	for (int urgent = 0; urgent < 2; urgent++) {
+		SUBMIT(&self->high);
+		for (int i = 0; i < 2; i++) {
+			struct sched_param rank = { 1 + (i == urgent) };
+
+			start(_metadata, &w[i], &clients[i], false);
+			ASSERT_EQ(0, pthread_setschedparam(w[i].thread,
+							   SCHED_FIFO, &rank));
+		}
+		COMPLETE(&self->high);
+		EXPECT_EQ(0, finish(&w[0]));
+		EXPECT_EQ(0, finish(&w[1]));
+		EXPECT_LT(w[urgent].place, w[!urgent].place);
 	}
 }
 
