@@ -173,6 +173,7 @@ void meter_idle(const struct process *procs, int count, struct trace *trace);
 /* process.c */
 struct process {
 	pid_t pid;
+	pid_t workload; /* differs if the prefix forks */
 	FILE *answers;
 };
 

@@ -45,7 +45,7 @@ static bool read_numbers(const char *path, int64_t *numbers, int count)
 static void find_threads(const struct process *procs, int count, glob_t *found)
 {
 	for (int i = 0; i < count; i++) {
-		char *pattern = format("/proc/%d/task/*", procs[i].pid);
+		char *pattern = format("/proc/%d/task/*", procs[i].workload);
 
 		glob(pattern, i ? GLOB_APPEND : 0, NULL, found);
 		free(pattern);

@@ -174,6 +174,8 @@ static bool expect(struct process *p, const char *last, int timeout_s,
 		if (trace && scan_line(line, "@task", n, 4))
 			add_task(trace,
 				 &(struct task){ n[0], n[1], n[2], n[3] });
+		if (scan_line(line, "@pid", n, 1))
+			p->workload = n[0];
 		name = scan_line(line, "@device", n, 1);
 		if (name && *name && !setup.device_name) {
 			setup.device_name = format("%s", name + 1);

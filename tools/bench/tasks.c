@@ -3,7 +3,8 @@
  * Runs and times a workload's tasks. It obeys lines on standard input:
  *
  *   load SIZE KERNELS TASKS GAP_US PERIOD_US DROP STEP_US FRESH
- *	Set the task (see struct load in bench.h), warm up and say "ready".
+ *	Set the task (see struct load in bench.h), warm up, and say "pid PID"
+ *	and "ready".
  *   grow SIZE TASK
  *	From that task on, kernels have this size.
  *   go
@@ -19,6 +20,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "host.h"
 #include "tasks.h"
@@ -70,7 +72,7 @@ static void warm_up(const struct task_ops *ops)
 		run_task(ops);
 	if (ops->warmed)
 		ops->warmed();
-	printf("\n@ready\n");
+	printf("\n@pid %d\n@ready\n", getpid());
 }
 
 /* When task @n is due, given that the device is free from @now. */
