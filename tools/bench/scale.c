@@ -209,6 +209,8 @@ static void measure_processes(const struct column *col, double *values)
 	/* Each decision about a gang looks at all the others. */
 	fork_all(count, true);
 	start_all(count);
+	/* It costs more once a turn has ended, and few would finish before. */
+	raw_sleep(100 * RAW_MS);
 	values[3] = gang_doorbell(1, count);
 	values[4] = (end_all(count) - values[1]) * NSEC_PER_USEC / count;
 	must(raw_unpin(KEY), "remove the device");
