@@ -9,8 +9,9 @@
  *   pipeline ROUNDS
  *	Pass data round a ring, and reduce it in pairs and then among all.
  *
- * It says "@launched" after the first call that needs a peer, and "@done" at
- * the end. Every result is checked. 0 rounds means for ever.
+ * It says "@launched" after the first call that needs a peer, "@going" now and
+ * then, and "@done" at the end. Every result is checked. 0 rounds means for
+ * ever, with no "@going".
  */
 #include <limits.h>
 #include <stdio.h>
@@ -27,6 +28,8 @@
 #define U32 HCCL_DATA_TYPE_UINT32
 #define SUM HCCL_REDUCE_SUM
 #define COMPUTE_NS 50000
+/* A sign of life, by which a test tells a slow run from a stuck one. */
+#define REPORT_ROUNDS 20
 
 struct results {
 	uint32_t all_reduce[WORDS], broadcast[WORDS], all_gather[WORDS];
@@ -257,8 +260,11 @@ int main(void)
 		else if (!scan_line(line, "collectives", &rounds, 1))
 			errx(2, "expected collectives or pipeline: %s", line);
 		announced = false;
-		for (int64_t i = 0; !rounds || i < rounds; i++, step++)
+		for (int64_t i = 0; !rounds || i < rounds; i++, step++) {
 			run();
+			if (rounds && !((i + 1) % REPORT_ROUNDS))
+				say("going");
+		}
 		say("done");
 	}
 	if (pair)
