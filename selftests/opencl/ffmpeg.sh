@@ -8,7 +8,8 @@
 
 . selftests/opencl/lib.sh
 
-frames=12
+# Enough that the rival is sure to catch ten of them under way.
+frames=48
 filters=${1:-transpose_opencl}
 ffmpeg=(ffmpeg -nostdin -v error -init_hw_device opencl=cl -filter_hw_device cl
 	-f lavfi -i 'testsrc2=size=32x32,noise=alls=50:allf=t'
