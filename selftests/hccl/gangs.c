@@ -117,7 +117,7 @@ static bool active_since(struct history *h, uint64_t mark,
 }
 
 /*
- * Runs a second of urgent work on device 0 beside the jobs. Counts what each
+ * Runs two seconds of urgent work on device 0 beside the jobs. Counts what each
  * began on any device in its second half, and sees that they go on after it.
  * A collective from before may still hold a device then: the rank that owed it
  * has launched it, but behind the urgent work.
@@ -130,7 +130,7 @@ static void interrupt(struct __test_metadata *_metadata,
 	uint64_t mark, from, to;
 
 	ASSERT_TRUE(infer_start(urgent, "dynamic", 1, 1));
-	ASSERT_TRUE(program_tell(urgent, "load 50000 20 1 0 0 0 0 0\n"));
+	ASSERT_TRUE(program_tell(urgent, "load 50000 40 1 0 0 0 0 0\n"));
 	ASSERT_TRUE(program_expect(urgent, "@ready"));
 	for (int i = 0; i < nr_jobs; i++) {
 		ASSERT_TRUE(job_run(&self->jobs[i], "collectives", 0));
