@@ -44,7 +44,9 @@ static void check_held(struct lane *lane)
 static void block(struct raw_queue *blocker)
 {
 	MUST(raw_create(&observer, blocker, runtime.key, 10));
-	CHECK(raw_submit(blocker) & XSCHED_GRANT_RUN);
+	CHECK(raw_submit(blocker) >= 0);
+	/* A more urgent lane may not have reported its last work yet. */
+	EVENTUALLY(raw_flags(blocker) & XSCHED_GRANT_RUN);
 }
 
 static void check_waits_its_turn(struct lane *lane,
