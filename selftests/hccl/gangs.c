@@ -117,10 +117,14 @@ static bool active_since(struct history *h, uint64_t mark,
 }
 
 /*
+ * A rank that is behind may still launch the kernel and the collective that it
+ * owes, and those can land anywhere among the urgent commands.
+ */
+#define OWED(ranks) (2 * (ranks))
+
+/*
  * Runs two seconds of urgent work on device 0 beside the jobs. Counts what each
  * began on any device in its second half, and sees that they go on after it.
- * A collective from before may still hold a device then: the rank that owed it
- * has launched it, but behind the urgent work.
  */
 static void interrupt(struct __test_metadata *_metadata,
 		      FIXTURE_DATA(gang) * self, int nr_jobs, long *activity)
@@ -160,7 +164,7 @@ TEST_F(gang, urgent_work_on_one_device_stops_all_ranks)
 
 	ASSERT_TRUE(job_start(&self->jobs[0]));
 	interrupt(_metadata, self, 1, &activity);
-	EXPECT_EQ(0, activity);
+	EXPECT_GE(OWED(DEVICES), activity);
 }
 
 /* The second job shares no device with the first, or with the urgent work. */
@@ -173,7 +177,7 @@ static void interrupt_halves(struct __test_metadata *_metadata,
 	high.first_device = 2;
 	ASSERT_TRUE(start_both(self->jobs, low, high));
 	interrupt(_metadata, self, 2, activity);
-	EXPECT_EQ(0, activity[0]);
+	EXPECT_GE(OWED(2), activity[0]);
 }
 
 TEST_F(gang, one_name_stops_two_communicators_together)
@@ -181,7 +185,7 @@ TEST_F(gang, one_name_stops_two_communicators_together)
 	long activity[2];
 
 	interrupt_halves(_metadata, self, "job", activity);
-	EXPECT_EQ(0, activity[1]);
+	EXPECT_GE(OWED(2), activity[1]);
 }
 
 TEST_F(gang, a_gang_on_other_devices_goes_on)
@@ -189,7 +193,7 @@ TEST_F(gang, a_gang_on_other_devices_goes_on)
 	long activity[2];
 
 	interrupt_halves(_metadata, self, NULL, activity);
-	EXPECT_LT(0, activity[1]);
+	EXPECT_LT(OWED(DEVICES), activity[1]);
 }
 
 static bool is_waiting(struct raw_client *observer, pid_t pid)
