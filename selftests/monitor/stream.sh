@@ -41,6 +41,10 @@ tap_check "a queue's life, with no gap in the sequence" holds all "
 tap_check "its waits add up to the kernel's counter" holds all "
 	map(select(.queue == $queue)) | .[-1].wait_ns >= 5e6 and
 	.[-1].wait_ns == (map(select(.was == \"waiting\").was_ns) | add)"
+tap_check "a line has nothing left from an earlier one" holds all '
+	map(select(.event == "preempted") | [.key, .by_command, .was]) ==
+	[["test:a", "urgent", "granted"], ["test:b", "urgent", "granted"],
+	 ["test:old", null, null]]'
 tap_check "--device and --event" holds filtered '
 	map([.event, .key, .command // .policy]) ==
 	[["preempted", "test:b", "other"], ["policy", "test:b", "cfs"]]'

@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
  * What json-c leaves to its caller: failed allocations and broken UTF-8.
+ *
+ * A number or text that an object has already is changed in place. Building an
+ * object costs several times as much as printing it.
  */
 #include <stdio.h>
 #include <string.h>
@@ -18,7 +21,8 @@ void json_put(struct json_object *object, const char *name,
 
 void json_put_number(struct json_object *object, const char *name, __s64 value)
 {
-	json_put(object, name, json_object_new_int64(value));
+	if (!json_object_set_int64(json_object_object_get(object, name), value))
+		json_put(object, name, json_object_new_int64(value));
 }
 
 /* Returns the new, empty array. */
@@ -64,9 +68,17 @@ static size_t character_length(const char *text)
 	return len;
 }
 
-/* Takes any bytes. The kernel cuts names short, even within a character. */
-void json_put_text(struct json_object *object, const char *name,
-		   const char *text)
+static bool is_clean(const char *text)
+{
+	for (size_t len; *text; text += len) {
+		len = character_length(text);
+		if (!len)
+			return false;
+	}
+	return true;
+}
+
+static char *clean_copy(const char *text)
 {
 	char *clean = must(calloc(strlen(text) + 1, sizeof(REPLACEMENT)));
 	char *end = clean;
@@ -77,17 +89,36 @@ void json_put_text(struct json_object *object, const char *name,
 		end = len ? mempcpy(end, text, len) : stpcpy(end, REPLACEMENT);
 		text += len ?: 1;
 	}
-	json_put(object, name, json_object_new_string(clean));
-	free(clean);
+	return clean;
 }
 
-/* Prints @object within one line, and then @end. Frees @object. */
-void json_write(FILE *out, struct json_object *object, const char *end)
+/* Takes any bytes. The kernel cuts names short, even within a character. */
+void json_put_text(struct json_object *object, const char *name,
+		   const char *text)
+{
+	char *copy = is_clean(text) ? NULL : clean_copy(text);
+
+	text = copy ?: text;
+	/* json-c 0.16 leaks a text that is changed to an empty one. */
+	if (!*text ||
+	    !json_object_set_string(json_object_object_get(object, name), text))
+		json_put(object, name, json_object_new_string(text));
+	free(copy);
+}
+
+/* Prints @object within one line, and then @end. */
+void json_print(FILE *out, struct json_object *object, const char *end)
 {
 	int flags = JSON_C_TO_STRING_NOSLASHESCAPE;
 
 	fputs(must((void *)json_object_to_json_string_ext(object, flags)), out);
 	fputs(end, out);
+}
+
+/* The same, and frees @object. */
+void json_write(FILE *out, struct json_object *object, const char *end)
+{
+	json_print(out, object, end);
 	json_object_put(object);
 }
 

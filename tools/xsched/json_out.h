@@ -15,6 +15,7 @@ void json_put_text(struct json_object *object, const char *name,
 struct json_object *json_put_array(struct json_object *object,
 				   const char *name);
 void json_append(struct json_object *array, struct json_object *value);
+void json_print(FILE *out, struct json_object *object, const char *end);
 void json_write(FILE *out, struct json_object *object, const char *end);
 void json_finish(struct json_object *object);
 

@@ -76,24 +76,34 @@ static void print_event(const struct event *e)
 	putchar('\n');
 }
 
-static struct json_object *new_line(const char *name, __u64 seq, __u64 time_ns)
+static void put_heading(struct json_object *line, const char *name, __u64 seq,
+			__u64 time_ns)
 {
-	struct json_object *line = must(json_object_new_object());
-
 	json_put_number(line, "seq", seq);
 	json_put_number(line, "time_ns", time_ns);
 	json_put_number(line, "unix_us",
 			(time_ns + realtime_offset_ns) / NSEC_PER_USEC);
 	json_put_text(line, "event", name);
-	return line;
+}
+
+/* Events that have the same members share an object, which is never freed. */
+static struct json_object *line_for(const struct event *e)
+{
+	static struct json_object *lines[XSCHED_EVENT_POLICY + 2][2][2][2][2];
+	__u32 type = e->type > XSCHED_EVENT_POLICY ? 0 : e->type + 1;
+	struct json_object **line =
+		&lines[type][!e->queue.id][was_timed(e)][!e->by.id][!e->fault];
+
+	*line = *line ?: must(json_object_new_object());
+	return *line;
 }
 
 /* Scripts rely on these names: add to them, but change none. */
 static void put_event(const struct event *e)
 {
-	struct json_object *line =
-		new_line(event_name(e->type), e->seq, e->time_ns);
+	struct json_object *line = line_for(e);
 
+	put_heading(line, event_name(e->type), e->seq, e->time_ns);
 	json_put_text(line, "reason", reason_name(e->reason));
 	json_put_device(line, e->device, e->key);
 	if (e->queue.id) {
@@ -117,7 +127,7 @@ static void put_event(const struct event *e)
 		json_put_number(line, "device_ns", e->device_ns);
 		json_put_number(line, "wait_ns", e->wait_ns);
 	}
-	json_write(stdout, line, "\n");
+	json_print(stdout, line, "\n");
 }
 
 static bool is_wanted(const struct event *e)
@@ -150,7 +160,8 @@ static void on_lost(__u64 seq, __u64 lost, __u64 time_ns)
 		printf(" lost %llu events\n", (unsigned long long)lost);
 		return;
 	}
-	line = new_line("lost", seq, time_ns);
+	line = must(json_object_new_object());
+	put_heading(line, "lost", seq, time_ns);
 	json_put_number(line, "count", lost);
 	json_write(stdout, line, "\n");
 }
