@@ -109,25 +109,20 @@ TEST_F(gang, transfers_and_sub_communicators)
 	EXPECT_TRUE(job_finish(&self->jobs[1]));
 }
 
-static bool active_since(struct history *h, uint64_t mark,
-			 const struct job *job, uint64_t time)
+static bool goes_on(struct history *h, uint64_t mark, const struct job *job,
+		    uint64_t since)
 {
 	return history_read(h, mark) &&
-	       judge_activity(h, job, time, UINT64_MAX);
+	       judge_advance(h, job, since, UINT64_MAX);
 }
 
 /*
- * A rank that is behind may still launch the kernel and the collective that it
- * owes, and those can land anywhere among the urgent commands.
- */
-#define OWED(ranks) (2 * (ranks))
-
-/*
- * Runs two seconds of urgent work on device 0 beside the jobs. Counts what each
- * began on any device in its second half, and sees that they go on after it.
+ * Runs two seconds of urgent work on device 0 beside the jobs. Counts the new
+ * collectives of each in its second half, and sees that they go on after it.
+ * Those that a slow rank owes its peers are not new, however late they come.
  */
 static void interrupt(struct __test_metadata *_metadata,
-		      FIXTURE_DATA(gang) * self, int nr_jobs, long *activity)
+		      FIXTURE_DATA(gang) * self, int nr_jobs, long *advance)
 {
 	struct program *urgent = &self->urgent;
 	struct history *h = &self->history;
@@ -136,6 +131,11 @@ static void interrupt(struct __test_metadata *_metadata,
 	ASSERT_TRUE(infer_start(urgent, "dynamic", 1, 1));
 	ASSERT_TRUE(program_tell(urgent, "load 50000 40 1 0 0 0 0 0\n"));
 	ASSERT_TRUE(program_expect(urgent, "@ready"));
+	/* A first round is slow, and a gang runs on while rank 0 has no work. */
+	for (int i = 0; i < nr_jobs; i++) {
+		ASSERT_TRUE(job_run(&self->jobs[i], "collectives", 1));
+		ASSERT_TRUE(job_expect(&self->jobs[i], "@done"));
+	}
 	for (int i = 0; i < nr_jobs; i++) {
 		ASSERT_TRUE(job_run(&self->jobs[i], "collectives", 0));
 		ASSERT_TRUE(job_expect(&self->jobs[i], "@launched"));
@@ -152,48 +152,47 @@ static void interrupt(struct __test_metadata *_metadata,
 	for (int i = 0; i < nr_jobs; i++) {
 		const struct job *job = &self->jobs[i];
 
-		EXPECT_TRUE(raw_eventually(active_since(h, mark, job,
-							to + 200 * MS)));
-		activity[i] = judge_activity(h, job, from, to);
+		EXPECT_TRUE(raw_eventually(goes_on(h, mark, job, to)));
+		advance[i] = judge_advance(h, job, from, to);
 	}
 }
 
 TEST_F(gang, urgent_work_on_one_device_stops_all_ranks)
 {
-	long activity;
+	long advance;
 
 	ASSERT_TRUE(job_start(&self->jobs[0]));
-	interrupt(_metadata, self, 1, &activity);
-	EXPECT_GE(OWED(DEVICES), activity);
+	interrupt(_metadata, self, 1, &advance);
+	EXPECT_EQ(0, advance);
 }
 
 /* The second job shares no device with the first, or with the urgent work. */
 static void interrupt_halves(struct __test_metadata *_metadata,
 			     FIXTURE_DATA(gang) * self, const char *gang,
-			     long *activity)
+			     long *advance)
 {
 	struct job low = { .gang = gang, .size = 2 }, high = low;
 
 	high.first_device = 2;
 	ASSERT_TRUE(start_both(self->jobs, low, high));
-	interrupt(_metadata, self, 2, activity);
-	EXPECT_GE(OWED(2), activity[0]);
+	interrupt(_metadata, self, 2, advance);
+	EXPECT_EQ(0, advance[0]);
 }
 
 TEST_F(gang, one_name_stops_two_communicators_together)
 {
-	long activity[2];
+	long advance[2];
 
-	interrupt_halves(_metadata, self, "job", activity);
-	EXPECT_GE(OWED(2), activity[1]);
+	interrupt_halves(_metadata, self, "job", advance);
+	EXPECT_EQ(0, advance[1]);
 }
 
 TEST_F(gang, a_gang_on_other_devices_goes_on)
 {
-	long activity[2];
+	long advance[2];
 
-	interrupt_halves(_metadata, self, NULL, activity);
-	EXPECT_LT(OWED(DEVICES), activity[1]);
+	interrupt_halves(_metadata, self, NULL, advance);
+	EXPECT_LT(0, advance[1]);
 }
 
 static bool is_waiting(struct raw_client *observer, pid_t pid)

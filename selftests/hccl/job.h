@@ -61,9 +61,9 @@ struct history {
 bool history_read(struct history *h, uint64_t mark);
 /* Runs two jobs at once, which must take turns and never stall. */
 bool judge_contest(struct job *jobs, const char *what, unsigned int rounds);
-/* How many of the job's commands got a device between the two times. */
-long judge_activity(const struct history *h, const struct job *job,
-		    uint64_t from, uint64_t to);
+/* How many of the job's collectives were first launched between the times. */
+long judge_advance(const struct history *h, const struct job *job,
+		   uint64_t from, uint64_t to);
 /* The second half of what @pid ran. */
 void judge_late_span(const struct history *h, pid_t pid, uint64_t *from,
 		     uint64_t *to);

@@ -103,17 +103,26 @@ bool judge_contest(struct job *jobs, const char *what, unsigned int rounds)
 	return false;
 }
 
-long judge_activity(const struct history *h, const struct job *job,
-		    uint64_t from, uint64_t to)
+/* The stand-in tags a communicator's collectives with their numbers. */
+static long launched_by(const struct history *h, const struct job *job,
+			uint64_t time)
 {
-	long count = 0;
+	long highest = 0;
 
 	for (long i = 0; i < h->count; i++) {
 		const struct vaccel_record *r = &h->records[i];
 
-		count += belongs(r, job) && r->start > from && r->start < to;
+		if (r->op == VACCEL_OP_COLLECTIVE && belongs(r, job) &&
+		    r->submit < time && (long)r->tag > highest)
+			highest = (long)r->tag;
 	}
-	return count;
+	return highest;
+}
+
+long judge_advance(const struct history *h, const struct job *job,
+		   uint64_t from, uint64_t to)
+{
+	return launched_by(h, job, to) - launched_by(h, job, from);
 }
 
 void judge_late_span(const struct history *h, pid_t pid, uint64_t *from,
