@@ -22,7 +22,6 @@ enum {
 enum {
 	ACL_EVENT_SYNC = 0x1,
 	ACL_EVENT_CAPTURE_STREAM_PROGRESS = 0x2,
-	ACL_EVENT_TIME_LINE = 0x8,
 };
 
 enum {
