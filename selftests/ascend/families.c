@@ -13,6 +13,7 @@
 static const int64_t dims[] = { 1 };
 static const uint64_t ones[] = { 1 }, zeros[] = { 0 };
 static void *desc, *buffer, *attr, *dataset, *graph, *comm;
+static struct acl_location location = { 1, 0 };
 static uint32_t model, unpinned = 1, *pinned, *source;
 
 /* Its arguments die as soon as it returns, as they do in torch_npu. */
@@ -83,6 +84,11 @@ X(copy_2d, 2, aclrtMemcpy2dAsync(word, 2, pinned, 2, 2, 2, H2D, stream)) \
 X(copy_rt, 1, rtMemcpyAsync(word, 4, pinned, 4, H2D, stream)) \
 X(fill, 1, aclrtMemsetAsync(word, 4, 1, 1, stream)) \
 X(fill_rt, 1, rtMemsetAsync(word, 4, 1, 1, stream)) \
+X(prefetch, 2, aclrtMemManagedPrefetchAsync(word, 4, location, 0, stream) ?: \
+	launch(stream, US)) \
+X(prefetch_batch, 2, aclrtMemManagedPrefetchBatchAsync((const void **)&word, \
+	&(size_t){ 4 }, 1, &location, &(size_t){ 0 }, 1, 0, stream) ?: \
+	launch(stream, US)) \
 X(allreduce, 1, HcclAllReduce(source, word, 1, I32, 0, comm, stream)) \
 X(allgather, 1, HcclAllGather(source, word, 1, I32, comm, stream)) \
 X(allgatherv, 1, \

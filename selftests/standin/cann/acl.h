@@ -119,6 +119,19 @@ int aclrtMemcpy2dAsync(void *dst, size_t dst_pitch, const void *src,
 int aclrtMemsetAsync(void *dst, size_t max, int32_t value, size_t count,
 		     void *stream);
 
+struct acl_location {
+	int type;
+	int32_t id;
+};
+
+int aclrtMemManagedPrefetchAsync(const void *start, size_t size,
+				 struct acl_location to, uint32_t flags,
+				 void *stream);
+int aclrtMemManagedPrefetchBatchAsync(const void **starts, size_t *sizes,
+				      size_t count, struct acl_location *to,
+				      size_t *firsts, size_t nr_locations,
+				      uint64_t flags, void *stream);
+
 /* @args is a struct cann_kernel. */
 int aclrtLaunchKernel(void *function, uint32_t blocks, const void *args,
 		      size_t size, void *stream);

@@ -167,6 +167,39 @@ int aclrtMemsetAsync(void *dst, size_t max, int32_t value, size_t count,
 	return rtMemsetAsync(dst, max, value, count, stream);
 }
 
+static int issue_prefetch(struct vaccel_stream *stream, const void *size)
+{
+	struct vaccel_work work = { .ns = 1000 + *(const size_t *)size / 16 };
+
+	return vaccel_submit(stream, &work);
+}
+
+/* All memory is in one place here, so this only takes time. */
+int aclrtMemManagedPrefetchAsync(const void *start, size_t size,
+				 struct acl_location to, uint32_t flags,
+				 void *stream)
+{
+	struct cann_task task = { issue_prefetch, &size, sizeof(size) };
+	struct cann_stream *s;
+
+	if (flags || !vaccel_kind(start, size))
+		return ACL_ERROR_RT_PARAM_INVALID;
+	return cann_stream(stream, &s) ?: cann_issue(s, &task);
+}
+
+int aclrtMemManagedPrefetchBatchAsync(const void **starts, size_t *sizes,
+				      size_t count, struct acl_location *to,
+				      size_t *firsts, size_t nr_locations,
+				      uint64_t flags, void *stream)
+{
+	int err = flags || !nr_locations ? ACL_ERROR_RT_PARAM_INVALID : 0;
+
+	for (size_t i = 0; !err && i < count; i++)
+		err = aclrtMemManagedPrefetchAsync(starts[i], sizes[i], *to, 0,
+						   stream);
+	return err;
+}
+
 int aclrtLaunchKernelWithHostArgs(void *function, uint32_t blocks, void *stream,
 				  void *config, void *args, size_t size,
 				  void *places, size_t nr_places)
