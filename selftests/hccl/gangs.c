@@ -131,7 +131,7 @@ static void interrupt(struct __test_metadata *_metadata,
 	ASSERT_TRUE(infer_start(urgent, "dynamic", 1, 1));
 	ASSERT_TRUE(program_tell(urgent, "load 50000 40 1 0 0 0 0 0\n"));
 	ASSERT_TRUE(program_expect(urgent, "@ready"));
-	/* A first round is slow, and a gang runs on while rank 0 has no work. */
+	/* A first round is slow, and a gang runs on while rank 0 is idle. */
 	for (int i = 0; i < nr_jobs; i++) {
 		ASSERT_TRUE(job_run(&self->jobs[i], "collectives", 1));
 		ASSERT_TRUE(job_expect(&self->jobs[i], "@done"));
