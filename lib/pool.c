@@ -4,11 +4,19 @@
  * runtime's own objects and outlast them, and the holes would slow every one
  * of its allocations. A pool keeps as much memory as it has ever needed.
  */
+#include <stdlib.h>
 #include <sys/mman.h>
 
 #include "pool.h"
 
 #define CHUNK_SIZE (256UL << 10)
+
+/* AddressSanitizer sees no leak or late use of an object in a pool. */
+#ifdef __SANITIZE_ADDRESS__
+#define POOLED false
+#else
+#define POOLED true
+#endif
 
 static void *carve(struct xs_pool *pool)
 {
@@ -29,6 +37,8 @@ void *xs_pool_get(struct xs_pool *pool)
 {
 	void *object;
 
+	if (!POOLED)
+		return malloc(pool->size);
 	xs_mutex_lock(&pool->lock);
 	object = pool->spare;
 	if (object)
@@ -41,6 +51,10 @@ void *xs_pool_get(struct xs_pool *pool)
 
 void xs_pool_put(struct xs_pool *pool, void *object)
 {
+	if (!POOLED) {
+		free(object);
+		return;
+	}
 	xs_mutex_lock(&pool->lock);
 	*(void **)object = pool->spare;
 	pool->spare = object;

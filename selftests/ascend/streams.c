@@ -425,6 +425,13 @@ static int nr_threads(void)
 	return scandir("/proc/self/task", &names, NULL, NULL) - 2;
 }
 
+/* ThreadSanitizer starts one of its own with the first of ours. */
+#ifdef __SANITIZE_THREAD__
+#define NEW_THREADS 3
+#else
+#define NEW_THREADS 2
+#endif
+
 TEST_F(npu, scale_idle_streams_cost_nothing_and_busy_ones_no_threads)
 {
 	int before = nr_threads();
@@ -442,7 +449,7 @@ TEST_F(npu, scale_idle_streams_cost_nothing_and_busy_ones_no_threads)
 		OK(launch(pool[i], US));
 	OK(aclrtSynchronizeDevice());
 	EXPECT_EQ(ARRAY_SIZE(pool), queues_of(getpid(), NULL));
-	EXPECT_GE(before + 2, nr_threads());
+	EXPECT_GE(before + NEW_THREADS, nr_threads());
 }
 
 TEST_F(npu, hot_path_urgent_launches_do_not_sleep)

@@ -9,6 +9,13 @@
 #include "runtime.h"
 #include "worker.h"
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#define check_for_leaks() __lsan_do_recoverable_leak_check()
+#else
+#define check_for_leaks()
+#endif
+
 /* Allows for a first compilation in an emulated guest. */
 #define START_TIMEOUT_MS 300000
 #define CASE_TIMEOUT_MS 120000
@@ -81,5 +88,7 @@ bool worker_answer(void)
 
 bool worker_next(void *request, size_t size)
 {
+	/* A worker is killed, so there is no check at its exit. */
+	check_for_leaks();
 	return worker_answer() && read(STDIN_FILENO, request, size) > 0;
 }

@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-only OR MIT
 # shellcheck shell=bash
 #
-# Runs the library's native tests again under a sanitizer: on PoCL, lavapipe and
-# mocks, with the in-process scheduler.
+# Runs the library's tests again under a sanitizer: on PoCL, lavapipe and mocks
+# with the in-process scheduler, and on the stand-ins with the module.
 
 . selftests/cli/lib.sh
 
@@ -22,18 +22,31 @@ local_case()
 		"$O/selftests/local/cases" "$1"
 }
 
-# sanitize NAME CFLAGS
-sanitize()
+use_sanitizer()
 {
-	local options=log_path=$tmp/report source
+	local options=log_path=$tmp/report
 
 	export O=$build/sanitize-$1
-	# The runtimes keep much until exit, and a preloaded shim comes first.
-	export ASAN_OPTIONS=$options:detect_leaks=0:verify_asan_link_order=0
+	# A preloaded shim comes first.
+	export ASAN_OPTIONS=$options:verify_asan_link_order=0
+	# The runtimes' compilers leak.
+	printf 'leak:%s\n' libpocl libLLVM libclang libvulkan_lvp \
+		>"$tmp/leaks"
+	export LSAN_OPTIONS=suppressions=$tmp/leaks:print_suppressions=0
 	export UBSAN_OPTIONS=$options:print_stacktrace=1
 	# The runtimes' own atomic operations are invisible to it.
 	export TSAN_OPTIONS=$options:ignore_noninstrumented_modules=1:die_after_fork=0
+	# A test polls the result of a stream that is gone.
+	echo race:job_apply >"$tmp/races"
+	TSAN_OPTIONS+=:suppressions=$tmp/races
+}
 
+# sanitize NAME CFLAGS
+sanitize()
+{
+	local source
+
+	use_sanitizer "$1"
 	tap_check "it builds" env MAKEFLAGS='' \
 		make -s -j"$(nproc)" O="$O" CFLAGS="-O1 -g $2" sanitized
 	for source in selftests/engine/*.c; do
@@ -49,5 +62,7 @@ sanitize()
 	tap_check "preemption" clean local_case priority_orders XSCHED_POLICY=hpf
 	tap_check "inheritance" \
 		clean local_case waiter_pulls_suspended XSCHED_SCHEDULER=APP
+	tap_check "the stand-ins" \
+		env O="$build" tools/vm/run -- selftests/sanitize/standins.sh "$1"
 	tap_done
 }

@@ -13,7 +13,6 @@ $(cuda_out)/libnccl.so: private version := 2
 
 $(patsubst %,$(cuda_out)/lib%.so,cuda cudart nccl): \
 		$(O)/selftests/vaccel/libvaccel.so
-	$(call say,LD) $(CC) -shared -pthread -o $@ $(filter %.o,$^) \
-		$(filter %.so,$^) -Wl,-soname,$(@F).$(version) \
+	$(link) -shared -pthread -Wl,-soname,$(@F).$(version) \
 		-Wl,-Bsymbolic,-z,defs,-rpath,'$$ORIGIN:$$ORIGIN/../../vaccel'
 	@ln -sf $(@F) $@.$(version)
