@@ -18,7 +18,7 @@ XS_CFLAGS = -std=gnu11 -fPIC -fvisibility=hidden $(WARNINGS) $(CFLAGS)
 say = @mkdir -p $(@D); $(if $(V),set -x,printf '  %-7s %s\n' $(1) $@);
 objects = $(patsubst %,$(O)/obj/%.o,$(basename $(1)))
 link = $(call say,LD) $(CC) $(XS_CFLAGS) $(LDFLAGS) -o $@ \
-	$(filter %.o %.so,$^) $(LDLIBS)
+	$(filter %.o,$^) $(filter %.so,$^) $(LDLIBS)
 
 .PHONY: all install clean
 .DELETE_ON_ERROR:
