@@ -4,7 +4,6 @@
  */
 #include <linux/cred.h>
 #include <linux/module.h>
-#include <linux/poll.h>
 #include <linux/sched/signal.h>
 #include <linux/slab.h>
 
@@ -43,7 +42,7 @@ static int xs_open(struct inode *inode, struct file *file)
 	client->account = xs_user_account(current_cred());
 	INIT_LIST_HEAD(&client->queues);
 	INIT_LIST_HEAD(&client->tallies);
-	init_waitqueue_head(&client->waiters);
+	xs_wait_init(client);
 	xs_control_init(&client->control);
 
 	mutex_lock(&xs_mutex);
@@ -89,6 +88,8 @@ static int xs_release(struct inode *inode, struct file *file)
 	struct xs_client *client = file->private_data;
 
 	client_retire(client);
+	/* With no queue, nothing can schedule it again. */
+	cancel_work_sync(&client->crowd_work);
 	mutex_lock(&xs_mutex);
 	xs_user_uncharge(client->account, XS_RESOURCE_CLIENTS);
 	mutex_unlock(&xs_mutex);
@@ -97,52 +98,6 @@ static int xs_release(struct inode *inode, struct file *file)
 	xs_control_destroy(&client->control);
 	put_pid(client->pid);
 	kfree_rcu(client, rcu);
-	return 0;
-}
-
-static bool changed_since(struct xs_client *client, u64 seq)
-{
-	return atomic64_read_acquire(&client->seq) != seq;
-}
-
-int xs_client_wait(struct xs_client *client, struct xsched_wait *wait)
-{
-	ktime_t until = min_t(u64, wait->timeout_ns, KTIME_MAX);
-	DEFINE_WAIT(entry);
-	int err = 0;
-
-	for (;;) {
-		prepare_to_wait(&client->waiters, &entry, TASK_INTERRUPTIBLE);
-		if (changed_since(client, wait->seq)) {
-			err = 0;
-			break;
-		}
-		if (!err && signal_pending(current))
-			err = -ERESTARTSYS;
-		if (err)
-			break;
-		if (!schedule_hrtimeout(until == KTIME_MAX ? NULL : &until,
-					HRTIMER_MODE_ABS))
-			err = -ETIMEDOUT;
-	}
-	finish_wait(&client->waiters, &entry);
-	if (err)
-		return err;
-
-	wait->seq = atomic64_read_acquire(&client->seq);
-	atomic64_set(&client->seen, wait->seq);
-	return 0;
-}
-
-static __poll_t xs_poll(struct file *file, poll_table *table)
-{
-	struct xs_client *client = file->private_data;
-
-	poll_wait(file, &client->waiters, table);
-	/* Pairs with xs_client_wake(); older poll_wait() has no barrier. */
-	smp_mb();
-	if (changed_since(client, atomic64_read(&client->seen)))
-		return EPOLLIN | EPOLLRDNORM;
 	return 0;
 }
 
@@ -160,7 +115,7 @@ const struct file_operations xs_fops = {
 	.open = xs_open,
 	.flush = xs_flush,
 	.release = xs_release,
-	.poll = xs_poll,
+	.poll = xs_client_poll,
 	.mmap = xs_mmap,
 	.show_fdinfo = xs_show_fdinfo,
 	.unlocked_ioctl = xs_ioctl,

@@ -61,6 +61,10 @@ xs_hrtimer_setup(struct hrtimer *timer,
 #define kthread_run_worker kthread_create_worker
 #endif
 
+#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 17, 0)
+#define system_dfl_wq system_unbound_wq
+#endif
+
 /* A module needs BTF of its own to register struct_ops, and 6.12's exports. */
 #if LINUX_VERSION_CODE >= KERNEL_VERSION(6, 12, 0) &&             \
 	defined(CONFIG_BPF_SYSCALL) && defined(CONFIG_BPF_JIT) && \

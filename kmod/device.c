@@ -65,7 +65,7 @@ static struct xs_device *device_make(const char *key)
 	struct xs_device *device;
 	int err;
 
-	device = kzalloc(sizeof(*device), GFP_KERNEL_ACCOUNT);
+	device = xs_zalloc_locked(sizeof(*device));
 	if (!device)
 		return ERR_PTR(-ENOMEM);
 

@@ -138,7 +138,7 @@ static int bind_file(struct xs_kqueue *kq, struct file *file,
 	if (kq->binding)
 		return -EBUSY;
 
-	binding = kzalloc(sizeof(*binding), GFP_KERNEL_ACCOUNT);
+	binding = xs_zalloc_locked(sizeof(*binding));
 	if (!binding)
 		return -ENOMEM;
 	binding->driver = driver;

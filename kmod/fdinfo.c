@@ -42,7 +42,7 @@ int xs_tally_attach(struct xs_kqueue *kq)
 	if (count == MAX_TALLIES)
 		return 0;
 
-	kq->tally = kzalloc(sizeof(*tally), GFP_KERNEL_ACCOUNT);
+	kq->tally = xs_zalloc_locked(sizeof(*tally));
 	if (!kq->tally)
 		return -ENOMEM;
 	memcpy(kq->tally->key, kq->device->key, XSCHED_KEY_SIZE);

@@ -17,6 +17,18 @@ bool xs_client_has_focus(const struct xs_client *client)
 	return xa_load(&focus, __kuid_val(client->uid)) == client->pid;
 }
 
+/* An entry holds on to its process's namespaces. */
+static void forget_exited(void)
+{
+	unsigned long uid;
+	struct pid *pid;
+
+	xa_for_each(&focus, uid, pid) {
+		if (!pid_has_task(pid, PIDTYPE_TGID))
+			put_pid(xa_erase(&focus, uid));
+	}
+}
+
 /* Takes over the reference to @pid, which may be NULL. */
 static int set_focus(kuid_t uid, struct pid *pid)
 {
@@ -24,6 +36,7 @@ static int set_focus(kuid_t uid, struct pid *pid)
 	int err;
 
 	mutex_lock(&xs_mutex);
+	forget_exited();
 	old = xa_store(&focus, __kuid_val(uid), pid, GFP_KERNEL);
 	err = xa_err(old);
 	if (!err) {

@@ -90,7 +90,7 @@ static void gang_free_if_empty(struct xs_kgang *gang)
 
 static struct xs_kgang *gang_new(kuid_t uid)
 {
-	struct xs_kgang *gang = kzalloc(sizeof(*gang), GFP_KERNEL_ACCOUNT);
+	struct xs_kgang *gang = xs_zalloc_locked(sizeof(*gang));
 
 	if (!gang)
 		return NULL;
@@ -161,7 +161,7 @@ static int seat(struct xs_kgang *gang, struct xs_kqueue *kq)
 	if (kq->core.process->rank)
 		return 0;
 
-	rank = kzalloc(sizeof(*rank), GFP_KERNEL_ACCOUNT);
+	rank = xs_zalloc_locked(sizeof(*rank));
 	if (!rank)
 		return -ENOMEM;
 	rank->process = kq->core.process;
@@ -230,7 +230,7 @@ static struct xs_kgang *gang_get(struct xs_process *process, kuid_t uid,
 	if (gang)
 		return gang;
 
-	entry = kzalloc(sizeof(*entry), GFP_KERNEL_ACCOUNT);
+	entry = xs_zalloc_locked(sizeof(*entry));
 	if (entry)
 		gang = process->gang ?: gang_new(uid);
 	if (!gang) {

@@ -193,6 +193,7 @@ static struct xs_kgroup *group_get(const struct group_key *key,
 				   struct xs_kgroup *up)
 {
 	struct xs_kgroup *group;
+	size_t size = struct_size(group, vclock, is_group_of_groups(key));
 	int err = 0;
 
 	if (IS_ERR(up))
@@ -206,8 +207,7 @@ static struct xs_kgroup *group_get(const struct group_key *key,
 		return group;
 	}
 
-	group = kzalloc(struct_size(group, vclock, is_group_of_groups(key)),
-			GFP_KERNEL_ACCOUNT);
+	group = xs_zalloc_locked(size);
 	if (!group)
 		err = -ENOMEM;
 	else if (key->kind == GROUP_USER)

@@ -59,7 +59,7 @@ void xs_unlock(void)
 
 		/* Whoever found the bit set has changed seq before this. */
 		test_and_clear_bit(0, &client->wake_pending);
-		wake_up_interruptible_all(&client->waiters);
+		wake_up_interruptible(&client->waiter);
 		client = next;
 	}
 	rcu_read_unlock();
@@ -72,6 +72,9 @@ void xs_client_wake(struct xs_client *client)
 
 	/* Fully ordered: who sees the new number also sees the new slots. */
 	atomic64_inc_return(&client->seq);
+	/* That also pairs with the barrier of whoever joins the crowd. */
+	if (waitqueue_active(&client->crowd))
+		queue_work(system_dfl_wq, &client->crowd_work);
 	/* If it is set, a wake-up is on its way that will see that number. */
 	if (test_and_set_bit(0, &client->wake_pending))
 		return;

@@ -6,8 +6,10 @@
 #include <linux/fs.h>
 #include <linux/idr.h>
 #include <linux/mutex.h>
+#include <linux/slab.h>
 #include <linux/uidgid.h>
 #include <linux/wait.h>
+#include <linux/workqueue.h>
 #include <linux/xarray.h>
 
 #include "kmod/core/gang.h"
@@ -154,8 +156,11 @@ struct xs_control {
  * @control: its control pages
  * @seq: counts changes to its grants; written under xs_lock()
  * @seen: the last @seq that a wait returned
- * @waiters: those who wait for @seq to change
- * @wake_pending: bit 0 is set while someone has yet to wake @waiters
+ * @has_waiter: bit 0 is set while a thread is using @waiter
+ * @waiter: the first thread that waits for @seq to change
+ * @crowd: all others, and those that poll
+ * @crowd_work: wakes those
+ * @wake_pending: bit 0 is set while someone has yet to wake @waiter
  * @wake_next: the next client that they will wake
  * @rcu: delays freeing until they have
  */
@@ -173,7 +178,10 @@ struct xs_client {
 	struct xs_control control;
 	atomic64_t seq;
 	atomic64_t seen;
-	wait_queue_head_t waiters;
+	unsigned long has_waiter;
+	wait_queue_head_t waiter;
+	wait_queue_head_t crowd;
+	struct work_struct crowd_work;
 	unsigned long wake_pending;
 	struct xs_client *wake_next;
 	struct rcu_head rcu;
@@ -259,6 +267,18 @@ static inline struct xs_device *xs_device_of(struct xs_rq *rq)
 	return container_of(rq, struct xs_device, rq);
 }
 
+/*
+ * For use under xs_mutex. An allocation that may sleep throttles a caller who
+ * is over memory.high on the spot; otherwise that waits for the call's return.
+ */
+static inline void *xs_zalloc_locked(size_t size)
+{
+	lockdep_assert_held(&xs_mutex);
+
+	return kzalloc(size, GFP_NOWAIT | __GFP_ACCOUNT | __GFP_NOWARN) ?:
+		       kzalloc(size, GFP_KERNEL_ACCOUNT);
+}
+
 /* main.c */
 extern int xs_user_priority_max;
 
@@ -286,7 +306,6 @@ void xs_cgroups_reap(bool all);
 /* client.c */
 extern const struct file_operations xs_fops;
 bool xs_client_is_current(const struct xs_client *client);
-int xs_client_wait(struct xs_client *client, struct xsched_wait *wait);
 
 /* control.c */
 void xs_control_init(struct xs_control *control);
@@ -402,5 +421,10 @@ void xs_uevent_exit(void);
 kuid_t xs_user_account(const struct cred *cred);
 int xs_user_charge(kuid_t uid, enum xs_resource resource);
 void xs_user_uncharge(kuid_t uid, enum xs_resource resource);
+
+/* wait.c */
+void xs_wait_init(struct xs_client *client);
+int xs_client_wait(struct xs_client *client, struct xsched_wait *wait);
+__poll_t xs_client_poll(struct file *file, struct poll_table_struct *table);
 
 #endif /* XS_MODULE_H */

@@ -55,7 +55,7 @@ int xs_process_attach(struct xs_client *client)
 	struct xs_process *process = process_find(client->pid);
 
 	if (!process) {
-		process = kzalloc(sizeof(*process), GFP_KERNEL_ACCOUNT);
+		process = xs_zalloc_locked(sizeof(*process));
 		if (!process)
 			return -ENOMEM;
 		/* It can only fail for a cgroup that we have just left. */

@@ -69,7 +69,7 @@ int xs_user_charge(kuid_t uid, enum xs_resource resource)
 		return -EDQUOT;
 
 	if (!user) {
-		user = kzalloc(sizeof(*user), GFP_KERNEL_ACCOUNT);
+		user = xs_zalloc_locked(sizeof(*user));
 		if (!user)
 			return -ENOMEM;
 		user->uid = uid;

@@ -17,8 +17,8 @@
  * fields must be zero. A call that fails changes nothing.
  *
  * Only the process that opened the file can use it. Its queues go at the last
- * close, or when it exits with the file open, whoever else has that. Open with
- * O_CLOEXEC so that they go at exec too.
+ * close, or when it exits with the file open, unless another process shares its
+ * table of files. Open with O_CLOEXEC so that they go at exec too.
  *
  * Each errno has one meaning:
  *
@@ -272,7 +272,8 @@ struct xsched_doorbell {
  * its hints set. It stays as it is when a doorbell takes its own queue from or
  * to idle, since the caller has the answer. The wait ends once the number
  * differs from @seq, and poll() reports POLLIN while it differs from the last
- * that a wait returned.
+ * that a wait returned. One waiting thread is woken at once; further ones, and
+ * those that poll, are woken through a work item.
  */
 struct xsched_wait {
 	__u32 size;

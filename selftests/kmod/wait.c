@@ -6,9 +6,11 @@
 #include <pthread.h>
 #include <signal.h>
 
-#include "fixture.h"
+#include "peer.h"
 
 #define SEQ() sequence(_metadata, &self->client)
+#define TRACING "/sys/kernel/tracing"
+#define WAKING TRACING "/events/sched/sched_waking"
 
 struct waiter {
 	const struct raw_client *client;
@@ -101,6 +103,31 @@ TEST_F(xsched, timeout_is_absolute)
 	EXPECT_EQ(SEQ(), seq);
 }
 
+static void wait_with_offset(struct __test_metadata *_metadata, int seconds)
+{
+	struct raw_client c;
+	char offset[32];
+
+	snprintf(offset, sizeof(offset), "monotonic %d 0", seconds);
+	ASSERT_EQ(0, unshare(CLONE_NEWTIME));
+	ASSERT_EQ(0, raw_file_write("/proc/self/timens_offsets", offset));
+	if (acting_as(_metadata, USER(0), &c)) {
+		__u64 seq = 0, deadline = raw_now() + 30 * RAW_MS;
+
+		alarm(RAW_PATIENCE_NS / RAW_MS / 1000);
+		EXPECT_EQ(-ETIMEDOUT, raw_wait(&c, &seq, deadline));
+		EXPECT_LE(deadline, raw_now());
+		EXPECT_EQ(-ETIMEDOUT, raw_wait(&c, &seq, 0));
+		_exit(0);
+	}
+}
+
+TEST_F(xsched, timeout_is_by_the_callers_clock)
+{
+	wait_with_offset(_metadata, -1);
+	wait_with_offset(_metadata, 86400);
+}
+
 TEST_F(xsched, earlier_change_is_not_missed)
 {
 	__u64 before = SEQ(), seq = before;
@@ -155,6 +182,42 @@ TEST_F(xsched, grant_wakes_every_waiter)
 		EXPECT_EQ(0, finish(&w[i]));
 		EXPECT_EQ(SEQ(), w[i].seq);
 	}
+}
+
+static int count_traced(const char *event)
+{
+	FILE *trace = fopen(TRACING "/trace", "re");
+	char line[256];
+	int count = 0;
+
+	if (!trace)
+		return -errno;
+	while (fgets(line, sizeof(line), trace))
+		count += !!strstr(line, event);
+	fclose(trace);
+	return count;
+}
+
+/* Or a crowd of threads or epoll entries would delay another user's call. */
+TEST_F(xsched, a_doorbell_wakes_one_thread_itself)
+{
+	struct waiter w[8];
+	char filter[64];
+
+	SUBMIT(&self->high);
+	SUBMIT(&self->low);
+	for (size_t i = 0; i < ARRAY_SIZE(w); i++) {
+		start(_metadata, &w[i], &self->client, i % 2);
+		ASSERT_EQ(0, pthread_setname_np(w[i].thread, "crowd"));
+	}
+	snprintf(filter, sizeof(filter),
+		 "comm == \"crowd\" && common_pid == %d", gettid());
+	ASSERT_EQ(0, raw_file_write(WAKING "/filter", filter));
+	ASSERT_EQ(0, raw_file_write(WAKING "/enable", "1"));
+	EXPECT_LE(0, raw_complete(&self->high));
+	ASSERT_EQ(0, raw_file_write(WAKING "/enable", "0"));
+	ASSERT_EQ(0, raw_file_write(WAKING "/filter", "0"));
+	EXPECT_EQ(1, count_traced("sched_waking: comm=crowd"));
 }
 
 /* On a preemptible kernel, such as the debug one, the first could take over. */

@@ -13,6 +13,7 @@
 #define SPAN_NS (10 * STALL_MS * RAW_MS)
 #define NR_SPANS 10
 #define CROWD 8
+#define BALLAST (8 << 20)
 #define DEBTORS_MAX 64
 #define UEVENT_BURST 64
 #define SUBUIDS "0 200000 1000"
@@ -366,6 +367,74 @@ TEST_F(xsched, the_uids_of_a_namespace_have_one_limit)
 TEST_F(xsched, a_container_made_by_root_has_users_of_its_own)
 {
 	expect_second_queue(_metadata, 0, 0);
+}
+
+/* Makes the deepest cgroup that counts, below one with a limit on memory. */
+static struct cgroup make_deep(struct __test_metadata *_metadata,
+			       struct cgroup *top)
+{
+	char name[2 * XSCHED_CGROUP_DEPTH_MAX] = "a", path[PATH_MAX];
+	struct cgroup deep = *top = CGROUP(name);
+
+	for (int up = CGROUP_FIRST_DEPTH; up; up--) {
+		snprintf(path, sizeof(path), "%s%.*s/cgroup.subtree_control",
+			 top->dir, 3 * up, "/../../..");
+		ASSERT_EQ(0, raw_file_write(path, "+memory"));
+	}
+	for (int i = CGROUP_FIRST_DEPTH; i < XSCHED_CGROUP_DEPTH_MAX; i++)
+		deep = CGROUP(strcat(name, "/a"));
+	return deep;
+}
+
+/* Her doorbell has to make a group for each level on each device. */
+static void ring_over_the_limit(struct __test_metadata *_metadata,
+				const struct cgroup *deep)
+{
+	struct raw_client c;
+	struct raw_queue q;
+	char key[16];
+
+	ASSERT_EQ(0, raw_open(&c));
+	for (int i = 0; i < 32; i++) {
+		snprintf(key, sizeof(key), "many:%d", i);
+		ASSERT_EQ(0, raw_create(&c, &q, key, 0));
+	}
+	ASSERT_EQ(0, raw_create(&c, &q, KEY, 0));
+	SUBMIT(&q);
+	COMPLETE(&q);
+	ASSERT_EQ(0, raw_file_write(deep->procs, "0"));
+	ASSERT_NE(MAP_FAILED,
+		  mmap(NULL, BALLAST, PROT_READ | PROT_WRITE,
+		       MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0));
+	raise(SIGSTOP);
+	raw_submit(&q);
+	_exit(0);
+}
+
+/* Where she sleeps for it before her doorbell has rung, all others wait too. */
+TEST_F(xsched, memory_high_throttles_outside_the_module)
+{
+	struct cgroup top, deep = make_deep(_metadata, &top);
+	pid_t pid = fork_as(_metadata, USER(0));
+	char path[PATH_MAX], where[64];
+	long long rung;
+	int status;
+
+	if (!pid)
+		ring_over_the_limit(_metadata, &deep);
+	ASSERT_EQ(pid, waitpid(pid, &status, WUNTRACED));
+	ASSERT_TRUE(WIFSTOPPED(status));
+	rung = raw_attr_get(KEY, "doorbells");
+	snprintf(path, sizeof(path), "%s/memory.high", top.dir);
+	ASSERT_EQ(0, raw_file_write(path, "4096"));
+	ASSERT_EQ(0, kill(pid, SIGCONT));
+
+	snprintf(path, sizeof(path), "/proc/%d/wchan", pid);
+	EXPECT_TRUE(raw_eventually(raw_file_read(path, where, sizeof(where)) >
+					   0 &&
+				   strstr(where, "over_high")));
+	EXPECT_EQ(rung + 1, raw_attr_get(KEY, "doorbells"));
+	stop(_metadata, &(struct peer){ .pid = pid });
 }
 
 TEST_HARNESS_MAIN

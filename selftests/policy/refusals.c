@@ -100,6 +100,32 @@ TEST_F(xsched, users_focus_only_their_own)
 	ASSERT_EQ(XSCHED_STATE_GRANTED, STATE(&bob));
 }
 
+static pid_t fork_contained(void)
+{
+	return syscall(SYS_clone, SIGCHLD | CLONE_NEWPID, 0, 0, 0, 0);
+}
+
+/* Each holds on to its PID namespace, of which a user may have only so many. */
+TEST_F(xsched, a_focus_goes_with_its_process)
+{
+	static const char limit[] = "/proc/sys/user/max_pid_namespaces";
+	struct raw_client c;
+	char saved[32];
+	pid_t pid = 0;
+
+	ASSERT_LT(0, raw_file_read(limit, saved, sizeof(saved)));
+	ASSERT_EQ(0, raw_file_write(limit, "3"));
+	for (uid_t uid = ALICE; pid >= 0 && uid < ALICE + 6; uid++) {
+		EXPECT_TRUE(raw_eventually((pid = fork_contained()) >= 0));
+		if (!pid)
+			_exit(raw_become(uid) || raw_open(&c) ||
+			      focus_on(&c, getpid()));
+		if (pid > 0)
+			reap(_metadata, pid, 0);
+	}
+	ASSERT_EQ(0, raw_file_write(limit, saved));
+}
+
 static const struct {
 	int err;
 	struct xsched_group arg;
