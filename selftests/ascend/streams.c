@@ -148,6 +148,9 @@ static bool arrives_during(struct __test_metadata *_metadata, int ms)
 	OK(launch(stream, ms * MS));
 	raw_sleep(MS);
 	rival_arrives(_metadata);
+	/* The driver is called from a thread, which may be late too. */
+	ASSERT_TRUE(raw_eventually(!count_in_state(getpid(),
+						   XSCHED_STATE_DRAINING)));
 	return raw_now() - began < ms * RAW_MS / 2;
 }
 
@@ -180,6 +183,7 @@ static __u32 queue_besides(__u32 id)
 TEST_F(npu, dependencies_suspended_stream_inherits_urgency)
 {
 	sem_t *gate = block(_metadata, other);
+	struct xsched_info info;
 	__u32 background;
 	void *event;
 
@@ -203,6 +207,9 @@ TEST_F(npu, dependencies_suspended_stream_inherits_urgency)
 	OK(aclrtSynchronizeStreamWithTimeout(stream, PATIENCE / MS));
 	EXPECT_EQ(3, peek());
 
+	/* A helper thread may be the one to end the loan. */
+	ASSERT_TRUE(raw_eventually(!raw_info(&client, background, &info) &&
+				   !info.effective_priority));
 	rival_leaves(_metadata);
 	held(_metadata, launch_on, other, 1);
 }

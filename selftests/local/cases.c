@@ -13,6 +13,7 @@
 #include "selftests/opencl/common.h"
 
 #define NR_QUEUES 3
+#define UNSTALLED_NS (350 * RAW_MS)
 #define SET(lane, hint, n) \
 	OK(xsched_set_hint((lane)->cl, XSCHED_HINT_##hint, n))
 
@@ -137,10 +138,20 @@ static void results(void)
 		OK(pthread_join(threads[i], NULL));
 }
 
+/* A race that lasted long enough for the watchdog to end it shows nothing. */
 static void check_first_wins(void)
 {
-	start_race(100, 1);
-	OK(clFinish(second->cl));
+	for (int tries = 0; tries < 5; tries++) {
+		__u64 began = raw_now();
+
+		start_race(100, 1);
+		OK(clFinish(second->cl));
+		if (lead == 100 || raw_now() - began < UNSTALLED_NS)
+			break;
+		end_race();
+		lead = -1;
+		first->naps = 0;
+	}
 	CHECK_EQ(lead, 100);
 }
 

@@ -3,6 +3,7 @@
  * An OpenCL program that does as it is told. Usage: peer UID
  */
 #include <semaphore.h>
+#include <stdatomic.h>
 
 #include "common.h"
 #include "peer.h"
@@ -35,17 +36,35 @@ static void answer(void)
 	CHECK_EQ(write(STDIN_FILENO, "", 1), 1);
 }
 
-/* Always has work queued, so that it never goes idle. */
+static atomic_uint announced;
+
+static void tick_until_followed(void *unused)
+{
+	static unsigned int ran;
+
+	tick(NULL);
+	ran++;
+	CHECK(raw_eventually(announced > ran));
+}
+
+/* It is counted first, since the call may be held until the last has ended. */
+static void enqueue_tick(cl_event *event)
+{
+	announced++;
+	enqueue(tick_until_followed, event);
+}
+
+/* However slow enqueueing is, it never goes idle. */
 static void stream(void)
 {
 	cl_event last, next;
 
-	enqueue(tick, &last);
+	enqueue_tick(&last);
 	answer();
 	for (;;) {
 		for (int i = 0; i < 200; i++)
-			enqueue(tick, NULL);
-		enqueue(tick, &next);
+			enqueue_tick(NULL);
+		enqueue_tick(&next);
 		OK(clWaitForEvents(1, &last));
 		OK(clReleaseEvent(last));
 		last = next;

@@ -202,6 +202,9 @@ static void busy_program_is_preempted(void)
 	set_hint(lane->queue, XSCHED_HINT_PRIORITY, 20);
 	lane_start(lane, long_work);
 	lane_join(lane);
+	/* It may only now have counted a task that had ended already. */
+	CHECK(peek(peer->tasks) <= tasks + 1);
+	tasks = peek(peer->tasks);
 	raw_sleep(QUIET_NS);
 	MUST_EQ(peek(peer->tasks), tasks);
 
