@@ -52,7 +52,8 @@ static struct page *page_at(struct xs_control *control, pgoff_t index)
 	if (page)
 		return page;
 
-	page = alloc_page(GFP_KERNEL_ACCOUNT | __GFP_ZERO);
+	page = alloc_page(XS_GFP_UNTHROTTLED | __GFP_ZERO) ?:
+		       alloc_page(GFP_KERNEL_ACCOUNT | __GFP_ZERO);
 	if (!page)
 		return NULL;
 

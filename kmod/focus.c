@@ -24,8 +24,12 @@ static void forget_exited(void)
 	struct pid *pid;
 
 	xa_for_each(&focus, uid, pid) {
-		if (!pid_has_task(pid, PIDTYPE_TGID))
-			put_pid(xa_erase(&focus, uid));
+		if (pid_has_task(pid, PIDTYPE_TGID))
+			continue;
+		xa_erase(&focus, uid);
+		/* Its queues may have outlived it. */
+		xs_process_refresh_locked(pid);
+		put_pid(pid);
 	}
 }
 

@@ -268,14 +268,16 @@ static inline struct xs_device *xs_device_of(struct xs_rq *rq)
 }
 
 /*
- * For use under xs_mutex. An allocation that may sleep throttles a caller who
- * is over memory.high on the spot; otherwise that waits for the call's return.
+ * To try first under xs_mutex. An allocation that may sleep throttles a caller
+ * who is over memory.high on the spot; this leaves that to the call's return.
  */
+#define XS_GFP_UNTHROTTLED (GFP_NOWAIT | __GFP_ACCOUNT | __GFP_NOWARN)
+
 static inline void *xs_zalloc_locked(size_t size)
 {
 	lockdep_assert_held(&xs_mutex);
 
-	return kzalloc(size, GFP_NOWAIT | __GFP_ACCOUNT | __GFP_NOWARN) ?:
+	return kzalloc(size, XS_GFP_UNTHROTTLED) ?:
 		       kzalloc(size, GFP_KERNEL_ACCOUNT);
 }
 

@@ -16,8 +16,8 @@
 #define TRACE "/sys/kernel/tracing/instances/xsched-pages"
 #define ALLOC TRACE "/events/kmem/mm_page_alloc"
 #define FREE TRACE "/events/kmem/mm_page_free"
-/* GFP_KERNEL_ACCOUNT | __GFP_ZERO. Page tables have __GFP_COMP as well. */
-#define CONTROL_GFP "0x400dc0"
+/* Those of page_at()'s two tries. Page tables have __GFP_COMP as well. */
+#define CONTROL_GFP "(gfp_flags == 0x402900 || gfp_flags == 0x400dc0)"
 /* More than a guest has. */
 #define MAX_PAGES (1 << 22)
 
@@ -27,8 +27,7 @@ int pages_watch(void)
 	int err = mkdir(TRACE, 0700) ? -errno : 0;
 
 	snprintf(own, sizeof(own), "common_pid == %d", gettid());
-	snprintf(control, sizeof(control), "%s && gfp_flags == " CONTROL_GFP,
-		 own);
+	snprintf(control, sizeof(control), "%s && " CONTROL_GFP, own);
 	err = err ?: raw_file_write(TRACE "/buffer_size_kb", "4096");
 	err = err ?: raw_file_write(TRACE "/options/context-info", "0");
 	err = err ?: raw_file_write(ALLOC "/filter", control);

@@ -2,6 +2,7 @@
 /*
  * The wait ioctl and poll().
  */
+#include <fcntl.h>
 #include <poll.h>
 #include <pthread.h>
 #include <signal.h>
@@ -198,26 +199,40 @@ static int count_traced(const char *event)
 	return count;
 }
 
-/* Or a crowd of threads or epoll entries would delay another user's call. */
-TEST_F(xsched, a_doorbell_wakes_one_thread_itself)
+static void wake_crowd(struct __test_metadata *_metadata,
+		       FIXTURE_DATA(xsched) * self, bool pollers)
 {
 	struct waiter w[8];
 	char filter[64];
+	int woken;
 
 	SUBMIT(&self->high);
 	SUBMIT(&self->low);
 	for (size_t i = 0; i < ARRAY_SIZE(w); i++) {
-		start(_metadata, &w[i], &self->client, i % 2);
+		start(_metadata, &w[i], &self->client, pollers);
 		ASSERT_EQ(0, pthread_setname_np(w[i].thread, "crowd"));
 	}
 	snprintf(filter, sizeof(filter),
 		 "comm == \"crowd\" && common_pid == %d", gettid());
+	ASSERT_EQ(0, close(open(TRACING "/trace", O_WRONLY | O_TRUNC)));
 	ASSERT_EQ(0, raw_file_write(WAKING "/filter", filter));
 	ASSERT_EQ(0, raw_file_write(WAKING "/enable", "1"));
 	EXPECT_LE(0, raw_complete(&self->high));
 	ASSERT_EQ(0, raw_file_write(WAKING "/enable", "0"));
 	ASSERT_EQ(0, raw_file_write(WAKING "/filter", "0"));
-	EXPECT_EQ(1, count_traced("sched_waking: comm=crowd"));
+	for (size_t i = 0; i < ARRAY_SIZE(w); i++)
+		EXPECT_LE(0, finish(&w[i]));
+	woken = count_traced("sched_waking: comm=crowd");
+	EXPECT_LE(!pollers, woken);
+	/* On PREEMPT_RT the thread may need waking again, from our lock. */
+	EXPECT_GE(2 * !pollers, woken);
+}
+
+/* Or a crowd of threads or epoll entries would delay another user's call. */
+TEST_F(xsched, a_doorbell_wakes_one_thread_itself)
+{
+	wake_crowd(_metadata, self, false);
+	wake_crowd(_metadata, self, true);
 }
 
 /* On a preemptible kernel, such as the debug one, the first could take over. */

@@ -369,21 +369,38 @@ TEST_F(xsched, a_container_made_by_root_has_users_of_its_own)
 	expect_second_queue(_metadata, 0, 0);
 }
 
+/* In the cgroup that is @up levels above @g. */
+static void control(struct __test_metadata *_metadata, const struct cgroup *g,
+		    int up, const char *change)
+{
+	char path[PATH_MAX];
+
+	snprintf(path, sizeof(path), "%s%.*s/cgroup.subtree_control", g->dir,
+		 3 * up, "/../../..");
+	ASSERT_EQ(0, raw_file_write(path, change));
+}
+
 /* Makes the deepest cgroup that counts, below one with a limit on memory. */
 static struct cgroup make_deep(struct __test_metadata *_metadata,
 			       struct cgroup *top)
 {
-	char name[2 * XSCHED_CGROUP_DEPTH_MAX] = "a", path[PATH_MAX];
+	char name[2 * XSCHED_CGROUP_DEPTH_MAX] = "a";
 	struct cgroup deep = *top = CGROUP(name);
 
-	for (int up = CGROUP_FIRST_DEPTH; up; up--) {
-		snprintf(path, sizeof(path), "%s%.*s/cgroup.subtree_control",
-			 top->dir, 3 * up, "/../../..");
-		ASSERT_EQ(0, raw_file_write(path, "+memory"));
+	for (int up = CGROUP_FIRST_DEPTH; up; up--)
+		control(_metadata, top, up, "+memory");
+	for (int i = CGROUP_FIRST_DEPTH; i < XSCHED_CGROUP_DEPTH_MAX; i++) {
+		memcpy(strchr(name, '\0'), "/a", sizeof("/a"));
+		deep = CGROUP(name);
 	}
-	for (int i = CGROUP_FIRST_DEPTH; i < XSCHED_CGROUP_DEPTH_MAX; i++)
-		deep = CGROUP(strcat(name, "/a"));
 	return deep;
+}
+
+static void take_memory(struct __test_metadata *_metadata)
+{
+	ASSERT_NE(MAP_FAILED,
+		  mmap(NULL, BALLAST, PROT_READ | PROT_WRITE,
+		       MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0));
 }
 
 /* Her doorbell has to make a group for each level on each device. */
@@ -403,12 +420,12 @@ static void ring_over_the_limit(struct __test_metadata *_metadata,
 	SUBMIT(&q);
 	COMPLETE(&q);
 	ASSERT_EQ(0, raw_file_write(deep->procs, "0"));
-	ASSERT_NE(MAP_FAILED,
-		  mmap(NULL, BALLAST, PROT_READ | PROT_WRITE,
-		       MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0));
+	take_memory(_metadata);
 	raise(SIGSTOP);
 	raw_submit(&q);
-	_exit(0);
+	/* She stays throttled, however late the test looks. */
+	for (;;)
+		take_memory(_metadata);
 }
 
 /* Where she sleeps for it before her doorbell has rung, all others wait too. */
@@ -435,6 +452,9 @@ TEST_F(xsched, memory_high_throttles_outside_the_module)
 				   strstr(where, "over_high")));
 	EXPECT_EQ(rung + 1, raw_attr_get(KEY, "doorbells"));
 	stop(_metadata, &(struct peer){ .pid = pid });
+	/* Or the page cache could hold on to later tests' cgroups. */
+	for (int up = 1; up <= CGROUP_FIRST_DEPTH; up++)
+		control(_metadata, &top, up, "-memory");
 }
 
 TEST_HARNESS_MAIN

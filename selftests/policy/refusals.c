@@ -100,6 +100,37 @@ TEST_F(xsched, users_focus_only_their_own)
 	ASSERT_EQ(XSCHED_STATE_GRANTED, STATE(&bob));
 }
 
+static pid_t *keeper;
+
+/* A process that shares the table of files keeps the queues alive. */
+static void clone_a_keeper(struct raw_queue *q)
+{
+	pid_t pid = syscall(SYS_clone, SIGCHLD | CLONE_FILES, 0, 0, 0, 0);
+
+	__atomic_store_n(keeper, pid ?: getpid(), __ATOMIC_SEQ_CST);
+}
+
+TEST_F(xsched, queues_that_outlive_their_process_lose_the_focus)
+{
+	struct peer peer;
+
+	keeper = mmap(NULL, sizeof(*keeper), PROT_READ | PROT_WRITE,
+		      MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+	ASSERT_NE(MAP_FAILED, keeper);
+	peer = spawn_then(_metadata, USER(0), 0, clone_a_keeper);
+	ASSERT_TRUE(raw_eventually(__atomic_load_n(keeper, __ATOMIC_SEQ_CST) >
+				   0));
+	USE_POLICY("awf");
+	EXPECT_EQ(0, focus_on(&self->client, peer.pid));
+	stop(_metadata, &peer);
+
+	SUBMIT(&self->low);
+	EXPECT_FALSE(RUNS(&self->low));
+	EXPECT_EQ(0, focus_on(&self->client, getpid()));
+	EXPECT_EQ(XSCHED_STATE_WAITING, STATE(&peer));
+	ASSERT_EQ(0, kill(*keeper, SIGKILL));
+}
+
 static pid_t fork_contained(void)
 {
 	return syscall(SYS_clone, SIGCHLD | CLONE_NEWPID, 0, 0, 0, 0);
@@ -112,6 +143,7 @@ TEST_F(xsched, a_focus_goes_with_its_process)
 	struct raw_client c;
 	char saved[32];
 	pid_t pid = 0;
+	int status;
 
 	ASSERT_LT(0, raw_file_read(limit, saved, sizeof(saved)));
 	ASSERT_EQ(0, raw_file_write(limit, "3"));
@@ -121,7 +153,7 @@ TEST_F(xsched, a_focus_goes_with_its_process)
 			_exit(raw_become(uid) || raw_open(&c) ||
 			      focus_on(&c, getpid()));
 		if (pid > 0)
-			reap(_metadata, pid, 0);
+			EXPECT_TRUE(waitpid(pid, &status, 0) == pid && !status);
 	}
 	ASSERT_EQ(0, raw_file_write(limit, saved));
 }
