@@ -29,7 +29,7 @@ use_sanitizer()
 	export O=$build/sanitize-$1
 	# A preloaded shim comes first.
 	export ASAN_OPTIONS=$options:verify_asan_link_order=0
-	# The runtimes' compilers leak.
+	# PoCL's compiler leaks, and the Vulkan rig keeps its pipeline.
 	printf 'leak:%s\n' libpocl libLLVM libclang libvulkan_lvp \
 		>"$tmp/leaks"
 	export LSAN_OPTIONS=suppressions=$tmp/leaks:print_suppressions=0

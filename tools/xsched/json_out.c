@@ -3,7 +3,7 @@
  * What json-c leaves to its caller: failed allocations and broken UTF-8.
  *
  * A number or text that an object has already is changed in place. Building an
- * object costs several times as much as printing it.
+ * object costs about as much as printing it.
  */
 #include <stdio.h>
 #include <string.h>
