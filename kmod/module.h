@@ -50,7 +50,7 @@ enum xs_resource {
  * @timer: looks for starving queues, or ejects the policy after a fault
  * @tenure: counts the device's policies, from 1
  * @excused_at: when the device was last seen held up by a long drain
- * @slowness: rises with each slow call, and falls with each quick one
+ * @debt_ns: rises with each slow call, and falls with each quick one
  * @fault: the first that the policy has committed
  * @culprit: the id of the queue at which it did
  */
@@ -58,7 +58,7 @@ struct xs_guard {
 	struct xs_timer timer;
 	u64 tenure;
 	u64 excused_at;
-	int slowness;
+	u64 debt_ns;
 	enum xsched_fault fault;
 	u32 culprit;
 };

@@ -13,13 +13,12 @@
 #define CHECKS_PER_TIMEOUT 4
 
 /*
- * An interrupt or a hypervisor can hold up any one call, so there is a score.
- * Each tick that falls in a call adds to it, up to a few, and a call with none
- * takes 1 off. It rises if calls take more than a fifth of a tick on average.
+ * An interrupt or a hypervisor can hold up any one call, so a policy runs up a
+ * debt: what its calls take beyond their allowance, less what they leave of it.
  */
-#define TICK_SCORE 4
-#define TICKS_MAX 4UL
-#define SLOWNESS_MAX 128
+#define CALL_ALLOWANCE_NS (500 * NSEC_PER_USEC)
+#define CALL_COUNTED_MAX_NS (16 * NSEC_PER_MSEC)
+#define DEBT_MAX_NS (128 * NSEC_PER_MSEC)
 
 const char *xs_fault_name(enum xsched_fault fault)
 {
@@ -45,13 +44,14 @@ void xs_guard_fault(struct xs_queue *q, enum xsched_fault fault)
 	xs_timer_arm(xs_clock_of(q->rq), &guard->timer, 0);
 }
 
-/* A call has taken @ticks jiffies, and it or a recent one was slow. */
-void xs_guard_slow_call(struct xs_queue *q, unsigned long ticks)
+/* A call has taken @ns, and it or a recent one was slow. */
+void xs_guard_slow_call(struct xs_queue *q, u64 ns)
 {
 	struct xs_guard *guard = xs_guard_of(q);
+	u64 debt = guard->debt_ns + min_t(u64, ns, CALL_COUNTED_MAX_NS);
 
-	guard->slowness += ticks ? TICK_SCORE * (int)min(ticks, TICKS_MAX) : -1;
-	if (guard->slowness >= SLOWNESS_MAX)
+	guard->debt_ns = debt - min_t(u64, debt, CALL_ALLOWANCE_NS);
+	if (guard->debt_ns >= DEBT_MAX_NS)
 		xs_guard_fault(q, XSCHED_FAULT_SLOWNESS);
 }
 

@@ -4,6 +4,7 @@
  * and its answers are checked before the core does. All under xs_lock().
  */
 #include <linux/jiffies.h>
+#include <linux/ktime.h>
 
 #include "bpf.h"
 #include "kmod/core/internal.h"
@@ -17,20 +18,30 @@ static struct xs_bpf_queue *bpf_of(struct xs_queue *q)
 	return &xs_kqueue_of(q)->bpf;
 }
 
-/* Jiffies are coarse, but to read the clock would cost as much as the call. */
-static inline void time_call(struct xs_queue *q, unsigned long start)
+/*
+ * To read the clock costs as much as a call, so jiffies raise the suspicion.
+ * They cannot confirm it: that would depend on HZ, and on where the ticks fall.
+ */
+static inline u64 stopwatch(struct xs_queue *q)
 {
-	unsigned long ticks = jiffies - start;
+	if (unlikely(xs_guard_of(q)->debt_ns))
+		return ktime_get_ns();
+	return get_jiffies_64() * TICK_NSEC;
+}
 
-	if (unlikely(ticks || xs_guard_of(q)->slowness))
-		xs_guard_slow_call(q, ticks);
+static inline void time_call(struct xs_queue *q, u64 start)
+{
+	u64 ns = stopwatch(q) - start;
+
+	if (unlikely(ns || xs_guard_of(q)->debt_ns))
+		xs_guard_slow_call(q, ns);
 }
 
 /* A policy that awaits its ejection is called no more. */
 static inline void call(struct xs_queue *q,
 			void (*op)(struct xsched_bpf_queue *view))
 {
-	unsigned long start = jiffies;
+	u64 start = stopwatch(q);
 
 	if (!op || unlikely(xs_guard_of(q)->fault))
 		return;
@@ -40,7 +51,7 @@ static inline void call(struct xs_queue *q,
 
 static noinline void charge(struct xs_queue *q, u64 ns)
 {
-	unsigned long start = jiffies;
+	u64 start = stopwatch(q);
 
 	if (xs_guard_of(q)->fault)
 		return;

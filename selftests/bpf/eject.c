@@ -6,6 +6,8 @@
 #include "selftests/telemetry/link.h"
 
 #define HOUR_NS (XSCHED_TIME_MAX_US * 1000)
+/* More than two ticks at any HZ, and than the most that one call counts for. */
+#define LONG_CALL_NS (25 * RAW_MS)
 
 /* Under kedf only one runs, which tells it from hpf and from the probe. */
 #define BEGIN(policy)                                   \
@@ -111,15 +113,25 @@ TEST_F(xsched, nor_is_a_wait_behind_one_who_waits_for_a_drain)
 	EXPECT_TRUE(raw_eventually(strstr(ATTR(KEY, "ejected"), "starvation")));
 }
 
-/* Less than a tick, if HZ is 250 or 100. */
+/* Without a pause, in which every tick might fall. */
+static bool rings(struct raw_queue *q, int times)
+{
+	while (times && raw_ring(q) >= 0)
+		times--;
+	return !times;
+}
+
+/*
+ * Less than a tick, if HZ is 250 or 100. With the quick call to charged(), a
+ * doorbell's calls take 1 ms on average, so 128 doorbells are too many.
+ */
 TEST_F(xsched, slowness_in_small_steps)
 {
 	BEGIN("bpf:ties");
 	SUBMIT(&self->low);
 	SUBMIT(&self->high);
-	B->dawdle_ns = 3 * RAW_MS;
-	ASSERT_TRUE(raw_eventually(raw_ring(&self->high) < 0 ||
-				   *ATTR(KEY, "ejected")));
+	B->dawdle_ns = 2 * RAW_MS;
+	ASSERT_TRUE(rings(&self->high, 500));
 	EJECTED("bpf:ties slowness", &self->high);
 }
 
@@ -128,13 +140,25 @@ TEST_F(xsched, slowness)
 	BEGIN("bpf:ties");
 	SUBMIT(&self->low);
 	SUBMIT(&self->high);
-	/* More than two ticks, at any HZ. */
-	B->dawdle_ns = 25 * RAW_MS;
-	RING(&self->high);
-	ASSERT_STREQ("bpf:ties", ATTR(KEY, "policy"));
-	ASSERT_TRUE(raw_eventually(raw_ring(&self->high) < 0 ||
-				   *ATTR(KEY, "ejected")));
+	B->dawdle_ns = LONG_CALL_NS;
+	ASSERT_TRUE(rings(&self->high, 12));
 	EJECTED("bpf:ties slowness", &self->high);
+}
+
+/* As if a hypervisor held them up. They are as many as in the test above. */
+TEST_F(xsched, long_calls_among_quick_ones_are_no_slowness)
+{
+	BEGIN("bpf:ties");
+	SUBMIT(&self->low);
+	SUBMIT(&self->high);
+	for (int i = 0; i < 12; i++) {
+		B->dawdle_ns = i ? LONG_CALL_NS : 200 * RAW_MS;
+		RING(&self->high);
+		B->dawdle_ns = 0;
+		ASSERT_TRUE(rings(&self->high, 100));
+	}
+	EXPECT_STREQ("", ATTR(KEY, "ejected"));
+	EXPECT_STREQ("bpf:ties", ATTR(KEY, "policy"));
 }
 
 TEST_F(xsched, netlink_says_why_and_other_devices_keep_the_policy)
