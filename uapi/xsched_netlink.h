@@ -109,7 +109,7 @@ enum xsched_reason {
  * @XSCHED_FAULT_NONE: it was not
  * @XSCHED_FAULT_NONSENSE: it gave a queue a level, order or time out of range
  * @XSCHED_FAULT_STARVATION: it passed a ready queue over for its whole time-out
- * @XSCHED_FAULT_SLOWNESS: its callbacks kept taking a good part of a tick
+ * @XSCHED_FAULT_SLOWNESS: its callbacks kept taking too long
  */
 enum xsched_fault {
 	XSCHED_FAULT_NONE,

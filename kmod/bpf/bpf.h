@@ -29,7 +29,7 @@ void xs_bpf_unregister(const struct xsched_bpf_ops *ops);
 /* guard.c */
 void xs_guard_fault(struct xs_queue *q, enum xsched_fault fault);
 void xs_guard_watch(struct xs_queue *q);
-void xs_guard_slow_call(struct xs_queue *q, u64 ns);
+void xs_guard_count_call(struct xs_queue *q, u64 ns);
 
 static inline const struct xsched_bpf_ops *xs_bpf_ops_of(const struct xs_rq *rq)
 {

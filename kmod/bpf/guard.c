@@ -44,8 +44,8 @@ void xs_guard_fault(struct xs_queue *q, enum xsched_fault fault)
 	xs_timer_arm(xs_clock_of(q->rq), &guard->timer, 0);
 }
 
-/* A call has taken @ns, and it or a recent one was slow. */
-void xs_guard_slow_call(struct xs_queue *q, u64 ns)
+/* A call has taken @ns. Those that seemed to take none may be left out. */
+void xs_guard_count_call(struct xs_queue *q, u64 ns)
 {
 	struct xs_guard *guard = xs_guard_of(q);
 	u64 debt = guard->debt_ns + min_t(u64, ns, CALL_COUNTED_MAX_NS);

@@ -5,6 +5,7 @@
  */
 #include <linux/jiffies.h>
 #include <linux/ktime.h>
+#include <linux/preempt.h>
 
 #include "bpf.h"
 #include "kmod/core/internal.h"
@@ -21,10 +22,11 @@ static struct xs_bpf_queue *bpf_of(struct xs_queue *q)
 /*
  * To read the clock costs as much as a call, so jiffies raise the suspicion.
  * They cannot confirm it: that would depend on HZ, and on where the ticks fall.
+ * Nor do they move under a timer that has woken an idle machine.
  */
 static inline u64 stopwatch(struct xs_queue *q)
 {
-	if (unlikely(xs_guard_of(q)->debt_ns))
+	if (unlikely(xs_guard_of(q)->debt_ns || in_serving_softirq()))
 		return ktime_get_ns();
 	return get_jiffies_64() * TICK_NSEC;
 }
@@ -34,7 +36,7 @@ static inline void time_call(struct xs_queue *q, u64 start)
 	u64 ns = stopwatch(q) - start;
 
 	if (unlikely(ns || xs_guard_of(q)->debt_ns))
-		xs_guard_slow_call(q, ns);
+		xs_guard_count_call(q, ns);
 }
 
 /* A policy that awaits its ejection is called no more. */

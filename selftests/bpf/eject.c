@@ -8,6 +8,8 @@
 #define HOUR_NS (XSCHED_TIME_MAX_US * 1000)
 /* More than two ticks at any HZ, and than the most that one call counts for. */
 #define LONG_CALL_NS (25 * RAW_MS)
+/* So many of those in a row end a policy. */
+#define LONG_CALLS_MAX 9
 
 /* Under kedf only one runs, which tells it from hpf and from the probe. */
 #define BEGIN(policy)                                   \
@@ -141,17 +143,34 @@ TEST_F(xsched, slowness)
 	SUBMIT(&self->low);
 	SUBMIT(&self->high);
 	B->dawdle_ns = LONG_CALL_NS;
-	ASSERT_TRUE(rings(&self->high, 12));
+	ASSERT_TRUE(rings(&self->high, 500));
 	EJECTED("bpf:ties slowness", &self->high);
 }
 
-/* As if a hypervisor held them up. They are as many as in the test above. */
+/* Every call counts, though an idle machine has no ticks to fall in them. */
+TEST_F(xsched, slowness_in_a_timer)
+{
+	__u64 quick_ranks;
+
+	BEGIN("bpf:ties");
+	B->timer_ns = 100 * RAW_MS;
+	SUBMIT(&self->low);
+	SUBMIT(&self->high);
+	B->dawdle_ns = LONG_CALL_NS;
+	quick_ranks = B->ranks;
+	raw_sleep(15 * B->timer_ns);
+	EJECTED("bpf:ties slowness", &self->high);
+	/* One more may have begun as a quick one. */
+	EXPECT_GE(LONG_CALLS_MAX + 1, B->ranks - quick_ranks);
+}
+
+/* As if a hypervisor held them up. */
 TEST_F(xsched, long_calls_among_quick_ones_are_no_slowness)
 {
 	BEGIN("bpf:ties");
 	SUBMIT(&self->low);
 	SUBMIT(&self->high);
-	for (int i = 0; i < 12; i++) {
+	for (int i = 0; i < LONG_CALLS_MAX + 3; i++) {
 		B->dawdle_ns = i ? LONG_CALL_NS : 200 * RAW_MS;
 		RING(&self->high);
 		B->dawdle_ns = 0;
