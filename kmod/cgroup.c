@@ -140,7 +140,7 @@ static int change(struct cgroup *cgroup, const struct xsched_group *arg)
 	struct xs_cgroup *entry = entry_find(cgroup);
 
 	if (!entry) {
-		entry = kzalloc(sizeof(*entry), GFP_KERNEL_ACCOUNT);
+		entry = xs_zalloc_locked(sizeof(*entry));
 		if (!entry)
 			return -ENOMEM;
 		cgroup_get(cgroup);
