@@ -44,7 +44,10 @@ tap_check "its waits add up to the kernel's counter" holds all "
 tap_check "a line has nothing left from an earlier one" holds all '
 	map(select(.event == "preempted") | [.key, .by_command, .was]) ==
 	[["test:a", "urgent", "granted"], ["test:b", "urgent", "granted"],
-	 ["test:old", null, null]]'
+	 ["test:old", null, null]] and
+	all(has("uid") == (.event == "created") and
+	    has("wait_ns") == (.event == "destroyed") and
+	    (.event == "preempted" or (has("by_pid") | not)))'
 tap_check "--device and --event" holds filtered '
 	map([.event, .key, .command // .policy]) ==
 	[["preempted", "test:b", "other"], ["policy", "test:b", "cfs"]]'
@@ -75,6 +78,11 @@ tap_check "and the slices that were open at its start and end" holds timeline "
 	.[0] | map(select(.tid == $old_queue and .ph == \"X\")) |
 	map(.name) == [\"granted\", \"waiting\"] and
 	(.[0].ts + .[0].dur - .[1].ts | fabs) < 0.001"
+tap_check "a record has nothing left from an earlier one" holds timeline "
+	.[0] | map(select(.ph == \"i\") | .args | keys - [\"reason\"] | length) ==
+		[3, 3, 1, 0] and
+	map(select(.tid == $old_queue and .ph == \"X\").args | keys) ==
+		[[], [\"reason\"]]"
 
 tap_check "--duration" run "$xsched" trace --duration 10ms -o -
 tap_check "leaves a whole file" test "$status${out:0:1}${out: -1}" = "0[]"

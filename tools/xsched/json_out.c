@@ -12,6 +12,13 @@
 
 #define REPLACEMENT "\xef\xbf\xbd" /* U+FFFD */
 
+/* The object in @slot, which is made at its first use and never freed. */
+struct json_object *json_kept(struct json_object **slot)
+{
+	*slot = *slot ?: must(json_object_new_object());
+	return *slot;
+}
+
 void json_put(struct json_object *object, const char *name,
 	      struct json_object *value)
 {

@@ -7,6 +7,7 @@
 
 #include "cli.h"
 
+struct json_object *json_kept(struct json_object **slot);
 void json_put(struct json_object *object, const char *name,
 	      struct json_object *value);
 void json_put_number(struct json_object *object, const char *name, __s64 value);

@@ -86,44 +86,56 @@ static void put_heading(struct json_object *line, const char *name, __u64 seq,
 	json_put_text(line, "event", name);
 }
 
-/* Events that have the same members share an object, which is never freed. */
-static struct json_object *line_for(const struct event *e)
-{
-	static struct json_object *lines[XSCHED_EVENT_POLICY + 2][2][2][2][2];
-	__u32 type = e->type > XSCHED_EVENT_POLICY ? 0 : e->type + 1;
-	struct json_object **line =
-		&lines[type][!e->queue.id][was_timed(e)][!e->by.id][!e->fault];
+/* What a line has besides its heading, reason and device. */
+enum members {
+	HAS_QUEUE = 1 << 0,
+	HAS_WAS = 1 << 1,
+	HAS_PREEMPTOR = 1 << 2,
+	HAS_UID = 1 << 3,
+	HAS_POLICY = 1 << 4,
+	HAS_FAULT = 1 << 5,
+	HAS_TOTALS = 1 << 6,
+	NR_SHAPES = 1 << 7,
+};
 
-	*line = *line ?: must(json_object_new_object());
-	return *line;
+static unsigned int members_of(const struct event *e)
+{
+	return (e->queue.id ? HAS_QUEUE : 0) | (was_timed(e) ? HAS_WAS : 0) |
+	       (e->by.id ? HAS_PREEMPTOR : 0) | (e->fault ? HAS_FAULT : 0) |
+	       (e->type == XSCHED_EVENT_CREATED ? HAS_UID : 0) |
+	       (e->type == XSCHED_EVENT_POLICY ? HAS_POLICY : 0) |
+	       (e->type == XSCHED_EVENT_DESTROYED ? HAS_TOTALS : 0);
 }
 
 /* Scripts rely on these names: add to them, but change none. */
 static void put_event(const struct event *e)
 {
-	struct json_object *line = line_for(e);
+	static struct json_object *lines[NR_SHAPES];
+	unsigned int members = members_of(e);
+	struct json_object *line = json_kept(&lines[members]);
 
 	put_heading(line, event_name(e->type), e->seq, e->time_ns);
 	json_put_text(line, "reason", reason_name(e->reason));
 	json_put_device(line, e->device, e->key);
-	if (e->queue.id) {
+	if (members & HAS_QUEUE) {
 		json_put_number(line, "queue", e->queue.id);
 		json_put_number(line, "pid", e->queue.pid);
 		json_put_text(line, "command", e->queue.comm);
 		json_put_text(line, "state", state_name(e->state));
 	}
-	if (was_timed(e)) {
+	if (members & HAS_WAS) {
 		json_put_text(line, "was", state_name(e->was.state));
 		json_put_number(line, "was_ns", e->time_ns - e->was.since_ns);
 	}
-	json_put_preemptor(line, &e->by);
-	if (e->type == XSCHED_EVENT_CREATED)
+	if (members & HAS_PREEMPTOR)
+		json_put_preemptor(line, &e->by);
+	if (members & HAS_UID)
 		json_put_number(line, "uid", e->uid);
-	if (e->type == XSCHED_EVENT_POLICY)
+	if (members & HAS_POLICY)
 		json_put_text(line, "policy", e->policy);
-	if (e->fault)
+	if (members & HAS_FAULT)
 		json_put_text(line, "fault", fault_name(e->fault));
-	if (e->type == XSCHED_EVENT_DESTROYED) {
+	if (members & HAS_TOTALS) {
 		json_put_number(line, "device_ns", e->device_ns);
 		json_put_number(line, "wait_ns", e->wait_ns);
 	}

@@ -19,60 +19,62 @@ struct group {
 	char key[XSCHED_KEY_SIZE];
 };
 
+/* One serves all records that have the same members. */
+struct record {
+	struct json_object *top;
+	struct json_object *args;
+};
+
 static struct group *groups;
 static size_t nr_groups;
 
 /* The format counts microseconds; a double would drop nanoseconds. */
-static void put_time(struct json_object *record, const char *name, __u64 ns)
+static void put_time(struct record *record, const char *name, __u64 ns)
 {
 	char text[32];
 
 	snprintf(text, sizeof(text), "%llu.%03llu", ns / NSEC_PER_USEC,
 		 ns % NSEC_PER_USEC);
-	json_put(record, name,
+	json_put(record->top, name,
 		 json_object_new_double_s((double)ns / NSEC_PER_USEC, text));
 }
 
-static struct json_object *new_record(const char *phase, const char *name,
-				      int group, __u32 queue,
-				      struct json_object **args)
+static void start_record(struct record *record, const char *phase,
+			 const char *name, int group, __u32 queue)
 {
-	struct json_object *record = must(json_object_new_object());
-
-	json_put_text(record, "ph", phase);
-	json_put_text(record, "name", name);
-	json_put_number(record, "pid", group);
-	json_put_number(record, "tid", queue);
-	*args = json_object_new_object();
-	json_put(record, "args", *args);
-	return record;
+	json_put_text(json_kept(&record->top), "ph", phase);
+	json_put_text(record->top, "name", name);
+	json_put_number(record->top, "pid", group);
+	json_put_number(record->top, "tid", queue);
+	if (!record->args)
+		json_put(record->top, "args", json_kept(&record->args));
 }
 
-static void write_record(struct json_object *record)
+static void write_record(const struct record *record)
 {
 	static const char *separator = "\n";
 
 	fputs(separator, out);
-	json_write(out, record, "");
+	json_print(out, record->top, "");
 	separator = ",\n";
 }
 
 /* Frees @name. */
 static void write_name(const char *kind, int group, __u32 queue, char *name)
 {
-	struct json_object *args, *record;
+	static struct record record;
 
-	record = new_record("M", kind, group, queue, &args);
-	json_put_text(args, "name", name);
-	write_record(record);
+	start_record(&record, "M", kind, group, queue);
+	json_put_text(record.args, "name", name);
+	write_record(&record);
 	free(name);
 }
 
 /* @scope is "t" for a queue, "p" for a device and "g" for the whole trace. */
-static void write_instant(struct json_object *record, const char *scope,
+static void write_instant(struct record *record, const char *scope,
 			  __u64 time_ns)
 {
-	json_put_text(record, "s", scope);
+	json_put_text(record->top, "s", scope);
 	put_time(record, "ts", time_ns);
 	write_record(record);
 }
@@ -99,9 +101,10 @@ static int group_of(__u32 device, const char *key)
 
 static void on_spell(struct track *track, __u64 end_ns)
 {
+	static struct record slices[2][2];
 	const struct spell *spell = &track->spell;
 	const struct party *queue = &track->queue;
-	struct json_object *args, *record;
+	struct record *record = &slices[spell->is_whole][!spell->by.id];
 	int group;
 
 	if (!device_is(only_device, track->device, track->key))
@@ -115,20 +118,21 @@ static void on_spell(struct track *track, __u64 end_ns)
 	if (spell->state == XSCHED_STATE_IDLE || end_ns == spell->since_ns)
 		return;
 
-	record = new_record("X", state_name(spell->state), group, queue->id,
-			    &args);
+	start_record(record, "X", state_name(spell->state), group, queue->id);
 	put_time(record, "ts", spell->since_ns);
 	put_time(record, "dur", end_ns - spell->since_ns);
 	if (spell->is_whole)
-		json_put_text(args, "reason", reason_name(spell->reason));
-	json_put_preemptor(args, &spell->by);
+		json_put_text(record->args, "reason",
+			      reason_name(spell->reason));
+	json_put_preemptor(record->args, &spell->by);
 	write_record(record);
 }
 
 /* Marks the events that a change of slice would not explain. */
 static bool on_event(const struct event *e)
 {
-	struct json_object *args, *record;
+	static struct record marks[2][2][2];
+	struct record *record = &marks[!e->by.id][!*e->policy][!e->fault];
 
 	if ((e->type != XSCHED_EVENT_PREEMPTED &&
 	     e->type != XSCHED_EVENT_THROTTLED &&
@@ -136,25 +140,25 @@ static bool on_event(const struct event *e)
 	    !device_is(only_device, e->device, e->key))
 		return true;
 
-	record = new_record("i", event_name(e->type),
-			    group_of(e->device, e->key), e->queue.id, &args);
-	json_put_text(args, "reason", reason_name(e->reason));
-	json_put_preemptor(args, &e->by);
+	start_record(record, "i", event_name(e->type),
+		     group_of(e->device, e->key), e->queue.id);
+	json_put_text(record->args, "reason", reason_name(e->reason));
+	json_put_preemptor(record->args, &e->by);
 	if (*e->policy)
-		json_put_text(args, "policy", e->policy);
+		json_put_text(record->args, "policy", e->policy);
 	if (e->fault)
-		json_put_text(args, "fault", fault_name(e->fault));
+		json_put_text(record->args, "fault", fault_name(e->fault));
 	write_instant(record, e->queue.id ? "t" : "p", e->time_ns);
 	return true;
 }
 
 static void on_lost(__u64 seq, __u64 count, __u64 time_ns)
 {
-	struct json_object *args, *record;
+	static struct record record;
 
-	record = new_record("i", "lost", 0, 0, &args);
-	json_put_number(args, "count", count);
-	write_instant(record, "g", time_ns);
+	start_record(&record, "i", "lost", 0, 0);
+	json_put_number(record.args, "count", count);
+	write_instant(&record, "g", time_ns);
 }
 
 static int trace_main(int argc, char **argv)
