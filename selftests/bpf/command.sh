@@ -22,12 +22,13 @@ lists()
 	[[ $(tail -n +2 <<<"$out" | tr -s ' ') = "$(printf '%s\n' "$@")" ]]
 }
 
+# Newer verifiers add a line of their own to the module's.
 refusal_is_short()
 {
 	run "${bpf[@]}" load "$build/selftests/bpf/refused-writes_priority.bpf.o"
 	[[ $status = 1 && $err = *"may write only level"* &&
 		$err = *"refused.bpf.c:"[0-9]*": q->effective_priority = 255;"* &&
-		$(wc -l <<<"$err") = 4 ]]
+		$(wc -l <<<"$err") = [45] ]]
 }
 
 if [[ $(uname -r) = 6.1.* ]]; then
