@@ -184,11 +184,15 @@ void xs_depend_on_stream(struct xs_stream *s, struct xs_stream *source)
 	add_need(s, NULL, watch);
 }
 
-/* Whether the oldest batch waits for an event from elsewhere. */
+/* Whether the oldest batch may wait for an outside event or a later gate. */
 bool xs_head_is_blocked(const struct xs_stream *s)
 {
 	struct xs_watch *need = xs_list_first(&s->needs, typeof(*need), link);
 	struct xs_batch *head = xs_head(s);
 
-	return need && head && need->seq <= head->seq;
+	if (!head)
+		return false;
+	if (head->overtaken && s->gates && s->pending)
+		return true;
+	return need && need->seq <= head->seq;
 }
