@@ -2,7 +2,6 @@
 /* Streams, events, waits and capture behave as they do with no shim. */
 #include <dirent.h>
 #include <semaphore.h>
-#include <sys/resource.h>
 
 #include "fixture.h"
 
@@ -459,17 +458,17 @@ TEST_F(npu, scale_idle_streams_cost_nothing_and_busy_ones_no_threads)
 	EXPECT_GE(before + NEW_THREADS, nr_threads());
 }
 
-TEST_F(npu, hot_path_urgent_launches_do_not_sleep)
+/* Held launches would return only as the work ahead of them ends. */
+TEST_F(npu, hot_path_urgent_launches_are_not_held)
 {
-	struct rusage before, after;
+	struct vaccel_record *records = NULL;
+	uint64_t mark = vaccel_record_mark();
 
 	OK(setenv("XSCHED_AUTO_XQUEUE_PRIORITY", "2", 1));
-	OK(launch(stream, US));
-	OK(getrusage(RUSAGE_THREAD, &before));
-	for (int i = 0; i < 1000; i++)
-		OK(launch(stream, 100 * US));
-	OK(getrusage(RUSAGE_THREAD, &after));
-	EXPECT_GT(250, after.ru_nvcsw - before.ru_nvcsw);
+	for (int i = 0; i < 200; i++)
+		OK(launch(stream, 100000 * US));
+	EXPECT_GT(100, vaccel_record_read(mark, &records));
+	free(records);
 	EXPECT_EQ(1, queues_of(getpid(), NULL));
 }
 
