@@ -461,14 +461,10 @@ TEST_F(npu, scale_idle_streams_cost_nothing_and_busy_ones_no_threads)
 /* Held launches would return only as the work ahead of them ends. */
 TEST_F(npu, hot_path_urgent_launches_are_not_held)
 {
-	struct vaccel_record *records = NULL;
-	uint64_t mark = vaccel_record_mark();
-
 	OK(setenv("XSCHED_AUTO_XQUEUE_PRIORITY", "2", 1));
 	for (int i = 0; i < 200; i++)
 		OK(launch(stream, 100000 * US));
-	EXPECT_GT(100, vaccel_record_read(mark, &records));
-	free(records);
+	EXPECT_GT(100, nr_recorded());
 	EXPECT_EQ(1, queues_of(getpid(), NULL));
 }
 
