@@ -136,6 +136,13 @@ struct xsched_hints {
  *
  * While XSCHED_GRANT_LINGER is set, nobody loses if the client puts off the
  * doorbell for having no work left. The queue stays granted, and is charged.
+ *
+ * When a queue that holds the device has finished nothing for a while, the
+ * kernel wakes its client, which raises @answers. A queue that answers is
+ * running, however long its command: it keeps the device, is charged and is
+ * waited for. One that does not is stalled after the module's stall_ms. So is
+ * one that finishes nothing for 20 times as long, since its command may be
+ * spinning for work that the scheduler keeps back.
  */
 
 /* The queue may start work. */
@@ -147,15 +154,34 @@ struct xsched_hints {
 /* The queue has asked to linger, and nobody loses by that. */
 #define XSCHED_GRANT_LINGER (1U << 3)
 
+/* The largest count in &xsched_grant_slot.holders. */
+#define XSCHED_HOLDERS_MAX 16
+
 /**
  * struct xsched_grant_slot - what the kernel tells a queue
  * @flags: XSCHED_GRANT_*; ignore bits that you do not know
  * @batch_us: the device time that one batch of commands should take
- * @depth: how many batches may be in flight, or 0 for any number
+ * @depth: 1 while there is a reason to restrain the queue, which should then
+ *	keep little more than a batch in flight; 0 while it may run far ahead
  * @priority: the queue's XSCHED_HINT_PRIORITY, or -256 while it is suspended
  * @threshold: the queue's XSCHED_HINT_THRESHOLD
  * @batch_size: the queue's XSCHED_HINT_BATCH_SIZE
  * @level: the preemption level that it has
+ * @apart: non-zero while the queues of its process on this device do not go
+ *	together; see XSCHED_CREATE_TOGETHER
+ * @holders: how many queues hold the device, granted or draining, this one
+ *	included; at most XSCHED_HOLDERS_MAX
+ * @holders_seq: changes whenever another queue begins to hold the device while
+ *	this one does
+ *
+ * A queue is restrained for a cap or a gang. Under a policy of priorities, it
+ * is also restrained for a queue or an announcement that could preempt it,
+ * whether or not that has work. Under any other policy, or with a floor, it is
+ * restrained for any queue that does not go together with it, and for the
+ * announcement of any other process.
+ *
+ * @depth, @holders and @holders_seq are current while the queue holds the
+ * device. @apart is always current.
  */
 struct xsched_grant_slot {
 	__u32 flags;
@@ -165,6 +191,9 @@ struct xsched_grant_slot {
 	__u32 threshold;
 	__u32 batch_size;
 	__u32 level;
+	__u32 apart;
+	__u32 holders;
+	__u32 holders_seq;
 };
 
 /**
@@ -172,11 +201,13 @@ struct xsched_grant_slot {
  * @inflight: non-zero while work of the queue is on the device
  * @progress: changes whenever work finishes; defers the stall watchdog
  * @linger: non-zero to ask for XSCHED_GRANT_LINGER at the next doorbell
+ * @answers: changes whenever the client is woken; shows that it is not stopped
  */
 struct xsched_progress_slot {
 	__u32 inflight;
 	__u32 progress;
 	__u32 linger;
+	__u32 answers;
 };
 
 /**
@@ -203,10 +234,18 @@ struct xsched_query {
 	__aligned_u64 known_hints;
 };
 
+/*
+ * While all of a process's queues on a device have this flag and equal hints,
+ * XSCHED_HINT_INHERITED aside, they go together under every policy: when one is
+ * chosen, the others that have work are granted with it. They never wait for,
+ * restrain or preempt each other.
+ */
+#define XSCHED_CREATE_TOGETHER (1U << 0)
+
 /**
  * struct xsched_create - XSCHED_IOC_CREATE: make an idle queue
  * @size: sizeof(struct xsched_create)
- * @flags: must be 0
+ * @flags: XSCHED_CREATE_*
  * @id: out: names the queue, machine-wide; never 0
  * @slot: out: its index in the control pages
  * @key: the device: 1 to 63 of ``A-Z a-z 0-9 : . _ - /``, padded with zeros
@@ -504,6 +543,28 @@ struct xsched_collective {
 	__aligned_u64 channel;
 };
 
+/**
+ * struct xsched_announce - XSCHED_IOC_ANNOUNCE: expect to use a device soon
+ * @size: sizeof(struct xsched_announce)
+ * @flags: must be 0
+ * @priority: the XSCHED_HINT_PRIORITY that the calling process will use
+ * @reserved: must be 0
+ *
+ * On every device, queues that the process could preempt are restrained as if
+ * it had a queue there, so their backlog is gone by its first request. Ceilings
+ * and CAP_SYS_NICE count as for a queue.
+ *
+ * The announcement belongs to the process, and survives close() and exec(). It
+ * ends with the next queue that the process makes, about 100 ms after its exit,
+ * or after 60 s. A second announcement replaces the first.
+ */
+struct xsched_announce {
+	__u32 size;
+	__u32 flags;
+	__s32 priority;
+	__u32 reserved;
+};
+
 #define XSCHED_IOC_TYPE 0xbd
 
 #define XSCHED_IOC_QUERY _IO(XSCHED_IOC_TYPE, 0)
@@ -518,5 +579,6 @@ struct xsched_collective {
 #define XSCHED_IOC_BIND _IO(XSCHED_IOC_TYPE, 9)
 #define XSCHED_IOC_GANG _IO(XSCHED_IOC_TYPE, 10)
 #define XSCHED_IOC_COLLECTIVE _IO(XSCHED_IOC_TYPE, 11)
+#define XSCHED_IOC_ANNOUNCE _IO(XSCHED_IOC_TYPE, 12)
 
 #endif /* _UAPI_XSCHED_DEV_H */

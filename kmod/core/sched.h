@@ -287,6 +287,7 @@ struct xs_feedback {
  * @progress: its progress slot, which may hold anything; set by the host
  * @ceiling: the highest priority that counts against others; set by the host
  * @focused: whether its process has the focused window; set by the host
+ * @together: whether it has XSCHED_CREATE_TOGETHER; set by the host
  * @node: its leaf in the tree
  * @rq_link: in &xs_rq.queues
  * @process_link: in &xs_group.queues
@@ -330,6 +331,7 @@ struct xs_queue {
 	const struct xsched_progress_slot *progress;
 	s32 ceiling;
 	bool focused;
+	bool together;
 
 	struct xs_node node;
 	struct xs_list rq_link;
