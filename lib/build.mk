@@ -1,20 +1,23 @@
 # SPDX-License-Identifier: GPL-2.0-only OR MIT
 #
-# libxsched, and one shim for each folder of lib/shim.
+# libxsched, and one shim for each runtime's folder in lib/shim.
 
 include kmod/core/sources.mk
 
 CORE_OBJS := $(call objects,$(CORE_SOURCES))
-ENGINE_OBJS := $(call objects,$(wildcard lib/*.c lib/xqueue/*.c))
-INTERPOSE_OBJS := $(call objects,$(wildcard lib/shim/*.[cS]))
-SHIM_NAMES := $(patsubst lib/shim/%/,%,$(wildcard lib/shim/*/))
+ENGINE_OBJS := $(call objects,$(wildcard $(addsuffix /*.c, \
+	$(addprefix lib/,base config transport engine api api/xqueue))))
+SHIM_PARTS := interpose common polled
+INTERPOSE_OBJS := $(call objects,$(wildcard $(SHIM_PARTS:%=lib/shim/%/*.[cS])))
+SHIM_NAMES := $(filter-out $(SHIM_PARTS), \
+	$(patsubst lib/shim/%/,%,$(wildcard lib/shim/*/)))
 SHIMS := $(SHIM_NAMES:%=$(O)/lib/libshim%.so)
 # The number rises only if a program that is already built would break.
 SONAME := libxsched.so.1
 LAYER := $(O)/lib/libshimvulkan.so
 MANIFEST := xsched/vulkan/implicit_layer.d/xsched.json
 
-$(O)/obj/lib/%.o: XS_CPPFLAGS += -include lib/glibc.h
+$(O)/obj/lib/%.o: XS_CPPFLAGS += -include lib/base/glibc.h
 # The other models of thread-local storage need the loader, and may allocate.
 $(O)/obj/lib/%.o: XS_CFLAGS += -fno-plt -fno-semantic-interposition \
 	-ftls-model=initial-exec
@@ -38,7 +41,7 @@ $(foreach name,$(SHIM_NAMES),$(eval $(O)/lib/libshim$(name).so: \
 	$(call objects,$(wildcard lib/shim/$(name)/*.c))))
 
 # Vulkan's loader finds its layer by a manifest, so that interposes nothing.
-$(LAYER): $(call objects,lib/shim/notes.c) | $(O)/lib/$(MANIFEST)
+$(LAYER): $(call objects,lib/shim/common/notes.c) | $(O)/lib/$(MANIFEST)
 $(O)/lib/$(MANIFEST): lib/shim/vulkan/layer.json
 	$(call say,COPY) cp $< $@
 

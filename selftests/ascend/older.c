@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "lib/glibc.h"
+#include "lib/base/glibc.h"
 
 __attribute__((visibility("default"))) void *dlsym(void *handle,
 						   const char *name)

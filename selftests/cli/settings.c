@@ -7,7 +7,7 @@
 
 #include "kmod/policy/names.h"
 #include "kselftest.h"
-#include "lib/settings.h"
+#include "lib/config/settings.h"
 
 #define AUTO "XSCHED_AUTO_XQUEUE"
 #define HINT(name) AUTO "_" #name, XSCHED_HINT_##name

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 #include <stdlib.h>
 
-#include "lib/engine.h"
+#include "lib/engine/engine.h"
 #include "lib/include/xsched/libxsched.h"
 #include "rig.h"
 #include "selftests/vaccel/libvaccel.h"

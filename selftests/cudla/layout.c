@@ -2,7 +2,7 @@
 /* Compiles only if the shim's declarations agree with NVIDIA's header. */
 #include <cudla.h>
 
-#include "lib/shim/args.h"
+#include "lib/shim/interpose/args.h"
 #include "lib/shim/cudla/types.h"
 #include "selftests/lib/layout.h"
 

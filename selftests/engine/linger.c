@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "lib/include/xsched/libxsched.h"
-#include "lib/internal.h"
+#include "lib/engine/internal.h"
 
 #undef ARRAY_SIZE
 #include <kselftest_harness.h>

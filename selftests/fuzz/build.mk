@@ -30,7 +30,7 @@ $(O)/obj/libfuzzer/%.o: %.c
 
 # Where the kernel randomises addresses widely, a PIE collides with this ASan.
 $(PARSER_TARGETS): $(O)/%: $(O)/obj/libfuzzer/%.o \
-		$(call instrumented,$(call objects,lib/parse.c))
+		$(call instrumented,$(call objects,lib/config/parse.c))
 	$(call say,LD) $(FUZZ_CC) $(FUZZ_FLAGS) -no-pie \
 		-Wl,--gc-sections,-z,start-stop-gc -o $@ $^ $(LDLIBS)
 

@@ -36,7 +36,7 @@ header()
 table()
 {
 	cc -E -P -I. - <<-EOF | sed -n '/@/,$p'
-		#include "lib/shim/args.h"
+		#include "lib/shim/interpose/args.h"
 		#include "lib/shim/hip/types.h"
 		#define ENTRY(name, symbol, null, parameters, ...) \
 			@wrapped|symbol|XS_WORDS(parameters, XS_PARAM)|__VA_ARGS__;

@@ -14,7 +14,7 @@ header()
 table()
 {
 	cc -E -P -I. - <<-EOF
-		#include "lib/shim/args.h"
+		#include "lib/shim/interpose/args.h"
 		#define WRAP(name, count, ...) \
 			@wrapped|name|XS_WORDS(count, XS_PARAM)|__VA_ARGS__;
 		#define USED(name) @used|name;

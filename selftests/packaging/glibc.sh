@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0-only OR MIT
 #
 # Every library loads into an image that has only glibc 2.28. A function that
-# fails this needs a line in lib/glibc.h, or to be avoided.
+# fails this needs a line in lib/base/glibc.h, or to be avoided.
 
 . selftests/lib/tap.sh
 

@@ -3,7 +3,7 @@
  * The assembled stubs of family.h pass on five arguments and their own slot.
  * The shims that use them need the virtual accelerator, which qemu-user lacks.
  */
-#include "lib/shim/family.h"
+#include "lib/shim/interpose/family.h"
 #include "kselftest.h"
 
 #define COUNT (1 << XS_FAMILY_BITS)

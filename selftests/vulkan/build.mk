@@ -15,7 +15,7 @@ $(vk_obj)/declarations.o: WARNINGS += -Wno-missing-prototypes
 $(vk_out)/cases $(vk_out)/tvm: $(vk_obj)/rig.o
 $(vk_out)/cases $(vk_out)/tvm: private LDLIBS += -lvulkan -pthread
 $(vk_out)/gpu: $(vk_obj)/mock.o \
-	$(call objects,lib/shim/notes.c $(wildcard lib/shim/vulkan/*.c))
+	$(call objects,lib/shim/common/notes.c $(wildcard lib/shim/vulkan/*.c))
 $(vk_out)/cases $(vk_out)/gpu: $(O)/lib/libxsched.so
 $(vk_out)/cases $(vk_out)/gpu: private LDFLAGS += -pthread \
 	-Wl,--no-as-needed,-rpath,'$$ORIGIN/../../lib'

@@ -6,7 +6,7 @@
 #include <vulkan/vk_layer.h>
 #include <vulkan/vulkan.h>
 
-#include "lib/shim/args.h"
+#include "lib/shim/interpose/args.h"
 #include "lib/shim/vulkan/types.h"
 
 #define COMPARE(a, b) _Static_assert((long long)(a) == (long long)(b), #a)

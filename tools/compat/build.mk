@@ -6,14 +6,14 @@ HAL_NAMES := $(patsubst lib/include/xsched/%/hal.h,%, \
 	$(wildcard lib/include/xsched/*/hal.h))
 LINK_NAMES := libpreempt.so $(HAL_NAMES:%=libhal%.so)
 FRONTS := $(O)/bin/xcli $(O)/bin/xserver
-PYTHON_MODULE := $(addprefix $(O)/,$(wildcard lib/python/xsched/*.py) \
-	lib/python/xsched/py.typed)
+PYTHON_MODULE := $(patsubst lib/api/%,$(O)/lib/%, \
+	$(wildcard lib/api/python/xsched/*.py) lib/api/python/xsched/py.typed)
 
 $(LINK_NAMES:%=$(O)/lib/%): | $(O)/lib/$(SONAME)
 	$(call say,LINK) ln -sf $(SONAME) $@
 $(FRONTS): $(O)/bin/%: tools/compat/%
 	$(call say,COPY) install $< $@
-$(PYTHON_MODULE): $(O)/%: %
+$(PYTHON_MODULE): $(O)/lib/%: lib/api/%
 	$(call say,COPY) cp $< $@
 
 all: $(LINK_NAMES:%=$(O)/lib/%) $(FRONTS) $(PYTHON_MODULE)

@@ -5,7 +5,7 @@
 #include <getopt.h>
 #include <stdlib.h>
 
-#include "lib/settings.h"
+#include "lib/config/settings.h"
 
 #define EXIT_USAGE 2
 

@@ -2,8 +2,8 @@
 #ifndef XS_ASCEND_H
 #define XS_ASCEND_H
 
-#include "lib/shim/held_comm.h"
-#include "lib/shim/words.h"
+#include "lib/shim/polled/comm.h"
+#include "lib/shim/common/words.h"
 
 /* As much of CANN as the shim needs, so that it builds with no SDK. */
 #define ACL_ERROR_API_NOT_SUPPORT 200001
@@ -44,39 +44,39 @@ enum xs_acl_function {
 	XS_CALL(XS_##name, ACL_ERROR_API_NOT_SUPPORT, __VA_ARGS__)
 
 /* backend.c */
-extern const struct xs_held_runtime xs_acl_runtime;
+extern const struct xs_polled_runtime xs_acl_runtime;
 bool xs_acl_enter(void *context, void **own);
 void xs_acl_leave(void *context, void *own);
-bool xs_acl_is_owned(struct xs_held *h);
+bool xs_acl_is_owned(struct xs_polled *h);
 
 /* capture.c */
 bool xs_acl_any_capture(void);
 bool xs_acl_captured(void *stream);
 void *xs_acl_capture_graph(void *stream);
-void xs_acl_begin_capture(struct xs_held_call *c, void *stream);
-void xs_acl_end_capture(struct xs_held_call *c, void *stream);
+void xs_acl_begin_capture(struct xs_polled_call *c, void *stream);
+void xs_acl_end_capture(struct xs_polled_call *c, void *stream);
 
 /* collective.c */
-extern const struct xs_held_comms xs_acl_comms;
-void xs_acl_transfers(struct xs_held_call *c, void *stream, void *comm,
+extern const struct xs_polled_comms xs_acl_comms;
+void xs_acl_transfers(struct xs_polled_call *c, void *stream, void *comm,
 		      const struct hccl_transfer *items, u32 count);
-void xs_acl_graph(struct xs_held_call *c, void *stream, void *graph,
+void xs_acl_graph(struct xs_polled_call *c, void *stream, void *graph,
 		  bool blocking);
-void xs_acl_destroy_graph(struct xs_held_call *c, void *graph);
+void xs_acl_destroy_graph(struct xs_polled_call *c, void *graph);
 
 /* comm.c */
-void xs_acl_comm_from_root(struct xs_held_call *c, void **made, u32 rank,
+void xs_acl_comm_from_root(struct xs_polled_call *c, void **made, u32 rank,
 			   u32 size, void *root);
-void xs_acl_comm_from_table(struct xs_held_call *c, void **made, u32 rank,
+void xs_acl_comm_from_table(struct xs_polled_call *c, void **made, u32 rank,
 			    char *path);
-void xs_acl_comm_from_comm(struct xs_held_call *c, void **made, u32 rank,
+void xs_acl_comm_from_comm(struct xs_polled_call *c, void **made, u32 rank,
 			   u32 size, void **parent, const u32 *ranks, u64 id);
 
 /* job.c */
 u64 xs_acl_table_id(const char *path);
 u64 xs_acl_job_channel(void);
 void xs_acl_job_join(void *handle);
-void xs_acl_job_leave(struct xs_held_scope *scope);
+void xs_acl_job_leave(struct xs_polled_scope *scope);
 
 /* key.c */
 void xs_acl_device_key(int device, char *key, size_t size);
@@ -86,31 +86,32 @@ void *xs_acl_adopt(void *handle, const char *name, void *found);
 
 /* stream.c */
 void *xs_acl_name(void *stream);
-bool xs_acl_identify(void *name, struct xs_held *h);
+bool xs_acl_identify(void *name, struct xs_polled *h);
 struct xs_stream *xs_acl_open(void *stream, void *name);
-void xs_acl_create_stream(struct xs_held_call *c, void **made, bool unwaitable);
-void xs_acl_create_rt_stream(struct xs_held_call *c, void **made, u32 flags);
+void xs_acl_create_stream(struct xs_polled_call *c, void **made,
+			  bool unwaitable);
+void xs_acl_create_rt_stream(struct xs_polled_call *c, void **made, u32 flags);
 bool xs_acl_is_synchronous(void *stream);
-void xs_acl_destroy_stream(struct xs_held_call *c, void *stream);
-void xs_acl_query_stream(struct xs_held_call *c, void *stream, int *status);
-void xs_acl_query_event(struct xs_held_call *c, void *event, int *status);
-void xs_acl_sync_device(struct xs_held_call *c);
-void xs_acl_wait(struct xs_held_call *c, void *stream, void *event);
+void xs_acl_destroy_stream(struct xs_polled_call *c, void *stream);
+void xs_acl_query_stream(struct xs_polled_call *c, void *stream, int *status);
+void xs_acl_query_event(struct xs_polled_call *c, void *event, int *status);
+void xs_acl_sync_device(struct xs_polled_call *c);
+void xs_acl_wait(struct xs_polled_call *c, void *stream, void *event);
 
-#define xs_acl_begin_group xs_held_begin_group
-#define xs_acl_blocking xs_held_blocking
-#define xs_acl_collective xs_held_collective
-#define xs_acl_command xs_held_command
-#define xs_acl_comms_of_process xs_held_comms_of_process
-#define xs_acl_destroy_comm xs_held_destroy_comm
-#define xs_acl_destroy_context xs_held_destroy_context
-#define xs_acl_end_group(c) xs_held_end_group(c, true)
-#define xs_acl_finalize xs_held_destroy_all
-#define xs_acl_forget_event xs_held_forget_event
-#define xs_acl_record xs_held_record
-#define xs_acl_reset_device xs_held_reset_device
-#define xs_acl_sync_event xs_held_sync_event
-#define xs_acl_sync_stream xs_held_sync_stream
-#define xs_acl_transfer xs_held_transfer
+#define xs_acl_begin_group xs_polled_begin_group
+#define xs_acl_blocking xs_polled_blocking
+#define xs_acl_collective xs_polled_collective
+#define xs_acl_command xs_polled_command
+#define xs_acl_comms_of_process xs_polled_comms_of_process
+#define xs_acl_destroy_comm xs_polled_destroy_comm
+#define xs_acl_destroy_context xs_polled_destroy_context
+#define xs_acl_end_group(c) xs_polled_end_group(c, true)
+#define xs_acl_finalize xs_polled_destroy_all
+#define xs_acl_forget_event xs_polled_forget_event
+#define xs_acl_record xs_polled_record
+#define xs_acl_reset_device xs_polled_reset_device
+#define xs_acl_sync_event xs_polled_sync_event
+#define xs_acl_sync_stream xs_polled_sync_stream
+#define xs_acl_transfer xs_polled_transfer
 
 #endif /* XS_ASCEND_H */

@@ -24,7 +24,7 @@ void xs_acl_leave(void *context, void *own)
 		CALL(aclrtSetCurrentContext, own);
 }
 
-static void *create(struct xs_held *h)
+static void *create(struct xs_polled *h)
 {
 	u32 flags = ACL_EVENT_CAPTURE_STREAM_PROGRESS;
 	void *event = NULL, *own;
@@ -41,7 +41,7 @@ static void *create(struct xs_held *h)
 	return event;
 }
 
-static bool record(struct xs_held *h, void *event)
+static bool record(struct xs_polled *h, void *event)
 {
 	void *own;
 	int err;
@@ -53,7 +53,7 @@ static bool record(struct xs_held *h, void *event)
 	return !err;
 }
 
-static bool ended(struct xs_held *h, void *event)
+static bool ended(struct xs_polled *h, void *event)
 {
 	int status = 0, err;
 	void *own;
@@ -65,7 +65,7 @@ static bool ended(struct xs_held *h, void *event)
 	return err || status == ACL_EVENT_COMPLETE;
 }
 
-static void destroy(struct xs_held *h, void *event)
+static void destroy(struct xs_polled *h, void *event)
 {
 	void *own;
 
@@ -80,7 +80,7 @@ static void destroy(struct xs_held *h, void *event)
  * Whether the stream is one of its owner, which is current, as far as can be
  * told. A record checks that, but a query takes the stream of any context.
  */
-bool xs_acl_is_owned(struct xs_held *h)
+bool xs_acl_is_owned(struct xs_polled *h)
 {
 	void *event = create(h);
 	int err;
@@ -94,7 +94,7 @@ bool xs_acl_is_owned(struct xs_held *h)
 }
 
 /* During a capture, no stream may be queried. */
-static bool idle(struct xs_held *h)
+static bool idle(struct xs_polled *h)
 {
 	int status = 0, err;
 	void *own;
@@ -111,8 +111,8 @@ static void forked(void)
 	nr_events = 0;
 }
 
-const struct xs_held_runtime xs_acl_runtime = {
-	.backend = { XS_HELD_MARKS },
+const struct xs_polled_runtime xs_acl_runtime = {
+	.backend = { XS_POLLED_MARKS },
 	.create = create,
 	.record = record,
 	.ended = ended,

@@ -39,24 +39,24 @@ void *xs_acl_capture_graph(void *stream)
 	return is_capturing(stream, &graph) ? graph : NULL;
 }
 
-static void begun(struct xs_held_call *c, int err)
+static void begun(struct xs_polled_call *c, int err)
 {
 	if (err)
 		xs_note_take(&origins, c->pointer, NULL);
 }
 
-void xs_acl_begin_capture(struct xs_held_call *c, void *stream)
+void xs_acl_begin_capture(struct xs_polled_call *c, void *stream)
 {
 	if (c->nested || xs_note_get(&origins, stream, NULL))
 		return;
 	xs_note_put(&origins, stream, (struct xs_note){});
-	xs_held_pause(c, stream);
+	xs_polled_pause(c, stream);
 	c->pointer = stream;
 	c->after = begun;
 }
 
 /* A call that fails may have ended the capture all the same. */
-static void ended(struct xs_held_call *c, int err)
+static void ended(struct xs_polled_call *c, int err)
 {
 	void *graph = NULL;
 	int status = 0;
@@ -67,7 +67,7 @@ static void ended(struct xs_held_call *c, int err)
 		xs_note_take(&origins, c->pointer, NULL);
 }
 
-void xs_acl_end_capture(struct xs_held_call *c, void *stream)
+void xs_acl_end_capture(struct xs_polled_call *c, void *stream)
 {
 	c->pointer = stream;
 	c->after = ended;

@@ -17,29 +17,30 @@ static void captured(void *stream, u64 channel)
 			    (struct xs_note){ .number = channel });
 }
 
-const struct xs_held_comms xs_acl_comms = {
-	.size = sizeof(struct xs_held_comm),
+const struct xs_polled_comms xs_acl_comms = {
+	.size = sizeof(struct xs_polled_comm),
 	.captured = captured,
 };
 
-void xs_acl_transfers(struct xs_held_call *c, void *stream, void *comm,
+void xs_acl_transfers(struct xs_polled_call *c, void *stream, void *comm,
 		      const struct hccl_transfer *items, u32 count)
 {
 	if (!items || !count)
 		return;
 	for (u32 i = 0; i < count; i++) {
-		if (!xs_held_add(c, stream, comm, xs_magnitude(items[i].count),
-				 &items[i].peer))
+		if (!xs_polled_add(c, stream, comm,
+				   xs_magnitude(items[i].count),
+				   &items[i].peer))
 			return;
 	}
-	xs_held_launch(c);
+	xs_polled_launch(c);
 }
 
 /*
  * A graph that was built, not captured, may have collectives inside. That is
  * assumed in a job that has a rank table and makes no communicator by itself.
  */
-void xs_acl_graph(struct xs_held_call *c, void *stream, void *graph,
+void xs_acl_graph(struct xs_polled_call *c, void *stream, void *graph,
 		  bool blocking)
 {
 	struct xs_note note = {};
@@ -51,16 +52,16 @@ void xs_acl_graph(struct xs_held_call *c, void *stream, void *graph,
 		stream = NULL;
 		blocking = true;
 	}
-	if (!xs_note_get(&graphs, graph, &note) && !xs_held_any_comm()) {
+	if (!xs_note_get(&graphs, graph, &note) && !xs_polled_any_comm()) {
 		/* The job is joined with the first work, which this may be. */
-		xs_stream_put(xs_held_stream(stream));
+		xs_stream_put(xs_polled_stream(stream));
 		note.number = xs_acl_job_channel();
 	}
-	xs_held_graph(c, stream, graph, blocking ? XS_BLOCKING : XS_HELD,
-		      note.number);
+	xs_polled_graph(c, stream, graph, blocking ? XS_BLOCKING : XS_HELD,
+			note.number);
 }
 
-void xs_acl_destroy_graph(struct xs_held_call *c, void *graph)
+void xs_acl_destroy_graph(struct xs_polled_call *c, void *graph)
 {
 	xs_note_take(&graphs, graph, NULL);
 }

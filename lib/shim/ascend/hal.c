@@ -3,11 +3,11 @@
  * CANN's streams as HwQueues. A stream can be used only in its own context.
  */
 #include "ascend.h"
-#include "lib/shim/hal.h"
+#include "lib/shim/common/hal.h"
 
 static bool attach(struct xs_hw *hw)
 {
-	struct xs_held h = {};
+	struct xs_polled h = {};
 
 	if (!xs_acl_identify(hw->handle, &h))
 		return false;
@@ -36,7 +36,7 @@ static struct xs_hal hal = {
 	.name = "ascend",
 	.attach = attach,
 	.stream = xs_hal_held_stream,
-	.close = xs_held_close,
+	.close = xs_polled_close,
 	.enter = enter,
 	.sync = wait_for,
 };

@@ -96,7 +96,7 @@ u64 xs_acl_job_channel(void)
 
 static struct xs_stream **member_for(struct xs_stream *s)
 {
-	return &members[(unsigned int)xs_held_of(s)->device % DEVICES_MAX];
+	return &members[(unsigned int)xs_polled_of(s)->device % DEVICES_MAX];
 }
 
 static bool replace(struct xs_stream **member, struct xs_stream *old,
@@ -120,7 +120,7 @@ void xs_acl_job_join(void *handle)
 	if (!xs_acl_job_channel())
 		WRITE_ONCE(job.id, xs_hash(xs_acl_table_id(table), 64) | 1);
 
-	s = xs_held_get(handle);
+	s = xs_polled_get(handle);
 	if (s && replace(member_for(s), NULL, s))
 		xs_comm_open(s, &job);
 	else
@@ -129,9 +129,9 @@ void xs_acl_job_join(void *handle)
 
 static void leave_if_in(struct xs_stream *s, void *scope)
 {
-	const struct xs_held *h = xs_held_of(s);
+	const struct xs_polled *h = xs_polled_of(s);
 
-	if (!xs_held_in_scope(scope, h->owner, h->device) ||
+	if (!xs_polled_in_scope(scope, h->owner, h->device) ||
 	    !replace(member_for(s), s, NULL))
 		return;
 	xs_comm_close(s, &job);
@@ -139,7 +139,7 @@ static void leave_if_in(struct xs_stream *s, void *scope)
 }
 
 /* These contexts are about to go. */
-void xs_acl_job_leave(struct xs_held_scope *scope)
+void xs_acl_job_leave(struct xs_polled_scope *scope)
 {
-	xs_held_visit(leave_if_in, scope);
+	xs_polled_visit(leave_if_in, scope);
 }

@@ -9,7 +9,7 @@
 #include <stdio.h>
 
 #include "ascend.h"
-#include "lib/shim/family.h"
+#include "lib/shim/interpose/family.h"
 
 #define NAME_SIZE 256
 
@@ -23,11 +23,11 @@ int xs_acl_operator(void *workspace, u64 size, void *executor, void *stream,
 		    void *unused, operator_fn **slot)
 {
 	operator_fn *real = *slot;
-	struct xs_held_call call;
+	struct xs_polled_call call;
 
-	xs_held_begin(&call, real, NULL);
-	xs_held_command(&call, stream, xs_magnitude(size));
-	return xs_held_end(&call, real(workspace, size, executor, stream));
+	xs_polled_begin(&call, real, NULL);
+	xs_polled_command(&call, stream, xs_magnitude(size));
+	return xs_polled_end(&call, real(workspace, size, executor, stream));
 }
 
 XS_FAMILY(xs_acl_operators, xs_acl_operator);

@@ -30,7 +30,7 @@ const struct xs_shim xs_shim = {
 	.nr_symbols = XS_ACL_NR_FUNCTIONS,
 	.parts = parts,
 	.adopt = xs_acl_adopt,
-	.held = &xs_acl_runtime,
+	.polled = &xs_acl_runtime,
 };
 
 /* Shapes. */
@@ -56,21 +56,21 @@ static inline u64 kernel(const void *function, const void *blocks)
 	int name(XS_WORDS(count, XS_PARAM))                                 \
 	{                                                                   \
 		typeof(&name) real = xs_real(&symbols[XS_##name]);          \
-		struct xs_held_call call;                                   \
+		struct xs_polled_call call;                                 \
 		bool retries = false;                                       \
 		int err;                                                    \
                                                                             \
 		if (!real)                                                  \
 			return #name[0] == 'H' ? HCCL_E_NOT_SUPPORT :       \
 						 ACL_ERROR_API_NOT_SUPPORT; \
-		xs_held_begin(&call, real, NULL);                           \
+		xs_polled_begin(&call, real, NULL);                         \
 		xs_acl_##handler(&call, ##__VA_ARGS__);                     \
 		err = real(XS_WORDS(count, XS_ARG));                        \
 		if (retries && err == ACL_ERROR_RT_NO_EVENT_RESOURCE) {     \
-			xs_held_visit(xs_held_drop_spares, NULL);           \
+			xs_polled_visit(xs_polled_drop_spares, NULL);       \
 			err = real(XS_WORDS(count, XS_ARG));                \
 		}                                                           \
-		return xs_held_end(&call, err);                             \
+		return xs_polled_end(&call, err);                           \
 	}
 #define USED(name)
 #include "calls.h"

@@ -19,5 +19,5 @@ const struct xs_shim xs_shim = {
 	.symbols = symbols,
 	.nr_symbols = XS_CU_NR_FUNCTIONS,
 	.parts = parts,
-	.held = &xs_cu_runtime,
+	.polled = &xs_cu_runtime,
 };

@@ -36,7 +36,7 @@ void xs_cu_leave(struct xs_cu_visit *visit)
 		CALL(cuCtxPopCurrent_v2, &context);
 }
 
-static void *create(struct xs_held *h)
+static void *create(struct xs_polled *h)
 {
 	struct xs_cu_visit visit;
 	void *event;
@@ -49,7 +49,7 @@ static void *create(struct xs_held *h)
 	return event;
 }
 
-static bool record(struct xs_held *h, void *event)
+static bool record(struct xs_polled *h, void *event)
 {
 	struct xs_cu_visit visit;
 	bool recorded;
@@ -63,7 +63,7 @@ static bool record(struct xs_held *h, void *event)
 	return recorded;
 }
 
-static bool ended(struct xs_held *h, void *event)
+static bool ended(struct xs_polled *h, void *event)
 {
 	struct xs_cu_visit visit;
 	int err;
@@ -75,7 +75,7 @@ static bool ended(struct xs_held *h, void *event)
 	return err != XS_CUDA_ERROR_NOT_READY;
 }
 
-static void destroy(struct xs_held *h, void *event)
+static void destroy(struct xs_polled *h, void *event)
 {
 	struct xs_cu_visit visit;
 
@@ -85,8 +85,8 @@ static void destroy(struct xs_held *h, void *event)
 	xs_cu_leave(&visit);
 }
 
-const struct xs_held_runtime xs_cu_runtime = {
-	.backend = { XS_HELD_MARKS, .gate_create = xs_cu_gate_create,
+const struct xs_polled_runtime xs_cu_runtime = {
+	.backend = { XS_POLLED_MARKS, .gate_create = xs_cu_gate_create,
 		     .gate_open = xs_cu_gate_open,
 		     .gate_release = xs_cu_gate_release },
 	.create = create,

@@ -6,13 +6,13 @@
 
 /**
  * struct comm - a communicator
- * @held: a child's rank and size are 0 until it has been made
+ * @polled: a child's rank and size are 0 until it has been made
  * @nr_splits: how often it has been split, which all its ranks do together
  * @next: in @unborn
  * @made: meanwhile, where NCCL will put its handle
  */
 struct comm {
-	struct xs_held_comm held;
+	struct xs_polled_comm polled;
 	u64 nr_splits;
 	struct comm *next;
 	void **made;
@@ -22,23 +22,23 @@ struct comm {
 static __thread struct comm *unborn;
 
 /* Its handle is there at once, even in a group or if it does not block. */
-static void made_one(struct xs_held_call *c, int err)
+static void made_one(struct xs_polled_call *c, int err)
 {
-	xs_held_comm_keep(c->pointer,
-			  xs_held_comms_accepted(err) ? *c->made : NULL);
+	xs_polled_comm_keep(c->pointer,
+			    xs_polled_comms_accepted(err) ? *c->made : NULL);
 }
 
 /* The real call waits for all ranks, so none can run ahead of its gang. */
-void xs_cu_comm_from_id(struct xs_held_call *c, void **made,
+void xs_cu_comm_from_id(struct xs_polled_call *c, void **made,
 			const struct xs_nccl_id *id, u32 rank, u32 size)
 {
 	if (c->nested || !made || !id || rank >= size)
 		return;
-	c->pointer =
-		xs_held_comm_new(xs_hash_bytes(0, id, sizeof(*id)), rank, size);
+	c->pointer = xs_polled_comm_new(xs_hash_bytes(0, id, sizeof(*id)), rank,
+					size);
 	if (!c->pointer)
 		return;
-	xs_held_comm_attach(c->pointer, XS_CU_STREAM_LEGACY);
+	xs_polled_comm_attach(c->pointer, XS_CU_STREAM_LEGACY);
 	c->made = made;
 	c->after = made_one;
 }
@@ -47,13 +47,13 @@ int ncclCommInitRank(void **made, int size, struct xs_nccl_id id, int rank)
 {
 	typeof(&ncclCommInitRank) real =
 		xs_real(&xs_shim.symbols[XS_ncclCommInitRank]);
-	struct xs_held_call call;
+	struct xs_polled_call call;
 
 	if (!real)
 		return XS_NCCL_SYSTEM_ERROR;
 	xs_cu_begin(&call, real, false);
 	xs_cu_comm_from_id(&call, made, &id, rank, size);
-	return xs_held_end(&call, real(made, size, id, rank));
+	return xs_polled_end(&call, real(made, size, id, rank));
 }
 
 int ncclCommInitRankConfig(void **made, int size, struct xs_nccl_id id,
@@ -61,13 +61,13 @@ int ncclCommInitRankConfig(void **made, int size, struct xs_nccl_id id,
 {
 	typeof(&ncclCommInitRankConfig) real =
 		xs_real(&xs_shim.symbols[XS_ncclCommInitRankConfig]);
-	struct xs_held_call call;
+	struct xs_polled_call call;
 
 	if (!real)
 		return XS_NCCL_SYSTEM_ERROR;
 	xs_cu_begin(&call, real, false);
 	xs_cu_comm_from_id(&call, made, &id, rank, size);
-	return xs_held_end(&call, real(made, size, id, rank, config));
+	return xs_polled_end(&call, real(made, size, id, rank, config));
 }
 
 /* A call or a group has ended. A child that is still not there is given up. */
@@ -76,76 +76,78 @@ static void settle(int err)
 	while (unborn) {
 		struct comm *comm = unborn;
 		void *handle = err ? NULL : *comm->made;
-		struct xs_comm *known = &comm->held.comm;
+		struct xs_comm *known = &comm->polled.comm;
 
 		unborn = comm->next;
 		if (handle && (CALL(ncclCommUserRank, handle, &known->rank) ||
 			       CALL(ncclCommCount, handle, &known->size)))
 			handle = NULL;
 		/* Only now are its pairs of ranks known. */
-		if (handle && comm->held.stream)
-			xs_comm_open(comm->held.stream, known);
-		xs_held_comm_keep(&comm->held, handle);
+		if (handle && comm->polled.stream)
+			xs_comm_open(comm->polled.stream, known);
+		xs_polled_comm_keep(&comm->polled, handle);
 	}
 }
 
-static void made_child(struct xs_held_call *c, int err)
+static void made_child(struct xs_polled_call *c, int err)
 {
-	if (err || !xs_held_in_group())
+	if (err || !xs_polled_in_group())
 		settle(err);
 }
 
-static void expect_child(struct xs_held_call *c, void **made,
+static void expect_child(struct xs_polled_call *c, void **made,
 			 const struct comm *parent, u64 id)
 {
 	const struct xs_stream_desc *desc =
-		parent->held.stream ? xs_stream_desc(parent->held.stream) :
-				      NULL;
-	struct comm *comm = made ? xs_held_comm_new(id, 0, 0) : NULL;
+		parent->polled.stream ? xs_stream_desc(parent->polled.stream) :
+					NULL;
+	struct comm *comm = made ? xs_polled_comm_new(id, 0, 0) : NULL;
 
 	if (!comm)
 		return;
 	/* The parent's device need not be the current one. */
 	if (desc)
-		comm->held.stream = xs_stream_get(desc->backend, desc->handle);
-	if (comm->held.stream)
-		xs_comm_open(comm->held.stream, &comm->held.comm);
+		comm->polled.stream =
+			xs_stream_get(desc->backend, desc->handle);
+	if (comm->polled.stream)
+		xs_comm_open(comm->polled.stream, &comm->polled.comm);
 	comm->made = made;
 	comm->next = unborn;
 	unborn = comm;
 	c->after = made_child;
 }
 
-void xs_cu_split_comm(struct xs_held_call *c, void **made, void *parent,
+void xs_cu_split_comm(struct xs_polled_call *c, void **made, void *parent,
 		      int color)
 {
-	struct comm *from = c->nested ? NULL : xs_held_comm_find(parent);
+	struct comm *from = c->nested ? NULL : xs_polled_comm_find(parent);
 	u64 id;
 
 	if (!from)
 		return;
-	id = xs_hash(from->held.comm.id + ++from->nr_splits, 64);
+	id = xs_hash(from->polled.comm.id + ++from->nr_splits, 64);
 	if (color != XS_NCCL_SPLIT_NOCOLOR)
 		expect_child(c, made, from,
 			     xs_hash_bytes(id, &color, sizeof(color)));
 }
 
 /* Only the ranks that stay make this call. */
-void xs_cu_shrink_comm(struct xs_held_call *c, void **made, void *parent,
+void xs_cu_shrink_comm(struct xs_polled_call *c, void **made, void *parent,
 		       const int *excluded, int count)
 {
-	const struct comm *from = c->nested ? NULL : xs_held_comm_find(parent);
+	const struct comm *from = c->nested ? NULL :
+					      xs_polled_comm_find(parent);
 	u64 id;
 
 	if (!from || !excluded)
 		return;
-	id = ~from->held.comm.id;
+	id = ~from->polled.comm.id;
 	for (int i = 0; i < count; i++)
 		id += xs_hash_bytes(0, &excluded[i], sizeof(*excluded));
 	expect_child(c, made, from, id);
 }
 
-const struct xs_held_comms xs_cu_comms = {
+const struct xs_polled_comms xs_cu_comms = {
 	.size = sizeof(struct comm),
 	.in_progress = XS_NCCL_IN_PROGRESS,
 	.captured = xs_cu_capture_channel,

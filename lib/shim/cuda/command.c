@@ -17,18 +17,18 @@ static bool is_backlogged(struct xs_cu_stream *st)
 		       GATED_MAX;
 }
 
-void xs_cu_command(struct xs_held_call *c, void *stream, u64 shape)
+void xs_cu_command(struct xs_polled_call *c, void *stream, u64 shape)
 {
-	if (!xs_held_take(c, stream))
+	if (!xs_polled_take(c, stream))
 		return;
 	if (!is_backlogged(xs_stream_desc(c->stream)->context)) {
-		if (!xs_held_submit(c, shape, XS_GATED) || !c->work.gate ||
+		if (!xs_polled_submit(c, shape, XS_GATED) || !c->work.gate ||
 		    xs_cu_gate_wait(c->work.gate))
 			return;
 		/* The device cannot wait for a value. */
 		xs_leave(c->stream, &c->work, false, NULL);
 	}
-	xs_held_submit(c, shape, XS_HELD);
+	xs_polled_submit(c, shape, XS_HELD);
 }
 
 static u64 shape_of(const struct xs_cu_config *config, const void *function)
@@ -37,7 +37,7 @@ static u64 shape_of(const struct xs_cu_config *config, const void *function)
 			       config->grid[2]);
 }
 
-void xs_cu_launch(struct xs_held_call *c, const struct xs_cu_config *config,
+void xs_cu_launch(struct xs_polled_call *c, const struct xs_cu_config *config,
 		  void *function)
 {
 	if (config)
@@ -45,17 +45,17 @@ void xs_cu_launch(struct xs_held_call *c, const struct xs_cu_config *config,
 }
 
 /* Counts as a command of the first of its streams. */
-void xs_cu_launch_many(struct xs_held_call *c, const struct xs_cu_params *list,
-		       void *count)
+void xs_cu_launch_many(struct xs_polled_call *c,
+		       const struct xs_cu_params *list, void *count)
 {
 	if (list && xs_u32(count))
-		xs_held_command(c, list->config.stream,
-				shape_of(&list->config, list->function));
+		xs_polled_command(c, list->config.stream,
+				  shape_of(&list->config, list->function));
 }
 
 /* The wait may also make the stream part of a capture. */
-void xs_cu_wait(struct xs_held_call *c, void *stream, void *event)
+void xs_cu_wait(struct xs_polled_call *c, void *stream, void *event)
 {
-	xs_held_pause(c, stream);
-	xs_held_wait(c, stream, event);
+	xs_polled_pause(c, stream);
+	xs_polled_wait(c, stream, event);
 }

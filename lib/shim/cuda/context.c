@@ -12,19 +12,19 @@
  */
 static int retained[DEVICES_MAX];
 
-void xs_cu_sync_context(struct xs_held_call *c, void *context)
+void xs_cu_sync_context(struct xs_polled_call *c, void *context)
 {
 	if (context || (!c->nested && !CALL(cuCtxGetCurrent, &context)))
-		xs_held_sync_context(c, context);
+		xs_polled_sync_context(c, context);
 }
 
-static void count_retain(struct xs_held_call *c, int err)
+static void count_retain(struct xs_polled_call *c, int err)
 {
 	if (!err && c->number < DEVICES_MAX)
 		__atomic_add_fetch(&retained[c->number], 1, __ATOMIC_RELAXED);
 }
 
-void xs_cu_retain_device(struct xs_held_call *c, void *device)
+void xs_cu_retain_device(struct xs_polled_call *c, void *device)
 {
 	c->number = xs_u32(device);
 	c->after = count_retain;
@@ -42,7 +42,7 @@ static int count_release(int *count)
 	return old ? old - 1 : 0;
 }
 
-void xs_cu_release_device(struct xs_held_call *c, void *device)
+void xs_cu_release_device(struct xs_polled_call *c, void *device)
 {
 	if (xs_u32(device) >= DEVICES_MAX ||
 	    !count_release(&retained[xs_u32(device)]))

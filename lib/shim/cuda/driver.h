@@ -2,8 +2,8 @@
 #ifndef XS_CUDA_DRIVER_H
 #define XS_CUDA_DRIVER_H
 
-#include "lib/shim/held_comm.h"
-#include "lib/shim/words.h"
+#include "lib/shim/polled/comm.h"
+#include "lib/shim/common/words.h"
 #include "types.h"
 
 enum xs_cu_function {
@@ -16,12 +16,12 @@ enum xs_cu_function {
 
 /**
  * struct xs_cu_stream - the engine's context for a stream
- * @held: its stream is never NULL, and its owner is the driver's context
+ * @polled: its stream is never NULL, and its owner is the driver's context
  * @nr_gates: atomic: how many of its gates are closed
  * @nr_gated: atomic: commands since none was
  */
 struct xs_cu_stream {
-	struct xs_held held;
+	struct xs_polled polled;
 	unsigned int nr_gates;
 	unsigned int nr_gated;
 };
@@ -48,12 +48,12 @@ bool xs_cu_in_charge(void);
 	XS_CALL(XS_##name, XS_CUDA_ERROR_NOT_SUPPORTED, __VA_ARGS__)
 
 /* A call that is the other shim's business counts as nested. */
-static inline void xs_cu_begin(struct xs_held_call *c, void *function,
+static inline void xs_cu_begin(struct xs_polled_call *c, void *function,
 			       bool per_thread)
 {
-	xs_held_begin(c, function,
-		      per_thread ? XS_CU_STREAM_PER_THREAD :
-				   XS_CU_STREAM_LEGACY);
+	xs_polled_begin(c, function,
+			per_thread ? XS_CU_STREAM_PER_THREAD :
+				     XS_CU_STREAM_LEGACY);
 	c->nested = c->nested || !xs_cu_in_charge();
 }
 
@@ -64,7 +64,7 @@ struct xs_cu_visit {
 	bool pushed;
 };
 
-extern const struct xs_held_runtime xs_cu_runtime;
+extern const struct xs_polled_runtime xs_cu_runtime;
 bool xs_cu_enter(void *context, struct xs_cu_visit *visit);
 void xs_cu_leave(struct xs_cu_visit *visit);
 
@@ -74,42 +74,42 @@ XS_EXPORT int ncclCommInitRank(void **made, int size, struct xs_nccl_id id,
 XS_EXPORT int ncclCommInitRankConfig(void **made, int size,
 				     struct xs_nccl_id id, int rank,
 				     void *config);
-extern const struct xs_held_comms xs_cu_comms;
-void xs_cu_comm_from_id(struct xs_held_call *c, void **made,
+extern const struct xs_polled_comms xs_cu_comms;
+void xs_cu_comm_from_id(struct xs_polled_call *c, void **made,
 			const struct xs_nccl_id *id, u32 rank, u32 size);
-void xs_cu_split_comm(struct xs_held_call *c, void **made, void *parent,
+void xs_cu_split_comm(struct xs_polled_call *c, void **made, void *parent,
 		      int color);
-void xs_cu_shrink_comm(struct xs_held_call *c, void **made, void *parent,
+void xs_cu_shrink_comm(struct xs_polled_call *c, void **made, void *parent,
 		       const int *excluded, int count);
 
 /* command.c */
-void xs_cu_command(struct xs_held_call *c, void *stream, u64 shape);
-void xs_cu_launch(struct xs_held_call *c, const struct xs_cu_config *config,
+void xs_cu_command(struct xs_polled_call *c, void *stream, u64 shape);
+void xs_cu_launch(struct xs_polled_call *c, const struct xs_cu_config *config,
 		  void *function);
-void xs_cu_launch_many(struct xs_held_call *c, const struct xs_cu_params *list,
-		       void *count);
-void xs_cu_wait(struct xs_held_call *c, void *stream, void *event);
+void xs_cu_launch_many(struct xs_polled_call *c,
+		       const struct xs_cu_params *list, void *count);
+void xs_cu_wait(struct xs_polled_call *c, void *stream, void *event);
 
 /* context.c */
-void xs_cu_sync_context(struct xs_held_call *c, void *context);
-void xs_cu_retain_device(struct xs_held_call *c, void *device);
-void xs_cu_release_device(struct xs_held_call *c, void *device);
+void xs_cu_sync_context(struct xs_polled_call *c, void *context);
+void xs_cu_retain_device(struct xs_polled_call *c, void *device);
+void xs_cu_release_device(struct xs_polled_call *c, void *device);
 
 /* gate.c */
 void *xs_cu_gate_create(void *context);
 void xs_cu_gate_open(void *data);
 void xs_cu_gate_release(void *data);
 bool xs_cu_gate_wait(void *data);
-void xs_cu_gates_drop(struct xs_held_scope *scope);
+void xs_cu_gates_drop(struct xs_polled_scope *scope);
 void xs_cu_gates_forget(void);
 
 /* graph.c */
 bool xs_cu_captured(void *stream);
 void xs_cu_capture_channel(void *stream, u64 channel);
-void xs_cu_end_capture(struct xs_held_call *c, void *stream, void **made);
-void xs_cu_derive_graph(struct xs_held_call *c, void **made, void *graph);
-void xs_cu_destroy_graph(struct xs_held_call *c, void *graph);
-void xs_cu_graph(struct xs_held_call *c, void *stream, void *graph);
+void xs_cu_end_capture(struct xs_polled_call *c, void *stream, void **made);
+void xs_cu_derive_graph(struct xs_polled_call *c, void **made, void *graph);
+void xs_cu_destroy_graph(struct xs_polled_call *c, void *graph);
+void xs_cu_graph(struct xs_polled_call *c, void *stream, void *graph);
 
 /* key.c */
 void xs_cu_device_key(int device, char *key, size_t size);
@@ -119,22 +119,22 @@ void *xs_cu_name(void *stream);
 void *xs_cu_context_of(void *stream);
 struct xs_stream *xs_cu_open(void *stream, void *name);
 
-#define xs_cu_begin_group xs_held_begin_group
-#define xs_cu_blocking xs_held_blocking
-#define xs_cu_collective xs_held_collective
-#define xs_cu_comms_of_process xs_held_comms_of_process
-#define xs_cu_destroy_any xs_held_destroy_all
-#define xs_cu_destroy_comm xs_held_destroy_comm
-#define xs_cu_destroy_context xs_held_destroy_context
-#define xs_cu_destroy_stream xs_held_destroy_stream
-#define xs_cu_end_group xs_held_end_group
-#define xs_cu_forget_event xs_held_forget_event
-#define xs_cu_held xs_held_command
-#define xs_cu_pause xs_held_pause
-#define xs_cu_record xs_held_record
-#define xs_cu_reset_device(c, device) xs_held_reset_device(c, xs_u32(device))
-#define xs_cu_sync_event xs_held_sync_event
-#define xs_cu_sync_stream xs_held_sync_stream
-#define xs_cu_transfer xs_held_transfer
+#define xs_cu_begin_group xs_polled_begin_group
+#define xs_cu_blocking xs_polled_blocking
+#define xs_cu_collective xs_polled_collective
+#define xs_cu_comms_of_process xs_polled_comms_of_process
+#define xs_cu_destroy_any xs_polled_destroy_all
+#define xs_cu_destroy_comm xs_polled_destroy_comm
+#define xs_cu_destroy_context xs_polled_destroy_context
+#define xs_cu_destroy_stream xs_polled_destroy_stream
+#define xs_cu_end_group xs_polled_end_group
+#define xs_cu_forget_event xs_polled_forget_event
+#define xs_cu_held xs_polled_command
+#define xs_cu_pause xs_polled_pause
+#define xs_cu_record xs_polled_record
+#define xs_cu_reset_device(c, device) xs_polled_reset_device(c, xs_u32(device))
+#define xs_cu_sync_event xs_polled_sync_event
+#define xs_cu_sync_stream xs_polled_sync_stream
+#define xs_cu_transfer xs_polled_transfer
 
 #endif /* XS_CUDA_DRIVER_H */

@@ -57,7 +57,7 @@ static bool map_words(struct pool *pool, void *context)
 }
 
 /* A pool that cannot be mapped stays empty, so its streams are held. */
-static struct pool *pool_of_locked(const struct xs_held *h)
+static struct pool *pool_of_locked(const struct xs_polled *h)
 {
 	struct pool *pool;
 
@@ -90,7 +90,7 @@ void *xs_cu_gate_create(void *context)
 	struct gate *gate;
 
 	pthread_mutex_lock(&lock);
-	pool = pool_of_locked(&st->held);
+	pool = pool_of_locked(&st->polled);
 	gate = pool ? pool->free : NULL;
 	if (gate)
 		pool->free = gate->next;
@@ -115,7 +115,7 @@ bool xs_cu_gate_wait(void *data)
 		xs_optional(XS_cuStreamWaitValue32_v2) ?:
 			xs_optional(XS_cuStreamWaitValue32);
 
-	return wait && !wait(gate->stream->held.stream, address, gate->value,
+	return wait && !wait(gate->stream->polled.stream, address, gate->value,
 			     XS_CU_STREAM_WAIT_VALUE_GEQ);
 }
 
@@ -140,11 +140,11 @@ void xs_cu_gate_release(void *data)
 }
 
 /* These contexts may be about to go, and their mappings with them. */
-void xs_cu_gates_drop(struct xs_held_scope *scope)
+void xs_cu_gates_drop(struct xs_polled_scope *scope)
 {
 	pthread_mutex_lock(&lock);
 	for (struct pool *pool = pools; pool; pool = pool->next) {
-		if (xs_held_in_scope(scope, pool->context, pool->device))
+		if (xs_polled_in_scope(scope, pool->context, pool->device))
 			pool->context = NULL;
 	}
 	pthread_mutex_unlock(&lock);

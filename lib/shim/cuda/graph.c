@@ -41,7 +41,7 @@ void xs_cu_capture_channel(void *stream, u64 channel)
 }
 
 /* The handle may be that of a graph that went with its context. */
-static void made_graph(struct xs_held_call *c, int err)
+static void made_graph(struct xs_polled_call *c, int err)
 {
 	struct xs_note note = { .number = c->number };
 
@@ -53,40 +53,40 @@ static void made_graph(struct xs_held_call *c, int err)
 		xs_note_take(&graphs, *c->made, NULL);
 }
 
-static void pass_on(struct xs_held_call *c, void **made, u64 channel)
+static void pass_on(struct xs_polled_call *c, void **made, u64 channel)
 {
 	c->made = made;
 	c->number = channel;
 	c->after = made_graph;
 }
 
-void xs_cu_end_capture(struct xs_held_call *c, void *stream, void **made)
+void xs_cu_end_capture(struct xs_polled_call *c, void *stream, void **made)
 {
 	void *id = xs_notes_any(&captures) ?
-			   capture_of(xs_held_named(c, stream)) :
+			   capture_of(xs_polled_named(c, stream)) :
 			   NULL;
 	struct xs_note note;
 
 	pass_on(c, made, xs_note_take(&captures, id, &note) ? note.number : 0);
 }
 
-void xs_cu_derive_graph(struct xs_held_call *c, void **made, void *graph)
+void xs_cu_derive_graph(struct xs_polled_call *c, void **made, void *graph)
 {
 	struct xs_note note;
 
 	pass_on(c, made, xs_note_get(&graphs, graph, &note) ? note.number : 0);
 }
 
-void xs_cu_destroy_graph(struct xs_held_call *c, void *graph)
+void xs_cu_destroy_graph(struct xs_polled_call *c, void *graph)
 {
 	xs_note_take(&graphs, graph, NULL);
 }
 
 /* A graph may fill the driver's queue by itself, so it gets no gate. */
-void xs_cu_graph(struct xs_held_call *c, void *stream, void *graph)
+void xs_cu_graph(struct xs_polled_call *c, void *stream, void *graph)
 {
 	struct xs_note note = {};
 
 	xs_note_get(&graphs, graph, &note);
-	xs_held_graph(c, stream, graph, XS_HELD, note.number);
+	xs_polled_graph(c, stream, graph, XS_HELD, note.number);
 }

@@ -3,7 +3,7 @@
  * CUDA's and CoreX's streams as HwQueues.
  */
 #include "driver.h"
-#include "lib/shim/hal.h"
+#include "lib/shim/common/hal.h"
 
 static bool attach(struct xs_hw *hw)
 {
@@ -34,7 +34,7 @@ static struct xs_hal hal = {
 	.in_charge = xs_cu_in_charge,
 	.attach = attach,
 	.stream = xs_hal_held_stream,
-	.close = xs_held_close,
+	.close = xs_polled_close,
 	.enter = enter,
 	.sync = wait_for,
 };

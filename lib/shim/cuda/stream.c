@@ -24,7 +24,7 @@ void *xs_cu_name(void *stream)
 	if (CALL(cuCtxGetCurrent, &context) || !context)
 		return NULL;
 	return stream == XS_CU_STREAM_LEGACY ? context :
-					       xs_held_thread_name(context);
+					       xs_polled_thread_name(context);
 }
 
 /* NULL for a bad stream. If the driver cannot tell, it is the current one. */
@@ -38,7 +38,7 @@ void *xs_cu_context_of(void *stream)
 	return err ? NULL : context;
 }
 
-static bool identify(struct xs_held *h, char *key, size_t size)
+static bool identify(struct xs_polled *h, char *key, size_t size)
 {
 	struct xs_cu_visit visit;
 	int err;
@@ -55,7 +55,7 @@ static bool identify(struct xs_held *h, char *key, size_t size)
 
 struct xs_stream *xs_cu_open(void *stream, void *name)
 {
-	struct xs_cu_stream st = { .held.stream = stream };
+	struct xs_cu_stream st = { .polled.stream = stream };
 	char key[XSCHED_KEY_SIZE];
 	struct xs_stream_desc desc = {
 		.handle = name,
@@ -64,11 +64,11 @@ struct xs_stream *xs_cu_open(void *stream, void *name)
 		.callers_only = is_default(stream),
 	};
 
-	if (!identify(&st.held, key, sizeof(key)))
+	if (!identify(&st.polled, key, sizeof(key)))
 		return NULL;
 	if (stream == XS_CU_STREAM_PER_THREAD)
-		st.held.thread = xs_held_self();
+		st.polled.thread = xs_polled_self();
 	if (!is_default(stream))
 		desc.bind = xs_optional(XS_xpusched_stream_binding);
-	return xs_held_open(&desc, sizeof(st));
+	return xs_polled_open(&desc, sizeof(st));
 }

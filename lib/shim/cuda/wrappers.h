@@ -49,14 +49,14 @@ static inline u64 grid(const void *function, const void *xy, const void *z)
 	int name(XS_WORDS(count, XS_PARAM))                                   \
 	{                                                                     \
 		typeof(&name) real = xs_real(&symbols[XS_##name]);            \
-		struct xs_held_call call;                                     \
+		struct xs_polled_call call;                                   \
                                                                               \
 		if (!real)                                                    \
 			return #name[0] == 'n' ? XS_NCCL_SYSTEM_ERROR :       \
 						 XS_CUDA_ERROR_NOT_SUPPORTED; \
 		xs_cu_begin(&call, real, xs_cu_is_twin(#name));               \
 		xs_cu_##handler(&call, ##__VA_ARGS__);                        \
-		return xs_held_end(&call, real(XS_WORDS(count, XS_ARG)));     \
+		return xs_polled_end(&call, real(XS_WORDS(count, XS_ARG)));   \
 	}
 #define OWN(name, since)
 #define USED(name)

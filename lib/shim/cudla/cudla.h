@@ -7,7 +7,7 @@
 #define XS_CUDLA_H
 
 #include "lib/shim/cuda/types.h"
-#include "lib/shim/interpose.h"
+#include "lib/shim/interpose/interpose.h"
 #include "types.h"
 
 #define XS_CUDLA_EXPORT(name, ...) XS_EXPORT int name(__VA_ARGS__);

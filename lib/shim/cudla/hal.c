@@ -7,8 +7,8 @@
 #include <stdio.h>
 
 #include "cudla.h"
-#include "lib/shim/hal.h"
-#include "lib/shim/notes.h"
+#include "lib/shim/common/hal.h"
+#include "lib/shim/common/notes.h"
 #include "uapi/xsched.h"
 
 #define DLAS_MAX 4

@@ -12,7 +12,7 @@ struct borrowed {
 };
 
 /* In relaxed mode, no call offends a capture on another stream. */
-static struct borrowed borrow(const struct xs_held *h)
+static struct borrowed borrow(const struct xs_polled *h)
 {
 	struct borrowed own = { .error = xs_hip_error_save(),
 				.mode = XS_HIP_CAPTURE_RELAXED };
@@ -33,7 +33,7 @@ static void give_back(struct borrowed own)
 	xs_hip_error_restore(own.error);
 }
 
-static void *create(struct xs_held *h)
+static void *create(struct xs_polled *h)
 {
 	struct borrowed own = borrow(h);
 	void *event = NULL;
@@ -43,7 +43,7 @@ static void *create(struct xs_held *h)
 	return err ? NULL : event;
 }
 
-static bool record(struct xs_held *h, void *event)
+static bool record(struct xs_polled *h, void *event)
 {
 	struct borrowed own = borrow(h);
 	int err = CALL(hipEventRecord, event, h->stream);
@@ -52,7 +52,7 @@ static bool record(struct xs_held *h, void *event)
 	return !err;
 }
 
-static bool ended(struct xs_held *h, void *event)
+static bool ended(struct xs_polled *h, void *event)
 {
 	struct borrowed own = borrow(h);
 	int err = CALL(hipEventQuery, event);
@@ -61,7 +61,7 @@ static bool ended(struct xs_held *h, void *event)
 	return err != XS_HIP_NOT_READY;
 }
 
-static void destroy(struct xs_held *h, void *event)
+static void destroy(struct xs_polled *h, void *event)
 {
 	struct borrowed own = borrow(h);
 
@@ -69,8 +69,8 @@ static void destroy(struct xs_held *h, void *event)
 	give_back(own);
 }
 
-const struct xs_held_runtime xs_hip_runtime = {
-	.backend = { XS_HELD_MARKS },
+const struct xs_polled_runtime xs_hip_runtime = {
+	.backend = { XS_POLLED_MARKS },
 	.create = create,
 	.record = record,
 	.ended = ended,

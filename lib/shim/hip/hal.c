@@ -3,7 +3,7 @@
  * HIP's streams as HwQueues.
  */
 #include "hip.h"
-#include "lib/shim/hal.h"
+#include "lib/shim/common/hal.h"
 
 static bool attach(struct xs_hw *hw)
 {
@@ -27,7 +27,7 @@ static struct xs_hal hal = {
 	.name = "hip",
 	.attach = attach,
 	.stream = xs_hal_held_stream,
-	.close = xs_held_close,
+	.close = xs_polled_close,
 	.enter = enter,
 	.sync = wait_for,
 };

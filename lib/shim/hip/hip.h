@@ -2,8 +2,8 @@
 #ifndef XS_HIP_H
 #define XS_HIP_H
 
-#include "lib/shim/held.h"
-#include "lib/shim/words.h"
+#include "lib/shim/polled/polled.h"
+#include "lib/shim/common/words.h"
 #include "types.h"
 
 enum xs_hip_function {
@@ -27,7 +27,7 @@ enum xs_hip_function {
 	})
 
 /* backend.c */
-extern const struct xs_held_runtime xs_hip_runtime;
+extern const struct xs_polled_runtime xs_hip_runtime;
 
 /* error.c */
 int xs_hip_error_save(void);
@@ -38,10 +38,10 @@ void xs_hip_error_replaced(void);
 void *xs_hip_name(void *stream);
 bool xs_hip_captured(void *stream);
 struct xs_stream *xs_hip_open(void *stream, void *name);
-void xs_hip_begin_capture(struct xs_held_call *c, void *stream);
-void xs_hip_wait(struct xs_held_call *c, void *stream, void *event);
-void xs_hip_sync_device(struct xs_held_call *c);
-void xs_hip_reset_current(struct xs_held_call *c);
+void xs_hip_begin_capture(struct xs_polled_call *c, void *stream);
+void xs_hip_wait(struct xs_polled_call *c, void *stream, void *event);
+void xs_hip_sync_device(struct xs_polled_call *c);
+void xs_hip_reset_current(struct xs_polled_call *c);
 
 /* command.c */
 static inline u64 xs_hip_grid(const void *kernel, struct xs_hip_dim3 size)
@@ -49,22 +49,22 @@ static inline u64 xs_hip_grid(const void *kernel, struct xs_hip_dim3 size)
 	return xs_launch_shape(kernel, size.x, size.y, size.z);
 }
 
-void xs_hip_launches(struct xs_held_call *c, const struct xs_hip_launch *list,
+void xs_hip_launches(struct xs_polled_call *c, const struct xs_hip_launch *list,
 		     int count);
-void xs_hip_launch(struct xs_held_call *c, const struct xs_hip_config *config,
+void xs_hip_launch(struct xs_polled_call *c, const struct xs_hip_config *config,
 		   void *function);
-void xs_hip_modules(struct xs_held_call *c,
+void xs_hip_modules(struct xs_polled_call *c,
 		    const struct xs_hip_module_launch *list, int count);
-void xs_hip_configure(struct xs_held_call *c, void *stream);
-void xs_hip_configured(struct xs_held_call *c, u64 shape);
+void xs_hip_configure(struct xs_polled_call *c, void *stream);
+void xs_hip_configured(struct xs_polled_call *c, u64 shape);
 
-#define xs_hip_blocking xs_held_blocking
-#define xs_hip_command xs_held_command
-#define xs_hip_destroy_event xs_held_forget_event
-#define xs_hip_destroy_stream xs_held_destroy_stream
-#define xs_hip_record xs_held_record
-#define xs_hip_reset xs_held_reset_device
-#define xs_hip_sync_event xs_held_sync_event
-#define xs_hip_sync_stream xs_held_sync_stream
+#define xs_hip_blocking xs_polled_blocking
+#define xs_hip_command xs_polled_command
+#define xs_hip_destroy_event xs_polled_forget_event
+#define xs_hip_destroy_stream xs_polled_destroy_stream
+#define xs_hip_record xs_polled_record
+#define xs_hip_reset xs_polled_reset_device
+#define xs_hip_sync_event xs_polled_sync_event
+#define xs_hip_sync_stream xs_polled_sync_stream
 
 #endif /* XS_HIP_H */

@@ -50,7 +50,7 @@ void *xs_hip_name(void *stream)
 	if (!is_default(stream))
 		return stream;
 	owner = owner_of(current_device());
-	return !owner || is_null(stream) ? owner : xs_held_thread_name(owner);
+	return !owner || is_null(stream) ? owner : xs_polled_thread_name(owner);
 }
 
 static bool device_key(int device, char key[XSCHED_KEY_SIZE])
@@ -67,7 +67,7 @@ static bool device_key(int device, char key[XSCHED_KEY_SIZE])
 
 struct xs_stream *xs_hip_open(void *stream, void *name)
 {
-	struct xs_held h = { .stream = stream };
+	struct xs_polled h = { .stream = stream };
 	char key[XSCHED_KEY_SIZE] = "";
 	struct xs_stream_desc desc = {
 		.handle = name,
@@ -77,7 +77,7 @@ struct xs_stream *xs_hip_open(void *stream, void *name)
 	};
 
 	if (stream == XS_HIP_STREAM_PER_THREAD)
-		h.thread = xs_held_self();
+		h.thread = xs_polled_self();
 	if (is_default(stream)) {
 		h.device = current_device();
 	} else {
@@ -88,7 +88,7 @@ struct xs_stream *xs_hip_open(void *stream, void *name)
 	h.owner = owner_of(h.device);
 	if (!h.owner || !device_key(h.device, key))
 		return NULL;
-	return xs_held_open(&desc, sizeof(h));
+	return xs_polled_open(&desc, sizeof(h));
 }
 
 /* What such a stream is given goes into a graph, and a mark would too. */
@@ -100,26 +100,26 @@ bool xs_hip_captured(void *stream)
 	       !ASK(hipStreamIsCapturing, stream, &status) && status;
 }
 
-void xs_hip_begin_capture(struct xs_held_call *c, void *stream)
+void xs_hip_begin_capture(struct xs_polled_call *c, void *stream)
 {
 	WRITE_ONCE(captures, true);
-	xs_held_pause(c, stream);
+	xs_polled_pause(c, stream);
 }
 
 /* The wait may make the stream part of a capture. */
-void xs_hip_wait(struct xs_held_call *c, void *stream, void *event)
+void xs_hip_wait(struct xs_polled_call *c, void *stream, void *event)
 {
 	if (READ_ONCE(captures))
-		xs_held_pause(c, stream);
-	xs_held_wait(c, stream, event);
+		xs_polled_pause(c, stream);
+	xs_polled_wait(c, stream, event);
 }
 
-void xs_hip_sync_device(struct xs_held_call *c)
+void xs_hip_sync_device(struct xs_polled_call *c)
 {
-	xs_held_sync_context(c, owner_of(current_device()));
+	xs_polled_sync_context(c, owner_of(current_device()));
 }
 
-void xs_hip_reset_current(struct xs_held_call *c)
+void xs_hip_reset_current(struct xs_polled_call *c)
 {
-	xs_held_reset_device(c, current_device());
+	xs_polled_reset_device(c, current_device());
 }

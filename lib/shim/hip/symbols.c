@@ -28,11 +28,11 @@ const struct xs_shim xs_shim = {
 	.anchor = "hipGetDevice",
 	.symbols = symbols,
 	.nr_symbols = XS_HIP_NR_FUNCTIONS,
-	.held = &xs_hip_runtime,
+	.polled = &xs_hip_runtime,
 };
 
 /* The runtime may have answered with the twin of what was asked for. */
-static void looked_up(struct xs_held_call *c, int err)
+static void looked_up(struct xs_polled_call *c, int err)
 {
 	void **found = c->pointer;
 	char name[NAME_SIZE];
@@ -48,7 +48,7 @@ static void looked_up(struct xs_held_call *c, int err)
 	}
 }
 
-static void xs_hip_look_up(struct xs_held_call *c, const char *name,
+static void xs_hip_look_up(struct xs_polled_call *c, const char *name,
 			   void **found)
 {
 	const struct xs_symbol *symbol = xs_wrapped_symbol(name);
@@ -75,17 +75,17 @@ static inline u64 volume(struct xs_hip_extent size)
 	{                                                            \
 		typeof(&name) real = xs_real(&symbols[XS_##name]);   \
 		void *default_stream __attribute__((unused)) = null; \
-		struct xs_held_call call;                            \
+		struct xs_polled_call call;                          \
 		int err;                                             \
                                                                      \
 		if (!real)                                           \
 			return XS_HIP_NOT_SUPPORTED;                 \
-		xs_held_begin(&call, real, NULL);                    \
+		xs_polled_begin(&call, real, NULL);                  \
 		if (!call.nested)                                    \
 			xs_hip_##handler(&call, ##__VA_ARGS__);      \
 		err = real(XS_WORDS(parameters, XS_ARG));            \
 		xs_hip_error_replaced();                             \
-		return xs_held_end(&call, err);                      \
+		return xs_polled_end(&call, err);                    \
 	}
 #define BY_HAND(name)
 #define USED(name)

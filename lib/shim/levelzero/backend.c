@@ -23,7 +23,7 @@ static int wait_for(const struct mark *m, u64 ns)
 }
 
 /* What the device may yet write to is better leaked than freed. */
-static void destroy(struct xs_held *h, void *mark)
+static void destroy(struct xs_polled *h, void *mark)
 {
 	struct mark *m = mark;
 
@@ -50,8 +50,8 @@ static bool make_event(struct xs_ze_stream *st, struct mark *m)
 		.count = 1,
 	};
 
-	return !CALL(zeEventPoolCreate, st->held.owner, &pool, 1U, &st->device,
-		     &m->pool) &&
+	return !CALL(zeEventPoolCreate, st->polled.owner, &pool, 1U,
+		     &st->device, &m->pool) &&
 	       !CALL(zeEventCreate, m->pool, &event, &m->event);
 }
 
@@ -63,14 +63,14 @@ static bool make_fence(struct xs_ze_stream *st, struct mark *m)
 		.ordinal = st->ordinal,
 	};
 
-	return !CALL(zeCommandListCreate, st->held.owner, st->device, &list,
+	return !CALL(zeCommandListCreate, st->polled.owner, st->device, &list,
 		     &m->list) &&
 	       !CALL(zeCommandListAppendBarrier, m->list, NULL, 0U, NULL) &&
 	       !CALL(zeCommandListClose, m->list) &&
-	       !CALL(zeFenceCreate, st->held.stream, &fence, &m->fence);
+	       !CALL(zeFenceCreate, st->polled.stream, &fence, &m->fence);
 }
 
-static void *create(struct xs_held *h)
+static void *create(struct xs_polled *h)
 {
 	struct xs_ze_stream *st = (void *)h;
 	struct mark *m = calloc(1, sizeof(*m));
@@ -81,7 +81,7 @@ static void *create(struct xs_held *h)
 	return NULL;
 }
 
-static bool record(struct xs_held *h, void *mark)
+static bool record(struct xs_polled *h, void *mark)
 {
 	struct xs_ze_stream *st = (void *)h;
 	struct mark *m = mark;
@@ -99,7 +99,7 @@ static bool record(struct xs_held *h, void *mark)
 	return m->pending;
 }
 
-static bool ended(struct xs_held *h, void *mark)
+static bool ended(struct xs_polled *h, void *mark)
 {
 	struct mark *m = mark;
 
@@ -107,8 +107,8 @@ static bool ended(struct xs_held *h, void *mark)
 	return !m->pending;
 }
 
-const struct xs_held_runtime xs_ze_runtime = {
-	.backend = { XS_HELD_MARKS },
+const struct xs_polled_runtime xs_ze_runtime = {
+	.backend = { XS_POLLED_MARKS },
 	.create = create,
 	.record = record,
 	.ended = ended,

@@ -15,14 +15,14 @@ static bool follow(struct xs_stream *s, void *event, enum xs_ze_use use,
 	bool waits;
 
 	if (use == XS_ZE_SIGNALS)
-		xs_held_note_event(s, event, ticket);
+		xs_polled_note_event(s, event, ticket);
 	if (use == XS_ZE_RESETS)
-		xs_held_forget_event(NULL, event);
+		xs_polled_forget_event(NULL, event);
 	if (use != XS_ZE_WAITS)
 		return false;
 
 	/* An event that the host cannot see counts as signalled. */
-	source = xs_held_source(event);
+	source = xs_polled_source(event);
 	waits = source != s &&
 		CALL(zeEventQueryStatus, event) == XS_ZE_NOT_READY;
 	if (waits && source)
@@ -43,7 +43,7 @@ static void wait_for_host(struct xs_stream *s)
 
 static void follow_events(struct xs_ze_call *c)
 {
-	struct xs_stream *s = c->held.stream;
+	struct xs_stream *s = c->polled.stream;
 	bool blocked = false;
 
 	for (u32 i = 0; i < c->events.nr_waits; i++)
@@ -64,14 +64,14 @@ static void follow_events(struct xs_ze_call *c)
 		follow(s, c->events.reset, XS_ZE_RESETS, 0);
 }
 
-static void submitted(struct xs_held_call *held, int err)
+static void submitted(struct xs_polled_call *polled, int err)
 {
-	struct xs_ze_stream *st = xs_stream_desc(held->stream)->context;
-	struct xs_ze_call *c = (void *)held;
+	struct xs_ze_stream *st = xs_stream_desc(polled->stream)->context;
+	struct xs_ze_call *c = (void *)polled;
 
 	pthread_mutex_unlock(&st->submitting);
 	if (c->leave)
-		c->leave(held, err);
+		c->leave(polled, err);
 	if (!err && !st->synchronous)
 		follow_events(c);
 }
@@ -81,22 +81,22 @@ static bool submit(struct xs_ze_call *c, void *handle, u64 shape)
 {
 	struct xs_ze_stream *st;
 
-	c->held.stream = xs_held_get(handle);
-	if (!c->held.stream)
+	c->polled.stream = xs_polled_get(handle);
+	if (!c->polled.stream)
 		return false;
-	st = xs_stream_desc(c->held.stream)->context;
-	xs_held_submit(&c->held, shape,
-		       st->synchronous ? XS_BLOCKING : XS_HELD);
-	c->leave = c->held.after;
-	c->held.after = submitted;
+	st = xs_stream_desc(c->polled.stream)->context;
+	xs_polled_submit(&c->polled, shape,
+			 st->synchronous ? XS_BLOCKING : XS_HELD);
+	c->leave = c->polled.after;
+	c->polled.after = submitted;
 	pthread_mutex_lock(&st->submitting);
 	return true;
 }
 
-static void recorded(struct xs_held_call *held, int err)
+static void recorded(struct xs_polled_call *polled, int err)
 {
-	const struct xs_ze_call *c = (void *)held;
-	struct xs_ze_list *list = err ? NULL : xs_ze_list(held->pointer);
+	const struct xs_ze_call *c = (void *)polled;
+	struct xs_ze_list *list = err ? NULL : xs_ze_list(polled->pointer);
 
 	if (!list)
 		return;
@@ -113,8 +113,8 @@ void xs_ze_append(struct xs_ze_call *c, void *list, u64 shape,
 	c->nr_lists = 0;
 	if (submit(c, list, shape))
 		return;
-	c->held.pointer = list;
-	c->held.after = recorded;
+	c->polled.pointer = list;
+	c->polled.after = recorded;
 }
 
 void xs_ze_append_reset(struct xs_ze_call *c, void *list, void *event)

@@ -5,7 +5,7 @@
  * and a queue that it has not seen made is waited for instead of marked.
  */
 #include "levelzero.h"
-#include "lib/shim/hal.h"
+#include "lib/shim/common/hal.h"
 #include "uapi/xsched.h"
 
 #define SYNCHRONOUS (1ULL << 32)
@@ -15,11 +15,11 @@ static struct xs_notes made;
 
 void xs_ze_note_stream(const struct xs_ze_stream *st)
 {
-	struct xs_note note = { st->held.owner, st->ordinal };
+	struct xs_note note = { st->polled.owner, st->ordinal };
 
 	if (st->synchronous)
 		note.number |= SYNCHRONOUS;
-	xs_note_put(&made, st->held.stream, note);
+	xs_note_put(&made, st->polled.stream, note);
 }
 
 void xs_ze_unnote_stream(void *handle)
@@ -65,7 +65,7 @@ static struct xs_stream *open_unseen(struct xs_hw *hw)
 static struct xs_stream *open_seen(const struct xs_hw *hw, struct xs_note note)
 {
 	struct xs_ze_stream st = {
-		.held = { .stream = hw->handle, .owner = note.pointer },
+		.polled = { .stream = hw->handle, .owner = note.pointer },
 		.device = hw->device,
 		.ordinal = (u32)note.number,
 		.immediate = hw->is_list,
@@ -92,7 +92,7 @@ static void close_stream(struct xs_stream *s)
 	if (xs_stream_desc(s)->backend == &unmarked)
 		xs_stream_close(&unmarked, xs_stream_desc(s)->handle);
 	else
-		xs_held_close(s);
+		xs_polled_close(s);
 }
 
 static struct xs_hal hal = {

@@ -2,8 +2,8 @@
 #ifndef XS_LEVELZERO_H
 #define XS_LEVELZERO_H
 
-#include "lib/shim/held.h"
-#include "lib/shim/words.h"
+#include "lib/shim/polled/polled.h"
+#include "lib/shim/common/words.h"
 #include "types.h"
 
 enum xs_ze_function {
@@ -15,7 +15,7 @@ enum xs_ze_function {
 
 /**
  * struct xs_ze_stream - the engine's context for a queue or an immediate list
- * @held: its stream is the queue or the list, and its owner is its context
+ * @polled: its stream is the queue or the list, and its owner is its context
  * @device: its device
  * @ordinal: its group of engines
  * @immediate: whether it is a list
@@ -23,7 +23,7 @@ enum xs_ze_function {
  * @submitting: keeps marks out of the program's calls, which a list needs
  */
 struct xs_ze_stream {
-	struct xs_held held;
+	struct xs_polled polled;
 	void *device;
 	u32 ordinal;
 	bool immediate;
@@ -41,7 +41,7 @@ struct xs_ze_events {
 
 /**
  * struct xs_ze_call - a wrapped call in progress
- * @held: comes first, since its handlers are given that
+ * @polled: comes first, since its handlers are given that
  * @leave: ends a submission that the engine knows of, or is NULL
  * @events: of a submission
  * @lists: the regular lists that it runs
@@ -49,8 +49,8 @@ struct xs_ze_events {
  * @made: a stream that is being created
  */
 struct xs_ze_call {
-	struct xs_held_call held;
-	void (*leave)(struct xs_held_call *c, int err);
+	struct xs_polled_call polled;
+	void (*leave)(struct xs_polled_call *c, int err);
 	struct xs_ze_events events;
 	void **lists;
 	u32 nr_lists;
@@ -60,7 +60,7 @@ struct xs_ze_call {
 #define CALL(name, ...) XS_CALL(XS_##name, XS_ZE_UNSUPPORTED, __VA_ARGS__)
 
 /* backend.c */
-extern const struct xs_held_runtime xs_ze_runtime;
+extern const struct xs_polled_runtime xs_ze_runtime;
 
 /* command.c */
 void xs_ze_append(struct xs_ze_call *c, void *list, u64 shape,
@@ -105,11 +105,12 @@ void xs_ze_sync_list(struct xs_ze_call *c, void *list);
 void xs_ze_destroy(struct xs_ze_call *c, void *handle);
 void xs_ze_extension(struct xs_ze_call *c, const char *name);
 
-#define xs_ze_sync_queue(c, queue) xs_held_sync_stream(&(c)->held, queue)
-#define xs_ze_sync_event(c, event) xs_held_sync_event(&(c)->held, event)
-#define xs_ze_forget(c, event) xs_held_forget_event(&(c)->held, event)
-#define xs_ze_destroy_context(c, ctx) xs_held_destroy_context(&(c)->held, ctx)
+#define xs_ze_sync_queue(c, queue) xs_polled_sync_stream(&(c)->polled, queue)
+#define xs_ze_sync_event(c, event) xs_polled_sync_event(&(c)->polled, event)
+#define xs_ze_forget(c, event) xs_polled_forget_event(&(c)->polled, event)
+#define xs_ze_destroy_context(c, ctx) \
+	xs_polled_destroy_context(&(c)->polled, ctx)
 /* For calls that must have an immediate list to themselves, and may be long. */
-#define xs_ze_let_go(c, list) xs_held_pause(&(c)->held, list)
+#define xs_ze_let_go(c, list) xs_polled_pause(&(c)->polled, list)
 
 #endif /* XS_LEVELZERO_H */

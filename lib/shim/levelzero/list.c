@@ -45,7 +45,7 @@ void xs_ze_list_forget(void *handle)
 	free(note.pointer);
 }
 
-static void created(struct xs_held_call *c, int err)
+static void created(struct xs_polled_call *c, int err)
 {
 	struct xs_note note = {};
 	void **made = c->pointer;
@@ -60,8 +60,8 @@ static void created(struct xs_held_call *c, int err)
 
 void xs_ze_create_list(struct xs_ze_call *c, void **made)
 {
-	c->held.pointer = made;
-	c->held.after = created;
+	c->polled.pointer = made;
+	c->polled.after = created;
 }
 
 void xs_ze_reset_list(struct xs_ze_call *c, void *handle)

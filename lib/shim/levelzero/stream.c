@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 #include "levelzero.h"
-#include "lib/hal.h"
+#include "lib/api/xqueue/hal.h"
 #include "uapi/xsched.h"
 
 /* Atomic: whether the program can append by ways that the shim does not see. */
@@ -28,7 +28,7 @@ struct xs_stream *xs_ze_open(struct xs_ze_stream *st)
 {
 	char key[XSCHED_KEY_SIZE];
 	struct xs_stream_desc desc = {
-		.handle = st->held.stream,
+		.handle = st->polled.stream,
 		.context = st,
 		.key = key,
 		.callers_only = st->immediate && READ_ONCE(unseen_appends),
@@ -37,18 +37,18 @@ struct xs_stream *xs_ze_open(struct xs_ze_stream *st)
 	if (!xs_wanted(desc.handle))
 		return NULL;
 	xs_ze_device_key(st->device, key, sizeof(key));
-	return xs_held_open(&desc, sizeof(*st));
+	return xs_polled_open(&desc, sizeof(*st));
 }
 
-static void created(struct xs_held_call *held, int err)
+static void created(struct xs_polled_call *polled, int err)
 {
-	struct xs_ze_stream *st = &((struct xs_ze_call *)held)->made;
+	struct xs_ze_stream *st = &((struct xs_ze_call *)polled)->made;
 
 	if (err)
 		return;
-	st->held.stream = *held->made;
+	st->polled.stream = *polled->made;
 	xs_ze_note_stream(st);
-	held->stream = xs_ze_open(st);
+	polled->stream = xs_ze_open(st);
 }
 
 void xs_ze_create_stream(struct xs_ze_call *c, void *context, void *device,
@@ -58,21 +58,21 @@ void xs_ze_create_stream(struct xs_ze_call *c, void *context, void *device,
 	if (!desc)
 		return;
 	c->made = (struct xs_ze_stream){
-		.held.owner = context,
+		.polled.owner = context,
 		.device = device,
 		.ordinal = desc->ordinal,
 		.immediate = immediate,
 		.synchronous = desc->mode == XS_ZE_SYNCHRONOUS,
 		.submitting = PTHREAD_MUTEX_INITIALIZER,
 	};
-	c->held.made = made;
-	c->held.after = created;
+	c->polled.made = made;
+	c->polled.after = created;
 }
 
 void xs_ze_sync_list(struct xs_ze_call *c, void *list)
 {
 	xs_ze_let_go(c, list);
-	xs_held_sync_stream(&c->held, list);
+	xs_polled_sync_stream(&c->polled, list);
 }
 
 /* The program has seen to it that its own work has ended, but not our marks. */
@@ -80,10 +80,10 @@ void xs_ze_destroy(struct xs_ze_call *c, void *handle)
 {
 	xs_ze_unnote_stream(handle);
 	xs_ze_list_forget(handle);
-	xs_held_unignore(handle);
-	c->held.stream = xs_held_get(handle);
-	if (c->held.stream)
-		xs_held_tear_down(c->held.stream);
+	xs_polled_unignore(handle);
+	c->polled.stream = xs_polled_get(handle);
+	if (c->polled.stream)
+		xs_polled_tear_down(c->polled.stream);
 }
 
 /* A mark from another thread could meet a driver's own append on the list. */

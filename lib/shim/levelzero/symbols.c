@@ -22,7 +22,7 @@ const struct xs_shim xs_shim = {
 	.anchor = "zeInit",
 	.symbols = symbols,
 	.nr_symbols = XS_ZE_NR_FUNCTIONS,
-	.held = &xs_ze_runtime,
+	.polled = &xs_ze_runtime,
 };
 
 /* Shapes. */
@@ -37,18 +37,19 @@ static inline u64 kernel(const void *handle, const struct xs_ze_groups *size)
 	((struct xs_ze_events){ signal, (waits) ? xs_u32(count) : 0, waits, \
 				NULL })
 
-#define WRAP(name, count, handler, ...)                                        \
-	int name(XS_WORDS(count, XS_PARAM))                                    \
-	{                                                                      \
-		typeof(&name) real = xs_real(&symbols[XS_##name]);             \
-		struct xs_ze_call call;                                        \
-                                                                               \
-		if (!real)                                                     \
-			return XS_ZE_UNSUPPORTED;                              \
-		xs_held_begin(&call.held, real, NULL);                         \
-		if (!call.held.nested)                                         \
-			xs_ze_##handler(&call, ##__VA_ARGS__);                 \
-		return xs_held_end(&call.held, real(XS_WORDS(count, XS_ARG))); \
+#define WRAP(name, count, handler, ...)                              \
+	int name(XS_WORDS(count, XS_PARAM))                          \
+	{                                                            \
+		typeof(&name) real = xs_real(&symbols[XS_##name]);   \
+		struct xs_ze_call call;                              \
+                                                                     \
+		if (!real)                                           \
+			return XS_ZE_UNSUPPORTED;                    \
+		xs_polled_begin(&call.polled, real, NULL);           \
+		if (!call.polled.nested)                             \
+			xs_ze_##handler(&call, ##__VA_ARGS__);       \
+		return xs_polled_end(&call.polled,                   \
+				     real(XS_WORDS(count, XS_ARG))); \
 	}
 #define USED(name)
 #include "calls.h"

@@ -3,7 +3,7 @@
  * Command queues as HwQueues. One may get its stream long after it was made,
  * when the shim can no longer know how many references the program has.
  */
-#include "lib/shim/hal.h"
+#include "lib/shim/common/hal.h"
 #include "opencl.h"
 
 /* With a reference, no other queue can come to have the handle. */

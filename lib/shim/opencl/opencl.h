@@ -2,8 +2,8 @@
 #ifndef XS_OPENCL_H
 #define XS_OPENCL_H
 
-#include "lib/shim/args.h"
-#include "lib/shim/interpose.h"
+#include "lib/shim/interpose/args.h"
+#include "lib/shim/interpose/interpose.h"
 #include "types.h"
 
 #define XS_CL_EVENTS cl_uint count, const cl_event *list, cl_event *event

@@ -2,7 +2,7 @@
 /*
  * VPI's streams as HwQueues. One stands for the stream's queue on each engine.
  */
-#include "lib/shim/hal.h"
+#include "lib/shim/common/hal.h"
 #include "vpi.h"
 
 static struct xs_hal hal;
@@ -33,7 +33,7 @@ static struct xs_hal hal = {
 	.extra_lanes = sizeof(void *) - 1,
 	.attach = attach,
 	.stream = stream,
-	.close = xs_held_close,
+	.close = xs_polled_close,
 	.enter = enter,
 	.sync = wait_for,
 };

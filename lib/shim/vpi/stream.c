@@ -5,7 +5,7 @@
  */
 #include <assert.h>
 
-#include "lib/hal.h"
+#include "lib/api/xqueue/hal.h"
 #include "vpi.h"
 
 static const struct {
@@ -19,7 +19,7 @@ static const struct {
 #define NR_ENGINES (sizeof(engines) / sizeof(*engines))
 
 /* An event belongs to the context that is current when it is made. */
-static void *create(struct xs_held *h)
+static void *create(struct xs_polled *h)
 {
 	void *event, *popped;
 
@@ -32,13 +32,13 @@ static void *create(struct xs_held *h)
 }
 
 /* A stream that is not greedy starts nothing by itself. */
-static bool record(struct xs_held *h, void *event)
+static bool record(struct xs_polled *h, void *event)
 {
 	return !CALL(vpiEventRecord, event, h->stream) &&
 	       !CALL(vpiStreamFlush, h->stream);
 }
 
-static bool ended(struct xs_held *h, void *event)
+static bool ended(struct xs_polled *h, void *event)
 {
 	int state = 0;
 
@@ -46,7 +46,7 @@ static bool ended(struct xs_held *h, void *event)
 	       state == VPI_EVENT_STATE_SIGNALED;
 }
 
-static void destroy(struct xs_held *h, void *event)
+static void destroy(struct xs_polled *h, void *event)
 {
 	CALL(vpiEventDestroy, event);
 }
@@ -62,7 +62,7 @@ static void *handle_of(void *stream, size_t engine)
 static struct xs_stream *open_lane(void *lane, void *name)
 {
 	size_t engine = (uintptr_t)lane % sizeof(void *);
-	struct xs_held h = { .stream = (char *)lane - engine };
+	struct xs_polled h = { .stream = (char *)lane - engine };
 	struct xs_stream_desc desc = {
 		.handle = name,
 		.context = &h,
@@ -71,11 +71,11 @@ static struct xs_stream *open_lane(void *lane, void *name)
 
 	if (CALL(vpiContextGetCurrent, &h.owner))
 		return NULL;
-	return xs_held_open(&desc, sizeof(h));
+	return xs_polled_open(&desc, sizeof(h));
 }
 
-const struct xs_held_runtime xs_vpi_runtime = {
-	.backend = { XS_HELD_MARKS },
+const struct xs_polled_runtime xs_vpi_runtime = {
+	.backend = { XS_POLLED_MARKS },
 	.create = create,
 	.record = record,
 	.ended = ended,
@@ -97,7 +97,7 @@ struct xs_stream *xs_vpi_stream(void *stream, u64 backends)
 		return NULL;
 	while (engine && engines[engine].backend != backends)
 		engine--;
-	return xs_held_stream(handle_of(stream, engine));
+	return xs_polled_stream(handle_of(stream, engine));
 }
 
 /* A failure may have ended the work too. */
@@ -110,7 +110,7 @@ int vpiStreamSync(void *stream)
 		return VPI_ERROR_NOT_IMPLEMENTED;
 	err = CALL(vpiStreamSync, stream);
 	for (size_t i = 0; i < NR_ENGINES; i++) {
-		struct xs_stream *s = xs_held_get(handle_of(stream, i));
+		struct xs_stream *s = xs_polled_get(handle_of(stream, i));
 
 		if (s && err)
 			xs_stream_check(s);
@@ -130,10 +130,10 @@ void vpiStreamDestroy(void *stream)
 		return;
 	xs_hw_destroyed(stream);
 	for (size_t i = 0; i < NR_ENGINES; i++) {
-		xs_held_unignore(handle_of(stream, i));
-		lanes[i] = xs_held_get(handle_of(stream, i));
+		xs_polled_unignore(handle_of(stream, i));
+		lanes[i] = xs_polled_get(handle_of(stream, i));
 		if (lanes[i])
-			xs_held_close(lanes[i]);
+			xs_polled_close(lanes[i]);
 	}
 	CALL(vpiStreamDestroy, stream);
 	for (size_t i = 0; i < NR_ENGINES; i++) {
@@ -146,7 +146,7 @@ void vpiStreamDestroy(void *stream)
 /* Its streams and events go with it. */
 void vpiContextDestroy(void *context)
 {
-	xs_held_destroy_context(NULL, context);
+	xs_polled_destroy_context(NULL, context);
 	if (REAL(vpiContextDestroy))
 		CALL(vpiContextDestroy, context);
 }

@@ -48,7 +48,7 @@ const struct xs_shim xs_shim = {
 	.anchor = "vpiEventQuery",
 	.symbols = xs_vpi_symbols,
 	.nr_symbols = NR_FUNCTIONS,
-	.held = &xs_vpi_runtime,
+	.polled = &xs_vpi_runtime,
 };
 
 /* Its third argument is an image or a payload, which sets its size. */

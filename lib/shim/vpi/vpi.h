@@ -5,7 +5,7 @@
 #ifndef XS_VPI_H
 #define XS_VPI_H
 
-#include "lib/shim/held.h"
+#include "lib/shim/polled/polled.h"
 
 #define VPI_ERROR_NOT_IMPLEMENTED 1
 #define VPI_BACKEND_CUDA 2
@@ -47,7 +47,7 @@ extern struct xs_symbol xs_vpi_symbols[];
 #define REAL(name) ((typeof(&(name)))xs_real(&xs_vpi_symbols[XS_##name]))
 #define CALL(name, ...) REAL(name)(__VA_ARGS__)
 
-extern const struct xs_held_runtime xs_vpi_runtime;
+extern const struct xs_polled_runtime xs_vpi_runtime;
 struct xs_stream *xs_vpi_stream(void *stream, u64 backends);
 
 #endif /* XS_VPI_H */

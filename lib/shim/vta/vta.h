@@ -2,7 +2,7 @@
 #ifndef XS_VTA_H
 #define XS_VTA_H
 
-#include "lib/shim/interpose.h"
+#include "lib/shim/interpose/interpose.h"
 
 #define VTA_FAILED 1
 

@@ -5,7 +5,7 @@
  */
 #include <stdlib.h>
 
-#include "lib/shim/notes.h"
+#include "lib/shim/common/notes.h"
 #include "vulkan.h"
 
 static struct xs_notes programs;

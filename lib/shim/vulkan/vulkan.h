@@ -8,8 +8,8 @@
 #include <pthread.h>
 
 #include "kmod/core/list.h"
-#include "lib/lock.h"
-#include "lib/shim/args.h"
+#include "lib/base/lock.h"
+#include "lib/shim/interpose/args.h"
 #include "types.h"
 #include "uapi/xsched.h"
 

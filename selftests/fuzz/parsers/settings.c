@@ -7,7 +7,7 @@
 
 #include "input.h"
 #include "kmod/core/hints.h"
-#include "lib/settings.h"
+#include "lib/config/settings.h"
 
 #define PATH_VARIABLE "XSCHED_OPENCL_LIB"
 

@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * lib/parse.c, against the C library where that can read the same text.
+ * lib/config/parse.c, against the C library where that can read the same text.
  */
 #include <errno.h>
 #include <stdio.h>
 
 #include "input.h"
-#include "lib/parse.h"
+#include "lib/config/parse.h"
 
 #define UNTOUCHED 0x5a5a5a5a5a5aLL
 

@@ -8,7 +8,7 @@
 #include <stdint.h>
 #include <string.h>
 
-#include "lib/shim/args.h"
+#include "lib/shim/interpose/args.h"
 
 #define EXPORT __attribute__((visibility("default")))
 #define NOT_FOUND 500

@@ -10,7 +10,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "internal.h"
+#include "lib/engine/internal.h"
 
 /* Written while the process connects, and constant afterwards. */
 static int fd = -1;

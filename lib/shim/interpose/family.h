@@ -10,7 +10,7 @@
 #ifndef XS_FAMILY_H
 #define XS_FAMILY_H
 
-#include "lib/engine.h"
+#include "lib/engine/engine.h"
 
 #define XS_FAMILY_BITS 12
 #define XS_STUB_SIZE 16

@@ -10,14 +10,14 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "held.h"
+#include "polled.h"
 
 #define STOP_PATIENCE_MS 1000
 
 /* The stream's lock covers @next and @refs, and the setting of @event. */
-struct xs_held_mark {
-	struct xs_held_mark *next;
-	struct xs_held *stream;
+struct xs_polled_mark {
+	struct xs_polled_mark *next;
+	struct xs_polled *stream;
 	void *event;
 	unsigned int refs;
 	bool ended;
@@ -29,14 +29,14 @@ static bool stopped;
 
 static void leave(void)
 {
-	xs_held_depth--;
+	xs_polled_depth--;
 	__atomic_sub_fetch(&nr_inside, 1, __ATOMIC_SEQ_CST);
 }
 
 /* Whether the runtime may be called. If so, leave() must follow. */
 static bool enter(void)
 {
-	xs_held_depth++;
+	xs_polled_depth++;
 	__atomic_add_fetch(&nr_inside, 1, __ATOMIC_SEQ_CST);
 	if (!__atomic_load_n(&stopped, __ATOMIC_SEQ_CST))
 		return true;
@@ -45,7 +45,7 @@ static bool enter(void)
 }
 
 /* At exit: no helper thread may call a runtime that is being torn down. */
-void xs_held_marks_stop(void)
+void xs_polled_marks_stop(void)
 {
 	const struct timespec pause = { .tv_nsec = NSEC_PER_MSEC };
 
@@ -56,15 +56,15 @@ void xs_held_marks_stop(void)
 		nanosleep(&pause, NULL);
 }
 
-void xs_held_marks_forget(void)
+void xs_polled_marks_forget(void)
 {
 	nr_inside = 0;
 }
 
-bool xs_held_finished(void *mark)
+bool xs_polled_finished(void *mark)
 {
-	struct xs_held_mark *m = mark;
-	struct xs_held *h = m->stream;
+	struct xs_polled_mark *m = mark;
+	struct xs_polled *h = m->stream;
 	bool idle = false;
 	void *event;
 
@@ -73,29 +73,29 @@ bool xs_held_finished(void *mark)
 	pthread_mutex_lock(&h->lock);
 	event = m->event;
 	if (!event)
-		idle = h->gone || xs_shim.held->idle(h);
+		idle = h->gone || xs_shim.polled->idle(h);
 	pthread_mutex_unlock(&h->lock);
 	if (event)
-		m->ended = xs_shim.held->ended(h, event);
+		m->ended = xs_shim.polled->ended(h, event);
 	leave();
 	return m->ended || idle;
 }
 
-static void mark_free(struct xs_held_mark *m)
+static void mark_free(struct xs_polled_mark *m)
 {
 	if (m->event && enter()) {
-		xs_shim.held->destroy(m->stream, m->event);
+		xs_shim.polled->destroy(m->stream, m->event);
 		leave();
 	}
 	free(m);
 }
 
-static bool keep_locked(struct xs_held *h, struct xs_held_mark *m)
+static bool keep_locked(struct xs_polled *h, struct xs_polled_mark *m)
 {
 	if (h->eventless == m)
 		h->eventless = NULL;
 	if (!m->event || h->gone ||
-	    h->nr_spare >= (xs_shim.held->spares_max ?: U32_MAX))
+	    h->nr_spare >= (xs_shim.polled->spares_max ?: U32_MAX))
 		return false;
 	m->next = NULL;
 	*(h->nr_spare++ ? &h->newest->next : &h->oldest) = m;
@@ -103,10 +103,10 @@ static bool keep_locked(struct xs_held *h, struct xs_held_mark *m)
 	return true;
 }
 
-void xs_held_release(void *mark)
+void xs_polled_release(void *mark)
 {
-	struct xs_held_mark *m = mark;
-	struct xs_held *h = m->stream;
+	struct xs_polled_mark *m = mark;
+	struct xs_polled *h = m->stream;
 	bool kept;
 
 	pthread_mutex_lock(&h->lock);
@@ -116,9 +116,9 @@ void xs_held_release(void *mark)
 		mark_free(m);
 }
 
-static struct xs_held_mark *take_spare(struct xs_held *h)
+static struct xs_polled_mark *take_spare(struct xs_polled *h)
 {
-	struct xs_held_mark *m;
+	struct xs_polled_mark *m;
 
 	pthread_mutex_lock(&h->lock);
 	m = h->oldest;
@@ -131,33 +131,33 @@ static struct xs_held_mark *take_spare(struct xs_held *h)
 	return m;
 }
 
-void xs_held_drop_spares(struct xs_stream *s, void *unused)
+void xs_polled_drop_spares(struct xs_stream *s, void *unused)
 {
-	struct xs_held_mark *m;
+	struct xs_polled_mark *m;
 
-	while ((m = take_spare(xs_held_of(s))))
+	while ((m = take_spare(xs_polled_of(s))))
 		mark_free(m);
 }
 
-static struct xs_held_mark *mark_new(struct xs_held *h)
+static struct xs_polled_mark *mark_new(struct xs_polled *h)
 {
-	struct xs_held_mark *m = take_spare(h);
+	struct xs_polled_mark *m = take_spare(h);
 
-	if (m && (xs_shim.held->rerecords || xs_held_finished(m))) {
+	if (m && (xs_shim.polled->rerecords || xs_polled_finished(m))) {
 		m->ended = false;
 		return m;
 	}
 	if (m)
-		xs_held_release(m);
+		xs_polled_release(m);
 	m = malloc(sizeof(*m));
 	if (m)
-		*m = (struct xs_held_mark){ .stream = h, .refs = 1 };
+		*m = (struct xs_polled_mark){ .stream = h, .refs = 1 };
 	return m;
 }
 
-static bool record(struct xs_held *h, struct xs_held_mark *m)
+static bool record(struct xs_polled *h, struct xs_polled_mark *m)
 {
-	const struct xs_held_runtime *runtime = xs_shim.held;
+	const struct xs_polled_runtime *runtime = xs_shim.polled;
 
 	if (!enter())
 		return false;
@@ -171,9 +171,10 @@ static bool record(struct xs_held *h, struct xs_held_mark *m)
 }
 
 /* Marks that follow one with no event are that one, until it has an event. */
-static struct xs_held_mark *merge(struct xs_held *h, struct xs_held_mark *m)
+static struct xs_polled_mark *merge(struct xs_polled *h,
+				    struct xs_polled_mark *m)
 {
-	struct xs_held_mark *earlier;
+	struct xs_polled_mark *earlier;
 
 	pthread_mutex_lock(&h->lock);
 	earlier = h->eventless;
@@ -188,19 +189,19 @@ static struct xs_held_mark *merge(struct xs_held *h, struct xs_held_mark *m)
 	return m;
 }
 
-void *xs_held_mark(void *handle, void *context)
+void *xs_polled_mark(void *handle, void *context)
 {
-	struct xs_held *h = context;
-	struct xs_held_mark *m;
+	struct xs_polled *h = context;
+	struct xs_polled_mark *m;
 
 	/* No other thread can name a per-thread stream. */
-	if (h->thread && h->thread != xs_held_self())
+	if (h->thread && h->thread != xs_polled_self())
 		return NULL;
 	m = mark_new(h);
 	if (!m)
 		return NULL;
-	if (record(h, m) && (m->event || xs_shim.held->idle))
-		return xs_shim.held->idle ? merge(h, m) : m;
+	if (record(h, m) && (m->event || xs_shim.polled->idle))
+		return xs_shim.polled->idle ? merge(h, m) : m;
 	mark_free(m);
 	return NULL;
 }

@@ -7,7 +7,7 @@
 #ifndef XS_WORDS_H
 #define XS_WORDS_H
 
-#include "lib/engine.h"
+#include "lib/engine/engine.h"
 
 /* The upper half of a 32-bit argument's word is undefined. */
 static inline u32 xs_u32(const void *word)

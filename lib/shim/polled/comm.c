@@ -7,15 +7,15 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "held_comm.h"
+#include "comm.h"
 
 static struct xs_notes comms;
 /* The numbered ids and ranks that are in use. */
 static struct xs_notes places;
 
-void *xs_held_comm_new(u64 id, u32 rank, u32 size)
+void *xs_polled_comm_new(u64 id, u32 rank, u32 size)
 {
-	struct xs_held_comm *comm = calloc(1, xs_shim.held->comms->size);
+	struct xs_polled_comm *comm = calloc(1, xs_shim.polled->comms->size);
 
 	if (comm)
 		comm->comm = (struct xs_comm){ id, rank, size };
@@ -26,7 +26,7 @@ void *xs_held_comm_new(u64 id, u32 rank, u32 size)
  * For an id that can make any number of communicators. Ranks make theirs in one
  * order, so each finds the same id free.
  */
-void xs_held_comm_number(struct xs_held_comm *comm)
+void xs_polled_comm_number(struct xs_polled_comm *comm)
 {
 	for (;; comm->comm.id++) {
 		u64 place = xs_hash(comm->comm.id, 64) + comm->comm.rank;
@@ -38,14 +38,14 @@ void xs_held_comm_number(struct xs_held_comm *comm)
 	xs_note_put(&places, comm->place, (struct xs_note){});
 }
 
-void xs_held_comm_attach(struct xs_held_comm *comm, void *stream)
+void xs_polled_comm_attach(struct xs_polled_comm *comm, void *stream)
 {
-	comm->stream = xs_held_stream(stream);
+	comm->stream = xs_polled_stream(stream);
 	if (comm->stream)
 		xs_comm_open(comm->stream, &comm->comm);
 }
 
-static void comm_free(struct xs_held_comm *comm)
+static void comm_free(struct xs_polled_comm *comm)
 {
 	if (comm->stream)
 		xs_comm_close(comm->stream, &comm->comm);
@@ -55,7 +55,7 @@ static void comm_free(struct xs_held_comm *comm)
 }
 
 /* With no @handle the library has failed to make it, and it is freed. */
-void xs_held_comm_keep(struct xs_held_comm *comm, void *handle)
+void xs_polled_comm_keep(struct xs_polled_comm *comm, void *handle)
 {
 	struct xs_note note = { .pointer = comm };
 
@@ -63,7 +63,7 @@ void xs_held_comm_keep(struct xs_held_comm *comm, void *handle)
 		comm_free(comm);
 }
 
-void *xs_held_comm_find(void *handle)
+void *xs_polled_comm_find(void *handle)
 {
 	struct xs_note note;
 
@@ -71,22 +71,22 @@ void *xs_held_comm_find(void *handle)
 }
 
 /* What the engine knows of a communicator that is used on @stream, or NULL. */
-const struct xs_comm *xs_held_comm(void *handle, void *stream)
+const struct xs_comm *xs_polled_comm(void *handle, void *stream)
 {
-	struct xs_held_comm *comm = xs_held_comm_find(handle);
+	struct xs_polled_comm *comm = xs_polled_comm_find(handle);
 
 	if (comm && !comm->stream)
-		xs_held_comm_attach(comm, stream);
+		xs_polled_comm_attach(comm, stream);
 	return comm ? &comm->comm : NULL;
 }
 
-bool xs_held_any_comm(void)
+bool xs_polled_any_comm(void)
 {
 	return xs_notes_any(&comms);
 }
 
 /* They are on other devices, so each is attached by its first collective. */
-static void made_all(struct xs_held_call *c, int err)
+static void made_all(struct xs_polled_call *c, int err)
 {
 	struct timespec now;
 	u64 id;
@@ -94,14 +94,15 @@ static void made_all(struct xs_held_call *c, int err)
 	clock_gettime(CLOCK_MONOTONIC, &now);
 	id = xs_hash_bytes(getpid(), &now, sizeof(now));
 	for (u32 rank = 0; !err && rank < c->number; rank++) {
-		void *comm = xs_held_comm_new(id, rank, c->number);
+		void *comm = xs_polled_comm_new(id, rank, c->number);
 
 		if (comm)
-			xs_held_comm_keep(comm, c->made[rank]);
+			xs_polled_comm_keep(comm, c->made[rank]);
 	}
 }
 
-void xs_held_comms_of_process(struct xs_held_call *c, void **made, u32 count)
+void xs_polled_comms_of_process(struct xs_polled_call *c, void **made,
+				u32 count)
 {
 	if (c->nested)
 		return;
@@ -110,12 +111,12 @@ void xs_held_comms_of_process(struct xs_held_call *c, void **made, u32 count)
 	c->after = made_all;
 }
 
-static void destroyed(struct xs_held_call *c, int err)
+static void destroyed(struct xs_polled_call *c, int err)
 {
 	comm_free(c->pointer);
 }
 
-void xs_held_destroy_comm(struct xs_held_call *c, void *handle)
+void xs_polled_destroy_comm(struct xs_polled_call *c, void *handle)
 {
 	struct xs_note note;
 

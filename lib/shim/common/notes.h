@@ -6,7 +6,7 @@
 #ifndef XS_NOTES_H
 #define XS_NOTES_H
 
-#include "lib/engine.h"
+#include "lib/engine/engine.h"
 
 /* One kind of note. Starts zeroed. */
 struct xs_notes {

@@ -11,10 +11,10 @@
 #include "engine.h"
 #include "kmod/core/hints.h"
 #include "kmod/core/list.h"
-#include "lock.h"
-#include "pool.h"
-#include "settings.h"
-#include "transport.h"
+#include "lib/base/lock.h"
+#include "lib/base/pool.h"
+#include "lib/config/settings.h"
+#include "lib/transport/transport.h"
 
 #define noinline __attribute__((__noinline__))
 

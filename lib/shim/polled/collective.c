@@ -5,7 +5,7 @@
  */
 #include <stdlib.h>
 
-#include "held_comm.h"
+#include "comm.h"
 
 /* What one stream is given by a call or a group: a channel for each item. */
 struct part {
@@ -20,7 +20,7 @@ struct part {
 static __thread struct part *parts;
 static __thread unsigned int nr_groups;
 
-bool xs_held_in_group(void)
+bool xs_polled_in_group(void)
 {
 	return nr_groups;
 }
@@ -47,7 +47,7 @@ static struct part *part_of(struct xs_stream *s)
 	return part;
 }
 
-static void add(struct xs_held_call *c, struct xs_stream *s, u64 channel,
+static void add(struct xs_polled_call *c, struct xs_stream *s, u64 channel,
 		u64 shape)
 {
 	struct part *part = part_of(s);
@@ -72,25 +72,25 @@ static void drop_first(void)
 	free(part);
 }
 
-static void ended(struct xs_held_call *c, int err)
+static void ended(struct xs_polled_call *c, int err)
 {
 	while (parts)
 		drop_first();
-	if (!nr_groups && xs_shim.held->comms->group_ended)
-		xs_shim.held->comms->group_ended(err);
+	if (!nr_groups && xs_shim.polled->comms->group_ended)
+		xs_shim.polled->comms->group_ended(err);
 }
 
 /* @number tells whether other streams' parts count as launched already. */
-static void launched(struct xs_held_call *c, int err)
+static void launched(struct xs_polled_call *c, int err)
 {
 	xs_leave_collective(parts->stream, &c->work, parts->channels,
 			    parts->count,
-			    xs_held_comms_accepted(err) || c->number);
+			    xs_polled_comms_accepted(err) || c->number);
 	ended(c, err);
 }
 
 /* The engine follows one call at a time, so all parts but the last go ahead. */
-void xs_held_launch(struct xs_held_call *c)
+void xs_polled_launch(struct xs_polled_call *c)
 {
 	if (nr_groups)
 		return;
@@ -113,62 +113,62 @@ void xs_held_launch(struct xs_held_call *c)
 
 /*
  * Adds a transfer to the call, or with no @peer a collective. Returns whether
- * xs_held_launch() must follow. Otherwise the call needs nothing more.
+ * xs_polled_launch() must follow. Otherwise the call needs nothing more.
  */
-bool xs_held_add(struct xs_held_call *c, void *stream, void *comm, u64 shape,
-		 const u32 *peer)
+bool xs_polled_add(struct xs_polled_call *c, void *stream, void *comm,
+		   u64 shape, const u32 *peer)
 {
 	const struct xs_comm *known;
 	struct xs_stream *s;
 
 	if (c->nested)
 		return false;
-	stream = xs_held_named(c, stream);
-	known = xs_held_comm(comm, stream);
+	stream = xs_polled_named(c, stream);
+	known = xs_polled_comm(comm, stream);
 	if (!known) {
-		xs_held_command(c, stream, shape);
+		xs_polled_command(c, stream, shape);
 		return false;
 	}
 
-	s = xs_held_stream(stream);
+	s = xs_polled_stream(stream);
 	if (s)
 		add(c, s, peer ? xs_comm_pair(known, *peer) : known->id, shape);
 	else if (!peer)
-		xs_shim.held->comms->captured(stream, known->id);
+		xs_shim.polled->comms->captured(stream, known->id);
 	return true;
 }
 
-void xs_held_collective(struct xs_held_call *c, void *stream, void *comm,
-			u64 shape)
+void xs_polled_collective(struct xs_polled_call *c, void *stream, void *comm,
+			  u64 shape)
 {
-	if (xs_held_add(c, stream, comm, shape, NULL))
-		xs_held_launch(c);
+	if (xs_polled_add(c, stream, comm, shape, NULL))
+		xs_polled_launch(c);
 }
 
-void xs_held_transfer(struct xs_held_call *c, void *stream, void *comm,
-		      u64 shape, u32 peer)
+void xs_polled_transfer(struct xs_polled_call *c, void *stream, void *comm,
+			u64 shape, u32 peer)
 {
-	if (xs_held_add(c, stream, comm, shape, &peer))
-		xs_held_launch(c);
+	if (xs_polled_add(c, stream, comm, shape, &peer))
+		xs_polled_launch(c);
 }
 
-static void group_begun(struct xs_held_call *c, int err)
+static void group_begun(struct xs_polled_call *c, int err)
 {
 	nr_groups += !err;
 }
 
-void xs_held_begin_group(struct xs_held_call *c)
+void xs_polled_begin_group(struct xs_polled_call *c)
 {
 	if (!c->nested)
 		c->after = group_begun;
 }
 
-void xs_held_end_group(struct xs_held_call *c, bool launches)
+void xs_polled_end_group(struct xs_polled_call *c, bool launches)
 {
 	if (c->nested || !nr_groups || --nr_groups)
 		return;
 	if (launches)
-		xs_held_launch(c);
+		xs_polled_launch(c);
 	else
 		c->after = ended;
 }

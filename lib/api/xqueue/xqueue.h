@@ -7,7 +7,7 @@
 #define XS_XQUEUE_H
 
 #include "lib/include/xsched/xsched.h"
-#include "lib/names.h"
+#include "lib/engine/names.h"
 
 /**
  * struct xs_hwq - an HwQueue

@@ -8,7 +8,7 @@
 #ifndef XS_LOCK_H
 #define XS_LOCK_H
 
-#include "engine.h"
+#include "lib/engine/engine.h"
 
 enum {
 	XS_UNLOCKED,

@@ -2,8 +2,8 @@
 /*
  * The calls that a program can make itself.
  */
-#include "include/xsched/libxsched.h"
-#include "internal.h"
+#include "lib/include/xsched/libxsched.h"
+#include "lib/engine/internal.h"
 
 int xsched_set_hint(void *queue, enum xsched_hint hint, int64_t value)
 {

@@ -5,7 +5,7 @@
 #ifndef XS_HAL_H
 #define XS_HAL_H
 
-#include "engine.h"
+#include "lib/engine/engine.h"
 
 /**
  * struct xs_hw - a runtime's queue that the program has made an HwQueue

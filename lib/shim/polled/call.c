@@ -4,25 +4,27 @@
  * its arguments, its result and the runtime's thread-local state stay its own.
  * Commands of one function and shape are expected to take equally long.
  */
-#include "held.h"
+#include "polled.h"
 
-__thread unsigned int xs_held_depth;
+__thread unsigned int xs_polled_depth;
 
 /* Gives the call its stream. Returns false if it is to run unscheduled. */
-bool xs_held_take(struct xs_held_call *c, void *stream)
+bool xs_polled_take(struct xs_polled_call *c, void *stream)
 {
-	c->stream = c->nested ? NULL : xs_held_stream(xs_held_named(c, stream));
+	c->stream = c->nested ? NULL :
+				xs_polled_stream(xs_polled_named(c, stream));
 	return c->stream;
 }
 
-static void describe(struct xs_held_call *c, u64 shape, enum xs_held_way way)
+static void describe(struct xs_polled_call *c, u64 shape,
+		     enum xs_polled_way way)
 {
 	c->work.signature = xs_hash((uintptr_t)c->function, 64) + shape;
 	c->work.blocking = way == XS_BLOCKING;
 	c->work.no_gate = way != XS_GATED;
 }
 
-static void submitted(struct xs_held_call *c, int err)
+static void submitted(struct xs_polled_call *c, int err)
 {
 	xs_leave(c->stream, &c->work, !err, NULL);
 	if (c->work.blocking)
@@ -30,26 +32,27 @@ static void submitted(struct xs_held_call *c, int err)
 }
 
 /* xs_enter() for a call that has its stream. */
-bool xs_held_submit(struct xs_held_call *c, u64 shape, enum xs_held_way way)
+bool xs_polled_submit(struct xs_polled_call *c, u64 shape,
+		      enum xs_polled_way way)
 {
 	describe(c, shape, way);
 	c->after = xs_enter(c->stream, &c->work) ? submitted : NULL;
 	return c->after;
 }
 
-void xs_held_command(struct xs_held_call *c, void *stream, u64 shape)
+void xs_polled_command(struct xs_polled_call *c, void *stream, u64 shape)
 {
-	if (xs_held_take(c, stream))
-		xs_held_submit(c, shape, XS_HELD);
+	if (xs_polled_take(c, stream))
+		xs_polled_submit(c, shape, XS_HELD);
 }
 
-void xs_held_blocking(struct xs_held_call *c, void *stream, u64 shape)
+void xs_polled_blocking(struct xs_polled_call *c, void *stream, u64 shape)
 {
-	if (xs_held_take(c, stream))
-		xs_held_submit(c, shape, XS_BLOCKING);
+	if (xs_polled_take(c, stream))
+		xs_polled_submit(c, shape, XS_BLOCKING);
 }
 
-static void submitted_collective(struct xs_held_call *c, int err)
+static void submitted_collective(struct xs_polled_call *c, int err)
 {
 	xs_leave_collective(c->stream, &c->work, &c->number, 1, !err);
 	if (c->work.blocking)
@@ -57,13 +60,13 @@ static void submitted_collective(struct xs_held_call *c, int err)
 }
 
 /* @channel is that of a collective inside the graph, or 0. */
-void xs_held_graph(struct xs_held_call *c, void *stream, void *graph,
-		   enum xs_held_way way, u64 channel)
+void xs_polled_graph(struct xs_polled_call *c, void *stream, void *graph,
+		     enum xs_polled_way way, u64 channel)
 {
-	if (!xs_held_take(c, stream))
+	if (!xs_polled_take(c, stream))
 		return;
 	if (!channel) {
-		xs_held_submit(c, (uintptr_t)graph, way);
+		xs_polled_submit(c, (uintptr_t)graph, way);
 		return;
 	}
 	describe(c, (uintptr_t)graph, way);

@@ -6,8 +6,8 @@
 #ifndef XS_INTERPOSE_H
 #define XS_INTERPOSE_H
 
-#include "lib/engine.h"
-#include "lib/shim/args.h"
+#include "lib/engine/engine.h"
+#include "args.h"
 
 /**
  * struct xs_symbol - a function of a runtime
@@ -33,7 +33,7 @@ struct xs_symbol {
  *	With these, a function may be in any library that is loaded.
  * @adopt: optional: the program has looked up, in a handle, a name that has a
  *	prefix and no wrapper. Returns what to give it for what was found.
- * @held: optional: its streams and events, if the shim builds on held.h
+ * @polled: optional: its streams and events, if the shim builds on polled.h
  */
 struct xs_shim {
 	const char *prefix;
@@ -44,7 +44,7 @@ struct xs_shim {
 	size_t nr_symbols;
 	const char *const *parts;
 	void *(*adopt)(void *handle, const char *name, void *found);
-	const struct xs_held_runtime *held;
+	const struct xs_polled_runtime *polled;
 };
 
 /* Each shim defines this. */

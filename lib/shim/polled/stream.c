@@ -9,8 +9,8 @@
  */
 #include <stdlib.h>
 
-#include "held.h"
-#include "lib/hal.h"
+#include "polled.h"
+#include "lib/api/xqueue/hal.h"
 
 #ifdef XS_PIN
 XS_PIN(pthread_key_create, "2.2.5");
@@ -23,9 +23,9 @@ static pthread_key_t at_thread_exit;
 static bool has_key;
 
 /* For this thread's own stream: an odd number, which no real handle is. */
-void *xs_held_thread_name(const void *owner)
+void *xs_polled_thread_name(const void *owner)
 {
-	u64 number = xs_hash((uintptr_t)xs_held_self(), 64);
+	u64 number = xs_hash((uintptr_t)xs_polled_self(), 64);
 	void *name;
 
 	number = (number ^ (uintptr_t)owner << 1) | 1;
@@ -34,27 +34,27 @@ void *xs_held_thread_name(const void *owner)
 }
 
 /* The stream is to run unscheduled. */
-void xs_held_ignore(void *name)
+void xs_polled_ignore(void *name)
 {
 	xs_note_put(&ignored, name, (struct xs_note){});
 }
 
-bool xs_held_is_ignored(void *name)
+bool xs_polled_is_ignored(void *name)
 {
 	return xs_note_get(&ignored, name, NULL);
 }
 
 /* Returns whether it was. */
-bool xs_held_unignore(void *name)
+bool xs_polled_unignore(void *name)
 {
 	return xs_note_take(&ignored, name, NULL);
 }
 
 /* The engine stops using the handle. Its events are still polled. */
-void xs_held_close(struct xs_stream *s)
+void xs_polled_close(struct xs_stream *s)
 {
 	const struct xs_stream_desc *desc = xs_stream_desc(s);
-	struct xs_held *h = desc->context;
+	struct xs_polled *h = desc->context;
 	bool was_gone;
 
 	pthread_mutex_lock(&h->lock);
@@ -63,26 +63,26 @@ void xs_held_close(struct xs_stream *s)
 	pthread_mutex_unlock(&h->lock);
 	if (!was_gone)
 		xs_stream_close(desc->backend, desc->handle);
-	xs_held_drop_spares(s, NULL);
+	xs_polled_drop_spares(s, NULL);
 }
 
 static void close_if_of(struct xs_stream *s, void *thread)
 {
-	if (xs_held_of(s)->thread == thread)
-		xs_held_close(s);
+	if (xs_polled_of(s)->thread == thread)
+		xs_polled_close(s);
 }
 
 static void thread_exits(void *self)
 {
-	xs_held_visit(close_if_of, self);
+	xs_polled_visit(close_if_of, self);
 }
 
 static void after_fork_in_child(void)
 {
 	pthread_mutex_init(&open_lock, NULL);
-	xs_held_marks_forget();
-	if (xs_shim.held->forked)
-		xs_shim.held->forked();
+	xs_polled_marks_forget();
+	if (xs_shim.polled->forked)
+		xs_shim.polled->forked();
 }
 
 /* Comes after the runtime's constructors, so stops before its destructors. */
@@ -90,138 +90,139 @@ static void watch_process(void)
 {
 	has_key = !pthread_key_create(&at_thread_exit, thread_exits);
 	pthread_atfork(NULL, NULL, after_fork_in_child);
-	atexit(xs_held_marks_stop);
+	atexit(xs_polled_marks_stop);
 }
 
 /**
- * xs_held_open() - schedule a stream, unless another thread just has
- * @desc: the stream; its context starts with a &struct xs_held, and is copied
+ * xs_polled_open() - schedule a stream, unless another thread just has
+ * @desc: the stream; its context starts with a &struct xs_polled, and is copied
  * @size: of that context
  *
  * Return: a reference, or NULL if the stream runs unscheduled.
  */
-struct xs_stream *xs_held_open(struct xs_stream_desc *desc, size_t size)
+struct xs_stream *xs_polled_open(struct xs_stream_desc *desc, size_t size)
 {
 	static pthread_once_t once = PTHREAD_ONCE_INIT;
 	struct xs_stream *s;
-	struct xs_held *h;
+	struct xs_polled *h;
 
 	pthread_once(&once, watch_process);
 	pthread_mutex_lock(&open_lock);
-	s = xs_held_get(desc->handle);
+	s = xs_polled_get(desc->handle);
 	h = s ? NULL : malloc(size);
 	if (h) {
 		desc->context = memcpy(h, desc->context, size);
-		desc->backend = &xs_shim.held->backend;
+		desc->backend = &xs_shim.polled->backend;
 		desc->prefer_holds = true;
 		desc->free_context = free;
 		pthread_mutex_init(&h->lock, NULL);
 		if (h->thread && has_key)
 			pthread_setspecific(at_thread_exit, h->thread);
 		xs_stream_open(desc);
-		s = xs_held_get(desc->handle);
+		s = xs_polled_get(desc->handle);
 	}
 	pthread_mutex_unlock(&open_lock);
 	if (!s)
-		xs_held_ignore(desc->handle);
+		xs_polled_ignore(desc->handle);
 	return s;
 }
 
 static void *name_of(void *stream)
 {
-	return xs_shim.held->name ? xs_shim.held->name(stream) : stream;
+	return xs_shim.polled->name ? xs_shim.polled->name(stream) : stream;
 }
 
 /* A reference to the stream, or NULL if its work is not to be scheduled now. */
-struct xs_stream *xs_held_stream(void *stream)
+struct xs_stream *xs_polled_stream(void *stream)
 {
-	const struct xs_held_runtime *runtime = xs_shim.held;
+	const struct xs_polled_runtime *runtime = xs_shim.polled;
 	struct xs_stream *s;
 	void *name;
 
 	if (runtime->captured && runtime->captured(stream))
 		return NULL;
 	name = name_of(stream);
-	s = xs_held_get(name);
-	if (s || !name || xs_held_is_ignored(name) || !xs_wanted(name))
+	s = xs_polled_get(name);
+	if (s || !name || xs_polled_is_ignored(name) || !xs_wanted(name))
 		return s;
 	return runtime->open(stream, name);
 }
 
 /* A reference to the stream, or NULL if it has had no work. */
-struct xs_stream *xs_held_stream_if_open(void *stream)
+struct xs_stream *xs_polled_stream_if_open(void *stream)
 {
-	return xs_held_get(name_of(stream));
+	return xs_polled_get(name_of(stream));
 }
 
 /*
  * The stream is about to wait for something else, or to be captured. It is
  * marked now, and then not until it has new work.
  */
-void xs_held_pause(struct xs_held_call *c, void *stream)
+void xs_polled_pause(struct xs_polled_call *c, void *stream)
 {
 	struct xs_stream *s;
 
-	s = c->nested ? NULL : xs_held_stream_if_open(xs_held_named(c, stream));
+	s = c->nested ? NULL :
+			xs_polled_stream_if_open(xs_polled_named(c, stream));
 	if (!s)
 		return;
 	xs_stream_let_go(s);
 	/* Lets a call of idle() end that began before there was a capture. */
-	pthread_mutex_lock(&xs_held_of(s)->lock);
-	pthread_mutex_unlock(&xs_held_of(s)->lock);
+	pthread_mutex_lock(&xs_polled_of(s)->lock);
+	pthread_mutex_unlock(&xs_polled_of(s)->lock);
 	xs_stream_put(s);
 }
 
 /* The work that it has left goes on, still scheduled. */
-void xs_held_destroy_stream(struct xs_held_call *c, void *stream)
+void xs_polled_destroy_stream(struct xs_polled_call *c, void *stream)
 {
 	xs_hw_destroyed(stream);
-	xs_held_unignore(stream);
-	c->stream = xs_held_get(stream);
+	xs_polled_unignore(stream);
+	c->stream = xs_polled_get(stream);
 	if (c->stream)
-		xs_held_close(c->stream);
+		xs_polled_close(c->stream);
 }
 
 /* Its work counts as finished, and none of its events is left. */
-void xs_held_tear_down(struct xs_stream *s)
+void xs_polled_tear_down(struct xs_stream *s)
 {
 	/* First to save a last mark, and then for calls that came between. */
 	xs_stream_abandon(s);
-	xs_held_close(s);
+	xs_polled_close(s);
 	xs_stream_abandon(s);
 }
 
 static void tear_down_if_in(struct xs_stream *s, void *scope)
 {
-	const struct xs_held *h = xs_held_of(s);
+	const struct xs_polled *h = xs_polled_of(s);
 
-	if (xs_held_in_scope(scope, h->owner, h->device))
-		xs_held_tear_down(s);
+	if (xs_polled_in_scope(scope, h->owner, h->device))
+		xs_polled_tear_down(s);
 }
 
 static void tear_down_scope(void *owner, int device)
 {
-	struct xs_held_scope scope = { owner, device };
+	struct xs_polled_scope scope = { owner, device };
 
-	xs_held_visit(tear_down_if_in, &scope);
-	if (xs_shim.held->torn_down)
-		xs_shim.held->torn_down(&scope);
+	xs_polled_visit(tear_down_if_in, &scope);
+	if (xs_shim.polled->torn_down)
+		xs_shim.polled->torn_down(&scope);
 }
 
-void xs_held_destroy_context(struct xs_held_call *c, void *owner)
+void xs_polled_destroy_context(struct xs_polled_call *c, void *owner)
 {
 	if (owner)
 		tear_down_scope(owner, -1);
 }
 
-void xs_held_reset_device(struct xs_held_call *c, int device)
+void xs_polled_reset_device(struct xs_polled_call *c, int device)
 {
 	if (device >= 0)
 		tear_down_scope(NULL, device);
 }
 
 /* For calls that do not name every context that they may destroy. */
-void xs_held_destroy_all(struct xs_held_call *c)
+void xs_polled_destroy_all(struct xs_polled_call *c)
 {
 	tear_down_scope(NULL, -1);
 }

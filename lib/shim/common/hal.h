@@ -5,8 +5,8 @@
 #ifndef XS_SHIM_HAL_H
 #define XS_SHIM_HAL_H
 
-#include "held.h"
-#include "lib/hal.h"
+#include "lib/shim/polled/polled.h"
+#include "lib/api/xqueue/hal.h"
 
 /* Calls the runtime's own function, or gives -1 if it has none such. */
 #define HAL_CALL(function, ...)                                           \
@@ -18,7 +18,7 @@
 
 static inline struct xs_stream *xs_hal_held_stream(struct xs_hw *hw)
 {
-	return xs_held_stream(hw->handle);
+	return xs_polled_stream(hw->handle);
 }
 
 #define HAL_REGISTER(hal)                                           \

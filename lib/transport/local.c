@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "internal.h"
+#include "lib/engine/internal.h"
 #include "kmod/policy/policy.h"
 
 struct local_device {

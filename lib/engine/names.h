@@ -2,7 +2,7 @@
 #ifndef XS_NAMES_H
 #define XS_NAMES_H
 
-#include "hal.h"
+#include "lib/api/xqueue/hal.h"
 #include "internal.h"
 
 /**

@@ -1,0 +1,223 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/*
+ * For runtimes with streams and polled events, whose threads are held. Such a
+ * shim is a table of wrappers, whose handlers are mostly those below, and a
+ * &struct xs_polled_runtime.
+ */
+#ifndef XS_POLLED_H
+#define XS_POLLED_H
+
+#include <pthread.h>
+
+#include "lib/shim/interpose/args.h"
+#include "lib/shim/interpose/interpose.h"
+#include "lib/shim/common/notes.h"
+
+/**
+ * struct xs_polled - the start of the engine's context for a stream
+ * @stream: the runtime's name for it
+ * @owner: the context that takes the stream with it
+ * @device: the runtime's number for its device, if it has numbers
+ * @thread: for a per-thread stream, xs_polled_self() of its thread
+ * @lock: covers the rest
+ * @gone: whether the stream has been closed
+ * @nr_spare: how many marks the engine is done with
+ * @oldest: of those
+ * @newest: likewise
+ * @eventless: the last mark, if no event could be had for it
+ */
+struct xs_polled {
+	void *stream;
+	void *owner;
+	int device;
+	const void *thread;
+	pthread_mutex_t lock; /* never held while the engine is called */
+	bool gone;
+	unsigned int nr_spare;
+	struct xs_polled_mark *oldest, *newest;
+	struct xs_polled_mark *eventless;
+};
+
+/* One context; or with NULL those of a device, or with -1 all. */
+struct xs_polled_scope {
+	void *owner;
+	int device;
+};
+
+/**
+ * struct xs_polled_runtime - a runtime; members from @idle on are optional
+ * @backend: XS_POLLED_MARKS, and any gates
+ * @create: returns a new event, or NULL
+ * @record: makes an event end with all that the stream has now
+ * @ended: whether it has, well or badly
+ * @destroy: frees an event, which need not have ended
+ * @idle: whether the stream has no work, which serves if events run out; called
+ *	under &xs_polled.lock
+ * @name: the engine's name for a stream or NULL, where default streams need one
+ * @captured: whether what a stream is given now goes into a graph
+ * @open: xs_polled_open() for a stream that is getting its first work
+ * @torn_down: some contexts are about to go, and their streams have been closed
+ * @forked: this is a new child, with none of its parent's streams
+ * @comms: its library for collectives; see comm.h
+ * @not_ready: the error of a query or a time-out that only finds work running
+ * @spares_max: how many events a stream may keep for later marks
+ * @rerecords: whether an event may be recorded again before it has ended
+ *
+ * Any thread may call the functions of events.
+ */
+struct xs_polled_runtime {
+	struct xs_backend backend;
+	void *(*create)(struct xs_polled *h);
+	bool (*record)(struct xs_polled *h, void *event);
+	bool (*ended)(struct xs_polled *h, void *event);
+	void (*destroy)(struct xs_polled *h, void *event);
+
+	bool (*idle)(struct xs_polled *h);
+	void *(*name)(void *stream);
+	bool (*captured)(void *stream);
+	struct xs_stream *(*open)(void *stream, void *name);
+	void (*torn_down)(struct xs_polled_scope *scope);
+	void (*forked)(void);
+	const struct xs_polled_comms *comms;
+	int not_ready;
+	unsigned int spares_max;
+	bool rerecords;
+};
+
+#define XS_POLLED_MARKS                                       \
+	.mark = xs_polled_mark, .finished = xs_polled_finished, \
+	.release = xs_polled_release
+
+/**
+ * struct xs_polled_call - a wrapped call in progress
+ * @function: stands for its name
+ * @null_stream: what it means by a stream of NULL
+ * @nested: whether it is part of another call, and so is not scheduled
+ * @after: if set, is called with the real call's result
+ * @stream: if set, a reference that is dropped after that
+ * @work: the engine's view of it
+ * @pointer: for @after
+ * @number: likewise
+ * @made: likewise: where the real call puts a new handle
+ */
+struct xs_polled_call {
+	void *function;
+	void *null_stream;
+	bool nested;
+	void (*after)(struct xs_polled_call *c, int err);
+	struct xs_stream *stream;
+	struct xs_call work;
+	void *pointer;
+	u64 number;
+	void **made;
+};
+
+enum xs_polled_way {
+	XS_GATED,
+	XS_HELD,
+	XS_BLOCKING /* held, and the real call may wait for its command */
+};
+
+/* How many calls to the runtime this thread is inside. */
+extern __thread unsigned int xs_polled_depth;
+
+static inline const void *xs_polled_self(void)
+{
+	return &xs_polled_depth;
+}
+
+static inline void xs_polled_begin(struct xs_polled_call *c, void *function,
+				 void *null_stream)
+{
+	c->function = function;
+	c->null_stream = null_stream;
+	c->nested = xs_polled_depth++;
+	c->after = NULL;
+	c->stream = NULL;
+}
+
+static inline int xs_polled_end(struct xs_polled_call *c, int err)
+{
+	if (c->after)
+		c->after(c, err);
+	if (c->stream)
+		xs_stream_put(c->stream);
+	xs_polled_depth--;
+	return err;
+}
+
+/* A name for the stream that means the same to every function. */
+static inline void *xs_polled_named(const struct xs_polled_call *c, void *stream)
+{
+	return stream ?: c->null_stream;
+}
+
+static inline struct xs_polled *xs_polled_of(struct xs_stream *s)
+{
+	return xs_stream_desc(s)->context;
+}
+
+/* A reference to the stream that the engine knows by @name, or NULL. */
+static inline struct xs_stream *xs_polled_get(void *name)
+{
+	return xs_stream_get(&xs_shim.polled->backend, name);
+}
+
+static inline void xs_polled_visit(void (*visit)(struct xs_stream *s, void *data),
+				 void *data)
+{
+	xs_streams_visit(&xs_shim.polled->backend, visit, data);
+}
+
+static inline bool xs_polled_in_scope(const struct xs_polled_scope *scope,
+				    const void *owner, int device)
+{
+	if (scope->owner)
+		return scope->owner == owner;
+	return scope->device < 0 || scope->device == device;
+}
+
+/* mark.c */
+void *xs_polled_mark(void *handle, void *context);
+bool xs_polled_finished(void *mark);
+void xs_polled_release(void *mark);
+void xs_polled_drop_spares(struct xs_stream *s, void *unused);
+void xs_polled_marks_stop(void);
+void xs_polled_marks_forget(void);
+
+/* stream.c */
+void *xs_polled_thread_name(const void *owner);
+struct xs_stream *xs_polled_open(struct xs_stream_desc *desc, size_t size);
+struct xs_stream *xs_polled_stream(void *stream);
+struct xs_stream *xs_polled_stream_if_open(void *stream);
+void xs_polled_ignore(void *name);
+bool xs_polled_is_ignored(void *name);
+bool xs_polled_unignore(void *name);
+void xs_polled_close(struct xs_stream *s);
+void xs_polled_tear_down(struct xs_stream *s);
+void xs_polled_pause(struct xs_polled_call *c, void *stream);
+void xs_polled_destroy_stream(struct xs_polled_call *c, void *stream);
+void xs_polled_destroy_context(struct xs_polled_call *c, void *owner);
+void xs_polled_reset_device(struct xs_polled_call *c, int device);
+void xs_polled_destroy_all(struct xs_polled_call *c);
+
+/* call.c */
+bool xs_polled_take(struct xs_polled_call *c, void *stream);
+bool xs_polled_submit(struct xs_polled_call *c, u64 shape, enum xs_polled_way way);
+void xs_polled_command(struct xs_polled_call *c, void *stream, u64 shape);
+void xs_polled_blocking(struct xs_polled_call *c, void *stream, u64 shape);
+void xs_polled_graph(struct xs_polled_call *c, void *stream, void *graph,
+		   enum xs_polled_way way, u64 channel);
+
+/* sync.c */
+void xs_polled_synced(struct xs_polled_call *c, int err);
+void xs_polled_sync_stream(struct xs_polled_call *c, void *stream);
+void xs_polled_sync_context(struct xs_polled_call *c, void *owner);
+void xs_polled_sync_event(struct xs_polled_call *c, void *event);
+void xs_polled_note_event(struct xs_stream *s, void *event, u64 ticket);
+void xs_polled_record(struct xs_polled_call *c, void *stream, void *event);
+void xs_polled_forget_event(struct xs_polled_call *c, void *event);
+struct xs_stream *xs_polled_source(void *event);
+void xs_polled_wait(struct xs_polled_call *c, void *stream, void *event);
+
+#endif /* XS_POLLED_H */
