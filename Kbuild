@@ -6,7 +6,10 @@ ccflags-y := -I$(src)
 
 obj-m := xsched.o
 xsched-y := $(CORE_SOURCES:.c=.o) $(addprefix kmod/, \
-	cgroup.o client.o control.o device.o driver.o event.o fdinfo.o focus.o \
-	gang.o group.o ioctl.o lock.o main.o netlink.o policies.o process.o \
-	queue.o stream.o sysfs.o uevent.o user.o wait.o \
-	bpf/guard.o bpf/policy.o bpf/registry.o bpf/struct_ops.o)
+	lock.o main.o \
+	$(addprefix object/, cgroup.o client.o device.o focus.o gang.o group.o \
+		policies.o process.o queue.o user.o) \
+	$(addprefix bpf/, guard.o policy.o registry.o struct_ops.o) \
+	driver/driver.o \
+	$(addprefix telemetry/, event.o fdinfo.o netlink.o stream.o uevent.o) \
+	$(addprefix dev/, control.o ioctl.o sysfs.o wait.o))

@@ -17,6 +17,10 @@ XS_CFLAGS = -std=gnu11 -fPIC -fvisibility=hidden $(WARNINGS) $(CFLAGS)
 # $(call say,TAG) starts a recipe line; V=1 shows the whole command instead.
 say = @mkdir -p $(@D); $(if $(V),set -x,printf '  %-7s %s\n' $(1) $@);
 objects = $(patsubst %,$(O)/obj/%.o,$(basename $(1)))
+# $(call rpath,FOLDER...) lets the target find libraries in these folders of
+# $(O), wherever $(O) is moved to.
+rpath = $(foreach to,$(1),-Wl,-rpath,'$$ORIGIN/$(shell \
+	realpath -sm --relative-to=$(@D) $(O)/$(to))')
 link = $(call say,LD) $(CC) $(XS_CFLAGS) $(LDFLAGS) -o $@ \
 	$(filter %.o,$^) $(filter %.so,$^) $(LDLIBS)
 

@@ -12,7 +12,7 @@
 #include <linux/workqueue.h>
 #include <linux/xarray.h>
 
-#include "kmod/core/gang.h"
+#include "kmod/core/gang/gang.h"
 #include "kmod/policy/policy.h"
 #include "uapi/xsched_bpf.h"
 

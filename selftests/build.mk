@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-only OR MIT
 #
-# Each selftests/*/build.mk adds what it builds to SELFTEST_PROGS and what to
-# run to the lists below. Documentation/testing.rst says where each list runs.
+# Each folder's build.mk adds what it builds to SELFTEST_PROGS and what to run
+# to the lists below. Documentation/internals/testing.rst says where each
+# list runs.
 
 SELFTEST_PROGS :=
 NATIVE_TESTS :=
@@ -11,7 +12,6 @@ SLOW_NATIVE_TESTS :=
 SLOW_GUEST_TESTS :=
 DEBUG_TESTS :=
 
-XSCHED_CACHE ?= $(HOME)/.cache/xsched
 KSELFTEST ?= $(XSCHED_CACHE)/linux/tools/testing/selftests
 
 $(KSELFTEST)/kselftest.h:
@@ -26,7 +26,9 @@ $(O)/obj/selftests/%.o: selftests/%.c | $(KSELFTEST)/kselftest.h
 $(O)/selftests/%: $(O)/obj/selftests/%.o
 	$(link)
 
-include $(wildcard selftests/*/build.mk)
+# A folder may use the variables of those before it.
+include $(foreach kind,unit module shim api cli robustness packaging, \
+	$(wildcard selftests/$(kind)/build.mk selftests/$(kind)/*/build.mk))
 
 .PHONY: selftests
 selftests: all $(SELFTEST_PROGS)

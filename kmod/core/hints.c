@@ -2,7 +2,7 @@
 /*
  * The range and default of each hint, for the module, the library and tools.
  */
-#include "env.h"
+#include "kmod/core/base/env.h"
 #include "hints.h"
 
 #define PRIORITIES XSCHED_PRIORITY_NEVER, XSCHED_PRIORITY_MAX

@@ -5,7 +5,7 @@
 #ifndef XS_CORE_INTERNAL_H
 #define XS_CORE_INTERNAL_H
 
-#include "gang.h"
+#include "kmod/core/gang/gang.h"
 #include "kmod/policy/policy.h"
 #include "sched.h"
 

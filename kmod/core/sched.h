@@ -3,9 +3,9 @@
 #define XS_CORE_SCHED_H
 
 #include "hints.h"
-#include "ledger.h"
-#include "list.h"
-#include "timer.h"
+#include "kmod/core/gang/ledger.h"
+#include "kmod/core/base/list.h"
+#include "kmod/core/base/timer.h"
 #include "tree.h"
 #include "uapi/xsched_netlink.h"
 

@@ -2,8 +2,8 @@
 #ifndef XS_CORE_TREE_H
 #define XS_CORE_TREE_H
 
-#include "heap.h"
-#include "list.h"
+#include "kmod/core/base/heap.h"
+#include "kmod/core/base/list.h"
 #include "uapi/xsched.h"
 
 /**

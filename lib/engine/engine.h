@@ -6,7 +6,7 @@
 #ifndef XS_ENGINE_H
 #define XS_ENGINE_H
 
-#include "kmod/core/env.h"
+#include "kmod/core/base/env.h"
 
 /**
  * DOC: The engine

@@ -10,7 +10,7 @@
 
 #include "engine.h"
 #include "kmod/core/hints.h"
-#include "kmod/core/list.h"
+#include "kmod/core/base/list.h"
 #include "lib/base/lock.h"
 #include "lib/base/pool.h"
 #include "lib/config/settings.h"

@@ -2,7 +2,7 @@
 #ifndef XS_TRANSPORT_H
 #define XS_TRANSPORT_H
 
-#include "kmod/core/env.h"
+#include "kmod/core/base/env.h"
 #include "uapi/xsched.h"
 
 /**

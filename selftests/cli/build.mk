@@ -8,7 +8,7 @@ GUEST_TESTS += $(addprefix selftests/cli/,queues.sh shim.sh)
 SLOW_GUEST_TESTS += $(addprefix selftests/cli/,examples.sh policy.sh x11.sh)
 
 $(O)/selftests/cli/settings: $(SETTINGS_OBJS)
-$(O)/selftests/cli/raw_queues: $(call objects,selftests/lib/client.c)
+$(O)/selftests/cli/raw_queues: $(call objects,tools/testbed/raw/client.c)
 $(O)/selftests/cli/opencl_queues: LDLIBS += -lOpenCL
 
 # Rows of its tables leave out the fields that are zero.

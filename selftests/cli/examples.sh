@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0-only OR MIT
 #
 # The shell examples of policies.rst are accepted as they are written. What the
-# policies then do is tested in selftests/policy.
+# policies then do is tested in selftests/module/policy.
 # shellcheck disable=SC2317 # the examples call the functions
 
 . selftests/cli/guest.sh

@@ -9,7 +9,7 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
-#include "selftests/lib/client.h"
+#include "tools/testbed/raw/client.h"
 
 int main(int argc, char **argv)
 {

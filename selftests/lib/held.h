@@ -5,9 +5,9 @@
 
 #include <pthread.h>
 
-#include "selftests/lib/client.h"
-#include "selftests/runtimes/folder.h"
-#include "selftests/vaccel/test.h"
+#include "tools/testbed/raw/client.h"
+#include "tools/testbed/adapters/folder.h"
+#include "selftests/module/vaccel/test.h"
 
 #define HELD_QUEUES_MAX 8
 

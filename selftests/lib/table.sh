@@ -12,7 +12,7 @@ table_agrees()
 		echo ';'
 		table | sed "${4-}"
 		sed -E '/^(#|$)/d; s/^(\S+)\s*(.*)/@excused|\1|\2;/' \
-			"selftests/$1/excused.txt"
+			"selftests/shim/$1/excused.txt"
 	} | awk -v stream="$2" -v work="$3" -f selftests/lib/table.awk
 }
 

@@ -54,30 +54,30 @@ same_answers()
 	local names=(clFinish clCreateCommandQueue clEnqueueSVMMemcpy clNoSuch
 		aclnnAdd cuLaunchKernel close dlsym) want
 
-	want=$(printf '%s\n' "${names[@]}" | arm "$bin/opencl/probe" "$@") &&
+	want=$(printf '%s\n' "${names[@]}" | arm "$bin/shim/opencl/probe" "$@") &&
 		printf '%s\n' "${names[@]}" |
-		says "$want" LD_PRELOAD="$shims" "$bin/opencl/probe" "$@"
+		says "$want" LD_PRELOAD="$shims" "$bin/shim/opencl/probe" "$@"
 }
 
 # Each tracer adds 1000, provided that its RTLD_NEXT finds the next in line.
 chains()
 {
-	cp "$bin/opencl/libtracer.so" "$tmp" && says 'priority 2000' \
-		LD_PRELOAD="$bin/opencl/libtracer.so:$shims:$tmp/libtracer.so" \
-		"$bin/opencl/probe" none </dev/null
+	cp "$bin/shim/opencl/libtracer.so" "$tmp" && says 'priority 2000' \
+		LD_PRELOAD="$bin/shim/opencl/libtracer.so:$shims:$tmp/libtracer.so" \
+		"$bin/shim/opencl/probe" none </dev/null
 }
 
 # steers CASE SETTING...
 steers()
 {
-	says '' LD_PRELOAD="$shim" "${@:2}" "$bin/local/cases" "$1"
+	says '' LD_PRELOAD="$shim" "${@:2}" "$bin/api/local/cases" "$1"
 }
 
 # A client that finds OpenCL by dlsym() reaches the shim, which says this.
 is_intercepted()
 {
 	arm LD_PRELOAD="$shims" XSCHED_POLICY=hpf XSCHED_AUTO_XQUEUE_CAP=none \
-		"$bin/opencl/$1" "${@:2}" 2>"$tmp/error" &&
+		"$bin/shim/opencl/$1" "${@:2}" 2>"$tmp/error" &&
 		grep "bad value 'none'" "$tmp/error" && return
 	cat "$tmp/error"
 	return 1
@@ -96,7 +96,7 @@ export POCL_CACHE_DIR=$out/pocl OCL_ICD_VENDORS=$root/etc/OpenCL/vendors
 
 tap_check "the module builds" module_builds
 tap_check "the command runs" arm "$out/bin/xsched" --version
-for test in "$bin"/{core/*,cli/settings,packaging/stubs}; do
+for test in "$bin"/{unit/core/*,cli/settings,packaging/stubs}; do
 	tap_check "${test#"$bin"/}" arm "$test"
 done
 
@@ -109,7 +109,7 @@ for way in handle default next plugin; do
 done
 
 # First with no shim, which the host's linker would inherit and complain of.
-tap_check "PoCL builds the kernel" arm "$bin/local/cases" unscheduled
+tap_check "PoCL builds the kernel" arm "$bin/api/local/cases" unscheduled
 for method in gate hold; do
 	tap_check "results, $method" \
 		steers results XSCHED_POLICY=up XSCHED_METHOD=$method

@@ -2,12 +2,14 @@
 
 packaging_out := $(O)/selftests/packaging
 
-$(packaging_out)/job: $(call objects,selftests/runtimes/ascend.c) \
-	$(patsubst %,$(O)/selftests/standin/cann/lib%.so,ascendcl acl_rt runtime)
-$(packaging_out)/record: $(O)/selftests/vaccel/libvaccel.so
+$(packaging_out)/job: $(call objects,tools/testbed/adapters/ascend.c) \
+	$(patsubst %,$(O)/tools/testbed/standin/cann/lib%.so,ascendcl acl_rt \
+	runtime)
+$(packaging_out)/record: $(O)/tools/testbed/vaccel/libvaccel.so
 $(packaging_out)/job $(packaging_out)/record: private LDFLAGS += \
 	-Wl,--no-as-needed \
-	-Wl,-rpath,'$$ORIGIN:$$ORIGIN/../standin/cann:$$ORIGIN/../vaccel'
+	-Wl,-rpath,'$$ORIGIN' \
+	$(call rpath,$(testbed)/standin/cann $(testbed)/vaccel)
 
 SELFTEST_PROGS += $(addprefix $(packaging_out)/,job record stubs)
 NATIVE_TESTS += $(addprefix selftests/packaging/,glibc.sh staged.sh)
@@ -19,9 +21,11 @@ arm64_root := $(XSCHED_CACHE)/arm64-root
 arm64_gcc := $(XSCHED_CACHE)/arm64-gcc/usr/bin
 # LeakSanitizer needs ptrace, which qemu-user lacks.
 arm64_sanitize := -fsanitize=undefined -fno-sanitize-recover=all -static-libubsan
-arm64_programs = $(addprefix $(O)/arm64/selftests/,cli/settings local/cases \
+arm64_programs = $(addprefix $(O)/arm64/selftests/,cli/settings \
+	api/local/cases \
 	packaging/stubs $(CORE_TESTS:$(O)/selftests/%=%) \
-	$(addprefix opencl/,libold.so libplugin.so libtracer.so lookup probe))
+	$(addprefix shim/opencl/,libold.so libplugin.so libtracer.so lookup \
+	probe))
 
 .PHONY: test-arm64
 test-arm64: export PATH := $(PATH):$(arm64_gcc)

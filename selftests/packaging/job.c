@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <sys/wait.h>
 
-#include "selftests/runtimes/runtime.h"
+#include "tools/testbed/adapters/runtime.h"
 
 static long number(const char *text)
 {

@@ -23,8 +23,9 @@ own_guest()
 	. selftests/lib/tap.sh
 	PATH=/usr/local/bin:/usr/sbin:/usr/bin
 	mkdir -p /opt/job
-	cp "$out"/selftests/{packaging/{job,record},vaccel/libvaccel.so} \
-		"$out"/selftests/standin/cann/*.so /opt/job
+	cp "$out"/selftests/packaging/{job,record} \
+		"$out"/tools/testbed/vaccel/libvaccel.so \
+		"$out"/tools/testbed/standin/cann/*.so /opt/job
 	# Deeper levels would keep xsched.ko from unloading.
 	insmod "$VACCEL_KO" level=1
 }

@@ -5,8 +5,8 @@
  */
 #include <stdlib.h>
 
-#include "selftests/runtimes/runtime.h"
-#include "selftests/vaccel/libvaccel.h"
+#include "tools/testbed/adapters/runtime.h"
+#include "tools/testbed/vaccel/libvaccel.h"
 
 int main(void)
 {

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * The cases that run selftests/hccl/infer on the stand-in CANN. Figures come
+ * The cases that run the workload "infer" on the stand-in CANN. Figures come
  * from the client's clock and from the virtual accelerator's record.
  */
 #include <err.h>
@@ -10,7 +10,7 @@
 #include <sys/param.h>
 
 #include "bench.h"
-#include "selftests/vaccel/libvaccel.h"
+#include "tools/testbed/vaccel/libvaccel.h"
 
 #define LEVELS 3
 #define STRIDE 101 /* see infer.c */
@@ -61,7 +61,7 @@ static bool start(const struct bench_case *c, const struct column *col,
 
 	/* With a CPU each, the background would not keep the other from one. */
 	program =
-		format("chrt -r %d \"$BENCH_DIR/../selftests/hccl/infer\" %s %d",
+		format("chrt -r %d \"$BENCH_DIR/../tools/testbed/workloads/infer\" %s %d",
 		       1 + t->priority, t->load->framework, STRIDE);
 	workload_spawn(p, prefix, program);
 	ok = workload_load(p, t->load, t->load->kernel_us, t->load->tasks) &&

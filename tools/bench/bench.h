@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <sys/types.h>
 
-#include "host.h"
+#include "tools/testbed/workloads/host.h"
 
 #define MAX_TENANTS 2
 #define MAX_FIGURES 16
@@ -24,7 +24,7 @@ struct load {
 	bool fresh; /* each task has a new queue, and none exists in between */
 	const struct load *grown; /* gives the kernels from task @grown_from */
 	unsigned int grown_from;
-	const char *framework; /* of an Ascend case; see selftests/hccl */
+	const char *framework; /* of an Ascend case; see infer.c */
 };
 
 /* A load and what the scheduler is told about it. */

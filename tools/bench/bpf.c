@@ -9,7 +9,8 @@
 
 #include "bench.h"
 
-#define VACCEL_WORKLOAD "\"$BENCH_DIR/../selftests/runtimes/ascend-workload\""
+#define VACCEL_WORKLOAD \
+	"\"$BENCH_DIR/../tools/testbed/workloads/ascend-workload\""
 #define NR_COPIES 3
 #define NR_PROGRAMS (2 * NR_COPIES)
 /* Three short tasks that coincide need 6 ms. */

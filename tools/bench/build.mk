@@ -1,17 +1,20 @@
 # SPDX-License-Identifier: GPL-2.0-only OR MIT
 
-BENCH_PROGS := $(O)/bench/bench $(O)/bench/workload $(O)/selftests/hccl/infer
+BENCH_PROGS := $(O)/bench/bench $(O)/bench/workload \
+	$(O)/tools/testbed/workloads/infer
 
 $(O)/bench/bench: private LDLIBS += -ljson-c -lm
-$(O)/bench/bench: private LDFLAGS += -Wl,-rpath,'$$ORIGIN/../selftests/vaccel'
+$(O)/bench/bench: private LDFLAGS += $(call rpath,tools/testbed/vaccel)
 $(O)/bench/bench: $(call objects,$(addprefix tools/bench/, \
-		main ascend bpf cases doorbell figures host meter process raw \
+		main ascend bpf cases doorbell figures meter process raw \
 		report run runtimes scale scheduler sweep trace wake) \
-	selftests/lib/client) $(O)/selftests/vaccel/libvaccel.so
+	tools/testbed/raw/client tools/testbed/workloads/host) \
+	$(O)/tools/testbed/vaccel/libvaccel.so
 	$(link)
 
 $(O)/bench/workload: LDLIBS += -lOpenCL
-$(O)/bench/workload: $(call objects,$(addprefix tools/bench/,workload host tasks))
+$(O)/bench/workload: $(call objects,tools/bench/workload \
+		$(addprefix tools/testbed/workloads/,host tasks))
 	$(link)
 
 $(O)/bench/libworker.so: $(call objects,tools/bench/worker)
@@ -20,8 +23,8 @@ $(O)/bench/libworker.so: $(call objects,tools/bench/worker)
 # Tables leave out the fields that do not apply.
 $(O)/obj/tools/bench/%.o: WARNINGS += -Wno-missing-field-initializers
 
-.PHONY: bench-programs bench bench-profile bench-real demo
-bench-programs: $(BENCH_PROGS) $(O)/bench/libworker.so
+.PHONY: bench-programs bench bench-profile bench-real bench-runtimes demo
+bench-programs: workloads $(BENCH_PROGS) $(O)/bench/libworker.so
 
 in_counted_guest = O=$(O) tools/vm/run --counted --timeout 3600 \
 	$(guest_options) -- tools/bench/in-guest $(O)
@@ -52,6 +55,14 @@ bench-real: setup-bench-real
 	@$(MAKE) -s all bench-programs
 	@tools/bench/real-programs $(O) --compile
 	@$(in_counted_guest) tools/bench/real-programs $(O)
+
+bench-runtimes: setup-demo
+	@$(MAKE) -s all bench-programs
+	@status=0; for name in $(RUNTIMES); do \
+		$(bench_in_guest) --runtime $$name $(bench_columns) \
+			--json=$(O)/bench/results-$$name.json $(CASES) || \
+			status=1; \
+	done; exit $$status
 
 demo: setup-demo
 	@$(MAKE) -s all $(BENCH_PROGS)

@@ -16,7 +16,7 @@
 
 #include "bench.h"
 #include "kmod/core/sched.h"
-#include "selftests/lib/client.h"
+#include "tools/testbed/raw/client.h"
 
 #define KEY "bench:doorbell"
 #define FEW 10

@@ -134,7 +134,7 @@ void workload_start(struct process *p, const char *prefix)
 
 	if (setup.runtime)
 		program =
-			format("\"$BENCH_DIR/../selftests/runtimes/%s-workload\"",
+			format("\"$BENCH_DIR/../tools/testbed/workloads/%s-workload\"",
 			       setup.runtime);
 	else
 		program = format("\"$BENCH_DIR/workload\"");

@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "bench.h"
-#include "selftests/lib/client.h"
+#include "tools/testbed/raw/client.h"
 
 /* Long enough for what has been freed by RCU to be gone. */
 #define RCU_DELAY_NS (200 * RAW_MS)

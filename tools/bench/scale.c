@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 #include "bench.h"
-#include "selftests/kmod/gang.h"
+#include "tools/testbed/raw/gang.h"
 
 #define KEY "bench:scale"
 #define QUEUES 10000

@@ -16,7 +16,7 @@
 #include <unistd.h>
 
 #include "bench.h"
-#include "selftests/lib/client.h"
+#include "tools/testbed/raw/client.h"
 
 #define KEY "bench:wake"
 #define SAMPLES 5001

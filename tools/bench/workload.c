@@ -10,8 +10,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "host.h"
-#include "tasks.h"
+#include "tools/testbed/workloads/host.h"
+#include "tools/testbed/workloads/tasks.h"
 
 #define MAX_THREADS 1024
 #define MAX_PLATFORMS 16

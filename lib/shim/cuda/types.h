@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
 /*
  * As much of CUDA and NCCL as the shim needs, so that it builds with no SDK.
- * selftests/cuda/headers.py compares it with the vendor's headers.
+ * selftests/shim/cuda/headers.py compares it with the vendor's headers.
  */
 #ifndef XS_CUDA_TYPES_H
 #define XS_CUDA_TYPES_H

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
 /*
  * As much of cuDLA and NvSciSync as the shim needs, so that it builds with no
- * SDK. selftests/cudla/layout.c compares the former with NVIDIA's header.
+ * SDK. selftests/shim/cudla/layout.c compares the former with NVIDIA's header.
  */
 #ifndef XS_CUDLA_TYPES_H
 #define XS_CUDLA_TYPES_H

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
 /*
  * As much of Vulkan and its loader's interface as the layer needs. Every handle
- * is a pointer. selftests/vulkan/declarations.c compares this with the headers.
+ * is a pointer. selftests/shim/vulkan/declarations.c compares this with the
+ * headers.
  */
 #ifndef XS_VULKAN_TYPES_H
 #define XS_VULKAN_TYPES_H

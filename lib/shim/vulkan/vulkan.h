@@ -7,7 +7,7 @@
 
 #include <pthread.h>
 
-#include "kmod/core/list.h"
+#include "kmod/core/base/list.h"
 #include "lib/base/lock.h"
 #include "lib/shim/interpose/args.h"
 #include "types.h"

@@ -2,7 +2,7 @@
 #ifndef XSCHED_HIP_HAL_H
 #define XSCHED_HIP_HAL_H
 
-#include "../types.h"
+#include "lib/include/xsched/types.h"
 
 struct ihipStream_t;
 

@@ -1,3 +1,0 @@
-# SPDX-License-Identifier: GPL-2.0-only OR MIT
-
-NATIVE_TESTS += selftests/cudla/headers.sh

@@ -1,8 +1,0 @@
-# SPDX-License-Identifier: GPL-2.0-only OR MIT
-
-RUNTIMES += corex
-$(call runtime_programs,corex): $(O)/selftests/standin/cuda/libcudart.so \
-	$(O)/selftests/standin/cuda/libcuda.so
-$(call runtime_programs,corex): private LDFLAGS += -Wl,--no-as-needed \
-	$(call runtime_rpath,cuda)
-GUEST_TESTS += $(runtimes_out)/corex

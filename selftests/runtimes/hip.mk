@@ -1,6 +1,0 @@
-# SPDX-License-Identifier: GPL-2.0-only OR MIT
-
-RUNTIMES += hip
-$(call runtime_programs,hip): $(O)/selftests/standin/hip/libamdhip64.so
-$(call runtime_programs,hip): private LDFLAGS += $(call runtime_rpath,hip)
-GUEST_TESTS += $(runtimes_out)/hip

@@ -1,5 +1,0 @@
-# SPDX-License-Identifier: GPL-2.0-only OR MIT
-
-RUNTIMES += opencl
-$(call runtime_programs,opencl): private LDLIBS += -lOpenCL
-SLOW_GUEST_TESTS += $(runtimes_out)/opencl

@@ -1,6 +1,0 @@
-# SPDX-License-Identifier: GPL-2.0-only OR MIT
-
-RUNTIMES += vpi
-$(call runtime_programs,vpi): $(O)/selftests/standin/vpi/libnvvpi.so
-$(call runtime_programs,vpi): private LDFLAGS += $(call runtime_rpath,vpi)
-GUEST_TESTS += $(runtimes_out)/vpi

@@ -1,0 +1,16 @@
+# SPDX-License-Identifier: GPL-2.0-only OR MIT
+
+cuda_tests := $(addprefix $(O)/selftests/shim/cuda/,streams capture nccl)
+
+# Linking the shim first does what a preload would.
+$(cuda_tests): $(O)/lib/libshimcuda.so $(O)/lib/libxsched.so \
+	$(O)/tools/testbed/standin/cuda/libnccl.so \
+	$(O)/tools/testbed/standin/cuda/libcuda.so \
+	$(O)/tools/testbed/vaccel/libvaccel.so \
+	$(call objects,selftests/shim/cuda/rig.c tools/testbed/raw/client.c)
+$(cuda_tests): private LDFLAGS += -pthread -Wl,--no-as-needed \
+	$(call rpath,lib $(testbed)/standin/cuda $(testbed)/vaccel)
+
+SELFTEST_PROGS += $(cuda_tests)
+NATIVE_TESTS += selftests/shim/cuda/headers.py
+GUEST_TESTS += $(cuda_tests)

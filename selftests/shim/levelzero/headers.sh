@@ -1,0 +1,33 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0-only OR MIT
+#
+# The Level Zero shim's declarations and coverage, against the real headers.
+
+. selftests/lib/tap.sh
+. selftests/lib/table.sh
+
+header()
+{
+	echo '#include <level_zero/zet_api.h>' | cc -E -P -
+}
+
+table()
+{
+	cc -E -P -I. - <<-EOF
+		#include "lib/shim/interpose/args.h"
+		#define WRAP(name, count, ...) \
+			@wrapped|name|XS_WORDS(count, XS_PARAM)|__VA_ARGS__;
+		#define USED(name) @used|name;
+		#include "lib/shim/levelzero/calls.h"
+	EOF
+}
+
+set -- levelzero '_command_(list|queue)_handle_t +h' 'Append|Execute'
+tap_check "constants and structures" \
+	cc -fsyntax-only -I. selftests/shim/levelzero/layout.c
+tap_check "signatures and coverage" table_agrees "$@"
+tap_check "a missing function is noticed" \
+	table_fault "$@" '/MemoryFill/d' "MemoryFill: neither"
+tap_check "a misplaced event is noticed" \
+	table_fault "$@" 's/EVENTS(a10/EVENTS(a9/' "Region: its arguments lack"
+tap_done

@@ -1,0 +1,41 @@
+# SPDX-License-Identifier: GPL-2.0-only OR MIT
+
+ocl_out := $(O)/selftests/shim/opencl
+ocl_linked := $(addprefix $(ocl_out)/, \
+	run-cases peer libplugin.so libspy.so libvta.so)
+ocl_unlinked := $(addprefix $(ocl_out)/, \
+	hashcat lookup probe rival tvm vta libold.so libtracer.so)
+
+$(ocl_linked): private LDLIBS += -Wl,--no-as-needed -lOpenCL -ldl -pthread
+$(ocl_unlinked): private LDLIBS += -ldl
+# An old-style run path also serves the libraries that a program loads.
+$(ocl_linked) $(ocl_unlinked): private LDFLAGS += \
+	-Wl,--disable-new-dtags,-rpath,'$$ORIGIN'
+
+$(addprefix $(ocl_out)/,run-cases peer rival): \
+	$(call objects,tools/testbed/raw/client.c)
+$(addprefix $(ocl_out)/,hashcat lookup tvm libplugin.so): \
+	$(call objects,selftests/shim/opencl/dynamic.c)
+
+# These stand in for other libraries, and export all that they define.
+$(call objects,$(addprefix selftests/shim/opencl/,old spy tracer)): \
+	XS_CFLAGS += -fvisibility=default
+
+$(ocl_out)/run-cases: $(call objects,selftests/shim/runtimes/worker.c) \
+		$(call objects,$(sort \
+		$(wildcard selftests/shim/opencl/cases/*.c)))
+	$(link)
+
+$(ocl_out)/vta: $(ocl_out)/libvta.so
+	$(link)
+
+$(ocl_out)/lib%.so: $(O)/obj/selftests/shim/opencl/%.o
+	$(link) -shared -Wl,-soname,$(@F)
+
+SELFTEST_PROGS += $(ocl_linked) $(ocl_unlinked)
+NATIVE_TESTS += $(addprefix selftests/shim/opencl/,binaries.sh loader.sh \
+	piglit-local.sh reference.sh)
+GUEST_TESTS += $(ocl_out)/run-cases \
+	$(addprefix selftests/shim/opencl/,clients.sh ffmpeg.sh)
+SLOW_GUEST_TESTS += $(addprefix selftests/shim/opencl/,ffmpeg-chain.sh \
+	piglit.sh)

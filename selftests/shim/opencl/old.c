@@ -1,0 +1,17 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * An OpenCL library that lacks nearly every function.
+ */
+#include "tools/testbed/adapters/opencl/common.h"
+
+cl_int clReleaseCommandQueue(cl_command_queue queue)
+{
+	return CL_OUT_OF_RESOURCES;
+}
+
+/* The shim takes whichever library has this function to be the runtime. */
+cl_int clSetEventCallback(cl_event event, cl_int type,
+			  void (*notify)(cl_event, cl_int, void *), void *data)
+{
+	return CL_OUT_OF_RESOURCES;
+}

@@ -1,0 +1,23 @@
+# SPDX-License-Identifier: GPL-2.0-only OR MIT
+#
+# The conformance suite, linked with the adapter of each runtime.
+
+runtime_suites := $(RUNTIMES:%=$(O)/selftests/shim/runtimes/%)
+
+$(runtime_suites): $(O)/selftests/shim/runtimes/%: \
+		$(O)/obj/$(testbed)/adapters/%.o \
+		$(call objects,$(testbed)/raw/client.c \
+		selftests/shim/runtimes/worker.c \
+		$(sort $(wildcard selftests/shim/runtimes/suite/*.c))) \
+		$(vaccel_out)/libvaccel.so
+	$(link)
+$(runtime_suites): private LDFLAGS += -pthread $(call rpath,$(testbed)/vaccel)
+
+# Tables leave out the fields that do not apply.
+$(O)/obj/selftests/shim/runtimes/suite/%.o: \
+	WARNINGS += -Wno-missing-field-initializers
+
+SELFTEST_PROGS += $(runtime_suites)
+NATIVE_TESTS += $(addprefix selftests/shim/runtimes/,harmless.sh lookups.sh)
+GUEST_TESTS += $(filter-out %/opencl %/vulkan,$(runtime_suites))
+SLOW_GUEST_TESTS += $(filter %/opencl %/vulkan,$(runtime_suites))

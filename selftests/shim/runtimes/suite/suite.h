@@ -1,0 +1,77 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+#ifndef SELFTESTS_SUITE_H
+#define SELFTESTS_SUITE_H
+
+#include <pthread.h>
+
+#include "tools/testbed/raw/client.h"
+#include "tools/testbed/adapters/runtime.h"
+
+#define CHECK(cond) must_equal(__FILE__, __LINE__, #cond, !!(cond), 1)
+#define EVENTUALLY(cond) \
+	must_equal(__FILE__, __LINE__, #cond, raw_eventually(cond), 1)
+
+#define SHORT_NS 20000
+#define LONG_NS 1000000
+
+/* What a case needs. Where any is lacking, the case is not in the plan. */
+enum {
+	MODULE = 1 << 0,
+	COPIES = 1 << 1,
+	REFUSALS = 1 << 2,
+	EVENTS = 1 << 3,
+	WAITS = 1 << 4,
+	CAPTURE = 1 << 5,
+	QUEUES = 1 << 6,
+	GATES = 1 << 7,
+};
+
+struct test_case {
+	const char *name;
+	void (*run)(void);
+	unsigned int needs;
+	bool with_all_shims;
+};
+
+/* Each ends with a nameless case. */
+extern const struct test_case result_cases[], scheduling_cases[];
+
+/* A stream, its cell, and what that should hold once the stream is done. */
+struct lane {
+	void *stream;
+	unsigned int cell;
+	uint32_t expected;
+	uint32_t queue; /* with the module only */
+	pthread_t thread;
+	void (*work)(struct lane *lane);
+	bool done;
+};
+
+/* A second process, which keeps the device busy when told to. */
+struct peer {
+	pid_t pid;
+	uint32_t queue;
+	uint32_t ns;
+	unsigned int tasks;
+	bool busy;
+};
+
+/* rig.c */
+extern struct raw_client observer;
+
+void rig_start(bool module);
+void rig_run(const struct test_case *test);
+struct lane *lane_new(void);
+void lane_destroy(struct lane *lane);
+void lane_launch(struct lane *lane, unsigned int count, uint32_t ns);
+void lane_task(struct lane *lane, uint32_t ns);
+void lane_check(struct lane *lane);
+void lane_start(struct lane *lane, void (*work)(struct lane *lane));
+void lane_join(struct lane *lane);
+void set_hint(uint32_t queue, enum xsched_hint hint, int value);
+struct peer *peer_start(void);
+
+#define peek(x) __atomic_load_n(&(x), __ATOMIC_ACQUIRE)
+#define poke(x, value) __atomic_store_n(&(x), value, __ATOMIC_RELEASE)
+
+#endif /* SELFTESTS_SUITE_H */

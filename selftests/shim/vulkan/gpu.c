@@ -1,0 +1,265 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * The layer on the mock driver, with this program in the loader's place.
+ */
+#include <fnmatch.h>
+#include <glob.h>
+#include <xsched/libxsched.h>
+
+#include "lib/shim/vulkan/vulkan.h"
+#include "mock.h"
+#include "tools/testbed/adapters/runtime.h"
+
+#include "kselftest_harness.h"
+
+#define TIMELINES "VK_KHR_timeline_semaphore"
+#define QUIET_US 30000
+
+typedef int create_fn(const void *info, const void *allocator, void **handle);
+
+/* The harness ends a test that hangs, and gives each a process of its own. */
+static void *device, *queues[2], *timeline;
+static uint64_t fence;
+static struct xvk_negotiation layer = { .version = 2 };
+
+static const char *open_gpu(int gpu, u32 nr_queues, const char *offered,
+			    const char *enabled)
+{
+	struct xvk_link link = { NULL, mock_look_up, mock_look_up };
+	struct xvk_loader_info chain = { { XVK_LOADER_INSTANCE_CREATE_INFO },
+					 .link = &link };
+	struct xvk_instance_info instance = { .head.next = &chain };
+	struct xvk_queue_info family = { .count = nr_queues };
+	struct xvk_device_info info = {
+		.head.next = &chain,
+		.nr_families = 1,
+		.families = &family,
+		.nr_extensions = !!enabled,
+		.extensions = &enabled,
+	};
+	struct xvk_semaphore_type type = { { XVK_SEMAPHORE_TYPE_CREATE_INFO },
+					   XVK_SEMAPHORE_TYPE_TIMELINE };
+	struct xvk_create_info semaphore = { .head.next = &type };
+	create_fn *create;
+	void *handle;
+
+	MUST(setenv("XSCHED_SCHEDULER", "APP", 1) || unsetenv("XSCHED_METHOD"));
+	mock_extension = offered;
+	MUST(vkNegotiateLoaderLayerInterfaceVersion(&layer));
+	create = (create_fn *)layer.instance_function(NULL, "vkCreateInstance");
+	MUST(create(&instance, NULL, &handle));
+
+	chain.head.type = XVK_LOADER_DEVICE_CREATE_INFO;
+	chain.link = &link;
+	MUST(xvk_CreateDevice(&mock_gpus[gpu], &info, NULL, &device));
+	for (u32 i = 0; i < nr_queues; i++)
+		xvk_GetDeviceQueue(device, 0, i, &queues[i]);
+	MUST(xvk_CreateSemaphore(device, &semaphore, NULL, &timeline));
+	return ((struct xvk_device *)xvk_object(device))->key;
+}
+
+/* A value of 0 means no wait, or no signal. */
+static int submit(int queue, uint64_t wait, uint64_t signal, void *with_fence)
+{
+	struct xvk_submit_values values = {
+		{ XVK_TIMELINE_SEMAPHORE_SUBMIT_INFO },
+		!!wait,
+		&wait,
+		!!signal,
+		&signal
+	};
+	struct xvk_submit entry = {
+		.head = { XVK_SUBMIT_INFO, &values },
+		.nr_waits = !!wait,
+		.waits = &timeline,
+		.nr_signals = !!signal,
+		.signals = &timeline,
+	};
+
+	return xvk_QueueSubmit(queues[queue], 1, &entry, with_fence);
+}
+
+static void await_fence(void)
+{
+	while (xvk_GetFenceStatus(device, &fence))
+		usleep(1000);
+}
+
+static bool resumed;
+
+static void *resume_soon(void *unused)
+{
+	usleep(QUIET_US);
+	WRITE_ONCE(resumed, true);
+	MUST(xsched_resume(queues[0]));
+	return NULL;
+}
+
+/* Whether @call returns only once the first queue has been resumed. */
+#define is_held(call)                                                    \
+	({                                                               \
+		pthread_t thread_;                                       \
+		bool held_;                                              \
+		resumed = false;                                         \
+		MUST(xsched_suspend(queues[0]));                         \
+		MUST(pthread_create(&thread_, NULL, resume_soon, NULL)); \
+		MUST(call);                                              \
+		held_ = READ_ONCE(resumed);                              \
+		MUST(pthread_join(thread_, NULL));                       \
+		held_;                                                   \
+	})
+
+static void submit_gated(uint64_t signal)
+{
+	MUST(xsched_suspend(queues[0]));
+	MUST(submit(0, 0, signal, NULL));
+	MUST(mock_queues[0].head == mock_queues[0].tail);
+}
+
+TEST(key_is_the_pci_address)
+{
+	EXPECT_STREQ("pci:0001:3b:02.1",
+		     open_gpu(0, 1, "VK_EXT_pci_bus_info", NULL));
+}
+
+TEST(key_tells_twins_apart)
+{
+	EXPECT_EQ(0, fnmatch("vulkan:10de:????????:1",
+			     open_gpu(1, 1, NULL, NULL), 0));
+}
+
+TEST(missing_functions_stay_missing)
+{
+	open_gpu(0, 1, TIMELINES, NULL);
+	EXPECT_FALSE(layer.device_function(device, "vkQueueSubmit2"));
+	EXPECT_TRUE(layer.device_function(device, "vkQueueSubmit") ==
+		    (xvk_function)xvk_QueueSubmit);
+}
+
+TEST(no_timelines_means_holds)
+{
+	open_gpu(0, 1, NULL, NULL);
+	for (int i = 0; i < 4; i++)
+		EXPECT_TRUE(is_held(submit(0, 0, 0, NULL)));
+}
+
+TEST(signal_for_another_queue_is_held)
+{
+	open_gpu(0, 2, TIMELINES, NULL);
+	submit_gated(0);
+	EXPECT_TRUE(is_held(submit(0, 0, 1, NULL)));
+	EXPECT_EQ(0, submit(1, 1, 0, &fence));
+	await_fence();
+}
+
+TEST(exportable_signal_is_held)
+{
+	open_gpu(0, 1, TIMELINES, "VK_KHR_external_semaphore_fd");
+	EXPECT_TRUE(is_held(submit(0, 0, 1, NULL)));
+}
+
+TEST(exportable_fence_is_held)
+{
+	open_gpu(0, 1, TIMELINES, "VK_KHR_external_fence_fd");
+	EXPECT_TRUE(is_held(submit(0, 0, 0, &fence)));
+	submit_gated(1);
+	EXPECT_TRUE(is_held(xvk_QueueSubmit(queues[0], 0, NULL, &fence)));
+}
+
+TEST(present_and_binding_wait_for_gates)
+{
+	open_gpu(0, 1, TIMELINES, NULL);
+	submit_gated(1);
+	EXPECT_TRUE(is_held(xvk_QueuePresentKHR(queues[0], NULL)));
+	EXPECT_EQ(1, *(uint64_t *)timeline);
+	submit_gated(2);
+	EXPECT_TRUE(is_held(xvk_QueueBindSparse(queues[0], 0, NULL, NULL)));
+	EXPECT_EQ(2, *(uint64_t *)timeline);
+}
+
+TEST(waiter_pulls_a_suspended_queue)
+{
+	open_gpu(0, 2, TIMELINES, NULL);
+	EXPECT_EQ(0, submit(0, 0, 1, NULL));
+	EXPECT_EQ(0, xsched_suspend(queues[0]));
+	EXPECT_EQ(0, submit(1, 2, 0, &fence));
+	EXPECT_EQ(0, submit(0, 0, 2, NULL));
+	await_fence();
+}
+
+TEST(error_leaves_the_gate_to_the_next_call)
+{
+	open_gpu(0, 1, TIMELINES, NULL);
+	EXPECT_EQ(0, xsched_suspend(queues[0]));
+	mock_result = MOCK_ERROR;
+	EXPECT_EQ(MOCK_ERROR, submit(0, 0, 0, NULL));
+	submit_gated(1);
+	EXPECT_EQ(0, submit(0, 0, 0, &fence));
+	EXPECT_EQ(0, xsched_resume(queues[0]));
+	await_fence();
+}
+
+/* Leaves a batch open, which needs a mark once the timeline reaches @value. */
+static void submit_behind(uint64_t value)
+{
+	for (int i = 0; i < 4; i++) {
+		MUST(submit(0, 0, 0, &fence));
+		await_fence();
+		fence = 0;
+	}
+	MUST(xsched_set_hint(queues[0], XSCHED_HINT_PRIORITY, 1));
+	MUST(submit(0, value, 0, NULL));
+	for (int i = 0; i < 2; i++)
+		MUST(submit(0, 0, 0, NULL));
+}
+
+TEST(marks_keep_out_of_the_programs_calls)
+{
+	struct xvk_signal one = { .value = 1 };
+	unsigned int steps;
+
+	open_gpu(0, 1, TIMELINES, NULL);
+	submit_behind(1);
+	/* First, as a slow machine may give the last command its own signal. */
+	steps = READ_ONCE(mock_queues[0].tail);
+	MUST(submit(0, 0, 0, NULL));
+	one.semaphore = timeline;
+	xvk_QueueInsertDebugUtilsLabelEXT(queues[0], &one);
+	while (READ_ONCE(mock_queues[0].tail) == steps)
+		usleep(1000);
+}
+
+static size_t count_waiters(void)
+{
+	glob_t names = {};
+	size_t count = 0;
+
+	glob("/proc/self/task/*/comm", 0, NULL, &names);
+	for (size_t i = 0; i < names.gl_pathc; i++) {
+		FILE *file = fopen(names.gl_pathv[i], "re");
+		char name[32];
+
+		if (!file)
+			continue;
+		count += fgets(name, sizeof(name), file) &&
+			 !strcmp(name, "xsched-vulkan\n");
+		fclose(file);
+	}
+	globfree(&names);
+	return count;
+}
+
+TEST(only_used_queues_have_a_thread_until_the_device_goes)
+{
+	open_gpu(0, 2, TIMELINES, NULL);
+	MUST(submit(0, 0, 0, NULL));
+	while (!count_waiters())
+		usleep(1000);
+	usleep(QUIET_US);
+	EXPECT_EQ(1, count_waiters());
+	xvk_DestroyDevice(device, NULL);
+	while (count_waiters())
+		usleep(1000);
+}
+
+TEST_HARNESS_MAIN

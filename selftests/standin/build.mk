@@ -1,6 +1,0 @@
-# SPDX-License-Identifier: GPL-2.0-only OR MIT
-
-link_standin = $(link) -shared -Wl,-soname,$(@F),-z,defs \
-	-Wl,-rpath,'$$ORIGIN:$$ORIGIN/../../vaccel'
-
-include $(wildcard selftests/standin/*/build.mk)

@@ -1,0 +1,135 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * OpenCL on the CPU. The kernel is a native one, which spares a guest a minute
+ * of compiling.
+ */
+#include "runtime.h"
+#include "tools/testbed/adapters/opencl/common.h"
+
+/* The runtime replaces the buffer by its address. */
+struct arguments {
+	union {
+		cl_mem buffer;
+		uint32_t *cells;
+	};
+	uint32_t cell, value, ns;
+};
+
+static cl_device_id device;
+static cl_context context;
+static cl_mem cells;
+
+static void kernel(void *data)
+{
+	const struct arguments *args = data;
+
+	for (uint32_t i = 0; i < args->ns; i++)
+		__asm__ volatile("");
+	args->cells[args->cell] = fold(args->cells[args->cell], args->value);
+}
+
+static void open_device(void)
+{
+	cl_uint zeros[RUNTIME_CELLS] = {};
+	cl_platform_id platform;
+
+	MUST(clGetPlatformIDs(1, &platform, NULL));
+	MUST(clGetDeviceIDs(platform, CL_DEVICE_TYPE_CPU, 1, &device, NULL));
+	context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
+	cells = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof(zeros),
+			       zeros, NULL);
+	MUST(!cells);
+}
+
+static void *stream_create(void)
+{
+	return clCreateCommandQueue(context, device, 0, NULL);
+}
+
+static void stream_destroy(void *stream)
+{
+	MUST(clReleaseCommandQueue(stream));
+}
+
+static void launch(void *stream, unsigned int cell, uint32_t value, uint32_t ns)
+{
+	struct arguments args = { { cells }, cell, value, ns };
+	const void *place = &args.buffer;
+
+	MUST(clEnqueueNativeKernel(stream, kernel, &args, sizeof(args), 1,
+				   &cells, &place, 0, NULL, NULL));
+}
+
+static bool bad_launch(void *stream)
+{
+	return clEnqueueNativeKernel(stream, NULL, NULL, 0, 0, NULL, NULL, 0,
+				     NULL, NULL) == CL_INVALID_VALUE;
+}
+
+static void sync_stream(void *stream)
+{
+	MUST(clFinish(stream));
+}
+
+static uint32_t read_cell(void *stream, unsigned int cell)
+{
+	cl_uint value;
+
+	MUST(clEnqueueReadBuffer(stream, cells, CL_TRUE, cell * sizeof(value),
+				 sizeof(value), &value, 0, NULL, NULL));
+	return value;
+}
+
+static void copy(void *stream, unsigned int to, unsigned int from)
+{
+	const size_t size = sizeof(cl_uint);
+
+	MUST(clEnqueueCopyBuffer(stream, cells, cells, from * size, to * size,
+				 size, 0, NULL, NULL));
+}
+
+static void *record(void *stream)
+{
+	cl_event event;
+
+	MUST(clEnqueueMarkerWithWaitList(stream, 0, NULL, &event));
+	MUST(clFlush(stream));
+	return event;
+}
+
+static void wait_for(void *stream, void *event)
+{
+	cl_event list[] = { event };
+
+	MUST(clEnqueueBarrierWithWaitList(stream, 1, list, NULL));
+}
+
+static void event_sync(void *event)
+{
+	cl_event list[] = { event };
+
+	MUST(clWaitForEvents(1, list));
+}
+
+static void event_destroy(void *event)
+{
+	MUST(clReleaseEvent(event));
+}
+
+const struct runtime runtime = {
+	.name = "opencl",
+	.key = KEY,
+	.open = open_device,
+	.stream_create = stream_create,
+	.stream_destroy = stream_destroy,
+	.launch = launch,
+	.sync = sync_stream,
+	.read = read_cell,
+	.copy = copy,
+	.bad_launch = bad_launch,
+	.record = record,
+	.wait = wait_for,
+	.event_sync = event_sync,
+	.event_destroy = event_destroy,
+	.gates = true,
+};

@@ -1,0 +1,89 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+#ifndef STANDIN_CUDA_CORE_H
+#define STANDIN_CUDA_CORE_H
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "cuda.h"
+#include "tools/testbed/standin/job.h"
+
+enum {
+	CONTEXT = VACCEL_FIRST_HANDLE,
+	STREAM,
+	EVENT,
+	GRAPH
+};
+
+struct context {
+	int device;
+	struct stream *streams;
+	struct event *events;
+	struct stream *legacy;
+	void *registered;
+};
+
+/* A destroyed stream stays on its context's list while it has work. */
+struct stream {
+	struct stream *next;
+	struct context *context;
+	struct vaccel_stream *queue;
+	struct graph *capture;
+	uint64_t thread;
+	bool blocking;
+	bool destroyed;
+};
+
+struct event {
+	struct event *next;
+	struct context *context;
+	struct vaccel_event point;
+	struct graph *capture;
+};
+
+/* One command: a job, or with @comm a collective on the job's memory. */
+struct node {
+	struct node *next;
+	struct standin_job job;
+	struct vaccel_comm *comm;
+	enum vaccel_pattern pattern;
+	int peer;
+};
+
+struct graph {
+	struct graph *next;
+	struct node *nodes;
+	struct stream *origin;
+	uint64_t thread;
+	int mode;
+	bool spoilt;
+};
+
+/* Whether the call came through a _ptsz or _ptds twin. */
+extern __thread bool per_thread;
+
+/* One lock covers everything, to the end of the block. Waits are outside it. */
+#define LOCKED int held __attribute__((cleanup(unlock), unused)) = lock()
+int lock(void);
+void unlock(int *held);
+
+uint64_t this_thread(void);
+struct context *current(void);
+void *live(void *handle, int kind);
+
+struct stream *stream_of(void *handle);
+int stream_order(struct stream *s);
+void context_clear(struct context *context);
+
+int capture_spoil(struct graph *capture, int err);
+int capture_check_unsafe(void);
+int issue(struct stream *s, const struct node *node);
+
+#pragma GCC visibility push(default)
+
+/* For the other libraries. */
+int standin_submit(void *stream, const struct node *node);
+
+#pragma GCC visibility pop
+
+#endif /* STANDIN_CUDA_CORE_H */

@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+#ifndef TESTBED_TASKS_H
+#define TESTBED_TASKS_H
+
+/* What a workload's tasks are made of. Each may exit with a message. */
+struct task_ops {
+	/* @run now has @kernels kernels, whose length grows with @size. */
+	void (*load)(unsigned int size, unsigned int kernels);
+	/* Returns when the device has finished. */
+	void (*run)(void);
+	/* Optional: for tasks with a fresh queue. One is open at the start. */
+	void (*open_queue)(void);
+	void (*close_queue)(void);
+	/* Optional: after the warm-up. */
+	void (*warmed)(void);
+};
+
+/* For a run() whose launches never wait, to call when they are all made. */
+void tasks_queued(void);
+
+/* Obeys standard input until it ends. */
+void tasks_serve(const struct task_ops *ops);
+
+#endif
