@@ -33,7 +33,7 @@ install: install-compat
 install-compat:
 	install -D -t '$(DESTDIR)$(PREFIX)/bin' $(FRONTS:$(O)/bin/%=tools/compat/%)
 	install -D -m 644 -t '$(DESTDIR)$(LIBDIR)/python/xsched' \
-		$(PYTHON_MODULE:$(O)/%=%)
+		$(PYTHON_MODULE:$(O)/lib/%=lib/api/%)
 	for name in $(LINK_NAMES); do \
 		ln -sf $(SONAME) '$(DESTDIR)$(LIBDIR)'/$$name || exit; \
 	done
