@@ -45,6 +45,23 @@ TEST(crossed_jobs_deadlock_until_the_timeout)
 	join_ranks(_metadata, rank);
 }
 
+TEST(crossed_jobs_finish_where_files_take_turns)
+{
+	unsigned int rank = fork_ranks(2);
+	struct vaccel_comm *jobs[] = { join(_metadata, "c", rank),
+				       join(_metadata, "d", rank) };
+	struct vaccel_stream *first = new_stream(_metadata, 0);
+	struct vaccel_stream *second = new_stream(_metadata, 0);
+
+	OK(vaccel_set_slice(2000));
+	OK(barrier(jobs[rank], first, 0));
+	OK(barrier(jobs[!rank], second, 0));
+	EXPECT_EQ(0, outcome(first));
+	EXPECT_EQ(0, outcome(second));
+	join_ranks(_metadata, rank);
+	OK(vaccel_set_slice(0));
+}
+
 TEST(a_dead_rank_frees_its_peers_device)
 {
 	unsigned int rank = fork_ranks(2);

@@ -115,7 +115,10 @@ TEST(a_fault_loses_only_its_own_effect)
 {
 	struct vaccel_stream *a = STREAM(0);
 	int digit = 1;
-	struct vaccel_work work = { US, 0, EIO, append, &digit, sizeof(digit) };
+	struct vaccel_work work = { .fault = EIO,
+				    .effect = append,
+				    .arg = &digit,
+				    .size = sizeof(digit) };
 
 	OK(vaccel_submit(a, &work));
 	OK(write_digit(a, US, 2));
@@ -201,7 +204,8 @@ TEST(bad_commands_are_refused)
 	} cases[] = {
 		{ { .stream = 1 }, ENOENT },
 		{ { .stream = VACCEL_MAX_STREAMS }, ENOENT },
-		{ { .op = 3 }, EINVAL },
+		{ { .op = VACCEL_OP_SPIN + 1 }, EINVAL },
+		{ { .flags = VACCEL_FATAL }, EINVAL },
 		{ { .ns = ~0ULL }, EINVAL },
 		{ { .op = VACCEL_OP_WAIT, .after = { 1, 7 } }, ENOENT },
 		{ { .op = VACCEL_OP_WAIT, .after = { 1, ~0U } }, EINVAL },

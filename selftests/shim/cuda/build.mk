@@ -14,3 +14,12 @@ $(cuda_tests): private LDFLAGS += -pthread -Wl,--no-as-needed \
 SELFTEST_PROGS += $(cuda_tests)
 NATIVE_TESTS += selftests/shim/cuda/headers.py
 GUEST_TESTS += $(cuda_tests)
+
+cuda_standin_test := $(O)/selftests/shim/cuda/standin
+
+$(cuda_standin_test): $(cuda_out)/libcuda.so $(vaccel_out)/libvaccel.so
+$(cuda_standin_test): private LDFLAGS += -pthread \
+	$(call rpath,$(testbed)/standin/cuda $(testbed)/vaccel)
+
+SELFTEST_PROGS += $(cuda_standin_test)
+GUEST_TESTS += $(cuda_standin_test)

@@ -3,6 +3,7 @@
 #ifndef STANDIN_JOB_H
 #define STANDIN_JOB_H
 
+#include <errno.h>
 #include <string.h>
 
 #include "tools/testbed/adapters/runtime.h"
@@ -12,6 +13,9 @@ enum standin_kind {
 	JOB_FOLD, /* @value into the cell at @to */
 	JOB_COPY,
 	JOB_FILL, /* with @value */
+	JOB_SPIN, /* until the word at @to has reached @value */
+	JOB_SET, /* the word at @to to @value, where a spin sees it */
+	JOB_FAULT, /* fatal to all the process's streams on the device */
 };
 
 /* It takes @ns, and has @value for its tag in the record. */
@@ -50,7 +54,7 @@ static inline int job_apply(void *arg)
 		*(uint32_t *)job->to = fold(*(uint32_t *)job->to, job->value);
 	else if (job->kind == JOB_COPY)
 		memmove(job->to, job->from, job->size);
-	else
+	else if (job->kind == JOB_FILL)
 		memset(job->to, (int)job->value, job->size);
 	return 0;
 }
@@ -61,12 +65,22 @@ static inline int job_submit(struct vaccel_stream *stream,
 	const struct vaccel_work work = {
 		.ns = job->ns,
 		.tag = job->value,
+		.fault = job->kind == JOB_FAULT ? EFAULT : 0,
+		.fatal = job->kind == JOB_FAULT,
 		.effect = job_apply,
 		.arg = job,
 		.size = sizeof(*job),
 	};
+	const struct vaccel_word_op op = {
+		.op = job->kind == JOB_SPIN ? VACCEL_OP_SPIN : VACCEL_OP_WRITE,
+		.value = job->value,
+		.word = job->to,
+	};
+	int err = job->kind == JOB_SPIN ? 0 : vaccel_submit(stream, &work);
 
-	return vaccel_submit(stream, &work);
+	if (!err && (job->kind == JOB_SPIN || job->kind == JOB_SET))
+		err = vaccel_word_ops(stream, &op, 1);
+	return err;
 }
 
 #endif /* STANDIN_JOB_H */

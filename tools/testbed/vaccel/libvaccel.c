@@ -176,6 +176,12 @@ static struct vaccel_event event_at(struct vaccel_stream *stream,
 	};
 }
 
+/* The ring must have room for every end that has not been read. */
+static bool has_room(unsigned int count)
+{
+	return nr_submitted - tail + count <= VACCEL_MAX_COMMANDS;
+}
+
 int va_issue(struct vaccel_stream *stream, struct vaccel_submit *command,
 	     const struct vaccel_work *work, struct vaccel_event *done)
 {
@@ -194,8 +200,7 @@ int va_issue(struct vaccel_stream *stream, struct vaccel_submit *command,
 	command->stream = stream - streams;
 
 	enter();
-	/* The ring must have room for every end that has not been read. */
-	if (nr_submitted - tail < VACCEL_MAX_COMMANDS)
+	if (has_room(1))
 		err = va_ioctl(VACCEL_IOC_SUBMIT, command);
 	if (err) {
 		leave();
@@ -225,9 +230,39 @@ int vaccel_submit(struct vaccel_stream *stream, const struct vaccel_work *work)
 		.ns = work->ns,
 		.tag = work->tag,
 		.fault = work->fault,
+		.flags = work->fatal ? VACCEL_FATAL : 0,
 	};
 
 	return va_issue(stream, &command, work, NULL);
+}
+
+int vaccel_word_ops(struct vaccel_stream *stream,
+		    const struct vaccel_word_op *ops, unsigned int count)
+{
+	struct vaccel_submit commands[VACCEL_MAX_BATCH];
+	struct vaccel_batch batch = { (uintptr_t)commands, count };
+	int err = -EAGAIN;
+
+	if (count > VACCEL_MAX_BATCH)
+		return -EINVAL;
+	for (unsigned int i = 0; i < count; i++)
+		commands[i] = (struct vaccel_submit){
+			.stream = stream - streams,
+			.op = ops[i].op,
+			.ns = ops[i].deaf_ns,
+			.tag = ops[i].value,
+			.word = (uintptr_t)ops[i].word,
+			.value = ops[i].value,
+		};
+	enter();
+	if (has_room(count))
+		err = va_ioctl(VACCEL_IOC_BATCH, &batch);
+	if (!err) {
+		nr_submitted += count;
+		stream->submitted += count;
+	}
+	leave();
+	return err;
 }
 
 int vaccel_stream_wait(struct vaccel_stream *stream, struct vaccel_event event)

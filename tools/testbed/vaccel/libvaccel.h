@@ -24,6 +24,8 @@ struct vaccel_comm;
 /* For tests, as root: (re)load $VACCEL_KO with these parameters. */
 int vaccel_load(const char *parameters);
 int vaccel_unload(void);
+/* As root: files take turns of this length, or with 0 are served in order. */
+int vaccel_set_slice(unsigned int us);
 
 /* Comes first, and may be repeated. Returns the number of devices. */
 int vaccel_open(void);
@@ -41,6 +43,18 @@ struct vaccel_work {
 	int (*effect)(void *arg);
 	const void *arg; /* copied */
 	size_t size;
+	bool fatal; /* see VACCEL_FATAL */
+};
+
+/*
+ * What the device does with a word of the process's memory, by itself. A write
+ * applies no effects: only a query or a wait shows those of earlier commands.
+ */
+struct vaccel_word_op {
+	enum vaccel_op op; /* a write, a wait or a spin */
+	uint32_t value; /* also a spin's tag in the record */
+	uint32_t *word;
+	uint64_t deaf_ns; /* how long a wait takes between looks, at least */
 };
 
 int vaccel_stream_create(int device, struct vaccel_stream **stream);
@@ -50,6 +64,9 @@ void vaccel_stream_destroy(struct vaccel_stream *stream);
 int vaccel_stream_binding(struct vaccel_stream *stream, int *fd,
 			  uint64_t *cookie);
 int vaccel_submit(struct vaccel_stream *stream, const struct vaccel_work *work);
+/* At most VACCEL_MAX_BATCH, with one system call. */
+int vaccel_word_ops(struct vaccel_stream *stream,
+		    const struct vaccel_word_op *ops, unsigned int count);
 /* Like vaccel_event_sync() at the stream's end. */
 int vaccel_stream_sync(struct vaccel_stream *stream, int64_t timeout_ns);
 /* The first failure of a command that has ended. Later commands still run. */

@@ -2,12 +2,14 @@
 /* Loading and unloading the accelerator. */
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include "internal.h"
 
+#define SLICE_PARAMETER "/sys/module/vaccel/parameters/slice_us"
 /* Killed processes take a moment to close their files. */
 #define UNLOAD_PATIENCE_NS 20000000000ULL
 
@@ -37,6 +39,18 @@ int vaccel_load(const char *parameters)
 		return -errno;
 	if (syscall(SYS_finit_module, fd, parameters, 0))
 		err = -errno;
+	close(fd);
+	return err;
+}
+
+int vaccel_set_slice(unsigned int us)
+{
+	int fd = open(SLICE_PARAMETER, O_WRONLY | O_CLOEXEC);
+	int err;
+
+	if (fd < 0)
+		return -errno;
+	err = dprintf(fd, "%u", us) < 0 ? -errno : 0;
 	close(fd);
 	return err;
 }

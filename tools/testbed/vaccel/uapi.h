@@ -13,6 +13,7 @@
 #define VACCEL_MAX_STREAMS 4096
 /* Of one file, over all its streams. More give EAGAIN. */
 #define VACCEL_MAX_COMMANDS 65536
+#define VACCEL_MAX_BATCH 256
 #define VACCEL_MAX_NS (1ULL << 60)
 
 /* The device of a gate: a stream whose count only VACCEL_IOC_SIGNAL raises. */
@@ -38,25 +39,48 @@ struct vaccel_point {
 	__u32 reserved;
 };
 
+/**
+ * enum vaccel_op - what a command does
+ * @VACCEL_OP_RUN: takes the device for its time
+ * @VACCEL_OP_WAIT: stops the stream until its point and its word are reached,
+ *	without taking the device
+ * @VACCEL_OP_COLLECTIVE: takes the device, waits for all ranks, then runs
+ * @VACCEL_OP_WRITE: stores to its word, without taking the device
+ * @VACCEL_OP_SPIN: takes the device until its point and its word are reached,
+ *	but lets the other streams of its file run
+ */
 enum vaccel_op {
 	VACCEL_OP_RUN,
 	VACCEL_OP_WAIT,
 	VACCEL_OP_COLLECTIVE,
+	VACCEL_OP_WRITE,
+	VACCEL_OP_SPIN,
 };
+
+/*
+ * The command's fault also ends, unrun and with the same error, all present and
+ * future commands of the streams that its file then has on the device.
+ */
+#define VACCEL_FATAL (1U << 0)
 
 /**
  * struct vaccel_submit - a command
  * @stream: whose
  * @op: an &enum vaccel_op
- * @ns: how long it runs; a collective, once all its ranks are there
+ * @ns: how long it runs; a collective, once all its ranks are there. A wait
+ *	that finds its word too low does not look again for this long.
  * @tag: goes into the record
- * @after: what a wait waits for, without taking the device. A collective takes
- *	the device, but counts as there only from this point on.
+ * @after: the point of a wait or spin. A collective counts as there only from
+ *	this point on.
  * @group: of a collective: one that the file has joined
  * @match: the same for all ranks of one collective
  * @timeout_ns: how long it waits for them, then ETIMEDOUT; 0 for ever
  * @ranks: how many they are
  * @fault: an errno to end with
+ * @word: the address of 32 aligned bits, or 0. Their page is pinned until the
+ *	command ends. They are reached when (__s32)(word - @value) >= 0.
+ * @value: what is written or waited for
+ * @flags: %VACCEL_FATAL
  */
 struct vaccel_submit {
 	__u32 stream;
@@ -69,6 +93,15 @@ struct vaccel_submit {
 	__u64 timeout_ns;
 	__u32 ranks;
 	__u32 fault;
+	__u64 word;
+	__u32 value;
+	__u32 flags;
+};
+
+/* An array of struct vaccel_submit. All are taken, or none. */
+struct vaccel_batch {
+	__u64 commands;
+	__u64 count;
 };
 
 /* Gives ETIMEDOUT at the deadline. */
@@ -96,7 +129,7 @@ struct vaccel_ring {
  * @busy_ns: how long it had it
  * @pid: who opened the file, in the first PID namespace
  * @stream: the id in that file
- * @interruptions: how often it was taken off the device
+ * @interruptions: how often xsched or the end of a turn took it off the device
  * @device: which
  * @op: an &enum vaccel_op
  * @error: 0 or an errno
@@ -145,5 +178,6 @@ struct vaccel_info {
 #define VACCEL_IOC_JOIN _IOW(0xe7, 7, __u64)
 /* When a member leaves or dies, collectives that lack a rank get ECONNRESET. */
 #define VACCEL_IOC_LEAVE _IOW(0xe7, 8, __u64)
+#define VACCEL_IOC_BATCH _IOW(0xe7, 9, struct vaccel_batch)
 
 #endif /* VACCEL_UAPI_H */

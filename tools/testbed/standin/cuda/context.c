@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-/* Devices, contexts and memory. */
+/* Devices and contexts. */
 #include <pthread.h>
 #include <stdio.h>
 
@@ -16,6 +16,19 @@ static struct {
 	struct context *context;
 	unsigned int refs;
 } primaries[VACCEL_MAX_DEVICES];
+
+/* A faulting kernel that has been launched. Once it ends, the error sticks. */
+static struct vaccel_event faults[VACCEL_MAX_DEVICES];
+
+struct quirks quirks;
+
+__thread unsigned int call_depth;
+unsigned long call_count;
+
+unsigned long standin_calls(void)
+{
+	return __atomic_load_n(&call_count, __ATOMIC_RELAXED);
+}
 
 int lock(void)
 {
@@ -51,26 +64,66 @@ struct context *current(void)
 	return vaccel_kind(stack[top], 1) == CONTEXT ? stack[top] : NULL;
 }
 
+void expect_fault(struct stream *s)
+{
+	faults[s->context->device] = vaccel_event_record(s->queue);
+}
+
+int sticky_error(int device)
+{
+	struct vaccel_event fault = faults[device];
+
+	if (fault.point.count && !vaccel_event_sync(fault, 0))
+		return CUDA_ERROR_ILLEGAL_ADDRESS;
+	return 0;
+}
+
+static void context_reset(struct context *context)
+{
+	context_clear(context);
+	unregister_all(context);
+	faults[context->device] = (struct vaccel_event){};
+}
+
 int cuInit(unsigned int flags)
 {
+	ENTRY;
+	LOCKED;
+	const char *gates = getenv("STANDIN_GATES") ?: "";
+	const char *channels = getenv("STANDIN_CHANNELS") ?: "0";
+
+	quirks = (struct quirks){
+		.no_memory_ops = getenv("STANDIN_NO_WAIT_VALUE"),
+		.waits_ignored = !strcmp(gates, "ignored"),
+		.waits_deaf = !strcmp(gates, "deaf"),
+		.channels = strtoul(channels, NULL, 10),
+	};
+	if (quirks.channels > MAX_CHANNELS)
+		return CUDA_ERROR_INVALID_VALUE;
 	nr_devices = vaccel_open();
 	return nr_devices > 0 ? 0 : CUDA_ERROR_NO_DEVICE;
 }
 
 int cuDeviceGetPCIBusId(char *text, int size, int device)
 {
+	ENTRY;
+
 	snprintf(text, size, "00000000:%02X:00.0", 0xca + device);
 	return 0;
 }
 
 int cuDeviceGetUuid(unsigned char *id, int device)
 {
+	ENTRY;
+
 	memset(id, device, 16);
 	return 0;
 }
 
 int cuDeviceGetUuid_v2(unsigned char *id, int device)
 {
+	ENTRY;
+
 	memset(id, getenv("STANDIN_MIG") ? 0xab : device, 16);
 	return 0;
 }
@@ -85,6 +138,7 @@ static struct context *context_new(int device)
 
 int cuDevicePrimaryCtxRetain(void **context, int device)
 {
+	ENTRY;
 	LOCKED;
 
 	if (device < 0 || device >= nr_devices)
@@ -99,26 +153,30 @@ int cuDevicePrimaryCtxRetain(void **context, int device)
 /* A primary context keeps its handle, and loses all else. */
 int cuDevicePrimaryCtxRelease_v2(int device)
 {
+	ENTRY;
 	LOCKED;
 
 	if (!primaries[device].refs)
 		return CUDA_ERROR_INVALID_CONTEXT;
 	if (!--primaries[device].refs)
-		context_clear(primaries[device].context);
+		context_reset(primaries[device].context);
 	return 0;
 }
 
 int cuDevicePrimaryCtxReset_v2(int device)
 {
+	ENTRY;
 	LOCKED;
 
 	if (primaries[device].context)
-		context_clear(primaries[device].context);
+		context_reset(primaries[device].context);
 	return 0;
 }
 
 int cuCtxCreate_v2(void **context, unsigned int flags, int device)
 {
+	ENTRY;
+
 	if (device < 0 || device >= nr_devices)
 		return CUDA_ERROR_INVALID_DEVICE;
 	*context = context_new(device);
@@ -127,9 +185,10 @@ int cuCtxCreate_v2(void **context, unsigned int flags, int device)
 
 int cuCtxDestroy_v2(void *context)
 {
+	ENTRY;
 	LOCKED;
 
-	context_clear(live(context, CONTEXT));
+	context_reset(live(context, CONTEXT));
 	if (top && stack[top] == context)
 		top--;
 	return vaccel_free(context, CONTEXT);
@@ -137,18 +196,24 @@ int cuCtxDestroy_v2(void *context)
 
 int cuCtxSetCurrent(void *context)
 {
+	ENTRY;
+
 	stack[top] = context ? live(context, CONTEXT) : NULL;
 	return 0;
 }
 
 int cuCtxGetCurrent(void **context)
 {
+	ENTRY;
+
 	*context = stack[top];
 	return 0;
 }
 
 int cuCtxPushCurrent_v2(void *context)
 {
+	ENTRY;
+
 	if (top + 1 == STACK_DEPTH)
 		abort();
 	stack[++top] = live(context, CONTEXT);
@@ -157,6 +222,8 @@ int cuCtxPushCurrent_v2(void *context)
 
 int cuCtxPopCurrent_v2(void **context)
 {
+	ENTRY;
+
 	if (!top)
 		return CUDA_ERROR_INVALID_CONTEXT;
 	*context = stack[top--];
@@ -165,36 +232,10 @@ int cuCtxPopCurrent_v2(void **context)
 
 int cuCtxGetDevice(int *device)
 {
+	ENTRY;
+
 	if (!current())
 		return CUDA_ERROR_INVALID_CONTEXT;
 	*device = current()->device;
-	return 0;
-}
-
-int cuMemAlloc_v2(void **memory, size_t size)
-{
-	if (!current())
-		return CUDA_ERROR_INVALID_CONTEXT;
-	*memory = vaccel_alloc(size, VACCEL_DEVICE);
-	return 0;
-}
-
-/* A context has room for one page. */
-int cuMemHostRegister_v2(void *memory, size_t size, unsigned int flags)
-{
-	LOCKED;
-	int err = current() ? capture_check_unsafe() :
-			      CUDA_ERROR_INVALID_CONTEXT;
-
-	if (!err)
-		current()->registered = memory;
-	return err;
-}
-
-int cuMemHostGetDevicePointer_v2(void **found, void *memory, unsigned int flags)
-{
-	if (!current() || current()->registered != memory)
-		return CUDA_ERROR_INVALID_VALUE;
-	*found = memory;
 	return 0;
 }

@@ -6,7 +6,9 @@
 #include <string.h>
 
 #include "cuda.h"
+#include "tools/testbed/standin/calls.h"
 #include "tools/testbed/standin/job.h"
+#include "tools/testbed/standin/order.h"
 
 enum {
 	CONTEXT = VACCEL_FIRST_HANDLE,
@@ -15,12 +17,18 @@ enum {
 	GRAPH
 };
 
+#define MAX_CHANNELS 32
+
 struct context {
 	int device;
 	struct stream *streams;
 	struct event *events;
 	struct stream *legacy;
-	void *registered;
+	struct order *unordered;
+	struct region *registered;
+	struct vaccel_stream *channels[MAX_CHANNELS];
+	unsigned int nr_streams_made;
+	unsigned int nr_destroyed;
 };
 
 /* A destroyed stream stays on its context's list while it has work. */
@@ -30,6 +38,8 @@ struct stream {
 	struct vaccel_stream *queue;
 	struct graph *capture;
 	uint64_t thread;
+	struct order order;
+	bool shares_queue;
 	bool blocking;
 	bool destroyed;
 };
@@ -59,6 +69,14 @@ struct graph {
 	bool spoilt;
 };
 
+/* What the environment asked for at the last cuInit(). */
+extern struct quirks {
+	bool no_memory_ops;
+	bool waits_ignored;
+	bool waits_deaf;
+	unsigned int channels; /* 0 for one to each stream */
+} quirks;
+
 /* Whether the call came through a _ptsz or _ptds twin. */
 extern __thread bool per_thread;
 
@@ -71,12 +89,17 @@ uint64_t this_thread(void);
 struct context *current(void);
 void *live(void *handle, int kind);
 
+int sticky_error(int device);
+void expect_fault(struct stream *s);
+void unregister_all(struct context *context);
+
 struct stream *stream_of(void *handle);
 int stream_order(struct stream *s);
 void context_clear(struct context *context);
 
 int capture_spoil(struct graph *capture, int err);
 int capture_check_unsafe(void);
+struct graph *blocking_capture(const struct context *context);
 int issue(struct stream *s, const struct node *node);
 
 #pragma GCC visibility push(default)

@@ -4,8 +4,14 @@
  * accelerator. It keeps CUDA's rules for contexts, default streams and capture.
  * What would be undefined on a GPU, such as using a dead handle, aborts.
  *
- * STANDIN_MIG makes every device a MIG instance, and STANDIN_NO_WAIT_VALUE one
- * that cannot wait for values.
+ * These variables choose other devices and drivers:
+ *
+ *	STANDIN_MIG		every device is a MIG instance
+ *	STANDIN_NO_WAIT_VALUE	memory operations are refused
+ *	STANDIN_GATES=ignored	a wait for a value never waits
+ *	STANDIN_GATES=deaf	it looks at its word only once a second
+ *	STANDIN_CHANNELS=N	a context's streams share N hardware channels,
+ *				so that a wait stops its channel-mates
  */
 #ifndef STANDIN_CUDA_H
 #define STANDIN_CUDA_H
@@ -24,6 +30,9 @@ enum {
 	CUDA_ERROR_ILLEGAL_STATE = 401,
 	CUDA_ERROR_NOT_FOUND = 500,
 	CUDA_ERROR_NOT_READY = 600,
+	CUDA_ERROR_ILLEGAL_ADDRESS = 700,
+	CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED = 712,
+	CUDA_ERROR_HOST_MEMORY_NOT_REGISTERED = 713,
 	CUDA_ERROR_NOT_SUPPORTED = 801,
 	CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED = 900,
 	CUDA_ERROR_STREAM_CAPTURE_INVALIDATED = 901,
@@ -42,8 +51,34 @@ enum {
 #define CU_STREAM_NON_BLOCKING 1
 #define CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM 2
 
-/* The one kernel: (uint32_t *cell, uint32_t value, uint32_t ns). */
+/*
+ * Every kernel takes (uint32_t *cell, uint32_t value, uint32_t ns), and runs
+ * for @ns whatever its grid. STANDIN_KERNEL() gives any number of functions
+ * that fold. STANDIN_SPIN runs until the cell has reached the value, which
+ * STANDIN_SET or the host stores. STANDIN_FAULT leaves a sticky error.
+ */
 #define STANDIN_FOLD ((void *)0xf01d)
+#define STANDIN_KERNEL(n) ((void *)(0xf01d + ((uintptr_t)(n) << 16)))
+#define STANDIN_SPIN ((void *)0x5b10)
+#define STANDIN_SET ((void *)0x5e70)
+#define STANDIN_FAULT ((void *)0xbad0)
+
+enum {
+	CU_STREAM_MEM_OP_WAIT_VALUE_32 = 1,
+	CU_STREAM_MEM_OP_WRITE_VALUE_32 = 2,
+};
+
+/* CUstreamBatchMemOpParams. Only @flags of 0 are supported. */
+struct cu_mem_op {
+	unsigned int operation;
+	void *address;
+	union {
+		uint32_t value;
+		uint64_t value64;
+	};
+	unsigned int flags;
+	uint64_t reserved[2];
+};
 
 struct cu_dim3 {
 	unsigned int x, y, z;
@@ -81,6 +116,9 @@ int cuCtxPopCurrent_v2(void **context);
 int cuCtxGetDevice(int *device);
 int cuCtxSynchronize(void);
 int cuMemAlloc_v2(void **memory, size_t size);
+/* Holds the driver's lock while it waits for all the context's work. */
+int cuMemFree_v2(void *memory);
+int cuMemHostUnregister(void *memory);
 int cuMemHostRegister_v2(void *memory, size_t size, unsigned int flags);
 int cuMemHostGetDevicePointer_v2(void **found, void *memory,
 				 unsigned int flags);
@@ -88,10 +126,17 @@ int cuMemHostGetDevicePointer_v2(void **found, void *memory,
 int cuStreamCreate(void **stream, unsigned int flags);
 int cuStreamDestroy_v2(void *stream);
 int cuStreamGetCtx(void *stream, void **context);
+int cuStreamGetFlags(void *stream, unsigned int *flags);
+int cuStreamQuery(void *stream);
 int cuStreamSynchronize(void *stream);
 int cuStreamWaitEvent(void *stream, void *handle, unsigned int flags);
 int cuStreamWaitValue32_v2(void *stream, void *word, uint32_t value,
 			   unsigned int flags);
+int cuStreamWriteValue32_v2(void *stream, void *word, uint32_t value,
+			    unsigned int flags);
+int cuStreamBatchMemOp_v2(void *stream, unsigned int count,
+			  const struct cu_mem_op *ops, unsigned int flags);
+int cuLaunchHostFunc(void *stream, void (*fn)(void *arg), void *arg);
 int cuEventCreate(void **made, unsigned int flags);
 int cuEventDestroy_v2(void *handle);
 int cuEventRecord(void *handle, void *stream);
@@ -158,6 +203,8 @@ int ncclRecv(void *data, size_t count, int type, int peer, void *handle,
 void *standin_entry(const char *name);
 /* For tests: how often cuEventQuery() has been called. */
 unsigned long standin_event_queries(void);
+/* For tests: how many calls the driver has had, from all threads. */
+unsigned long standin_calls(void);
 
 #pragma GCC visibility pop
 

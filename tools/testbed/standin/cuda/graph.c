@@ -28,8 +28,21 @@ int capture_check_unsafe(void)
 	return err;
 }
 
+/* The capture of a blocking stream, which rules out using the legacy one. */
+struct graph *blocking_capture(const struct context *context)
+{
+	if (!captures)
+		return NULL;
+	for (struct stream *s = context->streams; s; s = s->next) {
+		if (s->blocking && s->capture)
+			return s->capture;
+	}
+	return NULL;
+}
+
 int cuThreadExchangeStreamCaptureMode(int *mode)
 {
+	ENTRY;
 	int old = thread_mode;
 
 	thread_mode = *mode;
@@ -39,6 +52,7 @@ int cuThreadExchangeStreamCaptureMode(int *mode)
 
 int cuStreamBeginCapture_v2(void *stream, int mode)
 {
+	ENTRY;
 	LOCKED;
 	struct stream *s = stream_of(stream);
 
@@ -59,6 +73,7 @@ int cuStreamBeginCapture_v2(void *stream, int mode)
 
 int cuStreamEndCapture(void *stream, void **graph)
 {
+	ENTRY;
 	LOCKED;
 	struct stream *s = stream_of(stream);
 	struct graph *g = s ? s->capture : NULL, **at = &captures;
@@ -78,15 +93,14 @@ int cuStreamEndCapture(void *stream, void **graph)
 
 int cuStreamGetCaptureInfo(void *stream, int *status, uint64_t *id)
 {
+	ENTRY;
 	LOCKED;
 	const struct stream *s = stream_of(stream);
 
 	if (!s)
 		return CUDA_ERROR_INVALID_CONTEXT;
-	for (struct stream *o = s->context->streams; o; o = o->next) {
-		if (s == s->context->legacy && o->blocking && o->capture)
-			return CUDA_ERROR_STREAM_CAPTURE_IMPLICIT;
-	}
+	if (s == s->context->legacy && blocking_capture(s->context))
+		return CUDA_ERROR_STREAM_CAPTURE_IMPLICIT;
 	*status = s->capture ? 1 + s->capture->spoilt : 0;
 	*id = (uintptr_t)s->capture / sizeof(void *);
 	return 0;
@@ -94,6 +108,7 @@ int cuStreamGetCaptureInfo(void *stream, int *status, uint64_t *id)
 
 int cuStreamIsCapturing(void *stream, int *status)
 {
+	ENTRY;
 	uint64_t id;
 
 	return cuStreamGetCaptureInfo(stream, status, &id);
@@ -101,6 +116,8 @@ int cuStreamIsCapturing(void *stream, int *status)
 
 int cuGraphInstantiateWithFlags(void **made, void *graph, uint64_t flags)
 {
+	ENTRY;
+
 	*made = vaccel_alloc(sizeof(struct graph), GRAPH);
 	memcpy(*made, live(graph, GRAPH), sizeof(struct graph));
 	return 0;
@@ -108,6 +125,7 @@ int cuGraphInstantiateWithFlags(void **made, void *graph, uint64_t flags)
 
 int cuGraphLaunch(void *graph, void *stream)
 {
+	ENTRY;
 	LOCKED;
 	const struct graph *g = live(graph, GRAPH);
 	int err = 0;

@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include "lib/shim/interpose/args.h"
+#include "tools/testbed/standin/calls.h"
 
 #define EXPORT __attribute__((visibility("default")))
 #define NOT_FOUND 500
@@ -31,6 +32,12 @@
 	two(cuMemcpyBatchAsync_v2, 8, 13000, _ptsz)	\
 	two(cuMemsetD8Async, 4, 3020, _ptsz)		\
 	two(cuStreamSynchronize, 1, 2000, _ptsz)	\
+	two(cuStreamQuery, 1, 2000, _ptsz)		\
+	two(cuStreamGetFlags, 2, 5050, _ptsz)		\
+	two(cuStreamWaitValue32_v2, 4, 11070, _ptsz)	\
+	two(cuStreamWriteValue32_v2, 4, 11070, _ptsz)	\
+	two(cuStreamBatchMemOp_v2, 4, 11070, _ptsz)	\
+	two(cuLaunchHostFunc, 3, 10000, _ptsz)		\
 	two(cuStreamWaitEvent, 3, 3020, _ptsz)		\
 	two(cuStreamBeginCapture_v2, 2, 10010, _ptsz)	\
 	two(cuEventRecord, 2, 2000, _ptsz)		\
@@ -96,6 +103,8 @@ static void *find(const char *base, int version, uint64_t flags)
 
 int cuGetProcAddress(void *name, void *found, void *version, void *flags)
 {
+	ENTRY;
+
 	*(void **)found = find(name, (int)(intptr_t)version, (uintptr_t)flags);
 	return *(void **)found ? 0 : NOT_FOUND;
 }
@@ -104,6 +113,7 @@ int cuGetProcAddress(void *name, void *found, void *version, void *flags)
 int cuGetProcAddress_v2(void *name, void *found, void *version, void *flags,
 			void *status)
 {
+	ENTRY;
 	int err = cuGetProcAddress(name, found, version, flags);
 
 	if (status)
@@ -113,6 +123,8 @@ int cuGetProcAddress_v2(void *name, void *found, void *version, void *flags,
 
 int cuMemsetD8Async_v9(void *to, void *value, void *size, void *stream)
 {
+	ENTRY;
+
 	return cuMemsetD8Async(to, value, size, stream);
 }
 

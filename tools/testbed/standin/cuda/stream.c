@@ -1,11 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* Streams and events. */
-#include <unistd.h>
-
 #include "core.h"
-
-#define PAGE 4096
-#define WAIT_VALUE_POLL_US 200
 
 static unsigned long nr_queries;
 
@@ -19,23 +14,40 @@ static void stream_free(struct stream **at)
 	struct stream *s = *at;
 
 	*at = s->next;
-	vaccel_stream_destroy(s->queue);
+	order_forget(&s->context->unordered, &s->order);
+	s->context->nr_destroyed -= s->destroyed;
+	if (!s->shares_queue)
+		vaccel_stream_destroy(s->queue);
 	vaccel_free(s, STREAM);
+}
+
+static void give_queue(struct stream *s)
+{
+	struct context *context = s->context;
+	struct vaccel_stream **queue = &s->queue;
+
+	s->shares_queue = quirks.channels;
+	if (quirks.channels)
+		queue = &context->channels[context->nr_streams_made++ %
+					   quirks.channels];
+	if (!*queue && vaccel_stream_create(context->device, queue))
+		abort();
+	s->queue = *queue;
 }
 
 static struct stream *stream_new(struct context *context, bool blocking)
 {
 	struct stream *s = vaccel_alloc(sizeof(*s), STREAM);
 
-	for (struct stream **at = &context->streams; *at;) {
+	for (struct stream **at = &context->streams;
+	     *at && context->nr_destroyed;) {
 		if ((*at)->destroyed && is_idle(*at))
 			stream_free(at);
 		else
 			at = &(*at)->next;
 	}
-	if (vaccel_stream_create(context->device, &s->queue))
-		abort();
 	s->context = context;
+	give_queue(s);
 	s->blocking = blocking;
 	s->next = context->streams;
 	context->streams = s;
@@ -52,8 +64,27 @@ void context_clear(struct context *context)
 		context->events = event->next;
 		vaccel_free(event, EVENT);
 	}
+	for (int i = 0; i < MAX_CHANNELS; i++) {
+		if (context->channels[i])
+			vaccel_stream_destroy(context->channels[i]);
+		context->channels[i] = NULL;
+	}
 	context->legacy = NULL;
-	context->registered = NULL;
+}
+
+static struct stream *thread_stream(struct context *context)
+{
+	static __thread struct stream *last;
+	struct stream *s = last;
+
+	if (vaccel_kind(s, 1) != STREAM || s->context != context ||
+	    s->thread != this_thread())
+		s = context->streams;
+	while (s && s->thread != this_thread())
+		s = s->next;
+	last = s ?: stream_new(context, true);
+	last->thread = this_thread();
+	return last;
 }
 
 /* NULL for a default stream if there is no context. */
@@ -74,61 +105,75 @@ struct stream *stream_of(void *handle)
 		context->legacy = context->legacy ?: stream_new(context, true);
 		return context->legacy;
 	}
-
-	for (s = context->streams; s; s = s->next) {
-		if (s->thread == this_thread())
-			return s;
-	}
-	s = stream_new(context, true);
-	s->thread = this_thread();
-	return s;
+	return thread_stream(context);
 }
 
 /* Comes before any command: the legacy and blocking streams take turns. */
 int stream_order(struct stream *s)
 {
-	const struct stream *legacy;
+	struct stream *legacy;
+	struct graph *capture;
+	int err;
 
 	if (!s)
 		return CUDA_ERROR_INVALID_CONTEXT;
-	if (!s->blocking || s->capture)
-		return 0;
+	err = sticky_error(s->context->device);
+	if (err || !s->blocking || s->capture)
+		return err;
 
 	legacy = s->context->legacy;
-	for (struct stream *o = s->context->streams; o; o = o->next) {
-		if (o == s || !o->blocking || (s != legacy && o != legacy))
-			continue;
-		if (o->capture) {
-			o->capture->spoilt = true;
-			return CUDA_ERROR_STREAM_CAPTURE_IMPLICIT;
-		}
-		if (!is_idle(o))
-			vaccel_stream_wait(s->queue,
-					   vaccel_event_record(o->queue));
+	if (s != legacy) {
+		order_blocking(&s->context->unordered, &s->order, s->queue,
+			       legacy ? legacy->queue : NULL);
+		return 0;
 	}
+	capture = blocking_capture(s->context);
+	if (capture)
+		return capture_spoil(capture,
+				     CUDA_ERROR_STREAM_CAPTURE_IMPLICIT);
+	order_default(&s->context->unordered, s->queue);
 	return 0;
 }
 
 int cuStreamCreate(void **stream, unsigned int flags)
 {
+	ENTRY;
 	LOCKED;
 
 	if (!current())
 		return CUDA_ERROR_INVALID_CONTEXT;
+	if (sticky_error(current()->device))
+		return sticky_error(current()->device);
 	*stream = stream_new(current(), !(flags & CU_STREAM_NON_BLOCKING));
 	return 0;
 }
 
 int cuStreamDestroy_v2(void *stream)
 {
+	ENTRY;
 	LOCKED;
+	struct stream *s = stream_of(live(stream, STREAM));
 
-	stream_of(live(stream, STREAM))->destroyed = true;
+	s->destroyed = true;
+	s->context->nr_destroyed++;
+	return 0;
+}
+
+int cuStreamGetFlags(void *stream, unsigned int *flags)
+{
+	ENTRY;
+	LOCKED;
+	const struct stream *s = stream_of(stream);
+
+	if (!s)
+		return CUDA_ERROR_INVALID_CONTEXT;
+	*flags = s->blocking ? 0 : CU_STREAM_NON_BLOCKING;
 	return 0;
 }
 
 int cuStreamGetCtx(void *stream, void **context)
 {
+	ENTRY;
 	LOCKED;
 	const struct stream *s = stream_of(stream);
 
@@ -157,70 +202,79 @@ static int end_of(struct stream *s, struct vaccel_event *end)
 	return err;
 }
 
-int cuStreamSynchronize(void *stream)
+/* Comes without the lock. A fault ends all the work that a wait is for. */
+static int wait_for(struct vaccel_event end, int device, int64_t timeout_ns)
+{
+	int err = vaccel_event_sync(end, timeout_ns) ? CUDA_ERROR_NOT_READY : 0;
+	int held = lock();
+
+	err = sticky_error(device) ?: err;
+	unlock(&held);
+	return err;
+}
+
+static int wait_for_stream(void *stream, int64_t timeout_ns)
 {
 	struct vaccel_event end;
 	int held = lock();
-	int err = capture_check_unsafe() ?: end_of(stream_of(stream), &end);
+	struct stream *s = stream_of(stream);
+	int err = capture_check_unsafe() ?: end_of(s, &end);
+	int device = err ? 0 : s->context->device;
 
 	unlock(&held);
-	return err ?: vaccel_event_sync(end, VACCEL_FOREVER);
+	return err ?: wait_for(end, device, timeout_ns);
+}
+
+int cuStreamQuery(void *stream)
+{
+	ENTRY;
+
+	return wait_for_stream(stream, 0);
+}
+
+int cuStreamSynchronize(void *stream)
+{
+	ENTRY;
+
+	return wait_for_stream(stream, VACCEL_FOREVER);
 }
 
 int cuCtxSynchronize(void)
 {
+	ENTRY;
 	struct vaccel_event ends[VACCEL_MAX_STREAMS];
 	int held = lock(), count = 0;
 	int err = current() ? 0 : CUDA_ERROR_INVALID_CONTEXT;
+	int device = err ? 0 : current()->device;
 
 	for (struct stream *s = err ? NULL : current()->streams; s && !err;
 	     s = s->next)
 		err = end_of(s, &ends[count++]);
 	unlock(&held);
 	while (!err && count--)
-		err = vaccel_event_sync(ends[count], VACCEL_FOREVER);
+		err = wait_for(ends[count], device, VACCEL_FOREVER);
 	return err;
 }
 
-struct wait {
-	uint32_t *word;
-	uint32_t value;
-};
-
-static void wait_for_value(void *data)
+int cuLaunchHostFunc(void *stream, void (*fn)(void *arg), void *arg)
 {
-	struct wait *wait = data;
-
-	while ((int32_t)(__atomic_load_n(wait->word, __ATOMIC_ACQUIRE) -
-			 wait->value) < 0)
-		usleep(WAIT_VALUE_POLL_US);
-	free(wait);
-}
-
-int cuStreamWaitValue32_v2(void *stream, void *word, uint32_t value,
-			   unsigned int flags)
-{
+	ENTRY;
 	LOCKED;
 	struct stream *s = stream_of(stream);
-	int err = stream_order(s);
-	struct wait *wait;
+	int err = fn ? stream_order(s) : CUDA_ERROR_INVALID_VALUE;
 
-	if (getenv("STANDIN_NO_WAIT_VALUE"))
-		return CUDA_ERROR_NOT_SUPPORTED;
 	if (err)
 		return err;
-	if (s->capture || flags ||
-	    (uintptr_t)word - (uintptr_t)s->context->registered >= PAGE)
-		abort();
-	wait = malloc(sizeof(*wait));
-	if (!wait)
-		abort();
-	*wait = (struct wait){ word, value };
-	return vaccel_host_call(s->queue, wait_for_value, wait);
+	if (s->capture)
+		return capture_spoil(s->capture,
+				     CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
+	return vaccel_host_call(s->queue, fn, arg) ? CUDA_ERROR_INVALID_VALUE :
+						     0;
 }
 
 int cuEventCreate(void **made, unsigned int flags)
 {
+	ENTRY;
 	LOCKED;
 	struct context *context = current();
 	struct event *event;
@@ -237,6 +291,7 @@ int cuEventCreate(void **made, unsigned int flags)
 
 int cuEventDestroy_v2(void *handle)
 {
+	ENTRY;
 	LOCKED;
 	struct event *event = live(handle, EVENT);
 	struct event **at = &event->context->events;
@@ -249,6 +304,7 @@ int cuEventDestroy_v2(void *handle)
 
 int cuEventRecord(void *handle, void *stream)
 {
+	ENTRY;
 	LOCKED;
 	struct event *event = live(handle, EVENT);
 	struct stream *s = stream_of(stream);
@@ -267,18 +323,18 @@ static int wait_for_event(void *handle, int64_t timeout_ns)
 {
 	int held = lock();
 	struct event event = *(struct event *)live(handle, EVENT);
-	int err = capture_check_unsafe();
+	int err = capture_check_unsafe(), device = event.context->device;
 
 	if (!err && event.capture)
 		err = capture_spoil(event.capture, CUDA_ERROR_CAPTURED_EVENT);
 	unlock(&held);
-	if (!err && vaccel_event_sync(event.point, timeout_ns))
-		return CUDA_ERROR_NOT_READY;
-	return err;
+	return err ?: wait_for(event.point, device, timeout_ns);
 }
 
 int cuEventQuery(void *event)
 {
+	ENTRY;
+
 	__atomic_add_fetch(&nr_queries, 1, __ATOMIC_RELAXED);
 	return wait_for_event(event, 0);
 }
@@ -290,11 +346,14 @@ unsigned long standin_event_queries(void)
 
 int cuEventSynchronize(void *event)
 {
+	ENTRY;
+
 	return wait_for_event(event, VACCEL_FOREVER);
 }
 
 int cuStreamWaitEvent(void *stream, void *handle, unsigned int flags)
 {
+	ENTRY;
 	LOCKED;
 	const struct event *event = live(handle, EVENT);
 	struct stream *s = stream_of(stream);

@@ -43,6 +43,8 @@ int issue(struct stream *s, const struct node *node)
 	if (s->capture)
 		return capture(s->capture, node);
 	err = node->comm ? exchange(s, node) : job_submit(s->queue, &node->job);
+	if (!err && node->job.kind == JOB_FAULT)
+		expect_fault(s);
 	return err ? CUDA_ERROR_INVALID_VALUE : 0;
 }
 
@@ -63,18 +65,32 @@ int cuLaunchKernel(void *function, unsigned int gx, unsigned int gy,
 		   unsigned int bz, unsigned int shared, void *stream,
 		   void **params, void **extra)
 {
-	if (function != STANDIN_FOLD)
+	ENTRY;
+	struct standin_job job = {};
+
+	if (function == STANDIN_SPIN)
+		job.kind = JOB_SPIN;
+	else if (function == STANDIN_SET)
+		job.kind = JOB_SET;
+	else if (function == STANDIN_FAULT)
+		job.kind = JOB_FAULT;
+	else if ((uint16_t)(uintptr_t)function == (uintptr_t)STANDIN_FOLD)
+		job.kind = JOB_FOLD;
+	else
 		return CUDA_ERROR_INVALID_HANDLE;
 	if (!gx || !gy || !gz || !bx || !by || !bz || !params || extra)
 		return CUDA_ERROR_INVALID_VALUE;
-	return submit(stream,
-		      fold_job(*(void **)params[0], *(uint32_t *)params[1],
-			       *(uint32_t *)params[2]));
+	job.to = *(void **)params[0];
+	job.value = *(uint32_t *)params[1];
+	job.ns = *(uint32_t *)params[2];
+	return submit(stream, job);
 }
 
 int cuLaunchKernelEx(const struct cu_launch_config *c, void *function,
 		     void **params, void **extra)
 {
+	ENTRY;
+
 	if (!c)
 		return CUDA_ERROR_INVALID_VALUE;
 	return cuLaunchKernel(function, c->grid.x, c->grid.y, c->grid.z,
@@ -84,11 +100,15 @@ int cuLaunchKernelEx(const struct cu_launch_config *c, void *function,
 
 int cuMemcpyAsync(void *to, const void *from, size_t size, void *stream)
 {
+	ENTRY;
+
 	return submit(stream, copy_job(to, from, size, COPY_NS));
 }
 
 int cuMemcpy(void *to, const void *from, size_t size)
 {
+	ENTRY;
+
 	return cuMemcpyAsync(to, from, size, NULL) ?: cuStreamSynchronize(NULL);
 }
 
@@ -96,6 +116,7 @@ int cuMemcpyBatchAsync_v2(void **to, void **from, size_t *sizes, size_t count,
 			  void *attributes, size_t *places,
 			  size_t nr_attributes, void *stream)
 {
+	ENTRY;
 	int err = 0;
 
 	for (size_t i = 0; i < count && !err; i++)
@@ -107,6 +128,8 @@ int cuMemcpyBatchAsync(void **to, void **from, size_t *sizes, size_t count,
 		       void *attributes, size_t *places, size_t nr_attributes,
 		       size_t *failed, void *stream)
 {
+	ENTRY;
+
 	*failed = SIZE_MAX;
 	return cuMemcpyBatchAsync_v2(to, from, sizes, count, attributes, places,
 				     nr_attributes, stream);
@@ -114,5 +137,7 @@ int cuMemcpyBatchAsync(void **to, void **from, size_t *sizes, size_t count,
 
 int cuMemsetD8Async(void *to, unsigned char value, size_t size, void *stream)
 {
+	ENTRY;
+
 	return submit(stream, fill_job(to, value, size, COPY_NS));
 }

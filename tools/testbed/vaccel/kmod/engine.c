@@ -1,99 +1,53 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * The devices, as a simulation of discrete events. Taking the lock plays all
+ * The streams, as a simulation of discrete events. Taking the lock plays all
  * that is due, each event at its own time, so a late timer delays the news of
  * an end but changes no time in the record.
  */
-#include <linux/module.h>
 #include <linux/slab.h>
 
 #include "kmod/compat.h"
 #include "vaccel.h"
 
-#define NEVER U64_MAX
-
-enum va_phase {
-	VA_RUNNING,
-	VA_GATHERING,
-	VA_INTERRUPTING
-};
-
-struct va_device {
-	struct va_stream *stream; /* whose first command has it, or NULL */
-	enum va_phase phase;
-	u64 since;
-	u64 due;
-};
-
-unsigned int va_nr_devices = 4;
-module_param_named(devices, va_nr_devices, uint, 0444);
-MODULE_PARM_DESC(devices, "Number of devices (4)");
-
-static unsigned int interrupt_us = 10;
-module_param(interrupt_us, uint, 0644);
-MODULE_PARM_DESC(interrupt_us, "Device time that an interruption takes (10)");
-
 /* Covers the whole accelerator, since collectives span devices and files. */
 static DEFINE_SPINLOCK(lock);
-static struct va_device devices[VACCEL_MAX_DEVICES];
-static LIST_HEAD(busy_streams);
-static LIST_HEAD(members);
 static struct hrtimer timer;
-static u64 armed_for = NEVER;
+static u64 armed_for = VA_NEVER;
 static u64 tickets;
-static u64 now;
 
-static struct va_command *first(const struct va_stream *stream)
-{
-	return list_first_entry(&stream->commands, struct va_command, link);
-}
+LIST_HEAD(va_busy_streams);
+u64 va_now;
 
-static bool ready(const struct va_stream *stream)
+bool va_point_reached(const struct va_stream *stream)
 {
-	const struct vaccel_point *after = &first(stream)->args.after;
+	const struct vaccel_point *after = &va_first(stream)->args.after;
 
 	return !after->count ||
 	       stream->client->streams[after->stream]->count >= after->count;
-}
-
-bool va_running(const struct va_stream *stream)
-{
-	return stream->device != VACCEL_HOST &&
-	       devices[stream->device].stream == stream;
 }
 
 void va_count_to(struct va_stream *stream, u64 count)
 {
 	stream->count = max(stream->count, count);
 	if (stream->count >= stream->wake_at) {
-		stream->wake_at = NEVER;
+		stream->wake_at = VA_NEVER;
 		wake_up_all(&stream->sleepers);
 	}
 }
 
-static void vacate(struct va_device *device)
-{
-	struct va_stream *stream = device->stream;
-	struct vaccel_record *record = &first(stream)->record;
-
-	record->busy_ns += now - device->since;
-	record->end = now;
-	device->stream = NULL;
-	va_stopped(stream);
-}
-
-static void retire(struct va_stream *stream, int error)
+void va_retire(struct va_stream *stream, int error)
 {
 	struct vaccel_ring *ring = stream->client->ring;
-	struct va_command *command = first(stream);
+	struct va_command *command = va_first(stream);
 
-	if (va_running(stream))
-		vacate(&devices[stream->device]);
+	if (stream->begun)
+		va_release_device(stream);
 	command->record.count = stream->count + 1;
 	command->record.error = error;
 	if (command->record.start)
 		va_record_add(&command->record);
 	list_del(&command->link);
+	va_word_unpin(command);
 	kfree(command);
 	if (list_empty(&stream->commands))
 		list_del(&stream->busy_link);
@@ -106,129 +60,81 @@ static void retire(struct va_stream *stream, int error)
 	va_count_to(stream, stream->count + 1);
 }
 
-static void occupy(struct va_device *device, struct va_stream *stream)
+/* The stream's first command has run for all its time. */
+static void finish(struct va_stream *stream)
 {
-	struct va_command *command = first(stream);
-	u64 timeout = command->args.timeout_ns;
+	const struct vaccel_submit *args = &va_first(stream)->args;
+	struct va_stream **all = stream->client->streams;
 
-	device->stream = stream;
-	device->since = now;
-	if (!command->record.start)
-		command->record.start = now;
-	if (command->args.op == VACCEL_OP_COLLECTIVE) {
-		device->phase = VA_GATHERING;
-		device->due = timeout ? now + timeout : NEVER;
-	} else {
-		device->phase = VA_RUNNING;
-		device->due = now + command->left_ns;
-	}
+	if (args->flags & VACCEL_FATAL)
+		for (u32 id = 0; id < VACCEL_MAX_STREAMS && all[id]; id++)
+			if (all[id]->device == stream->device)
+				all[id]->failure = args->fault;
+	va_retire(stream, args->fault);
 }
 
-static void fill_devices(void)
+static bool wait_over(struct va_stream *stream)
 {
-	struct va_stream *next[VACCEL_MAX_DEVICES] = {};
-	struct va_stream *stream;
-
-	list_for_each_entry(stream, &busy_streams, busy_link) {
-		struct va_stream **best = &next[stream->device];
-
-		if (stream->deactivated ||
-		    first(stream)->args.op == VACCEL_OP_WAIT)
-			continue;
-		if (!*best || first(stream)->ticket < first(*best)->ticket)
-			*best = stream;
-	}
-	for (unsigned int i = 0; i < va_nr_devices; i++)
-		if (next[i] && !devices[i].stream)
-			occupy(&devices[i], next[i]);
+	return va_point_reached(stream) &&
+	       va_word_reached(va_first(stream), &va_devices[stream->device]);
 }
 
-static bool pass_waits(void)
+/* Does the stream's first command if that takes no time now. */
+static bool pass(struct va_stream *stream)
+{
+	if (stream->failure)
+		return true;
+	switch (va_first(stream)->args.op) {
+	case VACCEL_OP_WRITE:
+		va_word_write(va_first(stream));
+		return true;
+	case VACCEL_OP_WAIT:
+		return wait_over(stream);
+	case VACCEL_OP_SPIN:
+		return stream->begun && va_has_turn(stream) &&
+		       wait_over(stream);
+	}
+	return false;
+}
+
+static bool pass_all(void)
 {
 	struct va_stream *stream, *next;
 	bool passed = false;
 
-	list_for_each_entry_safe(stream, next, &busy_streams, busy_link) {
-		if (first(stream)->args.op == VACCEL_OP_WAIT && ready(stream)) {
-			retire(stream, 0);
+	list_for_each_entry_safe(stream, next, &va_busy_streams, busy_link) {
+		if (pass(stream)) {
+			va_retire(stream, stream->failure);
 			passed = true;
 		}
 	}
 	return passed;
 }
 
-static bool gathering(const struct va_device *device)
-{
-	return device->stream && device->phase == VA_GATHERING;
-}
-
-static bool present(const struct va_device *device,
-		    const struct vaccel_submit *collective)
-{
-	return gathering(device) && ready(device->stream) &&
-	       first(device->stream)->args.group == collective->group &&
-	       first(device->stream)->args.match == collective->match;
-}
-
-static bool intact(const struct va_client *client, u64 group)
-{
-	struct va_member *member;
-
-	list_for_each_entry(member, &members, link)
-		if (member->client == client && member->group == group)
-			return !member->broken;
-	return false;
-}
-
-/* Starts the device's collective if all ranks are there. False if it failed. */
-static bool gather(struct va_device *device)
-{
-	const struct vaccel_submit *args = &first(device->stream)->args;
-	struct va_device *peer;
-	unsigned int ranks = 0;
-
-	if (!intact(device->stream->client, args->group)) {
-		retire(device->stream, ECONNRESET);
-		return false;
-	}
-	for (peer = devices; peer < devices + va_nr_devices; peer++)
-		ranks += present(peer, args);
-	if (ranks < args->ranks)
-		return true;
-	for (peer = devices; peer < devices + va_nr_devices; peer++) {
-		if (present(peer, args)) {
-			peer->phase = VA_RUNNING;
-			peer->due = now + first(peer->stream)->left_ns;
-		}
-	}
-	return true;
-}
-
-/* Does everything that takes no time. */
+/*
+ * Does everything that takes no time. Devices are filled only when no wait can
+ * pass, so that the commands behind a wait keep their place in line.
+ */
 static void settle(void)
 {
-	struct va_device *device;
-	bool again;
-
 	do {
-		again = pass_waits();
-		if (again)
-			continue;
-		fill_devices();
-		for (device = devices; device < devices + va_nr_devices;
-		     device++)
-			if (gathering(device) && !gather(device))
-				again = true;
-	} while (again);
+		while (pass_all())
+			;
+	} while (va_fill_devices() || va_gather());
+}
+
+static u64 next_event(const struct va_device *device)
+{
+	return min(device->due, device->turn_end);
 }
 
 static struct va_device *next_due(void)
 {
-	struct va_device *device, *next = NULL;
+	struct va_device *next = va_devices;
 
-	for (device = devices; device < devices + va_nr_devices; device++)
-		if (device->stream && (!next || device->due < next->due))
-			next = device;
+	for (unsigned int i = 1; i < va_nr_devices; i++)
+		if (next_event(&va_devices[i]) < next_event(next))
+			next = &va_devices[i];
 	return next;
 }
 
@@ -237,27 +143,27 @@ static void catch_up(void)
 	u64 until = ktime_get_ns();
 	struct va_device *device;
 
-	while ((device = next_due()) && device->due <= until) {
-		struct va_stream *stream = device->stream;
-
-		now = device->due;
-		if (device->phase == VA_INTERRUPTING)
-			vacate(device);
-		else if (device->phase == VA_GATHERING)
-			retire(stream, ETIMEDOUT);
-		else
-			retire(stream, first(stream)->args.fault);
+	for (device = next_due(); next_event(device) <= until;
+	     device = next_due()) {
+		va_now = next_event(device);
+		if (device->due == va_now && device->phase == VA_RUNNING)
+			finish(device->stream);
+		else if (device->due == va_now)
+			va_end_phase(device);
 		settle();
 	}
-	now = until;
+	va_now = until;
 }
 
 static void arm(void)
 {
-	struct va_device *device = next_due();
+	u64 at = next_event(next_due());
 
-	if (device && device->due < armed_for) {
-		armed_for = device->due;
+	for (unsigned int i = 0; i < va_nr_devices; i++)
+		if (va_devices[i].watching)
+			at = min(at, va_next_poll(&va_devices[i]));
+	if (at < armed_for) {
+		armed_for = at;
 		hrtimer_start(&timer, armed_for, HRTIMER_MODE_ABS);
 	}
 }
@@ -267,8 +173,10 @@ static enum hrtimer_restart expire(struct hrtimer *unused)
 	unsigned long flags;
 
 	spin_lock_irqsave(&lock, flags);
-	armed_for = NEVER;
+	armed_for = VA_NEVER;
 	catch_up();
+	if (pass_all())
+		settle();
 	arm();
 	spin_unlock_irqrestore(&lock, flags);
 	return HRTIMER_NORESTART;
@@ -292,77 +200,37 @@ void va_unlock(void)
 
 /* clang-format on */
 
-int va_submit(struct va_stream *stream, struct va_command *command)
+void va_submit(struct va_stream *stream, struct va_command *command)
 {
-	if (stream->client->nr_commands == VACCEL_MAX_COMMANDS)
-		return -EAGAIN;
 	stream->client->nr_commands++;
 	command->ticket = tickets++;
 	command->left_ns = command->args.ns;
+	command->waiting = command->args.op == VACCEL_OP_COLLECTIVE ||
+			   command->args.op == VACCEL_OP_SPIN;
 	command->record = (struct vaccel_record){
 		.tag = command->args.tag,
-		.submit = now,
+		.submit = va_now,
 		.pid = stream->client->pid,
 		.stream = stream->id,
 		.device = stream->device,
 		.op = command->args.op,
 	};
 	if (list_empty(&stream->commands))
-		list_add_tail(&stream->busy_link, &busy_streams);
+		list_add_tail(&stream->busy_link, &va_busy_streams);
 	list_add_tail(&command->link, &stream->commands);
-	return 0;
 }
 
 void va_destroy(struct va_stream *stream)
 {
 	while (!list_empty(&stream->commands))
-		retire(stream, ECANCELED);
+		va_retire(stream, ECANCELED);
 	va_count_to(stream, stream->awaited);
 	stream->live = false;
 }
 
-/* A command that would end sooner than its interruption is left to end. */
-void va_interrupt(struct va_stream *stream)
-{
-	u64 off = now + (u64)READ_ONCE(interrupt_us) * NSEC_PER_USEC;
-	struct va_device *device;
-
-	if (!va_running(stream) || first(stream)->args.op != VACCEL_OP_RUN)
-		return;
-	device = &devices[stream->device];
-	if (device->phase != VA_RUNNING || device->due <= off)
-		return;
-	first(stream)->left_ns = device->due - now;
-	first(stream)->record.interruptions++;
-	device->phase = VA_INTERRUPTING;
-	device->due = off;
-}
-
-void va_join(struct va_member *member)
-{
-	list_add(&member->link, &members);
-}
-
-/* Leaves @group once, or any group if that is NULL. False if there is none. */
-bool va_leave(struct va_client *client, const u64 *group)
-{
-	struct va_member *member, *peer;
-
-	list_for_each_entry(member, &members, link) {
-		if (member->client != client ||
-		    (group && member->group != *group))
-			continue;
-		list_del(&member->link);
-		list_for_each_entry(peer, &members, link)
-			peer->broken |= peer->group == member->group;
-		kfree(member);
-		return true;
-	}
-	return false;
-}
-
 void va_engine_init(void)
 {
+	va_devices_init();
 	hrtimer_setup(&timer, expire, CLOCK_MONOTONIC, HRTIMER_MODE_ABS);
 }
 

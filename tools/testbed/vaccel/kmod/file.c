@@ -15,6 +15,7 @@ union va_args {
 	struct vaccel_create create;
 	struct vaccel_point point;
 	struct vaccel_submit submit;
+	struct vaccel_batch batch;
 	struct vaccel_wait wait;
 	struct vaccel_read read;
 	u64 group;
@@ -69,6 +70,7 @@ static int do_create(struct va_client *client, struct vaccel_create *args)
 		stream->id = id;
 		stream->device = args->device;
 		stream->live = true;
+		stream->failure = 0;
 		args->stream = id;
 		args->count = stream->count;
 		err = 0;
@@ -78,30 +80,106 @@ static int do_create(struct va_client *client, struct vaccel_create *args)
 	return err;
 }
 
-static int do_submit(struct va_client *client, const struct vaccel_submit *args)
+static bool valid(const struct vaccel_submit *args)
+{
+	if (args->ns > VACCEL_MAX_NS || args->timeout_ns > VACCEL_MAX_NS ||
+	    args->fault > MAX_ERRNO || args->flags & ~VACCEL_FATAL ||
+	    (args->flags && !args->fault) || args->word % sizeof(u32))
+		return false;
+	switch (args->op) {
+	case VACCEL_OP_RUN:
+		return !args->after.count && !args->word;
+	case VACCEL_OP_COLLECTIVE:
+		return args->ranks && !args->word;
+	case VACCEL_OP_WRITE:
+		return !args->after.count && args->word;
+	}
+	return args->op == VACCEL_OP_WAIT || args->op == VACCEL_OP_SPIN;
+}
+
+/* Adds a command to @list, even if it fails to pin its word. */
+static int prepare(const struct vaccel_submit *args, struct list_head *list)
 {
 	struct va_command *command;
-	struct va_stream *stream;
-	int err = -ENOENT;
 
-	if (args->op > VACCEL_OP_COLLECTIVE || args->ns > VACCEL_MAX_NS ||
-	    args->timeout_ns > VACCEL_MAX_NS || args->fault > MAX_ERRNO ||
-	    (args->op == VACCEL_OP_RUN && args->after.count) ||
-	    (args->op == VACCEL_OP_COLLECTIVE && !args->ranks))
+	if (!valid(args))
 		return -EINVAL;
 	command = kmalloc(sizeof(*command), GFP_KERNEL);
 	if (!command)
 		return -ENOMEM;
 	command->args = *args;
+	command->page = NULL;
+	command->look_at = 0;
+	list_add_tail(&command->link, list);
+	return va_word_pin(command);
+}
 
-	va_lock();
-	stream = va_find(client, args->stream);
-	if (stream && stream->device != VACCEL_HOST)
-		err = await(client, &args->after) ?: va_submit(stream, command);
-	va_unlock();
-	if (err)
+static int submit_locked(struct va_client *client, struct list_head *list,
+			 unsigned int count)
+{
+	struct va_command *command, *next;
+
+	if (client->nr_commands + count > VACCEL_MAX_COMMANDS)
+		return -EAGAIN;
+	list_for_each_entry(command, list, link) {
+		struct va_stream *stream =
+			va_find(client, command->args.stream);
+		int err;
+
+		if (!stream || stream->device == VACCEL_HOST)
+			return -ENOENT;
+		err = await(client, &command->args.after);
+		if (err)
+			return err;
+	}
+	list_for_each_entry_safe(command, next, list, link) {
+		list_del(&command->link);
+		va_submit(client->streams[command->args.stream], command);
+	}
+	return 0;
+}
+
+/* Submits the @count commands of @list unless @err is set, or frees them. */
+static int submit(struct va_client *client, struct list_head *list,
+		  unsigned int count, int err)
+{
+	struct va_command *command, *next;
+
+	if (!err) {
+		va_lock();
+		err = submit_locked(client, list, count);
+		va_unlock();
+	}
+	list_for_each_entry_safe(command, next, list, link) {
+		va_word_unpin(command);
 		kfree(command);
+	}
 	return err;
+}
+
+static int do_submit(struct va_client *client, const struct vaccel_submit *args)
+{
+	LIST_HEAD(list);
+
+	return submit(client, &list, 1, prepare(args, &list));
+}
+
+static int do_batch(struct va_client *client, const struct vaccel_batch *batch)
+{
+	struct vaccel_submit __user *user = u64_to_user_ptr(batch->commands);
+	struct vaccel_submit args;
+	LIST_HEAD(list);
+	int err = 0;
+
+	if (batch->count > VACCEL_MAX_BATCH)
+		return -EINVAL;
+	for (u64 i = 0; i < batch->count && !err; i++) {
+		if (copy_from_user(&args, &user[i], sizeof(args)))
+			err = -EFAULT;
+		else
+			err = prepare(&args, &list);
+	}
+	return submit(client, &list, batch->count, err);
 }
 
 /* Unless it has, asks for a wake-up when it does. */
@@ -206,6 +284,8 @@ static long va_ioctl(struct file *file, unsigned int cmd, unsigned long arg)
 	switch (cmd) {
 	case VACCEL_IOC_SUBMIT:
 		return do_submit(client, &args.submit);
+	case VACCEL_IOC_BATCH:
+		return do_batch(client, &args.batch);
 	case VACCEL_IOC_WAIT:
 		return do_wait(client, &args.wait);
 	case VACCEL_IOC_JOIN:
@@ -253,6 +333,7 @@ void va_client_put(struct va_client *client)
 
 static int va_open(struct inode *inode, struct file *file)
 {
+	static atomic64_t last_id;
 	struct va_client *client;
 
 	client = kvzalloc(sizeof(*client), GFP_KERNEL_ACCOUNT);
@@ -264,6 +345,7 @@ static int va_open(struct inode *inode, struct file *file)
 		return -ENOMEM;
 	}
 	kref_init(&client->ref);
+	client->id = atomic64_inc_return(&last_id);
 	client->pid = task_tgid_nr(current);
 	file->private_data = client;
 	return 0;

@@ -69,7 +69,7 @@ static int stop(struct va_stream *stream, bool interrupt)
 	stream->deactivated = true;
 	if (interrupt)
 		va_interrupt(stream);
-	running = va_running(stream);
+	running = stream->begun;
 	stream->stopping = running;
 	va_unlock();
 	return running ? -EINPROGRESS : 0;
