@@ -179,4 +179,26 @@ TEST(a_rank_that_is_held_back_times_the_others_out)
 	OK(kill(peer, SIGKILL));
 }
 
+TEST(a_second_ring_runs_on_a_stream_of_its_own)
+{
+	unsigned int second = 0;
+	struct vaccel_record *records;
+	uint64_t mark;
+	struct rank r;
+
+	setenv("STANDIN_HCCL_RINGS", "2", 1);
+	r = start(_metadata, 1, NULL);
+	mark = vaccel_record_mark();
+	OK(HcclAllReduce(r.in, r.out, 2, I32, SUM, ON));
+	OUT(0, 1);
+	records = recorded(_metadata, mark, 2 * HCCL_RING_STEPS + 1);
+	for (int i = 0; i < 2 * HCCL_RING_STEPS; i++) {
+		EXPECT_EQ(HCCL_RING_TAG, records[i].tag);
+		second += records[i].stream !=
+			  records[2 * HCCL_RING_STEPS].stream;
+	}
+	EXPECT_EQ(HCCL_RING_STEPS, second);
+	OK(HcclCommDestroy(r.comm));
+}
+
 VACCEL_TEST_MAIN("level=1")

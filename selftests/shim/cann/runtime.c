@@ -202,4 +202,45 @@ TEST_F(cann, a_persistent_stream_builds_a_graph)
 	EXPECT_EQ(5, peek(self->word));
 }
 
+TEST_F(cann, a_wait_may_come_before_its_notify)
+{
+	void *notify;
+
+	OK(aclrtCreateNotify(&notify, 0));
+	for (int round = 0; round < 2; round++) {
+		OK(aclrtWaitAndResetNotify(notify, self->other, 0));
+		OK(DIGIT(self->other, 2));
+		EXPECT_EQ(ACL_ERROR_RT_STREAM_SYNC_TIMEOUT,
+			  aclrtSynchronizeStreamWithTimeout(self->other, 5));
+		OK(DIGIT(self->stream, 1));
+		OK(aclrtRecordNotify(notify, self->stream));
+		OK(aclrtSynchronizeStream(self->other));
+	}
+	EXPECT_EQ(1212, peek(self->word));
+}
+
+TEST_F(cann, a_value_orders_two_streams)
+{
+	void *value;
+
+	OK(aclrtMalloc(&value, sizeof(uint64_t), 0));
+	OK(aclrtValueWait(value, 2, 0, self->other));
+	OK(DIGIT(self->other, 2));
+	OK(aclrtValueWrite(value, 1, 0, self->stream));
+	OK(DIGIT(self->stream, 1));
+	OK(aclrtValueWrite(value, 2, 0, self->stream));
+	OK(aclrtSynchronizeStream(self->other));
+	EXPECT_EQ(12, peek(self->word));
+}
+
+TEST_F(cann, a_reset_only_undoes_one_set)
+{
+	OK(aclrtSetDevice(0));
+	OK(aclrtResetDevice(0));
+	OK(DIGIT(self->stream, 1));
+	OK(aclrtResetDevice(0));
+	EXPECT_EQ(ACL_ERROR_RT_CONTEXT_NULL, DIGIT(self->stream, 1));
+	OK(aclrtSetDevice(0));
+}
+
 VACCEL_TEST_MAIN("level=1")

@@ -17,7 +17,8 @@ GUEST_TESTS += $(cuda_tests)
 
 cuda_standin_test := $(O)/selftests/shim/cuda/standin
 
-$(cuda_standin_test): $(cuda_out)/libcuda.so $(vaccel_out)/libvaccel.so
+$(cuda_standin_test): $(cuda_out)/libnccl.so $(cuda_out)/libcuda.so \
+	$(vaccel_out)/libvaccel.so
 $(cuda_standin_test): private LDFLAGS += -pthread \
 	$(call rpath,$(testbed)/standin/cuda $(testbed)/vaccel)
 

@@ -225,4 +225,19 @@ TEST(a_wait_stops_its_channel)
 	EXPECT_TRUE(stays_busy(mate));
 }
 
+TEST(only_the_first_collective_connects)
+{
+	uint64_t mark;
+	void *comm;
+
+	setenv("STANDIN_LAZY_CONNECT", "1", 1);
+	start(_metadata);
+	mark = vaccel_record_mark();
+	OK(ncclCommInitRank(&comm, 1, (struct nccl_id){ "lazy" }, 0));
+	OK(ncclAllReduce(cells, cells, 1, 0, 0, comm, a));
+	OK(ncclAllReduce(cells, cells, 1, 0, 0, comm, a));
+	OK(cuStreamSynchronize(a));
+	EXPECT_EQ(VACCEL_OP_RUN, recorded(_metadata, mark, 4)[1].op);
+}
+
 VACCEL_TEST_MAIN("level=1")

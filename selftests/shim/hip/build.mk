@@ -1,15 +1,17 @@
 # SPDX-License-Identifier: GPL-2.0-only OR MIT
 
-$(O)/selftests/shim/hip/calls: $(O)/tools/testbed/standin/hip/libamdhip64.so \
+hip_tests := $(addprefix $(O)/selftests/shim/hip/,calls standin)
+
+$(hip_tests): $(O)/tools/testbed/standin/hip/libamdhip64.so \
 	$(O)/tools/testbed/vaccel/libvaccel.so \
 	$(call objects,tools/testbed/raw/client.c)
-$(O)/selftests/shim/hip/calls: private LDFLAGS += -pthread \
+$(hip_tests): private LDFLAGS += -pthread \
 	$(call rpath,$(testbed)/standin/hip $(testbed)/vaccel)
 
 hip_test_objects := $(call objects,$(wildcard selftests/shim/hip/*.c))
 $(hip_test_objects): XS_CPPFLAGS += $(HIP_CPPFLAGS)
 $(hip_test_objects): | $(XSCHED_CACHE)/hip/.done
 
-SELFTEST_PROGS += $(O)/selftests/shim/hip/calls
+SELFTEST_PROGS += $(hip_tests)
 NATIVE_TESTS += selftests/shim/hip/headers.sh
-GUEST_TESTS += $(O)/selftests/shim/hip/calls
+GUEST_TESTS += $(hip_tests)

@@ -2,7 +2,7 @@
 
 ocl_out := $(O)/selftests/shim/opencl
 ocl_linked := $(addprefix $(ocl_out)/, \
-	run-cases peer libplugin.so libspy.so libvta.so)
+	run-cases late peer libplugin.so libspy.so libvta.so)
 ocl_unlinked := $(addprefix $(ocl_out)/, \
 	hashcat lookup probe rival tvm vta libold.so libtracer.so)
 
@@ -12,7 +12,7 @@ $(ocl_unlinked): private LDLIBS += -ldl
 $(ocl_linked) $(ocl_unlinked): private LDFLAGS += \
 	-Wl,--disable-new-dtags,-rpath,'$$ORIGIN'
 
-$(addprefix $(ocl_out)/,run-cases peer rival): \
+$(addprefix $(ocl_out)/,run-cases late peer rival): \
 	$(call objects,tools/testbed/raw/client.c)
 $(addprefix $(ocl_out)/,hashcat lookup tvm libplugin.so): \
 	$(call objects,selftests/shim/opencl/dynamic.c)
@@ -26,6 +26,8 @@ $(ocl_out)/run-cases: $(call objects,selftests/shim/runtimes/worker.c) \
 		$(wildcard selftests/shim/opencl/cases/*.c)))
 	$(link)
 
+$(ocl_out)/late: | $(late_layer)
+
 $(ocl_out)/vta: $(ocl_out)/libvta.so
 	$(link)
 
@@ -34,7 +36,7 @@ $(ocl_out)/lib%.so: $(O)/obj/selftests/shim/opencl/%.o
 
 SELFTEST_PROGS += $(ocl_linked) $(ocl_unlinked)
 NATIVE_TESTS += $(addprefix selftests/shim/opencl/,binaries.sh loader.sh \
-	piglit-local.sh reference.sh)
+	piglit-local.sh reference.sh) $(ocl_out)/late
 GUEST_TESTS += $(ocl_out)/run-cases \
 	$(addprefix selftests/shim/opencl/,clients.sh ffmpeg.sh)
 SLOW_GUEST_TESTS += $(addprefix selftests/shim/opencl/,ffmpeg-chain.sh \

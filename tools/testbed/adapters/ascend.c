@@ -4,32 +4,50 @@
  */
 #include "runtime.h"
 #include "tools/testbed/standin/cann/acl.h"
+#include "words.h"
 
-static uint32_t *cells;
-static void *context;
+static struct device {
+	void *context;
+	uint32_t *cells;
+	struct words *words;
+} devices[RUNTIME_DEVICES];
+
+/* NULL in a thread that has no context yet. */
+static __thread struct device *current;
 /* The stand-in takes any handle for a function. */
-static char function;
+static char functions[RUNTIME_KERNELS];
+
+/* The stand-in's memory starts at zero, and the host can store to it. */
+static void use_device(unsigned int device)
+{
+	current = &devices[device];
+	if (current->context) {
+		MUST(aclrtSetCurrentContext(current->context));
+		return;
+	}
+	MUST(aclrtSetDevice(device));
+	MUST(aclrtGetCurrentContext(&current->context));
+	MUST(aclrtMalloc((void **)&current->cells,
+			 RUNTIME_CELLS * sizeof(uint32_t), 0));
+	MUST(aclrtMalloc((void **)&current->words, sizeof(struct words), 0));
+}
 
 static void open_device(void)
 {
-	const uint32_t zeros[RUNTIME_CELLS] = {};
-
 	MUST(aclInit(NULL));
-	MUST(aclrtSetDevice(0));
-	MUST(aclrtGetCurrentContext(&context));
-	MUST(aclrtMalloc((void **)&cells, sizeof(zeros), 0));
-	MUST(aclrtMemcpy(cells, sizeof(zeros), zeros, sizeof(zeros),
-			 ACL_MEMCPY_HOST_TO_DEVICE));
+	use_device(0);
 }
 
-/* A new thread has no context. */
+static struct device *device(void)
+{
+	if (!current)
+		use_device(0);
+	return current;
+}
+
 static void *here(void *stream)
 {
-	static __thread bool has_context;
-
-	if (!has_context)
-		MUST(aclrtSetCurrentContext(context));
-	has_context = true;
+	device();
 	return stream;
 }
 
@@ -37,6 +55,7 @@ static void *stream_create(void)
 {
 	void *stream;
 
+	device();
 	MUST(aclrtCreateStream(&stream));
 	return stream;
 }
@@ -46,9 +65,11 @@ static void stream_destroy(void *stream)
 	MUST(aclrtDestroyStream(stream));
 }
 
-static void launch(void *stream, unsigned int cell, uint32_t value, uint32_t ns)
+static void launch_kernel(void *stream, unsigned int kernel, unsigned int cell,
+			  uint32_t value, uint32_t ns)
 {
-	const struct cann_kernel kernel = {
+	uint32_t *cells = device()->cells;
+	const struct cann_kernel args = {
 		.ns = ns,
 		.out = &cells[cell],
 		.in = &cells[cell],
@@ -57,13 +78,18 @@ static void launch(void *stream, unsigned int cell, uint32_t value, uint32_t ns)
 		.add = value,
 	};
 
-	MUST(aclrtLaunchKernel(&function, 1, &kernel, sizeof(kernel),
-			       here(stream)));
+	MUST(aclrtLaunchKernel(&functions[kernel], 1, &args, sizeof(args),
+			       stream));
+}
+
+static void launch(void *stream, unsigned int cell, uint32_t value, uint32_t ns)
+{
+	launch_kernel(stream, 0, cell, value, ns);
 }
 
 static bool bad_launch(void *stream)
 {
-	return aclrtLaunchKernel(&function, 1, NULL, 0, stream) ==
+	return aclrtLaunchKernel(functions, 1, NULL, 0, stream) ==
 	       ACL_ERROR_RT_PARAM_INVALID;
 }
 
@@ -77,22 +103,25 @@ static uint32_t read_cell(void *stream, unsigned int cell)
 	uint32_t value;
 
 	sync_stream(stream);
-	MUST(aclrtMemcpy(&value, sizeof(value), &cells[cell], sizeof(value),
-			 ACL_MEMCPY_DEVICE_TO_HOST));
+	MUST(aclrtMemcpy(&value, sizeof(value), &device()->cells[cell],
+			 sizeof(value), ACL_MEMCPY_DEVICE_TO_HOST));
 	return value;
 }
 
 static void copy(void *stream, unsigned int to, unsigned int from)
 {
+	uint32_t *cells = device()->cells;
+
 	MUST(aclrtMemcpyAsync(&cells[to], sizeof(*cells), &cells[from],
 			      sizeof(*cells), ACL_MEMCPY_DEVICE_TO_DEVICE,
-			      here(stream)));
+			      stream));
 }
 
 static void *record(void *stream)
 {
 	void *event;
 
+	device();
 	MUST(aclrtCreateEvent(&event));
 	MUST(aclrtRecordEvent(event, stream));
 	return event;
@@ -100,7 +129,7 @@ static void *record(void *stream)
 
 static void wait_for(void *stream, void *event)
 {
-	MUST(aclrtStreamWaitEvent(stream, event));
+	MUST(aclrtStreamWaitEvent(here(stream), event));
 }
 
 static void event_sync(void *event)
@@ -131,6 +160,15 @@ static void replay(void *stream, void *graph)
 	MUST(aclmdlRIExecuteAsync(graph, here(stream)));
 }
 
+static void *host_wait(void *stream)
+{
+	uint32_t value;
+	uint64_t *word = word_take(device()->words, &value);
+
+	MUST(aclrtValueWait(word, value, 0, stream));
+	return word;
+}
+
 const struct runtime runtime = {
 	.name = "ascend",
 	.key = "ascend:0",
@@ -149,5 +187,10 @@ const struct runtime runtime = {
 	.capture_begin = capture_begin,
 	.capture_end = capture_end,
 	.replay = replay,
+	.host_wait = host_wait,
+	.host_signal = word_signal,
+	.use_device = use_device,
+	.launch_kernel = launch_kernel,
+	.default_stream = true,
 	.stand_in = true,
 };

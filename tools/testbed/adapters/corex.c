@@ -7,11 +7,11 @@
 #define NAME "corex"
 #define RUNTIME_API true
 
-static int try_launch(void *stream, void **params)
+static int try_launch(void *function, void *stream, void **params)
 {
 	const struct cu_dim3 one = { 1, 1, 1 };
 
-	return cudaLaunchKernel(STANDIN_FOLD, one, one, params, 0, stream);
+	return cudaLaunchKernel(function, one, one, params, 0, stream);
 }
 
 #include "cuda_like.h"

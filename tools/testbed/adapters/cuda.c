@@ -8,15 +8,14 @@
 #define NAME "cuda"
 #define RUNTIME_API false
 
-static int try_launch(void *stream, void **params)
+static int try_launch(void *function, void *stream, void **params)
 {
 	static __thread typeof(cuLaunchKernel) *launcher;
 
 	if (!launcher)
 		MUST(cuGetProcAddress_v2("cuLaunchKernel", (void **)&launcher,
 					 13000, 0, NULL));
-	return launcher(STANDIN_FOLD, 1, 1, 1, 1, 1, 1, 0, stream, params,
-			NULL);
+	return launcher(function, 1, 1, 1, 1, 1, 1, 0, stream, params, NULL);
 }
 
 #include "cuda_like.h"

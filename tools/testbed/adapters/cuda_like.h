@@ -4,26 +4,64 @@
  * try_launch(), and whether to use the RUNTIME_API.
  */
 #include "runtime.h"
+#include "words.h"
 
 #define API(driver, runtime) __builtin_choose_expr(RUNTIME_API, runtime, driver)
 
-static uint32_t *cells;
-static void *context;
+static struct device {
+	void *context;
+	uint32_t *cells;
+	struct words words;
+} devices[RUNTIME_DEVICES];
+
+/* NULL in a thread that has no context yet. */
+static __thread struct device *current;
+
+static void use_device(unsigned int index)
+{
+	bool fresh = !devices[index].context;
+
+	current = &devices[index];
+	if (fresh)
+		MUST(cuDevicePrimaryCtxRetain(&current->context, index));
+	MUST(cuCtxSetCurrent(current->context));
+	if (!fresh)
+		return;
+	MUST(cuMemAlloc_v2((void **)&current->cells,
+			   RUNTIME_CELLS * sizeof(uint32_t)));
+	MUST(cuMemHostRegister_v2(&current->words, sizeof(current->words), 0));
+}
+
+static struct device *device(void)
+{
+	if (!current)
+		use_device(0);
+	return current;
+}
 
 static void open_device(void)
 {
 	MUST(cuInit(0));
-	MUST(cuDevicePrimaryCtxRetain(&context, 0));
-	MUST(cuCtxSetCurrent(context));
-	MUST(cuMemAlloc_v2((void **)&cells, RUNTIME_CELLS * sizeof(*cells)));
+	use_device(0);
+}
+
+static void *create_with(unsigned int flags)
+{
+	void *stream;
+
+	device();
+	MUST(cuStreamCreate(&stream, flags));
+	return stream;
 }
 
 static void *stream_create(void)
 {
-	void *stream;
+	return create_with(CU_STREAM_NON_BLOCKING);
+}
 
-	MUST(cuStreamCreate(&stream, CU_STREAM_NON_BLOCKING));
-	return stream;
+static void *blocking_stream_create(void)
+{
+	return create_with(0);
 }
 
 static void stream_destroy(void *stream)
@@ -31,21 +69,29 @@ static void stream_destroy(void *stream)
 	MUST(API(cuStreamDestroy_v2, cudaStreamDestroy)(stream));
 }
 
-static void launch(void *stream, unsigned int cell, uint32_t value, uint32_t ns)
+static void launch_kernel(void *stream, unsigned int kernel, unsigned int cell,
+			  uint32_t value, uint32_t ns)
 {
-	uint32_t *target = &cells[cell];
+	uint32_t *target = &device()->cells[cell];
 	void *params[] = { &target, &value, &ns };
 
-	MUST(try_launch(stream, params));
+	MUST(try_launch(STANDIN_KERNEL(kernel), stream, params));
+}
+
+static void launch(void *stream, unsigned int cell, uint32_t value, uint32_t ns)
+{
+	launch_kernel(stream, 0, cell, value, ns);
 }
 
 static bool bad_launch(void *stream)
 {
-	return try_launch(stream, NULL) == CUDA_ERROR_INVALID_VALUE;
+	return try_launch(STANDIN_FOLD, stream, NULL) ==
+	       CUDA_ERROR_INVALID_VALUE;
 }
 
 static void sync_stream(void *stream)
 {
+	device();
 	MUST(API(cuStreamSynchronize, cudaStreamSynchronize)(stream));
 }
 
@@ -58,11 +104,13 @@ static void copy_bytes(void *stream, uint32_t *to, const uint32_t *from)
 static uint32_t read_cell(void *stream, unsigned int cell)
 {
 	sync_stream(stream);
-	return cells[cell];
+	return device()->cells[cell];
 }
 
 static void copy(void *stream, unsigned int to, unsigned int from)
 {
+	uint32_t *cells = device()->cells;
+
 	copy_bytes(stream, &cells[to], &cells[from]);
 }
 
@@ -70,6 +118,7 @@ static void *record(void *stream)
 {
 	void *event;
 
+	device();
 	MUST(cuEventCreate(&event, 0));
 	MUST(API(cuEventRecord, cudaEventRecord)(event, stream));
 	return event;
@@ -109,6 +158,16 @@ static void replay(void *stream, void *graph)
 	MUST(API(cuGraphLaunch, cudaGraphLaunch)(graph, stream));
 }
 
+static void *host_wait(void *stream)
+{
+	struct words *words = &device()->words;
+	uint32_t value;
+	uint64_t *word = word_take(words, &value);
+
+	MUST(cuStreamWaitValue32_v2(stream, word, value, 0));
+	return word;
+}
+
 const struct runtime runtime = {
 	.name = NAME,
 	.key = "pci:0000:ca:00.0",
@@ -127,6 +186,12 @@ const struct runtime runtime = {
 	.capture_begin = capture_begin,
 	.capture_end = capture_end,
 	.replay = replay,
+	.host_wait = host_wait,
+	.host_signal = word_signal,
+	.use_device = use_device,
+	.blocking_stream_create = blocking_stream_create,
+	.launch_kernel = launch_kernel,
+	.default_stream = true,
 	.stand_in = true,
 	.gates = !RUNTIME_API,
 };

@@ -2,21 +2,50 @@
 /* HIP, on the stand-in. */
 #include "runtime.h"
 #include "tools/testbed/standin/hip/standin.h"
+#include "words.h"
 
-static uint32_t *cells;
+static uint32_t *device_cells[RUNTIME_DEVICES];
+static __thread unsigned int current;
+static struct words *words;
+/* The stand-in takes any address for a function. */
+static char functions[RUNTIME_KERNELS];
+
+static void use_device(unsigned int device)
+{
+	current = device;
+	MUST(hipSetDevice(device));
+	if (!device_cells[device])
+		MUST(hipMalloc((void **)&device_cells[device],
+			       RUNTIME_CELLS * sizeof(uint32_t)));
+}
+
+static uint32_t *cell_at(unsigned int cell)
+{
+	return &device_cells[current][cell];
+}
 
 static void open_device(void)
 {
-	MUST(hipSetDevice(0));
-	MUST(hipMalloc((void **)&cells, RUNTIME_CELLS * sizeof(*cells)));
+	use_device(0);
+	MUST(hipHostMalloc((void **)&words, sizeof(*words), 0));
+}
+
+static void *create_with(unsigned int flags)
+{
+	hipStream_t stream;
+
+	MUST(hipStreamCreateWithFlags(&stream, flags));
+	return stream;
 }
 
 static void *stream_create(void)
 {
-	hipStream_t stream;
+	return create_with(hipStreamNonBlocking);
+}
 
-	MUST(hipStreamCreate(&stream));
-	return stream;
+static void *blocking_stream_create(void)
+{
+	return create_with(hipStreamDefault);
 }
 
 static void stream_destroy(void *stream)
@@ -25,24 +54,31 @@ static void stream_destroy(void *stream)
 }
 
 /* As for kernel<<<>>>(), the result is the thread's last error. */
-static hipError_t try_launch(void *stream, uint32_t *cell, uint32_t value,
-			     uint32_t blocks)
+static hipError_t try_launch(void *stream, unsigned int kernel, uint32_t *cell,
+			     uint32_t value, uint32_t blocks)
 {
 	dim3 grid = { blocks, 1, 1 }, block = { 1, 1, 1 };
 	void *args[] = { &cell, &value };
 
-	hipLaunchKernel(fold, grid, block, args, 0, stream);
+	hipLaunchKernel(&functions[kernel], grid, block, args, 0, stream);
 	return hipGetLastError();
+}
+
+static void launch_kernel(void *stream, unsigned int kernel, unsigned int cell,
+			  uint32_t value, uint32_t ns)
+{
+	MUST(try_launch(stream, kernel, cell_at(cell), value, ns + 1));
 }
 
 static void launch(void *stream, unsigned int cell, uint32_t value, uint32_t ns)
 {
-	MUST(try_launch(stream, &cells[cell], value, ns + 1));
+	launch_kernel(stream, 0, cell, value, ns);
 }
 
 static bool bad_launch(void *stream)
 {
-	return try_launch(stream, cells, 0, 0) == hipErrorInvalidConfiguration;
+	return try_launch(stream, 0, cell_at(0), 0, 0) ==
+	       hipErrorInvalidConfiguration;
 }
 
 static void sync_stream(void *stream)
@@ -54,7 +90,7 @@ static uint32_t read_cell(void *stream, unsigned int cell)
 {
 	uint32_t value;
 
-	MUST(hipMemcpyAsync(&value, &cells[cell], sizeof(value),
+	MUST(hipMemcpyAsync(&value, cell_at(cell), sizeof(value),
 			    hipMemcpyDeviceToHost, stream));
 	sync_stream(stream);
 	return value;
@@ -62,7 +98,7 @@ static uint32_t read_cell(void *stream, unsigned int cell)
 
 static void copy(void *stream, unsigned int to, unsigned int from)
 {
-	MUST(hipMemcpyAsync(&cells[to], &cells[from], sizeof(*cells),
+	MUST(hipMemcpyAsync(cell_at(to), cell_at(from), sizeof(uint32_t),
 			    hipMemcpyDeviceToDevice, stream));
 }
 
@@ -110,6 +146,16 @@ static void replay(void *stream, void *graph)
 	MUST(hipGraphLaunch(graph, stream));
 }
 
+static void *host_wait(void *stream)
+{
+	uint32_t value;
+	uint64_t *word = word_take(words, &value);
+
+	MUST(hipStreamWaitValue32(stream, word, value, hipStreamWaitValueGte,
+				  UINT32_MAX));
+	return word;
+}
+
 const struct runtime runtime = {
 	.name = "hip",
 	.key = "pci:0000:c0:00.0",
@@ -128,5 +174,11 @@ const struct runtime runtime = {
 	.capture_begin = capture_begin,
 	.capture_end = capture_end,
 	.replay = replay,
+	.host_wait = host_wait,
+	.host_signal = word_signal,
+	.use_device = use_device,
+	.blocking_stream_create = blocking_stream_create,
+	.launch_kernel = launch_kernel,
+	.default_stream = true,
 	.stand_in = true,
 };

@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
  * OpenCL on the CPU. The kernel is a native one, which spares a guest a minute
- * of compiling.
+ * of compiling. Only kernel objects, which need a program, pay that.
  */
+#include <pthread.h>
+
 #include "runtime.h"
 #include "tools/testbed/adapters/opencl/common.h"
 
@@ -18,6 +20,13 @@ struct arguments {
 static cl_device_id device;
 static cl_context context;
 static cl_mem cells;
+static cl_program program;
+static cl_kernel objects[RUNTIME_KERNELS];
+
+static const char *source =
+	"kernel void work(global uint *x, uint cell, uint value, uint ns)\n"
+	"{ for (volatile uint i = 0; i < ns / 2; i++);\n"
+	"  x[cell] = x[cell] * 31 + value; }\n";
 
 static void kernel(void *data)
 {
@@ -58,6 +67,38 @@ static void launch(void *stream, unsigned int cell, uint32_t value, uint32_t ns)
 
 	MUST(clEnqueueNativeKernel(stream, kernel, &args, sizeof(args), 1,
 				   &cells, &place, 0, NULL, NULL));
+}
+
+static cl_kernel kernel_object(unsigned int index)
+{
+	if (!program) {
+		program = clCreateProgramWithSource(context, 1, &source, NULL,
+						    NULL);
+		MUST(clBuildProgram(program, 0, NULL, NULL, NULL, NULL));
+	}
+	if (!objects[index])
+		objects[index] = clCreateKernel(program, "work", NULL);
+	return objects[index];
+}
+
+static void launch_kernel(void *stream, unsigned int index, unsigned int cell,
+			  uint32_t value, uint32_t ns)
+{
+	/* An object holds its arguments, so threads take turns. */
+	static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+	const cl_uint numbers[] = { cell, value, ns };
+	const size_t one = 1;
+	cl_kernel object;
+
+	pthread_mutex_lock(&lock);
+	object = kernel_object(index);
+	MUST(clSetKernelArg(object, 0, sizeof(cl_mem), &cells));
+	for (int i = 0; i < 3; i++)
+		MUST(clSetKernelArg(object, i + 1, sizeof(cl_uint),
+				    &numbers[i]));
+	MUST(clEnqueueNDRangeKernel(stream, object, 1, NULL, &one, &one, 0,
+				    NULL, NULL));
+	pthread_mutex_unlock(&lock);
 }
 
 static bool bad_launch(void *stream)
@@ -116,6 +157,20 @@ static void event_destroy(void *event)
 	MUST(clReleaseEvent(event));
 }
 
+static void *host_wait(void *stream)
+{
+	cl_event event = clCreateUserEvent(context, NULL);
+
+	wait_for(stream, event);
+	return event;
+}
+
+static void host_signal(void *event)
+{
+	MUST(clSetUserEventStatus(event, CL_COMPLETE));
+	event_destroy(event);
+}
+
 const struct runtime runtime = {
 	.name = "opencl",
 	.key = KEY,
@@ -131,5 +186,8 @@ const struct runtime runtime = {
 	.wait = wait_for,
 	.event_sync = event_sync,
 	.event_destroy = event_destroy,
+	.host_wait = host_wait,
+	.host_signal = host_signal,
+	.launch_kernel = launch_kernel,
 	.gates = true,
 };

@@ -15,6 +15,9 @@
 
 /* The device's memory is this many 32-bit cells, which start at zero. */
 #define RUNTIME_CELLS 16
+/* How many @use_device chooses among, and @launch_kernel. */
+#define RUNTIME_DEVICES 4
+#define RUNTIME_KERNELS 1024
 
 /* For calls that return 0. Skips exit handlers, which may wait for work. */
 #define MUST(call) must_equal(__FILE__, __LINE__, #call, call, 0)
@@ -62,6 +65,15 @@ static inline uint32_t fold(uint32_t cell, uint32_t value)
  * @capture_begin: launches are now recorded, not run
  * @capture_end: returns what @replay takes
  * @replay: submits the recorded launches; the stream is idle beforehand
+ * @host_wait: makes the stream's later commands wait for the host. Returns
+ *	what @host_signal takes, and blocks no thread.
+ * @host_signal: ends that wait, from any thread. A stream's waits are ended in
+ *	their order, and at most 1024 are open in a process.
+ * @use_device: makes a device the calling thread's, at first device 0. Each has
+ *	its own cells, and a stream is used only under the device that made it.
+ * @blocking_stream_create: a stream that takes turns with the default one
+ * @launch_kernel: as @launch, with one of many distinct kernel objects
+ * @default_stream: whether NULL is a stream, the device's default one
  * @stand_in: whether it needs the virtual accelerator
  * @gates: whether the shim has both XSCHED_METHOD=gate and hold
  * @one_queue: whether all the streams of a process share one queue
@@ -87,6 +99,13 @@ struct runtime {
 	void (*capture_begin)(void *stream);
 	void *(*capture_end)(void *stream);
 	void (*replay)(void *stream, void *graph);
+	void *(*host_wait)(void *stream);
+	void (*host_signal)(void *wait);
+	void (*use_device)(unsigned int device);
+	void *(*blocking_stream_create)(void);
+	void (*launch_kernel)(void *stream, unsigned int kernel,
+			      unsigned int cell, uint32_t value, uint32_t ns);
+	bool default_stream;
 	bool stand_in;
 	bool gates;
 	bool one_queue;

@@ -14,9 +14,17 @@ struct stream {
 	VkFence fence;
 	VkCommandBuffer *buffers;
 	size_t allocated, used;
+	VkSemaphore timeline; /* for waits for the host */
+	uint64_t waits, signals;
 };
 
-static struct rig rig = { .api_version = VK_API_VERSION_1_2 };
+static const VkPhysicalDeviceTimelineSemaphoreFeatures timelines = {
+	TYPE(PHYSICAL_DEVICE_TIMELINE_SEMAPHORE_FEATURES),
+	.timelineSemaphore = true,
+};
+
+static struct rig rig = { .api_version = VK_API_VERSION_1_2,
+			  .features = &timelines };
 /* For the queue, and for the streams that may still have work. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct stream *destroyed;
@@ -54,6 +62,7 @@ static void *stream_create(void)
 	MUST(!s);
 	s->pool = rig_pool(&rig);
 	s->fence = rig_fence(&rig);
+	s->timeline = rig_semaphore(&rig, VK_SEMAPHORE_TYPE_TIMELINE);
 	return s;
 }
 
@@ -146,6 +155,49 @@ static void event_destroy(void *event)
 	vkDestroyFence(rig.device, event, NULL);
 }
 
+/* A semaphore holds up only its own submission, but a barrier ends that. */
+static void *host_wait(void *stream)
+{
+	const VkPipelineStageFlags stages = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
+	struct stream *s = stream;
+	VkCommandBuffer buffer = begin(s);
+	const uint64_t value = ++s->waits;
+	const VkTimelineSemaphoreSubmitInfo values = {
+		TYPE(TIMELINE_SEMAPHORE_SUBMIT_INFO),
+		.waitSemaphoreValueCount = 1,
+		.pWaitSemaphoreValues = &value,
+	};
+	const VkSubmitInfo info = {
+		TYPE(SUBMIT_INFO),
+		.pNext = &values,
+		.waitSemaphoreCount = 1,
+		.pWaitSemaphores = &s->timeline,
+		.pWaitDstStageMask = &stages,
+		.commandBufferCount = 1,
+		.pCommandBuffers = &buffer,
+	};
+
+	vkCmdPipelineBarrier(buffer, stages, stages, 0, 0, NULL, 0, NULL, 0,
+			     NULL);
+	MUST(vkEndCommandBuffer(buffer));
+	pthread_mutex_lock(&lock);
+	MUST(vkQueueSubmit(rig.queue, 1, &info, NULL));
+	pthread_mutex_unlock(&lock);
+	return s;
+}
+
+static void host_signal(void *stream)
+{
+	struct stream *s = stream;
+	const VkSemaphoreSignalInfo info = {
+		TYPE(SEMAPHORE_SIGNAL_INFO),
+		.semaphore = s->timeline,
+		.value = ++s->signals,
+	};
+
+	MUST(vkSignalSemaphore(rig.device, &info));
+}
+
 const struct runtime runtime = {
 	.name = "vulkan",
 	.key = "cpu",
@@ -160,6 +212,8 @@ const struct runtime runtime = {
 	.record = record,
 	.event_sync = event_sync,
 	.event_destroy = event_destroy,
+	.host_wait = host_wait,
+	.host_signal = host_signal,
 	.gates = true,
 	.one_queue = true,
 };

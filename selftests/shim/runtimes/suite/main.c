@@ -52,7 +52,11 @@ static bool has_case(const struct mode *mode, const struct test_case *test)
 		(runtime.bad_launch ? REFUSALS : 0) |
 		(runtime.event_sync ? EVENTS : 0) | (runtime.wait ? WAITS : 0) |
 		(runtime.replay ? CAPTURE : 0) |
-		(runtime.one_queue ? 0 : QUEUES) | (gates ? GATES : 0);
+		(runtime.one_queue ? 0 : QUEUES) | (gates ? GATES : 0) |
+		(runtime.host_wait ? HOST_WAITS : 0) |
+		(runtime.use_device ? DEVICES : 0) |
+		(runtime.blocking_stream_create ? BLOCKING_STREAMS : 0) |
+		(runtime.launch_kernel ? KERNELS : 0);
 
 	return !(test->needs & ~has) &&
 	       (!mode->all_shims || test->with_all_shims);

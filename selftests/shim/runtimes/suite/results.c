@@ -136,6 +136,68 @@ static void streams_wait_on_one_another(void)
 		runtime.event_destroy(events[i]);
 }
 
+static void one_launch(struct lane *lane)
+{
+	lane_launch(lane, 1, 0);
+}
+
+static void stream_waits_for_the_host(void)
+{
+	struct lane *lane = lane_new();
+
+	for (int i = 0; i < 2; i++) {
+		void *wait = runtime.host_wait(lane->stream);
+
+		lane_start(lane, one_launch);
+		raw_sleep(50 * RAW_MS);
+		CHECK(!peek(lane->done));
+		runtime.host_signal(wait);
+		lane_join(lane);
+	}
+}
+
+/* Only the runtime's implicit waits keep these launches in order. */
+static void default_stream_takes_turns(void)
+{
+	struct lane *lane = lane_new();
+	void *blocking = runtime.blocking_stream_create();
+
+	lane_destroy(lane);
+	for (int i = 0; i < ROUNDS; i++) {
+		lane->stream = i % 2 ? blocking : NULL;
+		lane_launch(lane, 3, LONG_NS / (i + 1));
+	}
+	lane_check(lane);
+}
+
+static void order_on_each_device(void)
+{
+	struct lane lanes[RUNTIME_DEVICES] = {};
+
+	for (int i = 0; i < RUNTIME_DEVICES; i++) {
+		runtime.use_device(i);
+		lanes[i].stream = runtime.stream_create();
+		lanes[i].expected = runtime.read(lanes[i].stream, 0);
+		lane_launch(&lanes[i], ROUNDS + i, SHORT_NS);
+	}
+	for (int i = RUNTIME_DEVICES; i--;) {
+		runtime.use_device(i);
+		lane_check(&lanes[i]);
+		lane_destroy(&lanes[i]);
+	}
+}
+
+static void order_of_kernel_objects(void)
+{
+	struct lane *lane = lane_new();
+
+	for (uint32_t i = 0; i < RUNTIME_KERNELS; i += 31) {
+		runtime.launch_kernel(lane->stream, i, lane->cell, i, SHORT_NS);
+		lane->expected = fold(lane->expected, i);
+	}
+	lane_check(lane);
+}
+
 /* One child ends at once, and one runs a program with the same shims. */
 static void forks_with_work_in_flight(void)
 {
@@ -191,6 +253,11 @@ const struct test_case result_cases[] = {
 	{ "streams_come_and_go", streams_come_and_go },
 	{ "event_ends_with_its_work", event_ends_with_its_work, EVENTS },
 	{ "streams_wait_on_one_another", streams_wait_on_one_another, WAITS },
+	{ "stream_waits_for_the_host", stream_waits_for_the_host, HOST_WAITS },
+	{ "default_stream_takes_turns", default_stream_takes_turns,
+	  BLOCKING_STREAMS },
+	{ "order_on_each_device", order_on_each_device, DEVICES },
+	{ "order_of_kernel_objects", order_of_kernel_objects, KERNELS },
 	{ "forks_with_work_in_flight", forks_with_work_in_flight },
 	{ "capture_and_replay", capture_and_replay, CAPTURE },
 	{},

@@ -24,6 +24,10 @@ enum {
 	CAPTURE = 1 << 5,
 	QUEUES = 1 << 6,
 	GATES = 1 << 7,
+	HOST_WAITS = 1 << 8,
+	DEVICES = 1 << 9,
+	BLOCKING_STREAMS = 1 << 10,
+	KERNELS = 1 << 11,
 };
 
 struct test_case {

@@ -104,6 +104,15 @@ int aclrtQueryEventStatus(void *event, int *status);
 int aclrtSynchronizeEvent(void *event);
 int aclrtSynchronizeEventWithTimeout(void *event, int32_t timeout);
 
+/* The Nth wait ends with the Nth record, which may be submitted after it. */
+int aclrtCreateNotify(void **notify, uint64_t flags);
+int aclrtDestroyNotify(void *notify);
+int aclrtRecordNotify(void *notify, void *stream);
+int aclrtWaitAndResetNotify(void *notify, void *stream, uint32_t timeout);
+/* On 64 bits of device memory. Values are below 2^31, and @flag is 0: >=. */
+int aclrtValueWait(void *word, uint64_t value, uint32_t flag, void *stream);
+int aclrtValueWrite(void *word, uint64_t value, uint32_t flag, void *stream);
+
 /* A copy or a fill takes 1 us, and 1 ns for every 16 bytes. */
 int aclrtMalloc(void **block, size_t size, int policy);
 int aclrtFree(void *block);

@@ -8,7 +8,8 @@ CANN_LIBS := $(call cann_libs,runtime acl_rt acl_mdl acl_op_executor \
 	acl_op_compiler ascendcl nnopbase opapi hccl)
 
 $(call cann_libs,runtime): $(call cann_objects,core launch)
-$(call cann_libs,acl_rt): $(call cann_objects,device event graph stream)
+$(call cann_libs,acl_rt): $(call cann_objects,device event graph notify \
+	stream)
 $(call cann_libs,acl_mdl): $(call cann_objects,model)
 $(call cann_libs,acl_op_executor): $(call cann_objects,op_executor)
 $(call cann_libs,acl_op_compiler): $(call cann_objects,op_compiler) \
@@ -16,7 +17,7 @@ $(call cann_libs,acl_op_compiler): $(call cann_objects,op_compiler) \
 $(call cann_libs,ascendcl): $(call cann_libs,acl_mdl acl_op_executor)
 $(call cann_libs,nnopbase): $(call cann_objects,opbase)
 $(call cann_libs,opapi): $(call cann_objects,opapi) $(call cann_libs,nnopbase)
-$(call cann_libs,hccl): $(call cann_objects,collective comm)
+$(call cann_libs,hccl): $(call cann_objects,collective comm ring)
 $(call cann_libs,hccl): private LDLIBS += -ljson-c
 $(wordlist 2,99,$(CANN_LIBS)): $(call cann_libs,runtime)
 $(wordlist 3,99,$(CANN_LIBS)): $(call cann_libs,acl_rt)

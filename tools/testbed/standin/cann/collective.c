@@ -61,6 +61,9 @@ static int run(struct vaccel_collective c, int type, void *comm, void *stream)
 	call.c.type = types[type];
 	call.c.ns = 20000 + c.count * vaccel_type_size(call.c.type);
 	call.c.timeout_ns = call.comm->timeout_ns;
+	if (call.comm->two_rings && !s->graph &&
+	    rings_run(&call.comm->ring, stream))
+		return HCCL_E_RUNTIME;
 	err = cann_issue(stream, &task);
 	if (err == ACL_ERROR_RT_PARAM_INVALID)
 		return HCCL_E_PARA;

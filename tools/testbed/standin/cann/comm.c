@@ -50,6 +50,7 @@ static int join(const void *name, size_t size, uint32_t ranks, uint32_t rank,
 	made->rank = rank;
 	made->device = context->physical;
 	made->timeout_ns = exec_timeout() * SECOND;
+	made->two_rings = setting("STANDIN_HCCL_RINGS", 1) > 1;
 	*comm = made;
 	return 0;
 }
@@ -160,6 +161,7 @@ int HcclCommDestroy(void *comm)
 	if (!cann_is(comm, CANN_COMM))
 		return HCCL_E_PTR;
 	vaccel_comm_leave(((struct comm *)comm)->peers);
+	ring_destroy(&((struct comm *)comm)->ring);
 	return cann_destroy(comm, CANN_COMM);
 }
 

@@ -5,6 +5,15 @@
 #include "core.h"
 #include "hccl.h"
 
+/* The second ring of a communicator, made in its first collective. */
+struct ring {
+	void *context;
+	void *stream;
+	void *go; /* notifies */
+	void *done;
+	int err;
+};
+
 struct comm {
 	struct vaccel_comm *peers;
 	uint32_t ranks;
@@ -12,6 +21,11 @@ struct comm {
 	uint32_t device;
 	uint64_t timeout_ns;
 	uint64_t issued;
+	bool two_rings;
+	struct ring ring;
 };
+
+int rings_run(struct ring *ring, void *stream);
+void ring_destroy(struct ring *ring);
 
 #endif /* STANDIN_CANN_COMM_H */

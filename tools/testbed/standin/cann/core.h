@@ -23,6 +23,7 @@ enum cann_kind {
 	CANN_SCALAR,
 	CANN_EXECUTOR,
 	CANN_COMM,
+	CANN_NOTIFY,
 };
 
 /* Something to put on a stream, now or whenever a graph runs. */

@@ -11,6 +11,11 @@
 
 #pragma GCC visibility push(default)
 
+/* With STANDIN_HCCL_RINGS=2, each ring does this before a collective. */
+#define HCCL_RING_STEPS 14
+#define HCCL_RING_STEP_NS 200000
+#define HCCL_RING_TAG 0x4196
+
 enum {
 	HCCL_SUCCESS = 0,
 	HCCL_E_PARA = 1,

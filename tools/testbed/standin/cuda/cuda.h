@@ -12,6 +12,8 @@
  *	STANDIN_GATES=deaf	it looks at its word only once a second
  *	STANDIN_CHANNELS=N	a context's streams share N hardware channels,
  *				so that a wait stops its channel-mates
+ *	STANDIN_LAZY_CONNECT	a communicator's first collective waits for a
+ *				fill and a copy, made by a thread of NCCL's
  */
 #ifndef STANDIN_CUDA_H
 #define STANDIN_CUDA_H

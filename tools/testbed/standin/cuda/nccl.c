@@ -18,6 +18,7 @@ struct comm {
 	int size;
 	int rank;
 	int nr_splits;
+	bool connected;
 };
 
 /* A collective, or with @made a split. */
@@ -111,15 +112,57 @@ int ncclCommUserRank(void *comm, int *rank)
 	return 0;
 }
 
+struct connection {
+	void *context;
+	int err;
+};
+
+static void *set_up_buffers(void *data)
+{
+	int mode = CU_STREAM_CAPTURE_MODE_RELAXED;
+	struct connection *c = data;
+	uint32_t *buffer;
+	void *stream;
+
+	c->err = cuCtxSetCurrent(c->context) ||
+		 cuThreadExchangeStreamCaptureMode(&mode) ||
+		 cuMemAlloc_v2((void **)&buffer, 2 * sizeof(*buffer)) ||
+		 cuStreamCreate(&stream, CU_STREAM_NON_BLOCKING) ||
+		 cuMemsetD8Async(buffer, 0, sizeof(*buffer), stream) ||
+		 cuMemcpyAsync(buffer + 1, buffer, sizeof(*buffer), stream) ||
+		 cuStreamSynchronize(stream) || cuStreamDestroy_v2(stream);
+	return NULL;
+}
+
+/* The first collective waits for a fill and a copy of another thread's. */
+static int connect_lazily(struct comm *comm, void *stream)
+{
+	struct connection c = {};
+	pthread_t thread;
+
+	if (comm->connected || !getenv("STANDIN_LAZY_CONNECT"))
+		return 0;
+	comm->connected = true;
+	return cuStreamGetCtx(stream, &c.context) ||
+	       pthread_create(&thread, NULL, set_up_buffers, &c) ||
+	       pthread_join(thread, NULL) || c.err;
+}
+
+static int run_collective(const struct call *call)
+{
+	if (connect_lazily(call->comm, call->stream) ||
+	    standin_submit(call->stream, &call->node))
+		return UNHANDLED_CUDA_ERROR;
+	return 0;
+}
+
 static int run(const struct call *call)
 {
 	struct comm *comm = call->comm;
 	struct nccl_id id = comm->id;
 
 	if (!call->made)
-		return standin_submit(call->stream, &call->node) ?
-			       UNHANDLED_CUDA_ERROR :
-			       0;
+		return run_collective(call);
 	comm->nr_splits++;
 	id.bytes[sizeof(id.bytes) - 1] = (char)comm->nr_splits;
 	return comm_new(call->made, comm->size, &id, comm->rank);

@@ -12,6 +12,14 @@ static __thread hipStream_t thread_streams[VACCEL_MAX_DEVICES];
 static hipStream_t null_streams[VACCEL_MAX_DEVICES];
 static unsigned int epochs[VACCEL_MAX_DEVICES];
 
+__thread unsigned int call_depth;
+unsigned long call_count;
+
+unsigned long standin_calls(void)
+{
+	return __atomic_load_n(&call_count, __ATOMIC_RELAXED);
+}
+
 /* As in HIP 5, success overwrites the last error too. */
 hipError_t done(hipError_t err)
 {
@@ -21,11 +29,14 @@ hipError_t done(hipError_t err)
 
 hipError_t hipPeekAtLastError(void)
 {
+	ENTRY;
+
 	return last_error;
 }
 
 hipError_t hipGetLastError(void)
 {
+	ENTRY;
 	hipError_t err = last_error;
 
 	last_error = hipSuccess;
@@ -42,7 +53,7 @@ void *object_new(size_t size, int kind)
 	return object;
 }
 
-static bool is_alive(const struct object *object, int kind)
+bool is_alive(const struct object *object, int kind)
 {
 	return vaccel_kind(object, sizeof(*object)) == kind &&
 	       object->epoch == epochs[object->device];
@@ -64,20 +75,33 @@ hipStream_t stream_of(hipStream_t stream)
 		return object_check(stream, KIND_STREAM);
 	slot += current;
 	if (!is_alive((void *)*slot, KIND_STREAM)) {
-		*slot = stream_new();
+		*slot = stream_new(true);
 		(*slot)->null = !stream;
 	}
 	return *slot;
 }
 
+/* NULL if the device's null stream has not been used. */
+struct vaccel_stream *null_queue(int device)
+{
+	hipStream_t stream = null_streams[device];
+
+	return stream && is_alive((void *)stream, KIND_STREAM) ? stream->queue :
+								 NULL;
+}
+
 int hipGetStreamDeviceId(hipStream_t stream)
 {
+	ENTRY;
+
 	return is_alive((void *)stream, KIND_STREAM) ? stream->object.device :
 						       -1;
 }
 
 hipError_t hipGetDevice(int *device)
 {
+	ENTRY;
+
 	if (!device)
 		return done(hipErrorInvalidValue);
 	*device = current;
@@ -86,6 +110,8 @@ hipError_t hipGetDevice(int *device)
 
 hipError_t hipSetDevice(int device)
 {
+	ENTRY;
+
 	if (device < 0 || device >= vaccel_open())
 		return done(hipErrorInvalidDevice);
 	current = device;
@@ -94,6 +120,8 @@ hipError_t hipSetDevice(int device)
 
 hipError_t hipDeviceGetPCIBusId(char *id, int size, int device)
 {
+	ENTRY;
+
 	if (device < 0 || device >= vaccel_open())
 		return done(hipErrorInvalidDevice);
 	snprintf(id, size, "0000:C%X:00.0", device);
@@ -102,13 +130,25 @@ hipError_t hipDeviceGetPCIBusId(char *id, int size, int device)
 
 hipError_t hipDeviceReset(void)
 {
+	ENTRY;
+
 	epochs[current]++;
 	return done(hipSuccess);
 }
 
 hipError_t hipMalloc(void **memory, size_t size)
 {
+	ENTRY;
+
 	*memory = vaccel_alloc(size, VACCEL_DEVICE);
+	return done(*memory ? hipSuccess : hipErrorOutOfMemory);
+}
+
+hipError_t hipHostMalloc(void **memory, size_t size, unsigned int flags)
+{
+	ENTRY;
+
+	*memory = vaccel_alloc(size, VACCEL_PINNED);
 	return done(*memory ? hipSuccess : hipErrorOutOfMemory);
 }
 
@@ -116,6 +156,8 @@ hipError_t hipMalloc(void **memory, size_t size)
 hipError_t hipGetProcAddress(const char *name, void **found, int version,
 			     uint64_t flags, int *status)
 {
+	ENTRY;
+
 	*found = NULL;
 	if (!strcmp(name, "hipLaunchKernel"))
 		*found = flags == HIP_PER_THREAD_FLAG ? hipLaunchKernel_spt :

@@ -10,7 +10,7 @@ static hipError_t submit(hipStream_t stream, struct standin_job job)
 
 	stream = stream_of(stream);
 	graph = stream->graph;
-	if (offends_capture(stream))
+	if (stream_order(stream))
 		return done(hipErrorStreamCaptureImplicit);
 	if (!graph)
 		return done(job_submit(stream->queue, &job) ? hipErrorUnknown :
@@ -26,6 +26,7 @@ static hipError_t submit(hipStream_t stream, struct standin_job job)
 hipError_t hipLaunchKernel(const void *f, dim3 grid, dim3 block, void **args,
 			   size_t shared, hipStream_t stream)
 {
+	ENTRY;
 	uint32_t *cell = *(void **)args[0], value = *(uint32_t *)args[1];
 
 	if (!grid.x || grid.y != 1 || grid.z != 1 || !block.x)
@@ -38,6 +39,8 @@ hipError_t hipLaunchKernel(const void *f, dim3 grid, dim3 block, void **args,
 hipError_t hipLaunchKernel_spt(const void *f, dim3 grid, dim3 block,
 			       void **args, size_t shared, hipStream_t stream)
 {
+	ENTRY;
+
 	return hipLaunchKernel(f, grid, block, args, shared,
 			       stream ?: hipStreamPerThread);
 }
@@ -45,6 +48,8 @@ hipError_t hipLaunchKernel_spt(const void *f, dim3 grid, dim3 block,
 hipError_t hipLaunchKernelExC(const struct hip_launch_config *config,
 			      const void *f, void **args)
 {
+	ENTRY;
+
 	return hipLaunchKernel(f, config->grid, config->block, args,
 			       config->shared, config->stream);
 }
@@ -56,6 +61,8 @@ hipError_t hipExtModuleLaunchKernel(hipFunction_t f, uint32_t x, uint32_t y,
 				    void **args, void **extra, hipEvent_t start,
 				    hipEvent_t stop, uint32_t flags)
 {
+	ENTRY;
+
 	dim3 grid = { x, y, z }, block = { local_x, local_y, local_z };
 
 	if (extra || start || stop || flags)
@@ -66,6 +73,8 @@ hipError_t hipExtModuleLaunchKernel(hipFunction_t f, uint32_t x, uint32_t y,
 hipError_t hipMemcpyAsync(void *to, const void *from, size_t size,
 			  hipMemcpyKind kind, hipStream_t stream)
 {
+	ENTRY;
+
 	if (!size)
 		return done(hipSuccess);
 	return submit(stream, copy_job(to, from, size, 0));
@@ -74,6 +83,8 @@ hipError_t hipMemcpyAsync(void *to, const void *from, size_t size,
 hipError_t hipMemcpy(void *to, const void *from, size_t size,
 		     hipMemcpyKind kind)
 {
+	ENTRY;
+
 	return hipMemcpyAsync(to, from, size, kind, NULL) ?:
 		       hipStreamSynchronize(NULL);
 }
@@ -82,6 +93,7 @@ hipError_t hipMemcpy(void *to, const void *from, size_t size,
 hipError_t hipMemset3DAsync(hipPitchedPtr to, int value, hipExtent size,
 			    hipStream_t stream)
 {
+	ENTRY;
 	size_t bytes = size.width * size.height * size.depth;
 
 	if (!bytes || to.pitch != size.width || to.ysize != size.height)
@@ -92,12 +104,15 @@ hipError_t hipMemset3DAsync(hipPitchedPtr to, int value, hipExtent size,
 hipError_t hipGraphInstantiateWithFlags(hipGraphExec_t *made, hipGraph_t graph,
 					unsigned long long flags)
 {
+	ENTRY;
+
 	*made = object_check(graph, KIND_GRAPH);
 	return done(hipSuccess);
 }
 
 hipError_t hipGraphLaunch(hipGraphExec_t executable, hipStream_t stream)
 {
+	ENTRY;
 	const struct ihipGraph *graph = object_check(executable, KIND_GRAPH);
 	hipError_t err = hipSuccess;
 
