@@ -75,6 +75,7 @@ static void __exit xs_exit(void)
 	misc_deregister(&xs_misc);
 	xs_sysfs_exit();
 	xs_netlink_exit();
+	xs_announcements_exit();
 	xs_lock_exit();
 	xs_cgroups_reap(true);
 	xs_focus_exit();

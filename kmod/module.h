@@ -216,7 +216,6 @@ struct xs_bpf_queue {
  * @device: its device
  * @user: its user's group on the device
  * @owner: its owner's group there
- * @machine_owner: its owner's group on all devices
  * @process: its process's group on the device
  * @link: in &xs_client.queues; xs_mutex
  * @id: its name for user space
@@ -233,7 +232,6 @@ struct xs_kqueue {
 	struct xs_device *device;
 	struct xs_kgroup *user;
 	struct xs_kgroup *owner;
-	struct xs_kgroup *machine_owner;
 	struct xs_kgroup *process;
 	struct list_head link;
 	u32 id;
@@ -296,6 +294,11 @@ const char *xs_fault_name(enum xsched_fault fault);
 void xs_guard_reset(struct xs_guard *guard);
 const struct xs_policy *xs_bpf_policy_at(unsigned int index);
 void xs_bpf_init(void);
+
+/* announce.c */
+int xs_announce(struct xs_client *client, s32 priority);
+void xs_announcement_fulfilled(const struct pid *pid);
+void xs_announcements_exit(void);
 
 /* cgroup.c */
 struct cgroup *xs_cgroup_of(struct task_struct *task);
@@ -360,6 +363,8 @@ int xs_focus(pid_t nr);
 void xs_focus_exit(void);
 
 /* group.c */
+struct xs_owner *xs_machine_owner_get(const struct xs_client *client);
+void xs_machine_owner_put(struct xs_owner *owner);
 int xs_groups_get(struct xs_kqueue *kq);
 void xs_groups_put(struct xs_kqueue *kq);
 int xs_groups_move(struct xs_kqueue *kq, struct cgroup *cgroup);

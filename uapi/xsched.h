@@ -48,7 +48,7 @@
 #define XSCHED_DEVICE_PATH "/dev/xsched"
 
 /* Rises when something is added. Nothing is ever taken away. */
-#define XSCHED_ABI_VERSION 1
+#define XSCHED_ABI_VERSION 2
 
 #define XSCHED_KEY_SIZE 64
 #define XSCHED_COMM_SIZE 16
@@ -172,7 +172,7 @@ struct xsched_hints {
  * @holders: how many queues hold the device, granted or draining, this one
  *	included; at most XSCHED_HOLDERS_MAX
  * @holders_seq: changes whenever another queue begins to hold the device while
- *	this one does
+ *	this one does, unless @holders was at its maximum already
  *
  * A queue is restrained for a cap or a gang. Under a policy of priorities, it
  * is also restrained for a queue or an announcement that could preempt it,
@@ -307,12 +307,12 @@ struct xsched_doorbell {
  * @timeout_ns: absolute CLOCK_MONOTONIC time, or XSCHED_WAIT_FOREVER
  *
  * The client's sequence number rises when one of its queues gains or loses
- * XSCHED_GRANT_RUN or XSCHED_GRANT_STALLED, loses XSCHED_GRANT_LINGER, or has
- * its hints set. It stays as it is when a doorbell takes its own queue from or
- * to idle, since the caller has the answer. The wait ends once the number
- * differs from @seq, and poll() reports POLLIN while it differs from the last
- * that a wait returned. One waiting thread is woken at once; further ones, and
- * those that poll, are woken through a work item.
+ * XSCHED_GRANT_RUN or XSCHED_GRANT_STALLED, loses XSCHED_GRANT_LINGER, has its
+ * hints set, or is asked to answer. It stays as it is when a doorbell takes its
+ * own queue from or to idle, since the caller has the answer. The wait ends
+ * once the number differs from @seq, and poll() reports POLLIN while it differs
+ * from the last that a wait returned. One waiting thread is woken at once;
+ * further ones, and those that poll, are woken through a work item.
  */
 struct xsched_wait {
 	__u32 size;
@@ -556,7 +556,8 @@ struct xsched_collective {
  *
  * The announcement belongs to the process, and survives close() and exec(). It
  * ends with the next queue that the process makes, about 100 ms after its exit,
- * or after 60 s. A second announcement replaces the first.
+ * or after 60 s. A second announcement replaces the first. Each counts as one
+ * open file towards its user's limit.
  */
 struct xsched_announce {
 	__u32 size;

@@ -47,6 +47,7 @@ void xs_account_holder(struct xs_queue *q, bool holds)
 	int change = holds ? 1 : -1;
 
 	add_holders(q->rq, &q->node, change);
+	add_holders(q->rq, &q->process->bundle.node, change);
 	q->rq->nr_holders += change;
 	xs_account_group(q->process, change);
 }

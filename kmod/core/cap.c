@@ -35,7 +35,7 @@ static void announce(struct xs_group *group)
 	struct xs_group *member;
 	struct xs_queue *q;
 
-	xs_list_for_each(q, &group->queues, process_link) {
+	xs_list_for_each(q, &group->busy, busy_link) {
 		if (xs_queue_has_work(q))
 			xs_event(q->rq, q, XSCHED_EVENT_THROTTLED, q->state);
 	}

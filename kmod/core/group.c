@@ -13,6 +13,8 @@ void xs_group_add(struct xs_group *group)
 	xs_list_init(&group->link);
 	xs_list_init(&group->groups);
 	xs_list_init(&group->queues);
+	xs_list_init(&group->busy);
+	xs_bundle_init(group);
 	if (group->up)
 		xs_list_add_tail(&group->link, &group->up->groups);
 
@@ -51,6 +53,7 @@ bool xs_group_owes(struct xs_group *group)
 void xs_group_remove(struct xs_group *group)
 {
 	xs_timer_cancel(xs_clock_of(group->rq), &group->cap.timer);
+	xs_list_del(&group->bundle.review_link);
 	xs_list_del(&group->link);
 }
 
@@ -62,10 +65,8 @@ void xs_group_requeue(struct xs_group *group)
 
 	if (!xs_list_empty(&group->queues))
 		xs_turn_pause(group);
-	xs_list_for_each(q, &group->queues, process_link) {
-		if (q->state != XSCHED_STATE_IDLE || q->node.queued)
-			xs_queue_requeue(q);
-	}
+	xs_list_for_each(q, &group->busy, busy_link)
+		xs_queue_requeue(q);
 	xs_list_for_each(member, &group->groups, link)
 		xs_group_requeue(member);
 }

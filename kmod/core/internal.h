@@ -30,6 +30,37 @@ static inline bool xs_rq_is_fair(const struct xs_rq *rq)
 	return rq->policy == &xs_policy_fair;
 }
 
+/* The bundle that a queue is in, or NULL if it is on its own. */
+static inline struct xs_bundle *xs_bundle_of(const struct xs_queue *q)
+{
+	return q->process->bundle.formed ? &q->process->bundle : NULL;
+}
+
+/**
+ * struct xs_tenant - what has turns and a history: a bundle, or a queue in none
+ * @node: its place in the tree, with its device time
+ * @feedback: how it has behaved lately
+ */
+struct xs_tenant {
+	struct xs_node *node;
+	struct xs_feedback *feedback;
+};
+
+static inline struct xs_tenant xs_tenant_of(struct xs_queue *q)
+{
+	struct xs_bundle *bundle = xs_bundle_of(q);
+
+	if (bundle)
+		return (struct xs_tenant){ &bundle->node, &bundle->feedback };
+	return (struct xs_tenant){ &q->node, &q->feedback };
+}
+
+/* A queue's owner in the domain where the queue competes. */
+static inline struct xs_owner *xs_owner_of(const struct xs_queue *q)
+{
+	return q->rq->policy->machine_wide ? q->machine_owner : q->owner;
+}
+
 static inline bool xs_queue_has_work(const struct xs_queue *q)
 {
 	return q->submitted != q->completed;
@@ -73,6 +104,8 @@ void xs_sched_commit(struct xs_sched *sched);
 void xs_queue_requeue(struct xs_queue *q);
 
 /* rq.c */
+void xs_domain_init(struct xs_domain *domain);
+void xs_tenant_reset(struct xs_rq *rq, const struct xs_tenant *tenant);
 void xs_rq_set_kdeadline(struct xs_rq *rq, u32 kdeadline);
 
 /* queue.c */
@@ -84,10 +117,24 @@ void xs_queue_leave(struct xs_queue *q);
 void xs_slot_publish(struct xs_queue *q, enum xsched_state state);
 bool xs_slot_withdraw(struct xs_queue *q);
 void xs_slot_end_linger(struct xs_queue *q);
-void xs_peers_add(struct xs_queue *q);
-void xs_peers_del(struct xs_queue *q);
-u64 xs_peers_summary(const struct xs_domain *domain);
-void xs_peers_republish(struct xs_domain *domain, u64 old_summary);
+void xs_slot_count_holders(struct xs_queue *q, bool holds);
+
+/* bundle.c */
+void xs_bundle_init(struct xs_group *process);
+void xs_bundle_add(struct xs_queue *q);
+void xs_bundle_remove(struct xs_queue *q);
+void xs_bundle_store_hints(struct xs_queue *q,
+			   const struct xsched_hints *hints);
+void xs_bundle_attach(struct xs_queue *q);
+void xs_bundle_review(struct xs_group *process);
+void xs_bundles_review(struct xs_sched *sched);
+
+/* rivals.c */
+void xs_rivals_enter(struct xs_queue *q);
+void xs_rivals_leave(struct xs_queue *q);
+bool xs_rivals_outrank(const struct xs_queue *q);
+bool xs_rivals_exist(const struct xs_queue *q);
+void xs_rivals_publish(struct xs_sched *sched);
 
 /* account.c */
 void xs_account(struct xs_rq *rq);
@@ -110,7 +157,7 @@ void xs_turn_expired(struct xs_timer *timer);
 void xs_turn_catch_up(struct xs_rq *rq);
 void xs_turn_pause(struct xs_group *group);
 void xs_turn_prepare(struct xs_queue *q, bool competes);
-bool xs_turn_defers(const struct xs_queue *q);
+bool xs_turn_defers(struct xs_queue *q);
 void xs_turn_follow(struct xs_queue *q, enum xsched_state from);
 void xs_turn_reset(struct xs_rq *rq, struct xs_node *node);
 

@@ -33,7 +33,9 @@ static void tell(struct xs_queue *q, void (*hook)(struct xs_queue *q))
 void xs_queue_join(struct xs_queue *q)
 {
 	q->rq->policy->attach(q);
-	xs_peers_add(q);
+	xs_bundle_attach(q);
+	xs_rivals_enter(q);
+	q->rq->domain->nr_queues++;
 	xs_queue_requeue(q);
 }
 
@@ -44,7 +46,8 @@ void xs_queue_leave(struct xs_queue *q)
 	if (q->node.queued)
 		xs_tree_update(&q->node, false, &q->rq->sched->changed);
 	xs_timer_cancel(xs_clock_of(q->rq), &q->rerank);
-	xs_peers_del(q);
+	xs_rivals_leave(q);
+	q->rq->domain->nr_queues--;
 	xs_list_del(&q->state_link);
 	xs_slot_end_linger(q);
 	xs_queue_set_blocked(q, false);
@@ -65,11 +68,12 @@ static void rerank_expired(struct xs_timer *timer)
 void xs_queue_add(struct xs_queue *q)
 {
 	struct xs_rq *rq = q->rq;
-	u64 peers = xs_peers_summary(rq->domain);
 
 	q->node.leaf = true;
 	xs_turn_reset(rq, &q->node);
 	xs_list_init(&q->node.changed);
+	xs_list_init(&q->busy_link);
+	xs_list_init(&q->holder_link);
 	xs_list_init(&q->state_link);
 	xs_list_init(&q->blocked_link);
 	xs_list_init(&q->linger_link);
@@ -81,13 +85,12 @@ void xs_queue_add(struct xs_queue *q)
 	derive_priority(q);
 
 	xs_list_add_tail(&q->rq_link, &rq->queues);
-	xs_list_add_tail(&q->process_link, &q->process->queues);
+	xs_bundle_add(q);
 	rq->count[XS_COUNT_QUEUES]++;
 	rq->sched->reason = XSCHED_REASON_OPEN;
 	xs_event(rq, q, XSCHED_EVENT_CREATED, q->state);
 	xs_queue_join(q);
 	xs_sched_commit(rq->sched);
-	xs_peers_republish(rq->domain, peers);
 }
 
 /**
@@ -97,7 +100,6 @@ void xs_queue_add(struct xs_queue *q)
 void xs_queue_remove(struct xs_queue *q)
 {
 	struct xs_rq *rq = q->rq;
-	u64 peers = xs_peers_summary(rq->domain);
 
 	rq->sched->reason = XSCHED_REASON_CLOSE;
 	if (xs_queue_has_work(q))
@@ -109,28 +111,27 @@ void xs_queue_remove(struct xs_queue *q)
 
 	xs_queue_leave(q);
 	xs_list_del(&q->rq_link);
-	xs_list_del(&q->process_link);
+	xs_bundle_remove(q);
 	/* The gang may have had its priority from this queue. */
 	if (xs_gang_of(q))
 		xs_gang_touch(xs_gang_of(q));
 	rq->count[XS_COUNT_QUEUES]--;
 	xs_event(rq, q, XSCHED_EVENT_DESTROYED, q->state);
-	xs_peers_republish(rq->domain, peers);
 }
 
 static void reconsider(struct xs_queue *q)
 {
 	struct xs_rq *rq = q->rq;
-	u64 peers = xs_peers_summary(rq->domain);
 
 	rq->sched->reason = XSCHED_REASON_HINT;
-	xs_peers_del(q);
 	derive_priority(q);
-	xs_peers_add(q);
+	xs_rivals_enter(q);
+	/* Its siblings must not be granted, even briefly, for its new rank. */
+	if (!xs_queue_is_dormant(q))
+		xs_bundle_review(q->process);
 	tell(q, rq->policy->hinted);
 	xs_queue_requeue(q);
 	xs_sched_commit(rq->sched);
-	xs_peers_republish(rq->domain, peers);
 }
 
 static u32 hint_or(const struct xsched_hints *hints, enum xsched_hint hint,
@@ -149,10 +150,7 @@ static u32 hint_or(const struct xsched_hints *hints, enum xsched_hint hint,
 void xs_queue_set_hints(struct xs_queue *q, const struct xsched_hints *hints,
 			u64 trusted)
 {
-	for (int i = 0; i < XSCHED_NR_HINTS; i++) {
-		if (hints->mask & XSCHED_HINT_BIT(i))
-			q->hint[i] = hints->value[i];
-	}
+	xs_bundle_store_hints(q, hints);
 	q->given |= hints->mask;
 	q->trusted = (q->trusted & ~hints->mask) | (trusted & hints->mask);
 	reconsider(q);

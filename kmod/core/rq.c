@@ -31,6 +31,14 @@ static void adopt_policy(struct xs_rq *rq, const struct xs_policy *policy)
 	rq->own.root.vclock = policy->weighted ? &rq->turns.vclock : NULL;
 }
 
+void xs_domain_init(struct xs_domain *domain)
+{
+	xs_list_init(&domain->link);
+	xs_list_init(&domain->granted);
+	xs_list_init(&domain->lent);
+	xs_list_init(&domain->lingering);
+}
+
 /**
  * xs_rq_init() - set up a device with no queues
  * @rq: zeroed; it needs no tearing down once its queues are gone
@@ -47,9 +55,8 @@ void xs_rq_init(struct xs_rq *rq, struct xs_sched *sched,
 	rq->floor.timer.fire = xs_floor_expired;
 	xs_list_init(&rq->turns.deferred);
 	xs_list_init(&rq->floor.blocked);
-	xs_list_init(&rq->own.granted);
-	xs_list_init(&rq->own.lent);
-	xs_list_init(&rq->own.lingering);
+	xs_domain_init(&rq->own);
+	xs_list_init(&rq->holders);
 	xs_list_init(&rq->queues);
 	for (int i = 0; i < XS_NR_KNOBS; i++)
 		rq->knob[i] = knob_ranges[i].initial;
@@ -82,12 +89,23 @@ void xs_rq_set_kdeadline(struct xs_rq *rq, u32 kdeadline)
 	xs_sched_commit(rq->sched);
 }
 
+/* Makes a tenant that is out of the tree start afresh. */
+void xs_tenant_reset(struct xs_rq *rq, const struct xs_tenant *tenant)
+{
+	xs_turn_reset(rq, tenant->node);
+	*tenant->feedback = (struct xs_feedback){
+		.since = xs_now(rq),
+		.used = xs_usage_ns(rq, &tenant->node->usage),
+	};
+}
+
 /* One policy's ranks mean nothing to the next, so all start level. */
 static void forget_ranks(struct xs_queue *q)
 {
+	struct xs_tenant tenant = xs_tenant_of(q);
+
 	xs_turn_reset(q->rq, &q->node);
-	q->feedback = (struct xs_feedback){ .since = xs_now(q->rq),
-					    .used = xs_queue_device_ns(q) };
+	xs_tenant_reset(q->rq, &tenant);
 	for (struct xs_group *g = q->process; g; g = g->up)
 		xs_turn_reset(q->rq, &g->node);
 }
@@ -97,7 +115,6 @@ void xs_rq_switch_policy(struct xs_rq *rq, const struct xs_policy *policy,
 			 enum xsched_reason reason)
 {
 	struct xs_sched *sched = rq->sched;
-	u64 shared = xs_peers_summary(&sched->shared);
 	struct xs_queue *q;
 
 	if (policy == rq->policy)
@@ -117,7 +134,6 @@ void xs_rq_switch_policy(struct xs_rq *rq, const struct xs_policy *policy,
 	xs_list_for_each(q, &rq->queues, rq_link)
 		xs_cap_apply(q->process);
 	xs_sched_commit(sched);
-	xs_peers_republish(&sched->shared, shared);
 }
 
 void xs_rq_set_policy(struct xs_rq *rq, const struct xs_policy *policy)

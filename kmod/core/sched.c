@@ -46,6 +46,8 @@ void xs_queue_requeue(struct xs_queue *q)
 	struct xs_sched *sched = q->rq->sched;
 	bool in = competes(q);
 
+	if (xs_queue_has_work(q) && xs_list_empty(&q->busy_link))
+		xs_list_add_tail(&q->busy_link, &q->process->busy);
 	if (q->rq->policy->weighted)
 		xs_turn_prepare(q, in);
 	if (in)
@@ -127,6 +129,8 @@ static void change_state(struct xs_queue *q, enum xsched_state to)
 	struct xs_rq *rq = q->rq;
 
 	record(q, to);
+	q->process->bundle.nr_granted += to == XSCHED_STATE_GRANTED;
+	q->process->bundle.nr_granted -= from == XSCHED_STATE_GRANTED;
 	if (xs_state_holds(from) != xs_state_holds(to)) {
 		if (xs_state_holds(to))
 			xs_watchdog_start(q);
@@ -146,7 +150,11 @@ static void set_state(struct xs_queue *q, enum xsched_state to)
 	struct xs_rq *rq = q->rq;
 
 	xs_queue_set_blocked(q, q->node.queued && to != XSCHED_STATE_GRANTED);
+	if (xs_state_holds(from) != xs_state_holds(to))
+		xs_slot_count_holders(q, xs_state_holds(to));
 	xs_slot_publish(q, to);
+	if (to == XSCHED_STATE_IDLE)
+		xs_list_del(&q->busy_link);
 	xs_list_del(&q->state_link);
 	if (to == XSCHED_STATE_GRANTED)
 		xs_list_add_tail(&q->state_link, q->node.on ?
@@ -258,9 +266,10 @@ void xs_sched_init(struct xs_sched *sched, const struct xs_host_ops *ops)
 	xs_list_init(&sched->changed);
 	xs_list_init(&sched->chosen);
 	xs_list_init(&sched->gangs);
-	xs_list_init(&sched->shared.granted);
-	xs_list_init(&sched->shared.lent);
-	xs_list_init(&sched->shared.lingering);
+	xs_list_init(&sched->domains);
+	xs_list_init(&sched->stale_domains);
+	xs_list_init(&sched->bundles_to_review);
+	xs_domain_init(&sched->shared);
 }
 
 /**
@@ -288,7 +297,11 @@ void xs_sched_begin(struct xs_sched *sched, u64 now)
  */
 u64 xs_sched_end(struct xs_sched *sched)
 {
+	if (!xs_list_empty(&sched->bundles_to_review))
+		xs_bundles_review(sched);
 	if (!xs_list_empty(&sched->changed) || sched->gangs_changed)
 		xs_sched_commit(sched);
+	if (!xs_list_empty(&sched->stale_domains))
+		xs_rivals_publish(sched);
 	return xs_clock_deadline(&sched->clock);
 }

@@ -6,7 +6,7 @@
 #include "kmod/core/gang/ledger.h"
 #include "kmod/core/base/list.h"
 #include "kmod/core/base/timer.h"
-#include "tree.h"
+#include "rivals.h"
 #include "uapi/xsched_netlink.h"
 
 /**
@@ -63,7 +63,8 @@ struct xs_host_ops {
 /**
  * struct xs_domain - queues that compete with each other
  * @root: of their tree
- * @peers: all of them, with work or not, the most urgent on top
+ * @link: in &xs_sched.domains or &xs_sched.stale_domains, while it has queues
+ * @rivals: its bundles and its other queues, with work or not
  * @granted: those that are granted and chosen
  * @lent: those that are granted only for their gang's sake
  * @lingering: those that have XSCHED_GRANT_LINGER
@@ -74,7 +75,8 @@ struct xs_host_ops {
  */
 struct xs_domain {
 	struct xs_node root;
-	struct xs_heap peers;
+	struct xs_list link;
+	struct xs_rivals rivals;
 	struct xs_list granted;
 	struct xs_list lent;
 	struct xs_list lingering;
@@ -95,6 +97,10 @@ struct xs_domain {
  * @reason: what set off the decision that is being made
  * @seq: source of &xs_node.seq
  * @shared: the domain of all devices whose policy is machine-wide
+ * @domains: the domains that have queues, and whose grants are up to date
+ * @stale_domains: the domains whose rivals have changed since xs_sched_begin()
+ * @announced: all announcements
+ * @bundles_to_review: processes whose queues may have come to differ or agree
  * @gangs: in the order in which they are admitted
  * @nr_gangs_waiting: how many are ready and do not run
  * @gangs_changed: whether they have to be decided again
@@ -110,6 +116,10 @@ struct xs_sched {
 	enum xsched_reason reason;
 	u64 seq;
 	struct xs_domain shared;
+	struct xs_list domains;
+	struct xs_list stale_domains;
+	struct xs_rivals announced;
+	struct xs_list bundles_to_review;
 	struct xs_list gangs;
 	u32 nr_gangs_waiting;
 	bool gangs_changed;
@@ -187,7 +197,8 @@ struct xs_claim {
  * @queues: all its queues
  * @knob: its settings
  * @count: its counters, as of the last xs_rq_counter()
- * @nr_holders: how many queues are granted or draining
+ * @holders: the queues that are granted or draining
+ * @nr_holders: how many holders there are
  * @share_ns: what a queue that had always held the device would be charged
  * @busy_ns: how long the device has had a holder
  * @accounted: the time up to which those two count
@@ -204,6 +215,7 @@ struct xs_rq {
 	struct xs_list queues;
 	u32 knob[XS_NR_KNOBS];
 	u64 count[XS_NR_COUNTERS];
+	struct xs_list holders;
 	u32 nr_holders;
 	u64 share_ns;
 	u64 busy_ns;
@@ -233,15 +245,57 @@ struct xs_cap {
 };
 
 /**
+ * struct xs_feedback - how a queue or a bundle has behaved lately
+ * @tier: how many times it has been demoted
+ * @since: when its tier last changed
+ * @used: its device time at @since
+ */
+struct xs_feedback {
+	u32 tier;
+	u64 since;
+	u64 used;
+};
+
+/**
+ * struct xs_bundle - the queues of a process on a device, as one tenant
+ * @node: the parent of their leaves, while @formed
+ * @feedback: for the policy, while @formed
+ * @rivalry: in &xs_domain.rivals and &xs_owner.rivals, while @formed
+ * @members: the queues by their urgency, while @formed
+ * @review_link: in &xs_sched.bundles_to_review, or in no list
+ * @nr_differences: how many neighbours in &xs_group.queues are not alike
+ * @nr_granted: how many of the queues are granted
+ * @nr_draining: how many of the queues are awaited in @drain_round
+ * @drain_round: the last &xs_turns.drain_round that one of them was part of
+ * @formed: whether the queues go together
+ * @frozen: whether the host has asked that @formed stay as it is
+ */
+struct xs_bundle {
+	struct xs_node node;
+	struct xs_feedback feedback;
+	struct xs_rivalry rivalry;
+	struct xs_rivals members;
+	struct xs_list review_link;
+	u32 nr_differences;
+	u32 nr_granted;
+	u32 nr_draining;
+	u64 drain_round;
+	bool formed;
+	bool frozen;
+};
+
+/**
  * struct xs_group - a process or a cgroup, on one device
  * @rq: the device; set by the host
  * @up: the group that it is part of, or NULL; set by the host
  * @vclock: for a group of groups; set by the host
- * @id: for a group of groups, names its cgroup to a policy; set by the host
+ * @id: names its cgroup to a policy, or its process; set by the host
  * @node: its place in the tree, under policies that give it one
  * @link: in the @groups of @up
  * @groups: those that are part of it
- * @queues: those of a process
+ * @queues: for a process, all its queues
+ * @busy: for a process, its queues that have work or are not yet idle
+ * @bundle: for a process, its queues as one
  * @share: its weight; a process's is its last XSCHED_HINT_SHARE
  * @limit: its cap; a process's is its last XSCHED_HINT_CAP
  * @cap: enforces that
@@ -258,23 +312,13 @@ struct xs_group {
 	struct xs_list link;
 	struct xs_list groups;
 	struct xs_list queues;
+	struct xs_list busy;
+	struct xs_bundle bundle;
 	u32 share;
 	u32 limit;
 	struct xs_cap cap;
 	struct xs_rank *rank;
 	struct xs_ledger ledger;
-};
-
-/**
- * struct xs_feedback - how a queue has behaved lately
- * @tier: how many times it has been demoted
- * @since: when that last changed
- * @used: its device time then
- */
-struct xs_feedback {
-	u32 tier;
-	u64 since;
-	u64 used;
 };
 
 /**
@@ -291,10 +335,12 @@ struct xs_feedback {
  * @node: its leaf in the tree
  * @rq_link: in &xs_rq.queues
  * @process_link: in &xs_group.queues
+ * @busy_link: in &xs_group.busy, unless it is idle
+ * @holder_link: in &xs_rq.holders, while it is granted or draining
  * @state_link: in &xs_domain.granted, &xs_domain.lent or &xs_turns.deferred
  * @blocked_link: in &xs_floor.blocked, if that applies
  * @linger_link: in &xs_domain.lingering, likewise
- * @peer_link: in &xs_domain.peers
+ * @rivalry: in &xs_domain.rivals and &xs_owner.rivals, or in &xs_bundle.members
  * @hint: its hints
  * @given: those that have been set
  * @trusted: the hints that are exempt from @ceiling
@@ -314,7 +360,9 @@ struct xs_feedback {
  * @grace_shift: how many times its grace has been halved
  * @watchdog: samples its progress while it holds the device
  * @seen: its progress at the last sample
- * @seen_at: when that last differed
+ * @seen_at: when its progress last changed, or it began to hold the device
+ * @answers: its client's count of answers at the last sample
+ * @answered_at: when its client last answered, or 0
  * @stalled: whether the watchdog has given up on it
  * @stopped: whether it is parked, and nothing of it runs
  * @parked: the level that it is parked at, or 0
@@ -324,8 +372,8 @@ struct xs_feedback {
  */
 struct xs_queue {
 	struct xs_rq *rq;
-	struct xs_node *owner;
-	struct xs_node *machine_owner;
+	struct xs_owner *owner;
+	struct xs_owner *machine_owner;
 	struct xs_group *process;
 	struct xsched_grant_slot *grant;
 	const struct xsched_progress_slot *progress;
@@ -336,10 +384,12 @@ struct xs_queue {
 	struct xs_node node;
 	struct xs_list rq_link;
 	struct xs_list process_link;
+	struct xs_list busy_link;
+	struct xs_list holder_link;
 	struct xs_list state_link;
 	struct xs_list blocked_link;
 	struct xs_list linger_link;
-	struct xs_heap_node peer_link;
+	struct xs_rivalry rivalry;
 	s64 hint[XSCHED_NR_HINTS];
 	u64 given;
 	u64 trusted;
@@ -360,6 +410,8 @@ struct xs_queue {
 	struct xs_timer watchdog;
 	u64 seen;
 	u64 seen_at;
+	u32 answers;
+	u64 answered_at;
 	bool stalled;
 	bool stopped;
 	u32 parked;
@@ -398,6 +450,16 @@ bool xs_group_owes(struct xs_group *group);
 void xs_group_remove(struct xs_group *group);
 void xs_group_set(struct xs_group *group, u32 share, u32 limit);
 void xs_group_move(struct xs_group *process, struct xs_group *up);
+
+/* bundle.c */
+void xs_bundle_freeze(struct xs_group *process, bool frozen);
+
+/* rivals.c */
+void xs_announcement_set(struct xs_sched *sched,
+			 struct xs_announcement *announcement, s32 priority,
+			 s32 ceiling);
+void xs_announcement_end(struct xs_sched *sched,
+			 struct xs_announcement *announcement);
 
 /* level.c */
 void xs_queue_offer_level(struct xs_queue *q, u32 level);

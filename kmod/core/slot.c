@@ -4,57 +4,6 @@
  */
 #include "internal.h"
 
-static u32 urgency(const struct xs_queue *q)
-{
-	return (q->effective - XS_LEVEL_MIN) * XS_NR_LEVELS +
-	       (q->priority - XS_LEVEL_MIN);
-}
-
-static bool more_urgent(const struct xs_heap_node *a,
-			const struct xs_heap_node *b)
-{
-	return urgency(container_of(a, const struct xs_queue, peer_link)) >
-	       urgency(container_of(b, const struct xs_queue, peer_link));
-}
-
-static u32 top_urgency(const struct xs_domain *domain)
-{
-	const struct xs_queue *top;
-
-	top = xs_heap_top(&domain->peers, struct xs_queue, peer_link);
-	return top ? urgency(top) : 0;
-}
-
-void xs_peers_add(struct xs_queue *q)
-{
-	xs_heap_add(&q->rq->domain->peers, &q->peer_link, more_urgent);
-	q->rq->domain->nr_queues++;
-}
-
-void xs_peers_del(struct xs_queue *q)
-{
-	xs_heap_del(&q->rq->domain->peers, &q->peer_link, more_urgent);
-	q->rq->domain->nr_queues--;
-}
-
-/* All that a queue's budget depends on, of the other queues. */
-u64 xs_peers_summary(const struct xs_domain *domain)
-{
-	return (u64)top_urgency(domain) << 1 | (domain->nr_queues > 1);
-}
-
-void xs_peers_republish(struct xs_domain *domain, u64 old_summary)
-{
-	struct xs_queue *q;
-
-	if (xs_peers_summary(domain) == old_summary)
-		return;
-	xs_list_for_each(q, &domain->granted, state_link)
-		xs_slot_publish(q, q->state);
-	xs_list_for_each(q, &domain->lent, state_link)
-		xs_slot_publish(q, q->state);
-}
-
 static bool is_capped(const struct xs_group *group)
 {
 	while (group->cap.percent >= 100 && group->up)
@@ -62,28 +11,22 @@ static bool is_capped(const struct xs_group *group)
 	return group->cap.percent < 100;
 }
 
-/*
- * With a rival about, one batch in flight is all that it should wait for.
- * Without one, a second batch hides the gap between batches. An urgent program
- * may still start at any time, so only a queue above the default is unbounded.
- */
-static u32 choose_depth(const struct xs_queue *q, u32 level)
+/* Whether somebody may want the queue off the device at short notice. */
+static bool is_restrained(const struct xs_queue *q)
 {
 	const struct xs_rq *rq = q->rq;
 
-	if (level > 1)
-		return 0;
-	if (is_capped(q->process))
-		return 1;
-	if (!rq->policy->by_priority || q->process->rank ||
-	    rq->knob[XS_KNOB_FLOOR_PERCENT])
-		return rq->domain->nr_queues > 1 ? 1 : 2;
-	if (urgency(q) < top_urgency(rq->domain))
-		return 1;
-	return q->effective > 0 ? 0 : 2;
+	if (is_capped(q->process) || q->process->rank)
+		return true;
+	if (rq->policy->by_priority && !rq->knob[XS_KNOB_FLOOR_PERCENT])
+		return xs_rivals_outrank(q);
+	return xs_rivals_exist(q);
 }
 
-/* Elsewhere, when work began or how long it was held decides what runs. */
+/*
+ * A lingering queue looks busy between its tasks. That is harmless under strict
+ * priority, but would distort policies that rank by arrival or device time.
+ */
 static bool may_linger(const struct xs_queue *q)
 {
 	return READ_ONCE(q->progress->linger) && q->rq->policy->by_priority &&
@@ -109,9 +52,10 @@ void xs_slot_publish(struct xs_queue *q, enum xsched_state state)
 	u32 flags = 0, depth = 1;
 
 	if (state == XSCHED_STATE_GRANTED) {
-		depth = choose_depth(q, level);
+		/* A driver can stop a queue whatever it has launched. */
+		depth = level == 1 && is_restrained(q);
 		flags = XSCHED_GRANT_RUN;
-		if (depth != 1 && level == 1)
+		if (!depth && level == 1)
 			flags |= XSCHED_GRANT_UNRIVALLED;
 		if (may_linger(q))
 			flags |= XSCHED_GRANT_LINGER;
@@ -130,6 +74,7 @@ void xs_slot_publish(struct xs_queue *q, enum xsched_state state)
 	WRITE_ONCE(slot->batch_us, q->rq->knob[XS_KNOB_PREEMPT_US]);
 	WRITE_ONCE(slot->depth, depth);
 	WRITE_ONCE(slot->level, level);
+	WRITE_ONCE(slot->apart, !xs_bundle_of(q));
 	WRITE_ONCE(slot->priority, q->hint[XSCHED_HINT_SUSPENDED] ?
 					   XSCHED_PRIORITY_NEVER :
 					   q->hint[XSCHED_HINT_PRIORITY]);
@@ -137,6 +82,33 @@ void xs_slot_publish(struct xs_queue *q, enum xsched_state state)
 	WRITE_ONCE(slot->batch_size, q->hint[XSCHED_HINT_BATCH_SIZE]);
 	/* A client that sees the grant also sees its budget. */
 	smp_store_release(&slot->flags, flags);
+}
+
+/*
+ * To be called before a queue begins or ceases to hold the device. In a crowd
+ * the count stays at its maximum, so the cost does not grow with the crowd.
+ */
+void xs_slot_count_holders(struct xs_queue *q, bool holds)
+{
+	struct xs_rq *rq = q->rq;
+	u32 others = rq->nr_holders - !holds;
+	u32 count = min_t(u32, others + holds, XSCHED_HOLDERS_MAX);
+	struct xs_queue *other;
+
+	xs_list_del(&q->holder_link);
+	if (others < XSCHED_HOLDERS_MAX) {
+		xs_list_for_each(other, &rq->holders, holder_link) {
+			struct xsched_grant_slot *slot = other->grant;
+
+			WRITE_ONCE(slot->holders, count);
+			WRITE_ONCE(slot->holders_seq,
+				   slot->holders_seq + holds);
+		}
+	}
+	if (holds) {
+		WRITE_ONCE(q->grant->holders, count);
+		xs_list_add_tail(&q->holder_link, &rq->holders);
+	}
 }
 
 /* Clears the grant, and tells whether work may still be on the device. */

@@ -3,9 +3,9 @@
 # The core and the policies, as both the module and the library build them.
 
 CORE_SOURCES := $(addprefix kmod/core/base/, heap.c timer.c) \
-	$(addprefix kmod/core/, account.c cap.c floor.c grace.c group.c \
-	hints.c \
-	level.c queue.c rq.c sched.c slot.c tree.c turns.c watchdog.c) \
+	$(addprefix kmod/core/, account.c bundle.c cap.c floor.c grace.c \
+	group.c hints.c level.c queue.c rivals.c rq.c sched.c slot.c tree.c \
+	turns.c watchdog.c) \
 	$(addprefix kmod/core/gang/, gang.c ledger.c rank.c) \
 	$(addprefix kmod/policy/, deadline.c feedback.c policy.c priority.c \
 	share.c)

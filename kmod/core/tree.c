@@ -41,12 +41,18 @@ static bool worst_first(const struct xs_heap_node *a,
 	return best_first(b, a);
 }
 
+static xs_heap_before_fn *running_order(const struct xs_node *parent)
+{
+	return parent->width == XS_ALL_CHILDREN ? best_first : worst_first;
+}
+
 static void take_out(struct xs_node *node)
 {
 	struct xs_node *parent = node->parent;
 
 	if (node->chosen) {
-		xs_heap_del(&parent->running, &node->link, worst_first);
+		xs_heap_del(&parent->running, &node->link,
+			    running_order(parent));
 		parent->nr_running--;
 	} else if (node->queued) {
 		xs_heap_del(&parent->waiting, &node->link, best_first);
@@ -126,9 +132,22 @@ bool xs_node_has_shelved_debt(struct xs_node *node)
 		       node->shelved);
 }
 
+/* Gives @to the debt of @from, if that is larger. Neither is in the tree. */
+void xs_node_take_debt(struct xs_node *to, struct xs_node *from,
+		       struct xs_vclock *vclock)
+{
+	xs_node_charge(from);
+	if (debt_of(vclock, from->placed, from->order) <=
+	    debt_of(vclock, to->placed, to->order))
+		return;
+	to->order = from->order;
+	to->placed = from->placed;
+}
+
 /*
- * A debt stays at the level where it was run up, since to be chosen at another
- * would wipe it out. There is room to shelve one: a smaller one comes along.
+ * Each level has its own virtual clock, so a tenant could erase an overrun by
+ * running briefly at another level. We shelve the debt, and restore it when the
+ * tenant returns. There is room for one: a smaller debt moves with the tenant.
  */
 static u64 change_level(struct xs_node *node, struct xs_vclock *vclock)
 {
@@ -200,7 +219,7 @@ static void choose(struct xs_node *node, struct xs_list *changed)
 	struct xs_node *parent = node->parent;
 
 	take_out(node);
-	xs_heap_add(&parent->running, &node->link, worst_first);
+	xs_heap_add(&parent->running, &node->link, running_order(parent));
 	parent->nr_running++;
 	node->queued = true;
 	node->chosen = true;
@@ -258,6 +277,15 @@ static void settle(struct xs_node *node, bool on, struct xs_list *changed)
 		settle(moved, false, changed);
 }
 
+/* Gives a node the whole rank of a child, except for a virtual time. */
+static void rank_as(struct xs_node *node, const struct xs_node *child)
+{
+	node->level = child->level;
+	node->weight = child->weight;
+	if (!node->parent->vclock)
+		node->order = child->order;
+}
+
 /* Gives a group the level of its best child, and tells whether it has any. */
 static bool rank_group(struct xs_node *group)
 {
@@ -266,6 +294,13 @@ static bool rank_group(struct xs_node *group)
 
 	if (!waiting && !running)
 		return false;
+
+	if (group->width == XS_ALL_CHILDREN) {
+		if (!running || (waiting && precedes(waiting, running)))
+			running = waiting;
+		rank_as(group, running);
+		return true;
+	}
 
 	/* Below the root, all chosen children are of one level. */
 	group->level = max(waiting ? waiting->level : XS_LEVEL_MIN,
@@ -310,6 +345,8 @@ static void update_alone(struct xs_node *leaf, bool on)
 
 		parent->on = true;
 		parent->level = node->level;
+		if (parent->width == XS_ALL_CHILDREN)
+			rank_as(parent, node);
 		if (parent->vclock) {
 			place(node, parent->vclock);
 			node->demoted = false;

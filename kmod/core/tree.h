@@ -24,6 +24,8 @@
 
 /* The width of a node that chooses every child that ties for the best rank. */
 #define XS_ALL_TIES 0
+/* The width of a node that chooses every child, and ranks as the best does. */
+#define XS_ALL_CHILDREN U32_MAX
 
 /**
  * struct xs_vclock - virtual time among the children of one node
@@ -57,7 +59,8 @@ struct xs_usage {
  * @parent: NULL for the root
  * @moved: the child on the path that is being updated
  * @waiting: children that are not chosen, the best on top
- * @running: children that are chosen, the worst on top
+ * @running: children that are chosen, the worst on top; or with
+ *	XS_ALL_CHILDREN, where none is ever evicted, the best
  * @vclock: if set, the children's @order is virtual time on this clock
  * @changed: on the list given to xs_tree_update() once a leaf's @on changes
  * @order: ranks nodes of one level, lowest first; may wrap
@@ -72,7 +75,7 @@ struct xs_usage {
  * @placed: the level whose virtual time @order counts in
  * @shelved: its @order at another level, for when it returns there
  * @shelved_level: that level
- * @width: how many children it chooses, or XS_ALL_TIES
+ * @width: how many children it chooses, XS_ALL_TIES or XS_ALL_CHILDREN
  * @nr_running: how many it has chosen
  * @demoted: whether its holders date from @shelved_level, and are charged there
  * @leaf: whether it is a queue
@@ -112,6 +115,8 @@ struct xs_node {
 void xs_node_charge(struct xs_node *node);
 u64 xs_node_debt_ns(struct xs_node *node);
 bool xs_node_has_shelved_debt(struct xs_node *node);
+void xs_node_take_debt(struct xs_node *to, struct xs_node *from,
+		       struct xs_vclock *vclock);
 void xs_vclock_pause(struct xs_node *node, struct xs_node **list);
 void xs_vclocks_resume(struct xs_node **list);
 void xs_tree_update(struct xs_node *leaf, bool competes,

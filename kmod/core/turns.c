@@ -110,14 +110,29 @@ static bool is_awaited(const struct xs_queue *q)
 	return q->drain_round && q->drain_round == q->rq->turns.drain_round;
 }
 
+/* How many of the awaited drains are the queue's own, or its bundle's. */
+static u32 own_drains(const struct xs_queue *q)
+{
+	const struct xs_bundle *bundle = xs_bundle_of(q);
+
+	if (!bundle)
+		return is_awaited(q);
+	if (bundle->drain_round != q->rq->turns.drain_round)
+		return 0;
+	return bundle->nr_draining;
+}
+
 /* Whether a chosen queue must wait for the last turn's work to finish. */
-bool xs_turn_defers(const struct xs_queue *q)
+bool xs_turn_defers(struct xs_queue *q)
 {
 	const struct xs_turns *turns = &q->rq->turns;
-	u32 own = is_awaited(q);
+	const struct xs_bundle *bundle = xs_bundle_of(q);
 
-	return q->rq->policy->drains && q->state != XSCHED_STATE_GRANTED &&
-	       turns->nr_draining > own && q->node.level <= turns->drain_level;
+	if (!q->rq->policy->drains || q->state == XSCHED_STATE_GRANTED ||
+	    (bundle && bundle->nr_granted))
+		return false;
+	return turns->nr_draining > own_drains(q) &&
+	       xs_tenant_of(q).node->level <= turns->drain_level;
 }
 
 /* The lowest level at which the holders on a queue's path are charged. */
@@ -132,15 +147,43 @@ static s32 charge_level(const struct xs_queue *q)
 	return level;
 }
 
-/* Nobody waits any longer for the queues that drain now. */
-static void end_drain_round(struct xs_rq *rq)
+static void reconsider_deferred(struct xs_rq *rq)
 {
 	struct xs_queue *next;
 
-	rq->turns.nr_draining = 0;
-	rq->turns.drain_round = 0;
 	xs_list_for_each(next, &rq->turns.deferred, state_link)
 		xs_list_move_tail(&next->node.changed, &rq->sched->changed);
+}
+
+/* Nobody waits any longer for the queues that drain now. */
+static void end_drain_round(struct xs_rq *rq)
+{
+	rq->turns.nr_draining = 0;
+	rq->turns.drain_round = 0;
+	reconsider_deferred(rq);
+}
+
+static void await_drain(struct xs_queue *q)
+{
+	struct xs_bundle *bundle = &q->process->bundle;
+	struct xs_turns *turns = &q->rq->turns;
+
+	if (bundle->drain_round != turns->drain_round)
+		bundle->nr_draining = 0;
+	bundle->drain_round = turns->drain_round;
+	bundle->nr_draining++;
+	q->drain_round = turns->drain_round;
+	turns->nr_draining++;
+}
+
+/* Whether a bundle is deferred with only its own drains left to wait for. */
+static bool deferred_may_start(struct xs_rq *rq)
+{
+	struct xs_queue *next;
+
+	next = xs_list_first(&rq->turns.deferred, struct xs_queue, state_link);
+	return next && xs_list_empty(&next->node.changed) &&
+	       xs_bundle_of(next) && !xs_gang_of(next) && !xs_turn_defers(next);
 }
 
 static void begin_drain(struct xs_queue *q, enum xsched_state from)
@@ -158,10 +201,8 @@ static void begin_drain(struct xs_queue *q, enum xsched_state from)
 		turns->drain_round = ++q->rq->sched->seq;
 		turns->drain_level = level;
 	}
-	if (level == turns->drain_level) {
-		q->drain_round = turns->drain_round;
-		turns->nr_draining++;
-	}
+	if (level == turns->drain_level)
+		await_drain(q);
 }
 
 /* A level waits only for drains that are charged at it, and so are repaid. */
@@ -171,6 +212,7 @@ static void follow_drain(struct xs_queue *q, enum xsched_state from)
 
 	if (q->state != XSCHED_STATE_DRAINING && is_awaited(q)) {
 		q->drain_round = 0;
+		q->process->bundle.nr_draining--;
 		if (!--turns->nr_draining)
 			end_drain_round(q->rq);
 	}
@@ -179,6 +221,8 @@ static void follow_drain(struct xs_queue *q, enum xsched_state from)
 		end_drain_round(q->rq);
 	if (q->state == XSCHED_STATE_DRAINING && from != q->state)
 		begin_drain(q, from);
+	if (deferred_may_start(q->rq))
+		reconsider_deferred(q->rq);
 }
 
 /* A gang pays in virtual time while the device stands still for it. */

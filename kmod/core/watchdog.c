@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
  * The stall watchdog: a holder that is stopped, frozen or stuck must not keep
- * others from the device.
+ * others from the device. A long command looks the same, so the client of a
+ * holder that finishes nothing is woken, and answers unless it is stopped.
  */
 #include "internal.h"
 
@@ -10,6 +11,8 @@
  * therefore stalls after one period less than stall_ms.
  */
 #define SAMPLES_PER_STALL 4
+/* A command may be spinning for work that we keep back, so answers run out. */
+#define ANSWERED_STALLS 20
 
 static u64 period_of(const struct xs_rq *rq)
 {
@@ -39,32 +42,57 @@ void xs_watchdog_start(struct xs_queue *q)
 {
 	q->seen = progress_of(q);
 	q->seen_at = xs_now(q->rq);
+	q->answers = READ_ONCE(q->progress->answers);
+	q->answered_at = 0;
 	sample_later(q);
+}
+
+/* Since when the queue has owed us progress, or the end of its drain. */
+static u64 overdue_since(const struct xs_queue *q)
+{
+	/* If the next turn waits for it, no progress excuses a long drain. */
+	if (q->state == XSCHED_STATE_DRAINING && q->rq->policy->drains)
+		return min(q->seen_at, q->since);
+	return q->seen_at;
 }
 
 static bool has_stalled(const struct xs_queue *q)
 {
-	const struct xs_rq *rq = q->rq;
-	u64 patience = (SAMPLES_PER_STALL - 1) * period_of(rq);
-	bool still = xs_now(rq) - q->seen_at >= patience;
+	u64 period = period_of(q->rq), now = xs_now(q->rq);
+	u64 since = overdue_since(q);
 
-	if (q->state != XSCHED_STATE_DRAINING)
-		return still && xs_queue_has_work(q) && xs_queue_is_envied(q);
-	/* If the next turn waits for it, no progress excuses a long drain. */
-	return still ||
-	       (rq->policy->drains && xs_now(rq) - q->since >= patience);
+	if (q->state != XSCHED_STATE_DRAINING &&
+	    !(xs_queue_has_work(q) && xs_queue_is_envied(q)))
+		return false;
+	return now - max(since, q->answered_at) >=
+		       (SAMPLES_PER_STALL - 1) * period ||
+	       now - since >= ANSWERED_STALLS * SAMPLES_PER_STALL * period;
 }
 
-void xs_watchdog_expired(struct xs_timer *timer)
+static void sample(struct xs_queue *q)
 {
-	struct xs_queue *q = container_of(timer, struct xs_queue, watchdog);
+	u32 answers = READ_ONCE(q->progress->answers);
 	u64 progress = progress_of(q);
 
 	if (progress != q->seen) {
 		q->seen = progress;
 		q->seen_at = last_sample(q->rq);
 	}
+	if (answers != q->answers) {
+		q->answers = answers;
+		q->answered_at = last_sample(q->rq);
+	}
+}
+
+void xs_watchdog_expired(struct xs_timer *timer)
+{
+	struct xs_queue *q = container_of(timer, struct xs_queue, watchdog);
+
+	sample(q);
 	if (!has_stalled(q)) {
+		if (xs_queue_has_work(q) &&
+		    overdue_since(q) < last_sample(q->rq))
+			q->rq->sched->ops->wake(q);
 		sample_later(q);
 		return;
 	}

@@ -27,6 +27,7 @@ union xs_arg {
 	struct xsched_bind bind;
 	struct xsched_gang gang;
 	struct xsched_collective collective;
+	struct xsched_announce announce;
 };
 
 static int do_query(struct xs_client *client, union xs_arg *arg)
@@ -121,6 +122,17 @@ static int do_collective(struct xs_client *client, union xs_arg *arg)
 	return xs_gang_collective(client, &arg->collective);
 }
 
+static int do_announce(struct xs_client *client, union xs_arg *arg)
+{
+	s32 priority = arg->announce.priority;
+
+	if (arg->announce.reserved)
+		return -EINVAL;
+	if (priority < XSCHED_PRIORITY_NEVER || priority > XSCHED_PRIORITY_MAX)
+		return -ERANGE;
+	return xs_announce(client, priority);
+}
+
 /**
  * struct xs_ioctl - how to run one ioctl
  * @run: returns what the ioctl does
@@ -162,6 +174,7 @@ static const struct xs_ioctl ioctls[] = {
 	IOCTL(XSCHED_IOC_BIND, bind, reserved, .writes = true),
 	IOCTL(XSCHED_IOC_GANG, gang, name),
 	IOCTL(XSCHED_IOC_COLLECTIVE, collective, channel),
+	IOCTL(XSCHED_IOC_ANNOUNCE, announce, reserved),
 };
 
 long xs_ioctl(struct file *file, unsigned int cmd, unsigned long address)

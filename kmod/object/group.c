@@ -44,7 +44,8 @@ struct group_key {
  * @members: its queues and groups
  * @debtor: in &xs_device.debtors, while it has none
  * @up: the group that it is a member of, or NULL
- * @core: the group; xs_lock(). Of an owner's, only the node is used.
+ * @core: for a process or a group of groups, the group; xs_lock()
+ * @owner: for an owner, the owner; xs_lock()
  * @vclock: one, for a group of groups; xs_lock()
  */
 struct xs_kgroup {
@@ -53,7 +54,10 @@ struct xs_kgroup {
 	unsigned int members;
 	struct list_head debtor;
 	struct xs_kgroup *up;
-	struct xs_group core;
+	union {
+		struct xs_group core;
+		struct xs_owner owner;
+	};
 	struct xs_vclock vclock[];
 };
 
@@ -64,6 +68,11 @@ static DEFINE_HASHTABLE(groups, 12);
 static bool is_group_of_groups(const struct group_key *key)
 {
 	return key->kind == GROUP_RESIDENTS || key->kind == GROUP_CGROUP;
+}
+
+static bool is_in_core(const struct group_key *key)
+{
+	return key->kind == GROUP_PROCESS || is_group_of_groups(key);
 }
 
 static u32 hash_of(const struct group_key *key)
@@ -92,7 +101,7 @@ static struct xs_kgroup *group_free(struct xs_kgroup *group)
 	if (group->key.kind == GROUP_USER)
 		xs_user_uncharge(KUIDT_INIT(group->key.uid),
 				 XS_RESOURCE_DEVICES);
-	if (group->core.rq) {
+	if (is_in_core(&group->key)) {
 		xs_gang_unseat(&group->core);
 		xs_lock();
 		xs_group_remove(&group->core);
@@ -179,6 +188,8 @@ static void group_start(struct xs_kgroup *group)
 		cgroup_get(group->key.scope);
 		group->core.vclock = group->vclock;
 		group->core.id = cgroup_id(group->key.scope);
+	} else {
+		group->core.id = pid_nr(group->key.scope);
 	}
 
 	xs_lock();
@@ -223,7 +234,7 @@ static struct xs_kgroup *group_get(const struct group_key *key,
 	INIT_LIST_HEAD(&group->debtor);
 	group->up = up;
 	hash_add(groups, &group->link, hash_of(key));
-	if (key->kind == GROUP_PROCESS || is_group_of_groups(key))
+	if (is_in_core(key))
 		group_start(group);
 	return group;
 }
@@ -245,12 +256,28 @@ static struct xs_kgroup *residents_get(struct xs_kqueue *kq,
 	return group_get(&key, up);
 }
 
+/* The caller keeps the client's pid, and so its namespace, until the put. */
+struct xs_owner *xs_machine_owner_get(const struct xs_client *client)
+{
+	const struct group_key key = { NULL, ns_of_pid(client->pid),
+				       __kuid_val(client->uid), GROUP_OWNER };
+	struct xs_kgroup *group = group_get(&key, NULL);
+
+	return IS_ERR(group) ? ERR_CAST(group) : &group->owner;
+}
+
+void xs_machine_owner_put(struct xs_owner *owner)
+{
+	if (!IS_ERR(owner))
+		group_put(container_of(owner, struct xs_kgroup, owner));
+}
+
 /* The queue still counts among its device's users. */
 void xs_groups_put(struct xs_kqueue *kq)
 {
 	group_put(kq->process);
 	review_debtors(kq->device, kq->device->users == 1);
-	group_put(kq->machine_owner);
+	xs_machine_owner_put(kq->core.machine_owner);
 	group_put(kq->owner);
 	group_put(kq->user);
 }
@@ -264,26 +291,24 @@ int xs_groups_get(struct xs_kqueue *kq)
 	uid_t account = __kuid_val(client->account);
 	const struct group_key user = { device, NULL, account, GROUP_USER };
 	const struct group_key owner = { device, ns, uid, GROUP_OWNER };
-	const struct group_key machine_owner = { NULL, ns, uid, GROUP_OWNER };
 	const struct group_key process = { device, client->pid, 0,
 					   GROUP_PROCESS };
 	int err;
 
 	kq->user = group_get(&user, NULL);
 	kq->owner = group_get(&owner, NULL);
-	kq->machine_owner = group_get(&machine_owner, NULL);
+	kq->core.machine_owner = xs_machine_owner_get(client);
 	kq->process =
 		group_get(&process, residents_get(kq, client->process->cgroup));
 	err = PTR_ERR_OR_ZERO(kq->user) ?: PTR_ERR_OR_ZERO(kq->owner);
-	err = err ?: PTR_ERR_OR_ZERO(kq->machine_owner);
+	err = err ?: PTR_ERR_OR_ZERO(kq->core.machine_owner);
 	err = err ?: PTR_ERR_OR_ZERO(kq->process);
 	if (err) {
 		xs_groups_put(kq);
 		return err;
 	}
 
-	kq->core.owner = &kq->owner->core.node;
-	kq->core.machine_owner = &kq->machine_owner->core.node;
+	kq->core.owner = &kq->owner->owner;
 	kq->core.process = &kq->process->core;
 	return 0;
 }

@@ -184,6 +184,24 @@ bool xs_client_changeable(const struct xs_client *client, bool privileged)
 	       !client->process->privileged;
 }
 
+/* Or queues would part while a change has reached only some of them. */
+static void freeze_bundles(struct xs_process *process, bool frozen)
+{
+	struct xs_client *client;
+	struct xs_kqueue *kq;
+
+	list_for_each_entry(client, &process->clients, link) {
+		list_for_each_entry(kq, &client->queues, link) {
+			/* Only we write it, and we hold xs_mutex. */
+			if (kq->core.process->bundle.frozen == frozen)
+				continue;
+			xs_lock();
+			xs_bundle_freeze(kq->core.process, frozen);
+			xs_unlock();
+		}
+	}
+}
+
 static int process_set(struct xs_process *process,
 		       const struct xsched_hints *hints)
 {
@@ -201,12 +219,14 @@ static int process_set(struct xs_process *process,
 	if (privileged)
 		process->trusted |= hints->mask;
 
+	freeze_bundles(process, true);
 	list_for_each_entry(client, &process->clients, link) {
 		list_for_each_entry(kq, &client->queues, link) {
 			xs_kqueue_set_locked(kq, hints, privileged);
 			cond_resched();
 		}
 	}
+	freeze_bundles(process, false);
 	return 0;
 }
 

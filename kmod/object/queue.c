@@ -120,12 +120,14 @@ int xs_kqueue_create(struct xs_client *client, struct xsched_create *create)
 	if (!kq)
 		return -ENOMEM;
 	kq->client = client;
+	kq->core.together = create->flags & XSCHED_CREATE_TOGETHER;
 	get_task_comm(kq->comm, current->group_leader);
 
 	mutex_lock(&xs_mutex);
 	err = client->process ? acquire_resources(kq, create->key) : -EACCES;
 	if (!err) {
 		start_queue(kq, &create->hints);
+		xs_announcement_fulfilled(client->pid);
 		create->id = kq->id;
 		create->slot = kq->slot;
 	}

@@ -14,8 +14,7 @@ void xs_attach_to_root(struct xs_queue *q)
 
 void xs_attach_to_owner(struct xs_queue *q)
 {
-	q->node.parent = q->rq->policy->machine_wide ? q->machine_owner :
-						       q->owner;
+	q->node.parent = &xs_owner_of(q)->node;
 	q->node.parent->parent = &q->rq->domain->root;
 }
 

@@ -13,7 +13,7 @@ struct local_device {
 	struct xs_list link;
 	char key[XSCHED_KEY_SIZE];
 	struct xs_rq rq;
-	struct xs_node owner;
+	struct xs_owner owner;
 	struct xs_group process;
 };
 
@@ -30,7 +30,7 @@ static struct local {
 	struct xs_sched sched;
 	const struct xs_policy *policy;
 	struct xs_list devices;
-	struct xs_node owner;
+	struct xs_owner owner;
 	u64 seq;
 	u64 alarm;
 	bool wake;

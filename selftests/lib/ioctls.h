@@ -7,7 +7,7 @@
 
 #include "uapi/xsched.h"
 
-#define RAW_NR_IOCTLS (_IOC_NR(XSCHED_IOC_COLLECTIVE) + 1)
+#define RAW_NR_IOCTLS (_IOC_NR(XSCHED_IOC_ANNOUNCE) + 1)
 /* A structure that claims to be larger gets E2BIG. */
 #define RAW_ARG_MAX 4096
 
@@ -29,6 +29,7 @@ union raw_arg {
 	struct xsched_bind bind;
 	struct xsched_gang gang;
 	struct xsched_collective collective;
+	struct xsched_announce announce;
 	char bytes[2 * RAW_ARG_MAX];
 };
 

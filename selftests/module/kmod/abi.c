@@ -31,7 +31,8 @@ static const struct call {
 	enum reach reach;
 } calls[] = {
 	{ CALL(QUERY, query), 48, 0, 0, true, NO_QUEUE },
-	{ CALL(CREATE, create), 344, 0, 0, true, NO_QUEUE },
+	{ CALL(CREATE, create), 344, XSCHED_CREATE_TOGETHER, 0, true,
+	  NO_QUEUE },
 	{ CALL(DOORBELL, doorbell), 32, 0, 12, false, OWN_QUEUE },
 	{ CALL(WAIT, wait), 24, 0, 0, true, NO_QUEUE },
 	{ CALL(SET, set), 280, XSCHED_SET_PID, 12, false, ANY_QUEUE },
@@ -41,6 +42,7 @@ static const struct call {
 	{ CALL(BIND, bind), 32, 0, 28, true, OWN_QUEUE },
 	{ CALL(COLLECTIVE, collective), 24, 0, 0, false, OWN_QUEUE },
 	{ CALL(GANG, gang), 16, 0, 0, false, NO_QUEUE },
+	{ CALL(ANNOUNCE, announce), 16, 0, 12, false, NO_QUEUE },
 	{ CALL(DESTROY, destroy), 16, 0, 12, false, OWN_QUEUE },
 };
 

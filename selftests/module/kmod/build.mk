@@ -22,4 +22,5 @@ $(KMOD_TESTS_32): $(O)/obj/$(testbed)/raw/client-32.o
 $(KMOD_TESTS_32): LDLIBS += -m32
 
 SELFTEST_PROGS += $(KMOD_TESTS) $(KMOD_TESTS_32)
-GUEST_TESTS_ALL_KERNELS += $(KMOD_TESTS) $(KMOD_TESTS_32)
+GUEST_TESTS_ALL_KERNELS += $(filter-out %/expiry,$(KMOD_TESTS)) $(KMOD_TESTS_32)
+SLOW_GUEST_TESTS += $(filter %/expiry,$(KMOD_TESTS))

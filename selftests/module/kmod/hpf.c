@@ -2,7 +2,7 @@
 /*
  * Highest priority first, and the draining of a queue that loses its grant.
  */
-#include "fixture.h"
+#include "peer.h"
 
 #define UNRIVALLED ((int)XSCHED_GRANT_UNRIVALLED)
 
@@ -144,7 +144,35 @@ TEST_F(xsched, depth_follows_rivals)
 	EXPECT_EQ(1, self->low.grant->depth);
 	ASSERT_EQ(0, raw_destroy(&rival));
 	EXPECT_EQ(RUN | UNRIVALLED, raw_flags(&self->low));
-	EXPECT_EQ(2, self->low.grant->depth);
+	EXPECT_EQ(0, self->low.grant->depth);
+}
+
+TEST_F(xsched, holders_are_counted)
+{
+	const struct xsched_grant_slot *slot = self->low.grant;
+	__u32 seq;
+
+	SUBMIT(&self->low);
+	ASSERT_TRUE(raw_launch(&self->low));
+	EXPECT_EQ(1, slot->holders);
+	seq = slot->holders_seq;
+
+	SUBMIT(&self->high);
+	EXPECT_EQ(2, slot->holders);
+	EXPECT_EQ(2, self->high.grant->holders);
+	COMPLETE(&self->high);
+	EXPECT_EQ(1, slot->holders);
+	EXPECT_NE(seq, slot->holders_seq);
+}
+
+TEST_F(xsched, priority_above_the_ceiling_restrains_no_other_user)
+{
+	ASSERT_EQ(0, raw_destroy(&self->high));
+	SUBMIT(&self->low);
+	SPAWN(USER(ALICE), 1);
+	EXPECT_EQ(0, self->low.grant->depth);
+	ASSERT_EQ(0, raw_param_set("user_priority_max", 1));
+	EXPECT_FALSE(RUNS(&self->low));
 }
 
 TEST_HARNESS_MAIN

@@ -135,4 +135,27 @@ TEST_F(xsched, stopped_process)
 	EXPECT_EQ(XSCHED_STATE_STALLED, STATE(&holder));
 }
 
+/* Answers do not run out, nor is one late, however slow the machine is. */
+#define LONG_STALL_MS 2000
+
+TEST_F(xsched, holder_that_answers_keeps_the_device)
+{
+	ASSERT_EQ(0, raw_attr_set(KEY, "stall_ms", LONG_STALL_MS));
+	SUBMIT(&self->high);
+	ASSERT_TRUE(raw_launch(&self->high));
+	SUBMIT(&self->low);
+
+	/* A client that did not answer would be asked three times at most. */
+	for (int i = 0; i < 6; i++) {
+		__u64 seq = sequence(_metadata, &self->client);
+
+		self->high.progress->answers++;
+		ASSERT_EQ(0, raw_wait(&self->client, &seq,
+				      raw_now() + RAW_PATIENCE_NS));
+		ASSERT_EQ(XSCHED_STATE_GRANTED, STATE(&self->high));
+	}
+	EXPECT_FALSE(RUNS(&self->low));
+	await_flags(_metadata, &self->high, STALLED);
+}
+
 TEST_HARNESS_MAIN

@@ -144,6 +144,17 @@ static int do_focus(void)
 	return raw_ioctl(&client, XSCHED_IOC_FOCUS, &arg);
 }
 
+/* A new queue ends the announcement of the last attempt. */
+static int unannounced(void)
+{
+	return (do_open() ?: do_create()) ?: raw_destroy(&first);
+}
+
+static int do_announce(void)
+{
+	return raw_announce(&client, 1);
+}
+
 static int set_group(__u32 flags)
 {
 	struct xsched_group arg = { .size = sizeof(arg), .flags = flags };
@@ -291,6 +302,7 @@ static const struct scenario scenarios[] = {
 	{ "a doorbell in a new cgroup", moved, do_ring, created, true },
 	{ "joining a gang", with_queues, do_join, created },
 	{ "the focus", as_user, do_focus },
+	{ "an announcement", unannounced, do_announce },
 	{ "a cgroup's settings", with_cgroup, do_group },
 	{ "binding", with_stream, do_bind, created },
 	{ "registering a driver", unregistered, do_register },

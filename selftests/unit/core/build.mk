@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-only OR MIT
 
 CORE_TESTS := $(addprefix $(O)/selftests/unit/core/, \
-	structures mechanisms policies limits gangs levels linger misuse random)
+	structures mechanisms policies limits gangs levels linger misuse random \
+	bundles rivals)
 SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
 
 # The library's copy of the core has no sanitizers, so this is another.

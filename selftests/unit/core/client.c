@@ -29,6 +29,7 @@ void sim_cancel(struct sim_queue *q)
 static void launch(struct sim_queue *q)
 {
 	q->awake = false;
+	q->progress.answers += !q->silent;
 	if (q->progress.inflight || q->submitted == q->completed ||
 	    !(q->grant.flags & XSCHED_GRANT_RUN))
 		return;

@@ -232,7 +232,7 @@ TEST(a_rank_that_is_behind_outlasts_the_watchdog)
 	greedy(slow.ranks[0]);
 	sim_run(MS);
 	next = JOB("10", 1);
-	sim_run(2 * SEC);
+	sim_run(11 * SEC);
 	EXPECT_STATE(slow.ranks[0], STALLED);
 	EXPECT_STATE(next.ranks[0], WAITING);
 	greedy(slow.ranks[1]);

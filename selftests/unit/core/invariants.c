@@ -140,24 +140,61 @@ static void check_device(const struct sim_device *dev)
 	check_domain(copy.domain);
 }
 
-/* A budget above one batch is a promise that nobody here can preempt. */
+/* Nothing is restrained without a reason, and everything with one is. */
 static void check_budget(const struct sim_queue *q)
 {
-	const struct xs_queue *core = &q->core;
 	bool unrivalled = q->grant.flags & XSCHED_GRANT_UNRIVALLED;
+	bool parks = q->grant.level > 1;
+
+	sim_assert(q->grant.batch_us == q->core.rq->knob[XS_KNOB_PREEMPT_US]);
+	sim_assert(q->grant.depth == (!parks && sim_has_reason_to_restrain(q)));
+	sim_assert(unrivalled == (!q->grant.depth && !parks));
+}
+
+static void check_holder(struct sim_queue *q)
+{
+	u32 holders = min_t(u32, q->core.rq->nr_holders, XSCHED_HOLDERS_MAX);
+
+	if (xs_state_holds(q->state)) {
+		sim_assert(q->grant.holders == holders);
+		sim_assert(!q->joined || holders == XSCHED_HOLDERS_MAX ||
+			   q->grant.holders_seq != q->holders_seq);
+	}
+	sim_assert(q->joined || q->grant.holders_seq == q->holders_seq);
+	q->joined = false;
+	q->holders_seq = q->grant.holders_seq;
+}
+
+/* A queue that competes never waits while one that goes with it is granted. */
+static void check_siblings(const struct sim_queue *q)
+{
 	struct sim_queue *other;
 
-	sim_assert(q->grant.batch_us == core->rq->knob[XS_KNOB_PREEMPT_US]);
-	sim_assert(unrivalled == (q->grant.depth != 1 && q->grant.level == 1));
-	if (!unrivalled)
+	sim_assert(!q->grant.apart == sim_go_together(q, q));
+	if (q->grant.apart || q->state != XSCHED_STATE_GRANTED ||
+	    xs_gang_of(&q->core))
 		return;
-	for (const struct xs_group *g = core->process; g; g = g->up)
-		sim_assert(g->cap.percent == 100);
 	sim_for_each(other) {
-		if (other != q && other->core.rq->domain == core->rq->domain)
-			sim_assert(core->rq->policy->by_priority &&
-				   other->core.effective <= core->effective);
+		if (other->core.process == q->core.process && may_run(other))
+			sim_assert(other->state == XSCHED_STATE_GRANTED);
 	}
+}
+
+/* A chosen queue waits only for a drain that is not its own bundle's. */
+static void check_deferral(const struct sim_queue *q)
+{
+	struct sim_queue *other;
+
+	if (q->grant.apart || !q->core.node.on || xs_gang_of(&q->core) ||
+	    q->state == XSCHED_STATE_GRANTED)
+		return;
+	sim_for_each(other) {
+		if (other->core.rq == q->core.rq &&
+		    other->core.process != q->core.process &&
+		    other->state == XSCHED_STATE_DRAINING)
+			return;
+	}
+	sim_assert(!"it waits for another tenant");
 }
 
 void sim_check(void)
@@ -168,6 +205,9 @@ void sim_check(void)
 	sim_for_each(q) {
 		check_state(q);
 		check_credit(&q->core.node);
+		check_holder(q);
+		check_siblings(q);
+		check_deferral(q);
 		if (q->state == XSCHED_STATE_GRANTED)
 			check_budget(q);
 		if (q->core.process->queues.next == &q->core.process_link) {

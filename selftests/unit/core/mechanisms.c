@@ -193,7 +193,7 @@ TEST(the_budget_follows_the_rivals)
 	struct sim_device *dev = sim_device("hpf");
 	struct sim_queue *q = greedy(sim_queue(dev, 0)), *rival;
 
-	EXPECT_EQ(2, q->grant.depth);
+	EXPECT_EQ(0, q->grant.depth);
 	rival = sim_queue(dev, 1);
 	EXPECT_EQ(1, q->grant.depth);
 	sim_hint(q, PRIORITY, 1);
@@ -201,11 +201,66 @@ TEST(the_budget_follows_the_rivals)
 	sim_policy(dev, "up");
 	EXPECT_EQ(1, q->grant.depth);
 	sim_remove(rival);
-	EXPECT_EQ(2, q->grant.depth);
+	EXPECT_EQ(0, q->grant.depth);
 	sim_hint(q, CAP, 50);
 	sim_run(11 * MS);
 	EXPECT_STATE(q, GRANTED);
 	EXPECT_EQ(1, q->grant.depth);
+}
+
+static u64 stalls(struct sim_device *dev)
+{
+	return xs_rq_counter(&dev->rq, XS_COUNT_STALLS);
+}
+
+TEST(a_long_command_is_waited_for_if_its_client_answers)
+{
+	/* The holder keeps its grant under hpf, and drains under fair. */
+	static const char *const policies[] = { "hpf", "fair" };
+
+	for (int i = 0; i < 4; i++) {
+		struct sim_device *dev = sim_device(policies[i / 2]);
+		struct sim_queue *slow = sim_queue(dev, 0);
+		struct sim_queue *rival = sim_queue(dev, i / 2 - 1);
+
+		slow->silent = i % 2;
+		slow->command_ns = 9 * SEC;
+		sim_submit(slow, 1);
+		greedy(rival);
+		sim_run(9 * SEC - 1);
+		EXPECT_EQ(slow->silent, !!stalls(dev));
+		EXPECT_EQ(slow->silent, xs_queue_wait_ns(&rival->core) < SEC);
+		EXPECT_EQ(slow->silent, xs_queue_device_ns(&slow->core) < SEC);
+		sim_device_free(dev);
+	}
+}
+
+TEST(answers_excuse_twenty_times_stall_ms)
+{
+	struct sim_device *dev = sim_device("hpf");
+	struct sim_queue *spinner = sim_queue(dev, 1);
+
+	spinner->command_ns = 60 * SEC;
+	greedy(spinner);
+	greedy(sim_queue(dev, 0));
+	sim_run(10 * SEC - 1);
+	EXPECT_STATE(spinner, GRANTED);
+	sim_run(125 * MS);
+	EXPECT_STATE(spinner, STALLED);
+}
+
+TEST(a_client_that_is_stopped_during_a_long_command_stalls_in_time)
+{
+	struct sim_device *dev = sim_device("hpf");
+	struct sim_queue *q = sim_queue(dev, 1);
+
+	q->command_ns = 5 * SEC;
+	greedy(q);
+	greedy(sim_queue(dev, 0));
+	sim_run(2 * SEC);
+	q->stopped = true;
+	sim_run(500 * MS);
+	EXPECT_STATE(q, STALLED);
 }
 
 TEST_HARNESS_MAIN

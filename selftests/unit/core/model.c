@@ -57,13 +57,24 @@ static u64 deadline_of(const struct sim_queue *q)
 	return q->core.ready_at + HINT(q, DEADLINE) * US;
 }
 
+static bool arrived_first(const struct sim_queue *a, const struct sim_queue *b)
+{
+	const struct xs_node *x = &a->core.node, *y = &b->core.node;
+
+	if (x->parent != y->parent) {
+		x = a->grant.apart ? x : x->parent;
+		y = b->grant.apart ? y : y->parent;
+	}
+	return x->seq < y->seq;
+}
+
 static bool beats(const struct sim_queue *a, const struct sim_queue *b)
 {
 	if (level_of(a) != level_of(b))
 		return level_of(a) > level_of(b);
 	if (under(a, &xs_policy_kedf))
 		return deadline_of(a) == deadline_of(b) ?
-			       a->core.node.seq < b->core.node.seq :
+			       arrived_first(a, b) :
 			       deadline_of(a) < deadline_of(b);
 	if (under(a, &xs_policy_fair))
 		return a->core.process == b->core.process &&
@@ -74,19 +85,100 @@ static bool beats(const struct sim_queue *a, const struct sim_queue *b)
 	return false;
 }
 
+static bool are_alike(const struct sim_queue *a, const struct sim_queue *b)
+{
+	for (int i = 0; i < XSCHED_NR_HINTS; i++) {
+		if (i != XSCHED_HINT_INHERITED &&
+		    a->core.hint[i] != b->core.hint[i])
+			return false;
+	}
+	return a->core.together && b->core.together && a->owner == b->owner;
+}
+
+bool sim_go_together(const struct sim_queue *a, const struct sim_queue *b)
+{
+	const struct xs_group *process = a->core.process;
+	struct sim_queue *other;
+
+	if (b->core.process != process)
+		return false;
+	if (process->bundle.frozen)
+		return process->bundle.formed;
+	sim_for_each(other) {
+		if (other->core.process == process && !are_alike(a, other))
+			return false;
+	}
+	return true;
+}
+
+static bool is_outranked_by(const struct sim_queue *q, int owner, s64 effective,
+			    s64 priority)
+{
+	if (effective != priority_of(q, true))
+		return effective > priority_of(q, true);
+	return owner == q->owner && priority > priority_of(q, false);
+}
+
+bool sim_has_reason_to_restrain(const struct sim_queue *q)
+{
+	const struct xs_rq *rq = q->core.rq;
+	bool strict = rq->policy->by_priority &&
+		      !rq->knob[XS_KNOB_FLOOR_PERCENT];
+	struct sim_announcement *a;
+	struct sim_queue *other;
+
+	for (const struct xs_group *g = q->core.process; g; g = g->up) {
+		if (g->cap.percent < 100 || g->rank)
+			return true;
+	}
+	sim_for_each(other) {
+		if (other == q || other->core.rq->domain != rq->domain ||
+		    sim_go_together(q, other))
+			continue;
+		if (!strict ||
+		    is_outranked_by(q, other->owner, priority_of(other, true),
+				    priority_of(other, false)))
+			return true;
+	}
+	xs_list_for_each(a, &sim.announcements, link) {
+		if (strict ? is_outranked_by(q, a->owner,
+					     min(a->priority, a->ceiling),
+					     a->priority) :
+			     a->core.process_id != q->core.process->id)
+			return true;
+	}
+	return false;
+}
+
+/* The best of the queues that compete and go together with @q. */
+static const struct sim_queue *best_with(const struct sim_queue *q)
+{
+	struct sim_queue *other;
+
+	sim_for_each(other) {
+		if (other->core.node.queued && sim_go_together(q, other) &&
+		    beats(other, q))
+			q = other;
+	}
+	return q;
+}
+
 static void check_queue(const struct sim_queue *q)
 {
 	const struct xs_rq *rq = q->core.rq;
 	u32 width = under(q, &xs_policy_kedf) ? rq->kdeadline : 1;
 	bool by_process = rq->policy->attach != xs_attach_to_root;
 	struct sim_queue *other;
+	const struct sim_queue *best = best_with(q);
 	u32 ahead = 0;
 
 	sim_for_each(other) {
 		if (other == q || !other->core.node.queued ||
-		    other->core.rq->domain != rq->domain)
+		    other->core.rq->domain != rq->domain ||
+		    sim_go_together(q, other))
 			continue;
-		ahead += beats(other, q);
+		/* Those that go together count once. */
+		ahead += beats(other, best) && best_with(other) == other;
 		if (rq->policy->drains && q->core.node.on &&
 		    other->core.node.on)
 			sim_assert(by_process &&

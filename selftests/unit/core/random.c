@@ -10,6 +10,7 @@
 #define DEVICES 3
 #define CGROUPS 4
 #define QUEUES 12
+#define ANNOUNCEMENTS 3
 #define STEPS 600
 #define PATIENCE_S 3600
 #define SEED_PATIENCE_S 60
@@ -17,6 +18,7 @@
 static struct sim_device *devices[DEVICES];
 static struct sim_group *cgroups[DEVICES][CGROUPS + 1];
 static struct sim_queue *queues[QUEUES];
+static struct sim_announcement *announcements[ANNOUNCEMENTS];
 static u64 state;
 static bool with_gangs;
 
@@ -40,14 +42,31 @@ static struct sim_group *any_cgroup(int dev)
 	return cgroups[dev][draw(&state, CGROUPS + 1)];
 }
 
+static void copy_hints(struct sim_queue *to, const struct sim_queue *from)
+{
+	struct xsched_hints hints = {};
+
+	for (int i = 0; i < XSCHED_NR_HINTS; i++)
+		xs_hints_put(&hints, i, from->core.hint[i]);
+	to->awake = true;
+	sim_call(xs_queue_set_hints(&to->core, &hints, 0));
+}
+
 /* In the process of @q, or with NULL in a new one on @dev. */
 static struct sim_queue *new_queue(struct sim_queue *q, int dev)
 {
-	if (q)
-		q = sim_queue_in(sim_group_of(q->core.process), q->owner);
-	else
-		q = sim_queue_in(sim_process(devices[dev], any_cgroup(dev)),
-				 draw(&state, SIM_OWNERS));
+	struct sim_queue *sibling = q;
+	struct sim_group *process;
+	int owner;
+
+	process = q ? sim_group_of(q->core.process) :
+		      sim_process(devices[dev], any_cgroup(dev));
+	owner = q ? q->owner : (int)draw(&state, SIM_OWNERS);
+	q = draw(&state, 5) ? sim_stream_in(process, owner) :
+			      sim_queue_in(process, owner);
+	if (sibling && draw(&state, 4))
+		copy_hints(q, sibling);
+	q->silent = !draw(&state, 4);
 	q->command_ns = ONE_OF(20, 100, 500, 3000, 12000) * US;
 	return q;
 }
@@ -106,7 +125,40 @@ static void change_hint(struct sim_queue *q)
 	enum xsched_hint hint = draw(&state, XSCHED_NR_HINTS);
 	s64 value = any_value(hint);
 
-	sim_hint_as(q, hint, value, !draw(&state, 4));
+	if (hint != XSCHED_HINT_INHERITED && draw(&state, 3))
+		sim_hint_process(sim_group_of(q->core.process), hint, value);
+	else
+		sim_hint_as(q, hint, value, !draw(&state, 4));
+}
+
+static void imitate_siblings(struct sim_queue *q)
+{
+	struct sim_queue *other;
+
+	sim_for_each(other) {
+		if (other != q && other->core.process == q->core.process)
+			copy_hints(other, q);
+	}
+}
+
+static void announce(struct sim_queue *q)
+{
+	struct sim_announcement **slot;
+	s32 priority = any_value(XSCHED_HINT_PRIORITY);
+	s32 ceiling = ONE_OF(0, 255);
+	u64 id = q->core.process->id;
+	struct sim_announcement *a;
+
+	/* A process has one at most. */
+	xs_list_for_each(a, &sim.announcements, link) {
+		if (a->core.process_id == id)
+			id = ++sim.processes;
+	}
+	slot = &announcements[draw(&state, ANNOUNCEMENTS)];
+	if (*slot)
+		sim_announcement_end(*slot);
+	*slot = draw(&state, 3) ? NULL :
+				  sim_announce(id, q->owner, priority, ceiling);
 }
 
 static void change_knob(struct sim_queue *q)
@@ -245,7 +297,7 @@ static void step(bool switches)
 		change_hint,   change_hint, change_knob,    change_cgroup,
 		move,	       freeze,	    pass_time,	    pass_time,
 		pass_time,     pass_time,   change_process, stop_or_continue,
-		change_level,  change_gang,
+		change_level,  change_gang, announce,	    imitate_siblings,
 	};
 	struct sim_queue **q = &queues[draw(&state, QUEUES)];
 	u32 action = draw(&state, ARRAY_SIZE(actions) + 1);
@@ -317,6 +369,11 @@ static void play(const char *policy, u64 seed)
 			sim_remove(queues[i]);
 		queues[i] = NULL;
 	}
+	for (int i = 0; i < ANNOUNCEMENTS; i++) {
+		if (announcements[i])
+			sim_announcement_end(announcements[i]);
+		announcements[i] = NULL;
+	}
 	for (int d = 0; d < DEVICES; d++) {
 		for (int i = 1; i <= CGROUPS; i++)
 			sim_group_put(cgroups[d][i]);
@@ -325,7 +382,9 @@ static void play(const char *policy, u64 seed)
 	sim_assert(sim.deadline == XS_NEVER && xs_list_empty(&sim.sched.gangs));
 	sim_assert(!sim.sched.shared.root.running.top &&
 		   !sim.sched.shared.root.waiting.top &&
-		   !sim.sched.shared.root.moved && !sim.sched.shared.peers.top);
+		   !sim.sched.shared.root.moved &&
+		   !sim.sched.shared.rivals.first);
+	sim_assert(xs_list_empty(&sim.sched.domains));
 }
 
 static u64 setting(const char *name, u64 otherwise)

@@ -52,6 +52,16 @@ static void wake(struct xs_queue *q)
 	queue_of(q)->awake = true;
 }
 
+static void note_new_holder(const struct xs_queue *core)
+{
+	struct sim_queue *q;
+
+	sim_for_each(q) {
+		if (q->core.rq == core->rq && xs_state_holds(q->state))
+			q->joined = true;
+	}
+}
+
 static void event(struct xs_rq *rq, struct xs_queue *core,
 		  enum xsched_event what, enum xsched_state state)
 {
@@ -76,6 +86,8 @@ static void event(struct xs_rq *rq, struct xs_queue *core,
 	if (queue_of(core)->state == XSCHED_STATE_STALLED &&
 	    state == XSCHED_STATE_WAITING && rq->policy->weighted)
 		queue_of(core)->unwatched |= core->progress->inflight;
+	if (xs_state_holds(state) && !xs_state_holds(queue_of(core)->state))
+		note_new_holder(core);
 	queue_of(core)->state = state;
 }
 
@@ -137,6 +149,7 @@ struct sim_device *sim_device(const char *policy)
 	if (!sim.sched.ops) {
 		xs_sched_init(&sim.sched, &ops);
 		xs_list_init(&sim.queues);
+		xs_list_init(&sim.announcements);
 		sim.now = 1000 * SEC;
 		sim.deadline = XS_NEVER;
 	}
@@ -173,6 +186,7 @@ static struct sim_group *add_group(struct sim_device *dev, struct sim_group *up,
 	struct sim_group *group = sim_zalloc(sizeof(*group));
 
 	group->core.rq = &dev->rq;
+	group->core.id = ++sim.processes;
 	group->core.vclock = of_groups ? &group->vclock : NULL;
 	if (up) {
 		group->core.up = &up->core;
@@ -220,12 +234,12 @@ void sim_move(struct sim_group *process, struct sim_group *up)
 		sim_group_put(sim_group_of(old));
 }
 
-static struct xs_node *owner_get(struct sim_owner **owner)
+static struct xs_owner *owner_get(struct sim_owner **owner)
 {
 	if (!*owner)
 		*owner = sim_zalloc(sizeof(**owner));
 	(*owner)->members++;
-	return &(*owner)->node;
+	return &(*owner)->core;
 }
 
 static void owner_put(struct sim_owner **owner)
@@ -236,7 +250,8 @@ static void owner_put(struct sim_owner **owner)
 	*owner = NULL;
 }
 
-struct sim_queue *sim_queue_in(struct sim_group *process, int owner)
+static struct sim_queue *add_queue(struct sim_group *process, int owner,
+				   bool together)
 {
 	struct sim_queue *q = sim_zalloc(sizeof(*q));
 
@@ -251,10 +266,21 @@ struct sim_queue *sim_queue_in(struct sim_group *process, int owner)
 	q->core.grant = &q->grant;
 	q->core.progress = &q->progress;
 	q->core.ceiling = XSCHED_PRIORITY_MAX;
+	q->core.together = together;
 	process->members++;
 	xs_list_add_tail(&q->link, &sim.queues);
 	sim_call(xs_queue_add(&q->core));
 	return q;
+}
+
+struct sim_queue *sim_queue_in(struct sim_group *process, int owner)
+{
+	return add_queue(process, owner, false);
+}
+
+struct sim_queue *sim_stream_in(struct sim_group *process, int owner)
+{
+	return add_queue(process, owner, true);
 }
 
 struct sim_queue *sim_queue(struct sim_device *dev, s32 priority)
@@ -290,4 +316,38 @@ void sim_hint_as(struct sim_queue *q, enum xsched_hint hint, s64 value,
 	/* The module wakes a client whose hints are set. */
 	q->awake = true;
 	sim_call(xs_queue_set_hints(&q->core, &hints, trusted ? U64_MAX : 0));
+}
+
+void sim_hint_process(struct sim_group *process, enum xsched_hint hint,
+		      s64 value)
+{
+	struct xs_queue *q;
+
+	sim_call(xs_bundle_freeze(&process->core, true));
+	xs_list_for_each(q, &process->core.queues, process_link)
+		sim_hint_as(queue_of(q), hint, value, false);
+	sim_call(xs_bundle_freeze(&process->core, false));
+}
+
+struct sim_announcement *sim_announce(u64 process_id, int owner, s32 priority,
+				      s32 ceiling)
+{
+	struct sim_announcement *a = sim_zalloc(sizeof(*a));
+
+	a->owner = owner;
+	a->priority = priority;
+	a->ceiling = ceiling;
+	a->core.machine_owner = owner_get(&sim.owners[owner]);
+	a->core.process_id = process_id;
+	xs_list_add_tail(&a->link, &sim.announcements);
+	sim_call(xs_announcement_set(&sim.sched, &a->core, priority, ceiling));
+	return a;
+}
+
+void sim_announcement_end(struct sim_announcement *a)
+{
+	xs_list_del(&a->link);
+	sim_call(xs_announcement_end(&sim.sched, &a->core));
+	owner_put(&sim.owners[a->owner]);
+	free(a);
 }

@@ -19,7 +19,7 @@
 #define SIM_FOREVER U32_MAX
 
 struct sim_owner {
-	struct xs_node node;
+	struct xs_owner core;
 	int members;
 };
 
@@ -42,6 +42,14 @@ struct sim_group {
 	double held_ns;
 };
 
+/* Of a process with this id, and from one of the SIM_OWNERS. */
+struct sim_announcement {
+	struct xs_announcement core;
+	struct xs_list link;
+	int owner;
+	s32 priority, ceiling;
+};
+
 struct sim_job {
 	u64 id;
 	u32 size, users;
@@ -61,6 +69,8 @@ struct sim_queue {
 	u64 submitted, launched, completed;
 	u64 command_ns;
 	bool awake, stopped;
+	/* Whether it never answers the watchdog. */
+	bool silent;
 	/* Whether it may wait with work in flight: it lies, or had stalled. */
 	bool unwatched;
 	/* Device time of its finished commands, since sim_measure() began. */
@@ -76,18 +86,21 @@ struct sim_queue {
 
 	/* What the events imply. */
 	enum xsched_state state;
+	/* Whether another has begun to hold the device since @holders_seq. */
+	bool joined;
+	u32 holders_seq;
 	double held_ns;
 	u64 wait_ns;
 };
 
 struct sim {
 	struct xs_sched sched;
-	struct xs_list queues;
+	struct xs_list queues, announcements;
 	struct sim_owner *owners[SIM_OWNERS];
 	u64 now, deadline;
 	/* Bounds what rounding can have taken from a charge. */
 	u64 steps;
-	u64 jobs;
+	u64 jobs, processes;
 	/* Printed when a check fails. */
 	char context[128];
 };
@@ -122,6 +135,8 @@ struct sim_group *sim_process(struct sim_device *dev, struct sim_group *up);
 void sim_group_put(struct sim_group *group);
 void sim_move(struct sim_group *process, struct sim_group *up);
 struct sim_queue *sim_queue_in(struct sim_group *process, int owner);
+/* The same with XSCHED_CREATE_TOGETHER. */
+struct sim_queue *sim_stream_in(struct sim_group *process, int owner);
 /* In a process of its own, with no ceiling. */
 struct sim_queue *sim_queue(struct sim_device *dev, s32 priority);
 void sim_remove(struct sim_queue *q);
@@ -129,6 +144,12 @@ void sim_hint_as(struct sim_queue *q, enum xsched_hint hint, s64 value,
 		 bool trusted);
 #define sim_hint(q, hint, value) \
 	sim_hint_as(q, XSCHED_HINT_##hint, value, false)
+/* Gives every queue of @process a hint, one by one, as the module does. */
+void sim_hint_process(struct sim_group *process, enum xsched_hint hint,
+		      s64 value);
+struct sim_announcement *sim_announce(u64 process_id, int owner, s32 priority,
+				      s32 ceiling);
+void sim_announcement_end(struct sim_announcement *announcement);
 
 /* client.c */
 void sim_ring(struct sim_queue *q);
@@ -168,6 +189,9 @@ void sim_check_gangs(void);
 void sim_check(void);
 
 /* model.c */
+/* Whether two queues, or with @a as @b those of its process, go together. */
+bool sim_go_together(const struct sim_queue *a, const struct sim_queue *b);
+bool sim_has_reason_to_restrain(const struct sim_queue *q);
 void sim_check_choice(void);
 
 #endif /* SELFTESTS_CORE_SIM_H */

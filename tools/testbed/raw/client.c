@@ -104,6 +104,7 @@ int raw_create_hinted(struct raw_client *c, struct raw_queue *q,
 	size_t slot;
 	int err;
 
+	arg.flags = c->create_flags;
 	memcpy(arg.key, key, strnlen(key, sizeof(arg.key)));
 	if (hints)
 		arg.hints = *hints;
@@ -131,6 +132,14 @@ int raw_destroy(struct raw_queue *q)
 	struct xsched_destroy arg = { .size = sizeof(arg), .id = q->id };
 
 	return raw_ioctl(q->client, XSCHED_IOC_DESTROY, &arg);
+}
+
+int raw_announce(const struct raw_client *c, int priority)
+{
+	struct xsched_announce arg = { .size = sizeof(arg) };
+
+	arg.priority = priority;
+	return raw_ioctl(c, XSCHED_IOC_ANNOUNCE, &arg);
 }
 
 int raw_flags(const struct raw_queue *q)

@@ -37,6 +37,8 @@ struct raw_client {
 	struct xsched_query abi;
 	char *grants;
 	char *progress;
+	/* XSCHED_CREATE_* for the queues that it makes; at first none. */
+	__u32 create_flags;
 };
 
 struct raw_queue {
@@ -68,6 +70,8 @@ int raw_create_hinted(struct raw_client *c, struct raw_queue *q,
 int raw_create(struct raw_client *c, struct raw_queue *q, const char *key,
 	       int priority);
 int raw_destroy(struct raw_queue *q);
+
+int raw_announce(const struct raw_client *c, int priority);
 
 /* These four return the queue's XSCHED_GRANT_* flags. */
 int raw_flags(const struct raw_queue *q);

@@ -54,7 +54,10 @@ static void fill_query(struct request *r)
 static void fill_create(struct request *r)
 {
 	snprintf(r->arg.create.key, XSCHED_KEY_SIZE, "%s", one_of(keys));
-	fill_hints(&r->arg.create.hints);
+	r->arg.create.flags = one_in(8) ? 0 : XSCHED_CREATE_TOGETHER;
+	/* Only queues with equal hints go together. */
+	if (one_in(2))
+		fill_hints(&r->arg.create.hints);
 }
 
 static void fill_destroy(struct request *r)
@@ -142,6 +145,11 @@ static void fill_collective(struct request *r)
 	r->arg.collective.channel = below(2);
 }
 
+static void fill_announce(struct request *r)
+{
+	r->arg.announce.priority = hint_value(XSCHED_HINT_PRIORITY);
+}
+
 #define IOCTL(NAME, name, weight, ...)                                 \
 	[_IOC_NR(XSCHED_IOC_##NAME)] = { fill_##name,                  \
 					 sizeof(struct xsched_##name), \
@@ -167,6 +175,7 @@ static const struct ioctl {
 	IOCTL(BIND, bind, 3, ENOENT, EBADF, ENODEV, ENXIO, EBUSY, ENOMEM),
 	IOCTL(GANG, gang, 1, ENOSPC, EDQUOT, ENOMEM),
 	IOCTL(COLLECTIVE, collective, 10, ENOENT, EAGAIN, ENOSPC),
+	IOCTL(ANNOUNCE, announce, 2, ERANGE, EDQUOT, ENOMEM),
 };
 
 static unsigned int draw(const struct worker *w)

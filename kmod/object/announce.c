@@ -1,0 +1,177 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * Announcements: processes that expect to use a device soon. One outlives the
+ * file that it was made with, and nothing tells a module of an exit, so a work
+ * item looks at them for as long as there are any.
+ */
+#include <linux/hashtable.h>
+#include <linux/sched/signal.h>
+
+#include "kmod/module.h"
+
+#define REVIEW_PERIOD (HZ / 10)
+#define LIFETIME (60 * HZ)
+
+/**
+ * struct xs_kannouncement - an announcement, with its process; xs_mutex
+ * @link: in the table of announcements
+ * @pid: its thread group; holds a reference
+ * @account: the user whose limit it counts towards
+ * @expires: when it ends at the latest, in jiffies
+ * @priority: the priority that was announced
+ * @trusted: whether it was made with CAP_SYS_NICE, and so has no ceiling
+ * @core: the announcement; xs_lock()
+ */
+struct xs_kannouncement {
+	struct hlist_node link;
+	struct pid *pid;
+	kuid_t account;
+	unsigned long expires;
+	s32 priority;
+	bool trusted;
+	struct xs_announcement core;
+};
+
+/* Under xs_mutex. */
+static DEFINE_HASHTABLE(announcements, 8);
+
+static struct xs_kannouncement *announcement_find(const struct pid *pid)
+{
+	struct xs_kannouncement *ka;
+
+	lockdep_assert_held(&xs_mutex);
+
+	hash_for_each_possible(announcements, ka, link, (unsigned long)pid) {
+		if (ka->pid == pid)
+			return ka;
+	}
+	return NULL;
+}
+
+static struct xs_kannouncement *announcement_make(struct xs_client *client)
+{
+	struct xs_kannouncement *ka;
+	int err;
+
+	ka = xs_zalloc_locked(sizeof(*ka));
+	if (!ka)
+		return ERR_PTR(-ENOMEM);
+
+	err = xs_user_charge(client->account, XS_RESOURCE_CLIENTS);
+	if (err)
+		goto err_free;
+
+	ka->core.machine_owner = xs_machine_owner_get(client);
+	err = PTR_ERR_OR_ZERO(ka->core.machine_owner);
+	if (err)
+		goto err_uncharge;
+
+	ka->pid = get_pid(client->pid);
+	ka->account = client->account;
+	ka->core.process_id = pid_nr(ka->pid);
+	hash_add(announcements, &ka->link, (unsigned long)ka->pid);
+	return ka;
+
+err_uncharge:
+	xs_user_uncharge(client->account, XS_RESOURCE_CLIENTS);
+err_free:
+	kfree(ka);
+	return ERR_PTR(err);
+}
+
+static void announcement_free(struct xs_kannouncement *ka)
+{
+	xs_lock();
+	xs_announcement_end(&xs_sched, &ka->core);
+	xs_unlock();
+
+	hash_del(&ka->link);
+	xs_machine_owner_put(ka->core.machine_owner);
+	xs_user_uncharge(ka->account, XS_RESOURCE_CLIENTS);
+	put_pid(ka->pid);
+	kfree(ka);
+}
+
+/* Tells the core, with the ceiling of today. Returns false after an exit. */
+static bool announcement_refresh(struct xs_kannouncement *ka)
+{
+	s32 ceiling = XSCHED_PRIORITY_MAX;
+	struct task_struct *task;
+	bool alive;
+
+	rcu_read_lock();
+	task = pid_task(ka->pid, PIDTYPE_TGID);
+	/* A process that nobody has waited for still has its task. */
+	alive = task && atomic_read(&task->signal->live);
+	if (alive && !ka->trusted)
+		ceiling = xs_cgroup_ceiling(xs_cgroup_of(task));
+	rcu_read_unlock();
+	if (!alive)
+		return false;
+
+	xs_lock();
+	xs_announcement_set(&xs_sched, &ka->core, ka->priority, ceiling);
+	xs_unlock();
+	return true;
+}
+
+static void review(struct work_struct *work)
+{
+	struct xs_kannouncement *ka;
+	struct hlist_node *next;
+	int bucket;
+
+	mutex_lock(&xs_mutex);
+	hash_for_each_safe(announcements, bucket, next, ka, link) {
+		if (time_after(jiffies, ka->expires) ||
+		    !announcement_refresh(ka))
+			announcement_free(ka);
+		cond_resched();
+	}
+	if (!hash_empty(announcements))
+		schedule_delayed_work(to_delayed_work(work), REVIEW_PERIOD);
+	mutex_unlock(&xs_mutex);
+}
+
+static DECLARE_DELAYED_WORK(review_work, review);
+
+int xs_announce(struct xs_client *client, s32 priority)
+{
+	bool trusted = xs_caller_privileged();
+	struct xs_kannouncement *ka;
+
+	mutex_lock(&xs_mutex);
+	ka = announcement_find(client->pid) ?: announcement_make(client);
+	if (!IS_ERR(ka)) {
+		ka->expires = jiffies + LIFETIME;
+		ka->priority = priority;
+		ka->trusted = trusted;
+		announcement_refresh(ka);
+		schedule_delayed_work(&review_work, REVIEW_PERIOD);
+	}
+	mutex_unlock(&xs_mutex);
+	return PTR_ERR_OR_ZERO(ka);
+}
+
+/* The process has made a queue, which speaks for it from now on. */
+void xs_announcement_fulfilled(const struct pid *pid)
+{
+	struct xs_kannouncement *ka = announcement_find(pid);
+
+	if (ka)
+		announcement_free(ka);
+}
+
+/* No client is left, so nothing can announce any more. */
+void xs_announcements_exit(void)
+{
+	struct xs_kannouncement *ka;
+	struct hlist_node *next;
+	int bucket;
+
+	cancel_delayed_work_sync(&review_work);
+	mutex_lock(&xs_mutex);
+	hash_for_each_safe(announcements, bucket, next, ka, link)
+		announcement_free(ka);
+	mutex_unlock(&xs_mutex);
+}
