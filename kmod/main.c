@@ -76,8 +76,9 @@ static void __exit xs_exit(void)
 	xs_sysfs_exit();
 	xs_netlink_exit();
 	xs_announcements_exit();
+	xs_cgroups_exit();
 	xs_lock_exit();
-	xs_cgroups_reap(true);
+	xs_debts_exit();
 	xs_focus_exit();
 }
 

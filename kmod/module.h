@@ -244,6 +244,18 @@ struct xs_kqueue {
 };
 
 /**
+ * struct xs_debtor - who owes a cap on a device
+ * @key: the device
+ * @cgroup_id: the cgroup that has the cap, or that the capped process was in
+ * @account: the user of the capped process, or INVALID_UID for a cgroup's cap
+ */
+struct xs_debtor {
+	char key[XSCHED_KEY_SIZE];
+	u64 cgroup_id;
+	kuid_t account;
+};
+
+/**
  * struct xs_viewer - someone who asks about queues
  * @pid: their thread group, which also gives their PID namespace
  * @cred: gives their user and user namespace
@@ -306,7 +318,7 @@ bool xs_cgroup_is_removed(const struct cgroup *cgroup);
 s32 xs_cgroup_ceiling(struct cgroup *cgroup);
 void xs_cgroup_settings(struct cgroup *cgroup, struct xsched_group *settings);
 int xs_cgroup_ioctl(struct xsched_group *arg);
-void xs_cgroups_reap(bool all);
+void xs_cgroups_exit(void);
 
 /* client.c */
 extern const struct file_operations xs_fops;
@@ -319,6 +331,11 @@ void xs_control_describe(struct xsched_query *query);
 int xs_control_get_slot(struct xs_kqueue *kq);
 void xs_control_put_slot(struct xs_kqueue *kq);
 int xs_control_mmap(struct xs_control *control, struct vm_area_struct *vma);
+
+/* debt.c */
+void xs_debt_record(const struct xs_debtor *debtor, struct xs_cap_debt debt);
+struct xs_cap_debt xs_debt_of(const struct xs_debtor *debtor);
+void xs_debts_exit(void);
 
 /* device.c */
 bool xs_key_valid(const char *key);
@@ -394,6 +411,7 @@ bool xs_client_visible(const struct xs_client *client, bool privileged);
 bool xs_client_changeable(const struct xs_client *client, bool privileged);
 void xs_process_refresh_locked(const struct pid *pid);
 void xs_processes_refresh_locked(void);
+void xs_processes_follow_cgroups_locked(void);
 void xs_client_follow_cgroup(struct xs_client *client);
 int xs_process_set(pid_t nr, const struct xsched_hints *hints);
 

@@ -73,7 +73,9 @@
  * @XSCHED_HINT_LAXITY: microseconds from becoming ready, up to an hour. The
  *	default, -1, is none.
  * @XSCHED_HINT_KDEADLINE: 1 to 65536, default 1. How many queues may run at
- *	once in deadline order. The last that is set holds for the device.
+ *	once in deadline order. The last that is set holds for the device while
+ *	its queue exists. Without CAP_SYS_NICE it counts only while no other
+ *	user has a queue there, and nobody with CAP_SYS_NICE has set one.
  * @XSCHED_HINT_LEVEL: 1 to 3, default 1. The deepest preemption level wanted.
  * @XSCHED_HINT_THRESHOLD: most commands in flight, up to 65536. The default,
  *	0, leaves that to their measured time.

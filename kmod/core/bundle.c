@@ -48,16 +48,13 @@ static bool all_go_together(struct xs_group *process)
 	return first && first->together && !process->bundle.nr_differences;
 }
 
-static struct xs_tenant as_tenant(struct xs_bundle *bundle)
-{
-	return (struct xs_tenant){ &bundle->node, &bundle->feedback };
-}
-
 /* What a queue or a bundle has used must survive a change of sides. */
 static void hand_over(struct xs_rq *rq, struct xs_tenant *to,
 		      struct xs_tenant *from, struct xs_vclock *vclock)
 {
 	u64 used = xs_usage_ns(rq, &from->node->usage) - from->feedback->used;
+	u64 barred =
+		max(to->feedback->barred_until, from->feedback->barred_until);
 
 	if (vclock)
 		xs_node_take_debt(to->node, from->node, vclock);
@@ -65,12 +62,13 @@ static void hand_over(struct xs_rq *rq, struct xs_tenant *to,
 		*to->feedback = *from->feedback;
 		to->feedback->used = xs_usage_ns(rq, &to->node->usage) - used;
 	}
+	to->feedback->barred_until = barred;
 }
 
 static void carry_history(struct xs_group *process, bool forming)
 {
 	struct xs_bundle *bundle = &process->bundle;
-	struct xs_tenant all = as_tenant(bundle);
+	struct xs_tenant all = xs_bundle_tenant(bundle);
 	struct xs_rq *rq = process->rq;
 	struct xs_queue *q;
 
@@ -142,14 +140,11 @@ void xs_bundle_add(struct xs_queue *q)
 {
 	struct xs_group *process = q->process;
 	struct xs_queue *last = queue_at(process, process->queues.prev);
-	struct xs_tenant all = as_tenant(&process->bundle);
 
-	if (!last) {
-		xs_tenant_reset(q->rq, &all);
+	if (!last)
 		process->bundle.formed = q->together;
-	} else if (!q->together || q->owner != last->owner) {
+	else if (!q->together || q->owner != last->owner)
 		set_formed(process, false);
-	}
 
 	xs_list_add_tail(&q->process_link, &process->queues);
 	process->bundle.nr_differences += differences_due_to(q);

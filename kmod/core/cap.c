@@ -88,6 +88,34 @@ void xs_cap_expired(struct xs_timer *timer)
 	xs_cap_follow(container_of(timer, struct xs_group, cap.timer));
 }
 
+/**
+ * xs_cap_debt_of() - what a group owes its cap
+ * @group: the group
+ *
+ * Return: what the host should put in &xs_group.cap_debt of its successor.
+ */
+struct xs_cap_debt xs_cap_debt_of(struct xs_group *group)
+{
+	struct xs_cap *cap = &group->cap;
+	u32 percent = max(cap->percent, 1U);
+
+	if (cap->percent >= 100)
+		return group->cap_debt;
+	refill(group);
+	return (struct xs_cap_debt){
+		.until = cap->at +
+			 div_u64((bucket_of(cap) - cap->credit) * 100, percent),
+		.percent = percent,
+	};
+}
+
+static u64 owed_ns(const struct xs_cap_debt *debt, u64 now)
+{
+	if (debt->until <= now)
+		return 0;
+	return div_u64((debt->until - now) * debt->percent, 100);
+}
+
 /* To be called when the group's limit, its share or the policy has changed. */
 void xs_cap_apply(struct xs_group *group)
 {
@@ -99,24 +127,15 @@ void xs_cap_apply(struct xs_group *group)
 	if (percent == cap->percent)
 		return;
 
+	group->cap_debt = xs_cap_debt_of(group);
 	refill(group);
-	/* A new bucket is empty, or starting afresh would get round the cap. */
-	if (cap->percent >= 100)
-		cap->credit = 0;
 	cap->percent = percent;
+	cap->credit = bucket_of(cap) - owed_ns(&group->cap_debt, cap->at);
 	xs_cap_follow(group);
 	if (percent >= 100) {
 		xs_timer_cancel(xs_clock_of(group->rq), &cap->timer);
 		set_throttled(group, false);
 	}
-}
-
-bool xs_cap_owes(struct xs_group *group)
-{
-	if (group->cap.percent >= 100)
-		return false;
-	refill(group);
-	return group->cap.credit < 0;
 }
 
 bool xs_cap_throttles(const struct xs_queue *q)

@@ -12,6 +12,29 @@
  */
 #define GRACE_SHIFT_MAX 3U
 
+/* A process is slow to leave if its last drain took this many time slices. */
+#define SLOW_DRAIN_SLICES 8
+
+/*
+ * Where tenants take turns, a rival that is slow to leave makes any gap dear:
+ * it would get the device back in spite of its debt, and keep it for as long
+ * again.
+ */
+static u64 full_grace(struct xs_rq *rq)
+{
+	u64 slice = xs_knob_ns(rq, XS_KNOB_TIMESLICE_US);
+	u64 grace = xs_knob_ns(rq, XS_KNOB_GRACE_US);
+	struct xs_queue *rival;
+
+	if (!grace || !rq->policy->drains)
+		return grace;
+	rival = xs_list_first(&rq->floor.blocked, struct xs_queue,
+			      blocked_link);
+	if (rival && rival->process->last_drain_ns >= SLOW_DRAIN_SLICES * slice)
+		return max(grace, slice);
+	return grace;
+}
+
 void xs_grace_expired(struct xs_timer *timer)
 {
 	struct xs_queue *q = container_of(timer, struct xs_queue, grace);
@@ -25,7 +48,7 @@ void xs_grace_expired(struct xs_timer *timer)
 void xs_grace_begin(struct xs_queue *q)
 {
 	struct xs_rq *rq = q->rq;
-	u64 grace = xs_knob_ns(rq, XS_KNOB_GRACE_US) >> q->grace_shift;
+	u64 grace = full_grace(rq) >> q->grace_shift;
 
 	q->idle_at = xs_now(rq);
 	/* One that has drained to idle is probably about to submit again. */
@@ -43,6 +66,6 @@ void xs_grace_return(struct xs_queue *q)
 	struct xs_rq *rq = q->rq;
 
 	xs_timer_cancel(xs_clock_of(rq), &q->grace);
-	if (xs_now(rq) - q->idle_at <= xs_knob_ns(rq, XS_KNOB_GRACE_US))
+	if (xs_now(rq) - q->idle_at <= full_grace(rq))
 		q->grace_shift = 0;
 }

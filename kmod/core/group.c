@@ -28,9 +28,49 @@ void xs_group_add(struct xs_group *group)
 	group->cap.timer.fire = xs_cap_expired;
 }
 
+/* Notes where a process's debt is, should @q be its last queue. */
+void xs_group_note_debt(struct xs_queue *q)
+{
+	struct xs_node *node = q->node.parent;
+
+	while (node->parent && !node->parent->vclock)
+		node = node->parent;
+	q->process->last_account = node->parent ? node : NULL;
+	q->process->last_policy = q->rq->policy;
+}
+
+/* A process gets its only queue. A change of policy may have overlooked it. */
+void xs_group_resume(struct xs_group *process)
+{
+	struct xs_tenant all = xs_bundle_tenant(&process->bundle);
+
+	if (process->last_policy == process->rq->policy)
+		return;
+	xs_tenant_reset(process->rq, &all);
+	xs_turn_reset(process->rq, &process->node);
+}
+
+static bool node_owes(struct xs_rq *rq, struct xs_node *node)
+{
+	xs_turn_catch_up(rq);
+	xs_usage_ns(rq, &node->usage);
+	return xs_node_debt_ns(node) || xs_node_has_shelved_debt(node);
+}
+
+static bool process_owes(struct xs_group *process)
+{
+	struct xs_rq *rq = process->rq;
+
+	if (process->last_policy != rq->policy)
+		return false;
+	if (process->last_account)
+		return node_owes(rq, process->last_account);
+	return process->bundle.feedback.barred_until > xs_now(rq);
+}
+
 /**
- * xs_group_owes() - whether a group has had more than its share or its cap
- * @group: a group of groups, none of which has a queue
+ * xs_group_owes() - whether a group has had more than its share
+ * @group: a group that has no queue, nor has any below it
  *
  * Return: true if the host should keep it, since a new one would start afresh.
  */
@@ -38,15 +78,14 @@ bool xs_group_owes(struct xs_group *group)
 {
 	struct xs_node *node = &group->node;
 
+	if (!group->vclock)
+		return process_owes(group);
 	if (!xs_rq_is_fair(group->rq) || !node->parent) {
 		/* A change of policy overlooks a group with no queue. */
 		xs_turn_reset(group->rq, node);
-		return xs_cap_owes(group);
+		return false;
 	}
-	xs_turn_catch_up(group->rq);
-	xs_usage_ns(group->rq, &node->usage);
-	return xs_node_debt_ns(node) || xs_node_has_shelved_debt(node) ||
-	       xs_ledger_lead_ns(group) || xs_cap_owes(group);
+	return node_owes(group->rq, node) || xs_ledger_lead_ns(group);
 }
 
 /* It must have no members left. */

@@ -46,12 +46,17 @@ struct xs_tenant {
 	struct xs_feedback *feedback;
 };
 
+static inline struct xs_tenant xs_bundle_tenant(struct xs_bundle *bundle)
+{
+	return (struct xs_tenant){ &bundle->node, &bundle->feedback };
+}
+
 static inline struct xs_tenant xs_tenant_of(struct xs_queue *q)
 {
 	struct xs_bundle *bundle = xs_bundle_of(q);
 
 	if (bundle)
-		return (struct xs_tenant){ &bundle->node, &bundle->feedback };
+		return xs_bundle_tenant(bundle);
 	return (struct xs_tenant){ &q->node, &q->feedback };
 }
 
@@ -106,7 +111,12 @@ void xs_queue_requeue(struct xs_queue *q);
 /* rq.c */
 void xs_domain_init(struct xs_domain *domain);
 void xs_tenant_reset(struct xs_rq *rq, const struct xs_tenant *tenant);
-void xs_rq_set_kdeadline(struct xs_rq *rq, u32 kdeadline);
+
+/* kdeadline.c */
+void xs_kdeadline_init(struct xs_rq *rq);
+void xs_kdeadline_add(struct xs_queue *q);
+void xs_kdeadline_remove(struct xs_queue *q);
+void xs_kdeadline_set(struct xs_queue *q);
 
 /* queue.c */
 s32 xs_queue_bounded(const struct xs_queue *q, enum xsched_hint hint);
@@ -143,13 +153,14 @@ void xs_account_group(struct xs_group *group, int holders);
 void xs_account_holder(struct xs_queue *q, bool holds);
 
 /* group.c */
+void xs_group_note_debt(struct xs_queue *q);
+void xs_group_resume(struct xs_group *process);
 void xs_group_requeue(struct xs_group *group);
 
 /* cap.c */
 void xs_cap_expired(struct xs_timer *timer);
 void xs_cap_follow(struct xs_group *group);
 void xs_cap_apply(struct xs_group *group);
-bool xs_cap_owes(struct xs_group *group);
 bool xs_cap_throttles(const struct xs_queue *q);
 
 /* turns.c */

@@ -85,7 +85,10 @@ void xs_queue_add(struct xs_queue *q)
 	derive_priority(q);
 
 	xs_list_add_tail(&q->rq_link, &rq->queues);
+	if (xs_list_empty(&q->process->queues))
+		xs_group_resume(q->process);
 	xs_bundle_add(q);
+	xs_kdeadline_add(q);
 	rq->count[XS_COUNT_QUEUES]++;
 	rq->sched->reason = XSCHED_REASON_OPEN;
 	xs_event(rq, q, XSCHED_EVENT_CREATED, q->state);
@@ -111,7 +114,9 @@ void xs_queue_remove(struct xs_queue *q)
 
 	xs_queue_leave(q);
 	xs_list_del(&q->rq_link);
+	xs_group_note_debt(q);
 	xs_bundle_remove(q);
+	xs_kdeadline_remove(q);
 	/* The gang may have had its priority from this queue. */
 	if (xs_gang_of(q))
 		xs_gang_touch(xs_gang_of(q));
@@ -153,13 +158,13 @@ void xs_queue_set_hints(struct xs_queue *q, const struct xsched_hints *hints,
 	xs_bundle_store_hints(q, hints);
 	q->given |= hints->mask;
 	q->trusted = (q->trusted & ~hints->mask) | (trusted & hints->mask);
+	if (hints->mask & XSCHED_HINT_BIT(XSCHED_HINT_KDEADLINE))
+		xs_kdeadline_set(q);
 	reconsider(q);
 
 	xs_group_set(q->process,
 		     hint_or(hints, XSCHED_HINT_SHARE, q->process->share),
 		     hint_or(hints, XSCHED_HINT_CAP, q->process->limit));
-	xs_rq_set_kdeadline(q->rq, hint_or(hints, XSCHED_HINT_KDEADLINE,
-					   q->rq->kdeadline));
 }
 
 void xs_queue_set_ceiling(struct xs_queue *q, s32 ceiling)

@@ -18,7 +18,7 @@ static const struct {
 
 static u32 root_width(const struct xs_rq *rq)
 {
-	return rq->policy->width == XS_KDEADLINE ? rq->kdeadline :
+	return rq->policy->width == XS_KDEADLINE ? rq->kdeadline.value :
 						   rq->policy->width;
 }
 
@@ -49,7 +49,7 @@ void xs_rq_init(struct xs_rq *rq, struct xs_sched *sched,
 		const struct xs_policy *policy)
 {
 	rq->sched = sched;
-	rq->kdeadline = xs_hint_ranges[XSCHED_HINT_KDEADLINE].initial;
+	xs_kdeadline_init(rq);
 	adopt_policy(rq, policy);
 	rq->turns.slice.fire = xs_turn_expired;
 	rq->floor.timer.fire = xs_floor_expired;
@@ -78,15 +78,6 @@ int xs_rq_set_knob(struct xs_rq *rq, enum xs_knob knob, u32 value)
 			xs_watchdog_start(q);
 	}
 	return 0;
-}
-
-void xs_rq_set_kdeadline(struct xs_rq *rq, u32 kdeadline)
-{
-	if (rq->kdeadline == kdeadline)
-		return;
-	rq->kdeadline = kdeadline;
-	xs_tree_set_width(&rq->own.root, root_width(rq), &rq->sched->changed);
-	xs_sched_commit(rq->sched);
 }
 
 /* Makes a tenant that is out of the tree start afresh. */

@@ -106,6 +106,8 @@ static void record(struct xs_queue *q, enum xsched_state to)
 	/* The doorbell has told of an idle queue's work already. */
 	if (event != XSCHED_EVENT_READY || q->state != XSCHED_STATE_IDLE)
 		xs_event(rq, q, event, to);
+	if (q->state == XSCHED_STATE_DRAINING)
+		q->process->last_drain_ns = xs_now(rq) - q->since;
 	q->wait_ns = xs_queue_wait_ns(q);
 	q->since = xs_now(rq);
 	q->state = to;

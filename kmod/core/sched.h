@@ -189,6 +189,21 @@ struct xs_claim {
 };
 
 /**
+ * struct xs_kdeadline - how many tenants a device runs at once in deadline
+ * order
+ * @value: that number
+ * @trusted: queues whose hint was set with privilege, in the order of setting
+ * @untrusted: the other queues whose hint was set, in the order of setting
+ * @nr_owners: how many owners have queues on the device
+ */
+struct xs_kdeadline {
+	u32 value;
+	struct xs_list trusted;
+	struct xs_list untrusted;
+	u32 nr_owners;
+};
+
+/**
  * struct xs_rq - the run queue of one device
  * @sched: its scheduler
  * @policy: its policy
@@ -202,7 +217,7 @@ struct xs_claim {
  * @share_ns: what a queue that had always held the device would be charged
  * @busy_ns: how long the device has had a holder
  * @accounted: the time up to which those two count
- * @kdeadline: the last XSCHED_HINT_KDEADLINE that was set
+ * @kdeadline: what follows from its queues' XSCHED_HINT_KDEADLINE
  * @turns: see there
  * @floor: see there
  * @claim: see there
@@ -220,10 +235,20 @@ struct xs_rq {
 	u64 share_ns;
 	u64 busy_ns;
 	u64 accounted;
-	u32 kdeadline;
+	struct xs_kdeadline kdeadline;
 	struct xs_turns turns;
 	struct xs_floor floor;
 	struct xs_claim claim;
+};
+
+/**
+ * struct xs_cap_debt - what a cap's bucket lacks, in a form that outlives it
+ * @until: when the bucket will be full again
+ * @percent: how fast it fills until then
+ */
+struct xs_cap_debt {
+	u64 until;
+	u32 percent;
 };
 
 /**
@@ -249,11 +274,13 @@ struct xs_cap {
  * @tier: how many times it has been demoted
  * @since: when its tier last changed
  * @used: its device time at @since
+ * @barred_until: up to this time it comes last, for having overrun
  */
 struct xs_feedback {
 	u32 tier;
 	u64 since;
 	u64 used;
+	u64 barred_until;
 };
 
 /**
@@ -290,12 +317,16 @@ struct xs_bundle {
  * @up: the group that it is part of, or NULL; set by the host
  * @vclock: for a group of groups; set by the host
  * @id: names its cgroup to a policy, or its process; set by the host
+ * @cap_debt: owed from before it had its present cap, if any; set by the host
  * @node: its place in the tree, under policies that give it one
  * @link: in the @groups of @up
  * @groups: those that are part of it
  * @queues: for a process, all its queues
  * @busy: for a process, its queues that have work or are not yet idle
  * @bundle: for a process, its queues as one
+ * @last_drain_ns: for a process, how long its last drain took
+ * @last_policy: for a process, the policy when it last lost a queue
+ * @last_account: for a process, the node that was then charged for it, or NULL
  * @share: its weight; a process's is its last XSCHED_HINT_SHARE
  * @limit: its cap; a process's is its last XSCHED_HINT_CAP
  * @cap: enforces that
@@ -307,6 +338,7 @@ struct xs_group {
 	struct xs_group *up;
 	struct xs_vclock *vclock;
 	u64 id;
+	struct xs_cap_debt cap_debt;
 
 	struct xs_node node;
 	struct xs_list link;
@@ -314,6 +346,9 @@ struct xs_group {
 	struct xs_list queues;
 	struct xs_list busy;
 	struct xs_bundle bundle;
+	u64 last_drain_ns;
+	const struct xs_policy *last_policy;
+	struct xs_node *last_account;
 	u32 share;
 	u32 limit;
 	struct xs_cap cap;
@@ -340,6 +375,7 @@ struct xs_group {
  * @state_link: in &xs_domain.granted, &xs_domain.lent or &xs_turns.deferred
  * @blocked_link: in &xs_floor.blocked, if that applies
  * @linger_link: in &xs_domain.lingering, likewise
+ * @kdeadline_link: in a list of &xs_kdeadline, once that hint has been set
  * @rivalry: in &xs_domain.rivals and &xs_owner.rivals, or in &xs_bundle.members
  * @hint: its hints
  * @given: those that have been set
@@ -389,6 +425,7 @@ struct xs_queue {
 	struct xs_list state_link;
 	struct xs_list blocked_link;
 	struct xs_list linger_link;
+	struct xs_list kdeadline_link;
 	struct xs_rivalry rivalry;
 	s64 hint[XSCHED_NR_HINTS];
 	u64 given;
@@ -450,6 +487,9 @@ bool xs_group_owes(struct xs_group *group);
 void xs_group_remove(struct xs_group *group);
 void xs_group_set(struct xs_group *group, u32 share, u32 limit);
 void xs_group_move(struct xs_group *process, struct xs_group *up);
+
+/* cap.c */
+struct xs_cap_debt xs_cap_debt_of(struct xs_group *group);
 
 /* bundle.c */
 void xs_bundle_freeze(struct xs_group *process, bool frozen);

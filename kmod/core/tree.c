@@ -57,6 +57,7 @@ static void take_out(struct xs_node *node)
 	} else if (node->queued) {
 		xs_heap_del(&parent->waiting, &node->link, best_first);
 	}
+	parent->nr_queued -= node->queued;
 	node->chosen = false;
 	node->queued = false;
 }
@@ -64,6 +65,7 @@ static void take_out(struct xs_node *node)
 static void put_waiting(struct xs_node *node)
 {
 	xs_heap_add(&node->parent->waiting, &node->link, best_first);
+	node->parent->nr_queued++;
 	node->queued = true;
 }
 
@@ -220,6 +222,7 @@ static void choose(struct xs_node *node, struct xs_list *changed)
 
 	take_out(node);
 	xs_heap_add(&parent->running, &node->link, running_order(parent));
+	parent->nr_queued++;
 	parent->nr_running++;
 	node->queued = true;
 	node->chosen = true;
@@ -339,6 +342,7 @@ static void update_alone(struct xs_node *leaf, bool on)
 		node->queued = on;
 		node->link.child = NULL;
 		parent->running.top = on ? &node->link : NULL;
+		parent->nr_queued = on;
 		parent->nr_running = on;
 		if (!on)
 			continue;

@@ -76,6 +76,7 @@ struct xs_usage {
  * @shelved: its @order at another level, for when it returns there
  * @shelved_level: that level
  * @width: how many children it chooses, XS_ALL_TIES or XS_ALL_CHILDREN
+ * @nr_queued: how many children compete in it
  * @nr_running: how many it has chosen
  * @demoted: whether its holders date from @shelved_level, and are charged there
  * @leaf: whether it is a queue
@@ -104,6 +105,7 @@ struct xs_node {
 	u64 shelved;
 	s32 shelved_level;
 	u32 width;
+	u32 nr_queued;
 	u32 nr_running;
 	bool demoted;
 	bool leaf;

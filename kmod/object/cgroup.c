@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
  * The settings of cgroups. A module cannot be a cgroup controller, so they are
- * kept here, and those of a removed cgroup are freed at the next change.
+ * kept here. Nor does it hear of a move or a removal, so while any cgroup has
+ * settings, a work item looks for both.
  */
 #include <linux/cgroup.h>
 #include <linux/hashtable.h>
@@ -11,6 +12,7 @@
 #include "kmod/module.h"
 
 #define SETTINGS (XSCHED_GROUP_WEIGHT | XSCHED_GROUP_CAP | XSCHED_GROUP_CEILING)
+#define REVIEW_PERIOD (HZ / 4)
 
 struct xs_cgroup {
 	struct hlist_node link;
@@ -94,7 +96,7 @@ void xs_cgroup_settings(struct cgroup *cgroup, struct xsched_group *settings)
 }
 
 /* Frees the entries that no longer say anything, or all. */
-void xs_cgroups_reap(bool all)
+static void reap(bool all)
 {
 	struct xs_cgroup *entry;
 	struct hlist_node *next;
@@ -108,6 +110,24 @@ void xs_cgroups_reap(bool all)
 		cgroup_put(entry->cgroup);
 		kfree(entry);
 	}
+}
+
+static void review(struct work_struct *work)
+{
+	mutex_lock(&xs_mutex);
+	xs_processes_follow_cgroups_locked();
+	reap(false);
+	if (!hash_empty(cgroups))
+		schedule_delayed_work(to_delayed_work(work), REVIEW_PERIOD);
+	mutex_unlock(&xs_mutex);
+}
+
+static DECLARE_DELAYED_WORK(review_work, review);
+
+void xs_cgroups_exit(void)
+{
+	cancel_delayed_work_sync(&review_work);
+	reap(true);
 }
 
 static int check_value(const struct xsched_group *arg, u32 setting, s64 value,
@@ -158,7 +178,8 @@ static int change(struct cgroup *cgroup, const struct xsched_group *arg)
 	if (arg->flags & XSCHED_GROUP_CEILING)
 		entry->ceiling = arg->ceiling;
 
-	xs_cgroups_reap(false);
+	reap(false);
+	schedule_delayed_work(&review_work, REVIEW_PERIOD);
 	xs_devices_refresh_locked(cgroup);
 	xs_processes_refresh_locked();
 	return 0;

@@ -2,7 +2,7 @@
 /*
  * The groups that a queue belongs to. The core allocates nothing, so each is
  * made here for its first member, and freed with its last or once it has repaid
- * what it overran by.
+ * what it overran its share by. What it owes a cap is kept by debt.c.
  */
 #include <linux/cgroup.h>
 #include <linux/hashtable.h>
@@ -75,6 +75,11 @@ static bool is_in_core(const struct group_key *key)
 	return key->kind == GROUP_PROCESS || is_group_of_groups(key);
 }
 
+static bool may_have_cap(const struct group_key *key)
+{
+	return key->kind == GROUP_PROCESS || key->kind == GROUP_CGROUP;
+}
+
 static u32 hash_of(const struct group_key *key)
 {
 	return jhash(key, sizeof(*key), 0);
@@ -102,17 +107,52 @@ static struct xs_kgroup *group_free(struct xs_kgroup *group)
 		xs_user_uncharge(KUIDT_INIT(group->key.uid),
 				 XS_RESOURCE_DEVICES);
 	if (is_in_core(&group->key)) {
-		xs_gang_unseat(&group->core);
 		xs_lock();
 		xs_group_remove(&group->core);
 		xs_unlock();
 	}
 	if (is_group_of_groups(&group->key))
 		cgroup_put(group->key.scope);
+	else if (group->key.kind == GROUP_PROCESS)
+		put_pid(group->key.scope);
 	list_del(&group->debtor);
 	hash_del(&group->link);
 	kfree(group);
 	return up;
+}
+
+/* A process's debt goes to the next capped process of its user and cgroup. */
+static struct xs_debtor debtor_of(const struct xs_kgroup *group)
+{
+	struct xs_debtor debtor = { .account = INVALID_UID };
+
+	memcpy(debtor.key, group->key.device->key, sizeof(debtor.key));
+	if (group->key.kind == GROUP_PROCESS) {
+		group = group->up;
+		debtor.account = KUIDT_INIT(group->key.uid);
+	}
+	debtor.cgroup_id = group->core.id;
+	return debtor;
+}
+
+static void record_cap_debt(struct xs_kgroup *group)
+{
+	struct xs_debtor debtor = debtor_of(group);
+	struct xs_cap_debt debt;
+
+	xs_lock();
+	debt = xs_cap_debt_of(&group->core);
+	xs_unlock();
+	xs_debt_record(&debtor, debt);
+}
+
+/* Whether the group could get another member. */
+static bool may_return(const struct xs_kgroup *group)
+{
+	if (group->key.kind == GROUP_PROCESS)
+		return pid_has_task(group->key.scope, PIDTYPE_TGID);
+	return is_group_of_groups(&group->key) &&
+	       !xs_cgroup_is_removed(group->key.scope);
 }
 
 /* A tenant could otherwise shed any debt by closing its queues. */
@@ -120,8 +160,7 @@ static bool must_stay(struct xs_kgroup *group)
 {
 	bool owes;
 
-	if (!is_group_of_groups(&group->key) ||
-	    xs_cgroup_is_removed(group->key.scope))
+	if (!may_return(group))
 		return false;
 	xs_lock();
 	owes = xs_group_owes(&group->core);
@@ -132,6 +171,10 @@ static bool must_stay(struct xs_kgroup *group)
 static void group_put(struct xs_kgroup *group)
 {
 	while (!IS_ERR_OR_NULL(group) && !--group->members) {
+		if (group->key.kind == GROUP_PROCESS)
+			xs_gang_unseat(&group->core);
+		if (may_have_cap(&group->key))
+			record_cap_debt(group);
 		if (must_stay(group)) {
 			list_add_tail(&group->debtor,
 				      &group->key.device->debtors);
@@ -189,7 +232,12 @@ static void group_start(struct xs_kgroup *group)
 		group->core.vclock = group->vclock;
 		group->core.id = cgroup_id(group->key.scope);
 	} else {
-		group->core.id = pid_nr(group->key.scope);
+		group->core.id = pid_nr(get_pid(group->key.scope));
+	}
+	if (may_have_cap(&group->key)) {
+		struct xs_debtor debtor = debtor_of(group);
+
+		group->core.cap_debt = xs_debt_of(&debtor);
 	}
 
 	xs_lock();
@@ -197,6 +245,20 @@ static void group_start(struct xs_kgroup *group)
 	xs_unlock();
 	if (group->key.kind == GROUP_CGROUP)
 		apply_settings(group);
+}
+
+/* A process that was kept for its debt keeps nothing else. */
+static void process_revive(struct xs_kgroup *process, struct xs_kgroup *up)
+{
+	struct xs_kgroup *old = process->up;
+
+	xs_lock();
+	xs_group_set(&process->core, XSCHED_WEIGHT_DEFAULT, 100);
+	if (up != old)
+		xs_group_move(&process->core, &up->core);
+	xs_unlock();
+	process->up = up;
+	group_put(old);
 }
 
 /* Takes over the caller's reference to @up, which may be an error. */
@@ -212,9 +274,11 @@ static struct xs_kgroup *group_get(const struct group_key *key,
 
 	group = group_find(key);
 	if (group) {
-		group->members++;
 		list_del_init(&group->debtor);
-		group_put(up);
+		if (!group->members++ && key->kind == GROUP_PROCESS)
+			process_revive(group, up);
+		else
+			group_put(up);
 		return group;
 	}
 

@@ -133,6 +133,26 @@ void xs_processes_refresh_locked(void)
 		process_refresh(process);
 }
 
+/* Finds those that have moved, and stay too busy to call. */
+void xs_processes_follow_cgroups_locked(void)
+{
+	struct xs_process *process;
+	struct task_struct *task;
+	int bucket;
+	bool moved;
+
+	lockdep_assert_held(&xs_mutex);
+
+	hash_for_each(processes, bucket, process, link) {
+		rcu_read_lock();
+		task = pid_task(process->pid, PIDTYPE_TGID);
+		moved = task && xs_cgroup_of(task) != process->cgroup;
+		rcu_read_unlock();
+		if (moved)
+			process_refresh(process);
+	}
+}
+
 /* Nothing tells a module that a process has moved, so its own calls check. */
 void xs_client_follow_cgroup(struct xs_client *client)
 {

@@ -3,12 +3,19 @@
  * mlfq: the policy that learns who is greedy. A queue that uses its slice up
  * drops a tier, where slices are twice as long, and one that has been off the
  * device for a while rises a tier. Each tier takes turns in order of arrival.
+ * One whose commands outlast its slice comes last until it has made up for
+ * that.
  */
 #include "kmod/core/internal.h"
 
 #define LAST_TIER 3U
 #define FIRST_SLICE_NS (10ULL * NSEC_PER_MSEC)
 #define REST_NS (100ULL * NSEC_PER_MSEC)
+
+static u64 left_of(u64 limit, u64 spent)
+{
+	return limit - min(spent, limit);
+}
 
 static u32 tier_of(struct xs_queue *q)
 {
@@ -45,9 +52,43 @@ static void move_to(struct xs_queue *q, u32 tier)
 	tenant.feedback->used += used_by(q);
 }
 
+static u64 bar_left(struct xs_queue *q)
+{
+	return left_of(xs_tenant_of(q).feedback->barred_until, xs_now(q->rq));
+}
+
+/* A long drain is repaid: everyone who has waited for it gets as long. */
+static void bar_for_overrun(struct xs_queue *q)
+{
+	struct xs_feedback *feedback = xs_tenant_of(q).feedback;
+	u64 now = xs_now(q->rq), drain = now - q->since;
+
+	if (q->state != XSCHED_STATE_DRAINING || drain < slice_of(q) ||
+	    !q->node.queued)
+		return;
+	feedback->barred_until =
+		max(feedback->barred_until,
+		    now + drain * (q->rq->own.root.nr_queued - 1));
+}
+
+/*
+ * A higher level does not wait for the drain of a lower one, and is charged for
+ * half of it. That suits a short job, so only the first tier has its own level.
+ */
 static s32 level_of(struct xs_queue *q)
 {
-	return LAST_TIER - tier_of(q);
+	return !tier_of(q) && !bar_left(q);
+}
+
+static u64 order_of(struct xs_queue *q)
+{
+	return bar_left(q) ? LAST_TIER + 1 : tier_of(q);
+}
+
+/* That is no rest: a promotion would only have it charged for the drain. */
+static bool waits_for_drain(const struct xs_queue *q)
+{
+	return q->state == XSCHED_STATE_WAITING && q->rq->turns.nr_draining;
 }
 
 static void mlfq_rank(struct xs_queue *q)
@@ -55,16 +96,15 @@ static void mlfq_rank(struct xs_queue *q)
 	u64 rests = div64_u64(rest_of(q), REST_NS);
 	u32 tier = tier_of(q);
 
+	bar_for_overrun(q);
 	if (used_by(q) >= slice_of(q))
 		move_to(q, min(tier + 1, LAST_TIER));
+	else if (rests && waits_for_drain(q))
+		xs_tenant_of(q).feedback->since += rests * REST_NS;
 	else if (rests)
 		move_to(q, tier - min_t(u64, rests, tier));
 	q->node.level = level_of(q);
-}
-
-static u64 left_of(u64 limit, u64 spent)
-{
-	return limit - min(spent, limit);
+	q->node.order = order_of(q);
 }
 
 static void mlfq_follow(struct xs_queue *q)
@@ -73,10 +113,12 @@ static void mlfq_follow(struct xs_queue *q)
 	u64 wait;
 
 	/* Another queue of its bundle may have changed their tier. */
-	if (q->node.level != level_of(q) && q->node.level != XS_LEVEL_BOOST)
+	if (q->node.order != order_of(q))
 		wait = 0;
 	else if (q->state == XSCHED_STATE_GRANTED)
 		wait = left_of(slice_of(q), used_by(q));
+	else if (bar_left(q))
+		wait = bar_left(q);
 	else if (tier_of(q))
 		wait = left_of(REST_NS, rest_of(q));
 	else
@@ -91,6 +133,7 @@ const struct xs_policy xs_policy_mlfq = {
 	.attach = xs_attach_to_root,
 	.rank = mlfq_rank,
 	.follow = mlfq_follow,
+	.idle = bar_for_overrun,
 	.width = 1,
 	.drains = true,
 };

@@ -159,6 +159,16 @@ TEST_F(xsched, a_move_changes_the_ceiling_at_the_next_doorbell)
 	ASSERT_TRUE(raw_eventually(EFFECTIVE(alice) == 0));
 }
 
+TEST_F(xsched, a_process_that_never_rings_meets_the_cap_of_its_new_cgroup)
+{
+	struct cgroup capped = CGROUP("capped");
+	struct peer busy = SPAWN(USER(ALICE), 0);
+
+	CHANGE(capped, CAP, .cap = 1);
+	move(_metadata, busy.pid, &capped);
+	EXPECT_TRUE(raw_eventually(INFO(&busy).preemptions));
+}
+
 TEST_F(xsched, settings_go_with_the_cgroup)
 {
 	struct cgroup a = CGROUP("a");

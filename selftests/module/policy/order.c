@@ -99,6 +99,31 @@ TEST_F(xsched, kedf_runs_the_k_earliest)
 	ASSERT_TRUE(RUNS(HIGH) && RUNS(&none));
 }
 
+static void let_all_run(struct raw_queue *q)
+{
+	if (raw_set(q->client, 0, q->id, XSCHED_HINT_KDEADLINE, 65536))
+		abort();
+}
+
+TEST_F(xsched, kedf_takes_no_k_from_another_user_or_a_dead_program)
+{
+	struct peer setter;
+
+	USE_POLICY("kedf");
+	SUBMIT(LOW);
+	SUBMIT(HIGH);
+	setter = spawn_then(_metadata, USER(ALICE), 0, let_all_run);
+	ASSERT_TRUE(raw_eventually(INFO(&setter)
+					   .hints.value[XSCHED_HINT_KDEADLINE] >
+				   1));
+	BEATS(LOW, HIGH);
+
+	ASSERT_EQ(0, SET(&setter, XSCHED_HINT_KDEADLINE, 2));
+	ASSERT_TRUE(RUNS(LOW) && RUNS(HIGH));
+	stop(_metadata, &setter);
+	BEATS(LOW, HIGH);
+}
+
 TEST_F(xsched, kedf_counts_from_becoming_ready)
 {
 	USE_POLICY("kedf");

@@ -155,6 +155,29 @@ static int do_announce(void)
 	return raw_announce(&client, 1);
 }
 
+/* Only the first debt on a device needs memory, so each has a new one. */
+static int in_debt(void)
+{
+	struct xsched_hints cap = raw_hint(XSCHED_HINT_CAP, 1);
+	static unsigned int devices;
+	char key[32];
+	int err;
+
+	snprintf(key, sizeof(key), "faults:debt:%u", devices++);
+	err = do_open() ?: raw_create_hinted(&client, &first, key, &cap);
+	if (err)
+		return err;
+	first.progress->inflight = 1;
+	err = do_ring();
+	raw_sleep(100 * RAW_MS);
+	return err;
+}
+
+static int do_destroy(void)
+{
+	return raw_destroy(&first);
+}
+
 static int set_group(__u32 flags)
 {
 	struct xsched_group arg = { .size = sizeof(arg), .flags = flags };
@@ -283,7 +306,7 @@ static bool loaded(void)
  * @prepare: what comes before it, from a module with no clients; or NULL
  * @act: the call
  * @is_done: whether all of its work is there; NULL if success says so
- * @defers: it succeeds anyway, and leaves the allocation to a later call
+ * @defers: it succeeds anyway, and does without or allocates in a later call
  */
 struct scenario {
 	const char *name;
@@ -303,6 +326,7 @@ static const struct scenario scenarios[] = {
 	{ "joining a gang", with_queues, do_join, created },
 	{ "the focus", as_user, do_focus },
 	{ "an announcement", unannounced, do_announce },
+	{ "a debt", in_debt, do_destroy, NULL, true },
 	{ "a cgroup's settings", with_cgroup, do_group },
 	{ "binding", with_stream, do_bind, created },
 	{ "registering a driver", unregistered, do_register },

@@ -158,7 +158,7 @@ TEST_F(every, a_cap_on_one_rank_holds_the_gang)
 	job = JOB("01", 0);
 	sim_hint(job.ranks[1], CAP, 30);
 	sim_measure(500 * MS);
-	EXPECT_PERCENT(29, job.ranks[1]->ran_ns, 500 * MS);
+	EXPECT_PERCENT(30, job.ranks[1]->ran_ns, 500 * MS);
 	EXPECT_PERCENT(30, job.ranks[0]->held_ns, 500 * MS);
 	finish(_metadata);
 }

@@ -52,7 +52,7 @@ static struct sim_queue *ganged(struct sim_queue *q)
 
 static struct sim_queue *rogue_beside(struct xs_group *process)
 {
-	struct sim_queue *q = sim_queue_in(sim_group_of(process), 1);
+	struct sim_queue *q = sim_stream_in(sim_group_of(process), 1);
 
 	q->stopped = true;
 	q->unwatched = true;
@@ -112,6 +112,21 @@ TEST(claiming_work_for_ever)
 		cling(rogue);
 	EXPECT_SHARE(50, first, 10 * SEC);
 	EXPECT_SHARE(25, second, 10 * SEC);
+}
+
+TEST(answering_for_a_drain_that_never_ends)
+{
+	struct sim_queue *victim, *rogue;
+
+	machine();
+	sim_knob(dev, XS_KNOB_STALL_MS, 20);
+	victim = tenant(300);
+	rogue = greedy(rogue_in(home));
+	for_ticks(16 * SEC) {
+		rogue->progress.answers++;
+		cling(rogue);
+	}
+	EXPECT_SHARE(75, victim, 16 * SEC);
 }
 
 TEST(ringing_in_a_loop)

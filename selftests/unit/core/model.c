@@ -166,7 +166,7 @@ static const struct sim_queue *best_with(const struct sim_queue *q)
 static void check_queue(const struct sim_queue *q)
 {
 	const struct xs_rq *rq = q->core.rq;
-	u32 width = under(q, &xs_policy_kedf) ? rq->kdeadline : 1;
+	u32 width = under(q, &xs_policy_kedf) ? rq->kdeadline.value : 1;
 	bool by_process = rq->policy->attach != xs_attach_to_root;
 	struct sim_queue *other;
 	const struct sim_queue *best = best_with(q);

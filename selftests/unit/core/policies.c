@@ -362,4 +362,28 @@ TEST(a_move_within_one_tenant_forgives_no_other)
 	EXPECT_PERCENT(10, light->ran_ns, 2 * SEC);
 }
 
+TEST(kedf_lets_no_user_choose_k_for_another)
+{
+	struct sim_device *dev = sim_device("kedf");
+	struct sim_queue *first = greedy(sim_queue(dev, 0));
+	struct sim_queue *second = greedy(sim_queue(dev, 0));
+	struct sim_queue *setter = sim_queue(dev, 0), *stranger;
+
+	sim_hint(setter, KDEADLINE, 2);
+	EXPECT_STATE(second, GRANTED);
+	stranger = sim_queue_in(sim_process(dev, NULL), 1);
+	EXPECT_STATE(second, WAITING);
+	sim_hint(stranger, KDEADLINE, XSCHED_COUNT_MAX);
+	EXPECT_STATE(second, WAITING);
+
+	/* Nor can a user undo what was set with privilege. */
+	sim_hint_as(setter, XSCHED_HINT_KDEADLINE, 2, true);
+	sim_hint(stranger, KDEADLINE, 1);
+	EXPECT_STATE(second, GRANTED);
+	sim_remove(stranger);
+	sim_remove(setter);
+	EXPECT_STATE(first, GRANTED);
+	EXPECT_STATE(second, WAITING);
+}
+
 TEST_HARNESS_MAIN

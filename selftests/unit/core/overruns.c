@@ -1,0 +1,225 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * Shares and caps hold for tenants whose commands are long, and for those who
+ * make a new queue or a new process for each task.
+ */
+#include "fixture.h"
+
+#define TICK (500 * US)
+
+enum habit {
+	ONE_STREAM,
+	NEW_STREAMS,
+	NEW_PROCESSES,
+	NR_HABITS
+};
+
+/* A program that runs one command, waits for it, pauses, and starts again. */
+struct tenant {
+	struct sim_group *cgroup;
+	enum habit habit;
+	u64 command_ns, pause_ns;
+	u32 cap;
+
+	struct sim_group *process;
+	struct xs_cap_debt debt;
+	struct sim_queue *q;
+	u64 next_at, ran_ns;
+	bool busy;
+};
+
+static struct sim_device *dev;
+
+static struct sim_group *kept(struct sim_group *group)
+{
+	group->members++;
+	return group;
+}
+
+static void open_queue(struct tenant *t)
+{
+	if (!t->process) {
+		t->process = kept(sim_process(dev, t->cgroup));
+		t->process->core.cap_debt = t->debt;
+	}
+	t->q = sim_stream_in(t->process, 0);
+	t->q->command_ns = t->command_ns;
+	sim_hint(t->q, CAP, t->cap ?: 100);
+}
+
+/* Keeps what the module keeps. */
+static void close_queue(struct tenant *t)
+{
+	bool owes;
+
+	sim_remove(t->q);
+	t->q = NULL;
+	sim_call(t->debt = xs_cap_debt_of(&t->process->core));
+	sim_call(owes = xs_group_owes(&t->process->core));
+	if (owes && t->habit != NEW_PROCESSES)
+		return;
+	sim_group_put(t->process);
+	t->process = NULL;
+}
+
+static void act(struct tenant *t)
+{
+	if (t->busy && t->q->completed == t->q->submitted) {
+		t->busy = false;
+		t->ran_ns += t->command_ns;
+		t->next_at = sim.now + t->pause_ns;
+		if (t->habit != ONE_STREAM)
+			close_queue(t);
+	}
+	if (t->busy || sim.now < t->next_at)
+		return;
+	if (!t->q)
+		open_queue(t);
+	sim_submit(t->q, 1);
+	t->busy = true;
+}
+
+static void play(struct tenant *tenants, int count, u64 ns)
+{
+	for (u64 end = sim.now + ns; sim.now < end; sim_run(TICK)) {
+		for (int i = 0; i < count; i++)
+			act(&tenants[i]);
+	}
+	for (int i = 0; i < count; i++) {
+		if (tenants[i].q)
+			sim_remove(tenants[i].q);
+		sim_group_put(tenants[i].process);
+		sim_group_put(tenants[i].cgroup);
+	}
+	sim_device_free(dev);
+}
+
+static void expect_near(struct __test_metadata *_metadata, const char *what,
+			double want, double slack, u64 ns, u64 total)
+{
+	double got = 100.0 * ns / total;
+
+	TH_LOG("%s: %.1f%% for %.1f%%", what, got, want);
+	EXPECT_TRUE(got >= want - slack && got <= want + slack);
+}
+
+static const char *const habits[NR_HABITS] = { "one stream", "new streams",
+					       "new processes" };
+
+static void expect_capped(struct __test_metadata *_metadata, u64 command_ns,
+			  u64 total_ns)
+{
+	for (enum habit habit = 0; habit < NR_HABITS; habit++) {
+		struct tenant t = { .habit = habit, .cap = 20 };
+
+		dev = sim_device("hpf");
+		t.command_ns = command_ns;
+		play(&t, 1, total_ns);
+		expect_near(_metadata, habits[habit], 20, 3, t.ran_ns,
+			    total_ns);
+	}
+}
+
+TEST(a_cap_holds_for_commands_of_1_ms)
+{
+	expect_capped(_metadata, MS, 2 * SEC);
+}
+
+TEST(a_cap_holds_for_commands_of_50_ms)
+{
+	expect_capped(_metadata, 50 * MS, 10 * SEC);
+}
+
+TEST(a_cap_holds_for_commands_of_2_s)
+{
+	expect_capped(_metadata, 2 * SEC, 60 * SEC);
+}
+
+TEST(lifting_a_cap_for_a_moment_forgives_nothing)
+{
+	struct sim_queue *q = sim_queue(sim_device("hpf"), 0);
+
+	q->command_ns = 100 * MS;
+	sim_hint(q, CAP, 20);
+	greedy(q);
+	sim_run(101 * MS);
+	sim_cancel(q);
+	sim_hint(q, CAP, 100);
+	sim_hint(q, CAP, 20);
+	greedy(q);
+	sim_run(350 * MS);
+	EXPECT_STATE(q, WAITING);
+}
+
+FIXTURE(turns)
+{
+	struct tenant tenants[3];
+};
+
+FIXTURE_VARIANT(turns)
+{
+	const char *policy;
+};
+
+FIXTURE_SETUP(turns)
+{
+	dev = sim_device(variant->policy);
+	self->tenants[0].command_ns = 2 * SEC;
+	self->tenants[1].command_ns = MS;
+	self->tenants[2].command_ns = MS;
+}
+
+FIXTURE_TEARDOWN(turns)
+{
+}
+
+#define POLICY(name)                     \
+	FIXTURE_VARIANT_ADD(turns, name) \
+	{                                \
+		.policy = #name          \
+	}
+
+POLICY(fair);
+POLICY(up);
+POLICY(pup);
+POLICY(cfs);
+POLICY(mlfq);
+
+/* Each is in a cgroup of its own. A pause in its turn is part of its share. */
+static void expect_equal_shares(struct __test_metadata *_metadata,
+				struct tenant *tenants, int count)
+{
+	for (int i = 0; i < count; i++)
+		tenants[i].cgroup = kept(sim_cgroup(dev, NULL, 100));
+	play(tenants, count, 60 * SEC);
+	for (struct tenant *t = tenants; t < tenants + count; t++) {
+		u64 pauses = t->ran_ns / t->command_ns * t->pause_ns;
+
+		expect_near(_metadata, t == tenants ? "2 s" : "1 ms",
+			    100.0 / count, 5, t->ran_ns + pauses, 60 * SEC);
+	}
+}
+
+TEST_F_TIMEOUT(turns, are_even_between_long_and_short_commands, 600)
+{
+	expect_equal_shares(_metadata, self->tenants, 2);
+}
+
+TEST_F_TIMEOUT(turns, are_even_among_three, 600)
+{
+	expect_equal_shares(_metadata, self->tenants, 3);
+}
+
+TEST_F_TIMEOUT(turns, are_even_if_the_short_ones_come_with_pauses, 600)
+{
+	self->tenants[1].pause_ns = MS;
+	expect_equal_shares(_metadata, self->tenants, 2);
+}
+
+TEST_F_TIMEOUT(turns, are_even_if_each_long_one_has_a_new_stream, 600)
+{
+	self->tenants[0].habit = NEW_STREAMS;
+	expect_equal_shares(_metadata, self->tenants, 2);
+}
+
+TEST_HARNESS_MAIN
