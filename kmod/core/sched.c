@@ -187,8 +187,10 @@ static bool drains(struct xs_queue *q)
 	if (q->state == XSCHED_STATE_STALLED && q->rq->policy->weighted &&
 	    xs_queue_level(q) == 1)
 		return false;
-	return q->state != XSCHED_STATE_IDLE &&
-	       q->state != XSCHED_STATE_WAITING && xs_slot_withdraw(q);
+	/* Work that wakes from a wait with no grant drains only to be parked. */
+	if (q->state == XSCHED_STATE_IDLE && xs_queue_level(q) == 1)
+		return false;
+	return q->state != XSCHED_STATE_WAITING && xs_slot_withdraw(q);
 }
 
 static void withhold(struct xs_queue *q)

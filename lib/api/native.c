@@ -3,7 +3,7 @@
  * The calls that a program can make itself.
  */
 #include "lib/include/xsched/libxsched.h"
-#include "lib/engine/internal.h"
+#include "lib/engine/names.h"
 
 int xsched_set_hint(void *queue, enum xsched_hint hint, int64_t value)
 {
@@ -21,10 +21,7 @@ int xsched_set_hint(void *queue, enum xsched_hint hint, int64_t value)
 		return err;
 
 	s = xs_stream_get(NULL, queue);
-	if (s && !xs_failed())
-		err = xs_process.transport->set(&s->link, &hints);
-	else
-		err = -ENOENT;
+	err = s ? xs_stream_set_hints(s, &hints) : -ENOENT;
 	xs_stream_put(s);
 	return err;
 }

@@ -8,7 +8,7 @@
 #ifndef XS_LOCK_H
 #define XS_LOCK_H
 
-#include "lib/engine/engine.h"
+#include "os.h"
 
 enum {
 	XS_UNLOCKED,
@@ -45,9 +45,17 @@ static inline void xs_mutex_unlock(struct xs_mutex *mutex)
 		xs_mutex_unlock_slow(mutex);
 }
 
-XS_EXPORT u64 xs_clock_ns(void);
+#define xs_assert_locked(mutex) xs_assert(READ_ONCE((mutex)->state))
+
 XS_EXPORT bool xs_cond_wait(struct xs_cond *cond, struct xs_mutex *mutex,
 			    u64 until);
-XS_EXPORT void xs_cond_broadcast(struct xs_cond *cond);
+XS_EXPORT void xs_cond_broadcast_slow(struct xs_cond *cond);
+
+/* After a change that was made under the waiters' mutex, held still or not. */
+static inline void xs_cond_broadcast(struct xs_cond *cond)
+{
+	if (READ_ONCE(cond->waiters))
+		xs_cond_broadcast_slow(cond);
+}
 
 #endif /* XS_LOCK_H */

@@ -1,134 +1,175 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * The life of a batch: open, closed, watched, finished and freed.
+ * The two state machines of a batch, which batch.h draws. Nothing here calls
+ * the runtime or drops the stream's lock.
  */
-#include "internal.h"
+#include "lib/base/fork.h"
+#include "lib/base/pool.h"
+#include "stream.h"
 
-#define EARLY_MAX 3U
+#define TO(state) (1U << (state))
 
-/* The stream must have no open batch. */
+static const u8 fill_steps[] = {
+	[XS_FILL_GATING] = TO(XS_FILL_OPEN),
+	[XS_FILL_OPEN] = TO(XS_FILL_GATING) | TO(XS_FILL_MARKING) |
+			 TO(XS_FILL_CLOSED),
+	[XS_FILL_MARKING] = TO(XS_FILL_CLOSED),
+	[XS_FILL_CLOSED] = TO(XS_FILL_WATCHED),
+	[XS_FILL_WATCHED] = 0,
+};
+
+static const u8 run_steps[] = {
+	[XS_RUN_PENDING] = TO(XS_RUN_OPENING) | TO(XS_RUN_RUNNING),
+	[XS_RUN_OPENING] = TO(XS_RUN_RUNNING),
+	[XS_RUN_RUNNING] = TO(XS_RUN_PENDING) | TO(XS_RUN_DONE),
+	[XS_RUN_DONE] = 0,
+};
+
+static struct xs_pool pool = { .size = sizeof(struct xs_batch) };
+
+/* An open, pending batch at the end of the stream, or NULL. */
 struct xs_batch *xs_batch_new(struct xs_stream *s)
 {
-	struct xs_batch *b = xs_pool_get(&xs_process.batches);
+	struct xs_batch *b = xs_pool_get(&pool);
 
+	xs_assert_locked(&s->lock);
+	xs_assert(!s->open || s->open->fill == XS_FILL_MARKING);
 	if (!b)
 		return NULL;
 
-	if (s->submitted == s->completed)
-		xs_linger_resume(s, xs_clock_ns());
-	else
-		s->linger.unwatched = false;
-
-	*b = (struct xs_batch){
-		.seq = ++s->submitted,
-		.suspect = s->linger.unwatched,
-	};
+	memset(b, 0, offsetof(struct xs_batch, mix.runs));
+	b->seq = ++s->submitted;
+	b->fill = XS_FILL_OPEN;
+	b->run = XS_RUN_PENDING;
 	xs_list_init(&b->chore);
 	xs_list_init(&b->events);
 	xs_list_add_tail(&b->link, &s->batches);
-	xs_stream_ref(s);
 	s->open = b;
-	if (!s->pending)
-		s->pending = b;
+	s->pending = s->pending ?: b;
+	xs_stream_activate(s);
 	return b;
 }
 
-/* A batch's time runs from its launch, or from the end of the one before. */
-static void measure(struct xs_stream *s, const struct xs_batch *b)
+static bool is_in_flight(const struct xs_batch *b)
 {
-	struct xs_window *w = &s->window;
-	u64 now = xs_clock_ns();
-	u64 earliest = max(b->started, w->moved_after);
-	u64 latest = max(b->started, w->moved);
-	u64 after = xs_is_polled(s) ? max(w->seen_busy, earliest) : now;
-
-	if (!b->suspect)
-		xs_cost_learn(s, b, after - min(latest, after), now - earliest);
-	w->early = w->seen_busy > earliest ? 0 : min(w->early + 1, EARLY_MAX);
-	w->shared = false;
-	w->moved_after = after;
-	w->moved = now;
+	return b->run == XS_RUN_OPENING || b->run == XS_RUN_RUNNING;
 }
 
-static void finish(struct xs_stream *s, struct xs_batch *b)
+/* Adds the batch to the stream's totals as its states say, or takes it out. */
+static void count(struct xs_stream *s, const struct xs_batch *b, int sign)
 {
-	measure(s, b);
-	xs_window_remove(s, b);
-	s->window.stretch = 1;
-
-	xs_list_move_tail(&b->link, &s->spent);
-	s->inflight--;
-	s->finished_commands += b->nr_commands;
-	s->progressed = true;
-	WRITE_ONCE(s->completed, s->completed + 1);
-	WRITE_ONCE(s->link.progress->progress, s->completed);
-}
-
-/* Takes a batch as far as it can go without a call to the runtime. */
-void xs_batch_settle(struct xs_stream *s, struct xs_batch *b)
-{
-	if (!b->launched || !xs_list_empty(&b->chore))
+	if (!is_in_flight(b))
 		return;
-	if (b->gate_due || (b->watch_due && !b->nr_calls))
-		xs_list_add_tail(&b->chore, &s->chores);
-	else if (b != s->open && !b->watch_due && !b->nr_watches)
-		finish(s, b);
+	s->nr_inflight += sign;
+	if (b->fill <= XS_FILL_OPEN)
+		return;
+	s->window.batches += sign;
+	s->window.used.commands += sign * b->size.commands;
+	s->window.used.ns += sign * b->size.ns;
 }
 
-/* Lets the open batch take no more commands. */
-void xs_batch_close(struct xs_stream *s)
+void xs_batch_set_fill(struct xs_stream *s, struct xs_batch *b, enum xs_fill to)
 {
-	struct xs_batch *b = s->open;
+	xs_assert_locked(&s->lock);
+	xs_assert(fill_steps[b->fill] & TO(to));
 
-	if (b->nr_calls) {
-		b->overtaken = true;
-		xs_window_remove(s, b);
+	if (to == XS_FILL_CLOSED)
+		b->closed_at = xs_clock_ns();
+	if (to == XS_FILL_CLOSED && b == s->open)
+		s->open = NULL;
+	count(s, b, -1);
+	b->fill = to;
+	count(s, b, 1);
+	xs_cond_broadcast(&s->changed);
+}
+
+void xs_batch_set_run(struct xs_stream *s, struct xs_batch *b, enum xs_run to)
+{
+	struct xs_batch *next =
+		xs_list_item(&s->batches, b->link.next, struct xs_batch, link);
+
+	xs_assert_locked(&s->lock);
+	xs_assert(run_steps[b->run] & TO(to));
+
+	/* Batches are launched from the front, and recalled from the back. */
+	if (b->run == XS_RUN_PENDING) {
+		xs_assert(b == s->pending);
+		s->pending = next;
+	} else if (to == XS_RUN_PENDING) {
+		xs_assert(next == s->pending && b->gate_number);
+		s->pending = b;
+	} else if (to == XS_RUN_DONE) {
+		xs_assert(b->fill == XS_FILL_WATCHED && !b->nr_watches);
+		xs_list_move_tail(&b->link, &s->finished);
+		s->completed++;
 	}
-	s->open = NULL;
-	s->linger.resting = false;
-	b->roomy_size = 0;
-	b->watch_due = true;
-	xs_batch_settle(s, b);
+	count(s, b, -1);
+	b->run = to;
+	count(s, b, 1);
+}
+
+/* Works out the size of a batch that is not in the window. */
+void xs_batch_estimate(const struct xs_stream *s, struct xs_batch *b)
+{
+	struct xs_sample sum = {};
+
+	xs_assert(!is_in_flight(b) || b->fill <= XS_FILL_OPEN);
+	xs_mix_refresh(&b->mix);
+	xs_sample_add(&sum, &b->mix);
+	b->size.ns = sum.estimate + sum.nr_untimed * s->window.untimed_ns;
 }
 
 /*
- * Closes the open batch, with a mark behind it if it needs one. That drops the
- * lock for a while, and counts as a call, so that no later batch gets ahead.
+ * A closed batch normally waits for its calls to return. But a call that is
+ * slow to submit may land behind a later batch's gate, and that gate may be
+ * waiting for this batch to finish. So with gates, its mark alone decides.
  */
-void xs_batch_seal(struct xs_stream *s)
+bool xs_batch_can_be_watched(const struct xs_stream *s,
+			     const struct xs_batch *b)
 {
-	struct xs_batch *b = s->open;
-	void *mark;
+	return b->fill == XS_FILL_CLOSED &&
+	       (!b->nr_calls || xs_has_gates_in_line(s));
+}
 
-	if (b->sealing || !b->unmarked || s->closed) {
-		xs_batch_close(s);
+/* Takes a batch as far as it can go, or leaves it for a call to the runtime. */
+void xs_batch_settle(struct xs_stream *s, struct xs_batch *b)
+{
+	bool watchable = xs_batch_can_be_watched(s, b);
+
+	if (!is_in_flight(b) || !xs_list_empty(&b->chore))
+		return;
+	if (b->run == XS_RUN_OPENING ||
+	    (watchable && !xs_list_empty(&b->events))) {
+		xs_list_add_tail(&b->chore, &s->chores);
 		return;
 	}
-
-	b->sealing = true;
-	b->roomy_size = 0;
-	b->nr_calls++;
-	s->window.commands += b->in_window;
-	xs_handle_take(s);
-	mark = s->desc.backend->mark(s->desc.handle, s->desc.context);
-	xs_handle_drop(s);
-	if (mark)
-		xs_watch_keep(s, b, mark);
-	s->window.commands -= b->in_window;
-	b->nr_calls--;
-
-	if (b == s->open)
-		xs_batch_close(s);
-	else
-		xs_batch_settle(s, b);
-	xs_signal(s);
+	if (watchable)
+		xs_batch_set_fill(s, b, XS_FILL_WATCHED);
+	if (b->fill == XS_FILL_WATCHED && !b->nr_watches)
+		xs_batch_set_run(s, b, XS_RUN_DONE);
 }
 
-/* Called without the lock. */
-void xs_batch_free(struct xs_stream *s, struct xs_batch *b)
+/* Disposes of a finished batch. If calls are left, the last repeats this. */
+void xs_batch_retire(struct xs_stream *s, struct xs_batch *b)
 {
+	xs_assert(b->run == XS_RUN_DONE);
+	xs_list_del(&b->link);
+	if (b->nr_calls)
+		return;
 	if (b->gate)
-		s->desc.backend->gate_release(b->gate);
-	xs_pool_put(&xs_process.batches, b);
-	xs_stream_put(s);
+		xs_list_add_tail(&b->link, &s->spent);
+	else
+		xs_batch_free(b);
 }
+
+void xs_batch_free(struct xs_batch *b)
+{
+	xs_pool_put(&pool, b);
+}
+
+static void forget_batches(void)
+{
+	xs_pool_forget(&pool);
+}
+
+XS_RESET_ON_FORK(forget_batches)

@@ -1,79 +1,93 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * How long commands take. Only whole batches are timed, so each kind of command
- * in a batch is corrected by the batch's error. Kinds that collide in the
- * table share an estimate, which makes it an average.
+ * The table of costs. Every entry is tagged with its kind, so a kind that has
+ * not been timed never borrows another's estimate.
  */
-#include "internal.h"
+#include "cost.h"
 
-#define COST_MAX_NS NSEC_PER_SEC
+#define COST_MAX_NS (4 * NSEC_PER_SEC)
 
-/* Zero until measured. Streams race for these, and any outcome will do. */
-u32 xs_costs[1 << XS_KIND_BITS];
+u64 xs_costs[1 << XS_COST_SET_BITS][XS_COST_WAYS];
 
-/* Of a preempted batch's time, at least this part is taken to be its own. */
-#define SHARED_PART 4
-
-/* Weights are in these parts. */
-#define WHOLE 256
-
-/*
- * How far to believe a measurement. A low estimate delays urgent work, so a
- * real overrun counts at once. Anything else counts for half at most, and for
- * less in a short batch, which is mostly the runtime's own overhead.
- */
-static u64 weight_of(const struct xs_stream *s, u64 estimate, u64 measured)
+/* In a full set, the kinds take turns at being replaced. */
+static void store(u32 kind, u32 ns)
 {
-	u64 batch_ns = xs_batch_ns(s);
+	static u32 victim;
+	u64 *set = xs_cost_set(kind);
+	int way = 0;
 
-	if (measured > estimate + batch_ns / 4)
-		return WHOLE;
-	return min(max(estimate, measured), batch_ns) * (WHOLE / 2) / batch_ns;
+	while (way < XS_COST_WAYS && READ_ONCE(set[way]) &&
+	       READ_ONCE(set[way]) >> 32 != kind)
+		way++;
+	if (way == XS_COST_WAYS)
+		way = __atomic_add_fetch(&victim, 1, __ATOMIC_RELAXED) %
+		      XS_COST_WAYS;
+	WRITE_ONCE(set[way], (u64)kind << 32 | ns);
 }
 
-static void correct(u8 kind, u64 part, u64 weight)
+/* Brings the estimates in a mix up to date. */
+void xs_mix_refresh(struct xs_mix *mix)
 {
-	u64 old = READ_ONCE(xs_costs[kind]);
-
-	if (old)
-		part = (old * (WHOLE - weight) + part * weight) / WHOLE;
-	WRITE_ONCE(xs_costs[kind], clamp_t(u64, part, 1, COST_MAX_NS));
+	for (u32 i = 0; i < mix->nr_runs; i++)
+		mix->runs[i].ns = xs_cost_of(mix->runs[i].kind);
 }
 
-/* A runtime that is polled gives only bounds on how long a batch took. */
-void xs_cost_learn(const struct xs_stream *s, const struct xs_batch *b,
-		   u64 least_ns, u64 most_ns)
+void xs_sample_add(struct xs_sample *sample, const struct xs_mix *mix)
 {
-	u64 done[ARRAY_SIZE(xs_costs) / 64] = {};
-	u64 estimate = 0, measured = most_ns, weight;
-	/* Where all are of one kind, the first stands for them. */
-	u32 listed = b->mixed ? b->nr_commands : !!b->nr_commands;
+	for (u32 i = 0; i < mix->nr_runs; i++) {
+		const struct xs_mix_run *run = &mix->runs[i];
 
-	for (u32 i = 0; i < listed; i++)
-		estimate += READ_ONCE(xs_costs[b->kinds[i]]);
-	if (!b->mixed)
-		estimate *= b->nr_commands;
-	if (estimate)
-		measured = clamp_t(u64, estimate, least_ns, most_ns);
-	/* A batch that was preempted has others' work in its time, too. */
-	if (estimate && measured > estimate &&
-	    (s->window.shared || !xs_may_run(s)))
-		measured = clamp_t(u64, estimate + estimate / 2,
-				   measured / SHARED_PART, measured);
-	measured = min_t(u64, measured, COST_MAX_NS);
-	weight = weight_of(s, estimate, measured);
-
-	for (u32 i = 0; i < listed; i++) {
-		u8 kind = b->kinds[i];
-		u64 old;
-
-		if (done[kind / 64] >> kind % 64 & 1)
-			continue;
-		done[kind / 64] |= 1ULL << kind % 64;
-		old = READ_ONCE(xs_costs[kind]);
-		correct(kind,
-			old && estimate ? old * measured / estimate :
-					  measured / b->nr_commands,
-			weight);
+		sample->estimate += (u64)run->ns * run->count;
+		sample->nr_untimed += run->ns ? 0 : run->count;
 	}
+}
+
+/* One command's part of a time: by its estimate, or an equal one if untimed. */
+static u64 part_of(u64 ns, const struct xs_mix_run *run,
+		   const struct xs_sample *sample)
+{
+	if (!run->ns)
+		return ns / sample->nr_untimed;
+	return (unsigned __int128)ns * run->ns / sample->estimate;
+}
+
+/**
+ * xs_cost_learn() - correct the estimates of some commands
+ * @mix: the commands
+ * @sample: a measurement that covers them, and perhaps others
+ *
+ * What is certain counts at once: a low estimate delays urgent work, and a high
+ * one wastes the device. What is only likely lowers an estimate by half the
+ * difference, and never raises one.
+ */
+void xs_cost_learn(const struct xs_mix *mix, const struct xs_sample *sample)
+{
+	for (u32 i = 0; i < mix->nr_runs; i++) {
+		const struct xs_mix_run *run = &mix->runs[i];
+		u64 likely, ns;
+
+		/* An untimed command may have taken any part of the time. */
+		if (!run->count || (run->ns && sample->nr_untimed))
+			continue;
+		likely = part_of(sample->likely, run, sample);
+		ns = xs_cost_of(run->kind) ?: likely;
+		ns = min(ns, part_of(sample->most, run, sample));
+		if (likely < ns)
+			ns = (ns + likely) / 2;
+		ns = max(ns, part_of(sample->least, run, sample));
+		store(run->kind, clamp_t(u64, ns, 1, COST_MAX_NS));
+	}
+}
+
+/* They count as untimed until they have been seen to finish by themselves. */
+void xs_mix_suspect(const struct xs_mix *mix)
+{
+	for (u32 i = 0; i < mix->nr_runs; i++)
+		store(mix->runs[i].kind, XS_COST_SUSPECT);
+}
+
+bool xs_mix_is_suspect(const struct xs_mix *mix)
+{
+	return mix->nr_runs &&
+	       xs_cost_entry(mix->runs[0].kind) == XS_COST_SUSPECT;
 }

@@ -1,52 +1,73 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
 /*
- * What libxsched offers to shims. Both come from one build, so this is not a
- * stable interface.
+ * What the engine offers to shims and to the APIs. All come from one build, so
+ * this is not a stable interface.
  */
 #ifndef XS_ENGINE_H
 #define XS_ENGINE_H
 
-#include "kmod/core/base/env.h"
+#include "lib/base/os.h"
+#include "lib/config/settings.h"
 
 /**
  * DOC: The engine
  *
  * A stream is a runtime's command queue. A shim wraps each call that submits
  * work as xs_enter(), the real call, xs_leave(). The engine groups the commands
- * into batches of about &xsched_grant_slot.batch_us, by their measured time,
- * and launches a batch when the stream has a grant and room in its window.
- * Until then a batch waits behind a gate inside the runtime, or, where there
- * are no gates, xs_enter() holds the calling thread.
+ * into batches, and launches a batch when the stream has a grant and room in
+ * its window (see window.h). Until then the batch is kept back in one of three
+ * ways:
  *
- * It learns that a batch has finished from an event: that of its last command,
- * or a mark that it puts behind it. A runtime that cannot call back is polled,
- * and its shim reports the program's own waits with xs_sync_begin() and
- * xs_sync_end().
+ * hold
+ *   xs_enter() keeps the calling thread asleep. This works with any runtime.
+ * one-shot gate
+ *   The batch waits inside the runtime for an event that the engine signals.
+ * standing gate
+ *   The batch waits for a word of memory. Such a gate can be shut again, so
+ *   every batch gets one, and all stand open while the stream has its grant.
+ *
+ * The engine learns that a batch has finished from the event of its last
+ * command, or from a mark that it puts behind it. It polls those, unless the
+ * runtime calls back in time. A shim also reports the program's own waits for
+ * the device, and what a stream's work waits for.
  *
  * Backend functions are called from any thread, with no lock of the engine
  * held. Those that take a handle are never called after xs_stream_close().
  */
-
-#define XS_EXPORT __attribute__((visibility("default")))
 
 struct xs_batch;
 struct xs_stream;
 struct xs_watch;
 
 /**
+ * struct xs_gate_words - memory that a stream with standing gates shares
+ * @reached: written by the device: the number of the last mark that it came to
+ * @open: written by the engine: the gates up to this number are open
+ *
+ * Both start at 0, and wrap.
+ */
+struct xs_gate_words {
+	u32 reached;
+	u32 open;
+};
+
+/**
  * struct xs_backend - what the engine needs from a runtime
  * @mark: returns an event that ends when all that an ordered queue has been
  *	given so far has, or NULL
- * @finished: whether an event has ended, well or badly. A runtime may never
- *	notify of a failure, so the engine also asks when it has waited long.
+ * @finished: whether an event has ended, well or badly
  * @release: drops a reference to an event
  * @notify: optional: has xs_watch_done() called when the event ends, or returns
  *	false
  * @flush: optional: makes the runtime start on what the queue has been given
- * @gate_create: optional: makes something that commands can wait for, or
- *	returns NULL. Without a gate, the thread is held.
- * @gate_open: ends that wait
- * @gate_release: frees a gate, once its batch has finished
+ * @gate_create: optional: makes a one-shot gate, or returns NULL
+ * @gate_open: ends the wait for a one-shot gate
+ * @gate_release: frees a one-shot gate, once its batch has finished
+ * @number: for a stream with &xs_stream_desc.words, in place of @mark: has the
+ *	queue write @number to &xs_gate_words.reached, and with @gate then wait
+ *	until &xs_gate_words.open is as high. Returns whether it will.
+ * @broken: with @number: whether the device has given the queue's work up, so
+ *	that no number will be written any more
  */
 struct xs_backend {
 	void *(*mark)(void *handle, void *context);
@@ -57,6 +78,8 @@ struct xs_backend {
 	void *(*gate_create)(void *context);
 	void (*gate_open)(void *gate);
 	void (*gate_release)(void *gate);
+	bool (*number)(void *context, u32 number, bool gate);
+	bool (*broken)(void *context);
 };
 
 /**
@@ -65,10 +88,10 @@ struct xs_backend {
  * @handle: its name for the queue
  * @context: for the backend
  * @key: the device
+ * @words: if the queue can have standing gates, their memory; otherwise NULL
  * @unordered: whether its commands may overtake each other, so that each needs
  *	an event
  * @callers_only: whether only a thread that has just submitted may mark it
- * @prefer_holds: whether gates are used only with XSCHED_METHOD=gate
  * @bind: optional: gives the driver's file and cookie for the queue, with which
  *	it can have preemption levels 2 and 3; returns 0 if it does
  * @free_context: optional: called when the engine is done with @context, also
@@ -79,9 +102,9 @@ struct xs_stream_desc {
 	void *handle;
 	void *context;
 	const char *key;
+	struct xs_gate_words *words;
 	bool unordered;
 	bool callers_only;
-	bool prefer_holds;
 	int (*bind)(void *handle, int *fd, uint64_t *cookie);
 	void (*free_context)(void *context);
 };
@@ -92,10 +115,9 @@ struct xs_stream_desc {
  * @blocking: in: whether the call may wait for its command
  * @no_gate: in: whether the command cannot wait for a gate, and must be held
  * @wants_event: out: whether the command's event would save a mark
- * @gate: out: if not NULL, the command must wait for this
+ * @gate: out: if not NULL, a one-shot gate that the command must wait for
  * @batch: private to the engine
- * @cost: private to the engine
- * @kind: private to the engine
+ * @place: private to the engine
  */
 struct xs_call {
 	u64 signature;
@@ -104,8 +126,20 @@ struct xs_call {
 	bool wants_event;
 	void *gate;
 	struct xs_batch *batch;
-	u32 cost;
-	u8 kind;
+	u32 place;
+};
+
+/**
+ * enum xs_waiters - which of a stream's commands a dependency keeps waiting
+ * @XS_NEXT_COMMAND: the one that is about to be submitted, and in an ordered
+ *	stream therefore all later ones
+ * @XS_LATER_COMMANDS: all that are submitted from now on
+ * @XS_LAST_COMMAND: the one that has just been submitted, and all later ones
+ */
+enum xs_waiters {
+	XS_NEXT_COMMAND,
+	XS_LATER_COMMANDS,
+	XS_LAST_COMMAND,
 };
 
 /**
@@ -120,24 +154,21 @@ struct xs_comm {
 	u32 size;
 };
 
-/* Fibonacci hashing: the top @bits bits depend on every bit of @value. */
-static inline u64 xs_hash(u64 value, unsigned int bits)
-{
-	return value * 0x9e3779b97f4a7c15ULL >> (64 - bits);
-}
+/**
+ * struct xs_progress - how far a stream has come
+ * @submitted: how many batches it has had
+ * @launched: how many of them have been launched, finished or not
+ * @completed: how many have finished
+ * @commands: how many commands the runtime has accepted
+ */
+struct xs_progress {
+	u64 submitted;
+	u64 launched;
+	u64 completed;
+	u64 commands;
+};
 
-/* Continues @hash, which starts at 0, over some bytes. */
-static inline u64 xs_hash_bytes(u64 hash, const void *data, size_t size)
-{
-	for (const u8 *byte = data; size; size--, byte++)
-		hash = xs_hash((hash ^ hash >> 32) + *byte + 1, 64);
-	return hash;
-}
-
-static inline u64 xs_hash_string(const char *text)
-{
-	return xs_hash_bytes(0, text, strlen(text));
-}
+typedef void xs_visit_fn(struct xs_stream *s, void *data);
 
 /* For signatures: sizes within a factor of two count as one. */
 static inline u64 xs_magnitude(u64 size)
@@ -146,34 +177,51 @@ static inline u64 xs_magnitude(u64 size)
 }
 
 /* process.c */
-XS_EXPORT void xs_warn(const char *format, ...)
-	__attribute__((format(printf, 1, 2)));
 XS_EXPORT bool xs_library_path(const char *variable, char *path, size_t size);
+XS_EXPORT void xs_announce(void);
 XS_EXPORT bool xs_connect(void);
+XS_EXPORT bool xs_gates_wanted(void);
+bool xs_connect_named(void);
+int xs_choose_scheduler(enum xs_scheduler scheduler, const char *policy);
 
-/* helpers.c */
-XS_EXPORT int xs_thread_start(void *(*run)(void *), void *data);
-
-/* stream.c */
-XS_EXPORT void xs_stream_open(const struct xs_stream_desc *desc);
+/* table.c */
 XS_EXPORT void xs_stream_retain(const struct xs_backend *backend, void *handle);
-XS_EXPORT void xs_stream_close(const struct xs_backend *backend, void *handle);
 XS_EXPORT struct xs_stream *xs_stream_find(const struct xs_backend *backend,
 					   void *handle);
 XS_EXPORT struct xs_stream *xs_stream_get(const struct xs_backend *backend,
 					  void *handle);
+XS_EXPORT void xs_stream_ref(struct xs_stream *s);
 XS_EXPORT void xs_stream_put(struct xs_stream *s);
 XS_EXPORT const struct xs_stream_desc *xs_stream_desc(struct xs_stream *s);
 XS_EXPORT void xs_streams_visit(const struct xs_backend *backend,
-				void (*visit)(struct xs_stream *s, void *data),
-				void *data);
+				xs_visit_fn *visit, void *data);
+XS_EXPORT void xs_streams_visit_active(const struct xs_backend *backend,
+				       xs_visit_fn *visit, void *data);
+
+/* names.c */
+XS_EXPORT bool xs_is_named(void *handle);
+XS_EXPORT bool xs_wanted(void *handle);
+
+/* open.c */
+XS_EXPORT void xs_stream_open(const struct xs_stream_desc *desc);
+XS_EXPORT void xs_stream_close(const struct xs_backend *backend, void *handle);
+
+/* advance.c */
+XS_EXPORT void xs_watch_done(struct xs_watch *watch);
 
 /* submit.c */
 XS_EXPORT bool xs_enter(struct xs_stream *s, struct xs_call *call);
 XS_EXPORT void xs_leave(struct xs_stream *s, struct xs_call *call,
 			bool accepted, void *event);
 
-/* gang.c */
+/* depend.c */
+XS_EXPORT void xs_depend(struct xs_stream *s, enum xs_waiters waiters,
+			 void *event, struct xs_stream *source);
+XS_EXPORT void xs_depend_on_mark(struct xs_stream *s, enum xs_waiters waiters,
+				 struct xs_stream *source);
+XS_EXPORT bool xs_stream_has_dependencies(struct xs_stream *s);
+
+/* collective.c */
 XS_EXPORT void xs_comm_open(struct xs_stream *s, const struct xs_comm *comm);
 XS_EXPORT void xs_comm_close(struct xs_stream *s, const struct xs_comm *comm);
 XS_EXPORT u64 xs_comm_pair(const struct xs_comm *comm, u32 peer);
@@ -189,14 +237,11 @@ XS_EXPORT void xs_sync_end(struct xs_stream *s, u64 ticket);
 XS_EXPORT u64 xs_finish_begin(struct xs_stream *s);
 XS_EXPORT void xs_finish_end(struct xs_stream *s, u64 ticket, bool succeeded);
 XS_EXPORT void xs_stream_check(struct xs_stream *s);
-XS_EXPORT void xs_stream_let_go(struct xs_stream *s);
+XS_EXPORT bool xs_stream_has_work(struct xs_stream *s);
+XS_EXPORT void xs_stream_seal(struct xs_stream *s);
+XS_EXPORT void xs_stream_forget(struct xs_stream *s);
 XS_EXPORT void xs_stream_abandon(struct xs_stream *s);
-
-/* watch.c */
-XS_EXPORT void xs_depend(struct xs_stream *s, const struct xs_call *call,
-			 void *event, struct xs_stream *source);
-XS_EXPORT void xs_depend_on_stream(struct xs_stream *s,
-				   struct xs_stream *source);
-XS_EXPORT void xs_watch_done(struct xs_watch *watch);
+struct xs_progress xs_stream_progress(struct xs_stream *s);
+void xs_stream_await(struct xs_stream *s, u64 completed);
 
 #endif /* XS_ENGINE_H */

@@ -1,28 +1,75 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * The client's side of the handshake: launching batches and ringing the
- * doorbell, as uapi/xsched.h lays down. The stream's lock is held throughout.
+ * The client's side of the handshake: launching batches, recalling them and
+ * ringing the doorbell, as uapi/xsched.h lays down. Nothing here calls the
+ * runtime or drops the stream's lock.
  */
-#include "internal.h"
+#include "launch.h"
 
-static inline u32 grant_flags(const struct xs_stream *s)
+/* A task that comes within this time of the last continues a streak. */
+#define PAUSE_MAX_NS (50 * NSEC_PER_USEC)
+/* How long a stream with standing gates may drain a batch with no mark. */
+#define UNMARKED_DRAIN_NS (10 * NSEC_PER_MSEC)
+
+/*
+ * To be called when a stream with no batch is about to get one. A program that
+ * waits after every small task would ring twice for each, so in a streak of
+ * those the stream asks to linger.
+ */
+void xs_launch_resume(struct xs_stream *s, u64 now)
 {
-	if (xs_is_let_go(s))
-		return XSCHED_GRANT_RUN;
-	/* Pairs with the scheduler's release: the budget is as new as this. */
-	return smp_load_acquire(&s->link.grant->flags);
+	struct xs_report *r = &s->report;
+
+	if (now - r->idle_at > PAUSE_MAX_NS)
+		r->streak = 0;
+	else if (r->streak < XS_STREAK_MIN)
+		r->streak++;
+	WRITE_ONCE(s->link.progress->linger, r->streak == XS_STREAK_MIN);
+	s->lazy = r->busy && xs_lingers(s);
 }
 
-bool xs_may_run(const struct xs_stream *s)
+/* Sets how large the open batch may grow, as things stand now. */
+void xs_launch_size(struct xs_stream *s, struct xs_batch *b)
 {
-	return (grant_flags(s) & XSCHED_GRANT_RUN) || xs_loan_covers(s);
+	bool standing = b->gate_number || xs_gates_stand(s);
+	bool held = !standing && !s->one_shot;
+	u32 proven = s->timing.proven;
+
+	if (b->run == XS_RUN_PENDING)
+		b->limit = xs_window_pending_size(&s->window, held);
+	else
+		b->limit = xs_window_launched_size(&s->window, held, standing);
+
+	/*
+	 * A whole backlog may be cut into batches before its first command has
+	 * run. If that has become long, each batch would keep a rival waiting,
+	 * so they start small and grow as commands finish on time.
+	 */
+	if (standing && s->window.restrained)
+		b->limit.commands = min(b->limit.commands, proven);
+}
+
+static bool has_room(struct xs_stream *s, struct xs_batch *b)
+{
+	if (xs_is_released(s))
+		return true;
+	/* What is ahead may be waiting for this very batch, or its thread. */
+	if ((s->wait == XS_WAIT_HOST || s->stuck) &&
+	    (s->desc.unordered || s->nr_held))
+		return true;
+	/* With no grant, nobody would shut its gates in time when it wakes. */
+	if (b->gate_number && s->dormant && s->window.restrained)
+		return !s->nr_inflight;
+	if (!b->gate_number)
+		xs_batch_estimate(s, b);
+	return xs_window_has_room(&s->window, b->size, b->gate_number);
 }
 
 static void publish_inflight(struct xs_stream *s, bool inflight)
 {
 	struct xsched_progress_slot *slot = s->link.progress;
 
-	s->owes_drain |= inflight;
+	s->report.owes_drain |= inflight;
 	if (READ_ONCE(slot->inflight) == inflight)
 		return;
 	WRITE_ONCE(slot->inflight, inflight);
@@ -30,89 +77,139 @@ static void publish_inflight(struct xs_stream *s, bool inflight)
 	smp_mb();
 }
 
-static bool owes_pardon(const struct xs_stream *s, u32 flags)
+/* Whether the watchdog has given up on a stream that can show it was wrong. */
+static bool can_recover(const struct xs_stream *s, u32 flags)
 {
 	return (flags & XSCHED_GRANT_STALLED) &&
-	       (s->progressed || !s->inflight);
+	       (s->report.progressed || !s->nr_inflight);
 }
 
-static noinline bool launch_one(struct xs_stream *s)
+static bool launch_one(struct xs_stream *s, u64 now)
 {
 	struct xs_batch *b = s->pending;
 
 	/* The grant in the slot means nothing until a due doorbell has rung. */
-	if (!s->busy || owes_pardon(s, grant_flags(s)) || !xs_may_run(s) ||
-	    !xs_window_has_room(s, 1, xs_batch_size(b), b->cost_ns))
+	if ((!s->report.busy && !s->dormant) ||
+	    can_recover(s, xs_grant_flags(s)) || !xs_may_run(s) ||
+	    !has_room(s, b))
 		return false;
 
-	publish_inflight(s, true);
+	publish_inflight(s, !s->dormant);
 	if (!xs_may_run(s))
 		return false;
 
-	s->pending =
-		xs_list_item(&s->batches, b->link.next, struct xs_batch, link);
-	s->inflight++;
-	b->launched = true;
-	b->roomy_size = 0;
-	b->started = xs_clock_ns();
-	b->gate_due = b->gate;
-	if (!b->overtaken)
-		xs_window_add(s, b);
+	if (!s->nr_inflight)
+		xs_timing_start(s, now);
+	b->launched_at = now;
+	xs_batch_set_run(s, b, b->gate ? XS_RUN_OPENING : XS_RUN_RUNNING);
+	if (s->desc.words)
+		xs_gates_open(s, b);
+	if (b->fill <= XS_FILL_OPEN)
+		xs_launch_size(s, b);
 	xs_batch_settle(s, b);
-	if (s->nr_held)
-		xs_cond_broadcast(&s->changed);
+	xs_cond_broadcast(&s->launched);
 	return true;
 }
 
-/* Rings the doorbell if the scheduler must hear, and tells whether it did. */
-static bool report(struct xs_stream *s)
+static void recall(struct xs_stream *s)
 {
-	bool busy = s->submitted != s->completed, inflight = s->inflight;
-	bool ring;
+	bool suspended = READ_ONCE(s->link.grant->priority) ==
+			 XSCHED_PRIORITY_NEVER;
+
+	if (s->nr_inflight && s->gates.open > s->gates.floor && !xs_may_run(s))
+		xs_gates_shut(s, s->dormant && !suspended);
+}
+
+static bool is_on_device(const struct xs_stream *s, u64 now)
+{
+	if (!s->nr_inflight || s->dormant)
+		return false;
+	/*
+	 * The mark that would show the end of a drain needs the driver's lock.
+	 * Its holder may be waiting for another stream's gates, and those for
+	 * this drain.
+	 */
+	return !s->desc.words || xs_head(s)->fill >= XS_FILL_CLOSED ||
+	       xs_may_run(s) || now - s->timing.latest < UNMARKED_DRAIN_NS;
+}
+
+/* Whether a stream that has run out of work may put off saying so. */
+static bool defers_idle(const struct xs_stream *s, u32 flags, u64 now)
+{
+	if (!s->report.busy || s->closed)
+		return false;
+	if (xs_lingers(s) && now - s->report.idle_at < XS_LINGER_NS)
+		return true;
+	/* See xs_finish_begin(). */
+	return READ_ONCE(s->nr_finishing) && (flags & XSCHED_GRANT_RUN) &&
+	       !(flags & XSCHED_GRANT_STALLED);
+}
+
+static bool wants_device(struct xs_stream *s, u32 flags, u64 now)
+{
+	if (s->dormant)
+		return s->pending && has_room(s, s->pending);
+	return xs_head(s) || defers_idle(s, flags, now);
+}
+
+/* Rings the doorbell if the scheduler must hear, and tells whether it did. */
+static bool report(struct xs_stream *s, u64 now)
+{
+	bool inflight = is_on_device(s, now), busy, ring;
+	struct xs_report *r = &s->report;
 	u32 flags;
 	int ret;
 
-	/* Work that waits for an event would keep the next holder out. */
-	if (inflight && !(grant_flags(s) & XSCHED_GRANT_RUN) &&
-	    xs_head_is_blocked(s))
-		inflight = false;
 	publish_inflight(s, inflight);
-
-	flags = grant_flags(s);
-	busy = busy || (s->busy && xs_linger_defers(s, flags));
-	ring = busy != s->busy || owes_pardon(s, flags) ||
-	       (s->owes_drain && !inflight && !(flags & XSCHED_GRANT_RUN));
-	s->progressed = false;
-	s->window.shared |= inflight && !(flags & XSCHED_GRANT_RUN);
+	flags = xs_grant_flags(s);
+	busy = wants_device(s, flags, now);
+	ring = busy != r->busy || can_recover(s, flags) ||
+	       (r->owes_drain && !inflight && !(flags & XSCHED_GRANT_RUN));
+	r->progressed = false;
 	if (!ring)
 		return false;
 
-	s->busy = busy;
-	s->owes_drain = inflight;
+	r->spells += busy && !r->busy;
+	r->busy = busy;
+	r->owes_drain = inflight;
 	if (READ_ONCE(xs_process.disconnected))
 		return true;
-	ret = xs_process.transport->doorbell(&s->link, s->submitted,
-					     s->completed);
+	ret = xs_process.transport->doorbell(&s->link, r->spells,
+					     r->spells - busy);
 	if (ret < 0)
 		xs_disconnect(ret);
 	return true;
 }
 
-/* Whether the scheduler knows all that it needs to of a stream that runs. */
-static bool runs_on(const struct xs_stream *s)
+static void note_finished(struct xs_stream *s, u64 now)
 {
-	u32 flags = grant_flags(s) & (XSCHED_GRANT_RUN | XSCHED_GRANT_STALLED);
-
-	return flags == XSCHED_GRANT_RUN && s->busy && s->inflight &&
-	       READ_ONCE(s->link.progress->inflight) && !s->progressed;
+	xs_timing_learn(s, now);
+	s->report.progressed = true;
+	WRITE_ONCE(s->link.progress->progress, s->completed);
+	if (!xs_head(s))
+		s->report.idle_at = now;
 }
 
-void xs_launch(struct xs_stream *s)
+/* Acts on whatever has changed: in the stream, on the device or in the grant. */
+void xs_launch(struct xs_stream *s, u64 now)
 {
-	if (!s->pending && runs_on(s))
-		return;
+	bool again;
+
+	xs_assert_locked(&s->lock);
+	if (s->desc.words)
+		xs_gates_read(s, now);
 	do {
-		while (s->pending && launch_one(s))
+		if (!xs_list_empty(&s->finished))
+			note_finished(s, now);
+		xs_waits_review(s);
+		xs_window_follow(&s->window, s->link.grant,
+				 READ_ONCE(s->steered), now);
+		recall(s);
+		while (s->pending && launch_one(s, now))
 			;
-	} while (report(s) && s->pending);
+		/* A batch whose commands were all refused ends as it starts. */
+		again = !xs_list_empty(&s->finished) ||
+			(report(s, now) && (s->pending || s->dormant));
+	} while (again);
+	xs_waits_show(s);
 }

@@ -3,7 +3,9 @@
  * The queues that the program has named, and the hints that it has set. Shims
  * open a queue's streams late, and sometimes again, so the hints wait here.
  */
+#include "lib/base/fork.h"
 #include "names.h"
+#include "stream.h"
 
 struct xs_mutex xs_names_lock;
 static struct xs_list names = XS_LIST_INIT(names);
@@ -53,8 +55,7 @@ bool xs_hints_of_locked(void *handle, struct xsched_hints *hints)
 	return name;
 }
 
-void xs_name_visit(const struct xs_name *name,
-		   void (*visit)(struct xs_stream *s, void *data), void *data)
+void xs_name_visit(const struct xs_name *name, xs_visit_fn *visit, void *data)
 {
 	for (u32 lane = 0; lane < name->nr_lanes; lane++) {
 		struct xs_stream *s = xs_stream_get(NULL, name->handle + lane);
@@ -63,6 +64,16 @@ void xs_name_visit(const struct xs_name *name,
 			visit(s, data);
 		xs_stream_put(s);
 	}
+}
+
+/* Returns -ENOENT if the stream is no longer scheduled. */
+int xs_stream_set_hints(struct xs_stream *s, const struct xsched_hints *hints)
+{
+	if (xs_failed())
+		return -ENOENT;
+	if (hints->value[XSCHED_HINT_SUSPENDED])
+		WRITE_ONCE(s->steered, true);
+	return xs_process.transport->set(&s->link, hints);
 }
 
 struct change {
@@ -75,8 +86,7 @@ static void apply(struct xs_stream *s, void *data)
 	struct change *change = data;
 
 	if (!change->err && !xs_failed())
-		change->err =
-			xs_process.transport->set(&s->link, change->hints);
+		change->err = xs_stream_set_hints(s, change->hints);
 }
 
 /* Sets hints of all its streams, present and future. */
@@ -160,9 +170,11 @@ void xs_name_del(struct xs_name *name, bool restore)
 	xs_mutex_unlock(&xs_names_lock);
 }
 
-void xs_names_forget(void)
+static void forget_names(void)
 {
 	xs_names_lock = (struct xs_mutex){};
 	xs_list_init(&names);
 	has_names = false;
 }
+
+XS_RESET_ON_FORK(forget_names)

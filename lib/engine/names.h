@@ -2,8 +2,10 @@
 #ifndef XS_NAMES_H
 #define XS_NAMES_H
 
-#include "lib/api/xqueue/hal.h"
-#include "internal.h"
+#include "engine.h"
+#include "kmod/core/hints.h"
+#include "kmod/core/base/list.h"
+#include "lib/base/lock.h"
 
 /**
  * struct xs_name - a runtime's queue that the program wants scheduled
@@ -19,25 +21,16 @@ struct xs_name {
 	struct xsched_hints hints;
 };
 
-/* names.c. The lock comes before those of the table and the transport. */
+/* The lock comes before those of the table and the transport. */
 extern struct xs_mutex xs_names_lock;
 
 void xs_name_add(struct xs_name *name);
 void xs_name_del(struct xs_name *name, bool restore);
-void xs_name_visit(const struct xs_name *name,
-		   void (*visit)(struct xs_stream *s, void *data), void *data);
+void xs_name_visit(const struct xs_name *name, xs_visit_fn *visit, void *data);
 int xs_name_set(struct xs_name *name, const struct xsched_hints *hints);
 s64 xs_name_hint(const struct xs_name *name, enum xsched_hint hint);
 int xs_names_set_all(const struct xsched_hints *hints);
 bool xs_hints_of_locked(void *handle, struct xsched_hints *hints);
-void xs_names_forget(void);
-
-/* process.c */
-void xs_watch_forks(void);
-bool xs_connect_named(void);
-int xs_choose_scheduler(enum xs_scheduler scheduler, const char *policy);
-
-/* xqueue/hwqueue.c */
-void xs_xqueues_forget(void);
+int xs_stream_set_hints(struct xs_stream *s, const struct xsched_hints *hints);
 
 #endif /* XS_NAMES_H */

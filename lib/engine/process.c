@@ -3,16 +3,15 @@
  * The engine in one process: connecting, failing open, and fork.
  */
 #include <pthread.h>
-#include <stdarg.h>
-#include <stdio.h>
-#include <unistd.h>
 
-#include "names.h"
+#include "helpers.h"
+#include "lib/base/lock.h"
+#include "lib/transport/announce.h"
+#include "process.h"
 
-struct xs_process xs_process = {
-	.batches.size = sizeof(struct xs_batch) + XS_BATCH_COMMANDS_MAX,
-	.watches.size = sizeof(struct xs_watch),
-};
+#define GANG_NAME_SIZE 256
+
+struct xs_process xs_process;
 
 static struct xs_mutex connect_lock;
 static enum {
@@ -27,27 +26,23 @@ static struct {
 	enum xs_scheduler scheduler;
 	const char *policy;
 } choice;
-static bool warned;
+static bool announced, warned;
 
-/* One write(), which leaves the program's stdio and errno alone. */
-void xs_warn(const char *format, ...)
+/* Gives scheduling up. The next tick releases whatever is kept back. */
+void xs_fail(const char *what, int err)
 {
-	char line[1024] = "xsched: ";
-	size_t len = strlen(line);
-	int saved = errno;
-	va_list args;
+	WRITE_ONCE(xs_process.failed, true);
+	if (!__atomic_exchange_n(&warned, true, __ATOMIC_SEQ_CST))
+		xs_warn("%s: %s; running unscheduled", what, strerror(-err));
+	for (int ticker = 0; ticker < XS_NR_TICKERS; ticker++)
+		xs_ticker_set(ticker, 0);
+}
 
-	va_start(args, format);
-	vsnprintf(line + len, sizeof(line) - len - 1, format, args);
-	va_end(args);
-	for (; line[len]; len++) {
-		if ((unsigned char)line[len] < ' ')
-			line[len] = '?';
-	}
-	line[len++] = '\n';
-	while (write(STDERR_FILENO, line, len) < 0 && errno == EINTR)
-		;
-	errno = saved;
+/* The same after the transport has failed, whose file may be another's now. */
+void xs_disconnect(int err)
+{
+	WRITE_ONCE(xs_process.disconnected, true);
+	xs_fail("cannot reach the scheduler", err);
 }
 
 bool xs_library_path(const char *variable, char *path, size_t size)
@@ -70,56 +65,41 @@ static void after_fork_in_parent(void)
 	xs_mutex_unlock(&connect_lock);
 }
 
-/* Other threads may have held any lock, so the parent's state is abandoned. */
 static void after_fork_in_child(void)
 {
 	if (connection == CONNECTED)
 		xs_process.transport->forget();
-	xs_streams_forget();
-	xs_xqueues_forget();
-	xs_names_forget();
-	xs_loans_forget();
-	xs_helpers_forget();
-	xs_pool_forget(&xs_process.batches);
-	xs_pool_forget(&xs_process.watches);
 	xs_process.generation++;
+	xs_process.in_gang = false;
 	xs_process.failed = false;
 	xs_process.disconnected = false;
+	announced = false;
 	warned = false;
 	connection = UNREAD;
 	xs_mutex_unlock(&connect_lock);
 }
 
-static void watch_forks(void)
+static __attribute__((constructor)) void watch_forks(void)
 {
 	pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
 }
 
-/* Before the process takes a lock that a forked child has to reset. */
-void xs_watch_forks(void)
-{
-	static pthread_once_t once = PTHREAD_ONCE_INIT;
-
-	pthread_once(&once, watch_forks);
-}
-
-static void adopt_choice(void)
+static void adopt_choice(struct xs_settings *settings)
 {
 	if (!choice.given)
 		return;
-	xs_process.settings.scheduler = choice.scheduler;
-	xs_process.settings.policy = choice.policy;
+	settings->scheduler = choice.scheduler;
+	settings->policy = choice.policy;
 }
 
 /* Takes connect_lock, by which time the settings are known. */
 static void lock_settings(void)
 {
-	xs_watch_forks();
 	xs_mutex_lock(&connect_lock);
 	if (connection != UNREAD)
 		return;
 	xs_settings_from_env(&xs_process.settings, complain);
-	adopt_choice();
+	adopt_choice(&xs_process.settings);
 	connection = UNTRIED;
 }
 
@@ -129,14 +109,68 @@ static const struct xs_transport *transport_for(enum xs_scheduler scheduler)
 						  &xs_local_transport;
 }
 
+void xs_join_gang(u64 name)
+{
+	int err;
+
+	if (!xs_has_gangs())
+		return;
+	WRITE_ONCE(xs_process.in_gang, true);
+	err = xs_process.transport->join(name);
+	if (err)
+		xs_fail("cannot join the job's gang", err);
+}
+
+static void read_gang(void)
+{
+	char name[GANG_NAME_SIZE];
+	bool on;
+
+	xs_process.gangs = XS_GANGS_AUTO;
+	if (!xs_settings_path("XSCHED_GANG", name, sizeof(name)))
+		return;
+
+	/* Numbers are names: a job's id is the obvious one. */
+	if ((name[0] < '0' || name[0] > '9') && xs_parse_bool(name, &on)) {
+		xs_process.gangs = on ? XS_GANGS_AUTO : XS_GANGS_OFF;
+		return;
+	}
+	xs_process.gangs = XS_GANGS_NAMED;
+	xs_join_gang(xs_hash_string(name));
+}
+
 static void try_connect(const char *otherwise)
 {
 	xs_process.transport = transport_for(xs_process.settings.scheduler);
 	connection = UNSCHEDULED;
-	if (!xs_process.transport->open(otherwise))
+	if (!xs_process.transport->open(&xs_process.settings, otherwise))
 		return;
 	connection = CONNECTED;
-	xs_gangs_init();
+	read_gang();
+}
+
+/*
+ * For a shim whose streams open late, when the program starts its runtime. It
+ * settles nothing, since the program may yet choose its scheduler.
+ */
+void xs_announce(void)
+{
+	struct xs_settings settings;
+
+	xs_mutex_lock(&connect_lock);
+	if (connection == UNREAD && !announced) {
+		xs_settings_from_env(&settings, NULL);
+		adopt_choice(&settings);
+		xs_announce_with(&settings);
+	}
+	announced = true;
+	xs_mutex_unlock(&connect_lock);
+}
+
+/* Whether a shim should prepare standing gates. Only once it has connected. */
+bool xs_gates_wanted(void)
+{
+	return xs_process.settings.method != XS_METHOD_HOLD;
 }
 
 /* Tells whether new streams are scheduled. The first call finds out. */
@@ -190,28 +224,12 @@ int xs_choose_scheduler(enum xs_scheduler scheduler, const char *policy)
 		err = -EBUSY;
 	} else {
 		choice = (typeof(choice)){ true, scheduler, policy };
-		adopt_choice();
+		adopt_choice(&xs_process.settings);
 		if (scheduler != XS_SCHEDULER_GLOBAL && connection == CONNECTED)
-			xs_local_adopt_policy();
+			xs_local_adopt_policy(&xs_process.settings);
 		else if (scheduler != XS_SCHEDULER_GLOBAL)
 			connection = UNTRIED;
 	}
 	xs_mutex_unlock(&connect_lock);
 	return err;
-}
-
-/* Gives scheduling up. The next tick lets go of whatever is held back. */
-void xs_fail(const char *what, int err)
-{
-	WRITE_ONCE(xs_process.failed, true);
-	if (!__atomic_exchange_n(&warned, true, __ATOMIC_SEQ_CST))
-		xs_warn("%s: %s; running unscheduled", what, strerror(-err));
-	xs_helpers_tick(0);
-}
-
-/* The same after the transport has failed, whose file may be another's now. */
-void xs_disconnect(int err)
-{
-	WRITE_ONCE(xs_process.disconnected, true);
-	xs_fail("cannot reach the scheduler", err);
 }

@@ -1,93 +1,148 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * The two halves of a call that submits a command.
+ * The two halves of a call that submits a command. Every command takes the same
+ * steps: it finds a batch, joins it, and is kept back unless that is launched.
  */
-#include "internal.h"
+#include "advance.h"
 
-/* With no limit on what is in flight, batches serve only to show progress. */
-#define UNBOUNDED_BATCH_FACTOR 16
+#define noinline __attribute__((__noinline__))
+
+/* How long a full batch waits for its calls to return before it is closed. */
+#define SLOW_CALL_NS (10 * NSEC_PER_MSEC)
 
 /* A runtime may build one call from another, which must not count again. */
 static __thread bool in_call;
 
-static inline u32 size_limit(const struct xs_stream *s)
+static inline bool fits(const struct xs_batch *b, u64 cost)
 {
-	u32 batch_size = READ_ONCE(s->link.grant->batch_size) ?: U32_MAX;
-	u32 threshold = READ_ONCE(s->link.grant->threshold) ?: U32_MAX;
-	u32 limit = min(batch_size, threshold);
-
-	return min_t(u32, limit, XS_BATCH_COMMANDS_MAX);
+	return b->size.commands < b->limit.commands &&
+	       b->size.ns + cost <= b->limit.ns && b->mix.nr_runs < XS_MIX_RUNS;
 }
 
-/* Whether a batch has room for one more command, estimated at @cost. */
-static inline bool fits(const struct xs_stream *s, const struct xs_batch *b,
-			u32 cost)
+static inline bool can_join(const struct xs_stream *s, const struct xs_batch *b,
+			    const struct xs_call *call, u64 cost)
 {
-	u64 ns = xs_batch_ns(s);
-	u32 depth = READ_ONCE(s->link.grant->depth);
-
-	if (b->launched && !depth)
-		ns *= UNBOUNDED_BATCH_FACTOR;
-	/* A held thread needs time to submit, which a second half gives it. */
-	else if (depth == 1 && !s->gates)
-		ns /= 2;
-	return b->cost_ns + cost <= ns && xs_batch_size(b) < size_limit(s);
-}
-
-static inline bool joins_open_batch(const struct xs_stream *s, u32 cost)
-{
-	const struct xs_batch *b = s->open;
-
-	if (!b || b->sealing || (!fits(s, b, cost) && xs_batch_size(b)))
+	if (!b || b->fill != XS_FILL_OPEN || !fits(b, cost))
 		return false;
-	return !b->launched || (b->in_window && xs_may_run(s) &&
-				xs_window_has_room(s, 0, 1, cost));
+	/* Even an open standing gate may be shut again. */
+	if (call->no_gate && b->gate_number)
+		return false;
+	return b->run == XS_RUN_PENDING || xs_may_run(s);
+}
+
+static inline void join(struct xs_stream *s, struct xs_batch *b,
+			struct xs_call *call, u32 kind, u32 estimate)
+{
+	call->batch = b;
+	call->place = xs_mix_add(&b->mix, kind, estimate);
+	b->size.commands++;
+	b->size.ns += estimate ?: s->window.untimed_ns;
+	b->nr_calls++;
+	b->nr_blocking += call->blocking;
+	s->nr_calls++;
 }
 
 /*
- * A call that is still inside the runtime could be placed behind the next
- * batch's gate, which waits for room, which waits for that call. So let such
- * calls return first. One that will not loses its batch's place in the window.
+ * Waits until the open batch takes the command, and returns true; or until a
+ * new batch can follow it. The calls in it should return first, or their
+ * commands could land behind the next gate. With standing gates it stays open:
+ * one operation will mark it and gate the next.
  */
-static void end_open_batch(struct xs_stream *s, u64 *until)
+static bool make_way(struct xs_stream *s, const struct xs_call *call, u64 cost)
 {
-	struct xs_batch *b = s->open;
+	u64 until = 0, timed = 0;
 
-	if (b->nr_calls != b->nr_blocking) {
-		*until = *until ?: xs_clock_ns() + XS_TICK_NS;
-		if (xs_stream_wait(s, *until) || s->open != b)
-			return;
+	while (!can_join(s, s->open, call, cost)) {
+		const struct xs_batch *b = s->open;
+
+		if (s->gates.numbering || (b && b->fill == XS_FILL_GATING)) {
+			xs_stream_wait(s, U64_MAX);
+		} else if (!b) {
+			return false;
+		} else if (s->nr_held && b->run == XS_RUN_PENDING) {
+			xs_cond_wait(&s->launched, &s->lock, U64_MAX);
+			timed = 0;
+		} else if (b->nr_calls != b->nr_blocking && timed != b->seq) {
+			timed = b->seq;
+			until = xs_clock_ns() + SLOW_CALL_NS;
+		} else if (b->nr_calls != b->nr_blocking && until) {
+			until = xs_stream_wait(s, until) ? until : 0;
+		} else if (!call->no_gate && xs_gates_stand(s)) {
+			return false;
+		} else {
+			xs_seal(s);
+		}
 	}
-	xs_batch_seal(s);
+	return true;
 }
 
-static struct xs_batch *next_batch(struct xs_stream *s, u32 cost)
+/* Puts a standing gate before @b, which also marks the batch @before it. */
+static void place_standing_gate(struct xs_stream *s, struct xs_batch *b,
+				struct xs_batch *before)
 {
-	u64 until = 0;
+	u64 number = xs_number_take(s);
+	bool placed;
 
-	while (s->open) {
-		end_open_batch(s, &until);
-		if (joins_open_batch(s, cost))
-			return s->open;
-	}
-	/* Only a poll may show room, or a failure that nobody has told of. */
-	if (s->inflight)
-		s->poll_due |= xs_is_polled(s) ||
-			       (!s->pending &&
-				xs_clock_ns() - s->window.moved > XS_TICK_NS);
-	return xs_batch_new(s);
+	b->gate_number = number;
+	xs_batch_set_fill(s, b, XS_FILL_GATING);
+	/* First, so that with a grant the gate is open when the device comes. */
+	xs_advance_without_calls(s);
+	placed = xs_number_put(s, true);
+
+	b->behind_gate = placed;
+	b->gate_number = placed ? number : 0;
+	if (!placed && b->run != XS_RUN_PENDING)
+		xs_gates_open(s, b);
+	xs_batch_set_fill(s, b, XS_FILL_OPEN);
+	if (before)
+		xs_mark_end(s, before,
+			    placed ? xs_watch_new(s, NULL, number) : NULL);
+	if (!placed)
+		xs_advance_without_calls(s);
 }
 
-static inline void resize(struct xs_stream *s, struct xs_batch *b, int commands,
-			  u32 cost)
+/* Starts a batch with the call in it, and launches that if it can. */
+static bool begin_batch(struct xs_stream *s, struct xs_call *call, u32 kind,
+			u32 estimate)
 {
-	s64 ns = (s64)commands * cost;
+	bool standing = s->open || (!call->no_gate && xs_gates_stand(s));
+	struct xs_batch *before = s->open, *b;
+	bool had_work = xs_has_work(s);
 
-	b->cost_ns += ns;
-	if (!b->in_window)
-		return;
-	s->window.commands += commands;
-	s->window.ns += ns;
+	s->lazy = false;
+	if (!xs_head(s))
+		xs_launch_resume(s, xs_clock_ns());
+	if (before)
+		xs_mark_begin(s, before);
+	b = xs_batch_new(s);
+	if (!b) {
+		if (before)
+			xs_mark_end(s, before, NULL);
+		return false;
+	}
+	s->seal_due = false;
+	join(s, b, call, kind, estimate);
+	xs_launch_size(s, b);
+
+	if (!standing) {
+		xs_advance(s);
+		return true;
+	}
+	/* The first batch of a task would pass its gate at once. */
+	if (!had_work)
+		xs_advance_without_calls(s);
+	if (b->run == XS_RUN_PENDING)
+		place_standing_gate(s, b, before);
+	return true;
+}
+
+static noinline bool find_batch(struct xs_stream *s, struct xs_call *call,
+				u32 kind, u32 estimate)
+{
+	if (!make_way(s, call, estimate ?: s->window.untimed_ns))
+		return begin_batch(s, call, kind, estimate);
+	join(s, s->open, call, kind, estimate);
+	return true;
 }
 
 static void make_gate(struct xs_stream *s, struct xs_batch *b)
@@ -95,10 +150,13 @@ static void make_gate(struct xs_stream *s, struct xs_batch *b)
 	const struct xs_backend *backend = s->desc.backend;
 	void *gate;
 
+	xs_batch_set_fill(s, b, XS_FILL_GATING);
 	xs_mutex_unlock(&s->lock);
 	gate = backend->gate_create(s->desc.context);
 	xs_mutex_lock(&s->lock);
-	if (!b->launched && !b->gate) {
+	xs_batch_set_fill(s, b, XS_FILL_OPEN);
+
+	if (b->run == XS_RUN_PENDING) {
 		b->gate = gate;
 	} else if (gate) {
 		xs_mutex_unlock(&s->lock);
@@ -111,82 +169,45 @@ static void make_gate(struct xs_stream *s, struct xs_batch *b)
 static void hold(struct xs_stream *s, const struct xs_batch *b)
 {
 	s->nr_held++;
-	while (!b->launched)
-		xs_cond_wait(&s->changed, &s->lock, U64_MAX);
+	/* Only a poll may show room, and there may be more for a held thread. */
+	s->poll_due |= s->nr_inflight && !s->timing.prompt && !s->desc.words;
+	xs_advance(s);
+	while (b->run == XS_RUN_PENDING)
+		xs_cond_wait(&s->launched, &s->lock, U64_MAX);
 	s->nr_held--;
 }
 
 /* Sees to it that the command starts only when its batch is launched. */
-static void restrain(struct xs_stream *s, struct xs_call *call)
+static noinline void keep_back(struct xs_stream *s, struct xs_call *call)
 {
 	struct xs_batch *b = call->batch;
 
-	if (!b->gate) {
-		/* Now, since the real call may wait for what went before. */
-		xs_advance(s);
-		if (!b->launched && s->gates && !call->no_gate)
-			make_gate(s, b);
-	}
-	if (!b->gate || call->no_gate)
-		hold(s, b);
-	if (!b->launched && !b->gate_used)
+	while (b->fill == XS_FILL_GATING)
+		xs_stream_wait(s, U64_MAX);
+	if (s->one_shot && !call->no_gate && !b->gate &&
+	    b->fill == XS_FILL_OPEN && b->run == XS_RUN_PENDING)
+		make_gate(s, b);
+
+	if (b->run != XS_RUN_PENDING)
+		return;
+	if (b->gate && !call->no_gate)
 		call->gate = b->gate;
+	else
+		hold(s, b);
 }
 
-/* Whether nothing is ahead of a batch, so that it will be closed at once. */
-static inline bool is_alone(const struct xs_stream *s, const struct xs_batch *b)
+/*
+ * The command's event is of use if the batch will end with it. It is also kept
+ * for one that may fail behind a gate; see xs_watch_batch().
+ */
+static inline bool wants_event(const struct xs_stream *s,
+			       const struct xs_call *call, u64 cost)
 {
-	return b->launched && (!b->in_window || s->window.batches == 1);
-}
+	const struct xs_batch *b = call->batch;
 
-static inline void take_part(struct xs_stream *s, struct xs_batch *b,
-			     struct xs_call *call)
-{
-	call->batch = b;
-	call->gate = NULL;
-	b->nr_calls++;
-	b->nr_blocking += call->blocking;
-	resize(s, b, 1, call->cost);
-}
-
-static noinline bool enter_slowly(struct xs_stream *s, struct xs_call *call)
-{
-	struct xs_batch *b = s->open;
-
-	if (!joins_open_batch(s, call->cost))
-		b = next_batch(s, call->cost);
-	if (!b) {
-		xs_fail("cannot track a command", -ENOMEM);
-		xs_advance(s);
-		xs_mutex_unlock(&s->lock);
-		return false;
-	}
-
-	take_part(s, b, call);
-	if (!b->launched)
-		restrain(s, call);
-	/* For a command that may fail behind its gate, see watch_batch(). */
-	call->wants_event = (call->gate && xs_has_needs(s)) ||
-			    s->desc.unordered || call->blocking ||
-			    (is_alone(s, b) && !xs_expects_wait(s)) ||
-			    !fits(s, b, call->cost);
-	xs_mutex_unlock(&s->lock);
-	in_call = true;
-	return true;
-}
-
-/* Whether a command only has to be counted, in the open batch. */
-static inline bool is_plain(const struct xs_stream *s, const struct xs_batch *b,
-			    const struct xs_call *call)
-{
-	if (call->blocking || b->cost_ns + 2ULL * call->cost > xs_batch_ns(s))
-		return false;
-	/* Most of a backlog's commands go in the middle of a gated batch. */
-	if (xs_batch_size(b) < b->roomy_size)
-		return !call->no_gate;
-	/* The first of a task, in a streak. */
-	return s->linger.unwatched && b->in_window && !xs_batch_size(b) &&
-	       !s->desc.unordered && xs_lingers(s);
+	return !fits(b, cost) || s->desc.unordered || call->blocking ||
+	       (call->gate && !xs_list_empty(&s->dependencies)) ||
+	       (b == xs_head(s) && b->run != XS_RUN_PENDING && !s->lazy);
 }
 
 /**
@@ -199,91 +220,73 @@ static inline bool is_plain(const struct xs_stream *s, const struct xs_batch *b,
  */
 bool xs_enter(struct xs_stream *s, struct xs_call *call)
 {
-	struct xs_batch *b;
+	u32 kind, estimate;
+	u64 cost;
 
 	if (in_call || xs_failed())
 		return false;
-
-	/* A command that has never been measured counts as a whole batch. */
-	call->kind = xs_hash(call->signature + s->device, XS_KIND_BITS);
-	call->cost = READ_ONCE(xs_costs[call->kind]) ?: xs_batch_ns(s);
+	kind = xs_hash(call->signature + s->device, 32);
+	estimate = xs_cost_of(kind);
+	call->gate = NULL;
 
 	xs_mutex_lock(&s->lock);
-	b = s->open;
-	if (s->linger.resting)
-		xs_linger_resume(s, xs_clock_ns());
-	if (!b || !is_plain(s, b, call))
-		return enter_slowly(s, call);
-
-	take_part(s, b, call);
-	call->wants_event = false;
+	cost = estimate ?: s->window.untimed_ns;
+	if (can_join(s, s->open, call, cost)) {
+		join(s, s->open, call, kind, estimate);
+	} else if (!find_batch(s, call, kind, estimate)) {
+		xs_fail("cannot track a command", -ENOMEM);
+		xs_advance(s);
+		xs_mutex_unlock(&s->lock);
+		return false;
+	}
+	if (call->batch->run == XS_RUN_PENDING &&
+	    (!call->batch->behind_gate || call->no_gate))
+		keep_back(s, call);
+	call->wants_event = wants_event(s, call, cost);
 	xs_mutex_unlock(&s->lock);
 	in_call = true;
 	return true;
 }
 
-/* Accounts for a call that has returned. */
-static inline void depart(struct xs_stream *s, const struct xs_call *call,
-			  bool accepted, bool has_event)
+static void take_back(struct xs_stream *s, const struct xs_call *call)
 {
 	struct xs_batch *b = call->batch;
 
-	b->nr_calls--;
-	b->nr_blocking -= call->blocking;
-	if (accepted) {
-		b->kinds[b->nr_commands++] = call->kind;
-		b->mixed |= call->kind != b->kinds[0];
-		b->unmarked = !has_event;
-	} else {
-		resize(s, b, -1, call->cost);
-	}
-	s->ticket = READ_ONCE(xs_process.syncs);
+	if (b->fill > XS_FILL_OPEN)
+		return;
+	b->mix.runs[call->place].count--;
+	b->size.commands--;
+	xs_batch_estimate(s, b);
 }
 
-/* From now on the batch's gate holds back whatever follows in the stream. */
-static void use_gate(struct xs_stream *s, struct xs_batch *b)
-{
-	b->gate_used = true;
-	if (b == s->open && !b->launched && !b->sealing &&
-	    !s->desc.callers_only)
-		b->roomy_size = size_limit(s) - 1;
-}
-
-static noinline void leave_slowly(struct xs_stream *s, struct xs_call *call,
-				  bool accepted, void *event)
+/* Whatever a call leaves to do, beyond being counted. */
+static noinline void follow_up(struct xs_stream *s, struct xs_call *call,
+			       bool accepted, void *event)
 {
 	struct xs_batch *b = call->batch;
+
+	if (!accepted)
+		take_back(s, call);
+	else if (call->gate && !s->desc.unordered)
+		b->behind_gate = true;
 
 	if (event)
-		xs_watch_keep(s, b, event);
-	depart(s, call, accepted, event || s->desc.unordered);
-	if (accepted && call->gate && !s->desc.unordered)
-		use_gate(s, b);
-	xs_signal(s);
+		xs_watch_attach(s, b, xs_watch_new(s, event, 0));
+	else if (accepted && b->fill > XS_FILL_OPEN && !s->desc.unordered &&
+		 !xs_has_gates_in_line(s))
+		/* The batch's mark may have got ahead of this command. */
+		xs_watch_attach(s, b, xs_mark(s));
 
-	if (b == s->open && !s->desc.callers_only &&
-	    (!is_alone(s, b) || (xs_expects_wait(s) && xs_may_run(s)))) {
-		xs_mutex_unlock(&s->lock);
-		return;
+	if (b == s->open && b->fill <= XS_FILL_OPEN) {
+		xs_call_end(s, b);
+		if (s->desc.callers_only)
+			xs_seal(s);
+		else if (!xs_must_seal(s))
+			return;
+	} else {
+		xs_call_end(s, b);
 	}
-
-	/* The batch's reference may be the last, and may go now. */
-	xs_stream_ref(s);
-	if (b != s->open)
-		xs_batch_settle(s, b);
-	else if (s->desc.callers_only)
-		xs_batch_seal(s);
 	xs_advance(s);
-	xs_mutex_unlock(&s->lock);
-	xs_stream_put(s);
-}
-
-/* Whether a batch needs nothing done when a plain command has joined it. */
-static inline bool stays_open(const struct xs_stream *s,
-			      const struct xs_batch *b)
-{
-	return b->roomy_size || (s->linger.unwatched && b == s->open &&
-				 !s->desc.callers_only && xs_lingers(s));
 }
 
 /**
@@ -296,13 +299,29 @@ static inline bool stays_open(const struct xs_stream *s,
 void xs_leave(struct xs_stream *s, struct xs_call *call, bool accepted,
 	      void *event)
 {
-	in_call = false;
+	struct xs_batch *b = call->batch;
 
+	in_call = false;
 	xs_mutex_lock(&s->lock);
-	if (event || !accepted || !stays_open(s, call->batch) || s->nr_queued) {
-		leave_slowly(s, call, accepted, event);
+	s->ticket = READ_ONCE(xs_process.syncs);
+	s->nr_commands += accepted;
+	s->nr_calls--;
+	b->nr_blocking -= call->blocking;
+	if (accepted)
+		b->unmarked = !event && !s->desc.unordered;
+
+	/* Most commands go in the middle of a batch that is not the oldest. */
+	if (accepted && !event && !call->gate && b->fill == XS_FILL_OPEN &&
+	    b != xs_head(s) && !s->desc.callers_only) {
+		b->nr_calls--;
+		xs_cond_broadcast(&s->changed);
+		xs_mutex_unlock(&s->lock);
 		return;
 	}
-	depart(s, call, true, false);
+
+	/* A callback may drop the program's last reference meanwhile. */
+	xs_stream_ref(s);
+	follow_up(s, call, accepted, event);
 	xs_mutex_unlock(&s->lock);
+	xs_stream_put(s);
 }

@@ -3,38 +3,22 @@
  * What a shim can tell the engine besides commands: that the program has waited
  * for a stream, or is about to do something that the engine must keep out of.
  */
-#include "internal.h"
+#include "advance.h"
 
-static void end_all(struct xs_stream *s, struct xs_list *watches)
-{
-	struct xs_watch *watch, *next;
-
-	for (watch = xs_list_first(watches, typeof(*watch), link); watch;
-	     watch = next) {
-		next = xs_list_item(watches, watch->link.next, typeof(*watch),
-				    link);
-		xs_watch_end(s, watch);
-	}
-}
+/* Between looks at a stream whose end a caller is waiting for. */
+#define AWAIT_NS (100 * NSEC_PER_USEC)
 
 /* All that was launched has finished, so the runtime need not be asked. */
 static void assume_finished(struct xs_stream *s)
 {
-	if (s->open && s->open->launched && !s->open->nr_calls)
-		xs_batch_close(s);
-	end_all(s, &s->needs);
-	end_all(s, &s->watches);
-}
+	struct xs_batch *b = s->open;
 
-static bool has_calls(const struct xs_stream *s)
-{
-	const struct xs_batch *b;
-
-	xs_list_for_each(b, &s->batches, link) {
-		if (b->nr_calls)
-			return true;
+	xs_watches_end_all(s);
+	if (b && b->fill == XS_FILL_OPEN && b->run != XS_RUN_PENDING &&
+	    !b->nr_calls) {
+		xs_batch_set_fill(s, b, XS_FILL_CLOSED);
+		xs_batch_settle(s, b);
 	}
-	return false;
 }
 
 /* To be called before the program waits for whole streams. Returns a ticket. */
@@ -47,16 +31,11 @@ u64 xs_sync_begin(void)
 void xs_sync_end(struct xs_stream *s, u64 ticket)
 {
 	xs_mutex_lock(&s->lock);
-	s->linger.waited = true;
 	/* Another thread may have submitted since the wait began. */
-	if (s->ticket < ticket && xs_linger_rest(s)) {
-		xs_mutex_unlock(&s->lock);
-		return;
-	}
-	if (s->ticket < ticket && !has_calls(s))
+	if (s->ticket < ticket && !s->nr_calls)
 		assume_finished(s);
 	else
-		s->poll_due = true;
+		s->poll_due |= !s->desc.words;
 	xs_advance(s);
 	xs_mutex_unlock(&s->lock);
 }
@@ -85,42 +64,103 @@ void xs_finish_end(struct xs_stream *s, u64 ticket, bool succeeded)
 void xs_stream_check(struct xs_stream *s)
 {
 	xs_mutex_lock(&s->lock);
-	if (s->open && s->open->launched && !s->open->nr_calls)
-		xs_batch_seal(s);
-	s->poll_due = true;
+	if (s->open && s->open->run != XS_RUN_PENDING && !s->open->nr_calls)
+		xs_seal(s);
+	s->poll_due |= xs_has_work(s);
 	xs_advance(s);
 	xs_mutex_unlock(&s->lock);
 }
 
-/* Until the next xs_enter(), the engine marks the stream no more. */
-void xs_stream_let_go(struct xs_stream *s)
+/* Whether it has commands or waits that may be unfinished. */
+bool xs_stream_has_work(struct xs_stream *s)
+{
+	bool has_work;
+
+	xs_mutex_lock(&s->lock);
+	has_work = xs_has_work(s);
+	xs_mutex_unlock(&s->lock);
+	return has_work;
+}
+
+/* Marks the stream now, and then not until it has new work. */
+void xs_stream_seal(struct xs_stream *s)
 {
 	xs_mutex_lock(&s->lock);
-	if (s->open)
-		xs_batch_seal(s);
-	xs_advance(s);
+	if (s->open) {
+		xs_seal(s);
+		xs_advance(s);
+	}
 	xs_handle_wait(s);
 	xs_mutex_unlock(&s->lock);
 }
 
+/*
+ * For a stream whose events must not be asked after any more. Its launched work
+ * counts as finished, and every event has been released when this returns.
+ */
+void xs_stream_forget(struct xs_stream *s)
+{
+	xs_mutex_lock(&s->lock);
+	for (;;) {
+		/* Such work says nothing about how long commands take. */
+		s->stuck = true;
+		assume_finished(s);
+		xs_advance(s);
+		if (s->serving || s->nr_users)
+			xs_stream_wait(s, U64_MAX);
+		else if (xs_list_empty(&s->watches) &&
+			 xs_list_empty(&s->dependencies) &&
+			 (!s->nr_inflight || s->nr_calls))
+			break;
+		else
+			xs_stream_wait(s, xs_clock_ns() + AWAIT_NS);
+	}
+	s->stuck = false;
+	if (s->closed)
+		xs_stream_rest(s);
+	xs_mutex_unlock(&s->lock);
+}
+
 /**
- * xs_stream_abandon() - a polled stream's events are about to become invalid
+ * xs_stream_abandon() - a stream's events and gates are about to become invalid
  * @s: the stream; a call that is held goes ahead, and is not waited for
  *
- * All its work counts as finished, and every event has been released when
- * this returns. For the destruction of a context: xs_stream_close() follows,
- * unless the program has closed the stream already.
+ * As xs_stream_forget(), and nothing of it is kept back any more. For the
+ * destruction of a context: xs_stream_close() follows, unless the program has
+ * closed the stream already.
  */
 void xs_stream_abandon(struct xs_stream *s)
 {
-	xs_mutex_lock(&s->lock);
 	WRITE_ONCE(s->abandoned, true);
-	do {
-		assume_finished(s);
-		xs_advance(s);
-		while (s->serving || s->nr_users)
-			xs_stream_wait(s, U64_MAX);
-	} while (!xs_list_empty(&s->watches) || !xs_list_empty(&s->needs) ||
-		 (!xs_list_empty(&s->batches) && !has_calls(s)));
+	xs_stream_forget(s);
+}
+
+struct xs_progress xs_stream_progress(struct xs_stream *s)
+{
+	struct xs_progress progress;
+
+	xs_mutex_lock(&s->lock);
+	/* A suspension may have come that no helper thread has acted on yet. */
+	xs_advance(s);
+	progress = (struct xs_progress){
+		.submitted = s->submitted,
+		.launched = s->completed + s->nr_inflight,
+		.completed = s->completed,
+		.commands = s->nr_commands,
+	};
 	xs_mutex_unlock(&s->lock);
+	return progress;
+}
+
+/* Waits until the stream has finished that many batches. */
+void xs_stream_await(struct xs_stream *s, u64 completed)
+{
+	for (bool done = false; !done;) {
+		xs_stream_check(s);
+		xs_mutex_lock(&s->lock);
+		done = s->completed >= completed;
+		if (!done)
+			xs_stream_wait(s, xs_clock_ns() + AWAIT_NS);
+		xs_mutex_unlock(&s->lock);
+	}
 }

@@ -1,198 +1,214 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * Watches: events whose end the engine waits for.
+ * Watches: the ends of a stream's own batches, and of what they wait for. The
+ * first to see one end, a poll or the runtime's callback, claims it.
  */
-#include "internal.h"
+#include "lib/base/fork.h"
+#include "lib/base/pool.h"
+#include "watch.h"
 
-static void watch_put(struct xs_watch *watch)
+/* A poll asks after at most this many of the oldest events of each list. */
+#define POLL_MAX 16
+
+static struct xs_pool pool = { .size = sizeof(struct xs_watch) };
+
+/*
+ * Takes over @event. Without memory, drops the lock to release it and returns
+ * NULL: whatever it stood for then seems to end early.
+ */
+struct xs_watch *xs_watch_new(struct xs_stream *s, void *event, u64 number)
 {
-	if (!__atomic_sub_fetch(&watch->refs, 1, __ATOMIC_ACQ_REL))
-		xs_pool_put(&xs_process.watches, watch);
+	struct xs_watch *watch = xs_pool_get(&pool);
+
+	if (watch) {
+		*watch = (struct xs_watch){
+			.stream = s,
+			.event = event,
+			.number = number,
+			.generation = xs_process.generation,
+			.refs = 1,
+		};
+		xs_list_init(&watch->link);
+		xs_list_init(&watch->unstarted);
+	} else if (event) {
+		xs_mutex_unlock(&s->lock);
+		s->desc.backend->release(event);
+		xs_mutex_lock(&s->lock);
+	}
+	return watch;
 }
 
-static bool claim(struct xs_watch *watch)
+/* Needs no lock. */
+void xs_watch_put(struct xs_watch *watch)
+{
+	if (!__atomic_sub_fetch(&watch->refs, 1, __ATOMIC_ACQ_REL))
+		xs_pool_put(&pool, watch);
+}
+
+static void discard(struct xs_stream *s, struct xs_watch *watch)
+{
+	xs_list_del(&watch->link);
+	if (!watch->event) {
+		xs_watch_put(watch);
+		return;
+	}
+	xs_list_add_tail(&watch->link, &s->ended);
+	xs_stream_activate(s);
+}
+
+static void start(struct xs_stream *s, struct xs_watch *watch)
+{
+	xs_list_move_tail(&watch->link, &s->watches);
+	watch->batch->nr_watches++;
+}
+
+/* Makes a batch end with @watch, which may be NULL, unless it is too late. */
+void xs_watch_attach(struct xs_stream *s, struct xs_batch *b,
+		     struct xs_watch *watch)
+{
+	if (!watch)
+		return;
+	watch->batch = b;
+	if (b->fill >= XS_FILL_CLOSED && xs_has_gates_in_line(s))
+		discard(s, watch);
+	else if (xs_calls_back(s))
+		xs_list_add_tail(&watch->link, &b->events);
+	else
+		start(s, watch);
+}
+
+/* A chore. Drops the lock for a while. If the runtime refuses, polls serve. */
+void xs_watch_notify(struct xs_stream *s, struct xs_watch *watch)
+{
+	xs_assert(s->serving);
+	watch->refs++;
+	xs_mutex_unlock(&s->lock);
+	if (!s->desc.backend->notify(watch->event, watch))
+		xs_watch_put(watch);
+	xs_mutex_lock(&s->lock);
+}
+
+/*
+ * A chore, once the batch's gate is open. In an ordered stream only the last
+ * event matters. Others were kept because a command that fails behind a gate
+ * must outlive the gate, in PoCL 3 at least.
+ */
+void xs_watch_batch(struct xs_stream *s, struct xs_batch *b)
+{
+	struct xs_watch *watch;
+
+	while ((watch = xs_first_watch(&b->events))) {
+		if (s->desc.unordered || watch->link.next == &b->events) {
+			start(s, watch);
+			xs_watch_notify(s, watch);
+		} else {
+			discard(s, watch);
+		}
+	}
+}
+
+/* Needs no lock. Whoever gets true must call xs_watch_end(). */
+bool xs_watch_claim(struct xs_watch *watch)
 {
 	return !__atomic_exchange_n(&watch->claimed, true, __ATOMIC_ACQ_REL);
 }
 
-static struct xs_watch *watch_new(struct xs_stream *s, void *event)
+static void end_dependency(struct xs_stream *s, struct xs_watch *watch)
 {
-	struct xs_watch *watch = xs_pool_get(&xs_process.watches);
+	struct xs_timing *t = &s->timing;
 
-	if (watch)
-		*watch = (struct xs_watch){
-			.stream = s,
-			.event = event,
-			.generation = xs_process.generation,
-			.refs = 1,
-		};
-	return watch;
-}
-
-/* Takes over an event of a batch that cannot finish yet. May drop the lock. */
-void xs_watch_keep(struct xs_stream *s, struct xs_batch *b, void *event)
-{
-	struct xs_watch *watch = watch_new(s, event);
-
-	if (watch) {
-		watch->batch = b;
-		xs_list_add_tail(&watch->link, &b->events);
-		return;
+	/* The oldest batch did not begin while it was seen to wait. */
+	if (watch == xs_head_dependency(s)) {
+		t->earliest = max(t->earliest, t->seen_busy);
+		t->likely = max(t->likely, t->seen_busy);
+		t->latest = xs_clock_ns();
 	}
-
-	/* So the batch will seem to finish early. */
-	xs_mutex_unlock(&s->lock);
-	s->desc.backend->release(event);
-	xs_mutex_lock(&s->lock);
-}
-
-/* A chore. Drops the lock for a while. If the runtime refuses, we poll. */
-void xs_watch_start(struct xs_stream *s, struct xs_watch *watch)
-{
-	xs_list_move_tail(&watch->link, watch->batch ? &s->watches : &s->needs);
-	if (watch->batch)
-		watch->batch->nr_watches++;
-	if (xs_is_polled(s) || !watch->event)
-		return;
-
-	watch->refs++;
-	xs_mutex_unlock(&s->lock);
-	if (!s->desc.backend->notify(watch->event, watch)) {
-		watch_put(watch);
-		xs_helpers_need(xs_clock_ns() + XS_TICK_NS);
-	}
-	xs_mutex_lock(&s->lock);
-}
-
-static void end_claimed(struct xs_stream *s, struct xs_watch *watch)
-{
-	struct xs_batch *head = xs_head(s);
-
-	xs_list_move_tail(&watch->link, &s->ended);
-	if (watch->batch) {
-		watch->batch->nr_watches--;
-		xs_batch_settle(s, watch->batch);
-	} else if (head && head->launched && head->seq >= watch->seq) {
-		/* Its time so far went on waiting. */
-		head->started = xs_clock_ns();
-	}
-}
-
-/* Ends a started watch, unless the runtime's callback is about to. */
-void xs_watch_end(struct xs_stream *s, struct xs_watch *watch)
-{
-	if (claim(watch))
-		end_claimed(s, watch);
-}
-
-/* For a backend to call, from any thread, when the watch's event has ended. */
-void xs_watch_done(struct xs_watch *watch)
-{
-	struct xs_stream *s = watch->stream;
-
-	if (watch->generation == xs_process.generation && claim(watch)) {
-		xs_stream_ref(s);
-		xs_mutex_lock(&s->lock);
-		end_claimed(s, watch);
-		xs_advance(s);
-		xs_mutex_unlock(&s->lock);
-		xs_stream_put(s);
-	}
-	watch_put(watch);
-}
-
-/* Called without the lock. */
-void xs_watch_free(struct xs_stream *s, struct xs_watch *watch)
-{
-	if (watch->event)
-		s->desc.backend->release(watch->event);
+	xs_list_del(&watch->unstarted);
 	if (watch->source) {
 		xs_loan_drop(s, watch->source);
 		xs_stream_put(watch->source);
 	}
-	if (!watch->batch)
-		xs_stream_put(s);
-	watch_put(watch);
 }
 
-static void add_need(struct xs_stream *s, const struct xs_call *call,
-		     struct xs_watch *watch)
+void xs_watch_end(struct xs_stream *s, struct xs_watch *watch)
 {
-	if (watch->source)
-		xs_stream_poke(watch->source, NULL);
+	struct xs_batch *b = watch->batch;
 
-	xs_stream_ref(s);
-	xs_mutex_lock(&s->lock);
-	watch->seq = call ? call->batch->seq : s->submitted + !s->open;
-	s->ticket = READ_ONCE(xs_process.syncs);
-	xs_list_add_tail(&watch->link, &s->new_needs);
-	xs_advance(s);
-	xs_mutex_unlock(&s->lock);
-}
-
-/**
- * xs_depend() - note that a stream's work waits for an event from elsewhere
- * @s: the stream
- * @call: the call that made it so, if that has entered and not left; or NULL
- * @event: the unfinished event; the engine takes over one reference
- * @source: the stream whose command that is, or NULL; likewise
- *
- * Until the event ends, @source inherits the urgency of @s.
- */
-void xs_depend(struct xs_stream *s, const struct xs_call *call, void *event,
-	       struct xs_stream *source)
-{
-	struct xs_watch *watch = watch_new(s, event);
-
-	if (watch && source && xs_loan_add(s, source))
-		watch->source = source;
-	else
-		xs_stream_put(source);
-
-	if (watch)
-		add_need(s, call, watch);
-	else
-		s->desc.backend->release(event);
-}
-
-/**
- * xs_depend_on_stream() - the same, where events cannot be kept
- * @s: the stream
- * @source: another stream; @s is taken to wait for all the work that it has now
- */
-void xs_depend_on_stream(struct xs_stream *s, struct xs_stream *source)
-{
-	struct xs_watch *watch;
-	u64 seq;
-
-	xs_mutex_lock(&source->lock);
-	seq = source->submitted != source->completed ? source->submitted : 0;
-	xs_mutex_unlock(&source->lock);
-	if (!seq || s == source)
-		return;
-
-	watch = watch_new(s, NULL);
-	if (!watch)
-		return;
-	if (!xs_loan_add(s, source)) {
-		watch_put(watch);
-		return;
+	xs_assert_locked(&s->lock);
+	xs_assert(READ_ONCE(watch->claimed));
+	if (!b)
+		end_dependency(s, watch);
+	discard(s, watch);
+	if (b) {
+		b->nr_watches--;
+		xs_batch_settle(s, b);
 	}
-	xs_stream_ref(source);
-	watch->source = source;
-	watch->source_seq = seq;
-	add_need(s, NULL, watch);
 }
 
-/* Whether the oldest batch may wait for an outside event or a later gate. */
-bool xs_head_is_blocked(const struct xs_stream *s)
+static void end_list(struct xs_stream *s, struct xs_list *list)
 {
-	struct xs_watch *need = xs_list_first(&s->needs, typeof(*need), link);
-	struct xs_batch *head = xs_head(s);
+	struct xs_watch *watch, *next;
 
-	if (!head)
-		return false;
-	if (head->overtaken && s->gates && s->pending)
-		return true;
-	return need && need->seq <= head->seq;
+	for (watch = xs_first_watch(list); watch; watch = next) {
+		next = xs_list_item(list, watch->link.next, typeof(*watch),
+				    link);
+		if (xs_watch_claim(watch))
+			xs_watch_end(s, watch);
+	}
 }
+
+/* All that is watched has ended, so the runtime need not be asked. */
+void xs_watches_end_all(struct xs_stream *s)
+{
+	end_list(s, &s->dependencies);
+	end_list(s, &s->watches);
+}
+
+/* Returns whether all that it asked after have ended. */
+static bool poll_list(struct xs_stream *s, struct xs_list *list)
+{
+	struct xs_watch *oldest[POLL_MAX], *watch;
+	bool all = true;
+	int count = 0;
+
+	xs_list_for_each(watch, list, link) {
+		if (count == POLL_MAX)
+			break;
+		oldest[count++] = watch;
+	}
+
+	for (int i = 0; i < count && (all || s->desc.unordered); i++) {
+		u64 before = xs_clock_ns();
+		bool ended;
+
+		xs_mutex_unlock(&s->lock);
+		ended = s->desc.backend->finished(oldest[i]->event);
+		xs_mutex_lock(&s->lock);
+		if (!ended) {
+			all = false;
+			if (xs_list_empty(&s->finished))
+				s->timing.seen_busy = before;
+		} else if (xs_watch_claim(oldest[i])) {
+			s->timing.prompt = false;
+			s->poll_due |= i == POLL_MAX - 1;
+			xs_watch_end(s, oldest[i]);
+		}
+	}
+	return all;
+}
+
+/* A chore, so no event is released meanwhile. Drops the lock for a while. */
+void xs_watches_poll(struct xs_stream *s)
+{
+	xs_assert(s->serving && !s->desc.words);
+	if (xs_head_dependency(s))
+		poll_list(s, &s->dependencies);
+	poll_list(s, &s->watches);
+}
+
+static void forget_watches(void)
+{
+	xs_pool_forget(&pool);
+}
+
+XS_RESET_ON_FORK(forget_watches)

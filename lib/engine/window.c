@@ -1,83 +1,136 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * The window: how much of a stream's work may be on the device at once. That
- * is how long a more urgent program will have to wait.
+ * The limits on a stream's window and batches; window.h has the overview.
  */
-#include "internal.h"
+#include "window.h"
 
-/* How long work may stand still before it is taken to wait for the program. */
-#define PATIENCE_NS (250 * NSEC_PER_MSEC)
-#define PATIENCE_PER_COST 4
-#define STRETCH_MAX (1U << 16)
+#define HORIZON_NS (400 * NSEC_PER_MSEC)
+#define UNTIMED_NS (HORIZON_NS / 16)
+/* Within the horizon, batches serve only to show progress. */
+#define COARSE_NS (8 * NSEC_PER_MSEC)
+#define BATCH_COMMANDS_MAX 256U
 
-bool xs_window_has_room(const struct xs_stream *s, u32 batches, u32 commands,
-			u64 ns)
-{
-	const struct xs_window *w = &s->window;
-	u64 depth = (u64)READ_ONCE(s->link.grant->depth) * w->stretch;
-	u64 threshold = (u64)READ_ONCE(s->link.grant->threshold) * w->stretch;
+/* A slice has this many commands, or more where preempt_us is above this. */
+#define SLICE_COMMANDS 16U
+#define SLICE_COMMANDS_US 500
 
-	if (!w->batches || xs_is_let_go(s))
-		return true;
-	if (threshold && w->commands + commands > threshold)
-		return false;
-	/* Any number of small batches will do in place of a full one. */
-	return !depth || w->batches + batches <= depth ||
-	       w->ns + ns <= depth * xs_batch_ns(s);
-}
-
-void xs_window_add(struct xs_stream *s, struct xs_batch *b)
-{
-	b->in_window = true;
-	s->window.batches++;
-	s->window.commands += xs_batch_size(b);
-	s->window.ns += b->cost_ns;
-}
-
-void xs_window_remove(struct xs_stream *s, struct xs_batch *b)
-{
-	if (!b->in_window)
-		return;
-	b->in_window = false;
-	s->window.batches--;
-	s->window.commands -= xs_batch_size(b);
-	s->window.ns -= b->cost_ns;
-}
+/* How long it is remembered that the device had many holders. */
+#define CROWD_NS NSEC_PER_SEC
 
 /*
- * Work in the window may wait for something that the program will do only
- * after a later command has run, or after a held call has returned. So work
- * that stands still stops counting. Behind a gate in an ordered stream,
- * nothing later could run or is held, and so nothing is gained by that.
+ * Among how many queues preempt_us is divided. Gated batches are cut long
+ * before they run, when a program may have fed only the first of its streams,
+ * so this is the most that there have lately been. Threads race for it, and any
+ * outcome will do.
  */
-void xs_window_tick(struct xs_stream *s)
+static u32 crowd_of(u32 holders, u64 now)
 {
-	bool blocked = !xs_list_empty(&s->needs);
-	struct xs_window *w = &s->window;
-	u64 now = xs_clock_ns(), since = w->moved, patience;
-	struct xs_batch *b;
+	static u64 seen_at;
+	static u32 crowd;
 
-	if (!s->pending || !w->batches || !(s->desc.unordered || s->nr_held) ||
-	    !xs_may_run(s))
-		return;
-
-	xs_list_for_each(b, &s->batches, link) {
-		if (!b->launched)
-			break;
-		since = max(since, b->started);
+	if (holders >= READ_ONCE(crowd) ||
+	    now > READ_ONCE(seen_at) + CROWD_NS) {
+		WRITE_ONCE(crowd, holders);
+		WRITE_ONCE(seen_at, now);
 	}
-	patience = blocked ? XS_TICK_NS / 2 :
-			     PATIENCE_NS + PATIENCE_PER_COST * w->ns;
-	if (now - since < patience)
-		return;
+	return READ_ONCE(crowd) ?: 1;
+}
 
-	xs_list_for_each(b, &s->batches, link) {
-		if (!b->launched)
-			break;
-		b->suspect |= blocked;
-		xs_window_remove(s, b);
+/**
+ * xs_window_follow() - take the limits from the scheduler
+ * @w: the window
+ * @slot: the stream's grant slot
+ * @steered: whether the program itself may stop the stream at any time
+ * @now: the time
+ */
+void xs_window_follow(struct xs_window *w, const struct xsched_grant_slot *slot,
+		      bool steered, u64 now)
+{
+	/* Pairs with the scheduler's release: a preemptor is no fellow holder. */
+	u32 holders = smp_load_acquire(&slot->holders);
+	/* Pairs with the same: the rest of the slot is as new as the flags. */
+	u32 flags = smp_load_acquire(&slot->flags);
+	u32 us = READ_ONCE(slot->batch_us);
+
+	if (flags & XSCHED_GRANT_RUN)
+		w->restrained = READ_ONCE(slot->depth) ||
+				(steered && READ_ONCE(slot->level) == 1);
+	else
+		holders = 1;
+
+	w->slice.ns = us * NSEC_PER_USEC;
+	w->untimed_ns = max_t(u64, UNTIMED_NS, w->slice.ns);
+	if (w->restrained)
+		w->slice.ns /= crowd_of(holders, now);
+	w->slice.commands = clamp_t(u32,
+				    us * SLICE_COMMANDS / SLICE_COMMANDS_US,
+				    SLICE_COMMANDS, BATCH_COMMANDS_MAX);
+	w->threshold = READ_ONCE(slot->threshold) ?: U32_MAX;
+	w->batch_size = READ_ONCE(slot->batch_size) ?: U32_MAX;
+}
+
+static struct xs_amount limit_of(const struct xs_window *w, bool recallable)
+{
+	struct xs_amount limit = { HORIZON_NS, U32_MAX };
+
+	if (recallable)
+		limit.ns = U64_MAX;
+	else if (w->restrained)
+		limit = w->slice;
+	limit.commands = min(limit.commands, w->threshold);
+	return limit;
+}
+
+bool xs_window_has_room(const struct xs_window *w, struct xs_amount batch,
+			bool recallable)
+{
+	struct xs_amount limit = limit_of(w, recallable);
+
+	if (!w->batches)
+		return true;
+	if (w->used.commands + batch.commands > limit.commands)
+		return false;
+	/* A second batch keeps the device busy, however long the first is. */
+	return w->used.ns + batch.ns <= limit.ns ||
+	       (!w->restrained && w->batches == 1);
+}
+
+static struct xs_amount within_hints(const struct xs_window *w,
+				     struct xs_amount size)
+{
+	u32 most = min(w->threshold, w->batch_size);
+
+	size.commands = min(size.commands, most);
+	return size;
+}
+
+/* How large a batch may grow that is not launched, and so may meet any rival. */
+struct xs_amount xs_window_pending_size(const struct xs_window *w, bool held)
+{
+	struct xs_amount size = w->slice;
+
+	/* A held thread submits one half while the device works on the other. */
+	if (held) {
+		size.ns /= 2;
+		size.commands /= 2;
 	}
-	/* Any amount of work may be ahead of what the program waits for. */
-	if (blocked)
-		w->stretch = min(w->stretch * 2, STRETCH_MAX);
+	return within_hints(w, size);
+}
+
+/* How large a batch may grow that is launched while it takes commands. */
+struct xs_amount xs_window_launched_size(const struct xs_window *w, bool held,
+					 bool recallable)
+{
+	struct xs_amount limit = limit_of(w, recallable);
+	struct xs_amount size = xs_window_pending_size(w, held);
+
+	if (!w->restrained && !recallable) {
+		size.ns = max_t(u64, COARSE_NS, w->slice.ns);
+		size.commands = BATCH_COMMANDS_MAX;
+	}
+	limit.ns -= min(limit.ns, w->used.ns);
+	limit.commands -= min(limit.commands, w->used.commands);
+	size.ns = min(size.ns, limit.ns);
+	size.commands = min(size.commands, limit.commands);
+	return within_hints(w, size);
 }

@@ -10,7 +10,8 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "lib/engine/internal.h"
+#include "announce.h"
+#include "transport.h"
 
 /* Written while the process connects, and constant afterwards. */
 static int fd = -1;
@@ -18,6 +19,8 @@ static dev_t device;
 static struct xsched_query layout;
 static bool known; /* whether the layout is */
 static char *grants, *progress;
+/* Atomic. */
+static unsigned int nr_queues;
 
 /* glibc's fstat() is too new. */
 static dev_t device_of(int file)
@@ -103,9 +106,11 @@ static void kernel_forget(void)
 	if (fd >= 0 && device_of(fd) == device)
 		close(fd);
 	fd = -1;
+	nr_queues = 0;
 }
 
-static bool kernel_open(const char *otherwise)
+static bool kernel_open(const struct xs_settings *settings,
+			const char *otherwise)
 {
 	int err;
 
@@ -137,7 +142,11 @@ static void drop_unknown(struct xsched_hints *hints)
 static int kernel_create(struct xs_link *link, const char *key,
 			 const struct xsched_hints *hints)
 {
-	struct xsched_create arg = { .size = sizeof(arg), .hints = *hints };
+	struct xsched_create arg = {
+		.size = sizeof(arg),
+		.flags = XSCHED_CREATE_TOGETHER,
+		.hints = *hints,
+	};
 	int err;
 
 	drop_unknown(&arg.hints);
@@ -146,6 +155,7 @@ static int kernel_create(struct xs_link *link, const char *key,
 	if (err)
 		return err;
 
+	__atomic_add_fetch(&nr_queues, 1, __ATOMIC_RELAXED);
 	link->id = arg.id;
 	link->grant = (void *)(grants + (size_t)arg.slot * layout.grant_stride);
 	link->progress =
@@ -157,6 +167,9 @@ static void kernel_destroy(const struct xs_link *link)
 {
 	struct xsched_destroy arg = { .size = sizeof(arg), .id = link->id };
 
+	/* A program that makes a queue for each task stays a rival meanwhile. */
+	if (!__atomic_sub_fetch(&nr_queues, 1, __ATOMIC_RELAXED))
+		xs_announce_on(fd, READ_ONCE(link->grant->priority));
 	call(XSCHED_IOC_DESTROY, &arg);
 }
 

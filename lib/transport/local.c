@@ -6,8 +6,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "lib/engine/internal.h"
 #include "kmod/policy/policy.h"
+#include "lib/base/lock.h"
+#include "transport.h"
 
 struct local_device {
 	struct xs_list link;
@@ -74,10 +75,8 @@ static void unlock(void)
 		xs_cond_broadcast(&local.changed);
 }
 
-static const struct xs_policy *wanted_policy(void)
+static const struct xs_policy *wanted_policy(const struct xs_settings *settings)
 {
-	const struct xs_settings *settings = &xs_process.settings;
-
 	if (settings->scheduler == XS_SCHEDULER_APP)
 		return &app_policy;
 	return settings->policy ? xs_policy_find(settings->policy) :
@@ -85,20 +84,22 @@ static const struct xs_policy *wanted_policy(void)
 }
 
 /* After the settings have changed. */
-void xs_local_adopt_policy(void)
+void xs_local_adopt_policy(const struct xs_settings *settings)
 {
 	struct local_device *device;
 
 	lock();
-	local.policy = wanted_policy();
+	local.policy = wanted_policy(settings);
 	xs_list_for_each(device, &local.devices, link)
 		xs_rq_set_policy(&device->rq, local.policy);
 	unlock();
 }
 
-static bool local_open(const char *otherwise)
+static bool local_open(const struct xs_settings *settings,
+		       const char *otherwise)
 {
-	local = (struct local){ .alarm = XS_NEVER, .policy = wanted_policy() };
+	local = (struct local){ .alarm = XS_NEVER,
+				.policy = wanted_policy(settings) };
 	xs_list_init(&local.devices);
 	xs_sched_init(&local.sched, &host_ops);
 	return true;

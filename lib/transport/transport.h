@@ -2,7 +2,8 @@
 #ifndef XS_TRANSPORT_H
 #define XS_TRANSPORT_H
 
-#include "kmod/core/base/env.h"
+#include "lib/base/base.h"
+#include "lib/config/settings.h"
 #include "uapi/xsched.h"
 
 /**
@@ -22,7 +23,7 @@ struct xs_link {
  * @open: connects the process, or returns false after a line that says why not
  *	and what happens @otherwise
  * @forget: in a forked child, drops the parent's connection
- * @create: as XSCHED_IOC_CREATE
+ * @create: as XSCHED_IOC_CREATE, with XSCHED_CREATE_TOGETHER
  * @destroy: as XSCHED_IOC_DESTROY
  * @doorbell: as XSCHED_IOC_DOORBELL
  * @set: as XSCHED_IOC_SET
@@ -34,7 +35,7 @@ struct xs_link {
  * Those that return an int give a negative errno on failure.
  */
 struct xs_transport {
-	bool (*open)(const char *otherwise);
+	bool (*open)(const struct xs_settings *settings, const char *otherwise);
 	void (*forget)(void);
 	int (*create)(struct xs_link *link, const char *key,
 		      const struct xsched_hints *hints);
@@ -53,6 +54,6 @@ struct xs_transport {
 extern const struct xs_transport xs_kernel_transport;
 extern const struct xs_transport xs_local_transport;
 
-void xs_local_adopt_policy(void);
+void xs_local_adopt_policy(const struct xs_settings *settings);
 
 #endif /* XS_TRANSPORT_H */

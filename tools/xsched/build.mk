@@ -7,7 +7,8 @@ LIBDIR_LINK := libexec/xsched/lib
 
 # tools/bpf/build.mk has looked for libbpf.
 TOOL_OBJS := $(call objects,$(filter-out \
-	%/loader_$(if $(LIBBPF_LIBS),none,libbpf).c,$(wildcard tools/xsched/*.c)))
+	%/loader_$(if $(LIBBPF_LIBS),none,libbpf).c,$(wildcard tools/xsched/*.c)) \
+	lib/transport/announce.c)
 SETTINGS_OBJS := $(call objects,lib/config/parse.c lib/config/settings.c) $(CORE_OBJS)
 
 PKG_CONFIG ?= pkg-config

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "cli.h"
+#include "lib/transport/announce.h"
 #include "shims.h"
 
 /* As in shells. */
@@ -65,6 +66,7 @@ static int run_main(int argc, char **argv)
 	export_hints(&hints);
 	if (xs_settings_from_env(&settings, complain))
 		exit(EXIT_USAGE);
+	xs_announce_with(&settings);
 	preload(runtimes);
 	free(runtimes);
 

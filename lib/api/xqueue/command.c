@@ -5,6 +5,7 @@
 #include <search.h>
 #include <stdlib.h>
 
+#include "lib/base/fork.h"
 #include "xqueue.h"
 
 /* Both under xs_xq_lock. A program may make any number ahead of time. */
@@ -41,10 +42,12 @@ bool xs_command_is_used_locked(HwCommandHandle cmd)
 	return cmd && cmd <= last_id && !find_locked(cmd);
 }
 
-void xs_commands_forget(void)
+static void forget_commands(void)
 {
 	unused = NULL;
 }
+
+XS_RESET_ON_FORK(forget_commands)
 
 static struct xs_command *take(HwCommandHandle cmd)
 {
@@ -69,7 +72,6 @@ XResult HwCommandCreateCallback(HwCommandHandle *cmd, LaunchCallback launch,
 		return kXSchedErrorUnknown;
 	*command = (struct xs_command){ .launch = launch, .data = data };
 
-	xs_watch_forks();
 	xs_mutex_lock(&xs_xq_lock);
 	command->id = ++last_id;
 	added = tsearch(command, &unused, compare);

@@ -51,11 +51,6 @@ struct xs_hal {
 	struct xs_hal *next;
 };
 
-/* names.c */
-XS_EXPORT bool xs_is_named(void *handle);
-XS_EXPORT bool xs_wanted(void *handle);
-
-/* xqueue/ */
 XS_EXPORT void xs_hal_register(struct xs_hal *hal);
 XS_EXPORT void xs_hw_destroyed(void *handle);
 

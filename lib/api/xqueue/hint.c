@@ -72,7 +72,6 @@ static XResult set(XQueueHandle xq, struct xsched_hints hints)
 
 static XResult set_all(struct xsched_hints hints)
 {
-	xs_watch_forks();
 	return result_of(xs_names_set_all(&hints));
 }
 

@@ -4,17 +4,19 @@
  */
 #include <stdlib.h>
 
+#include "lib/base/fork.h"
 #include "xqueue.h"
 
 struct xs_mutex xs_xq_lock;
 static struct xs_list queues = XS_LIST_INIT(queues);
 
-void xs_xqueues_forget(void)
+static void forget_queues(void)
 {
 	xs_xq_lock = (struct xs_mutex){};
 	xs_list_init(&queues);
-	xs_commands_forget();
 }
+
+XS_RESET_ON_FORK(forget_queues)
 
 static struct xs_hwq *find_locked(HwQueueHandle hwq)
 {
@@ -117,7 +119,6 @@ XResult xs_hwq_create(HwQueueHandle *hwq, const struct xs_hal *hal,
 	xs_list_init(&q->commands);
 
 	*hwq = xs_hwq_handle(q);
-	xs_watch_forks();
 	xs_hwq_put(add(q));
 	return kXSchedSuccess;
 }

@@ -40,9 +40,11 @@ static XResult launch(struct xs_hwq *q, const struct xs_command *command,
 	*counted = s && xs_enter(s, &call);
 	result = command->launch(xs_hwq_handle(q), command->data);
 	if (*counted) {
-		if (s->desc.unordered)
-			event = s->desc.backend->mark(s->desc.handle,
-						      s->desc.context);
+		const struct xs_stream_desc *desc = xs_stream_desc(s);
+
+		if (desc->unordered)
+			event = desc->backend->mark(desc->handle,
+						    desc->context);
 		/* One that has failed may still have left work. */
 		xs_leave(s, &call, true, event);
 	}
@@ -50,9 +52,9 @@ static XResult launch(struct xs_hwq *q, const struct xs_command *command,
 	return result;
 }
 
-static void let_go(struct xs_stream *s, void *unused)
+static void seal(struct xs_stream *s, void *unused)
 {
-	xs_stream_let_go(s);
+	xs_stream_seal(s);
 }
 
 static void serve_locked(struct xs_hwq *q, struct xs_command *command)
@@ -64,7 +66,7 @@ static void serve_locked(struct xs_hwq *q, struct xs_command *command)
 	result = launch(q, command, &counted);
 	/* With no shim, nothing tells the engine when to keep off a stream. */
 	if (is_last)
-		xs_name_visit(&q->name, let_go, NULL);
+		xs_name_visit(&q->name, seal, NULL);
 	xs_mutex_lock(&xs_xq_lock);
 
 	xs_list_del(&command->link);

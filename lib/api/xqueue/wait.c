@@ -4,8 +4,6 @@
  */
 #include "xqueue.h"
 
-#define POLL_NS (100 * NSEC_PER_USEC)
-
 struct tally {
 	bool busy;
 	u64 commands;
@@ -13,15 +11,11 @@ struct tally {
 
 static void add_up(struct xs_stream *s, void *data)
 {
+	struct xs_progress progress = xs_stream_progress(s);
 	struct tally *tally = data;
-	const struct xs_batch *b;
 
-	xs_mutex_lock(&s->lock);
-	tally->busy |= s->submitted != s->completed;
-	tally->commands += s->finished_commands;
-	xs_list_for_each(b, &s->batches, link)
-		tally->commands += b->nr_commands;
-	xs_mutex_unlock(&s->lock);
+	tally->busy |= progress.submitted != progress.completed;
+	tally->commands += progress.commands;
 }
 
 static void check(struct xs_stream *s, void *unused)
@@ -50,18 +44,9 @@ static bool is_busy(struct xs_hwq *q)
 /* Waits for the batches that it has now: all, or with @launched only those. */
 static void wait_for_batches(struct xs_stream *s, void *launched)
 {
-	u64 target;
+	struct xs_progress progress = xs_stream_progress(s);
 
-	xs_mutex_lock(&s->lock);
-	target = launched ? s->completed + s->inflight : s->submitted;
-	while (s->completed < target) {
-		xs_mutex_unlock(&s->lock);
-		xs_stream_check(s);
-		xs_mutex_lock(&s->lock);
-		if (s->completed < target)
-			xs_stream_wait(s, xs_clock_ns() + POLL_NS);
-	}
-	xs_mutex_unlock(&s->lock);
+	xs_stream_await(s, launched ? progress.launched : progress.submitted);
 }
 
 void xs_xq_wait_streams(struct xs_hwq *q)

@@ -7,6 +7,7 @@
 #define XS_XQUEUE_H
 
 #include "lib/include/xsched/xsched.h"
+#include "hal.h"
 #include "lib/engine/names.h"
 
 /**
@@ -94,7 +95,6 @@ void xs_xq_unblock(struct xs_hwq *q);
 /* command.c */
 struct xs_command *xs_command_take_locked(HwCommandHandle cmd);
 bool xs_command_is_used_locked(HwCommandHandle cmd);
-void xs_commands_forget(void);
 
 /* launcher.c */
 bool xs_is_launcher(const struct xs_hwq *q);

@@ -81,6 +81,10 @@ void xs_acl_job_leave(struct xs_polled_scope *scope);
 /* key.c */
 void xs_acl_device_key(int device, char *key, size_t size);
 
+/* notify.c */
+void xs_acl_notify(struct xs_polled_call *c, void *stream, void *notify);
+void xs_acl_await_notify(struct xs_polled_call *c, void *stream, void *notify);
+
 /* operator.c */
 void *xs_acl_adopt(void *handle, const char *name, void *found);
 
@@ -96,7 +100,7 @@ void xs_acl_destroy_stream(struct xs_polled_call *c, void *stream);
 void xs_acl_query_stream(struct xs_polled_call *c, void *stream, int *status);
 void xs_acl_query_event(struct xs_polled_call *c, void *event, int *status);
 void xs_acl_sync_device(struct xs_polled_call *c);
-void xs_acl_wait(struct xs_polled_call *c, void *stream, void *event);
+void xs_acl_init(struct xs_polled_call *c);
 
 #define xs_acl_begin_group xs_polled_begin_group
 #define xs_acl_blocking xs_polled_blocking
@@ -113,5 +117,7 @@ void xs_acl_wait(struct xs_polled_call *c, void *stream, void *event);
 #define xs_acl_sync_event xs_polled_sync_event
 #define xs_acl_sync_stream xs_polled_sync_stream
 #define xs_acl_transfer xs_polled_transfer
+#define xs_acl_wait xs_polled_wait
+#define xs_acl_wait_for_host xs_polled_wait_for_host
 
 #endif /* XS_ASCEND_H */

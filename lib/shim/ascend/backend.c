@@ -112,7 +112,7 @@ static void forked(void)
 }
 
 const struct xs_polled_runtime xs_acl_runtime = {
-	.backend = { XS_POLLED_MARKS },
+	.backend = XS_POLLED_BACKEND,
 	.create = create,
 	.record = record,
 	.ended = ended,

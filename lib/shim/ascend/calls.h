@@ -10,9 +10,6 @@
  *
  * The handlers of work take its stream and a shape. Commands of one name and
  * shape are expected to take equally long. Operators are in operator.c.
- *
- * Calls that only order a stream, such as host functions and notifications,
- * need no wrapper: a held thread makes no call, so they keep their place.
  */
 
 /* clang-format off */
@@ -132,6 +129,20 @@ WRAP(aclrtStreamWaitEventWithFlag, 4, wait, a1, a2)
 WRAP(aclrtStreamWaitEventWithTimeout, 3, wait, a1, a2)
 WRAP(rtStreamWaitEvent, 2, wait, a1, a2)
 WRAP(rtStreamWaitEventWithTimeout, 3, wait, a1, a2)
+
+WRAP(aclrtRecordNotify, 2, notify, a2, a1)
+WRAP(aclrtWaitAndResetNotify, 3, await_notify, a2, a1)
+WRAP(rtNotifyRecord, 2, notify, a2, a1)
+WRAP(rtNotifyWait, 2, await_notify, a2, a1)
+WRAP(rtNotifyWaitWithTimeOut, 3, await_notify, a2, a1)
+
+/* These stop a stream until the host or another process lets it go on. */
+WRAP(aclrtValueWait, 4, wait_for_host, a4)
+WRAP(aclrtLaunchHostFunc, 3, wait_for_host, a1)
+WRAP(aclrtLaunchCallback, 4, wait_for_host, a4)
+
+WRAP(aclInit, 1, init)
+WRAP(aclrtSetDevice, 1, init)
 
 WRAP(aclmdlRICaptureBegin, 2, begin_capture, a1)
 WRAP(aclmdlRICaptureToModelRIBegin, 3, begin_capture, a1)

@@ -50,7 +50,7 @@ void xs_acl_begin_capture(struct xs_polled_call *c, void *stream)
 	if (c->nested || xs_note_get(&origins, stream, NULL))
 		return;
 	xs_note_put(&origins, stream, (struct xs_note){});
-	xs_polled_pause(c, stream);
+	xs_polled_seal(c, stream);
 	c->pointer = stream;
 	c->after = begun;
 }

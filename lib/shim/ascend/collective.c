@@ -57,8 +57,7 @@ void xs_acl_graph(struct xs_polled_call *c, void *stream, void *graph,
 		xs_stream_put(xs_polled_stream(stream));
 		note.number = xs_acl_job_channel();
 	}
-	xs_polled_graph(c, stream, graph, blocking ? XS_BLOCKING : XS_HELD,
-			note.number);
+	xs_polled_graph(c, stream, graph, blocking, note.number);
 }
 
 void xs_acl_destroy_graph(struct xs_polled_call *c, void *graph)

@@ -158,10 +158,7 @@ void xs_acl_sync_device(struct xs_polled_call *c)
 		xs_polled_sync_context(c, context);
 }
 
-/* The wait may make the stream part of a capture. */
-void xs_acl_wait(struct xs_polled_call *c, void *stream, void *event)
+void xs_acl_init(struct xs_polled_call *c)
 {
-	if (xs_acl_any_capture())
-		xs_polled_pause(c, stream);
-	xs_polled_wait(c, stream, event);
+	xs_announce();
 }

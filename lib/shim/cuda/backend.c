@@ -1,26 +1,36 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * The CUDA driver for the engine: a mark is an event, and is polled. A host
- * function would tell sooner, but the stream would stand still while it runs.
+ * The CUDA driver for the engine: where a stream has no standing gates, a mark
+ * is an event, and is polled. A host function would tell sooner, but the stream
+ * would stand still while it runs.
  */
 #include "driver.h"
 
 /**
- * xs_cu_enter() - get any thread ready for calls of the shim's own
- * @context: the context to make them in
+ * xs_cu_borrow() - make a context current, for calls of the shim's own
+ * @context: the context
  * @visit: for xs_cu_leave(), which must follow if this returns true
- *
- * While any thread captures in the global mode, a mere query of an event spoils
- * that capture, unless the thread that makes it is in the relaxed mode.
  */
-bool xs_cu_enter(void *context, struct xs_cu_visit *visit)
+bool xs_cu_borrow(void *context, struct xs_cu_visit *visit)
 {
 	void *own = NULL;
 
 	if (CALL(cuCtxGetCurrent, &own) ||
 	    (own != context && CALL(cuCtxPushCurrent_v2, context)))
 		return false;
-	visit->pushed = own != context;
+	*visit = (struct xs_cu_visit){ .pushed = own != context };
+	return true;
+}
+
+/*
+ * The same for calls that do more than add to a stream. While any thread
+ * captures in the global mode, a mere query of an event spoils that capture,
+ * unless the thread that makes it is in the relaxed mode.
+ */
+bool xs_cu_enter(void *context, struct xs_cu_visit *visit)
+{
+	if (!xs_cu_borrow(context, visit))
+		return false;
 	visit->mode = XS_CU_STREAM_CAPTURE_MODE_RELAXED;
 	visit->relaxed = !CALL(cuThreadExchangeStreamCaptureMode, &visit->mode);
 	return true;
@@ -57,7 +67,7 @@ static bool record(struct xs_polled *h, void *event)
 	if (!xs_cu_enter(h->owner, &visit))
 		return false;
 	/* A capture may have begun by a call that has no wrapper. */
-	recorded = !xs_cu_captured(h->stream) &&
+	recorded = !xs_cu_is_capturing(h->stream) &&
 		   !CALL(cuEventRecord, event, h->stream);
 	xs_cu_leave(&visit);
 	return recorded;
@@ -86,13 +96,15 @@ static void destroy(struct xs_polled *h, void *event)
 }
 
 const struct xs_polled_runtime xs_cu_runtime = {
-	.backend = { XS_POLLED_MARKS, .gate_create = xs_cu_gate_create,
-		     .gate_open = xs_cu_gate_open,
-		     .gate_release = xs_cu_gate_release },
+	.backend = XS_POLLED_BACKEND,
 	.create = create,
 	.record = record,
 	.ended = ended,
 	.destroy = destroy,
+	.words = xs_cu_gate_words,
+	.number = xs_cu_gate_number,
+	.broken = xs_cu_gate_broken,
+	.closed = xs_cu_gate_close,
 	.name = xs_cu_name,
 	.captured = xs_cu_captured,
 	.open = xs_cu_open,

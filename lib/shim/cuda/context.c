@@ -12,6 +12,11 @@
  */
 static int retained[DEVICES_MAX];
 
+void xs_cu_init(struct xs_polled_call *c)
+{
+	xs_announce();
+}
+
 void xs_cu_sync_context(struct xs_polled_call *c, void *context)
 {
 	if (context || (!c->nested && !CALL(cuCtxGetCurrent, &context)))

@@ -17,13 +17,13 @@ enum xs_cu_function {
 /**
  * struct xs_cu_stream - the engine's context for a stream
  * @polled: its stream is never NULL, and its owner is the driver's context
- * @nr_gates: atomic: how many of its gates are closed
- * @nr_gated: atomic: commands since none was
+ * @gates: its context's standing gates, or NULL if it has none
+ * @slot: its place among them
  */
 struct xs_cu_stream {
 	struct xs_polled polled;
-	unsigned int nr_gates;
-	unsigned int nr_gated;
+	struct xs_cu_gates *gates;
+	unsigned int slot;
 };
 
 /* symbols.c: for each of xs_shim.symbols, its first CUDA version, or 0. */
@@ -65,6 +65,7 @@ struct xs_cu_visit {
 };
 
 extern const struct xs_polled_runtime xs_cu_runtime;
+bool xs_cu_borrow(void *context, struct xs_cu_visit *visit);
 bool xs_cu_enter(void *context, struct xs_cu_visit *visit);
 void xs_cu_leave(struct xs_cu_visit *visit);
 
@@ -83,28 +84,29 @@ void xs_cu_shrink_comm(struct xs_polled_call *c, void **made, void *parent,
 		       const int *excluded, int count);
 
 /* command.c */
-void xs_cu_command(struct xs_polled_call *c, void *stream, u64 shape);
 void xs_cu_launch(struct xs_polled_call *c, const struct xs_cu_config *config,
 		  void *function);
 void xs_cu_launch_many(struct xs_polled_call *c,
 		       const struct xs_cu_params *list, void *count);
-void xs_cu_wait(struct xs_polled_call *c, void *stream, void *event);
 
 /* context.c */
+void xs_cu_init(struct xs_polled_call *c);
 void xs_cu_sync_context(struct xs_polled_call *c, void *context);
 void xs_cu_retain_device(struct xs_polled_call *c, void *device);
 void xs_cu_release_device(struct xs_polled_call *c, void *device);
 
 /* gate.c */
-void *xs_cu_gate_create(void *context);
-void xs_cu_gate_open(void *data);
-void xs_cu_gate_release(void *data);
-bool xs_cu_gate_wait(void *data);
+struct xs_gate_words *xs_cu_gate_words(struct xs_polled *h);
+bool xs_cu_gate_number(struct xs_polled *h, u32 number, bool gate);
+bool xs_cu_gate_broken(struct xs_polled *h);
+void xs_cu_gate_close(struct xs_polled *h);
 void xs_cu_gates_drop(struct xs_polled_scope *scope);
 void xs_cu_gates_forget(void);
 
 /* graph.c */
+bool xs_cu_is_capturing(void *stream);
 bool xs_cu_captured(void *stream);
+void xs_cu_begin_capture(struct xs_polled_call *c, void *stream);
 void xs_cu_capture_channel(void *stream, u64 channel);
 void xs_cu_end_capture(struct xs_polled_call *c, void *stream, void **made);
 void xs_cu_derive_graph(struct xs_polled_call *c, void **made, void *graph);
@@ -122,6 +124,7 @@ struct xs_stream *xs_cu_open(void *stream, void *name);
 #define xs_cu_begin_group xs_polled_begin_group
 #define xs_cu_blocking xs_polled_blocking
 #define xs_cu_collective xs_polled_collective
+#define xs_cu_command xs_polled_command
 #define xs_cu_comms_of_process xs_polled_comms_of_process
 #define xs_cu_destroy_any xs_polled_destroy_all
 #define xs_cu_destroy_comm xs_polled_destroy_comm
@@ -129,12 +132,12 @@ struct xs_stream *xs_cu_open(void *stream, void *name);
 #define xs_cu_destroy_stream xs_polled_destroy_stream
 #define xs_cu_end_group xs_polled_end_group
 #define xs_cu_forget_event xs_polled_forget_event
-#define xs_cu_held xs_polled_command
-#define xs_cu_pause xs_polled_pause
 #define xs_cu_record xs_polled_record
 #define xs_cu_reset_device(c, device) xs_polled_reset_device(c, xs_u32(device))
 #define xs_cu_sync_event xs_polled_sync_event
 #define xs_cu_sync_stream xs_polled_sync_stream
 #define xs_cu_transfer xs_polled_transfer
+#define xs_cu_wait xs_polled_wait
+#define xs_cu_wait_for_host xs_polled_wait_for_host
 
 #endif /* XS_CUDA_DRIVER_H */

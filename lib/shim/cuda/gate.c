@@ -1,151 +1,222 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * Gates: a stream waits until a word of host memory reaches a value. Opening
- * one is a store, which needs nothing from the driver. A word only counts up,
- * so a wait that the device has yet to reach stays satisfied when it is reused.
+ * Standing gates: one cuStreamBatchMemOp() writes a number to host memory, and
+ * waits for another word there. A context gets them only if a trial shows that
+ * a gate stops its stream, and that a plain store lets that go on.
  */
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <time.h>
 
 #include "driver.h"
 
-#define POOL_GATES 1024
-#define POOL_BYTES (POOL_GATES * sizeof(u32))
-
-struct gate {
-	struct gate *next;
-	struct pool *pool;
-	struct xs_cu_stream *stream;
-	u32 value;
-};
+/* A context's further streams are held. The first slot is the trial's. */
+#define NR_SLOTS 8192
+#define WORDS_BYTES (NR_SLOTS * sizeof(struct xs_gate_words))
 
 /*
- * A context's gates. Never freed: the shim cannot always tell whether a context
- * has gone, and with it every wait for these words.
+ * The trial waits by counting naps, so that a pause of the whole machine does
+ * not fail it. Other processes may have the device for some milliseconds.
  */
-struct pool {
-	struct pool *next;
+#define NAP_NS 10000
+#define NAPS_MAX 2000
+
+/**
+ * struct xs_cu_gates - the standing gates of one context
+ * @next: in the list of them
+ * @context: that context, or NULL once it may have gone
+ * @device: its device
+ * @words: a pair for each slot, or NULL if the context failed the trial
+ * @address: of @words, for the device
+ * @stream: the trial's, which stays for asking whether the context has failed
+ * @last_slot: the one that was last given out
+ * @taken: atomic: whether each slot belongs to a stream
+ *
+ * Never freed: the shim cannot always tell whether a context has gone, and with
+ * it every wait for these words.
+ */
+struct xs_cu_gates {
+	struct xs_cu_gates *next;
 	void *context;
 	int device;
-	u32 *words;
+	struct xs_gate_words *words;
 	u64 address;
-	struct gate *free;
-	struct gate gates[POOL_GATES];
+	void *stream;
+	unsigned int last_slot;
+	bool taken[NR_SLOTS];
 };
 
-/* Covers the list of pools, and their lists of gates. */
+/* Covers the list, and the giving out of slots. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static struct pool *pools;
+static struct xs_cu_gates *contexts;
 
-static bool map_words(struct pool *pool, void *context)
+static bool put_number(void *stream, u64 words, u32 number, bool gate)
+{
+	int (*batch)(void *stream, u32 count, const void *ops, u32 flags) =
+		xs_optional(XS_cuStreamBatchMemOp_v2) ?:
+			xs_optional(XS_cuStreamBatchMemOp);
+	const struct xs_cu_mem_op ops[] = {
+		{
+			.operation = XS_CU_STREAM_MEM_OP_WRITE_VALUE_32,
+			.address =
+				words + offsetof(struct xs_gate_words, reached),
+			.value = number,
+		},
+		{
+			.operation = XS_CU_STREAM_MEM_OP_WAIT_VALUE_32,
+			.address = words + offsetof(struct xs_gate_words, open),
+			.value = number,
+			.flags = XS_CU_STREAM_WAIT_VALUE_GEQ,
+		},
+	};
+
+	return batch && !batch(stream, 1 + gate, ops, 0);
+}
+
+static void nap(void)
+{
+	nanosleep(&(struct timespec){ .tv_nsec = NAP_NS }, NULL);
+}
+
+/* Waits a while for the device to write a number, and returns what it has. */
+static u32 await_number(const struct xs_gate_words *words, u32 number)
+{
+	for (int i = 0; i < NAPS_MAX && READ_ONCE(words->reached) < number; i++)
+		nap();
+	return READ_ONCE(words->reached);
+}
+
+static bool passes_trial(struct xs_cu_gates *g, struct xs_gate_words *words)
+{
+	bool stopped = put_number(g->stream, g->address, 1, true) &&
+		       put_number(g->stream, g->address, 2, false) &&
+		       await_number(words, 1) == 1;
+
+	if (stopped) {
+		nap();
+		stopped = READ_ONCE(words->reached) == 1;
+	}
+	/* Also after a failure, or the context could never become idle. */
+	__atomic_store_n(&words->open, 1, __ATOMIC_SEQ_CST);
+	return stopped && await_number(words, 2) == 2;
+}
+
+static void set_up(struct xs_cu_gates *g)
 {
 	struct xs_cu_visit visit;
-	bool mapped;
+	void *words;
 
-	if (!xs_cu_enter(context, &visit))
-		return false;
-	/* Shared, so that a fork never moves the page from under the device. */
-	pool->words = mmap(NULL, POOL_BYTES, PROT_READ | PROT_WRITE,
-			   MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-	mapped = pool->words != MAP_FAILED &&
-		 !CALL(cuMemHostRegister_v2, pool->words, POOL_BYTES,
-		       XS_CU_MEMHOSTREGISTER_DEVICEMAP) &&
-		 !CALL(cuMemHostGetDevicePointer_v2, &pool->address,
-		       pool->words, 0U);
+	if (!xs_cu_enter(g->context, &visit))
+		return;
+	/* Shared, so that a fork never moves a page from under the device. */
+	words = mmap(NULL, WORDS_BYTES, PROT_READ | PROT_WRITE,
+		     MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+	if (words != MAP_FAILED &&
+	    !CALL(cuMemHostRegister_v2, words, WORDS_BYTES,
+		  XS_CU_MEMHOSTREGISTER_DEVICEMAP) &&
+	    !CALL(cuMemHostGetDevicePointer_v2, &g->address, words, 0U) &&
+	    !CALL(cuStreamCreate, &g->stream, XS_CU_STREAM_NON_BLOCKING) &&
+	    passes_trial(g, words))
+		g->words = words;
 	xs_cu_leave(&visit);
-	return mapped;
 }
 
-/* A pool that cannot be mapped stays empty, so its streams are held. */
-static struct pool *pool_of_locked(const struct xs_polled *h)
+static struct xs_cu_gates *gates_of_locked(const struct xs_polled *h)
 {
-	struct pool *pool;
+	struct xs_cu_gates *g;
 
-	for (pool = pools; pool; pool = pool->next) {
-		if (pool->context == h->owner)
-			return pool;
+	for (g = contexts; g; g = g->next) {
+		if (g->context == h->owner)
+			return g;
 	}
 
-	pool = calloc(1, sizeof(*pool));
-	if (!pool)
+	g = calloc(1, sizeof(*g));
+	if (!g)
 		return NULL;
-	pool->context = h->owner;
-	pool->device = h->device;
-	pool->next = pools;
-	pools = pool;
-	if (!map_words(pool, h->owner))
-		return pool;
-	for (size_t i = 0; i < POOL_GATES; i++) {
-		pool->gates[i].pool = pool;
-		pool->gates[i].next = pool->free;
-		pool->free = &pool->gates[i];
+	g->context = h->owner;
+	g->device = h->device;
+	g->taken[0] = true;
+	g->next = contexts;
+	contexts = g;
+	set_up(g);
+	return g;
+}
+
+/* Slots go round, so a last write to one has long landed when it is reused. */
+static unsigned int take_slot_locked(struct xs_cu_gates *g)
+{
+	for (int i = 0; i < NR_SLOTS; i++) {
+		g->last_slot = (g->last_slot + 1) % NR_SLOTS;
+		if (!__atomic_exchange_n(&g->taken[g->last_slot], true,
+					 __ATOMIC_ACQUIRE))
+			return g->last_slot;
 	}
-	return pool;
+	return 0;
 }
 
-void *xs_cu_gate_create(void *context)
+struct xs_gate_words *xs_cu_gate_words(struct xs_polled *h)
 {
-	struct xs_cu_stream *st = context;
-	struct pool *pool;
-	struct gate *gate;
+	struct xs_cu_stream *st = container_of(h, typeof(*st), polled);
+	struct xs_cu_gates *g;
 
 	pthread_mutex_lock(&lock);
-	pool = pool_of_locked(&st->polled);
-	gate = pool ? pool->free : NULL;
-	if (gate)
-		pool->free = gate->next;
+	g = gates_of_locked(h);
+	st->slot = g && g->words ? take_slot_locked(g) : 0;
 	pthread_mutex_unlock(&lock);
-	if (!gate)
+	if (!st->slot)
 		return NULL;
-
-	gate->stream = st;
-	gate->value++;
-	if (!__atomic_fetch_add(&st->nr_gates, 1, __ATOMIC_RELAXED))
-		WRITE_ONCE(st->nr_gated, 0);
-	return gate;
+	st->gates = g;
+	g->words[st->slot] = (struct xs_gate_words){};
+	return &g->words[st->slot];
 }
 
-/* Makes the gate's stream wait for it. For a thread that is submitting. */
-bool xs_cu_gate_wait(void *data)
+/* Takes no lock, whose holder might be waiting for the driver. */
+void xs_cu_gate_close(struct xs_polled *h)
 {
-	const struct gate *gate = data;
-	const struct pool *pool = gate->pool;
-	u64 address = pool->address + (gate - pool->gates) * sizeof(u32);
-	int (*wait)(void *stream, u64 address, u32 value, u32 flags) =
-		xs_optional(XS_cuStreamWaitValue32_v2) ?:
-			xs_optional(XS_cuStreamWaitValue32);
+	struct xs_cu_stream *st = container_of(h, typeof(*st), polled);
 
-	return wait && !wait(gate->stream->polled.stream, address, gate->value,
-			     XS_CU_STREAM_WAIT_VALUE_GEQ);
+	if (st->gates)
+		__atomic_store_n(&st->gates->taken[st->slot], false,
+				 __ATOMIC_RELEASE);
 }
 
-void xs_cu_gate_open(void *data)
+bool xs_cu_gate_number(struct xs_polled *h, u32 number, bool gate)
 {
-	const struct gate *gate = data;
-	struct pool *pool = gate->pool;
+	struct xs_cu_stream *st = container_of(h, typeof(*st), polled);
+	u64 words = st->gates->address + st->slot * sizeof(*st->gates->words);
+	struct xs_cu_visit visit;
+	bool put;
 
-	__atomic_store_n(&pool->words[gate - pool->gates], gate->value,
-			 __ATOMIC_SEQ_CST);
-	__atomic_sub_fetch(&gate->stream->nr_gates, 1, __ATOMIC_RELAXED);
+	if (!xs_cu_borrow(h->owner, &visit))
+		return false;
+	/* A capture may have begun by a call that has no wrapper. */
+	put = !xs_cu_is_capturing(h->stream) &&
+	      put_number(h->stream, words, number, gate);
+	xs_cu_leave(&visit);
+	return put;
 }
 
-void xs_cu_gate_release(void *data)
+/* After a kernel's fault, every call on its context gives that error. */
+bool xs_cu_gate_broken(struct xs_polled *h)
 {
-	struct gate *gate = data;
+	struct xs_cu_stream *st = container_of(h, typeof(*st), polled);
+	struct xs_cu_visit visit;
+	int err;
 
-	pthread_mutex_lock(&lock);
-	gate->next = gate->pool->free;
-	gate->pool->free = gate;
-	pthread_mutex_unlock(&lock);
+	if (!xs_cu_enter(h->owner, &visit))
+		return true;
+	err = CALL(cuStreamQuery, st->gates->stream);
+	xs_cu_leave(&visit);
+	return err && err != XS_CUDA_ERROR_NOT_READY;
 }
 
 /* These contexts may be about to go, and their mappings with them. */
 void xs_cu_gates_drop(struct xs_polled_scope *scope)
 {
 	pthread_mutex_lock(&lock);
-	for (struct pool *pool = pools; pool; pool = pool->next) {
-		if (xs_polled_in_scope(scope, pool->context, pool->device))
-			pool->context = NULL;
+	for (struct xs_cu_gates *g = contexts; g; g = g->next) {
+		if (xs_polled_in_scope(scope, g->context, g->device))
+			g->context = NULL;
 	}
 	pthread_mutex_unlock(&lock);
 }
@@ -153,5 +224,5 @@ void xs_cu_gates_drop(struct xs_polled_scope *scope)
 void xs_cu_gates_forget(void)
 {
 	pthread_mutex_init(&lock, NULL);
-	pools = NULL;
+	contexts = NULL;
 }

@@ -1,24 +1,39 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
  * Capture and graphs. What a captured stream is given goes into a graph, so it
- * is neither held nor marked. A graph's launch is one command, and a collective
+ * is neither kept back nor marked. A graph's launch is one command, and a collective
  * if one was captured into it.
  */
 #include "driver.h"
 
 /* The channel of a collective: by the id of a capture, and by graph. */
 static struct xs_notes captures, graphs;
+/* Atomic: whether the process has ever begun a capture. */
+static bool has_captured;
 
 /*
  * The driver knows best, since streams join captures in many ways. It fails for
  * a stream that cannot be used, such as the legacy one during most captures.
  */
-bool xs_cu_captured(void *stream)
+bool xs_cu_is_capturing(void *stream)
 {
 	int status = 0;
 	int err = CALL(cuStreamIsCapturing, stream, &status);
 
 	return err ? err != XS_CUDA_ERROR_NOT_SUPPORTED : status;
+}
+
+/* The same before each command, where most programs can be spared the call. */
+bool xs_cu_captured(void *stream)
+{
+	return READ_ONCE(has_captured) && stream != XS_CU_STREAM_LEGACY &&
+	       xs_cu_is_capturing(stream);
+}
+
+void xs_cu_begin_capture(struct xs_polled_call *c, void *stream)
+{
+	WRITE_ONCE(has_captured, true);
+	xs_polled_capture(c, stream);
 }
 
 static void *capture_of(void *stream)
@@ -82,11 +97,10 @@ void xs_cu_destroy_graph(struct xs_polled_call *c, void *graph)
 	xs_note_take(&graphs, graph, NULL);
 }
 
-/* A graph may fill the driver's queue by itself, so it gets no gate. */
 void xs_cu_graph(struct xs_polled_call *c, void *stream, void *graph)
 {
 	struct xs_note note = {};
 
 	xs_note_get(&graphs, graph, &note);
-	xs_polled_graph(c, stream, graph, XS_HELD, note.number);
+	xs_polled_graph(c, stream, graph, false, note.number);
 }

@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * Streams. Only the thread that submits may mark a default stream. No other can
- * name a per-thread stream. On the legacy stream an event orders all blocking
- * streams, which adds nothing only right behind a command that has just done
- * the same.
+ * Streams. Only the thread that submits may mark a per-thread stream, since no
+ * other can name it.
  */
 #include "driver.h"
 #include "uapi/xsched.h"
@@ -38,6 +36,18 @@ void *xs_cu_context_of(void *stream)
 	return err ? NULL : context;
 }
 
+static enum xs_polled_order order_of(void *stream)
+{
+	unsigned int flags = 0;
+
+	if (stream == XS_CU_STREAM_LEGACY)
+		return XS_ORDER_NULL;
+	if (!is_default(stream))
+		CALL(cuStreamGetFlags, stream, &flags);
+	return flags & XS_CU_STREAM_NON_BLOCKING ? XS_ORDER_NONE :
+						   XS_ORDER_BLOCKING;
+}
+
 static bool identify(struct xs_polled *h, char *key, size_t size)
 {
 	struct xs_cu_visit visit;
@@ -46,6 +56,7 @@ static bool identify(struct xs_polled *h, char *key, size_t size)
 	h->owner = xs_cu_context_of(h->stream);
 	if (!h->owner || !xs_cu_enter(h->owner, &visit))
 		return false;
+	h->order = order_of(h->stream);
 	err = CALL(cuCtxGetDevice, &h->device);
 	if (!err)
 		xs_cu_device_key(h->device, key, size);
@@ -61,7 +72,7 @@ struct xs_stream *xs_cu_open(void *stream, void *name)
 		.handle = name,
 		.context = &st,
 		.key = key,
-		.callers_only = is_default(stream),
+		.callers_only = stream == XS_CU_STREAM_PER_THREAD,
 	};
 
 	if (!identify(&st.polled, key, sizeof(key)))

@@ -14,6 +14,9 @@
 #define XS_CU_STREAM_PER_THREAD ((void *)2)
 #define XS_CU_EVENT_DISABLE_TIMING 2U
 #define XS_CU_STREAM_CAPTURE_MODE_RELAXED 2
+#define XS_CU_STREAM_NON_BLOCKING 1U
+#define XS_CU_STREAM_MEM_OP_WAIT_VALUE_32 1U
+#define XS_CU_STREAM_MEM_OP_WRITE_VALUE_32 2U
 #define XS_CU_STREAM_WAIT_VALUE_GEQ 0U
 #define XS_CU_MEMHOSTREGISTER_DEVICEMAP 2U
 #define XS_CU_GET_PROC_ADDRESS_LEGACY_STREAM 1ULL
@@ -50,6 +53,16 @@ struct xs_cu_copy3d {
 	size_t width;
 	size_t height;
 	size_t depth;
+};
+
+/* CUstreamBatchMemOpParams, for a write or a wait of 32 bits. */
+struct xs_cu_mem_op {
+	unsigned int operation;
+	unsigned long long address;
+	unsigned int value;
+	unsigned int value_high;
+	unsigned int flags;
+	unsigned long long rest[2];
 };
 
 struct xs_cu_uuid {

@@ -70,7 +70,7 @@ static void destroy(struct xs_polled *h, void *event)
 }
 
 const struct xs_polled_runtime xs_hip_runtime = {
-	.backend = { XS_POLLED_MARKS },
+	.backend = XS_POLLED_BACKEND,
 	.create = create,
 	.record = record,
 	.ended = ended,
@@ -80,4 +80,6 @@ const struct xs_polled_runtime xs_hip_runtime = {
 	.open = xs_hip_open,
 	.not_ready = XS_HIP_NOT_READY,
 	.rerecords = true,
+	/* From ROCm 6.2 until about 7.2, in any mode. */
+	.shy_captures = true,
 };

@@ -124,6 +124,19 @@ WRAP(hipEventRecordWithFlags, 3, record, STREAM(a2), a1)
 WRAP(hipEventDestroy, 1, destroy_event, a1)
 TWINS(hipStreamWaitEvent, 3, wait, STREAM(a1), a2)
 
+/* These stop a stream until the host or another process lets it go on. */
+TWINS(hipLaunchHostFunc, 3, wait_for_host, STREAM(a1))
+TWINS(hipStreamAddCallback, 4, wait_for_host, STREAM(a1))
+WRAP(hipStreamWaitValue32, 5, wait_for_host, STREAM(a1))
+WRAP(hipStreamWaitValue64, 5, wait_for_host, STREAM(a1))
+WRAP(hipStreamBatchMemOp, 4, wait_for_host, STREAM(a1))
+WRAP(hipWaitExternalSemaphoresAsync, 4, wait_for_host, STREAM(a4))
+
+/* HIP starts with whichever call comes first. These are the usual ones. */
+WRAP(hipInit, 1, init)
+WRAP(hipGetDeviceCount, 1, init)
+WRAP(hipSetDevice, 1, init)
+
 TWINS(hipStreamBeginCapture, 2, begin_capture, STREAM(a1))
 WRAP(hipStreamBeginCaptureToGraph, 6, begin_capture, STREAM(a1))
 WRAP(hipStreamDestroy, 1, destroy_stream, STREAM(a1))
@@ -139,7 +152,7 @@ USED(hipDeviceGetPCIBusId)
 USED(hipEventCreateWithFlags)
 USED(hipGetDevice)
 USED(hipGetStreamDeviceId)
-USED(hipSetDevice)
+USED(hipStreamGetFlags)
 USED(hipStreamIsCapturing)
 USED(hipThreadExchangeStreamCaptureMode)
 USED(xpusched_stream_binding)

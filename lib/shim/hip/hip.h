@@ -39,7 +39,7 @@ void *xs_hip_name(void *stream);
 bool xs_hip_captured(void *stream);
 struct xs_stream *xs_hip_open(void *stream, void *name);
 void xs_hip_begin_capture(struct xs_polled_call *c, void *stream);
-void xs_hip_wait(struct xs_polled_call *c, void *stream, void *event);
+void xs_hip_init(struct xs_polled_call *c);
 void xs_hip_sync_device(struct xs_polled_call *c);
 void xs_hip_reset_current(struct xs_polled_call *c);
 
@@ -66,5 +66,7 @@ void xs_hip_configured(struct xs_polled_call *c, u64 shape);
 #define xs_hip_reset xs_polled_reset_device
 #define xs_hip_sync_event xs_polled_sync_event
 #define xs_hip_sync_stream xs_polled_sync_stream
+#define xs_hip_wait xs_polled_wait
+#define xs_hip_wait_for_host xs_polled_wait_for_host
 
 #endif /* XS_HIP_H */

@@ -2,10 +2,8 @@
 /*
  * Streams. Each device has a null stream, and a per-thread stream for each
  * thread. The address of a byte stands for a device and for its null stream.
- *
- * Only the thread that submits may mark these. No other can name a per-thread
- * stream. On a null stream an event orders all blocking streams, which adds
- * nothing only right behind a command that has just done the same.
+ * Only the thread that submits may mark a per-thread stream, since no other can
+ * name it.
  */
 #include <ctype.h>
 
@@ -19,12 +17,15 @@ static char null_streams[DEVICES_MAX];
 /* Atomic: whether the process has ever begun a capture. */
 static bool captures;
 
-/* The thread's current device, or -1. */
+/*
+ * The thread's current device, or -1. The program's own call follows, so any
+ * version of HIP ends up with the last error that it would have had.
+ */
 static int current_device(void)
 {
 	int device = -1;
 
-	return ASK(hipGetDevice, &device) ? -1 : device;
+	return CALL(hipGetDevice, &device) ? -1 : device;
 }
 
 static void *owner_of(int device)
@@ -65,6 +66,18 @@ static bool device_key(int device, char key[XSCHED_KEY_SIZE])
 	return true;
 }
 
+static enum xs_polled_order order_of(void *stream)
+{
+	unsigned int flags = 0;
+
+	if (is_null(stream))
+		return XS_ORDER_NULL;
+	if (!is_default(stream))
+		ASK(hipStreamGetFlags, stream, &flags);
+	return flags & XS_HIP_STREAM_NON_BLOCKING ? XS_ORDER_NONE :
+						    XS_ORDER_BLOCKING;
+}
+
 struct xs_stream *xs_hip_open(void *stream, void *name)
 {
 	struct xs_polled h = { .stream = stream };
@@ -73,7 +86,7 @@ struct xs_stream *xs_hip_open(void *stream, void *name)
 		.handle = name,
 		.context = &h,
 		.key = key,
-		.callers_only = is_default(stream),
+		.callers_only = stream == XS_HIP_STREAM_PER_THREAD,
 	};
 
 	if (stream == XS_HIP_STREAM_PER_THREAD)
@@ -88,6 +101,7 @@ struct xs_stream *xs_hip_open(void *stream, void *name)
 	h.owner = owner_of(h.device);
 	if (!h.owner || !device_key(h.device, key))
 		return NULL;
+	h.order = order_of(stream);
 	return xs_polled_open(&desc, sizeof(h));
 }
 
@@ -103,15 +117,12 @@ bool xs_hip_captured(void *stream)
 void xs_hip_begin_capture(struct xs_polled_call *c, void *stream)
 {
 	WRITE_ONCE(captures, true);
-	xs_polled_pause(c, stream);
+	xs_polled_capture(c, stream);
 }
 
-/* The wait may make the stream part of a capture. */
-void xs_hip_wait(struct xs_polled_call *c, void *stream, void *event)
+void xs_hip_init(struct xs_polled_call *c)
 {
-	if (READ_ONCE(captures))
-		xs_polled_pause(c, stream);
-	xs_polled_wait(c, stream, event);
+	xs_announce();
 }
 
 void xs_hip_sync_device(struct xs_polled_call *c)

@@ -108,7 +108,7 @@ static bool ended(struct xs_polled *h, void *mark)
 }
 
 const struct xs_polled_runtime xs_ze_runtime = {
-	.backend = { XS_POLLED_MARKS },
+	.backend = XS_POLLED_BACKEND,
 	.create = create,
 	.record = record,
 	.ended = ended,

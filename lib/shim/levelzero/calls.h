@@ -65,7 +65,7 @@ WRAP(zeCommandListImmediateAppendCommandListsWithParameters, 7, execute,
 WRAP(zeCommandQueueCreate, 4, create_stream, a1, a2, a3, a4, false)
 WRAP(zeCommandListCreateImmediate, 4, create_stream, a1, a2, a3, a4, true)
 WRAP(zeCommandListCreate, 4, create_list, a4)
-WRAP(zeCommandListClose, 1, let_go, STREAM(a1))
+WRAP(zeCommandListClose, 1, seal, STREAM(a1))
 WRAP(zeCommandListReset, 1, reset_list, STREAM(a1))
 WRAP(zeCommandListDestroy, 1, destroy, STREAM(a1))
 WRAP(zeCommandQueueDestroy, 1, destroy, STREAM(a1))

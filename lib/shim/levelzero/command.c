@@ -26,19 +26,10 @@ static bool follow(struct xs_stream *s, void *event, enum xs_ze_use use,
 	waits = source != s &&
 		CALL(zeEventQueryStatus, event) == XS_ZE_NOT_READY;
 	if (waits && source)
-		xs_depend_on_stream(s, source);
-	xs_stream_put(source);
+		xs_depend_on_mark(s, XS_LAST_COMMAND, source);
+	else
+		xs_stream_put(source);
 	return waits && !source;
-}
-
-/* The program may reset or destroy its event at any time, so a mark is used. */
-static void wait_for_host(struct xs_stream *s)
-{
-	const struct xs_stream_desc *desc = xs_stream_desc(s);
-	void *mark = desc->backend->mark(desc->handle, desc->context);
-
-	if (mark)
-		xs_depend(s, NULL, mark, NULL);
 }
 
 static void follow_events(struct xs_ze_call *c)
@@ -56,8 +47,9 @@ static void follow_events(struct xs_ze_call *c)
 			blocked |= follow(s, list->steps[at].event,
 					  list->steps[at].use, 0);
 	}
+	/* The program may reset or destroy its event at any time. */
 	if (blocked)
-		wait_for_host(s);
+		xs_depend_on_mark(s, XS_LAST_COMMAND, NULL);
 	if (c->events.signal)
 		follow(s, c->events.signal, XS_ZE_SIGNALS, xs_sync_begin());
 	if (c->events.reset)
@@ -85,8 +77,7 @@ static bool submit(struct xs_ze_call *c, void *handle, u64 shape)
 	if (!c->polled.stream)
 		return false;
 	st = xs_stream_desc(c->polled.stream)->context;
-	xs_polled_submit(&c->polled, shape,
-			 st->synchronous ? XS_BLOCKING : XS_HELD);
+	xs_polled_submit(&c->polled, shape, st->synchronous);
 	c->leave = c->polled.after;
 	c->polled.after = submitted;
 	pthread_mutex_lock(&st->submitting);

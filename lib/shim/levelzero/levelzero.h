@@ -111,6 +111,6 @@ void xs_ze_extension(struct xs_ze_call *c, const char *name);
 #define xs_ze_destroy_context(c, ctx) \
 	xs_polled_destroy_context(&(c)->polled, ctx)
 /* For calls that must have an immediate list to themselves, and may be long. */
-#define xs_ze_let_go(c, list) xs_polled_pause(&(c)->polled, list)
+#define xs_ze_seal(c, list) xs_polled_seal(&(c)->polled, list)
 
 #endif /* XS_LEVELZERO_H */

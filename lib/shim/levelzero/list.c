@@ -71,5 +71,5 @@ void xs_ze_reset_list(struct xs_ze_call *c, void *handle)
 	if (list)
 		list->count = 0;
 	else
-		xs_ze_let_go(c, handle);
+		xs_ze_seal(c, handle);
 }

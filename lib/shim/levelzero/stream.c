@@ -71,7 +71,7 @@ void xs_ze_create_stream(struct xs_ze_call *c, void *context, void *device,
 
 void xs_ze_sync_list(struct xs_ze_call *c, void *list)
 {
-	xs_ze_let_go(c, list);
+	xs_ze_seal(c, list);
 	xs_polled_sync_stream(&c->polled, list);
 }
 

@@ -50,18 +50,28 @@ static struct xs_stream *stream_for(cl_command_queue queue, cl_uint count,
 	return !count == !list ? xs_stream_find(&xs_cl_backend, queue) : NULL;
 }
 
-static void depend(struct xs_stream *stream, const struct xs_call *call,
-		   cl_command_queue queue, cl_uint count, const cl_event *list)
+/*
+ * A queue's own events matter only if it is unordered, and they in turn may be
+ * waiting for something else.
+ */
+static void depend(struct xs_stream *stream, enum xs_waiters waiters,
+		   cl_uint count, const cl_event *list)
 {
+	const struct xs_stream_desc *desc = xs_stream_desc(stream);
+
 	for (cl_uint i = 0; i < count; i++) {
 		cl_event event = list[i];
 		cl_command_queue source;
 
-		if (event &&
-		    GET(Event, event, CL_EVENT_COMMAND_QUEUE, source) &&
-		    source != queue && !xs_cl_backend.finished(event) &&
+		if (!event ||
+		    !GET(Event, event, CL_EVENT_COMMAND_QUEUE, source))
+			continue;
+		if (source == desc->handle &&
+		    !(desc->unordered && xs_stream_has_dependencies(stream)))
+			continue;
+		if (!xs_cl_backend.finished(event) &&
 		    REAL(clRetainEvent)(event) == CL_SUCCESS)
-			xs_depend(stream, call, event,
+			xs_depend(stream, waiters, event,
 				  xs_stream_get(&xs_cl_backend, source));
 	}
 }
@@ -83,10 +93,8 @@ static void add_gate(struct submission *sub)
 	sub->list = list;
 }
 
-static __attribute__((noinline)) void adapt(struct submission *sub,
-					    cl_command_queue queue)
+static __attribute__((noinline)) void adapt(struct submission *sub)
 {
-	depend(sub->stream, &sub->call, queue, sub->count, sub->list);
 	if (sub->call.gate) {
 		/* What it waits for may fail while it is behind the gate. */
 		sub->call.wants_event |= sub->count > 0;
@@ -107,10 +115,12 @@ static inline void begin(struct submission *sub, cl_command_queue queue,
 	sub->call.blocking = blocking;
 	sub->call.no_gate = false;
 	sub->stream = stream_for(queue, count, list);
+	if (sub->stream && count)
+		depend(sub->stream, XS_NEXT_COMMAND, count, list);
 	if (!sub->stream || !xs_enter(sub->stream, &sub->call))
 		sub->stream = NULL;
-	else if (count || sub->call.wants_event || sub->call.gate)
-		adapt(sub, queue);
+	else if (sub->call.wants_event || sub->call.gate)
+		adapt(sub);
 }
 
 /* Returns a reference to the command's event, or NULL. */
@@ -210,7 +220,7 @@ static void synchronize(cl_command_queue queue, cl_uint count,
 	struct xs_stream *stream = stream_for(queue, count, list);
 
 	if (stream)
-		depend(stream, NULL, queue, count, list);
+		depend(stream, XS_LATER_COMMANDS, count, list);
 }
 
 cl_int clEnqueueMarkerWithWaitList(cl_command_queue queue, XS_CL_EVENTS)

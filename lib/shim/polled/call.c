@@ -16,12 +16,11 @@ bool xs_polled_take(struct xs_polled_call *c, void *stream)
 	return c->stream;
 }
 
-static void describe(struct xs_polled_call *c, u64 shape,
-		     enum xs_polled_way way)
+static void describe(struct xs_polled_call *c, u64 shape, bool blocking)
 {
 	c->work.signature = xs_hash((uintptr_t)c->function, 64) + shape;
-	c->work.blocking = way == XS_BLOCKING;
-	c->work.no_gate = way != XS_GATED;
+	c->work.blocking = blocking;
+	c->work.no_gate = false;
 }
 
 static void submitted(struct xs_polled_call *c, int err)
@@ -32,10 +31,9 @@ static void submitted(struct xs_polled_call *c, int err)
 }
 
 /* xs_enter() for a call that has its stream. */
-bool xs_polled_submit(struct xs_polled_call *c, u64 shape,
-		      enum xs_polled_way way)
+bool xs_polled_submit(struct xs_polled_call *c, u64 shape, bool blocking)
 {
-	describe(c, shape, way);
+	describe(c, shape, blocking);
 	c->after = xs_enter(c->stream, &c->work) ? submitted : NULL;
 	return c->after;
 }
@@ -43,13 +41,13 @@ bool xs_polled_submit(struct xs_polled_call *c, u64 shape,
 void xs_polled_command(struct xs_polled_call *c, void *stream, u64 shape)
 {
 	if (xs_polled_take(c, stream))
-		xs_polled_submit(c, shape, XS_HELD);
+		xs_polled_submit(c, shape, false);
 }
 
 void xs_polled_blocking(struct xs_polled_call *c, void *stream, u64 shape)
 {
 	if (xs_polled_take(c, stream))
-		xs_polled_submit(c, shape, XS_BLOCKING);
+		xs_polled_submit(c, shape, true);
 }
 
 static void submitted_collective(struct xs_polled_call *c, int err)
@@ -61,15 +59,15 @@ static void submitted_collective(struct xs_polled_call *c, int err)
 
 /* @channel is that of a collective inside the graph, or 0. */
 void xs_polled_graph(struct xs_polled_call *c, void *stream, void *graph,
-		     enum xs_polled_way way, u64 channel)
+		     bool blocking, u64 channel)
 {
 	if (!xs_polled_take(c, stream))
 		return;
 	if (!channel) {
-		xs_polled_submit(c, (uintptr_t)graph, way);
+		xs_polled_submit(c, (uintptr_t)graph, blocking);
 		return;
 	}
-	describe(c, (uintptr_t)graph, way);
+	describe(c, (uintptr_t)graph, blocking);
 	c->number = channel;
 	if (xs_enter_collective(c->stream, &c->work, &c->number, 1))
 		c->after = submitted_collective;

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * Marks on held streams. Each stream keeps its events for later marks. The
+ * Marks on polled streams. Each stream keeps its events for later marks. The
  * engine may let go of one before it has ended, when the program's own wait
  * returns.
  *
@@ -189,19 +189,44 @@ static struct xs_polled_mark *merge(struct xs_polled *h,
 	return m;
 }
 
+/* No other thread can name a per-thread stream. */
+static bool is_within_reach(const struct xs_polled *h)
+{
+	return !h->thread || h->thread == xs_polled_self();
+}
+
 void *xs_polled_mark(void *handle, void *context)
 {
 	struct xs_polled *h = context;
 	struct xs_polled_mark *m;
 
-	/* No other thread can name a per-thread stream. */
-	if (h->thread && h->thread != xs_polled_self())
-		return NULL;
-	m = mark_new(h);
+	m = is_within_reach(h) ? mark_new(h) : NULL;
 	if (!m)
 		return NULL;
 	if (record(h, m) && (m->event || xs_shim.polled->idle))
 		return xs_shim.polled->idle ? merge(h, m) : m;
 	mark_free(m);
 	return NULL;
+}
+
+bool xs_polled_number(void *context, u32 number, bool gate)
+{
+	bool put;
+
+	if (!is_within_reach(context) || !enter())
+		return false;
+	put = xs_shim.polled->number(context, number, gate);
+	leave();
+	return put;
+}
+
+bool xs_polled_broken(void *context)
+{
+	bool broken;
+
+	if (!enter())
+		return false;
+	broken = xs_shim.polled->broken(context);
+	leave();
+	return broken;
 }

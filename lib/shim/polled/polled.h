@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
 /*
- * For runtimes with streams and polled events, whose threads are held. Such a
- * shim is a table of wrappers, whose handlers are mostly those below, and a
+ * For runtimes with streams whose events have to be polled. Such a shim is a
+ * table of wrappers, whose handlers are mostly those below, and a
  * &struct xs_polled_runtime.
  */
 #ifndef XS_POLLED_H
@@ -14,11 +14,27 @@
 #include "lib/shim/common/notes.h"
 
 /**
+ * enum xs_polled_order - how a stream is ordered with others of its context
+ * @XS_ORDER_NONE: only as the program says
+ * @XS_ORDER_NULL: it is the null stream, whose commands wait for all earlier
+ *	ones of the blocking streams
+ * @XS_ORDER_BLOCKING: its commands wait for all earlier ones of the null
+ *	stream
+ */
+enum xs_polled_order {
+	XS_ORDER_NONE,
+	XS_ORDER_NULL,
+	XS_ORDER_BLOCKING,
+};
+
+/**
  * struct xs_polled - the start of the engine's context for a stream
  * @stream: the runtime's name for it
  * @owner: the context that takes the stream with it
  * @device: the runtime's number for its device, if it has numbers
  * @thread: for a per-thread stream, xs_polled_self() of its thread
+ * @order: how it is ordered with others
+ * @ordered_at: atomic: the other side's count of uses when it last waited for it
  * @lock: covers the rest
  * @gone: whether the stream has been closed
  * @nr_spare: how many marks the engine is done with
@@ -31,6 +47,8 @@ struct xs_polled {
 	void *owner;
 	int device;
 	const void *thread;
+	enum xs_polled_order order;
+	u64 ordered_at;
 	pthread_mutex_t lock; /* never held while the engine is called */
 	bool gone;
 	unsigned int nr_spare;
@@ -46,13 +64,17 @@ struct xs_polled_scope {
 
 /**
  * struct xs_polled_runtime - a runtime; members from @idle on are optional
- * @backend: XS_POLLED_MARKS, and any gates
+ * @backend: XS_POLLED_BACKEND
  * @create: returns a new event, or NULL
  * @record: makes an event end with all that the stream has now
  * @ended: whether it has, well or badly
  * @destroy: frees an event, which need not have ended
  * @idle: whether the stream has no work, which serves if events run out; called
  *	under &xs_polled.lock
+ * @words: the memory for a new stream's standing gates, or NULL if it has none
+ * @number: with @words: as &xs_backend.number
+ * @broken: with @words: as &xs_backend.broken
+ * @closed: with @words: the engine is done with the stream; must not wait
  * @name: the engine's name for a stream or NULL, where default streams need one
  * @captured: whether what a stream is given now goes into a graph
  * @open: xs_polled_open() for a stream that is getting its first work
@@ -62,6 +84,8 @@ struct xs_polled_scope {
  * @not_ready: the error of a query or a time-out that only finds work running
  * @spares_max: how many events a stream may keep for later marks
  * @rerecords: whether an event may be recorded again before it has ended
+ * @shy_captures: whether a stream's capture fails if an earlier event of that
+ *	stream is queried
  *
  * Any thread may call the functions of events.
  */
@@ -73,6 +97,10 @@ struct xs_polled_runtime {
 	void (*destroy)(struct xs_polled *h, void *event);
 
 	bool (*idle)(struct xs_polled *h);
+	struct xs_gate_words *(*words)(struct xs_polled *h);
+	bool (*number)(struct xs_polled *h, u32 number, bool gate);
+	bool (*broken)(struct xs_polled *h);
+	void (*closed)(struct xs_polled *h);
 	void *(*name)(void *stream);
 	bool (*captured)(void *stream);
 	struct xs_stream *(*open)(void *stream, void *name);
@@ -82,11 +110,15 @@ struct xs_polled_runtime {
 	int not_ready;
 	unsigned int spares_max;
 	bool rerecords;
+	bool shy_captures;
 };
 
-#define XS_POLLED_MARKS                                       \
-	.mark = xs_polled_mark, .finished = xs_polled_finished, \
-	.release = xs_polled_release
+#define XS_POLLED_BACKEND                                                 \
+	{                                                                 \
+		.mark = xs_polled_mark, .finished = xs_polled_finished,   \
+		.release = xs_polled_release, .number = xs_polled_number, \
+		.broken = xs_polled_broken,                               \
+	}
 
 /**
  * struct xs_polled_call - a wrapped call in progress
@@ -112,12 +144,6 @@ struct xs_polled_call {
 	void **made;
 };
 
-enum xs_polled_way {
-	XS_GATED,
-	XS_HELD,
-	XS_BLOCKING /* held, and the real call may wait for its command */
-};
-
 /* How many calls to the runtime this thread is inside. */
 extern __thread unsigned int xs_polled_depth;
 
@@ -127,7 +153,7 @@ static inline const void *xs_polled_self(void)
 }
 
 static inline void xs_polled_begin(struct xs_polled_call *c, void *function,
-				 void *null_stream)
+				   void *null_stream)
 {
 	c->function = function;
 	c->null_stream = null_stream;
@@ -147,7 +173,8 @@ static inline int xs_polled_end(struct xs_polled_call *c, int err)
 }
 
 /* A name for the stream that means the same to every function. */
-static inline void *xs_polled_named(const struct xs_polled_call *c, void *stream)
+static inline void *xs_polled_named(const struct xs_polled_call *c,
+				    void *stream)
 {
 	return stream ?: c->null_stream;
 }
@@ -163,14 +190,14 @@ static inline struct xs_stream *xs_polled_get(void *name)
 	return xs_stream_get(&xs_shim.polled->backend, name);
 }
 
-static inline void xs_polled_visit(void (*visit)(struct xs_stream *s, void *data),
-				 void *data)
+static inline void
+xs_polled_visit(void (*visit)(struct xs_stream *s, void *data), void *data)
 {
 	xs_streams_visit(&xs_shim.polled->backend, visit, data);
 }
 
 static inline bool xs_polled_in_scope(const struct xs_polled_scope *scope,
-				    const void *owner, int device)
+				      const void *owner, int device)
 {
 	if (scope->owner)
 		return scope->owner == owner;
@@ -181,13 +208,20 @@ static inline bool xs_polled_in_scope(const struct xs_polled_scope *scope,
 void *xs_polled_mark(void *handle, void *context);
 bool xs_polled_finished(void *mark);
 void xs_polled_release(void *mark);
+bool xs_polled_number(void *context, u32 number, bool gate);
+bool xs_polled_broken(void *context);
 void xs_polled_drop_spares(struct xs_stream *s, void *unused);
 void xs_polled_marks_stop(void);
 void xs_polled_marks_forget(void);
 
+/* order.c */
+void xs_polled_keep_order(struct xs_stream *s);
+void xs_polled_seal_null_streams(void);
+
 /* stream.c */
 void *xs_polled_thread_name(const void *owner);
 struct xs_stream *xs_polled_open(struct xs_stream_desc *desc, size_t size);
+void *xs_polled_name(void *stream);
 struct xs_stream *xs_polled_stream(void *stream);
 struct xs_stream *xs_polled_stream_if_open(void *stream);
 void xs_polled_ignore(void *name);
@@ -195,7 +229,8 @@ bool xs_polled_is_ignored(void *name);
 bool xs_polled_unignore(void *name);
 void xs_polled_close(struct xs_stream *s);
 void xs_polled_tear_down(struct xs_stream *s);
-void xs_polled_pause(struct xs_polled_call *c, void *stream);
+void xs_polled_seal(struct xs_polled_call *c, void *stream);
+void xs_polled_capture(struct xs_polled_call *c, void *stream);
 void xs_polled_destroy_stream(struct xs_polled_call *c, void *stream);
 void xs_polled_destroy_context(struct xs_polled_call *c, void *owner);
 void xs_polled_reset_device(struct xs_polled_call *c, int device);
@@ -203,11 +238,11 @@ void xs_polled_destroy_all(struct xs_polled_call *c);
 
 /* call.c */
 bool xs_polled_take(struct xs_polled_call *c, void *stream);
-bool xs_polled_submit(struct xs_polled_call *c, u64 shape, enum xs_polled_way way);
+bool xs_polled_submit(struct xs_polled_call *c, u64 shape, bool blocking);
 void xs_polled_command(struct xs_polled_call *c, void *stream, u64 shape);
 void xs_polled_blocking(struct xs_polled_call *c, void *stream, u64 shape);
 void xs_polled_graph(struct xs_polled_call *c, void *stream, void *graph,
-		   enum xs_polled_way way, u64 channel);
+		     bool blocking, u64 channel);
 
 /* sync.c */
 void xs_polled_synced(struct xs_polled_call *c, int err);
@@ -216,8 +251,9 @@ void xs_polled_sync_context(struct xs_polled_call *c, void *owner);
 void xs_polled_sync_event(struct xs_polled_call *c, void *event);
 void xs_polled_note_event(struct xs_stream *s, void *event, u64 ticket);
 void xs_polled_record(struct xs_polled_call *c, void *stream, void *event);
-void xs_polled_forget_event(struct xs_polled_call *c, void *event);
+bool xs_polled_forget_event(struct xs_polled_call *c, void *event);
 struct xs_stream *xs_polled_source(void *event);
 void xs_polled_wait(struct xs_polled_call *c, void *stream, void *event);
+void xs_polled_wait_for_host(struct xs_polled_call *c, void *stream);
 
 #endif /* XS_POLLED_H */

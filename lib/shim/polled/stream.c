@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * Held streams. One gets its queue with its first work, so those that idle in a
+ * Polled streams. One gets its queue with its first work, so those that idle in a
  * program's pool cost nothing and are nobody's rivals.
  *
  * Contexts take their streams and events with them, so the engine lets go of
@@ -93,6 +93,13 @@ static void watch_process(void)
 	atexit(xs_polled_marks_stop);
 }
 
+static void free_context(void *context)
+{
+	if (xs_shim.polled->closed)
+		xs_shim.polled->closed(context);
+	free(context);
+}
+
 /**
  * xs_polled_open() - schedule a stream, unless another thread just has
  * @desc: the stream; its context starts with a &struct xs_polled, and is copied
@@ -113,8 +120,9 @@ struct xs_stream *xs_polled_open(struct xs_stream_desc *desc, size_t size)
 	if (h) {
 		desc->context = memcpy(h, desc->context, size);
 		desc->backend = &xs_shim.polled->backend;
-		desc->prefer_holds = true;
-		desc->free_context = free;
+		desc->free_context = free_context;
+		if (xs_shim.polled->words && xs_gates_wanted())
+			desc->words = xs_shim.polled->words(h);
 		pthread_mutex_init(&h->lock, NULL);
 		if (h->thread && has_key)
 			pthread_setspecific(at_thread_exit, h->thread);
@@ -127,12 +135,16 @@ struct xs_stream *xs_polled_open(struct xs_stream_desc *desc, size_t size)
 	return s;
 }
 
-static void *name_of(void *stream)
+/* The engine's name for a stream, or NULL. */
+void *xs_polled_name(void *stream)
 {
 	return xs_shim.polled->name ? xs_shim.polled->name(stream) : stream;
 }
 
-/* A reference to the stream, or NULL if its work is not to be scheduled now. */
+/*
+ * A reference to a stream that is about to be used, or NULL if its work is not
+ * to be scheduled now.
+ */
 struct xs_stream *xs_polled_stream(void *stream)
 {
 	const struct xs_polled_runtime *runtime = xs_shim.polled;
@@ -141,24 +153,23 @@ struct xs_stream *xs_polled_stream(void *stream)
 
 	if (runtime->captured && runtime->captured(stream))
 		return NULL;
-	name = name_of(stream);
+	name = xs_polled_name(stream);
 	s = xs_polled_get(name);
-	if (s || !name || xs_polled_is_ignored(name) || !xs_wanted(name))
-		return s;
-	return runtime->open(stream, name);
+	if (!s && name && !xs_polled_is_ignored(name) && xs_wanted(name))
+		s = runtime->open(stream, name);
+	if (s)
+		xs_polled_keep_order(s);
+	return s;
 }
 
 /* A reference to the stream, or NULL if it has had no work. */
 struct xs_stream *xs_polled_stream_if_open(void *stream)
 {
-	return xs_polled_get(name_of(stream));
+	return xs_polled_get(xs_polled_name(stream));
 }
 
-/*
- * The stream is about to wait for something else, or to be captured. It is
- * marked now, and then not until it has new work.
- */
-void xs_polled_pause(struct xs_polled_call *c, void *stream)
+/* The stream is marked now, and then not until it has new work. */
+void xs_polled_seal(struct xs_polled_call *c, void *stream)
 {
 	struct xs_stream *s;
 
@@ -166,10 +177,30 @@ void xs_polled_pause(struct xs_polled_call *c, void *stream)
 			xs_polled_stream_if_open(xs_polled_named(c, stream));
 	if (!s)
 		return;
-	xs_stream_let_go(s);
+	xs_stream_seal(s);
 	/* Lets a call of idle() end that began before there was a capture. */
 	pthread_mutex_lock(&xs_polled_of(s)->lock);
 	pthread_mutex_unlock(&xs_polled_of(s)->lock);
+	xs_stream_put(s);
+}
+
+/*
+ * The stream is about to be captured, or to join a capture. A mark would go
+ * into the graph, and one on the null stream would spoil it.
+ */
+void xs_polled_capture(struct xs_polled_call *c, void *stream)
+{
+	struct xs_stream *s;
+
+	if (c->nested)
+		return;
+	xs_polled_seal_null_streams();
+	xs_polled_seal(c, stream);
+	if (!xs_shim.polled->shy_captures)
+		return;
+	s = xs_polled_stream_if_open(xs_polled_named(c, stream));
+	if (s)
+		xs_stream_forget(s);
 	xs_stream_put(s);
 }
 

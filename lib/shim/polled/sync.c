@@ -6,7 +6,10 @@
  */
 #include "polled.h"
 
-/* For each event, the stream that is to end it, and a ticket. */
+/*
+ * For each event, the engine's name for the stream that is to end it, or NULL
+ * if it was recorded in a capture; and a ticket.
+ */
 static struct xs_notes records;
 
 /* A query that succeeds is as good as a wait. A failure may end work too. */
@@ -40,7 +43,8 @@ static void end_if_owned(struct xs_stream *s, void *data)
 static void context_synced(struct xs_polled_call *c, int err)
 {
 	if (!err)
-		xs_polled_visit(end_if_owned, c);
+		xs_streams_visit_active(&xs_shim.polled->backend, end_if_owned,
+					c);
 }
 
 void xs_polled_sync_context(struct xs_polled_call *c, void *owner)
@@ -75,26 +79,35 @@ void xs_polled_note_event(struct xs_stream *s, void *event, u64 ticket)
 		xs_note_put(&records, event, record);
 }
 
-void xs_polled_forget_event(struct xs_polled_call *c, void *event)
+/* Returns whether its record was known. */
+bool xs_polled_forget_event(struct xs_polled_call *c, void *event)
 {
-	xs_note_take(&records, event, NULL);
+	return xs_note_take(&records, event, NULL);
 }
 
 static void recorded(struct xs_polled_call *c, int err)
 {
-	if (!err)
-		xs_polled_note_event(c->stream, c->pointer, c->number);
+	if (err)
+		xs_polled_forget_event(c, c->pointer);
 }
 
 void xs_polled_record(struct xs_polled_call *c, void *stream, void *event)
 {
-	stream = xs_polled_named(c, stream);
+	struct xs_note record = {};
+
 	xs_polled_forget_event(c, event);
-	c->stream = c->nested ? NULL : xs_polled_stream_if_open(stream);
-	if (!c->stream || xs_shim.polled->captured(stream))
+	if (c->nested || !event)
 		return;
+	stream = xs_polled_named(c, stream);
+	if (!xs_shim.polled->captured(stream)) {
+		record.pointer = xs_polled_name(stream);
+		c->stream = xs_polled_get(record.pointer);
+	}
+	if (c->stream)
+		xs_polled_keep_order(c->stream);
+	record.number = xs_sync_begin();
+	xs_note_put(&records, event, record);
 	c->pointer = event;
-	c->number = xs_sync_begin();
 	c->after = recorded;
 }
 
@@ -108,16 +121,52 @@ struct xs_stream *xs_polled_source(void *event)
 	return xs_polled_get(record.pointer);
 }
 
-/*
- * While a stream waits for another, that one inherits its urgency. The
- * program's events must be of the kind that marks are.
- */
+static void waited(struct xs_polled_call *c, int err)
+{
+	/* An event that we know nothing of may have been a capture's. */
+	if (!err && !xs_shim.polled->captured(xs_polled_of(c->stream)->stream))
+		xs_depend_on_mark(c->stream, XS_LATER_COMMANDS, c->pointer);
+	else
+		xs_stream_put(c->pointer);
+}
+
+/* Takes over the reference to @source, which is NULL for the host. */
+static void wait_for(struct xs_polled_call *c, void *stream,
+		     struct xs_stream *source)
+{
+	if (!xs_polled_take(c, stream) || c->stream == source) {
+		xs_stream_put(source);
+		return;
+	}
+	/* The work that it has so far does not wait. */
+	xs_stream_seal(c->stream);
+	c->pointer = source;
+	c->after = waited;
+}
+
+/* The stream is about to wait for a value, a host function or the like. */
+void xs_polled_wait_for_host(struct xs_polled_call *c, void *stream)
+{
+	wait_for(c, stream, NULL);
+}
+
+/* The stream is about to wait for an event, which may be another process's. */
 void xs_polled_wait(struct xs_polled_call *c, void *stream, void *event)
 {
-	struct xs_stream *source = c->nested ? NULL : xs_polled_source(event);
+	struct xs_stream *source;
+	struct xs_note record;
 
-	if (source && !xs_shim.polled->ended(xs_polled_of(source), event) &&
-	    xs_polled_take(c, stream))
-		xs_depend_on_stream(c->stream, source);
-	xs_stream_put(source);
+	if (!xs_note_get(&records, event, &record)) {
+		wait_for(c, stream, NULL);
+		return;
+	}
+	if (!record.pointer) {
+		xs_polled_capture(c, stream);
+		return;
+	}
+	source = xs_polled_get(record.pointer);
+	if (source && xs_stream_has_work(source))
+		wait_for(c, stream, source);
+	else
+		xs_stream_put(source);
 }

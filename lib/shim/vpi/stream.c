@@ -75,7 +75,7 @@ static struct xs_stream *open_lane(void *lane, void *name)
 }
 
 const struct xs_polled_runtime xs_vpi_runtime = {
-	.backend = { XS_POLLED_MARKS },
+	.backend = XS_POLLED_BACKEND,
 	.create = create,
 	.record = record,
 	.ended = ended,

@@ -83,12 +83,12 @@ void xvk_GetDeviceQueue2(void *handle, const void *info, void **queue)
 }
 
 /* For a call that may be long: until its next work, the queue gets no mark. */
-void xvk_queue_let_go(void *handle)
+void xvk_queue_seal(void *handle)
 {
 	struct xs_stream *s = xs_stream_find(&xvk_backend, handle);
 
 	if (s)
-		xs_stream_let_go(s);
+		xs_stream_seal(s);
 }
 
 static void report_idle(struct xvk_queue *q, u64 ticket)
@@ -112,7 +112,7 @@ int xvk_QueueWaitIdle(void *handle)
 	struct xvk_queue *q = xvk_queue(dev, handle);
 	int ret;
 
-	xvk_queue_let_go(handle);
+	xvk_queue_seal(handle);
 	ret = dev->real.QueueWaitIdle(handle);
 	/* Nobody may submit during this call, so a late ticket will do. */
 	if (!ret && q)
@@ -127,7 +127,7 @@ int xvk_DeviceWaitIdle(void *handle)
 	int ret;
 
 	for (q = first_queue(dev); q; q = q->next)
-		xvk_queue_let_go(q->handle);
+		xvk_queue_seal(q->handle);
 	ret = dev->real.DeviceWaitIdle(handle);
 	for (q = first_queue(dev); q && !ret; q = q->next)
 		report_idle(q, xs_sync_begin());

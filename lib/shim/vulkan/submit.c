@@ -218,7 +218,7 @@ static void track(struct submission *sub, struct xvk_timeline *t, u64 value,
 		return;
 	if (signaller && signaller != sub->q)
 		source = xs_stream_get(&xvk_backend, signaller->handle);
-	xs_depend(sub->s, &sub->call, event, source);
+	xs_depend(sub->s, XS_NEXT_COMMAND, event, source);
 }
 
 /*
@@ -324,12 +324,11 @@ static __always_inline int submit(struct xvk_device *dev,
 	for (const char *e = entries; e < end; e += form->size) {
 		sub.call.signature = form->signature(sub.call.signature, e);
 		form->each_semaphore(&sub, e, forbid_gate);
+		form->each_semaphore(&sub, e, track);
 	}
 	entered = count && enter(sub.q, sub.s, &sub.call);
 	ret = submit_real(&sub, form, real, count, entries, fence);
 	if (entered) {
-		for (const char *e = entries; !ret && e < end; e += form->size)
-			form->each_semaphore(&sub, e, track);
 		if (!ret && sub.value)
 			event = xvk_event_at(sub.q, sub.q->progress, sub.value);
 		xs_leave(sub.s, &sub.call, !ret, event);
@@ -358,7 +357,7 @@ int xvk_QueueBindSparse(void *queue, u32 count, const void *binds, void *fence)
 	struct xvk_device *dev = xvk_object(queue);
 
 	await_gates(dev, queue);
-	xvk_queue_let_go(queue);
+	xvk_queue_seal(queue);
 	return dev->real.QueueBindSparse(queue, count, binds, fence);
 }
 
@@ -367,6 +366,6 @@ int xvk_QueuePresentKHR(void *queue, const void *info)
 	struct xvk_device *dev = xvk_object(queue);
 
 	await_gates(dev, queue);
-	xvk_queue_let_go(queue);
+	xvk_queue_seal(queue);
 	return dev->real.QueuePresentKHR(queue, info);
 }

@@ -9,6 +9,7 @@
 
 #include "kmod/core/base/list.h"
 #include "lib/base/lock.h"
+#include "lib/engine/engine.h"
 #include "lib/shim/interpose/args.h"
 #include "types.h"
 #include "uapi/xsched.h"
@@ -187,7 +188,7 @@ int xvk_CreateDevice(void *physical, const struct xvk_device_info *info,
 /* queue.c */
 struct xvk_queue *xvk_queue(struct xvk_device *dev, void *handle);
 void xvk_queue_note_fence(struct xvk_queue *q, void *fence);
-void xvk_queue_let_go(void *handle);
+void xvk_queue_seal(void *handle);
 void xvk_queues_destroy(struct xvk_device *dev);
 
 /* timeline.c */

@@ -13,7 +13,6 @@
 #include "tools/testbed/adapters/opencl/common.h"
 
 #define NR_QUEUES 3
-#define UNSTALLED_NS (350 * RAW_MS)
 #define SET(lane, hint, n) \
 	OK(xsched_set_hint((lane)->cl, XSCHED_HINT_##hint, n))
 
@@ -138,20 +137,10 @@ static void results(void)
 		OK(pthread_join(threads[i], NULL));
 }
 
-/* A race that lasted long enough for the watchdog to end it shows nothing. */
 static void check_first_wins(void)
 {
-	for (int tries = 0; tries < 5; tries++) {
-		__u64 began = raw_now();
-
-		start_race(100, 1);
-		OK(clFinish(second->cl));
-		if (lead == 100 || raw_now() - began < UNSTALLED_NS)
-			break;
-		end_race();
-		lead = -1;
-		first->naps = 0;
-	}
+	start_race(100, 1);
+	OK(clFinish(second->cl));
 	CHECK_EQ(lead, 100);
 }
 
@@ -184,22 +173,12 @@ static void priority_is_ignored(void)
 	CHECK_IN(lead, 0, 1999);
 }
 
-/* A pause of the machine is charged to one lane, so there are several tries. */
-static void shares_hold(void)
+/* A share of 0 gets only what nobody else wants, however slow the machine. */
+static void share_orders(void)
 {
-	int percent = 0;
-
-	SET(first, SHARE, 80);
-	SET(second, SHARE, 20);
-	for (int i = 0; i < 10 && abs(percent - 80) > 8; i++) {
-		first->naps = 0;
-		second->naps = 0;
-		start_race(400, 400);
-		CHECK(raw_eventually(first->naps + second->naps >= 300));
-		percent = 100 * first->naps / (first->naps + second->naps);
-		end_race();
-	}
-	CHECK_IN(percent, 72, 88);
+	SET(second, PRIORITY, 1);
+	SET(second, SHARE, 0);
+	check_first_wins();
 }
 
 /* At 10%, 50 ms of work take half a second. Noise only makes that longer. */
@@ -320,9 +299,6 @@ static void no_threads(void)
 {
 	pthread_attr_t attr;
 
-	/* One command at a time starts no thread, and builds the kernel. */
-	fold(second, 1, 1);
-	OK(clFinish(second->cl));
 	pthread_attr_init(&attr);
 	CHECK_EQ(pthread_attr_setstacksize(&attr, 1ULL << 60), 0);
 	CHECK_EQ(pthread_setattr_default_np(&attr), 0);
@@ -361,7 +337,7 @@ static const struct {
 	{ "deadline_orders", deadline_orders },
 	{ "laxity_orders", laxity_orders },
 	{ "priority_is_ignored", priority_is_ignored },
-	{ "shares_hold", shares_hold },
+	{ "share_orders", share_orders },
 	{ "is_capped", is_capped },
 	{ "cap_limits", cap_limits },
 	{ "suspension_holds", suspension_holds },

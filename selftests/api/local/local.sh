@@ -59,7 +59,7 @@ check priority_orders SCHEDULER=LCL
 check priority_orders POLICY=fair
 check deadline_orders POLICY=kedf
 check laxity_orders POLICY=lax
-check shares_hold POLICY=up
+check share_orders POLICY=up
 check cap_limits POLICY=hpf
 check is_capped POLICY=cfs AUTO_XQUEUE_CAP=10 METHOD=hold
 check is_capped POLICY=spup AUTO_XQUEUE_UTILIZATION=10

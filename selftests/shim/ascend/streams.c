@@ -49,7 +49,7 @@ static int launch_then_look(void *seen)
 		       aclrtSynchronizeStream(stream);
 }
 
-TEST_F(npu, order_unwrapped_call_keeps_its_place)
+TEST_F(npu, order_host_function_keeps_its_place)
 {
 	uint32_t seen = 0;
 
@@ -104,11 +104,10 @@ TEST_F(npu, blocking_work_that_waits_for_the_program)
 
 TEST_F(npu, timeouts_expire_and_leave_the_queue_busy)
 {
-	sem_t *gate = block(_metadata, stream);
 	void *early = event_on(_metadata, other), *event;
 	int status;
 
-	OK(launch(stream, US));
+	OK(launch(stream, HOUR));
 	event = event_on(_metadata, stream);
 	EXPECT_EQ(ACL_ERROR_RT_STREAM_SYNC_TIMEOUT,
 		  aclrtSynchronizeStreamWithTimeout(stream, 2));
@@ -121,10 +120,6 @@ TEST_F(npu, timeouts_expire_and_leave_the_queue_busy)
 	OK(aclrtSynchronizeEvent(early));
 	raw_sleep(5 * MS);
 	EXPECT_EQ(1, count_in_state(getpid(), XSCHED_STATE_GRANTED));
-
-	OK(sem_post(gate));
-	OK(aclrtSynchronizeEventWithTimeout(event, -1));
-	EXPECT_TRUE(raw_eventually(all_idle()));
 }
 
 TEST_F(npu, earlier_event_does_not_end_later_work)
@@ -139,35 +134,38 @@ TEST_F(npu, earlier_event_does_not_end_later_work)
 	EXPECT_EQ(1, count_in_state(getpid(), XSCHED_STATE_GRANTED));
 }
 
-/* Whether the rival came in the first half of a kernel of @ms. */
-static bool arrives_during(struct __test_metadata *_metadata, int ms)
+/* A kernel of an hour drains only if it is interrupted. */
+static bool is_interrupted(void)
 {
-	uint64_t began = raw_now();
-
-	OK(launch(stream, ms * MS));
-	raw_sleep(MS);
-	rival_arrives(_metadata);
-	/* The driver is called from a thread, which may be late too. */
-	ASSERT_TRUE(raw_eventually(!count_in_state(getpid(),
-						   XSCHED_STATE_DRAINING)));
-	return raw_now() - began < ms * RAW_MS / 2;
+	return raw_eventually(count_in_state(getpid(), XSCHED_STATE_WAITING));
 }
 
 TEST_F(npu, level_3_interrupts_launched_work)
 {
-	uint64_t left;
-	int ms = 400;
+	ask_for_level(_metadata, "3");
+	OK(launch(stream, HOUR));
+	rival_arrives(_metadata);
+	EXPECT_TRUE(is_interrupted());
+	rival_leaves(_metadata);
+	EXPECT_EQ(1, count_in_state(getpid(), XSCHED_STATE_GRANTED));
+}
+
+TEST_F(npu, level_3_interrupts_work_that_wakes_with_no_grant)
+{
+	sem_t *gate;
 
 	ask_for_level(_metadata, "3");
-	for (; !arrives_during(_metadata, ms); ms *= 2) {
-		rival_leaves(_metadata);
-		OK(aclrtSynchronizeStream(stream));
-	}
-	EXPECT_EQ(ACL_ERROR_RT_STREAM_SYNC_TIMEOUT,
-		  aclrtSynchronizeStreamWithTimeout(stream, ms + 50));
-	left = rival_leaves(_metadata);
-	OK(aclrtSynchronizeStream(stream));
-	EXPECT_GT(recorded(_metadata, record_mark, 1)->end, left);
+	gate = block(_metadata, stream);
+	OK(launch(stream, HOUR));
+	ASSERT_TRUE(raw_eventually(all_idle()));
+	rival_arrives(_metadata);
+	OK(sem_post(gate));
+	ASSERT_TRUE(is_interrupted());
+
+	/* The device is free, or this unscheduled stream would wait for an hour. */
+	OK(aclrtCreateStreamWithConfig(&other, 0, ACL_STREAM_CPU_SCHEDULE));
+	OK(launch(other, US));
+	EXPECT_TRUE(raw_eventually(nr_recorded() == 1));
 }
 
 static __u32 queue_besides(__u32 id)
@@ -181,24 +179,22 @@ static __u32 queue_besides(__u32 id)
 /* At level 1 whatever an event follows has been launched, and needs no help. */
 TEST_F(npu, dependencies_suspended_stream_inherits_urgency)
 {
-	sem_t *gate = block(_metadata, other);
 	struct xsched_info info;
-	__u32 background;
+	__u32 background, urgent;
 	void *event;
 
-	ask_for_level(_metadata, "2");
-	OK(launch(other, US));
-	event = event_on(_metadata, other);
-	background = queue_besides(~0U);
+	ask_for_level(_metadata, "3");
 	OK(launch(stream, US));
 	OK(aclrtSynchronizeStream(stream));
-	OK(raw_set(&client, 0, queue_besides(background), XSCHED_HINT_PRIORITY,
-		   2));
+	urgent = queue_besides(~0U);
+	OK(raw_set(&client, 0, urgent, XSCHED_HINT_PRIORITY, 2));
+	OK(launch(other, 2000 * MS));
+	event = event_on(_metadata, other);
+	background = queue_besides(urgent);
 
 	rival_arrives(_metadata);
 	/* It drains until the driver has stopped it. */
 	ASSERT_TRUE(raw_await_state(&client, background, XSCHED_STATE_WAITING));
-	OK(sem_post(gate));
 	ASSERT_EQ(ACL_ERROR_RT_EVENT_SYNC_TIMEOUT,
 		  aclrtSynchronizeEventWithTimeout(event, 20));
 	OK(aclrtStreamWaitEvent(stream, event));
@@ -323,17 +319,17 @@ TEST_F(npu, events_are_reused_and_given_back)
 
 TEST_F(npu, events_of_a_long_backlog_are_few)
 {
-	sem_t *gate = block(_metadata, stream);
+	sem_t *gate;
 
 	OK(setenv("XSCHED_AUTO_XQUEUE_BATCH_SIZE", "1", 1));
-	ask_for_level(_metadata, "2");
+	gate = block(_metadata, stream);
 	for (int i = 0; i < EVENTS_OF_A_310P + 100; i++)
 		OK(launch(stream, US));
 	EXPECT_LE(EVENTS_OF_A_310P - 128, take_all_events());
-	EXPECT_FALSE(all_idle());
+	EXPECT_EQ(0, peek());
 	OK(sem_post(gate));
+	EXPECT_TRUE(raw_eventually(nr_recorded() == EVENTS_OF_A_310P + 100));
 	EXPECT_TRUE(raw_eventually(all_idle()));
-	EXPECT_EQ(EVENTS_OF_A_310P + 100, peek());
 }
 
 /* Each command is longer than the window, so two at most are on the device. */
@@ -462,9 +458,9 @@ TEST_F(npu, scale_idle_streams_cost_nothing_and_busy_ones_no_threads)
 TEST_F(npu, hot_path_urgent_launches_are_not_held)
 {
 	OK(setenv("XSCHED_AUTO_XQUEUE_PRIORITY", "2", 1));
-	for (int i = 0; i < 200; i++)
-		OK(launch(stream, 100000 * US));
-	EXPECT_GT(100, nr_recorded());
+	for (int i = 0; i < 16; i++)
+		OK(launch(stream, HOUR));
+	EXPECT_EQ(0, nr_recorded());
 	EXPECT_EQ(1, queues_of(getpid(), NULL));
 }
 

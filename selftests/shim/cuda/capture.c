@@ -40,7 +40,7 @@ TEST(a_query_from_another_thread_spoils_a_capture)
 		  cuStreamEndCapture(stream, &graph));
 }
 
-TEST(polls_spoil_no_mode)
+static void polls_spoil_no_mode(struct __test_metadata *_metadata)
 {
 	void *stream;
 
@@ -63,6 +63,17 @@ TEST(polls_spoil_no_mode)
 		stream = stream_new(0);
 		OK(launch(NULL, 1, LONG_NS));
 	}
+}
+
+TEST(polls_of_gates_spoil_no_mode)
+{
+	polls_spoil_no_mode(_metadata);
+}
+
+TEST(polls_of_events_spoil_no_mode)
+{
+	setenv("XSCHED_METHOD", "hold", 1);
+	polls_spoil_no_mode(_metadata);
 }
 
 TEST(capture_is_not_held_but_its_launch_is)

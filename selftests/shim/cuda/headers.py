@@ -17,8 +17,8 @@ STREAM = r"\b(CUstream|cudaStream_t)\b"
 HAS_STREAM = r"CUlaunchConfig|cudaLaunchConfig_t|CUDA_LAUNCH_PARAMS"
 # The handlers whose first argument is a stream.
 ON_STREAM = (
-    "command held blocking graph pause sync_stream record wait end_capture "
-    "destroy_stream collective transfer"
+    "command blocking graph sync_stream record wait wait_for_host "
+    "begin_capture end_capture destroy_stream collective transfer"
 )
 FACTS = """
 #include <cuda.h>
@@ -35,6 +35,13 @@ AT(CUDA_MEMCPY2D, Height, copy2d, height)
 AT(CUDA_MEMCPY3D, WidthInBytes, copy3d, width)
 AT(CUDA_MEMCPY3D, Depth, copy3d, depth)
 AT(CUDA_MEMCPY3D_PEER, Depth, copy3d, depth)
+AT(CUstreamBatchMemOpParams, waitValue.address, mem_op, address)
+AT(CUstreamBatchMemOpParams, waitValue.value, mem_op, value)
+AT(CUstreamBatchMemOpParams, waitValue.flags, mem_op, flags)
+AT(CUstreamBatchMemOpParams, writeValue.address, mem_op, address)
+AT(CUstreamBatchMemOpParams, writeValue.value, mem_op, value)
+AT(CUstreamBatchMemOpParams, writeValue.flags, mem_op, flags)
+SAME(sizeof(CUstreamBatchMemOpParams), sizeof(struct xs_cu_mem_op))
 SAME(sizeof(CUuuid), sizeof(struct xs_cu_uuid))
 SAME(sizeof(CUmemLocation), sizeof(void *))
 """

@@ -63,9 +63,9 @@ void suspend(bool suspended)
 
 void await_polls(void)
 {
-	unsigned long before = standin_event_queries();
+	unsigned long before = standin_calls();
 
-	MUST(!raw_eventually(standin_event_queries() > before + 3));
+	MUST(!raw_eventually(standin_calls() > before + 10));
 }
 
 static bool is_waiting(void)

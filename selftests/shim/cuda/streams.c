@@ -123,6 +123,7 @@ static void schedules_each_kind(struct __test_metadata *_metadata)
 
 TEST(holds_each_kind_on_each_stream)
 {
+	setenv("XSCHED_METHOD", "hold", 1);
 	start(0);
 	schedules_each_kind(_metadata);
 }
@@ -209,6 +210,7 @@ static int release_device(void)
 
 TEST(context_destroyed_under_work)
 {
+	setenv("XSCHED_METHOD", "hold", 1);
 	start(0);
 	OK(cuCtxCreate_v2(&context, 0, 0));
 	outlives(_metadata, destroy_context);

@@ -64,14 +64,20 @@ TEST(null_stream_is_held)
 	EXPECT_EQ(fold(fold(1, 1), 1), copy);
 }
 
-/* A later event would order streams that the program has left unordered. */
-TEST(null_stream_is_marked_within_each_call)
+/* A mark on the null stream would order the two blocking streams. */
+TEST(marks_add_no_order)
 {
-	used_stream();
-	for (unsigned int i = 1; i <= 50; i++) {
-		OK(LAUNCH(hipLaunchKernel, NULL, 0));
-		ASSERT_EQ(i, standin_null_events());
-	}
+	hipStream_t blocked = used_stream(), free_to_run = used_stream();
+	uint32_t *word;
+
+	OK(hipHostMalloc((void **)&word, sizeof(*word), 0));
+	OK(LAUNCH(hipLaunchKernel, NULL, SLOW_NS));
+	OK(hipStreamWaitValue32(blocked, word, 1, 0, UINT32_MAX));
+	raw_sleep(10 * MS);
+	OK(LAUNCH(hipLaunchKernel, free_to_run, 0));
+	OK(hipStreamSynchronize(free_to_run));
+	__atomic_store_n(word, 1, __ATOMIC_SEQ_CST);
+	OK(hipStreamSynchronize(blocked));
 }
 
 static void *use_thread_stream(void *queues)

@@ -95,16 +95,22 @@ static int gates_of_stream(bool suspended)
 	return gates() - before;
 }
 
-/* A pause late in the warm-up makes commands seem long, and batches small. */
+/*
+ * A pause late in a warm-up makes commands seem long, and batches small. That
+ * can only add gates, so the fewest of a fixed number of runs is judged.
+ */
 static void check_gates_once_warm(int least, int most)
 {
-	int count, tries = 5;
+	int fewest = STREAM;
 
-	do {
+	for (int run = 0; run < 2; run++) {
+		int count;
+
 		gates_of_stream(false);
 		count = gates_of_stream(true);
-	} while (count > most && --tries);
-	CHECK_IN(count, least, most);
+		fewest = count < fewest ? count : fewest;
+	}
+	CHECK_IN(fewest, least, most);
 }
 
 /* Only XSCHED_OPENCL_LIB leads to the spy, so this tests that look-up too. */

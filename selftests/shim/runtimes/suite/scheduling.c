@@ -13,8 +13,8 @@
 /* Long enough for work that is wrongly let through to show itself. */
 #define QUIET_NS (100 * RAW_MS)
 #define COMMANDS 20
-#define SHARE_TASKS 48
-#define SHARE_ROUNDS 8
+#define SHARE_TASKS 12
+#define SHARE_ROUNDS 5
 
 static void *graph;
 
@@ -215,14 +215,13 @@ static void busy_program_is_preempted(void)
 
 /*
  * Four to one is asked for. The benchmarks show how close that comes. A pause
- * of the machine is charged to one side, so the count goes on to even that out.
+ * of the machine is charged to one side, so most of the rounds must be fair.
  */
 static void shares(void)
 {
 	struct peer *peer = peer_start();
 	struct lane *lane = lane_new();
-	unsigned int before, ours = 0, theirs;
-	bool fair;
+	unsigned int first, fair = 0;
 
 	MUST(raw_attr_write(runtime.key, "policy", "up"));
 	/* An emulated guest is slow to follow one task with the next. */
@@ -232,15 +231,18 @@ static void shares(void)
 	set_hint(peer->queue, XSCHED_HINT_SHARE, 20);
 	await_task(peer);
 
-	before = peek(peer->tasks);
-	do {
-		for (int i = 0; i < SHARE_TASKS; i++, ours++)
+	first = peek(peer->tasks);
+	for (int round = 0; round < SHARE_ROUNDS; round++) {
+		unsigned int theirs = peek(peer->tasks);
+
+		for (int i = 0; i < SHARE_TASKS; i++)
 			lane_task(lane, peer->ns);
-		theirs = peek(peer->tasks) - before;
-		fair = theirs > 0 && theirs <= ours * 2 / 3;
-	} while (!fair && ours < SHARE_ROUNDS * SHARE_TASKS);
-	dprintf(STDOUT_FILENO, "# %u tasks to %u\n", ours, theirs);
-	CHECK(fair);
+		theirs = peek(peer->tasks) - theirs;
+		dprintf(STDOUT_FILENO, "# %d tasks to %u\n", SHARE_TASKS,
+			theirs);
+		fair += theirs <= SHARE_TASKS * 2 / 3;
+	}
+	CHECK(fair > SHARE_ROUNDS / 2 && peek(peer->tasks) > first);
 	lane_check(lane);
 	MUST(raw_attr_set(runtime.key, "grace_us", 200));
 }

@@ -203,8 +203,6 @@ int ncclRecv(void *data, size_t count, int type, int peer, void *handle,
 
 /* A function of the driver, by a way that no shim sees. */
 void *standin_entry(const char *name);
-/* For tests: how often cuEventQuery() has been called. */
-unsigned long standin_event_queries(void);
 /* For tests: how many calls the driver has had, from all threads. */
 unsigned long standin_calls(void);
 

@@ -2,8 +2,6 @@
 /* Streams and events. */
 #include "core.h"
 
-static unsigned long nr_queries;
-
 static bool is_idle(const struct stream *s)
 {
 	return !vaccel_stream_sync(s->queue, 0);
@@ -335,13 +333,7 @@ int cuEventQuery(void *event)
 {
 	ENTRY;
 
-	__atomic_add_fetch(&nr_queries, 1, __ATOMIC_RELAXED);
 	return wait_for_event(event, 0);
-}
-
-unsigned long standin_event_queries(void)
-{
-	return __atomic_load_n(&nr_queries, __ATOMIC_RELAXED);
 }
 
 int cuEventSynchronize(void *event)

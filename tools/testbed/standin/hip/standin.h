@@ -44,8 +44,6 @@ hipExtModuleLaunchKernel(hipFunction_t f, uint32_t x, uint32_t y, uint32_t z,
 			 uint32_t
 				 flags) __asm__("_Z24hipExtModuleLaunchKernelP18ihipModuleSymbol_tjjjjjjmP12ihipStream_tPPvS4_P11ihipEvent_tS6_j");
 
-/* How many events this thread has recorded on a null stream. */
-unsigned int standin_null_events(void);
 /* How many calls the runtime has had, from all threads. */
 unsigned long standin_calls(void);
 

@@ -7,7 +7,6 @@
 
 static struct ihipGraph *_Atomic capture;
 static __thread hipStreamCaptureMode thread_mode;
-static __thread unsigned int nr_null_events;
 static pthread_mutex_t order_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct order *unordered[VACCEL_MAX_DEVICES];
 
@@ -159,13 +158,7 @@ hipError_t hipEventRecord(hipEvent_t event, hipStream_t stream)
 	event->stream = stream;
 	event->graph = stream->graph;
 	event->point = vaccel_event_record(stream->queue);
-	nr_null_events += stream->null;
 	return done(hipSuccess);
-}
-
-unsigned int standin_null_events(void)
-{
-	return nr_null_events;
 }
 
 static bool stream_captures(hipEvent_t event)

@@ -1,55 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * Gangs and collectives, for the shims of libraries such as HCCL and NCCL.
+ * Collectives, for the shims of libraries such as HCCL and NCCL.
  */
-#include <time.h>
+#include "launch.h"
 
-#include "internal.h"
-
-#define NAME_SIZE 256
-/* Only a stream that runs on a stalled or a lent grant ever sleeps here. */
+/* Only a stream that runs on a stalled grant ever sleeps here. */
 #define RETRY_NS NSEC_PER_MSEC
 /* Ranks on one machine are close in number; others need no channel. */
 #define NEIGHBOURS 15U
-
-static bool has_gangs(void)
-{
-	return xs_process.gangs != XS_GANGS_OFF && !xs_failed() &&
-	       xs_process.transport->join;
-}
-
-static void enlist(u64 name)
-{
-	int err = has_gangs() ? xs_process.transport->join(name) : 0;
-
-	if (err)
-		xs_fail("cannot join the job's gang", err);
-}
-
-/* While the process connects. */
-void xs_gangs_init(void)
-{
-	char name[NAME_SIZE];
-	bool on;
-
-	xs_process.gangs = XS_GANGS_AUTO;
-	if (!xs_settings_path("XSCHED_GANG", name, sizeof(name)))
-		return;
-
-	/* Numbers are names: a job's id is the obvious one. */
-	if ((name[0] < '0' || name[0] > '9') && xs_parse_bool(name, &on)) {
-		xs_process.gangs = on ? XS_GANGS_AUTO : XS_GANGS_OFF;
-		return;
-	}
-	xs_process.gangs = XS_GANGS_NAMED;
-	enlist(xs_hash_string(name));
-}
 
 static int tell(struct xs_stream *s, enum xsched_collective_op op, u64 channel)
 {
 	int err;
 
-	if (!has_gangs())
+	if (!xs_has_gangs())
 		return 0;
 	err = xs_process.transport->collective(&s->link, op, channel);
 	/* Collectives on a channel that has found no room still go together. */
@@ -90,7 +54,7 @@ static void tell_pairs(struct xs_stream *s, const struct xs_comm *comm,
 void xs_comm_open(struct xs_stream *s, const struct xs_comm *comm)
 {
 	if (xs_process.gangs == XS_GANGS_AUTO)
-		enlist(comm->id);
+		xs_join_gang(comm->id);
 	tell(s, XSCHED_COLLECTIVE_OPEN, comm->id);
 	tell_pairs(s, comm, XSCHED_COLLECTIVE_OPEN);
 }
@@ -115,8 +79,6 @@ void xs_comm_close(struct xs_stream *s, const struct xs_comm *comm)
 bool xs_enter_collective(struct xs_stream *s, struct xs_call *call,
 			 const u64 *channels, size_t count)
 {
-	const struct timespec pause = { .tv_nsec = RETRY_NS };
-
 	/* The scheduler counts it as launched, so no gate may hold it back. */
 	call->no_gate = true;
 	for (;;) {
@@ -125,8 +87,10 @@ bool xs_enter_collective(struct xs_stream *s, struct xs_call *call,
 		if (tell(s, XSCHED_COLLECTIVE_LAUNCH, channels[0]) != -EAGAIN)
 			break;
 		xs_leave(s, call, false, NULL);
+		xs_mutex_lock(&s->lock);
 		if (xs_may_run(s))
-			nanosleep(&pause, NULL);
+			xs_stream_wait(s, xs_clock_ns() + RETRY_NS);
+		xs_mutex_unlock(&s->lock);
 	}
 	for (size_t i = 1; i < count; i++)
 		tell(s, XSCHED_COLLECTIVE_ADD, channels[i]);

@@ -1,14 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
  * Priority inheritance. While one stream waits for an event of another, it
- * lends that stream its priority. On the same device it lends its grant too,
- * which is what helps under policies that do not go by priority.
+ * lends that stream its priority.
  */
 #include <stdlib.h>
 
-#include "internal.h"
+#include "kmod/core/hints.h"
+#include "lib/base/fork.h"
+#include "stream.h"
 
-/* The watches that count in a loan hold references to both its streams. */
+/* The watches that count in a loan keep both its streams alive. */
 struct loan {
 	struct xs_list link;
 	struct xs_stream *waiter;
@@ -18,7 +19,6 @@ struct loan {
 
 static struct xs_mutex loans_lock;
 static struct xs_list loans = XS_LIST_INIT(loans);
-static u64 searches;
 
 static void tell_scheduler(struct xs_stream *s)
 {
@@ -85,12 +85,6 @@ static struct loan *find(const struct xs_stream *waiter,
 	return loan;
 }
 
-static void count_loans(struct xs_stream *source, int change)
-{
-	WRITE_ONCE(source->borrower.nr_loans,
-		   source->borrower.nr_loans + change);
-}
-
 bool xs_loan_add(struct xs_stream *waiter, struct xs_stream *source)
 {
 	struct loan *loan;
@@ -101,7 +95,6 @@ bool xs_loan_add(struct xs_stream *waiter, struct xs_stream *source)
 		loan->waiter = waiter;
 		loan->source = source;
 		xs_list_add_tail(&loan->link, &loans);
-		count_loans(source, 1);
 		update_locked();
 	}
 	xs_mutex_unlock(&loans_lock);
@@ -116,54 +109,16 @@ void xs_loan_drop(struct xs_stream *waiter, struct xs_stream *source)
 	loan = find(waiter, source);
 	if (loan && !--loan->events) {
 		update_locked();
-		count_loans(source, -1);
 		xs_list_del(&loan->link);
 		free(loan);
 	}
 	xs_mutex_unlock(&loans_lock);
 }
 
-static bool holds_device(const struct xs_stream *s)
-{
-	u32 flags = READ_ONCE(s->link.grant->flags);
-
-	return (flags & XSCHED_GRANT_RUN) && !(flags & XSCHED_GRANT_STALLED);
-}
-
-static bool holder_waits_for(const struct xs_stream *s)
-{
-	struct loan *loan;
-
-	xs_list_for_each(loan, &loans, link) {
-		struct xs_stream *waiter = loan->waiter;
-
-		if (loan->source != s || waiter->device != s->device ||
-		    waiter->borrower.visit == searches)
-			continue;
-		waiter->borrower.visit = searches;
-		if (holds_device(waiter) || holder_waits_for(waiter))
-			return true;
-	}
-	return false;
-}
-
-/* Whether a stream with no grant may run on that of one which waits for it. */
-bool xs_loan_covers(const struct xs_stream *s)
-{
-	bool covered;
-
-	if (!READ_ONCE(s->borrower.nr_loans))
-		return false;
-
-	xs_mutex_lock(&loans_lock);
-	searches++;
-	covered = holder_waits_for(s);
-	xs_mutex_unlock(&loans_lock);
-	return covered;
-}
-
-void xs_loans_forget(void)
+static void forget_loans(void)
 {
 	loans_lock = (struct xs_mutex){};
 	xs_list_init(&loans);
 }
+
+XS_RESET_ON_FORK(forget_loans)

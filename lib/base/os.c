@@ -1,0 +1,68 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * Time, sleep and threads, from Linux.
+ */
+#include <linux/futex.h>
+#include <pthread.h>
+#include <signal.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "os.h"
+
+u64 xs_clock_ns(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return now.tv_sec * NSEC_PER_SEC + now.tv_nsec;
+}
+
+/* Returns an errno, and leaves the program's alone. */
+static int futex(u32 *word, int op, u32 value, const struct timespec *until)
+{
+	int saved = errno, err = 0;
+
+	if (syscall(SYS_futex, word, op | FUTEX_PRIVATE_FLAG, value, until,
+		    NULL, FUTEX_BITSET_MATCH_ANY) < 0)
+		err = errno;
+	errno = saved;
+	return err;
+}
+
+/*
+ * Sleeps if @word is still @value, and may return early. Returns false if
+ * @until has passed; U64_MAX never does.
+ */
+bool xs_futex_wait(u32 *word, u32 value, u64 until)
+{
+	const struct timespec when = {
+		.tv_sec = (time_t)(until / NSEC_PER_SEC),
+		.tv_nsec = (long)(until % NSEC_PER_SEC),
+	};
+
+	return futex(word, FUTEX_WAIT_BITSET, value,
+		     until == U64_MAX ? NULL : &when) != ETIMEDOUT;
+}
+
+void xs_futex_wake(u32 *word, int count)
+{
+	futex(word, FUTEX_WAKE, count, NULL);
+}
+
+/* Signals are the program's, so the thread starts with all of them blocked. */
+int xs_thread_start(void *(*run)(void *), void *data)
+{
+	sigset_t all, old;
+	pthread_t thread;
+	int err;
+
+	sigfillset(&all);
+	pthread_sigmask(SIG_SETMASK, &all, &old);
+	err = pthread_create(&thread, NULL, run, data);
+	pthread_sigmask(SIG_SETMASK, &old, NULL);
+	if (!err)
+		pthread_detach(thread);
+	return -err;
+}

@@ -1,0 +1,283 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * Moves a stream on after anything has happened to it: a call of the program, a
+ * callback of the runtime, a change of grant, or the passing of time.
+ *
+ * Chores are the calls to the runtime that this takes. They are made without
+ * the lock, and may call back into the engine. One thread at a time makes them,
+ * and others leave theirs to it, so callbacks never nest and no event is
+ * released while it is in use.
+ */
+#include "advance.h"
+#include "helpers.h"
+
+/* How long standing gates may show no progress before the runtime is asked. */
+#define CHECK_NS (100 * NSEC_PER_MSEC)
+
+static void serve_batch(struct xs_stream *s, struct xs_batch *b)
+{
+	const struct xs_backend *backend = s->desc.backend;
+
+	if (b->run == XS_RUN_OPENING) {
+		xs_mutex_unlock(&s->lock);
+		backend->gate_open(b->gate);
+		xs_mutex_lock(&s->lock);
+		xs_batch_set_run(s, b, XS_RUN_RUNNING);
+	}
+	if (xs_batch_can_be_watched(s, b))
+		xs_watch_batch(s, b);
+	/* The program need not flush until it waits, and it may never wait. */
+	if (b->nr_watches && backend->flush && !s->closed) {
+		xs_handle_take(s);
+		backend->flush(s->desc.handle, s->desc.context);
+		xs_handle_drop(s);
+	}
+	/* Until now it could not finish. */
+	xs_list_del(&b->chore);
+	xs_batch_settle(s, b);
+}
+
+static void poll_runtime(struct xs_stream *s)
+{
+	bool broken;
+
+	s->poll_due = false;
+	if (!s->desc.words) {
+		xs_watches_poll(s);
+		return;
+	}
+	if (!xs_has_work(s) || READ_ONCE(s->abandoned))
+		return;
+	xs_mutex_unlock(&s->lock);
+	broken = s->desc.backend->broken(s->desc.context);
+	xs_mutex_lock(&s->lock);
+	if (broken)
+		xs_watches_end_all(s);
+}
+
+static void release_some(struct xs_stream *s)
+{
+	struct xs_batch *b = xs_list_first(&s->spent, struct xs_batch, link);
+	struct xs_watch *watch = xs_first_watch(&s->ended);
+
+	if (b)
+		xs_list_del(&b->link);
+	if (watch)
+		xs_list_del(&watch->link);
+
+	xs_mutex_unlock(&s->lock);
+	if (watch) {
+		s->desc.backend->release(watch->event);
+		xs_watch_put(watch);
+	}
+	if (b) {
+		s->desc.backend->gate_release(b->gate);
+		xs_batch_free(b);
+	}
+	xs_mutex_lock(&s->lock);
+}
+
+/* Does the most pressing chore. Returns whether a launch may now be possible. */
+static bool serve(struct xs_stream *s)
+{
+	struct xs_batch *b = xs_list_first(&s->chores, struct xs_batch, chore);
+	struct xs_watch *watch =
+		xs_list_first(&s->new_dependencies, struct xs_watch, unstarted);
+
+	if (b) {
+		serve_batch(s, b);
+	} else if (watch) {
+		xs_list_del(&watch->unstarted);
+		xs_watch_notify(s, watch);
+	} else if (s->poll_due) {
+		poll_runtime(s);
+		return true;
+	} else if (xs_must_seal(s)) {
+		xs_seal(s);
+	} else {
+		release_some(s);
+	}
+	return !xs_list_empty(&s->finished);
+}
+
+static bool has_chores(const struct xs_stream *s)
+{
+	return !xs_list_empty(&s->chores) || !xs_list_empty(&s->ended) ||
+	       !xs_list_empty(&s->spent) ||
+	       !xs_list_empty(&s->new_dependencies) || s->poll_due ||
+	       xs_must_seal(s);
+}
+
+static enum xs_ticker ticker_of(const struct xs_stream *s)
+{
+	return s->desc.words ? XS_TICKER_WORDS : XS_TICKER_CALLS;
+}
+
+static bool await_grants(u64 *seq);
+static void tick(enum xs_ticker ticker);
+
+static const struct xs_helper_jobs jobs = { await_grants, tick };
+
+/* Returns false if nobody will come, in which case nothing is kept back. */
+static bool come_back(enum xs_ticker ticker, u64 when)
+{
+	int err = xs_failed() ? 0 : xs_helpers_start(&jobs, ticker);
+
+	if (err)
+		xs_fail("cannot start a thread", err);
+	xs_ticker_set(ticker, when);
+	return !err;
+}
+
+static bool plan(struct xs_stream *s, u64 now)
+{
+	u64 poll_at = xs_timing_next_poll(s, now);
+
+	if (!s->active)
+		return true;
+	/* Only a tick ends a stream's time on the active list. */
+	if (poll_at == U64_MAX && !s->pending)
+		poll_at = now + NSEC_PER_MSEC;
+	s->timing.poll_at = min(s->timing.poll_at, poll_at);
+	if (!s->serving && has_chores(s) && !come_back(XS_TICKER_CALLS, now))
+		return false;
+	return come_back(ticker_of(s), s->timing.poll_at);
+}
+
+static void advance(struct xs_stream *s, bool may_call)
+{
+	u64 now;
+
+	do {
+		now = xs_clock_ns();
+		xs_launch(s, now);
+		if (may_call && !s->serving && has_chores(s)) {
+			s->serving = true;
+			do {
+				if (serve(s))
+					xs_launch(s, xs_clock_ns());
+			} while (has_chores(s));
+			s->serving = false;
+			xs_cond_broadcast(&s->changed);
+			now = xs_clock_ns();
+		}
+	} while (!plan(s, now));
+}
+
+/**
+ * xs_advance() - launch, report and release whatever can be
+ * @s: the stream; the caller keeps it alive, and holds the lock, which this may
+ *	drop for a while
+ */
+void xs_advance(struct xs_stream *s)
+{
+	advance(s, true);
+}
+
+/* The same, but keeps the lock, and leaves any chores to a ticker. */
+void xs_advance_without_calls(struct xs_stream *s)
+{
+	advance(s, false);
+}
+
+/* Takes a stream off the active list, if nothing is left to do for it. */
+void xs_stream_rest(struct xs_stream *s)
+{
+	if (!s->active || xs_has_work(s) || s->serving || has_chores(s) ||
+	    s->report.busy)
+		return;
+	s->timing.poll_at = U64_MAX;
+	xs_stream_deactivate(s);
+}
+
+/* For a backend to call, from any thread, when the watch's event has ended. */
+void xs_watch_done(struct xs_watch *watch)
+{
+	struct xs_stream *s = watch->stream;
+
+	if (watch->generation == xs_process.generation &&
+	    xs_watch_claim(watch)) {
+		xs_stream_ref(s);
+		xs_mutex_lock(&s->lock);
+		/* A prompt callback tells just when the event ended. */
+		if (s->timing.prompt &&
+		    (watch->batch || watch == xs_head_dependency(s)))
+			s->timing.seen_busy = xs_clock_ns();
+		s->timing.prompt = true;
+		xs_watch_end(s, watch);
+		xs_advance(s);
+		if (s->closed)
+			xs_stream_rest(s);
+		xs_mutex_unlock(&s->lock);
+		xs_stream_put(s);
+	}
+	xs_watch_put(watch);
+}
+
+/*
+ * A driver may block any call while it waits for a standing gate, so this
+ * thread calls only the runtimes whose one-shot gates it has to open.
+ */
+static void follow_grant(struct xs_stream *s, void *unused)
+{
+	struct xsched_progress_slot *slot = s->link.progress;
+
+	xs_mutex_lock(&s->lock);
+	/* The watchdog may be asking whether this process still runs. */
+	WRITE_ONCE(slot->answers, READ_ONCE(slot->answers) + 1);
+	advance(s, s->one_shot);
+	xs_mutex_unlock(&s->lock);
+}
+
+static bool await_grants(u64 *seq)
+{
+	int err = xs_process.transport->wait(seq);
+
+	if (err)
+		xs_disconnect(err);
+	xs_loans_update();
+	xs_streams_visit_active(NULL, follow_grant, NULL);
+	return !xs_failed();
+}
+
+static void look_at_progress(struct xs_stream *s, u64 now)
+{
+	struct xs_timing *t = &s->timing;
+
+	t->poll_at = U64_MAX;
+	if (s->open && s->open == xs_head(s) && s->open->run != XS_RUN_PENDING)
+		s->seal_due = true;
+	if (!s->desc.words) {
+		s->poll_due |= xs_has_work(s);
+	} else if (now - max(t->latest, t->checked_at) >= CHECK_NS) {
+		t->checked_at = now;
+		s->poll_due |= xs_has_work(s);
+	}
+	xs_waits_check_stuck(s, now);
+}
+
+static void tick_stream(struct xs_stream *s, void *data)
+{
+	enum xs_ticker ticker = *(enum xs_ticker *)data;
+	u64 now;
+
+	xs_mutex_lock(&s->lock);
+	now = xs_clock_ns();
+	if (ticker == ticker_of(s) && now >= s->timing.poll_at) {
+		look_at_progress(s, now);
+		if (xs_timing_next_poll(s, now) == U64_MAX)
+			xs_stream_rest(s);
+		advance(s, ticker == XS_TICKER_CALLS);
+	} else if (xs_failed() ||
+		   (ticker == XS_TICKER_CALLS && has_chores(s))) {
+		advance(s, ticker == XS_TICKER_CALLS);
+	} else if (ticker == ticker_of(s)) {
+		xs_ticker_set(ticker, s->timing.poll_at);
+	}
+	xs_mutex_unlock(&s->lock);
+}
+
+static void tick(enum xs_ticker ticker)
+{
+	xs_streams_visit_active(NULL, tick_stream, &ticker);
+}

@@ -1,0 +1,99 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/*
+ * How long commands take. A kind of command is a hash of its signature and its
+ * device. This knows nothing of streams.
+ */
+#ifndef XS_COST_H
+#define XS_COST_H
+
+#include "lib/base/base.h"
+
+#define XS_COST_SET_BITS 11
+#define XS_COST_WAYS 4
+/* Stands in the table for a kind that is thought to wait for the program. */
+#define XS_COST_SUSPECT U32_MAX
+
+#define XS_MIX_RUNS 64
+
+/**
+ * struct xs_mix - the kinds of a batch's commands
+ * @nr_runs: how many of @runs are in use
+ * @runs: one for each run of consecutive commands of one kind
+ * @runs.kind: that kind
+ * @runs.count: how many commands the run has
+ * @runs.ns: the estimate for each of them, or 0 if there is none
+ */
+struct xs_mix {
+	u32 nr_runs;
+	struct xs_mix_run {
+		u32 kind;
+		u32 count;
+		u32 ns;
+	} runs[XS_MIX_RUNS];
+};
+
+/**
+ * struct xs_sample - what is known of the time that some commands took together
+ * @least: they took at least this long
+ * @likely: they probably took no longer than this
+ * @most: they certainly took no longer than this
+ * @estimate: the sum of their estimates
+ * @nr_untimed: how many had no estimate
+ */
+struct xs_sample {
+	u64 least;
+	u64 likely;
+	u64 most;
+	u64 estimate;
+	u32 nr_untimed;
+};
+
+/* A kind above its time. Threads race for these, and any outcome will do. */
+extern u64 xs_costs[1 << XS_COST_SET_BITS][XS_COST_WAYS];
+
+static inline u64 *xs_cost_set(u32 kind)
+{
+	return xs_costs[kind >> (32 - XS_COST_SET_BITS)];
+}
+
+static inline u32 xs_cost_entry(u32 kind)
+{
+	const u64 *set = xs_cost_set(kind);
+
+	for (int way = 0; way < XS_COST_WAYS; way++) {
+		u64 entry = READ_ONCE(set[way]);
+
+		if (entry >> 32 == kind)
+			return entry;
+	}
+	return 0;
+}
+
+/* The estimate for one command, or 0 if its kind is untimed. */
+static inline u32 xs_cost_of(u32 kind)
+{
+	u32 ns = xs_cost_entry(kind);
+
+	return ns == XS_COST_SUSPECT ? 0 : ns;
+}
+
+/* The mix must have a run to spare. Returns the command's place in it. */
+static inline u32 xs_mix_add(struct xs_mix *mix, u32 kind, u32 ns)
+{
+	u32 last = mix->nr_runs - 1;
+
+	if (!mix->nr_runs || mix->runs[last].kind != kind) {
+		last = mix->nr_runs++;
+		mix->runs[last] = (struct xs_mix_run){ kind, 0, ns };
+	}
+	mix->runs[last].count++;
+	return last;
+}
+
+void xs_mix_refresh(struct xs_mix *mix);
+void xs_sample_add(struct xs_sample *sample, const struct xs_mix *mix);
+void xs_cost_learn(const struct xs_mix *mix, const struct xs_sample *sample);
+void xs_mix_suspect(const struct xs_mix *mix);
+bool xs_mix_is_suspect(const struct xs_mix *mix);
+
+#endif /* XS_COST_H */

@@ -1,0 +1,88 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * What a shim tells the engine of a stream's dependencies: the events and other
+ * signals that its commands wait for. waits.c draws the conclusions.
+ */
+#include "advance.h"
+
+/* Takes over the reference to @source, whose wait is brought up to date. */
+static struct xs_stream *borrow(struct xs_stream *s, struct xs_stream *source)
+{
+	if (!source)
+		return NULL;
+	if (!xs_loan_add(s, source)) {
+		xs_stream_put(source);
+		return NULL;
+	}
+	xs_mutex_lock(&source->lock);
+	xs_advance(source);
+	xs_mutex_unlock(&source->lock);
+	return source;
+}
+
+/* With no @event, the dependency ends with a mark that is made here. */
+static void add(struct xs_stream *s, enum xs_waiters waiters, void *event,
+		struct xs_stream *source)
+{
+	struct xs_watch *watch;
+	u64 seq;
+
+	source = borrow(s, source);
+	xs_mutex_lock(&s->lock);
+	/* Commands that wait share no batch with earlier ones that do not. */
+	seq = s->submitted + (waiters != XS_LAST_COMMAND);
+	xs_seal(s);
+	watch = event ? xs_watch_new(s, event, 0) : xs_mark(s);
+	if (watch) {
+		watch->source = source;
+		watch->seq = seq;
+		watch->only = waiters == XS_NEXT_COMMAND;
+		xs_list_add_tail(&watch->link, &s->dependencies);
+		if (xs_calls_back(s))
+			xs_list_add_tail(&watch->unstarted,
+					 &s->new_dependencies);
+		s->ticket = READ_ONCE(xs_process.syncs);
+		xs_stream_activate(s);
+	} else if (source) {
+		xs_loan_drop(s, source);
+		xs_stream_put(source);
+	}
+	xs_advance(s);
+	xs_mutex_unlock(&s->lock);
+}
+
+/**
+ * xs_depend() - note that a stream's commands wait for an event
+ * @s: the stream
+ * @waiters: which of its commands
+ * @event: the unfinished event; the engine takes over one reference
+ * @source: the stream that is to end it, of which the engine takes over a
+ *	reference; or NULL if that is up to the host or another process
+ *
+ * Until the event ends, @source inherits the urgency of @s.
+ */
+void xs_depend(struct xs_stream *s, enum xs_waiters waiters, void *event,
+	       struct xs_stream *source)
+{
+	add(s, waiters, event, source);
+}
+
+/*
+ * The same for a wait that has just been put into the stream, where the engine
+ * cannot keep what it waits for. A mark behind the wait tells when it is over.
+ */
+void xs_depend_on_mark(struct xs_stream *s, enum xs_waiters waiters,
+		       struct xs_stream *source)
+{
+	add(s, waiters, NULL, source);
+}
+
+bool xs_stream_has_dependencies(struct xs_stream *s)
+{
+	bool any;
+
+	xs_mutex_lock(&s->lock);
+	any = !xs_list_empty(&s->dependencies);
+	xs_mutex_unlock(&s->lock);
+	return any;
+}

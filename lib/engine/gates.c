@@ -1,0 +1,111 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * Standing gates. Before each batch the stream writes a number to one word of
+ * memory, and then waits until another word is as high:
+ *
+ *	... batch | reached = 7; wait for open >= 7 | batch | reached = 8; ...
+ *
+ * So "reached" tells which batches have finished, and "open" which may start.
+ * Everything here is a load or a store. It must never call the runtime, whose
+ * lock may be held by a call that waits for the very work behind these gates.
+ */
+#include "gates.h"
+
+/*
+ * Whether a new batch gets a standing gate. Streams of one process may share a
+ * channel of the device, where a shut gate stops them all, so they must be
+ * granted together. A gang's collectives must run once they are counted, and so
+ * must all that they wait for. A driver that can stop work needs no gate.
+ */
+bool xs_gates_stand(const struct xs_stream *s)
+{
+	const struct xsched_grant_slot *slot = s->link.grant;
+
+	if (!s->desc.words || READ_ONCE(xs_process.in_gang))
+		return false;
+	return xs_process.settings.method == XS_METHOD_GATE ||
+	       (!READ_ONCE(slot->apart) && READ_ONCE(slot->level) == 1);
+}
+
+static u64 reached(const struct xs_stream *s)
+{
+	/* Pairs with the device's write, which follows the batch's own. */
+	u32 word = smp_load_acquire(&s->desc.words->reached);
+
+	return s->gates.issued - (u32)(s->gates.issued - word);
+}
+
+static void end_up_to(struct xs_stream *s, struct xs_list *list, u64 number)
+{
+	struct xs_watch *watch;
+
+	while ((watch = xs_first_watch(list)) && watch->number <= number &&
+	       xs_watch_claim(watch))
+		xs_watch_end(s, watch);
+}
+
+/* Ends the watches whose numbers the device has come to. */
+void xs_gates_read(struct xs_stream *s, u64 now)
+{
+	u64 number = reached(s);
+
+	end_up_to(s, &s->dependencies, number);
+	end_up_to(s, &s->watches, number);
+	if (xs_list_empty(&s->finished) &&
+	    (xs_head_dependency(s) || !xs_list_empty(&s->watches)))
+		s->timing.seen_busy = now;
+}
+
+static void set_open(struct xs_stream *s, u64 number)
+{
+	__atomic_store_n(&s->desc.words->open, (u32)number, __ATOMIC_SEQ_CST);
+}
+
+/* To be called when a batch is launched, with a standing gate or without. */
+void xs_gates_open(struct xs_stream *s, const struct xs_batch *b)
+{
+	if (!b->gate_number) {
+		s->gates.floor = s->gates.open;
+		return;
+	}
+	s->gates.open = b->gate_number;
+	set_open(s, s->gates.open);
+}
+
+/**
+ * xs_gates_shut() - recall the batches that the device has not come to
+ * @s: the stream
+ * @spare_oldest: whether its oldest batch stays launched in any case
+ *
+ * The device may be on either side of the last gate that it has reached, so
+ * that one stays open. Its batch is what a rival waits for.
+ */
+void xs_gates_shut(struct xs_stream *s, bool spare_oldest)
+{
+	const struct xs_batch *head = xs_head(s);
+	u64 keep = s->gates.floor, seen, open;
+	struct xs_batch *b;
+
+	if (spare_oldest && head)
+		keep = max(keep, head->gate_number);
+	/* If it moves on while the word is lowered, it may have got through. */
+	do {
+		seen = reached(s);
+		open = max(keep, seen);
+		open = min(open, s->gates.open);
+		set_open(s, open);
+		/* The store must be visible before the device is looked at. */
+		smp_mb();
+	} while (reached(s) != seen);
+	s->gates.open = open;
+
+	for (;;) {
+		struct xs_list *next = s->pending ? &s->pending->link :
+						    &s->batches;
+
+		b = xs_list_item(&s->batches, next->prev, typeof(*b), link);
+		if (!b || b->gate_number <= open)
+			break;
+		xs_batch_set_run(s, b, XS_RUN_PENDING);
+	}
+}

@@ -1,0 +1,52 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+#ifndef XS_LAUNCH_H
+#define XS_LAUNCH_H
+
+#include "gates.h"
+
+/* After this many tasks that each followed the last at once, a stream lingers. */
+#define XS_STREAK_MIN 8
+/* How long it then puts off saying that it has no work. */
+#define XS_LINGER_NS NSEC_PER_MSEC
+
+/*
+ * Whether the stream may launch. One whose work only waits has given the device
+ * up, but needs no grant to add to that work unless it is restrained.
+ */
+static inline bool xs_may_run(const struct xs_stream *s)
+{
+	if (xs_grant_flags(s) & XSCHED_GRANT_RUN)
+		return true;
+	return s->dormant && !s->window.restrained &&
+	       READ_ONCE(s->link.grant->priority) != XSCHED_PRIORITY_NEVER;
+}
+
+/* Whether nobody loses if the scheduler hears late that the stream is idle. */
+static inline bool xs_lingers(const struct xs_stream *s)
+{
+	return s->report.streak >= XS_STREAK_MIN &&
+	       (xs_grant_flags(s) & XSCHED_GRANT_LINGER);
+}
+
+/* Whether anyone is waiting for the stream's oldest batch to finish. */
+static inline bool xs_is_awaited(const struct xs_stream *s)
+{
+	return s->pending || !xs_may_run(s);
+}
+
+/* waits.c */
+void xs_waits_review(struct xs_stream *s);
+void xs_waits_show(struct xs_stream *s);
+void xs_waits_check_stuck(struct xs_stream *s, u64 now);
+
+/* timing.c */
+void xs_timing_start(struct xs_stream *s, u64 now);
+void xs_timing_learn(struct xs_stream *s, u64 now);
+u64 xs_timing_next_poll(const struct xs_stream *s, u64 now);
+
+/* launch.c */
+void xs_launch_resume(struct xs_stream *s, u64 now);
+void xs_launch_size(struct xs_stream *s, struct xs_batch *b);
+void xs_launch(struct xs_stream *s, u64 now);
+
+#endif /* XS_LAUNCH_H */

@@ -1,0 +1,123 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * Giving a runtime's queue a stream, and taking it away.
+ */
+#include <stdlib.h>
+
+#include "advance.h"
+#include "names.h"
+
+static void stream_init(struct xs_stream *s, const struct xs_stream_desc *desc,
+			const struct xsched_hints *hints)
+{
+	s->desc = *desc;
+	s->desc.key = NULL;
+	s->device = xs_hash_string(desc->key);
+	s->one_shot = desc->backend->gate_create && xs_gates_wanted();
+	s->refs = 1;
+	s->steered = hints->value[XSCHED_HINT_SUSPENDED] ||
+		     xs_process.settings.scheduler == XS_SCHEDULER_APP;
+	s->borrower.inherited = XSCHED_PRIORITY_NEVER;
+	s->timing.poll_at = U64_MAX;
+	s->window.restrained = true;
+	xs_window_follow(&s->window, s->link.grant, true, xs_clock_ns());
+	xs_list_init(&s->batches);
+	xs_list_init(&s->chores);
+	xs_list_init(&s->finished);
+	xs_list_init(&s->spent);
+	xs_list_init(&s->watches);
+	xs_list_init(&s->dependencies);
+	xs_list_init(&s->new_dependencies);
+	xs_list_init(&s->ended);
+}
+
+/* If this fails, the queue has level 1, which always works. */
+static void bind_driver(const struct xs_stream *s)
+{
+	uint64_t cookie;
+	int file;
+
+	if (s->desc.bind && xs_process.transport->bind &&
+	    !s->desc.bind(s->desc.handle, &file, &cookie))
+		xs_process.transport->bind(&s->link, file, cookie);
+}
+
+static struct xs_stream *stream_new(const struct xs_stream_desc *desc,
+				    const struct xsched_hints *hints)
+{
+	struct xs_stream *s = calloc(1, sizeof(*s));
+	static bool warned;
+	int err = -ENOMEM;
+
+	if (s)
+		err = xs_process.transport->create(&s->link, desc->key, hints);
+	if (!err)
+		return s;
+
+	if (!__atomic_exchange_n(&warned, true, __ATOMIC_RELAXED))
+		xs_warn("a queue on %s runs unscheduled: %s", desc->key,
+			strerror(-err));
+	free(s);
+	return NULL;
+}
+
+/* Under the names' lock, so that no change of hints can miss the stream. */
+static bool open_locked(const struct xs_stream_desc *desc)
+{
+	struct xsched_hints hints;
+	struct xs_stream *s;
+
+	/* Any thread that uses a named queue may try to open it. */
+	if (xs_hints_of_locked(desc->handle, &hints) &&
+	    xs_stream_find(desc->backend, desc->handle))
+		return false;
+	s = stream_new(desc, &hints);
+	if (!s)
+		return false;
+	stream_init(s, desc, &hints);
+	bind_driver(s);
+	xs_table_add(s);
+	return true;
+}
+
+/**
+ * xs_stream_open() - schedule a queue that the program has just made
+ * @desc: the queue
+ *
+ * If that fails, the queue runs unscheduled: no look-up will find it.
+ */
+void xs_stream_open(const struct xs_stream_desc *desc)
+{
+	bool opened = false;
+
+	if (xs_wanted(desc->handle)) {
+		xs_mutex_lock(&xs_names_lock);
+		opened = open_locked(desc);
+		xs_mutex_unlock(&xs_names_lock);
+	}
+	if (!opened && desc->free_context)
+		desc->free_context(desc->context);
+}
+
+/**
+ * xs_stream_close() - the program is about to drop a reference to a queue
+ * @backend: the runtime
+ * @handle: the queue; after the last reference the engine never uses it again
+ *
+ * Work that the queue still has stays scheduled until it finishes.
+ */
+void xs_stream_close(const struct xs_backend *backend, void *handle)
+{
+	struct xs_stream *s = xs_table_remove(backend, handle);
+
+	if (!s)
+		return;
+	xs_stream_seal(s);
+	xs_mutex_lock(&s->lock);
+	s->closed = true;
+	xs_handle_wait(s);
+	xs_advance(s);
+	xs_stream_rest(s);
+	xs_mutex_unlock(&s->lock);
+	xs_stream_put(s);
+}

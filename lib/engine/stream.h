@@ -1,0 +1,270 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/*
+ * A stream, as the files of the engine share it. Each of them calls only those
+ * that come before it here:
+ *
+ *	cost, window, helpers, process, table, names, loans, batch, watch,
+ *	gates, mark, waits, timing, launch, advance,
+ *	submit, depend, sync, collective, open
+ *
+ * A function that takes a stream needs its lock, unless it is in engine.h or
+ * says otherwise. That lock is the outermost. Inside it come the locks of the
+ * loans, the helper threads, the table of streams and the transport.
+ */
+#ifndef XS_STREAM_H
+#define XS_STREAM_H
+
+#include "batch.h"
+#include "lib/base/lock.h"
+#include "process.h"
+
+/**
+ * enum xs_wait - why a stream's oldest work cannot run, the worst last
+ * @XS_WAIT_NONE: it can, or it follows work that this device is running
+ * @XS_WAIT_ELSEWHERE: it follows work that has no grant, or is on another
+ *	device. That ends with no help from the program.
+ * @XS_WAIT_HOST: it is blocked: its chain of dependencies ends at something
+ *	that the host or another process must signal
+ */
+enum xs_wait {
+	XS_WAIT_NONE,
+	XS_WAIT_ELSEWHERE,
+	XS_WAIT_HOST,
+};
+
+/**
+ * struct xs_gates - the numbers of a stream's marks and standing gates
+ * @issued: the last number that has been given out
+ * @open: the gates up to this number are open
+ * @floor: the gates up to this number stay open, since a batch with no gate has
+ *	been launched behind them
+ * @numbering: whether a thread is putting @issued into the stream
+ */
+struct xs_gates {
+	u64 issued;
+	u64 open;
+	u64 floor;
+	bool numbering;
+};
+
+/**
+ * struct xs_timing - when a stream's oldest batch began, as far as is known
+ * @earliest: it cannot have begun before this
+ * @likely: it had probably begun by this time
+ * @latest: it had certainly begun by this time
+ * @seen_busy: when it was last seen unfinished
+ * @poll_at: when to look at it next, or U64_MAX
+ * @checked_at: when the runtime was last asked whether it has given up
+ * @holders_seq: &xsched_grant_slot.holders_seq at the time @likely
+ * @holders: how many queues held the device at the time @likely
+ * @proven: commands that have finished on time since the stream was last idle
+ * @prompt: whether the last event that ended was first told by a callback
+ */
+struct xs_timing {
+	u64 earliest;
+	u64 likely;
+	u64 latest;
+	u64 seen_busy;
+	u64 poll_at;
+	u64 checked_at;
+	u32 holders_seq;
+	u32 holders;
+	u32 proven;
+	bool prompt;
+};
+
+/**
+ * struct xs_report - what the scheduler has been told of a stream
+ * @spells: how often it has been told that the stream has got work
+ * @idle_at: when the stream last finished all its batches
+ * @streak: how many times in a row it has then got more work at once
+ * @busy: whether the last doorbell said that it has work
+ * @owes_drain: whether the scheduler may think that work is on the device
+ * @progressed: whether a batch has finished since the last report
+ */
+struct xs_report {
+	u64 spells;
+	u64 idle_at;
+	u32 streak;
+	bool busy;
+	bool owes_drain;
+	bool progressed;
+};
+
+/**
+ * struct xs_borrower - a stream's part in priority inheritance; the loans' lock
+ * @inherited: the priority that the scheduler was last told
+ * @next: the priority being worked out
+ */
+struct xs_borrower {
+	s32 inherited;
+	s32 next;
+};
+
+/**
+ * struct xs_member - a stream's place in a list of the table; the table's lock
+ * @link: in that list, or empty
+ * @order: rises along the list
+ */
+struct xs_member {
+	struct xs_list link;
+	u64 order;
+};
+
+/**
+ * struct xs_stream - a runtime's command queue, and its queue in the scheduler
+ * @desc: the runtime's side; constant
+ * @link: the scheduler's side; constant
+ * @device: a hash of the key of its device; constant
+ * @one_shot: whether it uses one-shot gates; constant
+ * @refs: atomic; its handle and @active each hold one
+ * @steered: atomic: whether the program suspends it
+ * @abandoned: atomic: whether none of its work is kept back any more
+ * @shown_wait: atomic: the wait of any work that depends on this stream
+ * @nr_finishing: atomic: threads of the program that wait for all its work
+ * @in_all: in the list of all streams
+ * @in_active: in the list of active streams
+ * @hash_next: in a chain of open streams; the table's lock
+ * @opens: the program's references to the handle; the table's lock
+ * @borrower: its part in priority inheritance
+ * @lock: covers the rest
+ * @changed: signals the end of a call, of a use of the handle or of the chores
+ * @launched: signals a launch
+ * @batches: the unfinished ones, oldest first
+ * @open: the last batch, until it is closed
+ * @pending: the first batch that is not launched
+ * @chores: batches that need a call to the runtime
+ * @finished: batches whose times have yet to be learned
+ * @spent: finished batches whose gates have yet to be released
+ * @watches: the started ones on its own commands
+ * @dependencies: watches on what its commands wait for, oldest first
+ * @new_dependencies: those that a runtime has yet to be asked to call back for
+ * @ended: watches whose events have yet to be released
+ * @window: its flow control
+ * @gates: its standing gates
+ * @timing: what is known of its oldest batch
+ * @report: what the scheduler knows
+ * @wait: why its oldest work cannot run
+ * @submitted: how many batches it has had
+ * @completed: how many of them have finished
+ * @nr_commands: how many commands the runtime has accepted
+ * @ticket: the last xs_sync_begin() before its last call left
+ * @nr_inflight: batches that are launched and have not finished
+ * @nr_calls: calls that have entered it and not left
+ * @nr_held: threads that wait for their batch to be launched
+ * @nr_users: threads that are using the handle for the engine
+ * @active: whether the helper threads visit it
+ * @dormant: whether all its work waits, so that it does not hold the device
+ * @stuck: whether its oldest batch is taken to wait for a held thread
+ * @lazy: whether its only batch counts on the program's wait, not on an event
+ * @serving: whether a thread is doing its chores
+ * @poll_due: whether that thread should ask the runtime what has finished
+ * @seal_due: whether that thread should close the open batch, if it is oldest
+ * @closed: whether the handle may no longer be used
+ */
+struct xs_stream {
+	struct xs_stream_desc desc;
+	struct xs_link link;
+	u64 device;
+	bool one_shot;
+	u32 refs;
+	bool steered;
+	bool abandoned;
+	enum xs_wait shown_wait;
+	u32 nr_finishing;
+	struct xs_member in_all;
+	struct xs_member in_active;
+	struct xs_stream *hash_next;
+	u32 opens;
+	struct xs_borrower borrower;
+
+	struct xs_mutex lock;
+	struct xs_cond changed;
+	struct xs_cond launched;
+	struct xs_list batches;
+	struct xs_batch *open;
+	struct xs_batch *pending;
+	struct xs_list chores;
+	struct xs_list finished;
+	struct xs_list spent;
+	struct xs_list watches;
+	struct xs_list dependencies;
+	struct xs_list new_dependencies;
+	struct xs_list ended;
+	struct xs_window window;
+	struct xs_gates gates;
+	struct xs_timing timing;
+	struct xs_report report;
+	enum xs_wait wait;
+	u64 submitted;
+	u64 completed;
+	u64 nr_commands;
+	u64 ticket;
+	u32 nr_inflight;
+	u32 nr_calls;
+	u32 nr_held;
+	u32 nr_users;
+	bool active;
+	bool dormant;
+	bool stuck;
+	bool lazy;
+	bool serving;
+	bool poll_due;
+	bool seal_due;
+	bool closed;
+};
+
+static inline struct xs_batch *xs_head(const struct xs_stream *s)
+{
+	return xs_list_first(&s->batches, struct xs_batch, link);
+}
+
+static inline bool xs_has_work(const struct xs_stream *s)
+{
+	return !xs_list_empty(&s->batches) || !xs_list_empty(&s->dependencies);
+}
+
+static inline bool xs_calls_back(const struct xs_stream *s)
+{
+	return s->desc.backend->notify;
+}
+
+/* Whether a gate of ours may come between a call's start and its command. */
+static inline bool xs_has_gates_in_line(const struct xs_stream *s)
+{
+	return s->desc.words || (s->one_shot && !s->desc.unordered);
+}
+
+/* Whether nothing of the stream is kept back any more. */
+static inline bool xs_is_released(const struct xs_stream *s)
+{
+	return xs_failed() || READ_ONCE(s->abandoned);
+}
+
+static inline u32 xs_grant_flags(const struct xs_stream *s)
+{
+	if (xs_is_released(s))
+		return XSCHED_GRANT_RUN;
+	/* Pairs with the scheduler's release: the slot is as new as this. */
+	return smp_load_acquire(&s->link.grant->flags);
+}
+
+/* Waits for a change. Returns false if @until has passed. */
+static inline bool xs_stream_wait(struct xs_stream *s, u64 until)
+{
+	return xs_cond_wait(&s->changed, &s->lock, until);
+}
+
+/* table.c. Only the last two need the stream's lock. */
+void xs_table_add(struct xs_stream *s);
+struct xs_stream *xs_table_remove(const struct xs_backend *backend,
+				  void *handle);
+void xs_stream_activate(struct xs_stream *s);
+void xs_stream_deactivate(struct xs_stream *s);
+
+/* loans.c. None needs a stream's lock. */
+bool xs_loan_add(struct xs_stream *waiter, struct xs_stream *source);
+void xs_loan_drop(struct xs_stream *waiter, struct xs_stream *source);
+void xs_loans_update(void);
+
+#endif /* XS_STREAM_H */

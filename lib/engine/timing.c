@@ -1,0 +1,168 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * Timing batches, and choosing when to poll them. The end of a batch is known
+ * only to lie between two polls, so its time is a range. Another queue's work
+ * may be in that time too, and the scheduler says when that is so.
+ */
+#include "launch.h"
+
+/* Between polls while nobody waits, and at most while somebody does. */
+#define INTERVAL_NS NSEC_PER_MSEC
+/* While somebody does: at least, and as parts of the oldest batch's times. */
+#define INTERVAL_MIN_NS (15 * NSEC_PER_USEC)
+#define COST_PART 32
+#define OVERDUE_PART 4
+/* Between polls that only check that the runtime's callbacks still come. */
+#define BACKSTOP_NS (10 * NSEC_PER_MSEC)
+/* An idle stream has this many more ticks, to spare its next work a wake-up. */
+#define AFTERMATH_TICKS 3
+
+static void note_holders(struct xs_stream *s)
+{
+	s->timing.holders_seq = READ_ONCE(s->link.grant->holders_seq);
+	s->timing.holders = READ_ONCE(s->link.grant->holders);
+}
+
+/* To be called when a batch is launched with no other in flight. */
+void xs_timing_start(struct xs_stream *s, u64 now)
+{
+	s->timing.earliest = now;
+	s->timing.likely = now;
+	s->timing.latest = now;
+	note_holders(s);
+}
+
+/*
+ * The least time that the oldest batch itself took. On a shared device only an
+ * overrun that is far beyond a fair part counts. Otherwise equals would inflate
+ * each other's estimates, until one of them had nearly the whole device.
+ */
+static u64 own_time(const struct xs_stream *s, const struct xs_batch *b)
+{
+	const struct xs_timing *t = &s->timing;
+	const struct xsched_grant_slot *slot = s->link.grant;
+	u64 began = max(t->latest, b->closed_at);
+	u64 least = t->seen_busy - min(began, t->seen_busy);
+	u32 holders = max(t->holders, READ_ONCE(slot->holders));
+
+	if (holders <= 1 && t->holders_seq == READ_ONCE(slot->holders_seq))
+		return least;
+	return least / (2ULL * max(holders, 2U));
+}
+
+/* Learns from the finished batches up to @last, which @sample is the time of. */
+static void learn_up_to(struct xs_stream *s, const struct xs_batch *last,
+			struct xs_sample sample)
+{
+	struct xs_batch *b;
+	bool more;
+
+	xs_list_for_each(b, &s->finished, link) {
+		xs_sample_add(&sample, &b->mix);
+		if (b == last)
+			break;
+	}
+	do {
+		b = xs_list_first(&s->finished, struct xs_batch, link);
+		more = b != last;
+		if (!s->stuck)
+			xs_cost_learn(&b->mix, &sample);
+		s->timing.proven += b->size.commands;
+		xs_batch_retire(s, b);
+	} while (more);
+}
+
+/* Takes the times of the batches that have just finished, and retires them. */
+void xs_timing_learn(struct xs_stream *s, u64 now)
+{
+	struct xs_batch *first =
+		xs_list_first(&s->finished, typeof(*first), link);
+	struct xs_batch *last =
+		container_of(s->finished.prev, typeof(*last), link);
+	struct xs_timing *t = &s->timing;
+	struct xs_sample sample = { .least = own_time(s, first) };
+	struct xs_sample expected = {};
+	u64 ended_after = max(t->seen_busy, t->earliest);
+	u64 overrun;
+
+	/* Its commands need not have waited for those that finished before. */
+	if (s->desc.unordered) {
+		t->earliest = min(t->earliest, first->launched_at);
+		t->likely = min(t->likely, first->launched_at);
+	}
+	sample.likely = now - t->likely;
+	sample.most = now - t->earliest;
+
+	/* Batches that are found finished together share their time. */
+	xs_sample_add(&expected, &first->mix);
+	overrun = sample.least - min(expected.estimate, sample.least);
+	if (overrun && first != last) {
+		learn_up_to(s, first, sample);
+		sample.likely = now - ended_after;
+		sample.most = now - ended_after;
+	}
+	if (first != last)
+		sample.least = 0;
+	learn_up_to(s, last, sample);
+
+	/* A batch that ran far over may be the first of many. */
+	if (!xs_head(s) || overrun > s->window.slice.ns)
+		t->proven = 0;
+	s->stuck = false;
+	xs_timing_start(s, now);
+	t->earliest = min(ended_after, now);
+}
+
+/* Somebody is waiting, so this is around the time that the oldest batch ends. */
+static u64 next_close_poll(const struct xs_stream *s, u64 now)
+{
+	u64 began = min(s->timing.latest, now), cost, first, interval;
+	struct xs_sample expected = {};
+
+	if (!xs_head_dependency(s))
+		xs_sample_add(&expected, &xs_head(s)->mix);
+	cost = expected.estimate;
+	interval = (now - min(began + cost, now)) / OVERDUE_PART;
+
+	if (s->nr_inflight > 1 && xs_may_run(s)) {
+		/* The next batch keeps the device busy, so one poll will do. */
+		first = began + cost;
+		interval = max(interval, cost / OVERDUE_PART);
+	} else {
+		/* Begin early, or an estimate could never come down. */
+		first = began + cost * 7 / 8;
+		interval = max(interval, cost / COST_PART);
+	}
+	interval = max_t(u64, interval, INTERVAL_MIN_NS);
+	return min(max(now + interval, first), now + INTERVAL_NS);
+}
+
+/* On a grid, so that any number of streams share one wake-up. */
+static u64 next_multiple(u64 now, u64 interval)
+{
+	return now - now % interval + interval;
+}
+
+/* When the stream should next be polled, or U64_MAX if it need not be. */
+u64 xs_timing_next_poll(const struct xs_stream *s, u64 now)
+{
+	const struct xs_watch *dependency = xs_head_dependency(s);
+	/* Nothing calls back when another stream's wait changes. */
+	bool told = s->timing.prompt && !s->lazy &&
+		    !(dependency && dependency->source);
+	u64 interval = told ? BACKSTOP_NS : INTERVAL_NS;
+
+	if (!s->nr_inflight && !dependency) {
+		if (s->pending)
+			return U64_MAX;
+		if (s->report.busy && xs_lingers(s))
+			return now + XS_LINGER_NS;
+		if (!s->report.busy &&
+		    now - s->report.idle_at >= AFTERMATH_TICKS * interval)
+			return U64_MAX;
+	} else if (!s->timing.prompt && s->nr_inflight &&
+		   (s->dormant || xs_is_awaited(s))) {
+		return next_close_poll(s, now);
+	}
+	return next_multiple(now + interval / 2, interval);
+}

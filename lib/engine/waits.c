@@ -1,0 +1,90 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * What a stream's work is waiting for. Work that cannot run should not keep
+ * others from the device. And work that waits for the host must not keep a
+ * thread of the program waiting, since that thread may be the one to signal it.
+ */
+#include "launch.h"
+
+/*
+ * A kernel may also spin for the host, which no shim can see. This is how long
+ * it may stand still while it keeps a thread waiting: longer than any command
+ * that we promise to bound, or very briefly if its kind has done so before.
+ */
+#define STUCK_NS (10 * NSEC_PER_SEC)
+#define STUCK_AGAIN_NS (10 * NSEC_PER_MSEC)
+
+static enum xs_wait wait_for(const struct xs_stream *s,
+			     const struct xs_watch *dependency)
+{
+	const struct xs_stream *source = dependency->source;
+	enum xs_wait wait;
+
+	if (!source)
+		return XS_WAIT_HOST;
+	if (source == s)
+		return XS_WAIT_NONE;
+	wait = READ_ONCE(source->shown_wait);
+	return wait  ?:
+		       (source->device != s->device ? XS_WAIT_ELSEWHERE :
+						      XS_WAIT_NONE);
+}
+
+/* In an unordered stream, a batch with no dependency of its own can run. */
+static bool every_batch_waits(const struct xs_stream *s)
+{
+	const struct xs_batch *b = xs_head(s);
+	const struct xs_watch *dependency;
+
+	xs_list_for_each(dependency, &s->dependencies, link) {
+		if (!b || dependency->seq > b->seq)
+			break;
+		if (!dependency->only)
+			return true;
+		if (dependency->seq == b->seq)
+			b = xs_list_item(&s->batches, b->link.next, typeof(*b),
+					 link);
+	}
+	return !b;
+}
+
+/* Brings &xs_stream.wait and &xs_stream.dormant up to date. */
+void xs_waits_review(struct xs_stream *s)
+{
+	const struct xs_batch *head = xs_head(s);
+	const struct xs_watch *dependency;
+
+	s->wait = XS_WAIT_NONE;
+	xs_list_for_each(dependency, &s->dependencies, link) {
+		if (s->wait == XS_WAIT_HOST ||
+		    (head && dependency->seq > head->seq && !s->desc.unordered))
+			break;
+		s->wait = max(s->wait, wait_for(s, dependency));
+	}
+	s->dormant = s->wait && (!s->desc.unordered || every_batch_waits(s));
+}
+
+/* Tells the streams that wait for this one, which look when they are polled. */
+void xs_waits_show(struct xs_stream *s)
+{
+	enum xs_wait wait = s->wait;
+
+	if (!wait && xs_head(s) && !(xs_grant_flags(s) & XSCHED_GRANT_RUN))
+		wait = XS_WAIT_ELSEWHERE;
+	WRITE_ONCE(s->shown_wait, wait);
+}
+
+/* Bounds every wait for room, whatever the program does. */
+void xs_waits_check_stuck(struct xs_stream *s, u64 now)
+{
+	const struct xs_batch *head = xs_head(s);
+	u64 still = now - min(s->timing.latest, now);
+
+	if (s->stuck || !s->pending || s->pending == head ||
+	    s->wait == XS_WAIT_HOST || !(s->nr_held || s->desc.unordered) ||
+	    still < (xs_mix_is_suspect(&head->mix) ? STUCK_AGAIN_NS : STUCK_NS))
+		return;
+	s->stuck = true;
+	if (!xs_head_dependency(s))
+		xs_mix_suspect(&head->mix);
+}

@@ -1,0 +1,66 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+#ifndef XS_WINDOW_H
+#define XS_WINDOW_H
+
+#include "lib/base/base.h"
+#include "uapi/xsched.h"
+
+/**
+ * DOC: Flow control
+ *
+ * The window is a stream's launched work that has not finished. Launched work
+ * cannot be taken back, so the window is how long a more urgent program would
+ * wait. All the limits on it are in window.c.
+ *
+ * A stream is restrained while the scheduler has a reason: a rival, a share or
+ * a cap. Its window is then one slice: its part of preempt_us, and at most 16
+ * commands in case their estimates are wrong. Otherwise the window reaches to
+ * the horizon, which only keeps a backlog short enough to end while an urgent
+ * program starts up. An empty window always has room for one batch.
+ *
+ * Batches behind standing gates can be taken back, so any number of them may be
+ * launched. What a rival waits for is then one batch, which is a slice.
+ *
+ * A command that has never been timed is a batch by itself. It fills a slice,
+ * and a sixteenth of the horizon.
+ */
+
+/**
+ * struct xs_amount - an amount of work
+ * @ns: its estimated time
+ * @commands: how many commands it has
+ */
+struct xs_amount {
+	u64 ns;
+	u32 commands;
+};
+
+/**
+ * struct xs_window - a stream's window, and its limits
+ * @used: the work in it, but for a batch that still takes commands
+ * @batches: how many batches that is
+ * @slice: the most work that a rival should wait for
+ * @untimed_ns: what a command with no estimate counts for
+ * @threshold: the program's limit on commands in the window
+ * @batch_size: the program's limit on commands in a batch
+ * @restrained: whether the stream was restrained when it last had a grant
+ */
+struct xs_window {
+	struct xs_amount used;
+	u32 batches;
+	struct xs_amount slice;
+	u64 untimed_ns;
+	u32 threshold;
+	u32 batch_size;
+	bool restrained;
+};
+
+void xs_window_follow(struct xs_window *w, const struct xsched_grant_slot *slot,
+		      bool steered, u64 now);
+bool xs_window_has_room(const struct xs_window *w, struct xs_amount batch,
+			bool recallable);
+struct xs_amount xs_window_pending_size(const struct xs_window *w, bool held);
+struct xs_amount xs_window_launched_size(const struct xs_window *w, bool held,
+					 bool recallable);
+
+#endif /* XS_WINDOW_H */

@@ -1,0 +1,37 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * Telling the module of a program that has no queue yet, so that others have
+ * shortened their backlogs by its first request. A failure only loses that head
+ * start, and the first queue will say what is wrong.
+ */
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "announce.h"
+
+void xs_announce_on(int fd, int priority)
+{
+	struct xsched_announce arg = { .size = sizeof(arg),
+				       .priority = priority };
+	int saved = errno;
+
+	ioctl(fd, XSCHED_IOC_ANNOUNCE, &arg);
+	errno = saved;
+}
+
+/* For a process that is not connected. The announcement outlasts the file. */
+void xs_announce_with(const struct xs_settings *settings)
+{
+	int saved = errno, fd;
+
+	if (settings->scheduler != XS_SCHEDULER_GLOBAL || !settings->auto_queue)
+		return;
+	fd = open(XSCHED_DEVICE_PATH, O_RDWR | O_CLOEXEC);
+	if (fd >= 0) {
+		xs_announce_on(fd, settings->hints.value[XSCHED_HINT_PRIORITY]);
+		close(fd);
+	}
+	errno = saved;
+}
