@@ -49,7 +49,10 @@ $(O)/lib/$(MANIFEST): lib/shim/vulkan/layer.json
 $(O)/lib/libshimcorex.so: $(call objects,$(filter-out %/symbols.c, \
 	$(wildcard lib/shim/cuda/*.c)))
 
-all: $(O)/lib/$(SONAME) $(O)/lib/libxsched.so $(SHIMS)
+# These need nothing but a C compiler and its library.
+.PHONY: libs
+all: libs
+libs: $(O)/lib/$(SONAME) $(O)/lib/libxsched.so $(SHIMS)
 
 .PHONY: install-lib
 install: install-lib
