@@ -49,6 +49,7 @@ struct trace {
 	int64_t from, to;
 	/* Of a metered case: all programs together, in the first trace. */
 	double helper_ns, idle_wakeups, system_calls;
+	double driver_calls; /* that a stand-in counted */
 };
 
 /* One way to run a case. */
@@ -68,9 +69,10 @@ struct column {
 
 struct figure {
 	const char *name, *unit;
-	bool ratio; /* shown, and judged, as a ratio to the first column */
+	bool ratio; /* shown, and judged, as a ratio to the baseline */
 	double min, max; /* the target; 0 where there is no bound */
 	bool zero; /* the target is exactly 0 */
+	int baseline; /* a column; the first three are in the order of kinds */
 };
 
 struct bench_case {
@@ -89,6 +91,7 @@ struct bench_case {
 			double *values);
 	/* Optional: why it cannot run on this machine, or NULL. */
 	const char *(*lacks)(void);
+	const struct habit *habit; /* its first row, if it is from habits[] */
 };
 
 struct result {
@@ -165,6 +168,13 @@ derive_fn derive_latency, derive_limit, derive_backlog, derive_growth,
 	derive_tradeoff, derive_per_kernel, derive_median, derive_calls,
 	derive_cpu, derive_split, derive_cap, derive_video;
 
+/* habits.c */
+void habits_choose_places(char *names);
+void habits_list(void (*add)(const struct bench_case *c));
+
+/* main.c */
+bool name_matches(const char *full, const char *name);
+
 /* meter.c */
 void meter_start(const struct process *procs, int count);
 void meter_stop(const struct process *procs, int count, struct trace *trace);
@@ -183,6 +193,7 @@ bool companion_start(struct process *p, const char *command);
 bool companion_stop(struct process *p);
 void workload_spawn(struct process *p, const char *prefix, const char *program);
 void workload_start(struct process *p, const char *prefix);
+bool workload_ready(struct process *p);
 bool workload_load(struct process *p, const struct load *load,
 		   unsigned int iterations, unsigned int tasks);
 void workload_tell(struct process *p, const char *line);
@@ -191,6 +202,7 @@ void workload_grow(struct process *p, unsigned int iterations,
 bool workload_wait(struct process *p);
 bool workload_trace(struct process *p, struct trace *trace);
 bool workload_stop(struct process *p, bool force);
+bool workload_kill(struct process *p);
 
 /* raw.c */
 long long must(long long result, const char *what);
@@ -217,6 +229,7 @@ bool scale_measure(const struct bench_case *c, const struct column *col,
 		   double *values);
 
 /* scheduler.c */
+bool write_line(const char *dir, const char *name, const char *line);
 const char *scheduler_lacks(const struct bench_case *c,
 			    const struct column *col);
 char *scheduler_prefix(const struct bench_case *c, const struct column *col,

@@ -6,8 +6,9 @@ BENCH_PROGS := $(O)/bench/bench $(O)/bench/workload \
 $(O)/bench/bench: private LDLIBS += -ljson-c -lm
 $(O)/bench/bench: private LDFLAGS += $(call rpath,tools/testbed/vaccel)
 $(O)/bench/bench: $(call objects,$(addprefix tools/bench/, \
-		main ascend bpf cases doorbell figures meter process raw \
-		report run runtimes scale scheduler sweep trace wake) \
+		main ascend bpf cases doorbell figures habit_cases habit_run \
+		habits meter process raw report run runtimes scale scheduler \
+		sweep trace wake) \
 	tools/testbed/raw/client tools/testbed/workloads/host) \
 	$(O)/tools/testbed/vaccel/libvaccel.so
 	$(link)
@@ -24,7 +25,8 @@ $(O)/bench/libworker.so: $(call objects,tools/bench/worker)
 $(O)/obj/tools/bench/%.o: WARNINGS += -Wno-missing-field-initializers
 
 .PHONY: bench-programs bench bench-profile bench-real bench-runtimes demo
-bench-programs: workloads $(BENCH_PROGS) $(O)/bench/libworker.so
+bench-programs: workloads $(BENCH_PROGS) $(O)/bench/libworker.so \
+	$(O)/tools/testbed/standin/opencl/liblate.so
 
 in_counted_guest = O=$(O) tools/vm/run --counted --timeout 3600 \
 	$(guest_options) -- tools/bench/in-guest $(O)
@@ -40,7 +42,7 @@ bench_columns = $(if $(OTHER),--other "$$OTHER") \
 bench: setup-bench
 	@$(MAKE) -s all bench-programs
 	@$(bench_in_guest) --json=$(O)/bench/results.json $(bench_columns) \
-		$(CASES)
+		$(ON:%=--on %) $(CASES)
 	@tools/plot/results $(O)/bench/results.json $(O)/bench
 
 bench-profile: setup-bench-profile

@@ -8,6 +8,8 @@
 
 #include "bench.h"
 
+#define MAX_CASES 128
+
 static const char usage[] =
 	"usage: bench [OPTION]... [CASE]...\n"
 	"Runs each CASE (default: all; \"share\" means every share-*).\n"
@@ -18,6 +20,9 @@ static const char usage[] =
 	"  --other PREFIX      add a column: programs started by PREFIX\n"
 	"  --daemon COMMAND    run COMMAND beside that column's programs\n"
 	"  --thresholds N,...  one such column for each {threshold} (16)\n"
+	"  --on PLACE,...      run only the harm, idle and urgent cases, there:\n"
+	"                      cuda, ascend, hip, fifo, sliced, a pair such as\n"
+	"                      cuda-fifo, pocl or lavapipe\n"
 	"  --runtime NAME      run the workload through this adapter\n"
 	"  --device KEY        the device whose policy cases set (cpu)\n"
 	"  --spans FILE        when each task ran, for a profiler\n"
@@ -34,14 +39,26 @@ struct setup setup = {
 	.nr_columns = 3,
 };
 
-static bool demo, table = true;
+static bool demo, listing, only_habits, table = true;
 static FILE *json;
 static char *const *chosen;
 
+/* Those of cases[] and of habits[], and then a nameless one. */
+static struct bench_case all_cases[MAX_CASES + 1];
+
+static void add_case(const struct bench_case *c)
+{
+	static int count;
+
+	if (count == MAX_CASES)
+		errx(1, "more than %d cases", MAX_CASES);
+	all_cases[count++] = *c;
+}
+
 static void list_cases(FILE *to)
 {
-	for (const struct bench_case *c = cases; c->name; c++)
-		fprintf(to, "%-18s%s\n", c->name, c->title);
+	for (const struct bench_case *c = all_cases; c->name; c++)
+		fprintf(to, "%-22s%s\n", c->name, c->title);
 }
 
 static void add_others(struct column other, const char *list)
@@ -82,6 +99,7 @@ static void parse_options(int argc, char **argv)
 		{ "other", required_argument, NULL, 'o' },
 		{ "daemon", required_argument, NULL, 'a' },
 		{ "thresholds", required_argument, NULL, 'n' },
+		{ "on", required_argument, NULL, 'p' },
 		{ "runtime", required_argument, NULL, 'r' },
 		{ "device", required_argument, NULL, 'd' },
 		{ "spans", required_argument, NULL, 's' },
@@ -97,8 +115,8 @@ static void parse_options(int argc, char **argv)
 	while ((option = getopt_long(argc, argv, "h", options, NULL)) != -1) {
 		switch (option) {
 		case 'l':
-			list_cases(stdout);
-			exit(0);
+			listing = true;
+			break;
 		case 'm':
 			demo = true;
 			break;
@@ -117,6 +135,10 @@ static void parse_options(int argc, char **argv)
 			break;
 		case 'n':
 			thresholds = optarg;
+			break;
+		case 'p':
+			habits_choose_places(optarg);
+			only_habits = true;
 			break;
 		case 'r':
 			chosen = runtime_choose(optarg);
@@ -145,18 +167,18 @@ static void parse_options(int argc, char **argv)
 		add_others(other, thresholds);
 }
 
-static bool matches(const struct bench_case *c, const char *name)
+/* Whether @name is @full, or its part before a hyphen. */
+bool name_matches(const char *full, const char *name)
 {
 	size_t len = strlen(name);
 
-	return !strncmp(c->name, name, len) &&
-	       (!c->name[len] || c->name[len] == '-');
+	return !strncmp(full, name, len) && (!full[len] || full[len] == '-');
 }
 
 static bool selected(const struct bench_case *c, char *const *names)
 {
 	for (char *const *name = names; *name; name++)
-		if (matches(c, *name))
+		if (name_matches(c->name, *name))
 			return true;
 	return !*names;
 }
@@ -164,9 +186,9 @@ static bool selected(const struct bench_case *c, char *const *names)
 static void check_names(char *const *names)
 {
 	for (; *names; names++) {
-		const struct bench_case *c = cases;
+		const struct bench_case *c = all_cases;
 
-		while (c->name && !matches(c, *names))
+		while (c->name && !name_matches(c->name, *names))
 			c++;
 		if (!c->name) {
 			warnx("no case is named \"%s\"; there are:", *names);
@@ -214,6 +236,13 @@ int main(int argc, char **argv)
 	bool ok = true;
 
 	parse_options(argc, argv);
+	for (const struct bench_case *c = cases; c->name && !only_habits; c++)
+		add_case(c);
+	habits_list(add_case);
+	if (listing) {
+		list_cases(stdout);
+		return 0;
+	}
 	if (!chosen || optind < argc)
 		chosen = argv + optind;
 	check_names(chosen);
@@ -228,8 +257,8 @@ int main(int argc, char **argv)
 		ok = measure(&demo_case, results);
 		report_demo(results);
 	} else {
-		for (const struct bench_case *c = cases; c->name; c++) {
-			if (!selected(c, chosen))
+		for (const struct bench_case *c = all_cases; c->name; c++) {
+			if (!selected(c, chosen) || !c->figures->name)
 				continue;
 			ok &= measure(c, results);
 			report_case(runtime_case(c), results, table);

@@ -174,6 +174,8 @@ static bool expect(struct process *p, const char *last, int timeout_s,
 		if (trace && scan_line(line, "@task", n, 4))
 			add_task(trace,
 				 &(struct task){ n[0], n[1], n[2], n[3] });
+		if (trace && scan_line(line, "@calls", n, 1))
+			trace->driver_calls = n[0];
 		if (scan_line(line, "@pid", n, 1))
 			p->workload = n[0];
 		name = scan_line(line, "@device", n, 1);
@@ -189,6 +191,11 @@ static bool expect(struct process *p, const char *last, int timeout_s,
 	return false;
 }
 
+bool workload_ready(struct process *p)
+{
+	return expect(p, "@ready\n", 0, NULL);
+}
+
 bool workload_load(struct process *p, const struct load *load,
 		   unsigned int iterations, unsigned int tasks)
 {
@@ -198,7 +205,7 @@ bool workload_load(struct process *p, const struct load *load,
 
 	workload_tell(p, line);
 	free(line);
-	return expect(p, "@ready\n", 0, NULL);
+	return workload_ready(p);
 }
 
 void workload_grow(struct process *p, unsigned int iterations,
@@ -246,4 +253,15 @@ bool workload_stop(struct process *p, bool force)
 	fclose(p->answers);
 	p->pid = 0;
 	return clean;
+}
+
+/* False if it had ended by itself. */
+bool workload_kill(struct process *p)
+{
+	bool alive = process_state(p->pid) != 'Z';
+
+	if (!alive)
+		warnx("a workload ended early");
+	workload_stop(p, true);
+	return alive;
 }

@@ -36,7 +36,8 @@ static double shown(const struct figure *f, const struct result *results,
 {
 	if (results[col].state != MEASURED)
 		return NAN;
-	return results[col].values[i] / (f->ratio ? results->values[i] : 1);
+	return results[col].values[i] /
+	       (f->ratio ? results[f->baseline].values[i] : 1);
 }
 
 static bool judged(const struct figure *f, const struct result *results,
@@ -68,7 +69,7 @@ static void print_cell(const struct figure *f, const struct result *results,
 							     "skipped");
 	else if (isnan(value))
 		text = format("-");
-	else if (f->ratio && col)
+	else if (f->ratio && col != f->baseline)
 		text = format("%.3fx", shown(f, results, col, i));
 	else if (!strcmp(f->unit, "x"))
 		text = format("%.3fx", value);

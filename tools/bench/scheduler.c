@@ -30,7 +30,7 @@ static bool read_line(const char *dir, const char *name, char *line)
 	return ok;
 }
 
-static bool write_line(const char *dir, const char *name, const char *line)
+bool write_line(const char *dir, const char *name, const char *line)
 {
 	char *path = format("%s/%s", dir, name);
 	FILE *file = fopen(path, "we");

@@ -1,39 +1,273 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * The workload of any runtime that has an adapter in ../adapters. A task
- * is some launches and a wait; tasks.c has the protocol.
+ * usage: NAME-workload [KEY=VALUE...]
+ *
+ * An ordinary program for any runtime that has an adapter. It knows of no
+ * scheduler. A task is some launches and a wait, and the keys of struct shape
+ * give it the habits of real programs. It obeys the lines that tasks.c
+ * describes; with the key "n" it needs no "load" line.
  */
+#include <err.h>
 #include <errno.h>
 #include <glob.h>
+#include <pthread.h>
+#include <sched.h>
 
 #include "host.h"
-#include "tools/testbed/adapters/folder.h"
 #include "tasks.h"
+#include "tools/testbed/adapters/folder.h"
 
-static unsigned int kernel_ns, nr_kernels;
-static void *stream;
+#define MAX_STREAMS 64
+#define MAX_THREADS 64
+#define AS_IN_TASKS UINT_MAX
+#define AGAIN "WORKLOAD_ENVIRONMENT_IS_SET"
+
+/**
+ * struct shape - the keys
+ * @n: kernels that each thread launches on each stream, in a task
+ * @us: a kernel's length
+ * @tasks: how many to run; with 0 it runs until it is told to stop
+ * @gap_us: mean of a random pause before each task
+ * @devices: how many it feeds, one after the other
+ * @streams: how many it feeds on each device, in turn
+ * @threads: how many run each task at once, on the same streams
+ * @idle_streams: further streams, which are used once and then left open
+ * @default_stream: 1 to launch there, in place of a stream of its own
+ * @host_us: the host's own work between the launches and the wait. It is a
+ *	sleep, as if the host had a CPU to spare.
+ * @signal: 1 to launch behind a wait that the host ends after its work
+ * @after_us: the launches wait for a kernel this long, on another stream
+ * @warm_n: replaces @n in the warm-up
+ * @warm_us: replaces @us in the warm-up
+ * @warm_objects: the warm-up runs this many kernel objects, and the tasks one
+ *	that it has not run
+ * @start_ms: a sleep before the runtime is opened
+ * @launch_ns: the time that an empty kernel takes, for a runtime on the CPU
+ * @ms_ns: the time that each millisecond asked of that runtime adds to it
+ */
+struct shape {
+	unsigned int n, us, tasks, gap_us;
+	unsigned int devices, streams, threads, idle_streams, default_stream;
+	unsigned int host_us, signal, after_us;
+	unsigned int warm_n, warm_us, warm_objects;
+	unsigned int start_ms, launch_ns, ms_ns;
+};
+
+static struct shape shape = {
+	.devices = 1,
+	.streams = 1,
+	.threads = 1,
+	.warm_n = AS_IN_TASKS,
+	.warm_us = AS_IN_TASKS,
+	.ms_ns = NSEC_PER_MSEC,
+};
+
+#define KEY(name, max)                      \
+	{                                   \
+#name "=", &shape.name, max \
+	}
+
+static const struct key {
+	const char *prefix;
+	unsigned int *value, max;
+} keys[] = {
+	KEY(n, INT_MAX),
+	KEY(us, UINT32_MAX / NSEC_PER_USEC),
+	KEY(tasks, INT_MAX),
+	KEY(gap_us, INT_MAX),
+	KEY(devices, RUNTIME_DEVICES),
+	KEY(streams, MAX_STREAMS),
+	KEY(threads, MAX_THREADS),
+	KEY(idle_streams, INT_MAX),
+	KEY(default_stream, 1),
+	KEY(host_us, INT_MAX),
+	KEY(signal, 1),
+	KEY(after_us, UINT32_MAX / NSEC_PER_USEC),
+	KEY(warm_n, INT_MAX),
+	KEY(warm_us, UINT32_MAX / NSEC_PER_USEC),
+	KEY(warm_objects, RUNTIME_KERNELS - 1),
+	KEY(start_ms, INT_MAX),
+	KEY(launch_ns, INT_MAX),
+	KEY(ms_ns, INT_MAX),
+};
+
+/* Only some stand-ins have it. */
+#pragma weak standin_calls
+unsigned long standin_calls(void);
+
+static unsigned int kernel_size, nr_kernels;
+static void *streams[RUNTIME_DEVICES][MAX_STREAMS], *other_stream;
+static bool warm;
+
+static void parse_key(const char *argument)
+{
+	for (const struct key *k = keys; k < keys + ARRAY_SIZE(keys); k++) {
+		int64_t value;
+		const char *rest = scan_line(argument, k->prefix, &value, 1);
+
+		if (!rest || *rest)
+			continue;
+		if (value < 0 || value > k->max)
+			errx(2, "%s: the most is %u", argument, k->max);
+		*k->value = value;
+		return;
+	}
+	errx(2, "%s is not a known KEY=NUMBER", argument);
+}
+
+static void check_shape(void)
+{
+	if (!shape.devices || !shape.streams || !shape.threads || !shape.ms_ns)
+		errx(2, "devices, streams, threads and ms_ns cannot be 0");
+	if ((shape.devices > 1 && !runtime.use_device) ||
+	    (shape.default_stream && !runtime.default_stream) ||
+	    (shape.signal && !runtime.host_wait) ||
+	    (shape.after_us && !runtime.wait) ||
+	    (shape.warm_objects && !runtime.launch_kernel))
+		errx(2, "the adapter of %s cannot do that", runtime.name);
+}
+
+/* What to ask of the runtime for a kernel that takes @us. */
+static unsigned int size_of(unsigned int us)
+{
+	int64_t ns = us * NSEC_PER_USEC - (int64_t)shape.launch_ns;
+
+	return ns > 0 ? ns * NSEC_PER_MSEC / shape.ms_ns : 0;
+}
 
 static void load(unsigned int size, unsigned int kernels)
 {
 	nr_kernels = kernels;
-	kernel_ns = size;
+	kernel_size = size;
 }
 
-static void open_queue(void)
+static void **streams_of(unsigned int device)
 {
-	stream = runtime.stream_create();
+	if (shape.devices > 1)
+		runtime.use_device(device);
+	return streams[device];
 }
 
-static void close_queue(void)
+static void open_streams(void)
 {
-	runtime.stream_destroy(stream);
+	for (unsigned int d = 0; d < shape.devices; d++) {
+		void **own = streams_of(d);
+
+		for (unsigned int s = 0; s < shape.streams; s++)
+			own[s] = shape.default_stream ? NULL :
+							runtime.stream_create();
+	}
+}
+
+static void close_streams(void)
+{
+	for (unsigned int d = 0; d < shape.devices; d++) {
+		void **own = streams_of(d);
+
+		for (unsigned int s = 0; s < shape.streams; s++)
+			runtime.stream_destroy(own[s]);
+	}
+}
+
+static void open_idle_streams(void)
+{
+	for (unsigned int i = 0; i < shape.idle_streams; i++) {
+		void *stream = runtime.stream_create();
+
+		runtime.launch(stream, 0, i, size_of(shape.us));
+		runtime.sync(stream);
+	}
+}
+
+static void launch(void *stream, unsigned int object, unsigned int size)
+{
+	if (shape.warm_objects)
+		runtime.launch_kernel(stream, object, 0, 0, size);
+	else
+		runtime.launch(stream, 0, 0, size);
+}
+
+static void launch_all(unsigned int object, unsigned int kernels,
+		       unsigned int size)
+{
+	for (unsigned int d = 0; d < shape.devices; d++) {
+		void **own = streams_of(d);
+
+		for (unsigned int i = 0; i < kernels; i++)
+			for (unsigned int s = 0; s < shape.streams; s++)
+				launch(own[s], object, size);
+	}
+}
+
+static void sync_all(void)
+{
+	for (unsigned int d = 0; d < shape.devices; d++) {
+		void **own = streams_of(d);
+
+		for (unsigned int s = 0; s < shape.streams; s++)
+			runtime.sync(own[s]);
+	}
+}
+
+static void *wait_for_other_stream(void *stream)
+{
+	void *event;
+
+	runtime.launch(other_stream, 1, 0, size_of(shape.after_us));
+	event = runtime.record(other_stream);
+	runtime.wait(stream, event);
+	return event;
+}
+
+static void *run_thread(void *unused)
+{
+	void *event = NULL, *signal = NULL;
+
+	if (shape.after_us)
+		event = wait_for_other_stream(*streams_of(0));
+	if (shape.signal)
+		signal = runtime.host_wait(*streams_of(0));
+	launch_all(0, nr_kernels, kernel_size);
+	if (shape.host_us)
+		sleep_until(now_ns() + shape.host_us * NSEC_PER_USEC);
+	if (shape.signal)
+		runtime.host_signal(signal);
+	sync_all();
+	if (shape.after_us)
+		runtime.event_destroy(event);
+	return NULL;
+}
+
+static void run_warm_up(void)
+{
+	unsigned int n = shape.warm_n == AS_IN_TASKS ? nr_kernels :
+						       shape.warm_n;
+	unsigned int size = shape.warm_us == AS_IN_TASKS ?
+				    kernel_size :
+				    size_of(shape.warm_us);
+
+	if (!n)
+		return;
+	if (!shape.warm_objects)
+		launch_all(0, n, size);
+	for (unsigned int i = 1; i <= shape.warm_objects; i++)
+		launch_all(i, n, size);
+	sync_all();
 }
 
 static void run(void)
 {
-	for (unsigned int i = 0; i < nr_kernels; i++)
-		runtime.launch(stream, 0, i, kernel_ns);
-	runtime.sync(stream);
+	pthread_t others[MAX_THREADS];
+
+	if (!warm) {
+		run_warm_up();
+		return;
+	}
+	for (unsigned int i = 1; i < shape.threads; i++)
+		MUST(pthread_create(&others[i], NULL, run_thread, NULL));
+	run_thread(NULL);
+	for (unsigned int i = 1; i < shape.threads; i++)
+		MUST(pthread_join(others[i], NULL));
 }
 
 /* A layer may start the library's threads among the runtime's workers. */
@@ -57,33 +291,57 @@ static void raise_helpers(void)
 	globfree(&names);
 }
 
-static void execute_again(char *name)
+static void warmed(void)
+{
+	warm = true;
+	if (!runtime.stand_in)
+		raise_helpers();
+}
+
+static void execute_again(char **argv)
 {
 	const char *preload = getenv("LD_PRELOAD") ?: "";
 	char build[PATH_MAX];
 
 	build_folder(build);
 	runtime.environment(build, strstr(preload, "libshim"));
-	MUST(execl("/proc/self/exe", name, "--again", NULL));
+	MUST(setenv(AGAIN, "1", 1));
+	MUST(execv("/proc/self/exe", argv));
+}
+
+/* A CPU runtime's workers are the device, and delay no host thread. */
+static void open_runtime(void)
+{
+	if (!runtime.stand_in)
+		set_realtime(0, false);
+	runtime.open();
+	if (!runtime.stand_in)
+		set_realtime(0, true);
+	printf("\n@device %d %s, %s\n", sched_getscheduler(0) == SCHED_RR,
+	       runtime.stand_in ? "the virtual accelerator" : "the CPU",
+	       program_invocation_short_name);
 }
 
 int main(int argc, char **argv)
 {
-	const struct task_ops ops = { load, run, open_queue, close_queue,
-				      raise_helpers };
-	bool realtime;
+	const struct task_ops ops = { load,	     run,    open_streams,
+				      close_streams, warmed, standin_calls };
 
-	if (runtime.environment && argc == 1)
-		execute_again(argv[0]);
+	if (runtime.environment && !getenv(AGAIN))
+		execute_again(argv);
+	for (int i = 1; i < argc; i++)
+		parse_key(argv[i]);
+	check_shape();
 
-	/* A CPU runtime's workers are the device, and delay no host thread. */
-	set_realtime(0, runtime.stand_in);
-	runtime.open();
-	realtime = set_realtime(0, true);
-	open_queue();
-	printf("\n@device %d %s, %s\n", realtime,
-	       runtime.stand_in ? "the virtual accelerator" : "the CPU",
-	       program_invocation_short_name);
+	sleep_until(now_ns() + shape.start_ms * NSEC_PER_MSEC);
+	open_runtime();
+	open_idle_streams();
+	if (shape.after_us)
+		other_stream = runtime.stream_create();
+	open_streams();
+	if (shape.n)
+		tasks_load(&ops, size_of(shape.us), shape.n, shape.tasks,
+			   shape.gap_us);
 	tasks_serve(&ops);
 	return 0;
 }

@@ -10,7 +10,8 @@
  *   go
  *	Run TASKS tasks or, if that is 0, until "stop". Then say "stopped".
  *   report
- *	Say "task DUE START END QUEUED" for each, in nanoseconds, and "done".
+ *	Say "task DUE START END QUEUED" for each, in nanoseconds. Then say
+ *	"calls COUNT", if the driver counts its calls, and "done".
  *
  * Answers start with '@', since a preloaded library may print too.
  */
@@ -32,6 +33,7 @@
 static unsigned int size, kernels, tasks, gap_us, period_us, drop, step_us;
 static unsigned int fresh, grown_size, grown_from;
 static unsigned int tasks_run;
+static unsigned long driver_calls;
 
 static struct {
 	int64_t due, start, end, queued;
@@ -104,6 +106,8 @@ static void run(const struct task_ops *ops)
 	int64_t now = now_ns();
 	unsigned int n;
 
+	if (ops->driver_calls)
+		driver_calls = ops->driver_calls();
 	for (n = 0; !finished(n); n++) {
 		if (n == MAX_TASKS)
 			errx(1, "more than %d tasks", MAX_TASKS);
@@ -123,6 +127,8 @@ static void run(const struct task_ops *ops)
 		times[n].queued = queued;
 	}
 	tasks_run = n;
+	if (ops->driver_calls)
+		driver_calls = ops->driver_calls() - driver_calls;
 	printf("\n@stopped\n");
 }
 
@@ -133,7 +139,20 @@ static void report(void)
 		       "\n",
 		       times[i].due, times[i].start, times[i].end,
 		       times[i].queued);
+	if (driver_calls)
+		printf("\n@calls %lu\n", driver_calls);
 	printf("\n@done\n");
+}
+
+void tasks_load(const struct task_ops *ops, unsigned int kernel_size,
+		unsigned int nr_kernels, unsigned int nr_tasks,
+		unsigned int mean_gap_us)
+{
+	size = kernel_size;
+	kernels = nr_kernels;
+	tasks = nr_tasks;
+	gap_us = mean_gap_us;
+	warm_up(ops);
 }
 
 static bool parse_load(const char *line)

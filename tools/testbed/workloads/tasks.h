@@ -13,10 +13,17 @@ struct task_ops {
 	void (*close_queue)(void);
 	/* Optional: after the warm-up. */
 	void (*warmed)(void);
+	/* Optional: how many calls the driver has had. */
+	unsigned long (*driver_calls)(void);
 };
 
 /* For a run() whose launches never wait, to call when they are all made. */
 void tasks_queued(void);
+
+/* Does what a "load" line with these numbers would. */
+void tasks_load(const struct task_ops *ops, unsigned int kernel_size,
+		unsigned int nr_kernels, unsigned int nr_tasks,
+		unsigned int mean_gap_us);
 
 /* Obeys standard input until it ends. */
 void tasks_serve(const struct task_ops *ops);
