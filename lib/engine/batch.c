@@ -131,22 +131,42 @@ bool xs_batch_can_be_watched(const struct xs_stream *s,
 	       (!b->nr_calls || xs_has_gates_in_line(s));
 }
 
-/* Takes a batch as far as it can go, or leaves it for a call to the runtime. */
-void xs_batch_settle(struct xs_stream *s, struct xs_batch *b)
+/*
+ * A batch has nothing to watch if its commands were refused or its mark failed.
+ * It then ends with the batch before it. Any sooner would look like progress,
+ * and its standing gate could be shut with no batch left to open it for.
+ */
+static bool has_finished(const struct xs_stream *s, const struct xs_batch *b)
+{
+	return b->fill == XS_FILL_WATCHED && !b->nr_watches &&
+	       (b->seen_ending || b == xs_head(s) || s->desc.unordered);
+}
+
+/* Returns whether the batch has finished. */
+static bool settle(struct xs_stream *s, struct xs_batch *b)
 {
 	bool watchable = xs_batch_can_be_watched(s, b);
 
 	if (!is_in_flight(b) || !xs_list_empty(&b->chore))
-		return;
+		return false;
 	if (b->run == XS_RUN_OPENING ||
 	    (watchable && !xs_list_empty(&b->events))) {
 		xs_list_add_tail(&b->chore, &s->chores);
-		return;
+		return false;
 	}
 	if (watchable)
 		xs_batch_set_fill(s, b, XS_FILL_WATCHED);
-	if (b->fill == XS_FILL_WATCHED && !b->nr_watches)
-		xs_batch_set_run(s, b, XS_RUN_DONE);
+	if (!has_finished(s, b))
+		return false;
+	xs_batch_set_run(s, b, XS_RUN_DONE);
+	return true;
+}
+
+/* Takes a batch as far as it can go, or leaves it for a call to the runtime. */
+void xs_batch_settle(struct xs_stream *s, struct xs_batch *b)
+{
+	while (b && settle(s, b))
+		b = xs_head(s);
 }
 
 /* Disposes of a finished batch. If calls are left, the last repeats this. */

@@ -68,6 +68,7 @@ enum xs_run {
  * @behind_gate: whether a command that joins it is kept back by a gate that is
  *	in the stream already
  * @unmarked: whether its last command has no event, and no mark behind it
+ * @seen_ending: whether any of its watches has ended
  * @mix: the kinds of its commands; last, since most of it is never touched
  */
 struct xs_batch {
@@ -88,6 +89,7 @@ struct xs_batch {
 	u32 nr_watches;
 	bool behind_gate;
 	bool unmarked;
+	bool seen_ending;
 	struct xs_mix mix;
 };
 

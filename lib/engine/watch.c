@@ -141,6 +141,7 @@ void xs_watch_end(struct xs_stream *s, struct xs_watch *watch)
 	discard(s, watch);
 	if (b) {
 		b->nr_watches--;
+		b->seen_ending = true;
 		xs_batch_settle(s, b);
 	}
 }
