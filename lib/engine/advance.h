@@ -9,9 +9,12 @@ static inline bool xs_must_seal(const struct xs_stream *s)
 {
 	const struct xs_batch *b = s->open;
 
-	if (!b || b != xs_head(s) || b->fill != XS_FILL_OPEN ||
-	    b->run == XS_RUN_PENDING || b->nr_calls)
+	if (!b || b->fill != XS_FILL_OPEN || b->run == XS_RUN_PENDING ||
+	    b->nr_calls)
 		return false;
+	/* It may overtake those ahead of it, which may wait for long. */
+	if (b != xs_head(s))
+		return s->desc.unordered && s->wait;
 	/* Until the next tick, the program's own wait may tell for nothing. */
 	return (xs_calls_back(s) && !s->lazy) || s->seal_due ||
 	       xs_is_awaited(s);
