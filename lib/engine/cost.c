@@ -38,6 +38,8 @@ void xs_sample_add(struct xs_sample *sample, const struct xs_mix *mix)
 		const struct xs_mix_run *run = &mix->runs[i];
 
 		sample->estimate += (u64)run->ns * run->count;
+		if (run->count)
+			sample->longest = max(sample->longest, run->ns);
 		sample->nr_untimed += run->ns ? 0 : run->count;
 	}
 }
@@ -48,7 +50,20 @@ static u64 part_of(u64 ns, const struct xs_mix_run *run,
 {
 	if (!run->ns)
 		return ns / sample->nr_untimed;
-	return (unsigned __int128)ns * run->ns / sample->estimate;
+	return (__uint128_t)ns * run->ns / sample->estimate;
+}
+
+/*
+ * A command may have taken any part of the time if it is untimed, or if its
+ * estimate is above the whole. The other commands' parts are then unknown.
+ */
+static bool says_anything_of(const struct xs_sample *sample,
+			     const struct xs_mix_run *run)
+{
+	if (!run->count || !run->ns)
+		return run->count;
+	return !sample->nr_untimed &&
+	       (sample->longest <= sample->likely || run->ns > sample->likely);
 }
 
 /**
@@ -56,9 +71,10 @@ static u64 part_of(u64 ns, const struct xs_mix_run *run,
  * @mix: the commands
  * @sample: a measurement that covers them, and perhaps others
  *
- * What is certain counts at once: a low estimate delays urgent work, and a high
- * one wastes the device. What is only likely lowers an estimate by half the
- * difference, and never raises one.
+ * A low estimate delays urgent work, so the least time raises one at once. The
+ * likely time moves it by half the difference and no more, since that time is
+ * far too short if an end was heard of late, or a command landed in the wrong
+ * batch. It raises none if it may hold a pause, or another queue's work.
  */
 void xs_cost_learn(const struct xs_mix *mix, const struct xs_sample *sample)
 {
@@ -66,13 +82,11 @@ void xs_cost_learn(const struct xs_mix *mix, const struct xs_sample *sample)
 		const struct xs_mix_run *run = &mix->runs[i];
 		u64 likely, ns;
 
-		/* An untimed command may have taken any part of the time. */
-		if (!run->count || (run->ns && sample->nr_untimed))
+		if (!says_anything_of(sample, run))
 			continue;
 		likely = part_of(sample->likely, run, sample);
 		ns = xs_cost_of(run->kind) ?: likely;
-		ns = min(ns, part_of(sample->most, run, sample));
-		if (likely < ns)
+		if (likely < ns || sample->unbiased)
 			ns = (ns + likely) / 2;
 		ns = max(ns, part_of(sample->least, run, sample));
 		store(run->kind, clamp_t(u64, ns, 1, COST_MAX_NS));

@@ -36,16 +36,18 @@ struct xs_mix {
  * struct xs_sample - what is known of the time that some commands took together
  * @least: they took at least this long
  * @likely: they probably took no longer than this
- * @most: they certainly took no longer than this
  * @estimate: the sum of their estimates
+ * @longest: the highest of their estimates
  * @nr_untimed: how many had no estimate
+ * @unbiased: whether @likely is as often too short as too long
  */
 struct xs_sample {
 	u64 least;
 	u64 likely;
-	u64 most;
 	u64 estimate;
+	u32 longest;
 	u32 nr_untimed;
+	bool unbiased;
 };
 
 /* A kind above its time. Threads race for these, and any outcome will do. */

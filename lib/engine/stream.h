@@ -49,7 +49,6 @@ struct xs_gates {
 
 /**
  * struct xs_timing - when a stream's oldest batch began, as far as is known
- * @earliest: it cannot have begun before this
  * @likely: it had probably begun by this time
  * @latest: it had certainly begun by this time
  * @seen_busy: when it was last seen unfinished
@@ -61,7 +60,6 @@ struct xs_gates {
  * @prompt: whether the last event that ended was first told by a callback
  */
 struct xs_timing {
-	u64 earliest;
 	u64 likely;
 	u64 latest;
 	u64 seen_busy;

@@ -26,10 +26,33 @@ static void note_holders(struct xs_stream *s)
 /* To be called when a batch is launched with no other in flight. */
 void xs_timing_start(struct xs_stream *s, u64 now)
 {
-	s->timing.earliest = now;
 	s->timing.likely = now;
 	s->timing.latest = now;
 	note_holders(s);
+}
+
+/* Whether no other queue has held the device since the oldest batch began. */
+static bool was_alone(const struct xs_stream *s)
+{
+	const struct xsched_grant_slot *slot = s->link.grant;
+
+	return s->timing.holders <= 1 && READ_ONCE(slot->holders) <= 1 &&
+	       s->timing.holders_seq == READ_ONCE(slot->holders_seq);
+}
+
+/*
+ * Whether the device has worked through a backlog from one look to the next.
+ * What such a time lacks at one end, the next has. If only the short ones
+ * counted, commands that are briefer than a poll would seem ever briefer.
+ */
+static bool ran_throughout(const struct xs_stream *s,
+			   const struct xs_batch *last)
+{
+	const struct xs_timing *t = &s->timing;
+
+	return s->nr_inflight && !s->desc.unordered && was_alone(s) &&
+	       t->likely == t->latest && last->closed_at <= t->likely &&
+	       !xs_head_dependency(s);
 }
 
 /*
@@ -40,17 +63,14 @@ void xs_timing_start(struct xs_stream *s, u64 now)
 static u64 own_time(const struct xs_stream *s, const struct xs_batch *b)
 {
 	const struct xs_timing *t = &s->timing;
-	const struct xsched_grant_slot *slot = s->link.grant;
 	u64 began = max(t->latest, b->closed_at);
 	u64 least = t->seen_busy - min(began, t->seen_busy);
-	u32 holders = max(t->holders, READ_ONCE(slot->holders));
+	u32 holders = max(t->holders, READ_ONCE(s->link.grant->holders));
 
-	if (holders <= 1 && t->holders_seq == READ_ONCE(slot->holders_seq))
-		return least;
-	return least / (2ULL * max(holders, 2U));
+	return was_alone(s) ? least : least / (2ULL * max(holders, 2U));
 }
 
-/* Learns from the finished batches up to @last, which @sample is the time of. */
+/* Learns from the finished batches up to @last, whose time is @sample. */
 static void learn_up_to(struct xs_stream *s, const struct xs_batch *last,
 			struct xs_sample sample)
 {
@@ -65,7 +85,8 @@ static void learn_up_to(struct xs_stream *s, const struct xs_batch *last,
 	do {
 		b = xs_list_first(&s->finished, struct xs_batch, link);
 		more = b != last;
-		if (!s->stuck)
+		/* With a call left in it, its mark came before that command. */
+		if (!s->stuck && !b->nr_calls)
 			xs_cost_learn(&b->mix, &sample);
 		s->timing.proven += b->size.commands;
 		xs_batch_retire(s, b);
@@ -82,24 +103,21 @@ void xs_timing_learn(struct xs_stream *s, u64 now)
 	struct xs_timing *t = &s->timing;
 	struct xs_sample sample = { .least = own_time(s, first) };
 	struct xs_sample expected = {};
-	u64 ended_after = max(t->seen_busy, t->earliest);
 	u64 overrun;
 
 	/* Its commands need not have waited for those that finished before. */
-	if (s->desc.unordered) {
-		t->earliest = min(t->earliest, first->launched_at);
+	if (s->desc.unordered)
 		t->likely = min(t->likely, first->launched_at);
-	}
 	sample.likely = now - t->likely;
-	sample.most = now - t->earliest;
+	sample.unbiased = ran_throughout(s, last);
 
 	/* Batches that are found finished together share their time. */
 	xs_sample_add(&expected, &first->mix);
 	overrun = sample.least - min(expected.estimate, sample.least);
 	if (overrun && first != last) {
+		sample.unbiased = false;
 		learn_up_to(s, first, sample);
-		sample.likely = now - ended_after;
-		sample.most = now - ended_after;
+		sample.likely = now - min(t->seen_busy, now);
 	}
 	if (first != last)
 		sample.least = 0;
@@ -110,10 +128,9 @@ void xs_timing_learn(struct xs_stream *s, u64 now)
 		t->proven = 0;
 	s->stuck = false;
 	xs_timing_start(s, now);
-	t->earliest = min(ended_after, now);
 }
 
-/* Somebody is waiting, so this is around the time that the oldest batch ends. */
+/* Somebody is waiting, so this is around when the oldest batch ends. */
 static u64 next_close_poll(const struct xs_stream *s, u64 now)
 {
 	u64 began = min(s->timing.latest, now), cost, first, interval;

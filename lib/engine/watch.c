@@ -119,7 +119,6 @@ static void end_dependency(struct xs_stream *s, struct xs_watch *watch)
 
 	/* The oldest batch did not begin while it was seen to wait. */
 	if (watch == xs_head_dependency(s)) {
-		t->earliest = max(t->earliest, t->seen_busy);
 		t->likely = max(t->likely, t->seen_busy);
 		t->latest = xs_clock_ns();
 	}
