@@ -20,9 +20,30 @@ static struct xs_stream *borrow(struct xs_stream *s, struct xs_stream *source)
 	return source;
 }
 
-/* With no @event, the dependency ends with a mark that is made here. */
-static void add(struct xs_stream *s, enum xs_waiters waiters, void *event,
-		struct xs_stream *source)
+/* The oldest batch that may yet put a command into the runtime's queue. */
+static u64 first_unsettled(const struct xs_stream *s)
+{
+	const struct xs_batch *b = NULL;
+
+	if (s->nr_calls) {
+		xs_list_for_each(b, &s->batches, link) {
+			if (b->nr_calls)
+				break;
+		}
+	}
+	return b ? b->seq : s->submitted + 1;
+}
+
+/*
+ * With no @event, the dependency ends with a mark that is made here.
+ *
+ * Other threads' commands may land behind the wait though their batches are
+ * older: any from @since on, and those whose calls have not returned. They
+ * count as waiting, or they could fill the window and hold the thread that is
+ * to end the wait.
+ */
+static void add(struct xs_stream *s, enum xs_waiters waiters, u64 since,
+		void *event, struct xs_stream *source)
 {
 	struct xs_watch *watch;
 	u64 seq;
@@ -31,11 +52,14 @@ static void add(struct xs_stream *s, enum xs_waiters waiters, void *event,
 	xs_mutex_lock(&s->lock);
 	/* Commands that wait share no batch with earlier ones that do not. */
 	seq = s->submitted + (waiters != XS_LAST_COMMAND);
+	if (waiters != XS_NEXT_COMMAND || !s->desc.unordered)
+		since = min(since, first_unsettled(s));
 	xs_seal(s);
 	watch = event ? xs_watch_new(s, event, 0) : xs_mark(s);
 	if (watch) {
 		watch->source = source;
-		watch->seq = seq;
+		watch->seq = min(seq, since);
+		watch->in_doubt = since < seq;
 		watch->only = waiters == XS_NEXT_COMMAND;
 		xs_list_add_tail(&watch->link, &s->dependencies);
 		if (xs_calls_back(s))
@@ -64,7 +88,7 @@ static void add(struct xs_stream *s, enum xs_waiters waiters, void *event,
 void xs_depend(struct xs_stream *s, enum xs_waiters waiters, void *event,
 	       struct xs_stream *source)
 {
-	add(s, waiters, event, source);
+	add(s, waiters, U64_MAX, event, source);
 }
 
 /*
@@ -74,7 +98,30 @@ void xs_depend(struct xs_stream *s, enum xs_waiters waiters, void *event,
 void xs_depend_on_mark(struct xs_stream *s, enum xs_waiters waiters,
 		       struct xs_stream *source)
 {
-	add(s, waiters, NULL, source);
+	add(s, waiters, U64_MAX, NULL, source);
+}
+
+/* To be called before a call that is only a wait. Returns a ticket. */
+u64 xs_wait_begin(struct xs_stream *s)
+{
+	u64 since;
+
+	xs_mutex_lock(&s->lock);
+	/* The work that the stream has so far does not wait. */
+	xs_seal(s);
+	xs_advance(s);
+	xs_handle_wait(s);
+	since = first_unsettled(s);
+	if (s->open)
+		since = min(since, s->open->seq);
+	xs_mutex_unlock(&s->lock);
+	return since;
+}
+
+/* xs_depend_on_mark() for all later commands, once that call has succeeded. */
+void xs_wait_end(struct xs_stream *s, u64 ticket, struct xs_stream *source)
+{
+	add(s, XS_LATER_COMMANDS, ticket, NULL, source);
 }
 
 bool xs_stream_has_dependencies(struct xs_stream *s)

@@ -219,6 +219,9 @@ XS_EXPORT void xs_depend(struct xs_stream *s, enum xs_waiters waiters,
 			 void *event, struct xs_stream *source);
 XS_EXPORT void xs_depend_on_mark(struct xs_stream *s, enum xs_waiters waiters,
 				 struct xs_stream *source);
+XS_EXPORT u64 xs_wait_begin(struct xs_stream *s);
+XS_EXPORT void xs_wait_end(struct xs_stream *s, u64 ticket,
+			   struct xs_stream *source);
 XS_EXPORT bool xs_stream_has_dependencies(struct xs_stream *s);
 
 /* collective.c */

@@ -119,7 +119,8 @@ static void end_dependency(struct xs_stream *s, struct xs_watch *watch)
 
 	/* The oldest batch did not begin while it was seen to wait. */
 	if (watch == xs_head_dependency(s)) {
-		t->likely = max(t->likely, t->seen_busy);
+		if (!watch->in_doubt)
+			t->likely = max(t->likely, t->seen_busy);
 		t->latest = xs_clock_ns();
 	}
 	xs_list_del(&watch->unstarted);

@@ -15,6 +15,7 @@
  *	if that is up to the host or another process
  * @seq: for a dependency, the first batch that waits for it
  * @only: for a dependency, whether no other batch does
+ * @in_doubt: for a dependency, whether batch @seq may in fact be ahead of it
  * @unstarted: for a dependency, in &xs_stream.new_dependencies
  * @generation: that of the process which made it
  * @refs: atomic: the engine's, and the runtime's until it has called back
@@ -29,6 +30,7 @@ struct xs_watch {
 	struct xs_stream *source;
 	u64 seq;
 	bool only;
+	bool in_doubt;
 	struct xs_list unstarted;
 	u32 generation;
 	u32 refs;

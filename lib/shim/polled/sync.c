@@ -125,7 +125,7 @@ static void waited(struct xs_polled_call *c, int err)
 {
 	/* An event that we know nothing of may have been a capture's. */
 	if (!err && !xs_shim.polled->captured(xs_polled_of(c->stream)->stream))
-		xs_depend_on_mark(c->stream, XS_LATER_COMMANDS, c->pointer);
+		xs_wait_end(c->stream, c->number, c->pointer);
 	else
 		xs_stream_put(c->pointer);
 }
@@ -138,8 +138,7 @@ static void wait_for(struct xs_polled_call *c, void *stream,
 		xs_stream_put(source);
 		return;
 	}
-	/* The work that it has so far does not wait. */
-	xs_stream_seal(c->stream);
+	c->number = xs_wait_begin(c->stream);
 	c->pointer = source;
 	c->after = waited;
 }
