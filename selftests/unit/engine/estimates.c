@@ -1,0 +1,195 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * What the engine makes of its estimates, when they are right, wrong or
+ * missing.
+ */
+#include "fixture.h"
+
+#define REQUESTS 40
+
+STREAM_FIXTURE(estimates);
+WITH(estimates, held);
+WITH(estimates, gated_prompt);
+WITH(estimates, gated_late);
+WITH(estimates, standing);
+
+/**
+ * struct job - tasks that a thread repeats on a stream until it is stopped
+ * @stream: that stream
+ * @first_kind: the lowest of its kinds of command
+ * @nr_kinds: how many kinds it takes in turn
+ * @count: how many commands a task has
+ * @ns: how long each takes
+ * @stop: whether to begin no more tasks
+ * @thread: that thread
+ */
+struct job {
+	struct sim_stream *stream;
+	u32 first_kind;
+	u32 nr_kinds;
+	u32 count;
+	u64 ns;
+	bool stop;
+	struct sim_thread *thread;
+};
+
+static void *run_job(void *data)
+{
+	struct job *job = data;
+
+	while (!job->stop) {
+		for (u32 i = 0; i < job->count; i++)
+			launch(job->stream, 1,
+			       job->first_kind + i % job->nr_kinds, job->ns);
+		sim_sync(job->stream);
+	}
+	return NULL;
+}
+
+static void start(struct job *job)
+{
+	job->thread = sim_spawn("job", run_job, job);
+}
+
+static void stop(struct job *job)
+{
+	job->stop = true;
+	sim_join(job->thread);
+}
+
+/* The longest that the background runs on for, over requests at odd times. */
+static u64 worst_run_on(struct sim_queue *rival, u64 gap_ns)
+{
+	u64 worst = 0;
+
+	for (int i = 0; i < REQUESTS; i++) {
+		u64 ns;
+
+		sim_pause(gap_ns + sim_draw(&sim.seed, gap_ns));
+		ns = sim_rival_preempt(rival, US(300));
+		worst = max(worst, ns);
+	}
+	return worst;
+}
+
+TEST_F(estimates, a_steady_backlog_keeps_the_bound)
+{
+	struct sim_queue *rival = sim_rival_new(0, URGENT);
+
+	for (u64 ns = US(10); ns < MS(2); ns = ns * 8 / 5) {
+		struct job job = { self->stream, ns, 1, MS(20) / ns, ns };
+
+		start(&job);
+		EXPECT_GE(PREEMPT_NS + 2 * ns, worst_run_on(rival, MS(3)))
+		TH_LOG("with commands of %llu ns", ns);
+		stop(&job);
+	}
+}
+
+TEST_F(estimates, so_do_600_kinds_of_command)
+{
+	struct job job = { self->stream, 1, 600, 600, US(200) };
+	struct sim_queue *rival = sim_rival_new(0, URGENT);
+
+	start(&job);
+	EXPECT_GE(PREEMPT_NS + 2 * job.ns, worst_run_on(rival, MS(10)));
+	stop(&job);
+}
+
+/*
+ * As a model's layers: the same mix of short and long commands, over and over.
+ */
+static void *run_layers(void *data)
+{
+	struct job *job = data;
+
+	while (!job->stop) {
+		for (u32 i = 0; i < job->count; i++) {
+			u64 state = i % 50,
+			    kind = sim_draw(&state, job->nr_kinds);
+
+			launch(job->stream, 1, kind, job->ns >> kind % 7);
+		}
+		sim_sync(job->stream);
+	}
+	return NULL;
+}
+
+TEST_F(estimates, so_does_a_mix_of_short_and_long_commands)
+{
+	struct job job = { self->stream, 0, 30, 400, US(300) };
+	struct sim_queue *rival = sim_rival_new(0, URGENT);
+
+	job.thread = sim_spawn("job", run_layers, &job);
+	EXPECT_GE(PREEMPT_NS + 2 * job.ns, worst_run_on(rival, MS(3)));
+	stop(&job);
+}
+
+TEST_F(estimates, so_do_untimed_commands_of_seconds)
+{
+	struct sim_queue *rival = sim_rival_new(0, URGENT);
+	struct job job = { self->stream, 1, 3, 3, SECONDS(3) };
+
+	start(&job);
+	sim_pause(MS(100));
+	sim_rival_preempt(rival, MS(1));
+	EXPECT_EQ(1, self->stream->tally.commands);
+	stop(&job);
+}
+
+TEST_F(estimates, a_command_that_has_become_long_costs_16_once)
+{
+	struct sim_queue *rival = sim_rival_new(0, URGENT);
+	struct job job = { self->stream, 1, 1, 100, MS(20) };
+
+	launch(self->stream, 200, 1, US(2));
+	sim_sync(self->stream);
+	start(&job);
+	sim_pause(MS(1));
+	sim_rival_preempt(rival, MS(1));
+	EXPECT_GE(16, self->stream->tally.commands);
+
+	/* Batches behind one-shot gates stay as they were cut. */
+	if (variant->runtime.one_shot) {
+		stop(&job);
+		job.stop = false;
+		start(&job);
+	}
+	EXPECT_GE(PREEMPT_NS + 2 * job.ns, worst_run_on(rival, MS(10)));
+	stop(&job);
+}
+
+TEST_F(estimates, equals_beside_an_idle_rival_split_the_device_evenly)
+{
+	struct job jobs[] = { { self->stream, 1, 1, 100, US(50) },
+			      { sim_open(0, 1), 1, 1, 100, US(50) } };
+	u64 first, both;
+
+	sim_rival_new(0, URGENT);
+	start(&jobs[0]);
+	sim_pause(MS(20));
+	start(&jobs[1]);
+	self->stream->tally.ns = 0;
+	sim_pause(MS(500));
+	first = jobs[0].stream->tally.ns;
+	both = first + jobs[1].stream->tally.ns;
+	EXPECT_LE(both * 47 / 100, first);
+	EXPECT_GE(both * 53 / 100, first);
+	EXPECT_LE(MS(500) * 9 / 10, both);
+	stop(&jobs[0]);
+	stop(&jobs[1]);
+}
+
+/* Polls must stand in for callbacks that are late. */
+TEST_F(estimates, an_idle_rival_costs_a_backlog_little)
+{
+	u64 began;
+
+	sim_rival_new(0, URGENT);
+	began = sim.now;
+	launch(self->stream, 2000, 1, US(100));
+	sim_sync(self->stream);
+	EXPECT_GE(MS(200) * 105 / 100, sim.now - began);
+}
+
+TEST_HARNESS_MAIN
