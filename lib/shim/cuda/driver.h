@@ -114,7 +114,7 @@ void xs_cu_destroy_graph(struct xs_polled_call *c, void *graph);
 void xs_cu_graph(struct xs_polled_call *c, void *stream, void *graph);
 
 /* key.c */
-void xs_cu_device_key(int device, char *key, size_t size);
+void xs_cu_device_key(int device, char *key);
 
 /* stream.c */
 void *xs_cu_name(void *stream);

@@ -48,7 +48,7 @@ static enum xs_polled_order order_of(void *stream)
 						   XS_ORDER_BLOCKING;
 }
 
-static bool identify(struct xs_polled *h, char *key, size_t size)
+static bool identify(struct xs_polled *h, char *key)
 {
 	struct xs_cu_visit visit;
 	int err;
@@ -59,7 +59,7 @@ static bool identify(struct xs_polled *h, char *key, size_t size)
 	h->order = order_of(h->stream);
 	err = CALL(cuCtxGetDevice, &h->device);
 	if (!err)
-		xs_cu_device_key(h->device, key, size);
+		xs_cu_device_key(h->device, key);
 	xs_cu_leave(&visit);
 	return !err;
 }
@@ -75,7 +75,7 @@ struct xs_stream *xs_cu_open(void *stream, void *name)
 		.callers_only = stream == XS_CU_STREAM_PER_THREAD,
 	};
 
-	if (!identify(&st.polled, key, sizeof(key)))
+	if (!identify(&st.polled, key))
 		return NULL;
 	if (stream == XS_CU_STREAM_PER_THREAD)
 		st.polled.thread = xs_polled_self();

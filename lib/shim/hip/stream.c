@@ -5,13 +5,10 @@
  * Only the thread that submits may mark a per-thread stream, since no other can
  * name it.
  */
-#include <ctype.h>
-
 #include "hip.h"
-#include "uapi/xsched.h"
+#include "lib/shim/common/key.h"
 
 #define DEVICES_MAX 128
-#define KEY_PREFIX "pci:"
 
 static char null_streams[DEVICES_MAX];
 /* Atomic: whether the process has ever begun a capture. */
@@ -56,14 +53,11 @@ void *xs_hip_name(void *stream)
 
 static bool device_key(int device, char key[XSCHED_KEY_SIZE])
 {
-	char *address = stpcpy(key, KEY_PREFIX);
-	int size = XSCHED_KEY_SIZE - sizeof(KEY_PREFIX);
+	char address[XSCHED_KEY_SIZE] = "";
 
-	if (ASK(hipDeviceGetPCIBusId, address, size, device))
-		return false;
-	for (; *address; address++)
-		*address = tolower((unsigned char)*address);
-	return true;
+	return !ASK(hipDeviceGetPCIBusId, &address[0], XSCHED_KEY_SIZE - 1,
+		    device) &&
+	       xs_key_pci_text(key, address);
 }
 
 static enum xs_polled_order order_of(void *stream)

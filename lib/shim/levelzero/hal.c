@@ -57,7 +57,7 @@ static struct xs_stream *open_unseen(struct xs_hw *hw)
 		.callers_only = true,
 	};
 
-	xs_ze_device_key(hw->device, key, sizeof(key));
+	xs_ze_device_key(hw->device, key);
 	xs_stream_open(&desc);
 	return xs_stream_get(&unmarked, hw->handle);
 }

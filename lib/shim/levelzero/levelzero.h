@@ -96,7 +96,7 @@ void xs_ze_create_list(struct xs_ze_call *c, void **made);
 void xs_ze_reset_list(struct xs_ze_call *c, void *handle);
 
 /* stream.c */
-void xs_ze_device_key(void *device, char *key, size_t size);
+void xs_ze_device_key(void *device, char *key);
 struct xs_stream *xs_ze_open(struct xs_ze_stream *st);
 void xs_ze_create_stream(struct xs_ze_call *c, void *context, void *device,
 			 const struct xs_ze_queue_desc *desc, void **made,

@@ -2,25 +2,23 @@
 /*
  * Command queues and immediate lists, each of which is a stream.
  */
-#include <stdio.h>
-
 #include "levelzero.h"
 #include "lib/api/xqueue/hal.h"
-#include "uapi/xsched.h"
+#include "lib/shim/common/key.h"
 
 /* Atomic: whether the program can append by ways that the shim does not see. */
 static bool unseen_appends;
 
 /* The loader's handles mean nothing to another process, so none is in a key. */
-void xs_ze_device_key(void *device, char *key, size_t size)
+void xs_ze_device_key(void *device, char *key)
 {
 	struct xs_ze_pci pci = { .stype = XS_ZE_PCI_PROPERTIES };
 
 	if (CALL(zeDevicePciGetPropertiesExt, device, &pci))
-		snprintf(key, size, "levelzero");
+		strcpy(key, "levelzero");
 	else
-		snprintf(key, size, "pci:%04x:%02x:%02x.%x", pci.domain,
-			 pci.bus, pci.device, pci.function);
+		xs_key_pci(key, (struct xs_pci){ pci.domain, pci.bus,
+						 pci.device, pci.function });
 }
 
 /* A reference, or NULL if the stream runs unscheduled. */
@@ -36,7 +34,7 @@ struct xs_stream *xs_ze_open(struct xs_ze_stream *st)
 
 	if (!xs_wanted(desc.handle))
 		return NULL;
-	xs_ze_device_key(st->device, key, sizeof(key));
+	xs_ze_device_key(st->device, key);
 	return xs_polled_open(&desc, sizeof(*st));
 }
 

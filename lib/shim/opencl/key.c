@@ -2,8 +2,7 @@
 /*
  * Names an OpenCL device as every runtime and container would.
  */
-#include <stdio.h>
-
+#include "lib/shim/common/key.h"
 #include "opencl.h"
 
 /* From cl_nv_device_attribute_query and cl_amd_device_attribute_query. */
@@ -18,15 +17,7 @@
 
 #define MAX_DEVICES 64
 
-/* As CL_DEVICE_PCI_BUS_INFO_KHR lays it out. */
-struct pci_address {
-	cl_uint domain;
-	cl_uint bus;
-	cl_uint device;
-	cl_uint function;
-};
-
-static bool nvidia_address(cl_device_id device, struct pci_address *pci)
+static bool nvidia_address(cl_device_id device, struct xs_pci *pci)
 {
 	cl_uint slot;
 
@@ -40,7 +31,7 @@ static bool nvidia_address(cl_device_id device, struct pci_address *pci)
 	return true;
 }
 
-static bool amd_address(cl_device_id device, struct pci_address *pci)
+static bool amd_address(cl_device_id device, struct xs_pci *pci)
 {
 	struct {
 		cl_uint type;
@@ -53,18 +44,21 @@ static bool amd_address(cl_device_id device, struct pci_address *pci)
 	if (!GET(Device, device, CL_DEVICE_TOPOLOGY_AMD, topology) ||
 	    topology.type != CL_DEVICE_TOPOLOGY_TYPE_PCIE_AMD)
 		return false;
-	*pci = (struct pci_address){ 0, topology.bus, topology.device,
-				     topology.function };
+	*pci = (struct xs_pci){ 0, topology.bus, topology.device,
+				topology.function };
 	return true;
 }
 
-static u32 hash_of_name(cl_device_id device)
-{
-	char name[1024] = "";
+struct name {
+	char text[1024];
+};
 
-	return GET(Device, device, CL_DEVICE_NAME, name) ?
-		       xs_hash_string(name) >> 32 :
-		       0;
+static struct name name_of(cl_device_id device)
+{
+	struct name name = {};
+
+	return GET(Device, device, CL_DEVICE_NAME, name.text) ? name :
+								(struct name){};
 }
 
 /* Which of its platform's devices of that name it is. */
@@ -83,14 +77,15 @@ static unsigned int index_among_twins(cl_device_id device)
 	for (cl_uint i = 0; i < min_t(cl_uint, count, MAX_DEVICES); i++) {
 		if (devices[i] == device)
 			return index;
-		index += hash_of_name(devices[i]) == hash_of_name(device);
+		index +=
+			!strcmp(name_of(devices[i]).text, name_of(device).text);
 	}
 	return 0;
 }
 
-void xs_cl_device_key(cl_device_id device, char *key, size_t size)
+void xs_cl_device_key(cl_device_id device, char *key)
 {
-	struct pci_address pci;
+	struct xs_pci pci;
 	cl_device_id parent;
 	cl_uint vendor;
 	cl_ulong type;
@@ -102,13 +97,12 @@ void xs_cl_device_key(cl_device_id device, char *key, size_t size)
 
 	if (GET(Device, device, CL_DEVICE_TYPE, type) &&
 	    (type & CL_DEVICE_TYPE_CPU))
-		snprintf(key, size, "cpu");
+		strcpy(key, "cpu");
 	else if (GET(Device, device, CL_DEVICE_PCI_BUS_INFO_KHR, pci) ||
 		 (vendor == VENDOR_NVIDIA && nvidia_address(device, &pci)) ||
 		 (vendor == VENDOR_AMD && amd_address(device, &pci)))
-		snprintf(key, size, "pci:%04x:%02x:%02x.%x", pci.domain,
-			 pci.bus, pci.device, pci.function);
+		xs_key_pci(key, pci);
 	else
-		snprintf(key, size, "opencl:%04x:%08x:%u", vendor,
-			 hash_of_name(device), index_among_twins(device));
+		xs_key_named(key, "opencl", vendor, name_of(device).text,
+			     index_among_twins(device));
 }

@@ -68,6 +68,6 @@ cl_command_queue xs_cl_adopt(cl_context context, cl_device_id device,
 			     cl_command_queue queue);
 
 /* key.c */
-void xs_cl_device_key(cl_device_id device, char *key, size_t size);
+void xs_cl_device_key(cl_device_id device, char *key);
 
 #endif /* XS_OPENCL_H */

@@ -32,7 +32,7 @@ cl_command_queue xs_cl_adopt(cl_context context, cl_device_id device,
 	    (properties & CL_QUEUE_ON_DEVICE))
 		return queue;
 
-	xs_cl_device_key(device, key, sizeof(key));
+	xs_cl_device_key(device, key);
 	desc.unordered = properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
 	if (too_old(device))
 		xs_warn("a queue on %s runs unscheduled: OpenCL 1.0", key);

@@ -102,7 +102,7 @@ static bool prepare(struct xvk_device *dev, void *physical, struct request *r)
 	const struct xvk_device_info *info = &r->info;
 	struct xvk_properties is;
 
-	xvk_device_key(instance, physical, dev->key, sizeof(dev->key));
+	xvk_device_key(instance, physical, dev->key);
 	dev->shares_fences = asks_for(info, "VK_KHR_external_fence_fd");
 	dev->shares_semaphores = asks_for(info, "VK_KHR_external_semaphore_fd");
 	if (info->nr_families)

@@ -2,9 +2,9 @@
 /*
  * Physical devices: what one offers, and its name in every runtime.
  */
-#include <stdio.h>
 #include <stdlib.h>
 
+#include "lib/shim/common/key.h"
 #include "vulkan.h"
 
 #define MAX_DEVICES 64
@@ -66,20 +66,18 @@ static unsigned int index_among_twins(struct xvk_instance *instance,
 	return 0;
 }
 
-void xvk_device_key(struct xvk_instance *instance, void *physical, char *key,
-		    size_t size)
+void xvk_device_key(struct xvk_instance *instance, void *physical, char *key)
 {
 	struct xvk_properties is;
 	struct xvk_pci pci;
 
 	instance->real.GetPhysicalDeviceProperties(physical, &is);
 	if (is.type == XVK_PHYSICAL_DEVICE_TYPE_CPU)
-		snprintf(key, size, "cpu");
+		strcpy(key, "cpu");
 	else if (pci_address(instance, physical, &pci))
-		snprintf(key, size, "pci:%04x:%02x:%02x.%x", pci.domain,
-			 pci.bus, pci.device, pci.function);
+		xs_key_pci(key, (struct xs_pci){ pci.domain, pci.bus,
+						 pci.device, pci.function });
 	else
-		snprintf(key, size, "vulkan:%04x:%08x:%u", is.vendor,
-			 (u32)(xs_hash_string(is.name) >> 32),
-			 index_among_twins(instance, physical, is.name));
+		xs_key_named(key, "vulkan", is.vendor, is.name,
+			     index_among_twins(instance, physical, is.name));
 }

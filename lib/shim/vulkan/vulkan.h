@@ -178,8 +178,7 @@ const char **xvk_list_plus(const char *const *names, u32 count,
 /* physical.c */
 bool xvk_offers(struct xvk_instance *instance, void *physical,
 		const char *extension);
-void xvk_device_key(struct xvk_instance *instance, void *physical, char *key,
-		    size_t size);
+void xvk_device_key(struct xvk_instance *instance, void *physical, char *key);
 
 /* device.c */
 int xvk_CreateDevice(void *physical, const struct xvk_device_info *info,

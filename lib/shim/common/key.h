@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/*
+ * Device keys, which every runtime must spell alike for its programs to share a
+ * run queue with the others'. Each @key has room for XSCHED_KEY_SIZE bytes.
+ */
+#ifndef XS_KEY_H
+#define XS_KEY_H
+
+#include "lib/base/base.h"
+#include "uapi/xsched.h"
+
+/* In the order of OpenCL's CL_DEVICE_PCI_BUS_INFO_KHR. */
+struct xs_pci {
+	u32 domain;
+	u32 bus;
+	u32 device;
+	u32 function;
+};
+
+void xs_key_pci(char *key, struct xs_pci pci);
+bool xs_key_pci_text(char *key, char *text);
+void xs_key_named(char *key, const char *runtime, u32 vendor, const char *name,
+		  unsigned int index);
+
+#endif /* XS_KEY_H */
