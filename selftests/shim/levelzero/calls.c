@@ -124,7 +124,7 @@ TEST(queue_waits_for_a_later_host_signal)
 	for (int i = 1; i < BACKLOG; i++)
 		OK(zeCommandQueueExecuteCommandLists(queue, 1, &list, NULL));
 	EXPECT_EQ(ZE_RESULT_NOT_READY, zeCommandQueueSynchronize(queue, MS));
-	EXPECT_FALSE(all_idle());
+	EXPECT_TRUE(raw_eventually(all_idle()));
 	OK(zeEventHostSignal(go));
 	OK(zeCommandQueueSynchronize(queue, PATIENCE));
 	EXPECT_EQ(folded(BACKLOG), cells[0]);
