@@ -2,7 +2,7 @@
 /*
  * Collectives, for the shims of libraries such as HCCL and NCCL.
  */
-#include "launch.h"
+#include "stream.h"
 
 /* Only a stream that runs on a stalled grant ever sleeps here. */
 #define RETRY_NS NSEC_PER_MSEC
@@ -88,7 +88,7 @@ bool xs_enter_collective(struct xs_stream *s, struct xs_call *call,
 			break;
 		xs_leave(s, call, false, NULL);
 		xs_mutex_lock(&s->lock);
-		if (xs_may_run(s))
+		if (xs_has_grant(s))
 			xs_stream_wait(s, xs_clock_ns() + RETRY_NS);
 		xs_mutex_unlock(&s->lock);
 	}

@@ -89,13 +89,12 @@ static bool launch_one(struct xs_stream *s, u64 now)
 	struct xs_batch *b = s->pending;
 
 	/* The grant in the slot means nothing until a due doorbell has rung. */
-	if ((!s->report.busy && !s->dormant) ||
-	    can_recover(s, xs_grant_flags(s)) || !xs_may_run(s) ||
-	    !has_room(s, b))
+	if (!s->report.busy || can_recover(s, xs_grant_flags(s)) ||
+	    !xs_has_grant(s) || !has_room(s, b))
 		return false;
 
 	publish_inflight(s, !s->dormant);
-	if (!xs_may_run(s))
+	if (!xs_has_grant(s))
 		return false;
 
 	if (!s->nr_inflight)

@@ -10,12 +10,12 @@
 #define XS_LINGER_NS NSEC_PER_MSEC
 
 /*
- * Whether the stream may launch. One whose work only waits has given the device
- * up, but needs no grant to add to that work unless it is restrained.
+ * Whether the stream's launched batches may stay so, and take more commands. One
+ * whose work only waits has given its grant up, which matters only to a rival.
  */
 static inline bool xs_may_run(const struct xs_stream *s)
 {
-	if (xs_grant_flags(s) & XSCHED_GRANT_RUN)
+	if (xs_has_grant(s))
 		return true;
 	return s->dormant && !s->window.restrained &&
 	       READ_ONCE(s->link.grant->priority) != XSCHED_PRIORITY_NEVER;

@@ -247,6 +247,11 @@ static inline u32 xs_grant_flags(const struct xs_stream *s)
 	return smp_load_acquire(&s->link.grant->flags);
 }
 
+static inline bool xs_has_grant(const struct xs_stream *s)
+{
+	return xs_grant_flags(s) & XSCHED_GRANT_RUN;
+}
+
 /* Waits for a change. Returns false if @until has passed. */
 static inline bool xs_stream_wait(struct xs_stream *s, u64 until)
 {

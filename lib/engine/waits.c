@@ -69,7 +69,7 @@ void xs_waits_show(struct xs_stream *s)
 {
 	enum xs_wait wait = s->wait;
 
-	if (!wait && xs_head(s) && !(xs_grant_flags(s) & XSCHED_GRANT_RUN))
+	if (!wait && xs_head(s) && !xs_has_grant(s))
 		wait = XS_WAIT_ELSEWHERE;
 	WRITE_ONCE(s->shown_wait, wait);
 }
