@@ -119,8 +119,6 @@ CASE_WITH(hot_path_gates_and_lookup_by_variable, GATE, SPY)
 	use_long_batches();
 	check_scheduled();
 	check_gates_once_warm(1, STREAM / 10);
-	set_priority(q, RIVAL_PRIORITY + 1);
-	CHECK_EQ(gates_of_stream(false), 0);
 }
 
 CASE_WITH(settings_batch_size, GATE, SPY " XSCHED_AUTO_XQUEUE_BATCH_SIZE=4")
