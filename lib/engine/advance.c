@@ -77,7 +77,7 @@ static void release_some(struct xs_stream *s)
 	xs_mutex_lock(&s->lock);
 }
 
-/* Does the most pressing chore. Returns whether a launch may now be possible. */
+/* Does the most pressing chore. Returns whether a launch may be possible. */
 static bool serve(struct xs_stream *s)
 {
 	struct xs_batch *b = xs_list_first(&s->chores, struct xs_batch, chore);

@@ -189,7 +189,7 @@ static void note_finished(struct xs_stream *s, u64 now)
 		s->report.idle_at = now;
 }
 
-/* Acts on whatever has changed: in the stream, on the device or in the grant. */
+/* Acts on whatever has changed: in the stream, the device or the grant. */
 void xs_launch(struct xs_stream *s, u64 now)
 {
 	bool again;

@@ -4,14 +4,15 @@
 
 #include "gates.h"
 
-/* After this many tasks that each followed the last at once, a stream lingers. */
+/* A stream lingers after this many tasks that each followed the last at once. */
 #define XS_STREAK_MIN 8
 /* How long it then puts off saying that it has no work. */
 #define XS_LINGER_NS NSEC_PER_MSEC
 
 /*
- * Whether the stream's launched batches may stay so, and take more commands. One
- * whose work only waits has given its grant up, which matters only to a rival.
+ * Whether the stream's launched batches may stay so, and take more commands.
+ * One whose work only waits has given its grant up, which matters only to a
+ * rival.
  */
 static inline bool xs_may_run(const struct xs_stream *s)
 {

@@ -57,9 +57,12 @@ static bool make_way(struct xs_stream *s, const struct xs_call *call, u64 cost)
 
 		if (s->gates.numbering || (b && b->fill == XS_FILL_GATING)) {
 			xs_stream_wait(s, U64_MAX);
-		} else if (!b) {
+			continue;
+		}
+		if (!b)
 			return false;
-		} else if (s->nr_held && b->run == XS_RUN_PENDING) {
+
+		if (s->nr_held && b->run == XS_RUN_PENDING) {
 			xs_cond_wait(&s->launched, &s->lock, U64_MAX);
 			timed = 0;
 		} else if (b->nr_calls != b->nr_blocking && timed != b->seq) {
@@ -67,10 +70,10 @@ static bool make_way(struct xs_stream *s, const struct xs_call *call, u64 cost)
 			until = xs_clock_ns() + SLOW_CALL_NS;
 		} else if (b->nr_calls != b->nr_blocking && until) {
 			until = xs_stream_wait(s, until) ? until : 0;
-		} else if (!call->no_gate && xs_gates_stand(s)) {
-			return false;
-		} else {
+		} else if (call->no_gate || !xs_gates_stand(s)) {
 			xs_seal(s);
+		} else {
+			return false;
 		}
 	}
 	return true;
@@ -85,7 +88,7 @@ static void place_standing_gate(struct xs_stream *s, struct xs_batch *b,
 
 	b->gate_number = number;
 	xs_batch_set_fill(s, b, XS_FILL_GATING);
-	/* First, so that with a grant the gate is open when the device comes. */
+	/* First, so that with a grant the device finds the gate open. */
 	xs_advance_without_calls(s);
 	placed = xs_number_put(s, true);
 
@@ -169,7 +172,7 @@ static void make_gate(struct xs_stream *s, struct xs_batch *b)
 static void hold(struct xs_stream *s, const struct xs_batch *b)
 {
 	s->nr_held++;
-	/* Only a poll may show room, and there may be more for a held thread. */
+	/* Only a poll may show room, and a held thread may get more. */
 	s->poll_due |= s->nr_inflight && !s->timing.prompt && !s->desc.words;
 	xs_advance(s);
 	while (b->run == XS_RUN_PENDING)

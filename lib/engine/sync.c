@@ -106,14 +106,15 @@ void xs_stream_forget(struct xs_stream *s)
 		s->stuck = true;
 		assume_finished(s);
 		xs_advance(s);
-		if (s->serving || s->nr_users)
+		if (s->serving || s->nr_users) {
 			xs_stream_wait(s, U64_MAX);
-		else if (xs_list_empty(&s->watches) &&
-			 xs_list_empty(&s->dependencies) &&
-			 (!s->nr_inflight || s->nr_calls))
+			continue;
+		}
+		if (xs_list_empty(&s->watches) &&
+		    xs_list_empty(&s->dependencies) &&
+		    (!s->nr_inflight || s->nr_calls))
 			break;
-		else
-			xs_stream_wait(s, xs_clock_ns() + AWAIT_NS);
+		xs_stream_wait(s, xs_clock_ns() + AWAIT_NS);
 	}
 	s->stuck = false;
 	if (s->closed)

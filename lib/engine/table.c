@@ -250,18 +250,20 @@ static void tour(struct tour t, const struct xs_backend *backend,
 void xs_streams_visit(const struct xs_backend *backend, xs_visit_fn *visit,
 		      void *data)
 {
-	tour((struct tour){ .list = &all,
-			    .offset = offsetof(struct xs_stream, in_all) },
-	     backend, visit, data);
+	struct tour t = { .list = &all,
+			  .offset = offsetof(struct xs_stream, in_all) };
+
+	tour(t, backend, visit, data);
 }
 
 /* The same, but may leave out those that have no work. */
 void xs_streams_visit_active(const struct xs_backend *backend,
 			     xs_visit_fn *visit, void *data)
 {
-	tour((struct tour){ .list = &active,
-			    .offset = offsetof(struct xs_stream, in_active) },
-	     backend, visit, data);
+	struct tour t = { .list = &active,
+			  .offset = offsetof(struct xs_stream, in_active) };
+
+	tour(t, backend, visit, data);
 }
 
 static void forget_streams(void)

@@ -46,7 +46,7 @@ static u32 crowd_of(u32 holders, u64 now)
 void xs_window_follow(struct xs_window *w, const struct xsched_grant_slot *slot,
 		      bool steered, u64 now)
 {
-	/* Pairs with the scheduler's release: a preemptor is no fellow holder. */
+	/* Pairs with the scheduler's release: a preemptor is not counted. */
 	u32 holders = smp_load_acquire(&slot->holders);
 	/* Pairs with the same: the rest of the slot is as new as the flags. */
 	u32 flags = smp_load_acquire(&slot->flags);
@@ -104,12 +104,12 @@ static struct xs_amount within_hints(const struct xs_window *w,
 	return size;
 }
 
-/* How large a batch may grow that is not launched, and so may meet any rival. */
+/* How large a batch may grow that is not launched, and may meet any rival. */
 struct xs_amount xs_window_pending_size(const struct xs_window *w, bool held)
 {
 	struct xs_amount size = w->slice;
 
-	/* A held thread submits one half while the device works on the other. */
+	/* A held thread submits one half while the device runs the other. */
 	if (held) {
 		size.ns /= 2;
 		size.commands /= 2;

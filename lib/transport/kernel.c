@@ -167,7 +167,7 @@ static void kernel_destroy(const struct xs_link *link)
 {
 	struct xsched_destroy arg = { .size = sizeof(arg), .id = link->id };
 
-	/* A program that makes a queue for each task stays a rival meanwhile. */
+	/* A program with a queue for each task stays a rival between them. */
 	if (!__atomic_sub_fetch(&nr_queues, 1, __ATOMIC_RELAXED))
 		xs_announce_on(fd, READ_ONCE(link->grant->priority));
 	call(XSCHED_IOC_DESTROY, &arg);

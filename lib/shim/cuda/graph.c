@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
  * Capture and graphs. What a captured stream is given goes into a graph, so it
- * is neither kept back nor marked. A graph's launch is one command, and a collective
- * if one was captured into it.
+ * is neither kept back nor marked. A graph's launch is one command, and a
+ * collective if one was captured into it.
  */
 #include "driver.h"
 

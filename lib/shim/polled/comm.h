@@ -46,18 +46,19 @@ void xs_polled_comm_keep(struct xs_polled_comm *comm, void *handle);
 void *xs_polled_comm_find(void *handle);
 const struct xs_comm *xs_polled_comm(void *handle, void *stream);
 bool xs_polled_any_comm(void);
-void xs_polled_comms_of_process(struct xs_polled_call *c, void **made, u32 count);
+void xs_polled_comms_of_process(struct xs_polled_call *c, void **made,
+				u32 count);
 void xs_polled_destroy_comm(struct xs_polled_call *c, void *handle);
 
 /* collective.c */
 bool xs_polled_in_group(void);
-bool xs_polled_add(struct xs_polled_call *c, void *stream, void *comm, u64 shape,
-		 const u32 *peer);
+bool xs_polled_add(struct xs_polled_call *c, void *stream, void *comm,
+		   u64 shape, const u32 *peer);
 void xs_polled_launch(struct xs_polled_call *c);
 void xs_polled_collective(struct xs_polled_call *c, void *stream, void *comm,
-			u64 shape);
+			  u64 shape);
 void xs_polled_transfer(struct xs_polled_call *c, void *stream, void *comm,
-		      u64 shape, u32 peer);
+			u64 shape, u32 peer);
 void xs_polled_begin_group(struct xs_polled_call *c);
 void xs_polled_end_group(struct xs_polled_call *c, bool launches);
 

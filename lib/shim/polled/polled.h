@@ -34,7 +34,7 @@ enum xs_polled_order {
  * @device: the runtime's number for its device, if it has numbers
  * @thread: for a per-thread stream, xs_polled_self() of its thread
  * @order: how it is ordered with others
- * @ordered_at: atomic: the other side's count of uses when it last waited for it
+ * @ordered_at: atomic: the other side's count of uses at its last wait for it
  * @lock: covers the rest
  * @gone: whether the stream has been closed
  * @nr_spare: how many marks the engine is done with

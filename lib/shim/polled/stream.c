@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * Polled streams. One gets its queue with its first work, so those that idle in a
- * program's pool cost nothing and are nobody's rivals.
+ * Polled streams. One gets its queue with its first work, so those that idle
+ * in a program's pool cost nothing and are nobody's rivals.
  *
  * Contexts take their streams and events with them, so the engine lets go of
  * those first. If a context lasts after all, new work opens its streams again.
