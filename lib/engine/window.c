@@ -124,7 +124,7 @@ struct xs_amount xs_window_launched_size(const struct xs_window *w, bool held,
 	struct xs_amount limit = limit_of(w, recallable);
 	struct xs_amount size = xs_window_pending_size(w, held);
 
-	if (!w->restrained && !recallable) {
+	if (!w->restrained && w->used.ns < HORIZON_NS) {
 		size.ns = max_t(u64, COARSE_NS, w->slice.ns);
 		size.commands = BATCH_COMMANDS_MAX;
 	}

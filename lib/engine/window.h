@@ -19,7 +19,8 @@
  * program starts up. An empty window always has room for one batch.
  *
  * Batches behind standing gates can be taken back, so any number of them may be
- * launched. What a rival waits for is then one batch, which is a slice.
+ * launched. What a rival waits for is then one batch, which is a slice if the
+ * stream is restrained or the batch lies beyond the horizon.
  *
  * A command that has never been timed is a batch by itself. It fills a slice,
  * and a sixteenth of the horizon.
