@@ -6,14 +6,17 @@
 #include <linux/spinlock.h>
 
 #include "compat.h"
-#include "module.h"
+#include "hooks.h"
+#include "kmod/object/client.h"
+#include "kmod/object/queue.h"
+#include "lock.h"
 
-/* Covers which objects exist; see module.h. */
+/* Covers which objects exist; see lock.h. */
 DEFINE_MUTEX(xs_mutex);
 struct xs_sched xs_sched;
 
 /* Covers xs_sched and the three below. */
-static DEFINE_SPINLOCK(sched_lock);
+DEFINE_SPINLOCK(xs_sched_lock);
 static struct hrtimer timer;
 static u64 timer_expires = XS_NEVER;
 static struct xs_client *to_wake;
@@ -21,17 +24,17 @@ static struct xs_client *to_wake;
 /* Takes the lock, and brings the core up to the present. */
 /* clang-format off */
 void xs_lock(void)
-	__acquires(&sched_lock)
+	__acquires(&xs_sched_lock)
 /* clang-format on */
 {
-	spin_lock_bh(&sched_lock);
+	spin_lock_bh(&xs_sched_lock);
 	xs_sched_begin(&xs_sched, ktime_get_ns());
 }
 
 /* Drops the lock, and then wakes the clients whose grants have changed. */
 /* clang-format off */
 void xs_unlock(void)
-	__releases(&sched_lock)
+	__releases(&xs_sched_lock)
 /* clang-format on */
 {
 	u64 deadline = xs_sched_end(&xs_sched);
@@ -45,7 +48,7 @@ void xs_unlock(void)
 	}
 
 	if (!client) {
-		spin_unlock_bh(&sched_lock);
+		spin_unlock_bh(&xs_sched_lock);
 		return;
 	}
 
@@ -53,7 +56,7 @@ void xs_unlock(void)
 	/* Each of them has a queue now, but may be closed once we unlock. */
 	rcu_read_lock();
 	/* Stay unpreemptible: nobody else can wake them until we have. */
-	spin_unlock(&sched_lock);
+	spin_unlock(&xs_sched_lock);
 	while (client) {
 		struct xs_client *next = client->wake_next;
 
@@ -68,7 +71,7 @@ void xs_unlock(void)
 
 void xs_client_wake(struct xs_client *client)
 {
-	lockdep_assert_held(&sched_lock);
+	xs_assert_locked();
 
 	/* Fully ordered: who sees the new number also sees the new slots. */
 	atomic64_inc_return(&client->seq);

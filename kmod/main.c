@@ -5,10 +5,14 @@
 #include <linux/miscdevice.h>
 #include <linux/module.h>
 
-#include "module.h"
-
-/* Under xs_mutex. */
-int xs_user_priority_max;
+#include "hooks.h"
+#include "kmod/object/announce.h"
+#include "kmod/object/cgroup.h"
+#include "kmod/object/client.h"
+#include "kmod/object/debt.h"
+#include "kmod/object/focus.h"
+#include "kmod/object/process.h"
+#include "lock.h"
 
 static int set_priority_max(const char *text, const struct kernel_param *param)
 {

@@ -2,7 +2,10 @@
 #ifndef XS_BPF_BPF_H
 #define XS_BPF_BPF_H
 
-#include "kmod/module.h"
+#include "kmod/lock.h"
+#include "kmod/object/device.h"
+#include "kmod/object/policies.h"
+#include "uapi/xsched_bpf.h"
 
 /**
  * struct xs_bpf_policy - a policy in BPF, dressed as one of the core's
@@ -38,6 +41,8 @@ static inline const struct xsched_bpf_ops *xs_bpf_ops_of(const struct xs_rq *rq)
 
 static inline struct xs_guard *xs_guard_of(struct xs_queue *q)
 {
+	xs_assert_locked();
+
 	return &xs_device_of(q->rq)->guard;
 }
 

@@ -9,6 +9,10 @@
 
 #include "bpf.h"
 #include "kmod/core/internal.h"
+#include "kmod/hooks.h"
+#include "kmod/lock.h"
+#include "kmod/object/device.h"
+#include "kmod/object/queue.h"
 
 #define CHECKS_PER_TIMEOUT 4
 

@@ -9,6 +9,9 @@
 
 #include "bpf.h"
 #include "kmod/core/internal.h"
+#include "kmod/object/client.h"
+#include "kmod/object/device.h"
+#include "kmod/object/queue.h"
 
 #define DELAY_MAX_NS (XSCHED_TIME_MAX_US * NSEC_PER_USEC)
 /* Bounds how often a device's queues are ranked by timers, all together. */

@@ -5,15 +5,21 @@
 #include <linux/slab.h>
 
 #include "bpf.h"
+#include "kmod/hooks.h"
+#include "kmod/lock.h"
+#include "kmod/object/device.h"
+#include "kmod/object/policies.h"
 
 /* Written under both locks, so either keeps a policy that is found here. */
 static LIST_HEAD(loaded);
 static unsigned int nr_loaded;
 
-/* Each loaded policy in turn, and then NULL. Under either lock. */
+/* Each loaded policy in turn, and then NULL. */
 const struct xs_policy *xs_bpf_policy_at(unsigned int index)
 {
 	struct xs_bpf_policy *policy;
+
+	xs_assert_either_lock();
 
 	list_for_each_entry(policy, &loaded, link) {
 		if (!index--)

@@ -7,6 +7,7 @@
 
 #include "bpf.h"
 #include "kmod/compat.h"
+#include "kmod/hooks.h"
 
 #ifdef XS_HAVE_STRUCT_OPS
 

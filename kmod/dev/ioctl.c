@@ -6,7 +6,16 @@
 #include <linux/uaccess.h>
 
 #include "kmod/compat.h"
-#include "kmod/module.h"
+#include "kmod/hooks.h"
+#include "kmod/object/announce.h"
+#include "kmod/object/cgroup.h"
+#include "kmod/object/client.h"
+#include "kmod/object/control.h"
+#include "kmod/object/device.h"
+#include "kmod/object/focus.h"
+#include "kmod/object/gang.h"
+#include "kmod/object/process.h"
+#include "kmod/object/queue.h"
 
 #define MAX_ARG_SIZE 4096
 

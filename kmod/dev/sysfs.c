@@ -3,7 +3,10 @@
  * /sys/class/xsched: the knobs and counters of each device.
  */
 #include "kmod/compat.h"
-#include "kmod/module.h"
+#include "kmod/hooks.h"
+#include "kmod/lock.h"
+#include "kmod/object/device.h"
+#include "kmod/object/policies.h"
 
 struct xs_attribute {
 	struct device_attribute attr;

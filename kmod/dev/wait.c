@@ -9,7 +9,8 @@
 #include <linux/sched/signal.h>
 #include <linux/time_namespace.h>
 
-#include "kmod/module.h"
+#include "kmod/hooks.h"
+#include "kmod/object/client.h"
 
 static void wake_crowd(struct work_struct *work)
 {

@@ -11,8 +11,11 @@
 #include <linux/slab.h>
 
 #include "kmod/compat.h"
+#include "kmod/hooks.h"
 #include "kmod/include/xpusched.h"
-#include "kmod/module.h"
+#include "kmod/lock.h"
+#include "kmod/object/client.h"
+#include "kmod/object/queue.h"
 
 /**
  * struct xpusched_binding - a queue and its stream
@@ -92,6 +95,8 @@ static void apply(struct kthread_work *work)
 void xs_driver_park(struct xs_queue *q, u32 level)
 {
 	struct xpusched_binding *binding = xs_kqueue_of(q)->binding;
+
+	xs_assert_locked();
 
 	WRITE_ONCE(binding->wanted, level);
 	kthread_queue_work(binding->driver->worker, &binding->work);

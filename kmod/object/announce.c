@@ -7,7 +7,13 @@
 #include <linux/hashtable.h>
 #include <linux/sched/signal.h>
 
-#include "kmod/module.h"
+#include "announce.h"
+#include "cgroup.h"
+#include "client.h"
+#include "group.h"
+#include "kmod/lock.h"
+#include "process.h"
+#include "user.h"
 
 #define REVIEW_PERIOD (HZ / 10)
 #define LIFETIME (60 * HZ)

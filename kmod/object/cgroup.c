@@ -9,7 +9,10 @@
 #include <linux/sched/signal.h>
 #include <linux/slab.h>
 
-#include "kmod/module.h"
+#include "cgroup.h"
+#include "device.h"
+#include "kmod/lock.h"
+#include "process.h"
 
 #define SETTINGS (XSCHED_GROUP_WEIGHT | XSCHED_GROUP_CAP | XSCHED_GROUP_CEILING)
 #define REVIEW_PERIOD (HZ / 4)
@@ -22,6 +25,8 @@ struct xs_cgroup {
 	u32 cap;
 	s32 ceiling;
 };
+
+int xs_user_priority_max;
 
 /* Under xs_mutex. Each holds a reference to its cgroup. */
 static DEFINE_HASHTABLE(cgroups, 8);

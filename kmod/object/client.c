@@ -7,7 +7,13 @@
 #include <linux/sched/signal.h>
 #include <linux/slab.h>
 
-#include "kmod/module.h"
+#include "client.h"
+#include "control.h"
+#include "kmod/hooks.h"
+#include "kmod/lock.h"
+#include "process.h"
+#include "queue.h"
+#include "user.h"
 
 bool xs_client_is_current(const struct xs_client *client)
 {

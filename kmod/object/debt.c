@@ -7,7 +7,8 @@
  */
 #include <linux/hashtable.h>
 
-#include "kmod/module.h"
+#include "debt.h"
+#include "kmod/lock.h"
 
 /* For one user, or one cgroup. Past this, the debt that ends first goes. */
 #define DEBTS_MAX 64

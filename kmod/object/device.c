@@ -5,7 +5,11 @@
 #include <linux/ctype.h>
 #include <linux/slab.h>
 
-#include "kmod/module.h"
+#include "device.h"
+#include "group.h"
+#include "kmod/hooks.h"
+#include "kmod/lock.h"
+#include "policies.h"
 
 /* Both under xs_mutex. */
 static LIST_HEAD(devices);
@@ -178,11 +182,12 @@ int xs_device_unpin(const char *key)
 	return err;
 }
 
-/* Under xs_lock(). */
 void xs_device_set_policy(struct xs_device *device,
 			  const struct xs_policy *policy,
 			  enum xsched_reason reason)
 {
+	xs_assert_locked();
+
 	if (reason != XSCHED_REASON_EJECT)
 		device->ejection.fault = XSCHED_FAULT_NONE;
 	if (policy == device->rq.policy)

@@ -5,7 +5,10 @@
 #include <linux/cred.h>
 #include <linux/sched/task.h>
 
-#include "kmod/module.h"
+#include "client.h"
+#include "focus.h"
+#include "kmod/lock.h"
+#include "process.h"
 
 /* From uid to a reference to a pid. Under xs_mutex. */
 static DEFINE_XARRAY_FLAGS(focus, XA_FLAGS_ACCOUNT);

@@ -9,7 +9,11 @@
 #include <linux/siphash.h>
 #include <linux/slab.h>
 
-#include "kmod/module.h"
+#include "client.h"
+#include "gang.h"
+#include "kmod/lock.h"
+#include "process.h"
+#include "queue.h"
 
 /**
  * struct xs_kgang - a gang, with what ties it to the kernel; xs_mutex

@@ -10,7 +10,16 @@
 #include <linux/pid_namespace.h>
 #include <linux/slab.h>
 
-#include "kmod/module.h"
+#include "cgroup.h"
+#include "client.h"
+#include "debt.h"
+#include "device.h"
+#include "gang.h"
+#include "group.h"
+#include "kmod/lock.h"
+#include "process.h"
+#include "queue.h"
+#include "user.h"
 
 /*
  * On one device. A tenant gains nothing by pushing its own debtors out with new

@@ -5,8 +5,11 @@
 #define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
 
 #include <linux/moduleparam.h>
+#include <linux/sysfs.h>
 
-#include "kmod/module.h"
+#include "kmod/hooks.h"
+#include "kmod/lock.h"
+#include "policies.h"
 
 /* Both under xs_mutex. They differ while the default is in BPF. */
 const struct xs_policy *xs_default_policy = &xs_policy_hpf;
@@ -17,6 +20,8 @@ const struct xs_policy *xs_policy_lookup(const char *name)
 {
 	const struct xs_policy *policy;
 
+	xs_assert_either_lock();
+
 	for (unsigned int i = 0; (policy = xs_bpf_policy_at(i)); i++) {
 		if (!strcasecmp(name, policy->name))
 			return policy;
@@ -24,11 +29,13 @@ const struct xs_policy *xs_policy_lookup(const char *name)
 	return xs_policy_find(name);
 }
 
-/* Writes one line, and returns its length. Under either lock. */
+/* Writes one line, and returns its length. */
 int xs_policies_list(char *buf, size_t size)
 {
 	const struct xs_policy *policy;
 	int len = 0;
+
+	xs_assert_either_lock();
 
 	for (unsigned int i = 0; xs_policy_name(i); i++)
 		len += scnprintf(buf + len, size - len, "%s%s", i ? " " : "",

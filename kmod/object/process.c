@@ -10,7 +10,13 @@
 #include <linux/slab.h>
 #include <linux/user_namespace.h>
 
-#include "kmod/module.h"
+#include "cgroup.h"
+#include "client.h"
+#include "gang.h"
+#include "group.h"
+#include "kmod/lock.h"
+#include "process.h"
+#include "queue.h"
 
 /* Under xs_mutex. */
 static DEFINE_HASHTABLE(processes, 8);

@@ -6,7 +6,19 @@
 #include <linux/sched.h>
 #include <linux/slab.h>
 
-#include "kmod/module.h"
+#include "announce.h"
+#include "cgroup.h"
+#include "client.h"
+#include "control.h"
+#include "device.h"
+#include "focus.h"
+#include "gang.h"
+#include "group.h"
+#include "kmod/hooks.h"
+#include "kmod/lock.h"
+#include "process.h"
+#include "queue.h"
+#include "user.h"
 
 /*
  * By id, changed under xs_mutex. A queue enters after the core has it, and is
@@ -16,10 +28,11 @@
 static DEFINE_XARRAY_FLAGS(queues, XA_FLAGS_ALLOC1 | XA_FLAGS_ACCOUNT);
 static u32 next_id;
 
-/* Under either lock. */
 struct xs_kqueue *xs_kqueue_own(const struct xs_client *client, u32 id)
 {
 	struct xs_kqueue *kq = xa_load(&queues, id);
+
+	xs_assert_either_lock();
 
 	return kq && kq->client == client ? kq : NULL;
 }
@@ -208,11 +221,12 @@ struct xs_kqueue *xs_kqueue_next(unsigned long id)
 	return xa_find(&queues, &id, ULONG_MAX, XA_PRESENT);
 }
 
-/* Under xs_lock(). */
 void xs_kqueue_describe(struct xs_kqueue *kq, const struct xs_viewer *viewer,
 			struct xsched_info *info)
 {
 	struct xs_queue *q = &kq->core;
+
+	xs_assert_locked();
 
 	info->id = kq->id;
 	info->device = kq->device->index;
@@ -262,6 +276,8 @@ void xs_kqueue_refresh_locked(struct xs_kqueue *kq)
 {
 	s32 ceiling = xs_cgroup_ceiling(kq->client->process->cgroup);
 	bool focused = xs_client_has_focus(kq->client);
+
+	lockdep_assert_held(&xs_mutex);
 
 	xs_lock();
 	xs_queue_set_ceiling(&kq->core, ceiling);

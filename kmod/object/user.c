@@ -9,7 +9,8 @@
 #include <linux/slab.h>
 #include <linux/user_namespace.h>
 
-#include "kmod/module.h"
+#include "kmod/lock.h"
+#include "user.h"
 
 static unsigned int limits[XS_NR_RESOURCES] = {
 	[XS_RESOURCE_CLIENTS] = 1024,

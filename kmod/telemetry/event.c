@@ -2,6 +2,12 @@
 /*
  * The core's events feed the wait histograms, the tracepoints and the stream.
  */
+#include "kmod/hooks.h"
+#include "kmod/lock.h"
+#include "kmod/object/client.h"
+#include "kmod/object/device.h"
+#include "kmod/object/policies.h"
+#include "kmod/object/queue.h"
 #include "telemetry.h"
 
 #define CREATE_TRACE_POINTS
@@ -138,10 +144,12 @@ static noinline void report(struct xs_rq *rq, struct xs_queue *q,
 		xs_stream_record(&event);
 }
 
-/* See &xs_host_ops.event. Under xs_lock(). */
+/* See &xs_host_ops.event. */
 void xs_event_report(struct xs_rq *rq, struct xs_queue *q,
 		     enum xsched_event type, enum xsched_state state)
 {
+	xs_assert_locked();
+
 	if (q)
 		count_wait(q, type, state);
 	if (type == XSCHED_EVENT_DESTROYED)

@@ -5,7 +5,11 @@
 #include <linux/seq_file.h>
 #include <linux/slab.h>
 
-#include "kmod/module.h"
+#include "kmod/hooks.h"
+#include "kmod/lock.h"
+#include "kmod/object/client.h"
+#include "kmod/object/device.h"
+#include "kmod/object/queue.h"
 
 /* Time on further devices counts only in the total. */
 #define MAX_TALLIES 64
@@ -50,10 +54,11 @@ int xs_tally_attach(struct xs_kqueue *kq)
 	return 0;
 }
 
-/* Under xs_lock() too. */
 void xs_tally_retire(struct xs_kqueue *kq)
 {
 	u64 ns = xs_queue_device_ns(&kq->core);
+
+	xs_assert_locked();
 
 	lockdep_assert_held(&xs_mutex);
 

@@ -9,6 +9,11 @@
 #include <net/sock.h>
 
 #include "kmod/compat.h"
+#include "kmod/hooks.h"
+#include "kmod/lock.h"
+#include "kmod/object/device.h"
+#include "kmod/object/process.h"
+#include "kmod/object/queue.h"
 #include "telemetry.h"
 
 #define ANY_DEVICE U32_MAX

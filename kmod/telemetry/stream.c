@@ -5,6 +5,8 @@
  */
 #include <linux/workqueue.h>
 
+#include "kmod/lock.h"
+#include "kmod/object/device.h"
 #include "telemetry.h"
 
 #define RING_SIZE 4096
@@ -31,11 +33,12 @@ static void send_work_run(struct work_struct *unused)
 
 static DECLARE_DELAYED_WORK(send_work, send_work_run);
 
-/* Under xs_lock(). */
 void xs_stream_record(const struct xs_event *event)
 {
 	struct xs_event *slot;
 	bool filling;
+
+	xs_assert_locked();
 
 	spin_lock(&ring_lock);
 	slot = &ring[++head % RING_SIZE];
@@ -53,9 +56,11 @@ void xs_stream_record(const struct xs_event *event)
 				   msecs_to_jiffies(BATCH_DELAY_MS));
 }
 
-/* The last event recorded. Under xs_lock(). */
+/* The last event recorded. */
 u64 xs_stream_seq(void)
 {
+	xs_assert_locked();
+
 	return head;
 }
 

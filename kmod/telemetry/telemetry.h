@@ -4,7 +4,7 @@
 
 #include <net/genetlink.h>
 
-#include "kmod/module.h"
+#include "kmod/object/policies.h"
 
 /**
  * struct xs_event - an event, with no pointer to what it is about

@@ -10,6 +10,8 @@
 
 #include <linux/tracepoint.h>
 
+#include "kmod/object/device.h"
+#include "kmod/object/policies.h"
 #include "telemetry.h"
 
 /* clang-format off */
@@ -166,7 +168,7 @@ TRACE_EVENT(xsched_policy,
 #endif /* XS_TRACE_H */
 
 #undef TRACE_INCLUDE_PATH
-#define TRACE_INCLUDE_PATH kmod/telemetry
+#define TRACE_INCLUDE_PATH .
 #undef TRACE_INCLUDE_FILE
 #define TRACE_INCLUDE_FILE trace
 #include <trace/define_trace.h>

@@ -8,7 +8,9 @@
 #include <linux/sched.h>
 #include <linux/workqueue.h>
 
-#include "kmod/module.h"
+#include "kmod/hooks.h"
+#include "kmod/lock.h"
+#include "kmod/object/device.h"
 
 #define INTERVAL HZ
 #define BURST 64

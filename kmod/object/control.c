@@ -4,8 +4,11 @@
  */
 #include <linux/gfp.h>
 
+#include "client.h"
+#include "control.h"
 #include "kmod/compat.h"
-#include "kmod/module.h"
+#include "kmod/lock.h"
+#include "queue.h"
 
 /* A cache line each, so that queues on different CPUs keep apart. */
 #define SLOT_STRIDE 64

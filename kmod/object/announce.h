@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+#ifndef XS_OBJECT_ANNOUNCE_H
+#define XS_OBJECT_ANNOUNCE_H
+
+#include <linux/types.h>
+
+struct pid;
+struct xs_client;
+
+int xs_announce(struct xs_client *client, s32 priority);
+void xs_announcement_fulfilled(const struct pid *pid);
+void xs_announcements_exit(void);
+
+#endif /* XS_OBJECT_ANNOUNCE_H */
