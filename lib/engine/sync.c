@@ -27,12 +27,21 @@ u64 xs_sync_begin(void)
 	return __atomic_add_fetch(&xs_process.syncs, 1, __ATOMIC_SEQ_CST);
 }
 
+/*
+ * Another thread may have submitted since the wait began. It may also be about
+ * to: for a runtime that calls back, a dependency is noted before its call.
+ */
+static bool wait_covered_all(const struct xs_stream *s, u64 ticket)
+{
+	return s->ticket < ticket && !s->nr_calls &&
+	       (xs_list_empty(&s->dependencies) || !xs_calls_back(s));
+}
+
 /* To be called after that wait has succeeded, for each of the streams. */
 void xs_sync_end(struct xs_stream *s, u64 ticket)
 {
 	xs_mutex_lock(&s->lock);
-	/* Another thread may have submitted since the wait began. */
-	if (s->ticket < ticket && !s->nr_calls)
+	if (wait_covered_all(s, ticket))
 		assume_finished(s);
 	else
 		s->poll_due |= !s->desc.words;
