@@ -121,7 +121,7 @@ static void recall(struct xs_stream *s)
 
 static bool is_on_device(const struct xs_stream *s, u64 now)
 {
-	if (!s->nr_inflight || s->dormant)
+	if (!s->nr_inflight || xs_launched_work_waits(s))
 		return false;
 	/*
 	 * The mark that would show the end of a drain needs the driver's lock.

@@ -4,7 +4,7 @@
 
 #include "gates.h"
 
-/* A stream lingers after this many tasks that each followed the last at once. */
+/* A stream lingers after this many tasks, each following the last at once. */
 #define XS_STREAK_MIN 8
 /* How long it then puts off saying that it has no work. */
 #define XS_LINGER_NS NSEC_PER_MSEC
@@ -37,6 +37,7 @@ static inline bool xs_is_awaited(const struct xs_stream *s)
 
 /* waits.c */
 void xs_waits_review(struct xs_stream *s);
+bool xs_launched_work_waits(const struct xs_stream *s);
 void xs_waits_show(struct xs_stream *s);
 void xs_waits_check_stuck(struct xs_stream *s, u64 now);
 

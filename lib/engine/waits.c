@@ -31,7 +31,7 @@ static enum xs_wait wait_for(const struct xs_stream *s,
 }
 
 /* In an unordered stream, a batch with no dependency of its own can run. */
-static bool every_batch_waits(const struct xs_stream *s)
+static const struct xs_batch *first_free_batch(const struct xs_stream *s)
 {
 	const struct xs_batch *b = xs_head(s);
 	const struct xs_watch *dependency;
@@ -40,12 +40,12 @@ static bool every_batch_waits(const struct xs_stream *s)
 		if (!b || dependency->seq > b->seq)
 			break;
 		if (!dependency->only)
-			return true;
+			return NULL;
 		if (dependency->seq == b->seq)
 			b = xs_list_item(&s->batches, b->link.next, typeof(*b),
 					 link);
 	}
-	return !b;
+	return b;
 }
 
 /* Brings &xs_stream.wait and &xs_stream.dormant up to date. */
@@ -61,7 +61,18 @@ void xs_waits_review(struct xs_stream *s)
 			break;
 		s->wait = max(s->wait, wait_for(s, dependency));
 	}
-	s->dormant = s->wait && (!s->desc.unordered || every_batch_waits(s));
+	s->dormant = s->wait && (!s->desc.unordered || !first_free_batch(s));
+}
+
+/* Whether nothing that has been launched can run, though later batches may. */
+bool xs_launched_work_waits(const struct xs_stream *s)
+{
+	const struct xs_batch *b;
+
+	if (s->dormant || !s->wait)
+		return s->dormant;
+	b = first_free_batch(s);
+	return !b || b->run == XS_RUN_PENDING;
 }
 
 /* Tells the streams that wait for this one, which look when they are polled. */
