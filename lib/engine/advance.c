@@ -118,15 +118,16 @@ static void tick(enum xs_ticker ticker);
 
 static const struct xs_helper_jobs jobs = { await_grants, tick };
 
-/* Returns false if nobody will come, in which case nothing is kept back. */
+/* Returns false on finding that nobody will come, which releases all work. */
 static bool come_back(enum xs_ticker ticker, u64 when)
 {
-	int err = xs_failed() ? 0 : xs_helpers_start(&jobs, ticker);
+	int err = xs_helpers_start(&jobs, ticker);
+	bool gives_up = err && !xs_failed();
 
-	if (err)
+	if (gives_up)
 		xs_fail("cannot start a thread", err);
 	xs_ticker_set(ticker, when);
-	return !err;
+	return !gives_up;
 }
 
 static bool plan(struct xs_stream *s, u64 now)
@@ -231,7 +232,7 @@ static void follow_grant(struct xs_stream *s, void *unused)
 
 static bool await_grants(u64 *seq)
 {
-	int err = xs_process.transport->wait(seq);
+	int err = xs_failed() ? 0 : xs_process.transport->wait(seq);
 
 	if (err)
 		xs_disconnect(err);
