@@ -34,6 +34,22 @@ static u64 first_unsettled(const struct xs_stream *s)
 	return b ? b->seq : s->submitted + 1;
 }
 
+/* Keeps the list in order of batches, though threads overtake each other. */
+static void append(struct xs_stream *s, struct xs_watch *watch)
+{
+	struct xs_list *list = &s->dependencies;
+
+	for (struct xs_list *at = list->prev; at != list; at = at->prev) {
+		struct xs_watch *older = container_of(at, typeof(*older), link);
+
+		if (older->seq <= watch->seq)
+			break;
+		older->seq = watch->seq;
+		older->in_doubt = true;
+	}
+	xs_list_add_tail(&watch->link, list);
+}
+
 /*
  * With no @event, the dependency ends with a mark that is made here.
  *
@@ -61,7 +77,7 @@ static void add(struct xs_stream *s, enum xs_waiters waiters, u64 since,
 		watch->seq = min(seq, since);
 		watch->in_doubt = since < seq;
 		watch->only = waiters == XS_NEXT_COMMAND;
-		xs_list_add_tail(&watch->link, &s->dependencies);
+		append(s, watch);
 		if (xs_calls_back(s))
 			xs_list_add_tail(&watch->unstarted,
 					 &s->new_dependencies);
