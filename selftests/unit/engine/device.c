@@ -38,7 +38,7 @@ void sim_signal(struct sim_op *op)
 	if (stream && stream->device->running == op)
 		stream->device->running = NULL;
 	sim_wake(op);
-	sim_event_ended(op);
+	sim_event_ended();
 }
 
 struct sim_op *sim_submit(struct sim_stream *stream, struct sim_op op)
@@ -57,8 +57,19 @@ struct sim_op *sim_submit(struct sim_stream *stream, struct sim_op op)
 	return added;
 }
 
+void sim_flush(struct sim_stream *stream)
+{
+	struct sim_op *op;
+
+	if (!stream || !sim.runtime.lazy)
+		return;
+	xs_list_for_each(op, &stream->ops, link)
+		op->unflushed = false;
+}
+
 void sim_await(const struct sim_op *op)
 {
+	sim_flush(op->stream);
 	while (!op->ended_at)
 		sim_block(op, U64_MAX);
 }
@@ -103,6 +114,8 @@ static bool can_start(const struct sim_op *op)
 		if (op->waits[i] && !op->waits[i]->ended_at)
 			return false;
 	}
+	if (op->unflushed)
+		return false;
 	return !op->awaits || (s32)(op->stream->words.open - op->awaits) >= 0;
 }
 

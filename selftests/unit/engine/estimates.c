@@ -125,6 +125,22 @@ TEST_F(estimates, so_does_a_mix_of_short_and_long_commands)
 	stop(&job);
 }
 
+TEST_F(estimates, so_do_64_threads_on_a_stream)
+{
+	struct sim_queue *rival = sim_rival_new(0, URGENT);
+	struct job jobs[64];
+
+	for (int i = 0; i < 64; i++) {
+		jobs[i] = (struct job){ self->stream, 1, 1, 8, MS(1) };
+		start(&jobs[i]);
+	}
+	EXPECT_GE(PREEMPT_NS + 2 * MS(1), worst_run_on(rival, MS(3)));
+	for (int i = 0; i < 64; i++)
+		jobs[i].stop = true;
+	for (int i = 0; i < 64; i++)
+		stop(&jobs[i]);
+}
+
 TEST_F(estimates, so_do_untimed_commands_of_seconds)
 {
 	struct sim_queue *rival = sim_rival_new(0, URGENT);
@@ -134,6 +150,33 @@ TEST_F(estimates, so_do_untimed_commands_of_seconds)
 	sim_pause(MS(100));
 	sim_rival_preempt(rival, MS(1));
 	EXPECT_EQ(1, self->stream->tally.commands);
+	stop(&job);
+}
+
+TEST_F(estimates, many_streams_share_one_slice)
+{
+	struct sim_queue *rival = sim_rival_new(0, URGENT);
+	struct job jobs[8];
+
+	for (int i = 0; i < 8; i++) {
+		jobs[i] = (struct job){ sim_open(0, 0), 1, 1, 50, US(40) };
+		start(&jobs[i]);
+	}
+	EXPECT_GE(PREEMPT_NS + 2 * US(40), worst_run_on(rival, MS(1)));
+	for (int i = 0; i < 8; i++)
+		stop(&jobs[i]);
+}
+
+TEST_F(estimates, a_backlog_is_short_again_a_second_after_an_announcement)
+{
+	struct job job = { self->stream, 1, 1, 500, MS(5) };
+
+	start(&job);
+	sim_pause(MS(100));
+	sim_announce(URGENT);
+	sim_pause(SECONDS(1));
+	EXPECT_GE(2 * job.ns,
+		  sim_rival_preempt(sim_rival_new(0, URGENT), US(300)));
 	stop(&job);
 }
 

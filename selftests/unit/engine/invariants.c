@@ -36,6 +36,12 @@ void sim_trace(const char *format, ...)
 	va_end(args);
 }
 
+void xs_warn(const char *format, ...)
+{
+	sim_trace("warns: %s", format);
+	sim_assert(sim.disconnected);
+}
+
 static void dump_queue(const struct sim_queue *q)
 {
 	const struct xs_stream *s = q->engine;
@@ -140,7 +146,8 @@ void sim_check_unlock(const struct xs_mutex *mutex)
 /* The operation is ready for the device, and nothing can keep it back now. */
 void sim_check_start(const struct sim_op *op)
 {
-	if (op->suspension && op->suspension == op->stream->suspension)
+	if (!sim.disconnected && op->suspension &&
+	    op->suspension == op->stream->suspension)
 		sim_fail("%p starts on a stream that was suspended before the call",
 			 op);
 }
@@ -186,7 +193,6 @@ void sim_check_rest(void)
 		sim_assert(!q->progress.inflight);
 		sim_assert(!q->engine || !q->engine->active);
 	}
-	sim_assert(!xs_failed());
 }
 
 /* Once it has also closed its streams, nothing is left of them. */

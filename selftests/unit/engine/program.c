@@ -280,6 +280,10 @@ void program_plan(const struct sim_runtime *runtime, u64 seed, u32 habits,
 	/* No runtime with one-shot gates keeps a lock while it waits. */
 	if ((program.habits & (SIGNALS_ITSELF | SPINS)) || runtime->one_shot)
 		program.habits &= ~FREES;
+	/* As cuDLA, which has no marks, and so no waits that a shim follows. */
+	if (runtime->unordered && runtime->callbacks == SIM_POLLED)
+		program.habits &=
+			~(WAITS_FOR_STREAMS | WAITS_FOR_HOST | SIGNALS_ITSELF);
 	program.nr_threads = draw_between(&program.state, 1, 6);
 	program.nr_streams = draw_between(&program.state, 1, STREAMS_MAX);
 	program.nr_devices = 1 + !draw(3);
@@ -329,7 +333,8 @@ void program_run(void)
 
 void program_close(void)
 {
-	if (draw(2))
+	/* With the scheduler lost, the queues stay as they were. */
+	if (draw(2) && !sim.disconnected)
 		sim_check_rest();
 	sim_close_all();
 }

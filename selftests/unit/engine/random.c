@@ -47,8 +47,10 @@ FIXTURE_TEARDOWN(every)
 
 WITH(every, held);
 WITH(every, held_callers_only);
+WITH(every, held_unordered);
 WITH(every, held_prompt);
 WITH(every, gated_prompt);
+WITH(every, gated_lazy);
 WITH(every, gated_late);
 WITH(every, gated_lost);
 WITH(every, gated_unordered);
@@ -156,6 +158,14 @@ static void *fault(void *data)
 	return NULL;
 }
 
+static void *disconnect(void *data)
+{
+	sim_sleep(draw_between(data, MS(1), MS(200)));
+	sim_trace("the scheduler is lost");
+	sim_disconnect();
+	return NULL;
+}
+
 /* Gives a thread random numbers of its own. */
 static struct sim_thread *spawn(const char *name, void *(*run)(void *))
 {
@@ -167,7 +177,7 @@ static struct sim_thread *spawn(const char *name, void *(*run)(void *))
 
 static void play_anything(const struct sim_runtime *runtime, u64 seed)
 {
-	struct sim_thread *others[3];
+	struct sim_thread *others[4];
 	const char *policy;
 	int count = 0;
 
@@ -176,6 +186,9 @@ static void play_anything(const struct sim_runtime *runtime, u64 seed)
 	if (program.habits & SPINS)
 		sim.patience_ns = SIM_LAST_RESORT_NS;
 	policy = draw(3) ? draw_policy() : "hpf";
+	/* Standing gates then stay in use when the streams' hints differ. */
+	if (!draw(4))
+		sim_assert(!setenv("XSCHED_METHOD", "gate", 1));
 	sim_start(runtime, policy);
 	sim_trace("policy %s, hostile %d", policy, sim.hostile);
 	if (!draw(4))
@@ -193,6 +206,8 @@ static void play_anything(const struct sim_runtime *runtime, u64 seed)
 		others[count++] = spawn("hints", change_hints);
 	if (!draw(8))
 		others[count++] = spawn("fault", fault);
+	if (!draw(10))
+		others[count++] = spawn("disconnect", disconnect);
 	program_run();
 	while (count)
 		sim_join(others[--count]);
@@ -224,6 +239,10 @@ static void check_run_on(u64 ns)
 		sim_trace("%p ran on for %u commands, %llu ns", stream,
 			  tally->commands, tally->ns);
 		allowed += tally->longest[0] + tally->unforeseen;
+		/* Its batch may have been cut when fewer streams had work. */
+		if (sim.runtime.one_shot &&
+		    program.nr_streams > program.nr_devices)
+			allowed += min(tally->ns, preempt_ns);
 		second = max(second, tally->longest[1]);
 		if (tally->commands > most &&
 		    tally->ns > preempt_ns + 2 * tally->longest[0])
@@ -290,6 +309,12 @@ static u64 time_alone(const struct sim_runtime *runtime, u64 seed)
 	/* Threads that race would not take the same time twice. */
 	program.nr_threads = 1;
 	program.work_ns = MS(200);
+	/*
+	 * Nor would streams whose order is up to their flushes. A held thread's
+	 * unordered commands seem long if they queue behind another stream's.
+	 */
+	if (runtime->lazy || (runtime->unordered && !runtime->one_shot))
+		program.nr_streams = 1;
 	sim_start(runtime, draw_policy());
 	program_open();
 	for (u32 i = 0; i < program.nr_kinds * program.nr_devices; i++) {
@@ -327,6 +352,9 @@ static void play_alone(const struct sim_runtime *runtime, u64 seed)
 	ns = time_alone(runtime, seed);
 	if (sim.counts.held_ns)
 		sim_fail("threads were held for %llu ns", sim.counts.held_ns);
+	/* Such a runtime needs a mark behind every command. */
+	if (runtime->callers_only)
+		ns -= min(ns, sim.counts.events * SIM_MARK_NS);
 	if (ns > *unscheduled_ns * 102 / 100)
 		sim_fail("it took %llu us, and unscheduled %llu",
 			 ns / NSEC_PER_USEC, *unscheduled_ns / NSEC_PER_USEC);

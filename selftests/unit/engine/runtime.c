@@ -6,7 +6,6 @@
 #include "sim.h"
 
 #define QUERY_NS 200
-#define MARK_NS 500
 
 /**
  * struct callback - one that the engine has asked for
@@ -107,7 +106,7 @@ static bool begin_mark(const struct sim_stream *stream)
 	sim.counts.events++;
 	if (slow_ns)
 		sim_pause(slow_ns);
-	sim_runtime_call(MARK_NS);
+	sim_runtime_call(SIM_MARK_NS);
 	sim_assert(!stream->closed && !sim.runtime.unordered);
 	if (sim.runtime.callers_only)
 		sim_assert(strncmp(sim_thread_name(), "xsched", 6));
@@ -123,7 +122,9 @@ static void *mark(void *handle, void *context)
 
 	if (!begin_mark(handle))
 		return NULL;
-	op = sim_retain(sim_submit(handle, (struct sim_op){}));
+	op = sim_retain(sim_submit(handle,
+				   (struct sim_op){
+					   .unflushed = sim.runtime.lazy }));
 	sim_trace("%p is marked by %p", handle, op);
 	sim_preempt();
 	return op;
@@ -150,15 +151,17 @@ static bool broken(void *context)
 	const struct sim_stream *stream = context;
 
 	sim_runtime_call(QUERY_NS);
+	sim_assert(!stream->freed);
 	return stream->device->faulted;
 }
 
 static void flush(void *handle, void *context)
 {
-	const struct sim_stream *stream = handle;
+	struct sim_stream *stream = handle;
 
 	sim_runtime_call(QUERY_NS);
 	sim_assert(!stream->closed);
+	sim_flush(stream);
 }
 
 static void *gate_create(void *context)
@@ -167,9 +170,27 @@ static void *gate_create(void *context)
 	return sim_mishap(50) ? NULL : sim_retain(sim_op_new());
 }
 
+/* The engine has cut or launched a batch by the estimate that it has now. */
+void sim_note_estimate(struct sim_op *op)
+{
+	if (op->run->ns && op->run->ns < op->ns)
+		op->unforeseen = max(op->unforeseen, op->ns - op->run->ns);
+}
+
 static void gate_open(void *gate)
 {
+	const struct sim_queue *q;
+	struct sim_op *op;
+
 	sim_signal(use_event(gate));
+	xs_list_for_each(q, &sim.queues, link) {
+		if (!q->stream)
+			continue;
+		xs_list_for_each(op, &q->stream->ops, link) {
+			if (op->waits[1] == gate)
+				sim_note_estimate(op);
+		}
+	}
 	sim_trace("gate %p opens", gate);
 	sim_preempt();
 }
@@ -200,7 +221,7 @@ static bool notify(void *event, struct xs_watch *watch)
 	return true;
 }
 
-void sim_event_ended(struct sim_op *op)
+void sim_event_ended(void)
 {
 	if (!xs_list_empty(&callbacks))
 		sim_wake(&callbacks);

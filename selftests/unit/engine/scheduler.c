@@ -122,6 +122,17 @@ bool sim_is_throttled(void)
 	return false;
 }
 
+/* From now on, the engine's doorbells and waits fail. */
+void sim_disconnect(void)
+{
+	const struct sim_queue *q;
+
+	sim.disconnected = true;
+	sim_wake(&wake_seq);
+	xs_list_for_each(q, &sim.queues, link)
+		sim_wake(q);
+}
+
 /* The rivals' process is starting. This ends with its first queue. */
 void sim_announce(s32 priority)
 {
@@ -189,7 +200,7 @@ struct sim_queue *sim_rival_new(int device, s32 priority)
 void sim_rival_begin(struct sim_queue *rival)
 {
 	ring(rival, rival->core.submitted + 1, rival->core.completed);
-	while (!(rival->grant.flags & XSCHED_GRANT_RUN))
+	while (!(rival->grant.flags & XSCHED_GRANT_RUN) && !sim.disconnected)
 		sim_block(rival, U64_MAX);
 	rival->progress.inflight = true;
 	sim.nr_excuses++;
@@ -281,6 +292,8 @@ static int transport_doorbell(const struct xs_link *link, u64 submitted,
 
 	sim.counts.doorbells++;
 	sim_sleep(SYSCALL_NS);
+	if (sim.disconnected)
+		return -EBADF;
 	flags = ring(queue_of(link), submitted, completed);
 	sim_preempt();
 	return flags;
@@ -304,10 +317,10 @@ static int transport_set(const struct xs_link *link,
 
 static int transport_wait(u64 *seq)
 {
-	while (*seq == wake_seq)
+	while (*seq == wake_seq && !sim.disconnected)
 		sim_block(&wake_seq, U64_MAX);
 	*seq = wake_seq;
-	return 0;
+	return sim.disconnected ? -EBADF : 0;
 }
 
 const struct xs_transport xs_kernel_transport = {

@@ -3,9 +3,6 @@
  * A program's calls. For a runtime that calls back they are wrapped as in
  * lib/shim/opencl, and for any other as in lib/shim/polled.
  */
-#include <stdio.h>
-#include <stdlib.h>
-
 #include "lib/engine/names.h"
 #include "sim.h"
 
@@ -29,6 +26,18 @@ void sim_start(const struct sim_runtime *runtime, const char *policy)
 	sim_runtime_start(runtime);
 }
 
+static void free_context(void *context)
+{
+	struct sim_stream *stream = context;
+
+	sim_assert(!stream->freed);
+	stream->freed = true;
+	/* Only an engine that has lost the scheduler leaves a queue behind. */
+	sim_assert(!stream->queue || sim.disconnected);
+	if (stream->queue)
+		sim_queue_free(stream->queue);
+}
+
 struct sim_stream *sim_open(int device, int tenant)
 {
 	struct sim_stream *stream = sim_stream_new(device, tenant);
@@ -41,6 +50,7 @@ struct sim_stream *sim_open(int device, int tenant)
 		.words = sim.runtime.standing ? &stream->words : NULL,
 		.unordered = sim.runtime.unordered,
 		.callers_only = sim.runtime.callers_only,
+		.free_context = free_context,
 	};
 	struct xs_stream *s;
 
@@ -48,7 +58,9 @@ struct sim_stream *sim_open(int device, int tenant)
 		return stream;
 	xs_stream_open(&desc);
 	s = xs_stream_find(&sim.backend, stream);
-	sim_assert(s);
+	sim_assert(s || sim.disconnected);
+	if (!s)
+		return stream;
 	stream->queue =
 		container_of(s->link.progress, struct sim_queue, progress);
 	stream->queue->stream = stream;
@@ -61,6 +73,7 @@ void sim_close(struct sim_stream *stream)
 	sim_trace("%p is closed", stream);
 	xs_stream_close(&sim.backend, stream);
 	stream->closed = true;
+	sim_flush(stream);
 }
 
 /* The end of the program and of its rivals, after which nothing may be left. */
@@ -121,19 +134,21 @@ struct sim_op *sim_launch(struct sim_stream *stream, struct sim_command command)
 		.waits = { command.after ?: command.spins_for },
 		.ns = command.ns,
 		.suspension = stream->suspension,
+		.unflushed = sim.runtime.lazy,
 	};
 	struct xs_stream *s = get(stream);
 	bool entered, gives_event;
-	u32 estimate = 0;
 
+	if (command.after)
+		sim_flush(command.after->stream);
 	if (s && command.after)
 		depend(s, XS_NEXT_COMMAND, command.after);
 	entered = s && xs_enter(s, &call);
-	if (entered)
-		estimate = call.batch->mix.runs[call.place].ns;
-	if (estimate && estimate < command.ns)
-		wanted.unforeseen = command.ns - estimate;
 	wanted.waits[1] = call.gate;
+	if (entered) {
+		wanted.run = &call.batch->mix.runs[call.place];
+		sim_note_estimate(&wanted);
+	}
 	/* Holding this thread could keep it from giving the signal. */
 	wanted.exempt = entered && s->wait == XS_WAIT_HOST &&
 			!sim.runtime.one_shot && !sim.runtime.standing;
@@ -143,13 +158,16 @@ struct sim_op *sim_launch(struct sim_stream *stream, struct sim_command command)
 	sim_runtime_call(LAUNCH_NS);
 	if (!command.refused && !stream->device->faulted)
 		op = sim_submit(stream, wanted);
+	if (op && call.gate)
+		sim_note_estimate(op);
 	sim_trace("%p gets command %p of kind %llu, %llu ns, estimated %u, in batch %llu",
-		  stream, op, command.kind, command.ns, estimate,
-		  entered ? call.batch->seq : 0);
+		  stream, op, command.kind, command.ns,
+		  entered ? wanted.run->ns : 0, entered ? call.batch->seq : 0);
 	if (op && command.blocking)
 		sim_await(op);
 
-	gives_event = op && !is_polled() &&
+	gives_event = op && entered &&
+		      (!is_polled() || sim.runtime.unordered) &&
 		      (call.wants_event || (call.gate && command.after));
 	sim.counts.events += gives_event;
 	if (entered)
@@ -169,6 +187,7 @@ void sim_stream_wait(struct sim_stream *stream, struct sim_op *op)
 	u64 failures = sim.counts.failures, ticket = 0;
 	struct sim_op *wait;
 
+	sim_flush(op->stream);
 	if (tell)
 		ticket = xs_wait_begin(s);
 	else if (s && !is_polled())
@@ -221,7 +240,7 @@ void sim_set_hint(struct sim_stream *stream, enum xsched_hint hint, s64 value)
 		return;
 	sim_trace("%p gets hint %d = %lld", stream, hint, value);
 	xs_hints_put(&hints, hint, value);
-	sim_assert(!xs_stream_set_hints(s, &hints));
+	sim_assert(!xs_stream_set_hints(s, &hints) || sim.disconnected);
 	if (stream->queue->core.priority == XSCHED_PRIORITY_NEVER &&
 	    !stream->suspension && !s->abandoned)
 		stream->suspension = ++suspensions;

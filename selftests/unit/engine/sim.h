@@ -39,6 +39,7 @@ enum sim_callbacks {
 	SIM_LOST
 };
 
+#define SIM_MARK_NS 500
 #define SIM_LATE_NS MS(19)
 /* A wait that it cannot see may cost the engine 10 s, and the core 10 more. */
 #define SIM_LAST_RESORT_NS SECONDS(21)
@@ -50,6 +51,7 @@ enum sim_callbacks {
  * @standing: whether it has standing gates
  * @unordered: whether a stream's commands may overtake each other
  * @callers_only: whether only a thread that has just submitted may mark
+ * @lazy: whether a command starts only once its stream has been flushed
  */
 struct sim_runtime {
 	enum sim_callbacks callbacks;
@@ -57,6 +59,7 @@ struct sim_runtime {
 	bool standing;
 	bool unordered;
 	bool callers_only;
+	bool lazy;
 };
 
 /**
@@ -66,7 +69,8 @@ struct sim_runtime {
  * @waits: what must end before it can start, or NULL
  * @ns: how long it needs the device for
  * @left: how much of that is still to come
- * @unforeseen: how much of @ns the engine's estimate left out
+ * @run: where the engine has its estimate, until its batch has finished
+ * @unforeseen: how much of @ns that estimate has left out, at worst
  * @writes: the number that it writes to &xs_gate_words.reached, or 0
  * @awaits: the number that &xs_gate_words.open must have come to, or 0
  * @turn: its place in the line for the device, or 0 until it is ready
@@ -75,6 +79,7 @@ struct sim_runtime {
  * @ended_at: when it ended, or 0
  * @refs: the engine's references to it
  * @exempt: whether the engine does not promise to keep it from a rival
+ * @unflushed: whether it waits for sim_flush()
  */
 struct sim_op {
 	struct xs_list link;
@@ -82,6 +87,7 @@ struct sim_op {
 	struct sim_op *waits[3];
 	u64 ns;
 	u64 left;
+	const struct xs_mix_run *run;
 	u64 unforeseen;
 	u32 writes;
 	u32 awaits;
@@ -91,6 +97,7 @@ struct sim_op {
 	u64 ended_at;
 	u32 refs;
 	bool exempt;
+	bool unflushed;
 };
 
 /**
@@ -124,6 +131,7 @@ struct sim_tally {
  * @nr_events: the engine's references to events that it made for this stream
  * @nr_users: threads of the program that are using it
  * @closed: whether the engine has been told to stop using the handle
+ * @freed: whether the engine has said that it is done with the context
  */
 struct sim_stream {
 	struct xs_list busy_link;
@@ -139,6 +147,7 @@ struct sim_stream {
 	u32 nr_events;
 	u32 nr_users;
 	bool closed;
+	bool freed;
 };
 
 /**
@@ -232,6 +241,7 @@ struct sim_counts {
  * @devices: the devices
  * @queues: all that the scheduler has
  * @counts: what the engine has cost
+ * @disconnected: whether the way to the scheduler has failed
  * @program_ended: whether the program will submit no more work
  * @nr_excuses: reasons why nothing need happen now
  * @still_ns: for how long nothing has happened, with no excuse
@@ -249,6 +259,7 @@ struct sim {
 	struct sim_device devices[SIM_DEVICES];
 	struct xs_list queues;
 	struct sim_counts counts;
+	bool disconnected;
 	bool program_ended;
 	u32 nr_excuses;
 	u64 still_ns;
@@ -297,6 +308,7 @@ struct sim_op *sim_submit(struct sim_stream *stream, struct sim_op op);
 void sim_signal(struct sim_op *op);
 void sim_await(const struct sim_op *op);
 void sim_await_stream(struct sim_stream *stream);
+void sim_flush(struct sim_stream *stream);
 void sim_discard(struct sim_stream *stream);
 void sim_fault(struct sim_device *device);
 struct sim_stream *sim_stream_new(int device, int tenant);
@@ -308,6 +320,7 @@ void sim_scheduler_start(const char *policy);
 void sim_set_knob(enum xs_knob knob, u32 value);
 void sim_set_cap(int tenant, u32 percent);
 bool sim_is_throttled(void);
+void sim_disconnect(void);
 void sim_announce(s32 priority);
 struct sim_queue *sim_rival_new(int device, s32 priority);
 void sim_rival_begin(struct sim_queue *rival);
@@ -321,7 +334,8 @@ void sim_runtime_start(const struct sim_runtime *runtime);
 void sim_runtime_stop(void);
 void sim_runtime_call(u64 ns);
 void *sim_retain(struct sim_op *op);
-void sim_event_ended(struct sim_op *op);
+void sim_note_estimate(struct sim_op *op);
+void sim_event_ended(void);
 void sim_free_memory(void);
 
 /* shim.c */

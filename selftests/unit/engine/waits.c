@@ -102,6 +102,35 @@ TEST_F(unordered, a_command_that_overtakes_a_wait_holds_the_device_no_longer)
 	sim_signal(waiting.after);
 }
 
+TEST_F(unordered, launched_work_that_waits_is_not_drained)
+{
+	struct sim_command waiting = { .kind = 1,
+				       .ns = COMMAND_NS,
+				       .after = sim_op_new() };
+	struct sim_queue *rival = sim_rival_new(0, URGENT);
+
+	sim_launch(self->stream, waiting);
+	launch(self->stream, 1, 1, COMMAND_NS);
+	sim_rival_begin(rival);
+	launch(self->stream, 1, 1, COMMAND_NS);
+	sim_pause(2 * COMMAND_NS);
+	EXPECT_EQ(XSCHED_STATE_WAITING, state_of(self->stream));
+	sim_rival_end(rival);
+	sim_signal(waiting.after);
+}
+
+/* Another thread's clFinish() comes between xs_depend() and the real call. */
+TEST_F(unordered, a_finish_does_not_end_a_wait_that_is_still_to_come)
+{
+	struct xs_stream *s = self->stream->queue->engine;
+	struct sim_op *signal = sim_op_new();
+
+	xs_depend(s, XS_LATER_COMMANDS, sim_retain(signal), NULL);
+	sim_sync(self->stream);
+	EXPECT_TRUE(xs_stream_has_dependencies(s));
+	sim_signal(signal);
+}
+
 STREAM_FIXTURE(standing);
 WITH(standing, standing);
 
@@ -174,6 +203,21 @@ TEST_F(held, with_one_it_costs_10_s_once_and_then_10_ms)
 	EXPECT_GE(SECONDS(10) + MS(25), first);
 	for (int i = 0; i < 10; i++)
 		EXPECT_GE(MS(25), time_spinning_step(self->stream));
+}
+
+STREAM_FIXTURE(abandon);
+WITH(abandon, held);
+
+TEST_F(abandon, a_held_thread_goes_ahead)
+{
+	struct sim_thread *thread;
+
+	sim_set_hint(self->stream, XSCHED_HINT_SUSPENDED, true);
+	thread = sim_spawn("held", launch_two, self->stream);
+	sim_pause(MS(50));
+	sim_abandon(self->stream);
+	sim_join(thread);
+	EXPECT_LE(MS(49), sim.counts.held_ns);
 }
 
 TEST_HARNESS_MAIN
