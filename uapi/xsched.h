@@ -175,6 +175,8 @@ struct xsched_hints {
  *	included; at most XSCHED_HOLDERS_MAX
  * @holders_seq: changes whenever another queue begins to hold the device while
  *	this one does, unless @holders was at its maximum already
+ * @shared: non-zero if the holders belong to more than one process; like
+ *	@holders, it may stand still while that is at its maximum
  *
  * A queue is restrained for a cap or a gang. Under a policy of priorities, it
  * is also restrained for a queue or an announcement that could preempt it,
@@ -182,8 +184,8 @@ struct xsched_hints {
  * restrained for any queue that does not go together with it, and for the
  * announcement of any other process.
  *
- * @depth, @holders and @holders_seq are current while the queue holds the
- * device. @apart is always current.
+ * @depth, @holders, @holders_seq and @shared are current while the queue holds
+ * the device. @apart is always current.
  */
 struct xsched_grant_slot {
 	__u32 flags;
@@ -196,6 +198,7 @@ struct xsched_grant_slot {
 	__u32 apart;
 	__u32 holders;
 	__u32 holders_seq;
+	__u32 shared;
 };
 
 /**

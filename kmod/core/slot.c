@@ -84,6 +84,22 @@ void xs_slot_publish(struct xs_queue *q, enum xsched_state state)
 	smp_store_release(&slot->flags, flags);
 }
 
+/* Whether the first holders, and @newcomer if any, are of several processes. */
+static bool is_shared(struct xs_rq *rq, const struct xs_queue *newcomer)
+{
+	const struct xs_queue *last = newcomer, *q;
+	int seen = 0;
+
+	xs_list_for_each(q, &rq->holders, holder_link) {
+		if (last && last->process != q->process)
+			return true;
+		if (++seen == XSCHED_HOLDERS_MAX)
+			break;
+		last = q;
+	}
+	return false;
+}
+
 /*
  * To be called before a queue begins or ceases to hold the device. In a crowd
  * the count stays at its maximum, so the cost does not grow with the crowd.
@@ -94,19 +110,23 @@ void xs_slot_count_holders(struct xs_queue *q, bool holds)
 	u32 others = rq->nr_holders - !holds;
 	u32 count = min_t(u32, others + holds, XSCHED_HOLDERS_MAX);
 	struct xs_queue *other;
+	bool shared;
 
 	xs_list_del(&q->holder_link);
+	shared = is_shared(rq, holds ? q : NULL);
 	if (others < XSCHED_HOLDERS_MAX) {
 		xs_list_for_each(other, &rq->holders, holder_link) {
 			struct xsched_grant_slot *slot = other->grant;
 
 			WRITE_ONCE(slot->holders, count);
+			WRITE_ONCE(slot->shared, shared);
 			WRITE_ONCE(slot->holders_seq,
 				   slot->holders_seq + holds);
 		}
 	}
 	if (holds) {
 		WRITE_ONCE(q->grant->holders, count);
+		WRITE_ONCE(q->grant->shared, shared);
 		xs_list_add_tail(&q->holder_link, &rq->holders);
 	}
 }

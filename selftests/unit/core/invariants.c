@@ -151,12 +151,25 @@ static void check_budget(const struct sim_queue *q)
 	sim_assert(unrivalled == (!q->grant.depth && !parks));
 }
 
+static bool has_foreign_holder(struct xs_queue *q)
+{
+	struct xs_queue *other;
+
+	xs_list_for_each(other, &q->rq->holders, holder_link) {
+		if (other->process != q->process)
+			return true;
+	}
+	return false;
+}
+
 static void check_holder(struct sim_queue *q)
 {
 	u32 holders = min_t(u32, q->core.rq->nr_holders, XSCHED_HOLDERS_MAX);
 
 	if (xs_state_holds(q->state)) {
 		sim_assert(q->grant.holders == holders);
+		sim_assert(holders == XSCHED_HOLDERS_MAX ||
+			   q->grant.shared == has_foreign_holder(&q->core));
 		sim_assert(!q->joined || holders == XSCHED_HOLDERS_MAX ||
 			   q->grant.holders_seq != q->holders_seq);
 	}
