@@ -161,12 +161,25 @@ static void *in_any_later(const struct xs_symbol *symbol)
 	return found;
 }
 
+static int has_name(struct dl_phdr_info *info, size_t size, void *name)
+{
+	return !!strstr(info->dlpi_name, name);
+}
+
+/* Asked for one that is not loaded, dlopen() would search the disks for it. */
+static void *in_part(const char *name, const struct xs_symbol *symbol)
+{
+	return dl_iterate_phdr(has_name, (void *)name) ?
+		       in_loaded(name, symbol) :
+		       NULL;
+}
+
 static void *in_parts(const struct xs_symbol *symbol)
 {
-	void *found = in_loaded(xs_shim.soname, symbol);
+	void *found = in_part(xs_shim.soname, symbol);
 
 	for (const char *const *part = xs_shim.parts; !found && *part; part++)
-		found = in_loaded(*part, symbol);
+		found = in_part(*part, symbol);
 	return found ?: in_any_later(symbol);
 }
 
