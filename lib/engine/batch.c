@@ -102,6 +102,8 @@ void xs_batch_set_run(struct xs_stream *s, struct xs_batch *b, enum xs_run to)
 		xs_assert(b->fill == XS_FILL_WATCHED && !b->nr_watches);
 		xs_list_move_tail(&b->link, &s->finished);
 		s->completed++;
+		if (b == s->waiting.batch)
+			s->waiting.batch = NULL;
 	}
 	count(s, b, -1);
 	b->run = to;

@@ -55,8 +55,11 @@ static bool has_room(struct xs_stream *s, struct xs_batch *b)
 		return true;
 	/* What is ahead may be waiting for this very batch, or its thread. */
 	if ((s->wait == XS_WAIT_HOST || s->stuck) &&
-	    (s->desc.unordered || s->nr_held))
+	    (s->desc.unordered || xs_holds_thread(s)))
 		return true;
+	/* It would be recalled at once, for ever if a loan brings the grant. */
+	if (b->gate_number && s->dormant && xs_is_suspended(s))
+		return false;
 	/* With no grant, nobody would shut its gates in time when it wakes. */
 	if (b->gate_number && s->dormant && s->window.restrained)
 		return !s->nr_inflight;
@@ -112,14 +115,11 @@ static bool launch_one(struct xs_stream *s, u64 now)
 
 static void recall(struct xs_stream *s)
 {
-	bool suspended = READ_ONCE(s->link.grant->priority) ==
-			 XSCHED_PRIORITY_NEVER;
-
 	if (s->nr_inflight && s->gates.open > s->gates.floor && !xs_may_run(s))
-		xs_gates_shut(s, s->dormant && !suspended);
+		xs_gates_shut(s, s->dormant && !xs_is_suspended(s));
 }
 
-static bool is_on_device(const struct xs_stream *s, u64 now)
+static bool is_on_device(struct xs_stream *s, u64 now)
 {
 	if (!s->nr_inflight || xs_launched_work_waits(s))
 		return false;

@@ -9,6 +9,11 @@
 /* How long it then puts off saying that it has no work. */
 #define XS_LINGER_NS NSEC_PER_MSEC
 
+static inline bool xs_is_suspended(const struct xs_stream *s)
+{
+	return READ_ONCE(s->link.grant->priority) == XSCHED_PRIORITY_NEVER;
+}
+
 /*
  * Whether the stream's launched batches may stay so, and take more commands.
  * One whose work only waits has given its grant up, which matters only to a
@@ -18,8 +23,7 @@ static inline bool xs_may_run(const struct xs_stream *s)
 {
 	if (xs_has_grant(s))
 		return true;
-	return s->dormant && !s->window.restrained &&
-	       READ_ONCE(s->link.grant->priority) != XSCHED_PRIORITY_NEVER;
+	return s->dormant && !s->window.restrained && !xs_is_suspended(s);
 }
 
 /* Whether nobody loses if the scheduler hears late that the stream is idle. */
@@ -37,7 +41,7 @@ static inline bool xs_is_awaited(const struct xs_stream *s)
 
 /* waits.c */
 void xs_waits_review(struct xs_stream *s);
-bool xs_launched_work_waits(const struct xs_stream *s);
+bool xs_launched_work_waits(struct xs_stream *s);
 void xs_waits_show(struct xs_stream *s);
 void xs_waits_check_stuck(struct xs_stream *s, u64 now);
 

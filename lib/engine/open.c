@@ -99,6 +99,14 @@ void xs_stream_open(const struct xs_stream_desc *desc)
 		desc->free_context(desc->context);
 }
 
+static void resume(struct xs_stream *s)
+{
+	struct xsched_hints hints = {};
+
+	xs_hints_put(&hints, XSCHED_HINT_SUSPENDED, 0);
+	xs_stream_set_hints(s, &hints);
+}
+
 /**
  * xs_stream_close() - the program is about to drop a reference to a queue
  * @backend: the runtime
@@ -112,6 +120,9 @@ void xs_stream_close(const struct xs_backend *backend, void *handle)
 
 	if (!s)
 		return;
+	/* With no handle, the program could never end its suspension. */
+	if (READ_ONCE(s->steered))
+		resume(s);
 	xs_stream_seal(s);
 	xs_mutex_lock(&s->lock);
 	s->closed = true;

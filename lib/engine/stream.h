@@ -49,24 +49,26 @@ struct xs_gates {
 
 /**
  * struct xs_timing - when a stream's oldest batch began, as far as is known
- * @likely: it had probably begun by this time
+ * @earliest: it had not begun before this time
  * @latest: it had certainly begun by this time
  * @seen_busy: when it was last seen unfinished
  * @poll_at: when to look at it next, or U64_MAX
  * @checked_at: when the runtime was last asked whether it has given up
- * @holders_seq: &xsched_grant_slot.holders_seq at the time @likely
- * @holders: how many queues held the device at the time @likely
+ * @holders_seq: &xsched_grant_slot.holders_seq at the time @latest
+ * @holders: how many queues held the device at the time @latest
+ * @shared: whether they were of several processes
  * @proven: commands that have finished on time since the stream was last idle
  * @prompt: whether the last event that ended was first told by a callback
  */
 struct xs_timing {
-	u64 likely;
+	u64 earliest;
 	u64 latest;
 	u64 seen_busy;
 	u64 poll_at;
 	u64 checked_at;
 	u32 holders_seq;
 	u32 holders;
+	bool shared;
 	u32 proven;
 	bool prompt;
 };
@@ -87,6 +89,16 @@ struct xs_report {
 	bool busy;
 	bool owes_drain;
 	bool progressed;
+};
+
+/**
+ * struct xs_waiting - how far an unordered stream's batches are known to wait
+ * @batch: this one and all before it wait, each for a dependency; or NULL
+ * @dependency: the one that @batch waits for
+ */
+struct xs_waiting {
+	const struct xs_batch *batch;
+	const struct xs_watch *dependency;
 };
 
 /**
@@ -142,14 +154,15 @@ struct xs_member {
  * @gates: its standing gates
  * @timing: what is known of its oldest batch
  * @report: what the scheduler knows
+ * @waiting: spares each command of a long chain a walk along all of it
  * @wait: why its oldest work cannot run
  * @submitted: how many batches it has had
  * @completed: how many of them have finished
+ * @held_seq: the last batch that a thread has been held for
  * @nr_commands: how many commands the runtime has accepted
  * @ticket: the last xs_sync_begin() before its last call left
  * @nr_inflight: batches that are launched and have not finished
  * @nr_calls: calls that have entered it and not left
- * @nr_held: threads that wait for their batch to be launched
  * @nr_users: threads that are using the handle for the engine
  * @active: whether the helper threads visit it
  * @dormant: whether all its work waits, so that it does not hold the device
@@ -193,14 +206,15 @@ struct xs_stream {
 	struct xs_gates gates;
 	struct xs_timing timing;
 	struct xs_report report;
+	struct xs_waiting waiting;
 	enum xs_wait wait;
 	u64 submitted;
 	u64 completed;
+	u64 held_seq;
 	u64 nr_commands;
 	u64 ticket;
 	u32 nr_inflight;
 	u32 nr_calls;
-	u32 nr_held;
 	u32 nr_users;
 	bool active;
 	bool dormant;
@@ -220,6 +234,12 @@ static inline struct xs_batch *xs_head(const struct xs_stream *s)
 static inline bool xs_has_work(const struct xs_stream *s)
 {
 	return !xs_list_empty(&s->batches) || !xs_list_empty(&s->dependencies);
+}
+
+/* Whether a thread is waiting for its batch to be launched. */
+static inline bool xs_holds_thread(const struct xs_stream *s)
+{
+	return s->pending && s->pending->seq <= s->held_seq;
 }
 
 static inline bool xs_calls_back(const struct xs_stream *s)

@@ -9,6 +9,8 @@
 
 /* How long a full batch waits for its calls to return before it is closed. */
 #define SLOW_CALL_NS (10 * NSEC_PER_MSEC)
+/* How long a task that has no grant leaves the CPU before it goes on. */
+#define STEP_ASIDE_NS (40 * NSEC_PER_USEC)
 
 /* A runtime may build one call from another, which must not count again. */
 static __thread bool in_call;
@@ -62,7 +64,7 @@ static bool make_way(struct xs_stream *s, const struct xs_call *call, u64 cost)
 		if (!b)
 			return false;
 
-		if (s->nr_held && b->run == XS_RUN_PENDING) {
+		if (xs_holds_thread(s) && b->run == XS_RUN_PENDING) {
 			xs_cond_wait(&s->launched, &s->lock, U64_MAX);
 			timed = 0;
 		} else if (b->nr_calls != b->nr_blocking && timed != b->seq) {
@@ -136,6 +138,13 @@ static bool begin_batch(struct xs_stream *s, struct xs_call *call, u32 kind,
 		xs_advance_without_calls(s);
 	if (b->run == XS_RUN_PENDING)
 		place_standing_gate(s, b, before);
+	/*
+	 * If this task has preempted a stream, that one's helper has yet to
+	 * shut its gates, and may be waiting for this very CPU.
+	 */
+	if (!had_work && b->run == XS_RUN_PENDING)
+		xs_cond_wait(&s->launched, &s->lock,
+			     xs_clock_ns() + STEP_ASIDE_NS);
 	return true;
 }
 
@@ -171,13 +180,12 @@ static void make_gate(struct xs_stream *s, struct xs_batch *b)
 
 static void hold(struct xs_stream *s, const struct xs_batch *b)
 {
-	s->nr_held++;
+	s->held_seq = max(s->held_seq, b->seq);
 	/* Only a poll may show room, and a held thread may get more. */
 	s->poll_due |= s->nr_inflight && !s->timing.prompt && !s->desc.words;
 	xs_advance(s);
 	while (b->run == XS_RUN_PENDING)
 		xs_cond_wait(&s->launched, &s->lock, U64_MAX);
-	s->nr_held--;
 }
 
 /* Sees to it that the command starts only when its batch is launched. */

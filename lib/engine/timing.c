@@ -14,6 +14,8 @@
 #define OVERDUE_PART 4
 /* Between polls that only check that the runtime's callbacks still come. */
 #define BACKSTOP_NS (10 * NSEC_PER_MSEC)
+/* How long a device that takes turns may stay with another process. */
+#define TURN_NS (2500 * NSEC_PER_USEC)
 /* An idle stream has this many more ticks, to spare its next work a wake-up. */
 #define AFTERMATH_TICKS 3
 
@@ -21,12 +23,13 @@ static void note_holders(struct xs_stream *s)
 {
 	s->timing.holders_seq = READ_ONCE(s->link.grant->holders_seq);
 	s->timing.holders = READ_ONCE(s->link.grant->holders);
+	s->timing.shared = READ_ONCE(s->link.grant->shared);
 }
 
 /* To be called when a batch is launched with no other in flight. */
 void xs_timing_start(struct xs_stream *s, u64 now)
 {
-	s->timing.likely = now;
+	s->timing.earliest = now;
 	s->timing.latest = now;
 	note_holders(s);
 }
@@ -42,17 +45,25 @@ static bool was_alone(const struct xs_stream *s)
 
 /*
  * Whether the device has worked through a backlog from one look to the next.
- * What such a time lacks at one end, the next has. If only the short ones
- * counted, commands that are briefer than a poll would seem ever briefer.
+ * What such a time lacks at one end, the next has. Any other time has nothing
+ * to make up for it, so it is taken as long as it can have been.
  */
 static bool ran_throughout(const struct xs_stream *s,
 			   const struct xs_batch *last)
 {
-	const struct xs_timing *t = &s->timing;
-
 	return s->nr_inflight && !s->desc.unordered && was_alone(s) &&
-	       t->likely == t->latest && last->closed_at <= t->likely &&
-	       !xs_head_dependency(s);
+	       last->closed_at <= s->timing.latest && !xs_head_dependency(s);
+}
+
+/* How late a batch may be for no other reason than other processes' turns. */
+static u64 allowance(const struct xs_stream *s)
+{
+	const struct xsched_grant_slot *slot = s->link.grant;
+	u32 holders = max(s->timing.holders, READ_ONCE(slot->holders));
+
+	if (!s->timing.shared && !READ_ONCE(slot->shared))
+		return 0;
+	return TURN_NS * (max(holders, 2U) - 1);
 }
 
 /*
@@ -63,7 +74,7 @@ static bool ran_throughout(const struct xs_stream *s,
 static u64 own_time(const struct xs_stream *s, const struct xs_batch *b)
 {
 	const struct xs_timing *t = &s->timing;
-	u64 began = max(t->latest, b->closed_at);
+	u64 began = max(t->latest, b->closed_at) + allowance(s);
 	u64 least = t->seen_busy - min(began, t->seen_busy);
 	u32 holders = max(t->holders, READ_ONCE(s->link.grant->holders));
 
@@ -103,21 +114,21 @@ void xs_timing_learn(struct xs_stream *s, u64 now)
 	struct xs_timing *t = &s->timing;
 	struct xs_sample sample = { .least = own_time(s, first) };
 	struct xs_sample expected = {};
-	u64 overrun;
+	u64 seen_busy = min(max(t->seen_busy, t->latest), now), overrun;
 
 	/* Its commands need not have waited for those that finished before. */
 	if (s->desc.unordered)
-		t->likely = min(t->likely, first->launched_at);
-	sample.likely = now - t->likely;
+		t->earliest = min(t->earliest, first->launched_at);
 	sample.unbiased = ran_throughout(s, last);
+	sample.likely = now - (sample.unbiased ? t->latest : t->earliest);
 
 	/* Batches that are found finished together share their time. */
 	xs_sample_add(&expected, &first->mix);
 	overrun = sample.least - min(expected.estimate, sample.least);
-	if (overrun && first != last) {
+	if ((overrun || !was_alone(s)) && first != last) {
 		sample.unbiased = false;
 		learn_up_to(s, first, sample);
-		sample.likely = now - min(t->seen_busy, now);
+		sample.likely = now - seen_busy;
 	}
 	if (first != last)
 		sample.least = 0;
@@ -128,22 +139,27 @@ void xs_timing_learn(struct xs_stream *s, u64 now)
 		t->proven = 0;
 	s->stuck = false;
 	xs_timing_start(s, now);
+	t->earliest = seen_busy;
 }
 
 /* Somebody is waiting, so this is around when the oldest batch ends. */
 static u64 next_close_poll(const struct xs_stream *s, u64 now)
 {
-	u64 began = min(s->timing.latest, now), cost, first, interval;
+	u64 began = min(s->timing.latest, now), cost, due, first, interval;
 	struct xs_sample expected = {};
 
 	if (!xs_head_dependency(s))
 		xs_sample_add(&expected, &xs_head(s)->mix);
 	cost = expected.estimate;
-	interval = (now - min(began + cost, now)) / OVERDUE_PART;
+	due = began + cost + (xs_may_run(s) ? allowance(s) : 0);
+	interval = (now - min(due, now)) / OVERDUE_PART;
 
 	if (s->nr_inflight > 1 && xs_may_run(s)) {
-		/* The next batch keeps the device busy, so one poll will do. */
-		first = began + cost;
+		/*
+		 * The next batch keeps the device busy, so one poll will do,
+		 * unless the estimate has others' time in it.
+		 */
+		first = began + (s->window.shared ? cost / 4 : cost);
 		interval = max(interval, cost / OVERDUE_PART);
 	} else {
 		/* Begin early, or an estimate could never come down. */

@@ -13,6 +13,8 @@
  */
 #define STUCK_NS (10 * NSEC_PER_SEC)
 #define STUCK_AGAIN_NS (10 * NSEC_PER_MSEC)
+/* A stream's wait is that of its oldest dependencies, up to this many. */
+#define REVIEW_MAX 64
 
 static enum xs_wait wait_for(const struct xs_stream *s,
 			     const struct xs_watch *dependency)
@@ -31,19 +33,29 @@ static enum xs_wait wait_for(const struct xs_stream *s,
 }
 
 /* In an unordered stream, a batch with no dependency of its own can run. */
-static const struct xs_batch *first_free_batch(const struct xs_stream *s)
+static const struct xs_batch *first_free_batch(struct xs_stream *s)
 {
-	const struct xs_batch *b = xs_head(s);
-	const struct xs_watch *dependency;
+	const struct xs_list *batch = &s->batches, *at = &s->dependencies;
+	const struct xs_batch *b;
 
-	xs_list_for_each(dependency, &s->dependencies, link) {
-		if (!b || dependency->seq > b->seq)
+	if (s->waiting.batch) {
+		batch = &s->waiting.batch->link;
+		at = &s->waiting.dependency->link;
+	}
+	while ((b = xs_list_item(&s->batches, batch->next, struct xs_batch,
+				 link))) {
+		const struct xs_watch *dependency = xs_list_item(
+			&s->dependencies, at->next, struct xs_watch, link);
+
+		if (!dependency || dependency->seq > b->seq)
 			break;
 		if (!dependency->only)
 			return NULL;
-		if (dependency->seq == b->seq)
-			b = xs_list_item(&s->batches, b->link.next, typeof(*b),
-					 link);
+		at = &dependency->link;
+		if (dependency->seq == b->seq) {
+			batch = &b->link;
+			s->waiting = (struct xs_waiting){ b, dependency };
+		}
 	}
 	return b;
 }
@@ -53,10 +65,11 @@ void xs_waits_review(struct xs_stream *s)
 {
 	const struct xs_batch *head = xs_head(s);
 	const struct xs_watch *dependency;
+	int left = REVIEW_MAX;
 
 	s->wait = XS_WAIT_NONE;
 	xs_list_for_each(dependency, &s->dependencies, link) {
-		if (s->wait == XS_WAIT_HOST ||
+		if (s->wait == XS_WAIT_HOST || !left-- ||
 		    (head && dependency->seq > head->seq && !s->desc.unordered))
 			break;
 		s->wait = max(s->wait, wait_for(s, dependency));
@@ -65,7 +78,7 @@ void xs_waits_review(struct xs_stream *s)
 }
 
 /* Whether nothing that has been launched can run, though later batches may. */
-bool xs_launched_work_waits(const struct xs_stream *s)
+bool xs_launched_work_waits(struct xs_stream *s)
 {
 	const struct xs_batch *b;
 
@@ -92,7 +105,7 @@ void xs_waits_check_stuck(struct xs_stream *s, u64 now)
 	u64 still = now - min(s->timing.latest, now);
 
 	if (s->stuck || !s->pending || s->pending == head ||
-	    s->wait == XS_WAIT_HOST || !(s->nr_held || s->desc.unordered) ||
+	    s->wait == XS_WAIT_HOST || !(xs_holds_thread(s) || s->desc.unordered) ||
 	    still < (xs_mix_is_suspect(&head->mix) ? STUCK_AGAIN_NS : STUCK_NS))
 		return;
 	s->stuck = true;

@@ -120,9 +120,11 @@ static void end_dependency(struct xs_stream *s, struct xs_watch *watch)
 	/* The oldest batch did not begin while it was seen to wait. */
 	if (watch == xs_head_dependency(s)) {
 		if (!watch->in_doubt)
-			t->likely = max(t->likely, t->seen_busy);
+			t->earliest = max(t->earliest, t->seen_busy);
 		t->latest = xs_clock_ns();
 	}
+	if (s->waiting.batch && watch->seq <= s->waiting.batch->seq)
+		s->waiting.batch = NULL;
 	xs_list_del(&watch->unstarted);
 	if (watch->source) {
 		xs_loan_drop(s, watch->source);

@@ -58,6 +58,7 @@ void xs_window_follow(struct xs_window *w, const struct xsched_grant_slot *slot,
 	else
 		holders = 1;
 
+	w->shared = holders > 1 && READ_ONCE(slot->shared);
 	w->slice.ns = us * NSEC_PER_USEC;
 	w->untimed_ns = max_t(u64, UNTIMED_NS, w->slice.ns);
 	if (w->restrained)
@@ -90,9 +91,13 @@ bool xs_window_has_room(const struct xs_window *w, struct xs_amount batch,
 		return true;
 	if (w->used.commands + batch.commands > limit.commands)
 		return false;
-	/* A second batch keeps the device busy, however long the first is. */
+	/*
+	 * A second batch keeps the device busy, however long the first is. On a
+	 * shared device it keeps the stream's turn, and its time is the only
+	 * one that has no wait for that turn in it.
+	 */
 	return w->used.ns + batch.ns <= limit.ns ||
-	       (!w->restrained && w->batches == 1);
+	       ((!w->restrained || w->shared) && w->batches == 1);
 }
 
 static struct xs_amount within_hints(const struct xs_window *w,

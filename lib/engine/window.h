@@ -45,6 +45,7 @@ struct xs_amount {
  * @threshold: the program's limit on commands in the window
  * @batch_size: the program's limit on commands in a batch
  * @restrained: whether the stream was restrained when it last had a grant
+ * @shared: whether another process holds the device too
  */
 struct xs_window {
 	struct xs_amount used;
@@ -54,6 +55,7 @@ struct xs_window {
 	u32 threshold;
 	u32 batch_size;
 	bool restrained;
+	bool shared;
 };
 
 void xs_window_follow(struct xs_window *w, const struct xsched_grant_slot *slot,

@@ -22,7 +22,10 @@ extern "C" {
 
 int xsched_set_hint(void *queue, enum xsched_hint hint, int64_t value);
 
-/* Starts no more of the queue's work. What is on the device finishes. */
+/*
+ * Starts no more of the queue's work, until it is resumed or destroyed. What is
+ * on the device finishes.
+ */
 int xsched_suspend(void *queue);
 int xsched_resume(void *queue);
 

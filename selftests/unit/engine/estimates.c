@@ -202,25 +202,60 @@ TEST_F(estimates, a_command_that_has_become_long_costs_16_once)
 	stop(&job);
 }
 
+/*
+ * Runs two tenants beside an idle rival, of which the second has never been
+ * alone. Gives each one's part of the time, in per cent.
+ */
+static void share(struct job *jobs, u64 *percent)
+{
+	sim_rival_new(0, URGENT);
+	for (int i = 0; i < 2; i++) {
+		start(&jobs[i]);
+		sim_pause(MS(100));
+	}
+	for (int i = 0; i < 2; i++)
+		jobs[i].stream->tally.ns = 0;
+	sim_pause(MS(500));
+	for (int i = 0; i < 2; i++)
+		percent[i] = jobs[i].stream->tally.ns / MS(5);
+	for (int i = 0; i < 2; i++)
+		stop(&jobs[i]);
+}
+
 TEST_F(estimates, equals_beside_an_idle_rival_split_the_device_evenly)
 {
 	struct job jobs[] = { { self->stream, 1, 1, 100, US(50) },
-			      { sim_open(0, 1), 1, 1, 100, US(50) } };
-	u64 first, both;
+			      { sim_open(0, 1), 2, 1, 100, US(50) } };
+	u64 percent[2];
+
+	share(jobs, percent);
+	EXPECT_LE(47, percent[0]);
+	EXPECT_LE(47, percent[1]);
+}
+
+TEST_F(estimates, so_do_short_and_long_commands_where_tenants_take_turns)
+{
+	struct job jobs[] = { { self->stream, 1, 1, 10, MS(1) },
+			      { sim_open(0, 1), 2, 1, 250, US(40) } };
+	u64 percent[2];
+
+	sim.devices[0].turn_ns = MS(2);
+	share(jobs, percent);
+	EXPECT_LE(47, percent[0]);
+	EXPECT_LE(47, percent[1]);
+}
+
+/* The last poll of a task may come just before its end. */
+TEST_F(estimates, the_end_of_a_task_does_not_make_commands_seem_short)
+{
+	const struct xs_stream *s = self->stream->queue->engine;
 
 	sim_rival_new(0, URGENT);
-	start(&jobs[0]);
-	sim_pause(MS(20));
-	start(&jobs[1]);
-	self->stream->tally.ns = 0;
-	sim_pause(MS(500));
-	first = jobs[0].stream->tally.ns;
-	both = first + jobs[1].stream->tally.ns;
-	EXPECT_LE(both * 47 / 100, first);
-	EXPECT_GE(both * 53 / 100, first);
-	EXPECT_LE(MS(500) * 9 / 10, both);
-	stop(&jobs[0]);
-	stop(&jobs[1]);
+	for (int i = 0; i < 10; i++) {
+		launch(self->stream, 5, 1, MS(1));
+		sim_sync(self->stream);
+		EXPECT_LE(US(900), xs_cost_of(xs_hash(1 + s->device, 32)));
+	}
 }
 
 /* Polls must stand in for callbacks that are late. */

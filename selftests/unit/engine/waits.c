@@ -220,4 +220,34 @@ TEST_F(abandon, a_held_thread_goes_ahead)
 	EXPECT_LE(MS(49), sim.counts.held_ns);
 }
 
+TEST_F(waits, a_suspended_stream_may_wait_and_be_waited_for)
+{
+	struct sim_stream *waiter = sim_open(0, 0);
+	struct sim_op *signal = sim_op_new(), *op;
+
+	sim_stream_wait(self->stream, signal);
+	op = launch(self->stream, 2, 1, COMMAND_NS);
+	sim_set_hint(self->stream, XSCHED_HINT_SUSPENDED, 1);
+	sim_stream_wait(waiter, op);
+	sim_pause(10 * COMMAND_NS);
+	sim_signal(signal);
+	sim_set_hint(self->stream, XSCHED_HINT_SUSPENDED, 0);
+	sim_sync(waiter);
+	EXPECT_NE(0, op->ended_at);
+}
+
+TEST_F(waits, closing_a_stream_ends_its_suspension)
+{
+	struct sim_op *op;
+
+	/* With neither kind of gate, the thread would be held instead. */
+	sim_set_hint(self->stream, XSCHED_HINT_SUSPENDED,
+		     variant->runtime.one_shot || variant->runtime.standing);
+	op = launch(self->stream, 3, 1, COMMAND_NS);
+	self->stream->suspension = 0;
+	sim_close(self->stream);
+	sim_await(op);
+	EXPECT_NE(0, op->ended_at);
+}
+
 TEST_HARNESS_MAIN
