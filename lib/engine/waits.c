@@ -44,8 +44,9 @@ static const struct xs_batch *first_free_batch(struct xs_stream *s)
 	}
 	while ((b = xs_list_item(&s->batches, batch->next, struct xs_batch,
 				 link))) {
-		const struct xs_watch *dependency = xs_list_item(
-			&s->dependencies, at->next, struct xs_watch, link);
+		const struct xs_watch *dependency =
+			xs_list_item(&s->dependencies, at->next,
+				     struct xs_watch, link);
 
 		if (!dependency || dependency->seq > b->seq)
 			break;
@@ -105,7 +106,8 @@ void xs_waits_check_stuck(struct xs_stream *s, u64 now)
 	u64 still = now - min(s->timing.latest, now);
 
 	if (s->stuck || !s->pending || s->pending == head ||
-	    s->wait == XS_WAIT_HOST || !(xs_holds_thread(s) || s->desc.unordered) ||
+	    s->wait == XS_WAIT_HOST ||
+	    !(xs_holds_thread(s) || s->desc.unordered) ||
 	    still < (xs_mix_is_suspect(&head->mix) ? STUCK_AGAIN_NS : STUCK_NS))
 		return;
 	s->stuck = true;

@@ -51,7 +51,8 @@ static void dump_queue(const struct sim_queue *q)
 	fprintf(stderr,
 		"# stream %p: state %d, flags %u, wait %d, dormant %d, %u held, reached %u, open %u\n",
 		q->stream, q->core.state, q->grant.flags, s->wait, s->dormant,
-		xs_holds_thread(s), q->stream->words.reached, q->stream->words.open);
+		xs_holds_thread(s), q->stream->words.reached,
+		q->stream->words.open);
 	xs_list_for_each(b, &s->batches, link) {
 		if (!lines--)
 			break;
