@@ -62,9 +62,9 @@ static struct shape shape = {
 	.ms_ns = NSEC_PER_MSEC,
 };
 
-#define KEY(name, max)                      \
-	{                                   \
-#name "=", &shape.name, max \
+#define KEY(name, most)                                                \
+	{                                                              \
+		.prefix = #name "=", .value = &shape.name, .max = most \
 	}
 
 static const struct key {
