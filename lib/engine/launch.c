@@ -51,7 +51,7 @@ void xs_launch_size(struct xs_stream *s, struct xs_batch *b)
 
 static bool has_room(struct xs_stream *s, struct xs_batch *b)
 {
-	if (xs_is_released(s))
+	if (xs_is_released(s) || xs_launched_calls_block(s))
 		return true;
 	/* What is ahead may be waiting for this very batch, or its thread. */
 	if ((s->wait == XS_WAIT_HOST || s->stuck) &&

@@ -41,6 +41,7 @@ static inline bool xs_is_awaited(const struct xs_stream *s)
 
 /* waits.c */
 void xs_waits_review(struct xs_stream *s);
+bool xs_launched_calls_block(const struct xs_stream *s);
 bool xs_launched_work_waits(struct xs_stream *s);
 void xs_waits_show(struct xs_stream *s);
 void xs_waits_check_stuck(struct xs_stream *s, u64 now);

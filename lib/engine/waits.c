@@ -78,11 +78,30 @@ void xs_waits_review(struct xs_stream *s)
 	s->dormant = s->wait && (!s->desc.unordered || !first_free_batch(s));
 }
 
+/*
+ * A blocking call may wait for all of an unordered queue, as PoCL's do, and so
+ * for batches that are not launched. Tells if every launched batch has one.
+ */
+bool xs_launched_calls_block(const struct xs_stream *s)
+{
+	const struct xs_batch *b;
+
+	if (!s->desc.unordered || !s->pending)
+		return false;
+	xs_list_for_each(b, &s->batches, link) {
+		if (b == s->pending || !b->nr_blocking)
+			break;
+	}
+	return b == s->pending;
+}
+
 /* Whether nothing that has been launched can run, though later batches may. */
 bool xs_launched_work_waits(struct xs_stream *s)
 {
 	const struct xs_batch *b;
 
+	if (xs_launched_calls_block(s))
+		return true;
 	if (s->dormant || !s->wait)
 		return s->dormant;
 	b = first_free_batch(s);

@@ -24,21 +24,25 @@
 /**
  * struct xs_cu_gates - the standing gates of one context
  * @next: in the list of them
- * @context: that context, or NULL once it may have gone
+ * @context: that context
  * @device: its device
- * @words: a pair for each slot, or NULL if the context failed the trial
+ * @in_doubt: whether it may have gone since the trial
+ * @passed: whether it passed the trial
+ * @words: a pair for each slot
  * @address: of @words, for the device
  * @stream: the trial's, which stays for asking whether the context has failed
  * @last_slot: the one that was last given out
  * @taken: atomic: whether each slot belongs to a stream
  *
  * Never freed: the shim cannot always tell whether a context has gone, and with
- * it every wait for these words.
+ * it every wait for these words. The next context with its handle takes over.
  */
 struct xs_cu_gates {
 	struct xs_cu_gates *next;
 	void *context;
 	int device;
+	bool in_doubt;
+	bool passed;
 	struct xs_gate_words *words;
 	u64 address;
 	void *stream;
@@ -86,12 +90,15 @@ static u32 await_number(const struct xs_gate_words *words, u32 number)
 	return READ_ONCE(words->reached);
 }
 
-static bool passes_trial(struct xs_cu_gates *g, struct xs_gate_words *words)
+static bool passes_trial(struct xs_cu_gates *g)
 {
-	bool stopped = put_number(g->stream, g->address, 1, true) &&
-		       put_number(g->stream, g->address, 2, false) &&
-		       await_number(words, 1) == 1;
+	struct xs_gate_words *words = g->words;
+	bool stopped;
 
+	*words = (struct xs_gate_words){};
+	stopped = put_number(g->stream, g->address, 1, true) &&
+		  put_number(g->stream, g->address, 2, false) &&
+		  await_number(words, 1) == 1;
 	if (stopped) {
 		nap();
 		stopped = READ_ONCE(words->reached) == 1;
@@ -101,44 +108,65 @@ static bool passes_trial(struct xs_cu_gates *g, struct xs_gate_words *words)
 	return stopped && await_number(words, 2) == 2;
 }
 
+static bool has_address(struct xs_cu_gates *g)
+{
+	return !CALL(cuMemHostGetDevicePointer_v2, &g->address,
+		     (void *)g->words, 0U);
+}
+
 static void set_up(struct xs_cu_gates *g)
 {
 	struct xs_cu_visit visit;
-	void *words;
 
-	if (!xs_cu_enter(g->context, &visit))
+	if (!xs_cu_enter(g->context, &visit)) {
+		g->passed = false;
 		return;
-	/* Shared, so that a fork never moves a page from under the device. */
-	words = mmap(NULL, WORDS_BYTES, PROT_READ | PROT_WRITE,
-		     MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-	if (words != MAP_FAILED &&
-	    !CALL(cuMemHostRegister_v2, words, WORDS_BYTES,
-		  XS_CU_MEMHOSTREGISTER_DEVICEMAP) &&
-	    !CALL(cuMemHostGetDevicePointer_v2, &g->address, words, 0U) &&
-	    !CALL(cuStreamCreate, &g->stream, XS_CU_STREAM_NON_BLOCKING) &&
-	    passes_trial(g, words))
-		g->words = words;
+	}
+	/* A context that has gone has taken the mapping with it. */
+	if (!g->stream || !has_address(g))
+		g->passed = !CALL(cuMemHostRegister_v2, (void *)g->words,
+				  WORDS_BYTES,
+				  XS_CU_MEMHOSTREGISTER_DEVICEMAP) &&
+			    has_address(g) &&
+			    !CALL(cuStreamCreate, &g->stream,
+				  XS_CU_STREAM_NON_BLOCKING) &&
+			    passes_trial(g);
 	xs_cu_leave(&visit);
+}
+
+static struct xs_cu_gates *gates_new_locked(void *context)
+{
+	struct xs_cu_gates *g = calloc(1, sizeof(*g));
+
+	if (!g)
+		return NULL;
+	/* Shared, so that a fork never moves a page from under the device. */
+	g->words = mmap(NULL, WORDS_BYTES, PROT_READ | PROT_WRITE,
+			MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+	if (g->words == MAP_FAILED) {
+		free(g);
+		return NULL;
+	}
+	g->context = context;
+	g->in_doubt = true;
+	g->taken[0] = true;
+	g->next = contexts;
+	contexts = g;
+	return g;
 }
 
 static struct xs_cu_gates *gates_of_locked(const struct xs_polled *h)
 {
-	struct xs_cu_gates *g;
+	struct xs_cu_gates *g = contexts;
 
-	for (g = contexts; g; g = g->next) {
-		if (g->context == h->owner)
-			return g;
+	while (g && g->context != h->owner)
+		g = g->next;
+	g = g ?: gates_new_locked(h->owner);
+	if (g && g->in_doubt) {
+		g->in_doubt = false;
+		g->device = h->device;
+		set_up(g);
 	}
-
-	g = calloc(1, sizeof(*g));
-	if (!g)
-		return NULL;
-	g->context = h->owner;
-	g->device = h->device;
-	g->taken[0] = true;
-	g->next = contexts;
-	contexts = g;
-	set_up(g);
 	return g;
 }
 
@@ -161,7 +189,7 @@ struct xs_gate_words *xs_cu_gate_words(struct xs_polled *h)
 
 	pthread_mutex_lock(&lock);
 	g = gates_of_locked(h);
-	st->slot = g && g->words ? take_slot_locked(g) : 0;
+	st->slot = g && g->passed ? take_slot_locked(g) : 0;
 	pthread_mutex_unlock(&lock);
 	if (!st->slot)
 		return NULL;
@@ -216,7 +244,7 @@ void xs_cu_gates_drop(struct xs_polled_scope *scope)
 	pthread_mutex_lock(&lock);
 	for (struct xs_cu_gates *g = contexts; g; g = g->next) {
 		if (xs_polled_in_scope(scope, g->context, g->device))
-			g->context = NULL;
+			g->in_doubt = true;
 	}
 	pthread_mutex_unlock(&lock);
 }

@@ -8,7 +8,7 @@
 
 /*
  * For each event, the engine's name for the stream that is to end it, or NULL
- * if it was recorded in a capture; and a ticket.
+ * if it was recorded in a capture; and a ticket, or 0 if that had no queue.
  */
 static struct xs_notes records;
 
@@ -103,9 +103,10 @@ void xs_polled_record(struct xs_polled_call *c, void *stream, void *event)
 		record.pointer = xs_polled_name(stream);
 		c->stream = xs_polled_get(record.pointer);
 	}
-	if (c->stream)
+	if (c->stream) {
 		xs_polled_keep_order(c->stream);
-	record.number = xs_sync_begin();
+		record.number = xs_sync_begin();
+	}
 	xs_note_put(&records, event, record);
 	c->pointer = event;
 	c->after = recorded;
@@ -164,7 +165,8 @@ void xs_polled_wait(struct xs_polled_call *c, void *stream, void *event)
 		return;
 	}
 	source = xs_polled_get(record.pointer);
-	if (source && xs_stream_has_work(source))
+	/* A stream that has been destroyed may still have work. */
+	if (source ? xs_stream_has_work(source) : record.number)
 		wait_for(c, stream, source);
 	else
 		xs_stream_put(source);
