@@ -257,16 +257,17 @@ static void run_warm_up(void)
 
 static void run(void)
 {
+	const unsigned int threads = shape.threads;
 	pthread_t others[MAX_THREADS];
 
 	if (!warm) {
 		run_warm_up();
 		return;
 	}
-	for (unsigned int i = 1; i < shape.threads; i++)
+	for (unsigned int i = 1; i < threads; i++)
 		MUST(pthread_create(&others[i], NULL, run_thread, NULL));
 	run_thread(NULL);
-	for (unsigned int i = 1; i < shape.threads; i++)
+	for (unsigned int i = 1; i < threads; i++)
 		MUST(pthread_join(others[i], NULL));
 }
 
