@@ -243,6 +243,36 @@ static void waiter_pulls_suspended(void)
 	OK(clReleaseEvent(event));
 }
 
+static void *read_second(void *unused)
+{
+	check_folded(second, 0);
+	return NULL;
+}
+
+/*
+ * PoCL's blocking read waits for the whole queue. If it kept later commands
+ * out, each round would take 10 s.
+ */
+static void blocking_read_lets_others_pass(void)
+{
+	first->cl = clCreateCommandQueue(context, device,
+					 CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE,
+					 NULL);
+	second->cl = first->cl;
+	for (cl_uint round = 1; round <= 20; round++) {
+		pthread_t thread;
+
+		OK(xsched_suspend(first->cl));
+		OK(pthread_create(&thread, NULL, read_second, NULL));
+		raw_sleep(20 * RAW_MS);
+		fold(first, round, round);
+		OK(xsched_resume(first->cl));
+		OK(pthread_join(thread, NULL));
+		OK(clFinish(first->cl));
+		check_folded(first, round);
+	}
+}
+
 /* PoCL's threads do not survive a fork, so the children run no kernels. */
 static void forks(void)
 {
@@ -343,6 +373,7 @@ static const struct {
 	{ "suspension_holds", suspension_holds },
 	{ "starts_suspended", starts_suspended },
 	{ "waiter_pulls_suspended", waiter_pulls_suspended },
+	{ "blocking_read_lets_others_pass", blocking_read_lets_others_pass },
 	{ "forks", forks },
 	{ "errors", errors },
 	{ "unscheduled", unscheduled },

@@ -70,6 +70,7 @@ check priority_is_ignored SCHEDULER=APP
 check suspension_holds SCHEDULER=APP
 check starts_suspended SCHEDULER=APP AUTO_XQUEUE_SUSPENDED=on METHOD=hold
 check waiter_pulls_suspended SCHEDULER=APP
+check blocking_read_lets_others_pass SCHEDULER=APP AUTO_XQUEUE_THRESHOLD=1
 check errors SCHEDULER=APP
 check unscheduled SCHEDULER=APP AUTO_XQUEUE=off
 tap_check "with no threads, gates open" fails_open
