@@ -140,6 +140,7 @@ void xs_group_move(struct xs_group *process, struct xs_group *up)
 	xs_account_group(old, -holders);
 	xs_account_group(up, holders);
 	process->up = up;
+	process->last_account = NULL;
 	if (up)
 		xs_list_add_tail(&process->link, &up->groups);
 	/* Its virtual time was on the old group's clock. */

@@ -98,27 +98,21 @@ static void announcement_free(struct xs_kannouncement *ka)
 	kfree(ka);
 }
 
-/* Tells the core, with the ceiling of today. Returns false after an exit. */
-static bool announcement_refresh(struct xs_kannouncement *ka)
+/* Tells the core, with the ceiling that the process has now. */
+static void announcement_refresh(struct xs_kannouncement *ka)
 {
 	s32 ceiling = XSCHED_PRIORITY_MAX;
 	struct task_struct *task;
-	bool alive;
 
-	rcu_read_lock();
-	task = pid_task(ka->pid, PIDTYPE_TGID);
-	/* A process that nobody has waited for still has its task. */
-	alive = task && atomic_read(&task->signal->live);
-	if (alive && !ka->trusted)
-		ceiling = xs_cgroup_ceiling(xs_cgroup_of(task));
-	rcu_read_unlock();
-	if (!alive)
-		return false;
-
+	if (!ka->trusted) {
+		rcu_read_lock();
+		task = pid_task(ka->pid, PIDTYPE_TGID);
+		ceiling = xs_cgroup_ceiling(task ? xs_cgroup_of(task) : NULL);
+		rcu_read_unlock();
+	}
 	xs_lock();
 	xs_announcement_set(&xs_sched, &ka->core, ka->priority, ceiling);
 	xs_unlock();
-	return true;
 }
 
 static void review(struct work_struct *work)
@@ -130,8 +124,10 @@ static void review(struct work_struct *work)
 	mutex_lock(&xs_mutex);
 	hash_for_each_safe(announcements, bucket, next, ka, link) {
 		if (time_after(jiffies, ka->expires) ||
-		    !announcement_refresh(ka))
+		    !xs_pid_is_alive(ka->pid))
 			announcement_free(ka);
+		else
+			announcement_refresh(ka);
 		cond_resched();
 	}
 	if (!hash_empty(announcements))

@@ -159,7 +159,7 @@ static void record_cap_debt(struct xs_kgroup *group)
 static bool may_return(const struct xs_kgroup *group)
 {
 	if (group->key.kind == GROUP_PROCESS)
-		return pid_has_task(group->key.scope, PIDTYPE_TGID);
+		return xs_pid_is_alive(group->key.scope);
 	return is_group_of_groups(&group->key) &&
 	       !xs_cgroup_is_removed(group->key.scope);
 }

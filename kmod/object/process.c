@@ -7,6 +7,7 @@
 #include <linux/cred.h>
 #include <linux/hashtable.h>
 #include <linux/pid_namespace.h>
+#include <linux/sched/signal.h>
 #include <linux/slab.h>
 #include <linux/user_namespace.h>
 
@@ -25,6 +26,19 @@ static DEFINE_HASHTABLE(processes, 8);
 bool xs_caller_privileged(void)
 {
 	return ns_capable_noaudit(&init_user_ns, CAP_SYS_NICE);
+}
+
+/* A process that is exiting, or has yet to be reaped, still has a task. */
+bool xs_pid_is_alive(struct pid *pid)
+{
+	struct task_struct *task;
+	bool alive;
+
+	rcu_read_lock();
+	task = pid_task(pid, PIDTYPE_TGID);
+	alive = task && atomic_read(&task->signal->live);
+	rcu_read_unlock();
+	return alive;
 }
 
 static struct xs_process *process_find(const struct pid *pid)

@@ -45,6 +45,7 @@ struct xs_viewer {
 };
 
 bool xs_caller_privileged(void);
+bool xs_pid_is_alive(struct pid *pid);
 int xs_process_attach(struct xs_client *client);
 void xs_process_detach(struct xs_client *client);
 struct xs_viewer xs_current_viewer(bool privileged);

@@ -262,4 +262,28 @@ TEST_F(xsched, a_policy_that_wavers_cannot_spin_a_gang)
 	EXPECT_TRUE(raw_eventually(raw_ring(&self->low) & RUN));
 }
 
+TEST_F(xsched, queues_that_go_together_count_as_one)
+{
+	struct raw_queue streams[2];
+	struct peer urgent;
+
+	START("bpf:one");
+	ASSERT_EQ(0, raw_destroy(&self->low));
+	ASSERT_EQ(0, raw_destroy(&self->high));
+	self->client.create_flags = XSCHED_CREATE_TOGETHER;
+	for (int i = 0; i < 2; i++) {
+		ASSERT_EQ(0, raw_create(&self->client, &streams[i], KEY, 0));
+		EXPECT_EQ(RUN, raw_submit(&streams[i]) & RUN);
+		EXPECT_EQ(0, streams[i].grant->depth);
+	}
+
+	C->level = 1;
+	urgent = SPAWN(USER(0), 1);
+	PLAY(urgent.id, C);
+	EXPECT_FALSE(RUNS(&streams[0]) || RUNS(&streams[1]));
+	stop(_metadata, &urgent);
+	await_flags(_metadata, &streams[0], RUN);
+	await_flags(_metadata, &streams[1], RUN);
+}
+
 TEST_HARNESS_MAIN

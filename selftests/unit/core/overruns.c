@@ -147,8 +147,8 @@ TEST(lifting_a_cap_for_a_moment_forgives_nothing)
 	sim_hint(q, CAP, 100);
 	sim_hint(q, CAP, 20);
 	greedy(q);
-	sim_run(350 * MS);
-	EXPECT_STATE(q, WAITING);
+	sim_measure(350 * MS);
+	EXPECT_EQ(0, q->ran_ns);
 }
 
 FIXTURE(turns)
@@ -220,6 +220,21 @@ TEST_F_TIMEOUT(turns, are_even_if_each_long_one_has_a_new_stream, 600)
 {
 	self->tenants[0].habit = NEW_STREAMS;
 	expect_equal_shares(_metadata, self->tenants, 2);
+}
+
+TEST(a_process_that_moves_with_no_queue_leaves_its_debt_behind)
+{
+	struct sim_group *process;
+	struct sim_queue *q;
+
+	dev = sim_device("fair");
+	process = kept(sim_process(dev, sim_cgroup(dev, NULL, 100)));
+	q = greedy(sim_stream_in(process, 0));
+	sim_run(MS);
+	sim_remove(q);
+	/* This frees the cgroup whose clock the debt was on. */
+	sim_move(process, sim_cgroup(dev, NULL, 100));
+	EXPECT_FALSE(xs_group_owes(&process->core));
 }
 
 TEST_HARNESS_MAIN
