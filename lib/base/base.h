@@ -14,7 +14,7 @@
 #include <assert.h>
 #define xs_assert(condition) assert(condition)
 #else
-#define xs_assert(condition) ((void)sizeof(!(condition)))
+#define xs_assert(condition) ((void)(0 && (condition)))
 #endif
 
 /* Fibonacci hashing: the top @bits bits depend on every bit of @value. */
