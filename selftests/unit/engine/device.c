@@ -136,6 +136,7 @@ static bool scan(struct sim_stream *stream, struct sim_op **first)
 			sim_check_start(op);
 		}
 		if (op->turn && !op->left) {
+			stream->passed = op->awaits ?: stream->passed;
 			if (op->writes)
 				stream->words.reached = op->writes;
 			sim_signal(op);

@@ -42,6 +42,8 @@ static void overtake(struct __test_metadata *_metadata,
 	sim_pause(US(10));
 	sim_rival_begin(rival);
 	gated = launch(stream, 1, 2, COMMAND_NS);
+	sim_pause(3 * COMMAND_NS);
+	EXPECT_EQ(XSCHED_STATE_WAITING, state_of(stream));
 	sim_join(slow);
 	sim_pause(3 * COMMAND_NS);
 	EXPECT_EQ(XSCHED_STATE_WAITING, state_of(stream));

@@ -245,6 +245,26 @@ TEST_F(estimates, so_do_short_and_long_commands_where_tenants_take_turns)
 	EXPECT_LE(47, percent[1]);
 }
 
+/* Otherwise whoever seemed slower would get less, and so seem slower still. */
+TEST_F(estimates, an_equals_time_is_not_taken_for_ones_own)
+{
+	const struct xs_stream *s = self->stream->queue->engine;
+	struct job equal = { sim_open(0, 1), 1, 1, 10, MS(5) };
+	struct job job = { self->stream, 1, 1, 10, MS(5) };
+
+	sim_rival_new(0, URGENT);
+	task(self->stream, 1, job.ns);
+	start(&equal);
+	start(&job);
+	for (int i = 0; i < 100; i++) {
+		sim_pause(job.ns);
+		ASSERT_GE(job.ns * 11 / 10,
+			  xs_cost_of(xs_hash(1 + s->device, 32)));
+	}
+	stop(&job);
+	stop(&equal);
+}
+
 /* The last poll of a task may come just before its end. */
 TEST_F(estimates, the_end_of_a_task_does_not_make_commands_seem_short)
 {

@@ -17,7 +17,8 @@
 static size_t allocated_at_first;
 static bool tracing;
 
-static void print_line(const char *format, va_list args)
+static __attribute__((format(printf, 1, 0))) void print_line(const char *format,
+							     va_list args)
 {
 	fprintf(stderr, "# %.6f %s: ", (double)sim.now / NSEC_PER_SEC,
 		sim_thread_name());
@@ -126,21 +127,27 @@ static void check_totals(const struct xs_stream *s)
 	sim_assert(s->active || !xs_has_work(s));
 }
 
-/* A stream's totals match its batches whenever another thread could look. */
+static void check_stream(const struct xs_stream *s)
+{
+	const struct sim_stream *stream = s->desc.context;
+	static u64 nr_checks;
+
+	/* The device has begun no batch that counts as kept back. */
+	if (s->pending && s->pending->gate_number)
+		sim_assert(s->pending->gate_number > stream->passed);
+	/* A wrong total stays wrong, so a long backlog needs few looks. */
+	if (!(++nr_checks % ((s->submitted - s->completed) / 4 + 1)))
+		check_totals(s);
+}
+
+/* A stream is in order whenever another thread could look at it. */
 void sim_check_unlock(const struct xs_mutex *mutex)
 {
 	const struct sim_queue *q;
-	static u64 nr_unlocks;
 
 	xs_list_for_each(q, &sim.queues, link) {
-		const struct xs_stream *s = q->engine;
-
-		/*
-		 * A wrong total stays wrong, so a long backlog needs few looks.
-		 */
-		if (s && mutex == &s->lock &&
-		    !(++nr_unlocks % ((s->submitted - s->completed) / 4 + 1)))
-			check_totals(s);
+		if (q->engine && mutex == &q->engine->lock)
+			check_stream(q->engine);
 	}
 }
 

@@ -40,7 +40,8 @@ u64 draw(u64 n)
 /* Each power of two in the range is as likely as any other. */
 u64 draw_between(u64 *state, u64 least, u64 most)
 {
-	u64 base = least << sim_draw(state, xs_magnitude(most / least));
+	u64 powers = xs_magnitude(most / least) ?: 1;
+	u64 base = least << sim_draw(state, powers);
 
 	return min(base + sim_draw(state, base), most);
 }

@@ -82,7 +82,7 @@ static void play_seeds(struct __test_metadata *_metadata, u64 first, u64 count,
 
 static const char *draw_policy(void)
 {
-	unsigned int count = 0;
+	unsigned int count = 1;
 
 	while (xs_policy_name(count))
 		count++;

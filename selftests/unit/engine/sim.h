@@ -126,6 +126,7 @@ struct sim_tally {
  * @barrier: if it is unordered, what all its later commands wait for
  * @words: for standing gates
  * @numbered: the last number that it was given to write
+ * @passed: the last standing gate that the device has gone through
  * @tally: the device's record
  * @suspension: differs for each time that it is suspended; 0 when it is not
  * @nr_events: the engine's references to events that it made for this stream
@@ -142,6 +143,7 @@ struct sim_stream {
 	struct sim_op *barrier;
 	struct xs_gate_words words;
 	u32 numbered;
+	u32 passed;
 	struct sim_tally tally;
 	u32 suspension;
 	u32 nr_events;

@@ -147,6 +147,24 @@ TEST_F(standing, the_gate_of_a_refused_command_is_opened_again)
 	EXPECT_EQ(self->stream->numbered, self->stream->words.open);
 }
 
+/* invariants.c checks that no batch counts as kept back once it has begun. */
+TEST_F(standing, a_gate_that_is_passed_while_it_is_shut_stays_open)
+{
+	struct sim_queue *rival = sim_rival_new(0, URGENT);
+
+	sim_set_hint(self->stream, XSCHED_HINT_BATCH_SIZE, 1);
+	sim_rival_begin(rival);
+	launch(self->stream, 2000, 1, US(5));
+	sim_rival_end(rival);
+	sim.hostile = true;
+	sim_set_knob(XS_KNOB_GRACE_US, 0);
+	while (!xs_list_empty(&self->stream->ops)) {
+		sim_pause(US(20));
+		sim_rival_preempt(rival, US(50));
+	}
+	EXPECT_LE(100, self->stream->queue->core.preemptions);
+}
+
 TEST_F(standing, a_free_that_waits_for_shut_gates_ends)
 {
 	struct sim_op *last;
