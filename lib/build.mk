@@ -50,17 +50,32 @@ $(O)/lib/$(MANIFEST): lib/shim/vulkan/layer.json
 $(O)/lib/libshimcorex.so: $(call objects,$(filter-out %/symbols.c, \
 	$(wildcard lib/shim/cuda/*.c)))
 
+# $(call needs,SHIM,HEADER,TYPE) is SHIM, unless the compiler finds a HEADER
+# that is new enough to have TYPE.
+needs = $(shell echo '$(3) probe;' | $(CC) $(XS_CPPFLAGS) $(CFLAGS) -w \
+	-include $(2) -fsyntax-only -xc - 2>/dev/null || echo $(1))
+LEFT_OUT := $(call needs,vulkan,vulkan/vk_layer.h,VkSubmitInfo2)
+BUILT_SHIMS := $(filter-out $(LEFT_OUT:%=$(O)/lib/libshim%.so),$(SHIMS))
+
+.PHONY: $(LEFT_OUT:%=without-%)
+$(LEFT_OUT:%=without-%): without-%:
+	@echo 'libshim$*.so is left out: its headers are missing or too old;' \
+		'see Documentation/install.rst' >&2
+
 # These need nothing but a C compiler and its library.
 .PHONY: libs
 all: libs
-libs: $(O)/lib/$(SONAME) $(O)/lib/libxsched.so $(SHIMS)
+libs: $(O)/lib/$(SONAME) $(O)/lib/libxsched.so $(BUILT_SHIMS) \
+	$(LEFT_OUT:%=without-%)
 
 .PHONY: install-lib
 install: install-lib
-install-lib: $(O)/lib/$(SONAME) $(SHIMS)
+install-lib: $(O)/lib/$(SONAME) $(BUILT_SHIMS) | $(LEFT_OUT:%=without-%)
 	install -D -m 644 -t '$(DESTDIR)$(LIBDIR)' $^
 	ln -sf $(SONAME) '$(DESTDIR)$(LIBDIR)/libxsched.so'
+ifeq ($(filter vulkan,$(LEFT_OUT)),)
 	install -D -m 644 $(O)/lib/$(MANIFEST) '$(DESTDIR)$(LIBDIR)/$(MANIFEST)'
+endif
 	to=$$(realpath -m '$(DESTDIR)$(PREFIX)/') && cd lib && \
 	for header in include/xsched/*.h include/xsched/*/*.h; do \
 		install -D -m 644 $$header "$$to/$$header" || exit; \

@@ -31,7 +31,7 @@ include $(foreach kind,unit module shim api cli robustness packaging, \
 	$(wildcard selftests/$(kind)/build.mk selftests/$(kind)/*/build.mk))
 
 .PHONY: selftests
-selftests: all $(SELFTEST_PROGS)
+selftests: all $(SHIMS) $(SELFTEST_PROGS)
 
 QUICK_GUEST_TESTS = $(GUEST_TESTS) $(GUEST_TESTS_ALL_KERNELS)
 MODULE_FOLDERS := bpf fuzz kmod policy telemetry vaccel

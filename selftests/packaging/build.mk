@@ -12,7 +12,8 @@ $(packaging_out)/job $(packaging_out)/record: private LDFLAGS += \
 	$(call rpath,$(testbed)/standin/cann $(testbed)/vaccel)
 
 SELFTEST_PROGS += $(addprefix $(packaging_out)/,job record stubs)
-NATIVE_TESTS += $(addprefix selftests/packaging/,glibc.sh staged.sh)
+NATIVE_TESTS += $(addprefix selftests/packaging/,glibc.sh headers.sh \
+	staged.sh)
 # Each boots a guest of its own, which it leaves unfit for other tests.
 SLOW_NATIVE_TESTS += $(addprefix selftests/packaging/, \
 	deb.sh source.sh podman.sh slurm.sh)
@@ -36,6 +37,7 @@ test-arm64: setup-arm64
 		O='$(O)/arm64' WERROR=1 CFLAGS=-O2 \
 		SANITIZE='$(arm64_sanitize)' \
 		CC='aarch64-linux-gnu-gcc --sysroot=$(arm64_root)' \
-		all $(arm64_programs)
+		CPPFLAGS='-isystem $(XSCHED_CACHE)/arm64-headers/usr/include' \
+		all $(SHIMS:$(O)/%=$(O)/arm64/%) $(arm64_programs)
 	@O='$(O)/arm64' selftests/run \
 		$(addprefix native:selftests/packaging/,glibc.sh arm64.sh)

@@ -53,35 +53,35 @@ bool xvk_event_ended(void *event)
 	if (e->timeline)
 		return xvk_timeline_reached(e->timeline, e->value);
 	dev = e->queue->device;
-	return dev->real.GetFenceStatus(dev->handle, e->fence) <= XVK_SUCCESS;
+	return dev->real.GetFenceStatus(dev->handle, e->fence) <= VK_SUCCESS;
 }
 
 /* Only for the layer's own semaphores and fences, which outlast the wait. */
-int xvk_event_wait(struct xvk_event *e, u64 ns)
+VkResult xvk_event_wait(struct xvk_event *e, u64 ns)
 {
 	struct xvk_device *dev = e->queue->device;
 	const uint64_t value = e->value;
-	struct xvk_wait wait = {
-		.head.type = XVK_SEMAPHORE_WAIT_INFO,
-		.count = 1,
-		.values = &value,
+	VkSemaphoreWaitInfo wait = {
+		.sType = VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO,
+		.semaphoreCount = 1,
+		.pValues = &value,
 	};
 
 	if (!e->timeline)
 		return dev->real.WaitForFences(dev->handle, 1, &e->fence, true,
 					       ns);
-	wait.semaphores = &e->timeline->handle;
+	wait.pSemaphores = &e->timeline->handle;
 	return dev->wait(dev->handle, &wait, ns);
 }
 
 static struct xvk_event *mark_by_fence(struct xvk_queue *q)
 {
-	static const struct xvk_create_info info = {
-		.head.type = XVK_FENCE_CREATE_INFO,
+	static const VkFenceCreateInfo info = {
+		.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO,
 	};
 	struct xvk_event *e = event_new(q);
 	struct xvk_device *dev = q->device;
-	int ret;
+	VkResult ret;
 
 	if (!e || dev->real.CreateFence(dev->handle, &info, NULL, &e->fence)) {
 		free(e);

@@ -6,53 +6,71 @@
 
 #include "vulkan.h"
 
-#define TIMELINES "VK_KHR_timeline_semaphore"
+#define TIMELINES VK_KHR_TIMELINE_SEMAPHORE_EXTENSION_NAME
+#define TIMELINE_FEATURES \
+	VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_TIMELINE_SEMAPHORE_FEATURES
 #define MAX_COPIES 8
+
+/* The structures of a chain that the layer can copy. */
+union copy {
+	VkBaseOutStructure head;
+	VkLayerDeviceCreateInfo loader;
+	VkPhysicalDeviceFeatures2 v1_0;
+	VkPhysicalDeviceVulkan11Features v1_1;
+	VkPhysicalDeviceVulkan12Features v1_2;
+	VkPhysicalDeviceVulkan13Features v1_3;
+	VkPhysicalDeviceTimelineSemaphoreFeatures timeline;
+};
 
 /* The program's request, and what a changed one points to. */
 struct request {
-	struct xvk_device_info info;
-	struct xvk_features copies[MAX_COPIES];
+	VkDeviceCreateInfo info;
+	union copy copies[MAX_COPIES];
 	const char **extensions;
 };
 
 /* Returns 0 for a structure that the layer cannot copy. */
-static size_t size_of(u32 type)
+static size_t size_of(VkStructureType type)
 {
-	const size_t head = sizeof(struct xvk_head), flag = sizeof(u32);
-
 	switch (type) {
-	case XVK_LOADER_DEVICE_CREATE_INFO:
-		return sizeof(struct xvk_loader_info);
-	case XVK_FEATURES_2:
-		return head + flag * XVK_NR_FEATURES;
-	case XVK_VULKAN_1_1_FEATURES:
-		return head + flag * XVK_NR_FEATURES_1_1;
-	case XVK_VULKAN_1_2_FEATURES:
-		return head + flag * XVK_NR_FEATURES_1_2;
-	case XVK_VULKAN_1_3_FEATURES:
-		return head + flag * XVK_NR_FEATURES_1_3;
-	case XVK_TIMELINE_SEMAPHORE_FEATURES:
-		return head + flag;
+	case VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO:
+		return sizeof(VkLayerDeviceCreateInfo);
+	case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2:
+		return sizeof(VkPhysicalDeviceFeatures2);
+	case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES:
+		return sizeof(VkPhysicalDeviceVulkan11Features);
+	case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES:
+		return sizeof(VkPhysicalDeviceVulkan12Features);
+	case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES:
+		return sizeof(VkPhysicalDeviceVulkan13Features);
+	case TIMELINE_FEATURES:
+		return sizeof(VkPhysicalDeviceTimelineSemaphoreFeatures);
 	default:
 		return 0;
 	}
 }
 
-/* The program's chain may be read-only, so it is copied as far as @target. */
-static bool set_feature(struct request *r, const void *target, int index)
+/*
+ * Sets @flag, a member of @target. The program's chain may be read-only, so it
+ * is copied as far as there.
+ */
+static bool set_feature(struct request *r, const void *target,
+			const VkBool32 *flag)
 {
-	const struct xvk_head *from = r->info.head.next;
+	size_t index = flag - (const VkBool32 *)target;
+	const VkBaseInStructure *from = r->info.pNext;
 
-	for (int i = 0; i < MAX_COPIES && size_of(from->type); i++) {
-		memcpy(&r->copies[i], from, size_of(from->type));
+	if (*flag)
+		return true;
+	for (int i = 0; i < MAX_COPIES && size_of(from->sType); i++) {
+		memcpy(&r->copies[i], from, size_of(from->sType));
 		if (from == target) {
-			r->copies[i].enabled[index] = true;
-			r->info.head.next = r->copies;
+			((VkBool32 *)&r->copies[i])[index] = VK_TRUE;
+			r->info.pNext = r->copies;
 			return true;
 		}
-		r->copies[i].head.next = &r->copies[i + 1];
-		from = from->next;
+		r->copies[i].head.pNext = (void *)&r->copies[i + 1];
+		from = from->pNext;
 	}
 	return false;
 }
@@ -60,25 +78,30 @@ static bool set_feature(struct request *r, const void *target, int index)
 /* Either of two structures may hold the feature, but a chain has only one. */
 static bool enable_feature(struct request *r)
 {
-	const struct xvk_head *at = xvk_find(&r->info, XVK_VULKAN_1_2_FEATURES);
-	int index = at ? XVK_TIMELINE_IN_1_2 : 0;
+	const VkPhysicalDeviceTimelineSemaphoreFeatures *alone;
+	const VkPhysicalDeviceVulkan12Features *all;
 
-	at = at ?: xvk_find(&r->info, XVK_TIMELINE_SEMAPHORE_FEATURES);
-	if (at)
-		return ((const u32 *)(at + 1))[index] ||
-		       set_feature(r, at, index);
+	all = xvk_find(&r->info,
+		       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES);
+	if (all)
+		return set_feature(r, all, &all->timelineSemaphore);
+	alone = xvk_find(&r->info, TIMELINE_FEATURES);
+	if (alone)
+		return set_feature(r, alone, &alone->timelineSemaphore);
 
-	r->copies[0] = (struct xvk_features){
-		.head = { XVK_TIMELINE_SEMAPHORE_FEATURES, r->info.head.next },
-		.enabled = { true },
+	r->copies[0].timeline = (VkPhysicalDeviceTimelineSemaphoreFeatures){
+		.sType = TIMELINE_FEATURES,
+		.pNext = (void *)r->info.pNext,
+		.timelineSemaphore = VK_TRUE,
 	};
-	r->info.head.next = r->copies;
+	r->info.pNext = r->copies;
 	return true;
 }
 
-static bool asks_for(const struct xvk_device_info *info, const char *extension)
+static bool asks_for(const VkDeviceCreateInfo *info, const char *extension)
 {
-	return xvk_listed(info->extensions, info->nr_extensions, extension);
+	return xvk_listed(info->ppEnabledExtensionNames,
+			  info->enabledExtensionCount, extension);
 }
 
 static bool enable_extension(struct request *r)
@@ -86,31 +109,33 @@ static bool enable_extension(struct request *r)
 	if (asks_for(&r->info, TIMELINES))
 		return enable_feature(r);
 
-	r->extensions = xvk_list_plus(r->info.extensions, r->info.nr_extensions,
-				      TIMELINES);
+	r->extensions = xvk_list_plus(r->info.ppEnabledExtensionNames,
+				      r->info.enabledExtensionCount, TIMELINES);
 	if (!r->extensions || !enable_feature(r))
 		return false;
-	r->info.extensions = r->extensions;
-	r->info.nr_extensions++;
+	r->info.ppEnabledExtensionNames = r->extensions;
+	r->info.enabledExtensionCount++;
 	return true;
 }
 
 /* Returns whether timeline semaphores come by the extension. */
-static bool prepare(struct xvk_device *dev, void *physical, struct request *r)
+static bool prepare(struct xvk_device *dev, VkPhysicalDevice physical,
+		    struct request *r)
 {
 	struct xvk_instance *instance = xvk_object(physical);
-	const struct xvk_device_info *info = &r->info;
-	struct xvk_properties is;
+	const VkDeviceCreateInfo *info = &r->info;
+	VkPhysicalDeviceProperties is;
 
 	xvk_device_key(instance, physical, dev->key);
 	dev->shares_fences = asks_for(info, "VK_KHR_external_fence_fd");
 	dev->shares_semaphores = asks_for(info, "VK_KHR_external_semaphore_fd");
-	if (info->nr_families)
-		dev->shares_semaphores |= info->nr_families > 1 ||
-					  info->families->count > 1;
+	if (info->queueCreateInfoCount)
+		dev->shares_semaphores |= info->queueCreateInfoCount > 1 ||
+					  info->pQueueCreateInfos->queueCount >
+						  1;
 
 	instance->real.GetPhysicalDeviceProperties(physical, &is);
-	if (min(is.api_version, instance->api_version) >= XVK_API_VERSION_1_2) {
+	if (min(is.apiVersion, instance->api_version) >= VK_API_VERSION_1_2) {
 		dev->timelines = enable_feature(r);
 		return false;
 	}
@@ -138,26 +163,43 @@ static void load_functions(struct xvk_device *dev,
 	LOAD_AS(SignalSemaphore, "vkSignalSemaphoreKHR")
 }
 
-int xvk_CreateDevice(void *physical, const struct xvk_device_info *info,
-		     const void *allocator, void **handle)
+/* Returns the way to the next layer, and leaves that layer its own. */
+static VkLayerDeviceLink *take_link(const VkDeviceCreateInfo *request)
 {
-	struct xvk_link *link =
-		xvk_take_link(info, XVK_LOADER_DEVICE_CREATE_INFO);
+	const VkStructureType type =
+		VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO;
+	VkLayerDeviceCreateInfo *info = (void *)xvk_find(request, type);
+	VkLayerDeviceLink *link;
+
+	while (info && info->function != VK_LAYER_LINK_INFO)
+		info = (void *)xvk_find(info->pNext, type);
+	link = info ? info->u.pLayerInfo : NULL;
+	if (link)
+		info->u.pLayerInfo = link->pNext;
+	return link;
+}
+
+VkResult xvk_CreateDevice(VkPhysicalDevice physical,
+			  const VkDeviceCreateInfo *info,
+			  const VkAllocationCallbacks *allocator,
+			  VkDevice *handle)
+{
+	VkLayerDeviceLink *link = take_link(info);
 	struct xvk_instance *instance = xvk_object(physical);
 	struct request request = { .info = *info };
-	typeof(xvk_CreateDevice) *create;
+	PFN_vkCreateDevice create;
 	struct xvk_device *dev;
 	bool by_extension;
-	int ret;
+	VkResult ret;
 
 	if (!link)
-		return XVK_ERROR_INITIALIZATION_FAILED;
+		return VK_ERROR_INITIALIZATION_FAILED;
 	dev = calloc(1, sizeof(*dev));
 	if (!dev)
-		return XVK_ERROR_OUT_OF_HOST_MEMORY;
-	dev->look_up = link->device_function;
-	create = (void *)link->instance_function(instance->handle,
-						 "vkCreateDevice");
+		return VK_ERROR_OUT_OF_HOST_MEMORY;
+	dev->look_up = link->pfnNextGetDeviceProcAddr;
+	create = (void *)link->pfnNextGetInstanceProcAddr(instance->handle,
+							  "vkCreateDevice");
 
 	by_extension = xs_connect() && prepare(dev, physical, &request);
 	ret = create(physical, &request.info, allocator, handle);
@@ -168,16 +210,16 @@ int xvk_CreateDevice(void *physical, const struct xvk_device_info *info,
 	dev->handle = *handle;
 	load_functions(dev, instance, by_extension);
 	if (xvk_attach(*handle, dev))
-		return XVK_SUCCESS;
+		return VK_SUCCESS;
 
 	dev->real.DestroyDevice(*handle, allocator);
-	ret = XVK_ERROR_OUT_OF_HOST_MEMORY;
+	ret = VK_ERROR_OUT_OF_HOST_MEMORY;
 free:
 	free(dev);
 	return ret;
 }
 
-void xvk_DestroyDevice(void *handle, const void *allocator)
+void xvk_DestroyDevice(VkDevice handle, const VkAllocationCallbacks *allocator)
 {
 	struct xvk_device *dev = xvk_object(handle);
 

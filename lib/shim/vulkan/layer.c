@@ -7,9 +7,7 @@
 #include "vulkan.h"
 
 #define INTERFACE_VERSION 2
-#define PROPERTIES2 "VK_KHR_get_physical_device_properties2"
-
-typedef int create_fn(const void *info, const void *allocator, void **handle);
+#define PROPERTIES2 VK_KHR_GET_PHYSICAL_DEVICE_PROPERTIES_2_EXTENSION_NAME
 
 /* Slots are reused and never freed, so look-ups need no lock. */
 struct slot {
@@ -66,26 +64,28 @@ void *xvk_object(void *handle)
 	return slot_with(*(void **)handle)->object;
 }
 
-const void *xvk_find(const void *chain, enum xvk_type type)
+const void *xvk_find(const void *chain, VkStructureType type)
 {
-	const struct xvk_head *head = chain;
+	const VkBaseInStructure *head = chain;
 
-	while (head && head->type != type)
-		head = head->next;
+	while (head && head->sType != type)
+		head = head->pNext;
 	return head;
 }
 
 /* Returns the way to the next layer, and leaves that layer its own. */
-struct xvk_link *xvk_take_link(const void *chain, enum xvk_type type)
+static VkLayerInstanceLink *take_link(const VkInstanceCreateInfo *request)
 {
-	struct xvk_loader_info *info = (void *)xvk_find(chain, type);
-	struct xvk_link *link;
+	const VkStructureType type =
+		VK_STRUCTURE_TYPE_LOADER_INSTANCE_CREATE_INFO;
+	VkLayerInstanceCreateInfo *info = (void *)xvk_find(request, type);
+	VkLayerInstanceLink *link;
 
-	while (info && info->function != XVK_LAYER_LINK_INFO)
-		info = (void *)xvk_find(info->head.next, type);
-	link = info ? info->link : NULL;
+	while (info && info->function != VK_LAYER_LINK_INFO)
+		info = (void *)xvk_find(info->pNext, type);
+	link = info ? info->u.pLayerInfo : NULL;
 	if (link)
-		info->link = link->next;
+		info->u.pLayerInfo = link->pNext;
 	return link;
 }
 
@@ -110,44 +110,47 @@ const char **xvk_list_plus(const char *const *names, u32 count,
 }
 
 /* Vulkan 1.0 needs an extension for timeline semaphores and PCI addresses. */
-static int create_real(struct xvk_instance *instance,
-		       struct xvk_instance_info info, const void *allocator,
-		       void **handle)
+static VkResult create_real(struct xvk_instance *instance,
+			    VkInstanceCreateInfo info,
+			    const VkAllocationCallbacks *allocator,
+			    VkInstance *handle)
 {
-	create_fn *create;
+	PFN_vkCreateInstance create;
 	const char **names = NULL;
-	int ret;
+	VkResult ret;
 
-	if (instance->api_version < XVK_API_VERSION_1_1 &&
-	    !xvk_listed(info.extensions, info.nr_extensions, PROPERTIES2)) {
-		names = xvk_list_plus(info.extensions, info.nr_extensions++,
+	if (instance->api_version < VK_API_VERSION_1_1 &&
+	    !xvk_listed(info.ppEnabledExtensionNames,
+			info.enabledExtensionCount, PROPERTIES2)) {
+		names = xvk_list_plus(info.ppEnabledExtensionNames,
+				      info.enabledExtensionCount++,
 				      PROPERTIES2);
 		if (!names)
-			return XVK_ERROR_OUT_OF_HOST_MEMORY;
-		info.extensions = names;
+			return VK_ERROR_OUT_OF_HOST_MEMORY;
+		info.ppEnabledExtensionNames = names;
 	}
-	create = (create_fn *)instance->look_up(NULL, "vkCreateInstance");
+	create = (void *)instance->look_up(NULL, "vkCreateInstance");
 	ret = create(&info, allocator, handle);
 	free(names);
 	return ret;
 }
 
-static int xvk_CreateInstance(const struct xvk_instance_info *info,
-			      const void *allocator, void **handle)
+static VkResult xvk_CreateInstance(const VkInstanceCreateInfo *info,
+				   const VkAllocationCallbacks *allocator,
+				   VkInstance *handle)
 {
-	struct xvk_link *link =
-		xvk_take_link(info, XVK_LOADER_INSTANCE_CREATE_INFO);
+	VkLayerInstanceLink *link = take_link(info);
 	struct xvk_instance *instance;
-	int ret;
+	VkResult ret;
 
 	if (!link)
-		return XVK_ERROR_INITIALIZATION_FAILED;
+		return VK_ERROR_INITIALIZATION_FAILED;
 	instance = calloc(1, sizeof(*instance));
 	if (!instance)
-		return XVK_ERROR_OUT_OF_HOST_MEMORY;
-	instance->look_up = link->instance_function;
-	if (info->application)
-		instance->api_version = info->application->api_version;
+		return VK_ERROR_OUT_OF_HOST_MEMORY;
+	instance->look_up = link->pfnNextGetInstanceProcAddr;
+	if (info->pApplicationInfo)
+		instance->api_version = info->pApplicationInfo->apiVersion;
 	ret = create_real(instance, *info, allocator, handle);
 	if (ret)
 		goto free;
@@ -157,16 +160,17 @@ static int xvk_CreateInstance(const struct xvk_instance_info *info,
 	instance->real.name = (void *)instance->look_up(*handle, "vk" #name);
 	XVK_INSTANCE_CALLS(LOAD)
 	if (xvk_attach(*handle, instance))
-		return XVK_SUCCESS;
+		return VK_SUCCESS;
 
 	instance->real.DestroyInstance(*handle, allocator);
-	ret = XVK_ERROR_OUT_OF_HOST_MEMORY;
+	ret = VK_ERROR_OUT_OF_HOST_MEMORY;
 free:
 	free(instance);
 	return ret;
 }
 
-static void xvk_DestroyInstance(void *handle, const void *allocator)
+static void xvk_DestroyInstance(VkInstance handle,
+				const VkAllocationCallbacks *allocator)
 {
 	struct xvk_instance *instance = xvk_object(handle);
 
@@ -177,13 +181,14 @@ static void xvk_DestroyInstance(void *handle, const void *allocator)
 
 #define OFFER(hook, ...)               \
 	if (!strcmp(name, "vk" #hook)) \
-		return (xvk_function)xvk_##hook;
+		return (PFN_vkVoidFunction)xvk_##hook;
 
 /* A function that the device lacks must stay missing. */
-static xvk_function xvk_GetDeviceProcAddr(void *handle, const char *name)
+static PFN_vkVoidFunction xvk_GetDeviceProcAddr(VkDevice handle,
+						const char *name)
 {
 	struct xvk_device *dev = xvk_object(handle);
-	xvk_function real = dev->look_up(handle, name);
+	PFN_vkVoidFunction real = dev->look_up(handle, name);
 
 	OFFER(GetDeviceProcAddr)
 	OFFER(DestroyDevice)
@@ -193,10 +198,11 @@ static xvk_function xvk_GetDeviceProcAddr(void *handle, const char *name)
 	return real;
 }
 
-static xvk_function xvk_GetInstanceProcAddr(void *handle, const char *name)
+static PFN_vkVoidFunction xvk_GetInstanceProcAddr(VkInstance handle,
+						  const char *name)
 {
 	struct xvk_instance *instance;
-	xvk_function real;
+	PFN_vkVoidFunction real;
 
 	OFFER(GetInstanceProcAddr)
 	OFFER(CreateInstance)
@@ -213,13 +219,14 @@ static xvk_function xvk_GetInstanceProcAddr(void *handle, const char *name)
 	return real;
 }
 
-int vkNegotiateLoaderLayerInterfaceVersion(struct xvk_negotiation *n)
+XS_EXPORT VkResult
+vkNegotiateLoaderLayerInterfaceVersion(VkNegotiateLayerInterface *pVersion)
 {
-	if (n->version < INTERFACE_VERSION)
-		return XVK_ERROR_INITIALIZATION_FAILED;
-	n->version = INTERFACE_VERSION;
-	n->instance_function = xvk_GetInstanceProcAddr;
-	n->device_function = xvk_GetDeviceProcAddr;
-	n->physical_device_function = NULL;
-	return XVK_SUCCESS;
+	if (pVersion->loaderLayerInterfaceVersion < INTERFACE_VERSION)
+		return VK_ERROR_INITIALIZATION_FAILED;
+	pVersion->loaderLayerInterfaceVersion = INTERFACE_VERSION;
+	pVersion->pfnGetInstanceProcAddr = xvk_GetInstanceProcAddr;
+	pVersion->pfnGetDeviceProcAddr = xvk_GetDeviceProcAddr;
+	pVersion->pfnGetPhysicalDeviceProcAddr = NULL;
+	return VK_SUCCESS;
 }

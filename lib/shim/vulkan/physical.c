@@ -2,82 +2,95 @@
 /*
  * Physical devices: what one offers, and its name in every runtime.
  */
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "lib/shim/common/key.h"
 #include "vulkan.h"
 
 #define MAX_DEVICES 64
+#define PCI_BUS_INFO \
+	VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PCI_BUS_INFO_PROPERTIES_EXT
 
-bool xvk_offers(struct xvk_instance *instance, void *physical,
+bool xvk_offers(struct xvk_instance *instance, VkPhysicalDevice physical,
 		const char *extension)
 {
 	__auto_type list = instance->real.EnumerateDeviceExtensionProperties;
-	struct xvk_extension *all;
+	VkExtensionProperties *all;
 	bool found = false;
 	u32 count;
 
 	if (list(physical, NULL, &count, NULL) || !count)
 		return false;
 	all = calloc(count, sizeof(*all));
-	if (all && list(physical, NULL, &count, all) >= XVK_SUCCESS) {
+	if (all && list(physical, NULL, &count, all) >= VK_SUCCESS) {
 		while (count && !found)
-			found = !strcmp(all[--count].name, extension);
+			found = !strcmp(all[--count].extensionName, extension);
 	}
 	free(all);
 	return found;
 }
 
-static bool pci_address(struct xvk_instance *instance, void *physical,
-			struct xvk_pci *pci)
+static bool pci_address(struct xvk_instance *instance,
+			VkPhysicalDevice physical,
+			VkPhysicalDevicePCIBusInfoPropertiesEXT *pci)
 {
 	__auto_type get = instance->real.GetPhysicalDeviceProperties2KHR;
-	struct xvk_properties2 all = { .head = { XVK_PROPERTIES_2, pci } };
+	VkPhysicalDeviceProperties2 all = {
+		.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
+		.pNext = pci,
+	};
 
-	if (instance->api_version >= XVK_API_VERSION_1_1)
+	if (instance->api_version >= VK_API_VERSION_1_1)
 		get = instance->real.GetPhysicalDeviceProperties2;
 	if (!get || !xvk_offers(instance, physical, "VK_EXT_pci_bus_info"))
 		return false;
 
 	/* A loader that emulates the call leaves this as it is. */
-	*pci = (struct xvk_pci){ .head.type = XVK_PCI_BUS_INFO_PROPERTIES_EXT,
-				 .bus = U32_MAX };
+	*pci = (VkPhysicalDevicePCIBusInfoPropertiesEXT){
+		.sType = PCI_BUS_INFO,
+		.pciBus = U32_MAX,
+	};
 	get(physical, &all);
-	return pci->bus != U32_MAX;
+	return pci->pciBus != U32_MAX;
 }
 
 /* Which of the devices of that name it is. */
 static unsigned int index_among_twins(struct xvk_instance *instance,
-				      void *physical, const char *name)
+				      VkPhysicalDevice physical,
+				      const char *name)
 {
 	u32 count = MAX_DEVICES, index = 0;
-	struct xvk_properties other;
-	void *all[MAX_DEVICES];
+	VkPhysicalDeviceProperties other;
+	VkPhysicalDevice all[MAX_DEVICES];
 
 	if (instance->real.EnumeratePhysicalDevices(instance->handle, &count,
-						    all) < XVK_SUCCESS)
+						    all) < VK_SUCCESS)
 		return 0;
 	for (u32 i = 0; i < count; i++) {
 		if (all[i] == physical)
 			return index;
 		instance->real.GetPhysicalDeviceProperties(all[i], &other);
-		index += !strcmp(other.name, name);
+		index += !strcmp(other.deviceName, name);
 	}
 	return 0;
 }
 
-void xvk_device_key(struct xvk_instance *instance, void *physical, char *key)
+void xvk_device_key(struct xvk_instance *instance, VkPhysicalDevice physical,
+		    char *key)
 {
-	struct xvk_properties is;
-	struct xvk_pci pci;
+	VkPhysicalDeviceProperties is;
+	VkPhysicalDevicePCIBusInfoPropertiesEXT pci;
 
 	instance->real.GetPhysicalDeviceProperties(physical, &is);
-	if (is.type == XVK_PHYSICAL_DEVICE_TYPE_CPU)
-		strcpy(key, "cpu");
+	if (is.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU)
+		snprintf(key, XSCHED_KEY_SIZE, "cpu");
 	else if (pci_address(instance, physical, &pci))
-		xs_key_pci(key, (struct xs_pci){ pci.domain, pci.bus,
-						 pci.device, pci.function });
+		xs_key_pci(key,
+			   (struct xs_pci){ pci.pciDomain, pci.pciBus,
+					    pci.pciDevice, pci.pciFunction });
 	else
-		xs_key_named(key, "vulkan", is.vendor, is.name,
-			     index_among_twins(instance, physical, is.name));
+		xs_key_named(key, "vulkan", is.vendorID, is.deviceName,
+			     index_among_twins(instance, physical,
+					       is.deviceName));
 }

@@ -13,7 +13,7 @@ static struct xvk_queue *first_queue(struct xvk_device *dev)
 	return smp_load_acquire(&dev->queues);
 }
 
-struct xvk_queue *xvk_queue(struct xvk_device *dev, void *handle)
+struct xvk_queue *xvk_queue(struct xvk_device *dev, VkQueue handle)
 {
 	struct xvk_queue *q;
 
@@ -31,7 +31,7 @@ static void queue_free(struct xvk_queue *q)
 	free(q);
 }
 
-static void queue_add(struct xvk_device *dev, void *handle)
+static void queue_add(struct xvk_device *dev, VkQueue handle)
 {
 	struct xvk_queue *q = calloc(1, sizeof(*q));
 	const struct xs_stream_desc desc = {
@@ -58,7 +58,7 @@ static void queue_add(struct xvk_device *dev, void *handle)
 	xs_stream_open(&desc);
 }
 
-static void adopt(struct xvk_device *dev, void *handle)
+static void adopt(struct xvk_device *dev, VkQueue handle)
 {
 	xs_mutex_lock(&dev->lock);
 	if (handle && !xvk_queue(dev, handle))
@@ -66,7 +66,7 @@ static void adopt(struct xvk_device *dev, void *handle)
 	xs_mutex_unlock(&dev->lock);
 }
 
-void xvk_GetDeviceQueue(void *handle, u32 family, u32 index, void **queue)
+void xvk_GetDeviceQueue(VkDevice handle, u32 family, u32 index, VkQueue *queue)
 {
 	struct xvk_device *dev = xvk_object(handle);
 
@@ -74,7 +74,8 @@ void xvk_GetDeviceQueue(void *handle, u32 family, u32 index, void **queue)
 	adopt(dev, *queue);
 }
 
-void xvk_GetDeviceQueue2(void *handle, const void *info, void **queue)
+void xvk_GetDeviceQueue2(VkDevice handle, const VkDeviceQueueInfo2 *info,
+			 VkQueue *queue)
 {
 	struct xvk_device *dev = xvk_object(handle);
 
@@ -83,7 +84,7 @@ void xvk_GetDeviceQueue2(void *handle, const void *info, void **queue)
 }
 
 /* For a call that may be long: until its next work, the queue gets no mark. */
-void xvk_queue_seal(void *handle)
+void xvk_queue_seal(VkQueue handle)
 {
 	struct xs_stream *s = xs_stream_find(&xvk_backend, handle);
 
@@ -99,18 +100,18 @@ static void report_idle(struct xvk_queue *q, u64 ticket)
 		xs_sync_end(s, ticket);
 }
 
-static int report_wait(struct xvk_device *dev, int ret)
+static VkResult report_wait(struct xvk_device *dev, VkResult ret)
 {
 	for (struct xvk_queue *q = first_queue(dev); q && !ret; q = q->next)
 		xvk_waiter_reap(&q->waiter);
 	return ret;
 }
 
-int xvk_QueueWaitIdle(void *handle)
+VkResult xvk_QueueWaitIdle(VkQueue handle)
 {
 	struct xvk_device *dev = xvk_object(handle);
 	struct xvk_queue *q = xvk_queue(dev, handle);
-	int ret;
+	VkResult ret;
 
 	xvk_queue_seal(handle);
 	ret = dev->real.QueueWaitIdle(handle);
@@ -120,11 +121,11 @@ int xvk_QueueWaitIdle(void *handle)
 	return report_wait(dev, ret);
 }
 
-int xvk_DeviceWaitIdle(void *handle)
+VkResult xvk_DeviceWaitIdle(VkDevice handle)
 {
 	struct xvk_device *dev = xvk_object(handle);
 	struct xvk_queue *q;
-	int ret;
+	VkResult ret;
 
 	for (q = first_queue(dev); q; q = q->next)
 		xvk_queue_seal(q->handle);
@@ -135,7 +136,7 @@ int xvk_DeviceWaitIdle(void *handle)
 }
 
 /* To be called after the submission that has the fence. */
-void xvk_queue_note_fence(struct xvk_queue *q, void *fence)
+void xvk_queue_note_fence(struct xvk_queue *q, VkFence fence)
 {
 	WRITE_ONCE(q->fence, fence);
 	/* Pairs with the acquire in queue_with(). */
@@ -146,7 +147,7 @@ void xvk_queue_note_fence(struct xvk_queue *q, void *fence)
  * If the fence has been used since, it had ended on that queue before. The
  * ticket must be read before the wait, after which the fence may be used again.
  */
-static struct xvk_queue *queue_with(struct xvk_device *dev, void *fence,
+static struct xvk_queue *queue_with(struct xvk_device *dev, VkFence fence,
 				    u64 *ticket)
 {
 	struct xvk_queue *q;
@@ -160,13 +161,13 @@ static struct xvk_queue *queue_with(struct xvk_device *dev, void *fence,
 	return q;
 }
 
-int xvk_WaitForFences(void *handle, u32 count, void *const *fences, u32 all,
-		      uint64_t ns)
+VkResult xvk_WaitForFences(VkDevice handle, u32 count, const VkFence *fences,
+			   VkBool32 all, uint64_t ns)
 {
 	struct xvk_device *dev = xvk_object(handle);
 	struct xvk_queue *q = NULL;
 	u64 ticket;
-	int ret;
+	VkResult ret;
 
 	if (count == 1 || (count && all))
 		q = queue_with(dev, fences[count - 1], &ticket);
@@ -187,7 +188,7 @@ int xvk_WaitForFences(void *handle, u32 count, void *const *fences, u32 all,
 XVK_DEVICE_WAITS(DEFINE_WAIT)
 
 /* A device that is unscheduled has no queues, and may still come here. */
-static struct xvk_queue *lock_queue(struct xvk_device *dev, void *handle)
+static struct xvk_queue *lock_queue(struct xvk_device *dev, VkQueue handle)
 {
 	struct xvk_queue *q = xvk_queue(dev, handle);
 

@@ -47,11 +47,12 @@ struct form {
 	u64 (*signature)(u64 hash, const void *entry);
 	void (*each_semaphore)(struct submission *sub, const void *entry,
 			       visit_fn *visit);
-	int (*submit)(struct submission *sub, void *real, u32 count,
-		      void *entries, void *fence);
+	VkResult (*submit)(struct submission *sub, void *real, u32 count,
+			   void *entries, VkFence fence);
 };
 
-typedef int submit_fn(void *queue, u32 count, const void *entries, void *fence);
+typedef VkResult submit_fn(VkQueue queue, u32 count, const void *entries,
+			   VkFence fence);
 
 static u64 hash_handle(u64 hash, void *handle)
 {
@@ -60,10 +61,10 @@ static u64 hash_handle(u64 hash, void *handle)
 
 static u64 signature1(u64 hash, const void *entry)
 {
-	const struct xvk_submit *e = entry;
+	const VkSubmitInfo *e = entry;
 
-	for (u32 i = 0; i < e->nr_buffers; i++)
-		hash = hash_handle(hash, e->buffers[i]);
+	for (u32 i = 0; i < e->commandBufferCount; i++)
+		hash = hash_handle(hash, e->pCommandBuffers[i]);
 	return hash;
 }
 
@@ -71,52 +72,58 @@ static inline void each_semaphore1(struct submission *sub, const void *entry,
 				   visit_fn *visit)
 {
 	struct xvk_device *dev = sub->q->device;
-	const struct xvk_submit *e = entry;
-	const struct xvk_submit_values *v =
-		e->head.next ? xvk_find(e, XVK_TIMELINE_SEMAPHORE_SUBMIT_INFO) :
-			       NULL;
+	const VkSubmitInfo *e = entry;
+	const VkStructureType type =
+		VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO;
+	const VkTimelineSemaphoreSubmitInfo *v = e->pNext ? xvk_find(e, type) :
+							    NULL;
 
-	for (u32 i = 0; i < e->nr_waits; i++) {
-		struct xvk_timeline *t = xvk_timeline_of(dev, e->waits[i]);
+	for (u32 i = 0; i < e->waitSemaphoreCount; i++) {
+		struct xvk_timeline *t =
+			xvk_timeline_of(dev, e->pWaitSemaphores[i]);
 
-		visit(sub, t, t && v ? v->waits[i] : 0, false);
+		visit(sub, t, t && v ? v->pWaitSemaphoreValues[i] : 0, false);
 	}
-	for (u32 i = 0; i < e->nr_signals; i++) {
-		struct xvk_timeline *t = xvk_timeline_of(dev, e->signals[i]);
+	for (u32 i = 0; i < e->signalSemaphoreCount; i++) {
+		struct xvk_timeline *t =
+			xvk_timeline_of(dev, e->pSignalSemaphores[i]);
 
-		visit(sub, t, t && v ? v->signals[i] : 0, true);
+		visit(sub, t, t && v ? v->pSignalSemaphoreValues[i] : 0, true);
 	}
 }
 
-static int submit1(struct submission *sub, void *real, u32 count, void *entries,
-		   void *fence)
+static VkResult submit1(struct submission *sub, void *real, u32 count,
+			void *entries, VkFence fence)
 {
-	static const u32 stages = XVK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
-	static const struct xvk_submit blank = { .head.type = XVK_SUBMIT_INFO };
-	struct xvk_submit *first = entries, *last = first + count - 1;
-	struct xvk_submit_values values[2] = {
-		{ .head.type = XVK_TIMELINE_SEMAPHORE_SUBMIT_INFO },
-		{ .head.type = XVK_TIMELINE_SEMAPHORE_SUBMIT_INFO },
+	static const VkPipelineStageFlags stages =
+		VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
+	static const VkSubmitInfo blank = {
+		.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
+	};
+	VkSubmitInfo *first = entries, *last = first + count - 1;
+	VkTimelineSemaphoreSubmitInfo values[2] = {
+		{ .sType = VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO },
+		{ .sType = VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO },
 	};
 
-	if (sub->gate && (first->head.next || first->nr_waits))
+	if (sub->gate && (first->pNext || first->waitSemaphoreCount))
 		*--first = blank;
-	if (sub->value && (last->head.next || last->nr_signals))
+	if (sub->value && (last->pNext || last->signalSemaphoreCount))
 		*++last = blank;
 	if (sub->gate) {
-		values[0].nr_waits = 1;
-		values[0].waits = &sub->gate;
-		first->head.next = &values[0];
-		first->nr_waits = 1;
-		first->waits = &sub->q->gates->handle;
-		first->wait_stages = &stages;
+		values[0].waitSemaphoreValueCount = 1;
+		values[0].pWaitSemaphoreValues = &sub->gate;
+		first->pNext = &values[0];
+		first->waitSemaphoreCount = 1;
+		first->pWaitSemaphores = &sub->q->gates->handle;
+		first->pWaitDstStageMask = &stages;
 	}
 	if (sub->value) {
-		values[first != last].nr_signals = 1;
-		values[first != last].signals = &sub->value;
-		last->head.next = &values[first != last];
-		last->nr_signals = 1;
-		last->signals = &sub->q->progress->handle;
+		values[first != last].signalSemaphoreValueCount = 1;
+		values[first != last].pSignalSemaphoreValues = &sub->value;
+		last->pNext = &values[first != last];
+		last->signalSemaphoreCount = 1;
+		last->pSignalSemaphores = &sub->q->progress->handle;
 	}
 	return ((submit_fn *)real)(sub->q->handle, last - first + 1, first,
 				   fence);
@@ -124,10 +131,11 @@ static int submit1(struct submission *sub, void *real, u32 count, void *entries,
 
 static u64 signature2(u64 hash, const void *entry)
 {
-	const struct xvk_submit2 *e = entry;
+	const VkSubmitInfo2 *e = entry;
 
-	for (u32 i = 0; i < e->nr_buffers; i++)
-		hash = hash_handle(hash, e->buffers[i].buffer);
+	for (u32 i = 0; i < e->commandBufferInfoCount; i++)
+		hash = hash_handle(hash,
+				   e->pCommandBufferInfos[i].commandBuffer);
 	return hash;
 }
 
@@ -135,54 +143,58 @@ static void each_semaphore2(struct submission *sub, const void *entry,
 			    visit_fn *visit)
 {
 	struct xvk_device *dev = sub->q->device;
-	const struct xvk_submit2 *e = entry;
+	const VkSubmitInfo2 *e = entry;
 
-	for (u32 i = 0; i < e->nr_waits; i++)
-		visit(sub, xvk_timeline_of(dev, e->waits[i].semaphore),
-		      e->waits[i].value, false);
-	for (u32 i = 0; i < e->nr_signals; i++)
-		visit(sub, xvk_timeline_of(dev, e->signals[i].semaphore),
-		      e->signals[i].value, true);
+	for (u32 i = 0; i < e->waitSemaphoreInfoCount; i++)
+		visit(sub,
+		      xvk_timeline_of(dev, e->pWaitSemaphoreInfos[i].semaphore),
+		      e->pWaitSemaphoreInfos[i].value, false);
+	for (u32 i = 0; i < e->signalSemaphoreInfoCount; i++)
+		visit(sub,
+		      xvk_timeline_of(dev,
+				      e->pSignalSemaphoreInfos[i].semaphore),
+		      e->pSignalSemaphoreInfos[i].value, true);
 }
 
-static struct xvk_semaphore_use use_of(struct xvk_timeline *t, u64 value)
+static VkSemaphoreSubmitInfo use_of(struct xvk_timeline *t, u64 value)
 {
-	return (struct xvk_semaphore_use){
-		.head.type = XVK_SEMAPHORE_SUBMIT_INFO,
+	return (VkSemaphoreSubmitInfo){
+		.sType = VK_STRUCTURE_TYPE_SEMAPHORE_SUBMIT_INFO,
 		.semaphore = t ? t->handle : NULL,
 		.value = value,
-		.stages = XVK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
+		.stageMask = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT,
 	};
 }
 
-static int submit2(struct submission *sub, void *real, u32 count, void *entries,
-		   void *fence)
+static VkResult submit2(struct submission *sub, void *real, u32 count,
+			void *entries, VkFence fence)
 {
-	static const struct xvk_submit2 blank = { .head.type =
-							  XVK_SUBMIT_INFO_2 };
-	struct xvk_semaphore_use event = use_of(sub->q->progress, sub->value);
-	struct xvk_semaphore_use gate = use_of(sub->q->gates, sub->gate);
-	struct xvk_submit2 *first = entries, *last = first + count - 1;
+	static const VkSubmitInfo2 blank = {
+		.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO_2,
+	};
+	VkSemaphoreSubmitInfo event = use_of(sub->q->progress, sub->value);
+	VkSemaphoreSubmitInfo gate = use_of(sub->q->gates, sub->gate);
+	VkSubmitInfo2 *first = entries, *last = first + count - 1;
 
-	if (sub->gate && (first->head.next || first->nr_waits))
+	if (sub->gate && (first->pNext || first->waitSemaphoreInfoCount))
 		*--first = blank;
-	if (sub->value && (last->head.next || last->nr_signals))
+	if (sub->value && (last->pNext || last->signalSemaphoreInfoCount))
 		*++last = blank;
 	if (sub->gate) {
-		first->nr_waits = 1;
-		first->waits = &gate;
+		first->waitSemaphoreInfoCount = 1;
+		first->pWaitSemaphoreInfos = &gate;
 	}
 	if (sub->value) {
-		last->nr_signals = 1;
-		last->signals = &event;
+		last->signalSemaphoreInfoCount = 1;
+		last->pSignalSemaphoreInfos = &event;
 	}
 	return ((submit_fn *)real)(sub->q->handle, last - first + 1, first,
 				   fence);
 }
 
-static const struct form form1 = { sizeof(struct xvk_submit), signature1,
+static const struct form form1 = { sizeof(VkSubmitInfo), signature1,
 				   each_semaphore1, submit1 };
-static const struct form form2 = { sizeof(struct xvk_submit2), signature2,
+static const struct form form2 = { sizeof(VkSubmitInfo2), signature2,
 				   each_semaphore2, submit2 };
 
 /* By way of another queue, any signal can lead to a binary semaphore. */
@@ -236,7 +248,7 @@ static bool enter(struct xvk_queue *q, struct xs_stream *s,
 }
 
 /* Holds a call that is no work itself until its queue has no closed gate. */
-static void await_gates(struct xvk_device *dev, void *queue)
+static void await_gates(struct xvk_device *dev, VkQueue queue)
 {
 	struct xs_stream *s = xs_stream_find(&xvk_backend, queue);
 	struct xvk_queue *q = xvk_queue(dev, queue);
@@ -248,20 +260,21 @@ static void await_gates(struct xvk_device *dev, void *queue)
 }
 
 /* Adds the call's gate and its event, whichever it has. */
-static int submit_more_locked(struct submission *sub, const struct form *form,
-			      submit_fn *real, u32 count, const void *entries,
-			      void *fence)
+static VkResult submit_more_locked(struct submission *sub,
+				   const struct form *form, submit_fn *real,
+				   u32 count, const void *entries,
+				   VkFence fence)
 {
 	struct xvk_timeline *progress = sub->q->progress;
 	const struct xvk_event *gate = sub->call.gate;
-	struct xvk_submit nearby[NEARBY];
+	VkSubmitInfo nearby[NEARBY];
 	size_t size = (count + 2UL) * form->size;
 	char *room = size > sizeof(nearby) ? malloc(size) : NULL;
 	char *copy = (room ?: (char *)nearby) + form->size;
-	int ret;
+	VkResult ret;
 
 	if (size > sizeof(nearby) && !room)
-		return XVK_ERROR_OUT_OF_HOST_MEMORY;
+		return VK_ERROR_OUT_OF_HOST_MEMORY;
 	memcpy(copy, entries, count * form->size);
 	sub->gate = gate ? gate->value : 0;
 	sub->value = sub->call.wants_event ? progress->promised + 1 : 0;
@@ -272,12 +285,13 @@ static int submit_more_locked(struct submission *sub, const struct form *form,
 	return ret;
 }
 
-static inline int submit_real(struct submission *sub, const struct form *form,
-			      submit_fn *real, u32 count, const void *entries,
-			      void *fence)
+static inline VkResult submit_real(struct submission *sub,
+				   const struct form *form, submit_fn *real,
+				   u32 count, const void *entries,
+				   VkFence fence)
 {
 	struct xvk_queue *q = sub->q;
-	int ret;
+	VkResult ret;
 
 	xs_mutex_lock(&q->lock);
 	if ((sub->call.gate || sub->call.wants_event) && q->progress)
@@ -292,7 +306,9 @@ static inline int submit_real(struct submission *sub, const struct form *form,
 /* Returns an event that ends with all that the queue has now, or NULL. */
 struct xvk_event *xvk_signal(struct xvk_queue *q)
 {
-	static const struct xvk_submit blank = { .head.type = XVK_SUBMIT_INFO };
+	static const VkSubmitInfo blank = {
+		.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
+	};
 	struct submission sub = { .q = q, .call.wants_event = true };
 
 	if (submit_real(&sub, &form1, (submit_fn *)q->device->real.QueueSubmit,
@@ -301,10 +317,10 @@ struct xvk_event *xvk_signal(struct xvk_queue *q)
 	return xvk_event_at(q, q->progress, sub.value);
 }
 
-static __always_inline int submit(struct xvk_device *dev,
-				  const struct form *form, submit_fn *real,
-				  void *queue, u32 count, const void *entries,
-				  void *fence)
+static __always_inline VkResult submit(struct xvk_device *dev,
+				       const struct form *form, submit_fn *real,
+				       VkQueue queue, u32 count,
+				       const void *entries, VkFence fence)
 {
 	const char *end = (const char *)entries + count * form->size;
 	struct submission sub = {
@@ -314,7 +330,7 @@ static __always_inline int submit(struct xvk_device *dev,
 	};
 	struct xvk_event *event = NULL;
 	bool entered;
-	int ret;
+	VkResult ret;
 
 	if (!sub.s)
 		return real(queue, count, entries, fence);
@@ -338,21 +354,22 @@ static __always_inline int submit(struct xvk_device *dev,
 	return ret;
 }
 
-#define DEFINE_SUBMIT(name, form, type)                                  \
-	int xvk_##name(void *queue, u32 count, const type *entries,      \
-		       void *fence)                                      \
-	{                                                                \
-		struct xvk_device *dev = xvk_object(queue);              \
-                                                                         \
-		return submit(dev, &(form), (submit_fn *)dev->real.name, \
-			      queue, count, entries, fence);             \
+#define DEFINE_SUBMIT(name, form, type)                                    \
+	VkResult xvk_##name(VkQueue queue, u32 count, const type *entries, \
+			    VkFence fence)                                 \
+	{                                                                  \
+		struct xvk_device *dev = xvk_object(queue);                \
+                                                                           \
+		return submit(dev, &(form), (submit_fn *)dev->real.name,   \
+			      queue, count, entries, fence);               \
 	}
 
-DEFINE_SUBMIT(QueueSubmit, form1, struct xvk_submit)
-DEFINE_SUBMIT(QueueSubmit2, form2, struct xvk_submit2)
-DEFINE_SUBMIT(QueueSubmit2KHR, form2, struct xvk_submit2)
+DEFINE_SUBMIT(QueueSubmit, form1, VkSubmitInfo)
+DEFINE_SUBMIT(QueueSubmit2, form2, VkSubmitInfo2)
+DEFINE_SUBMIT(QueueSubmit2KHR, form2, VkSubmitInfo2)
 
-int xvk_QueueBindSparse(void *queue, u32 count, const void *binds, void *fence)
+VkResult xvk_QueueBindSparse(VkQueue queue, u32 count,
+			     const VkBindSparseInfo *binds, VkFence fence)
 {
 	struct xvk_device *dev = xvk_object(queue);
 
@@ -361,7 +378,7 @@ int xvk_QueueBindSparse(void *queue, u32 count, const void *binds, void *fence)
 	return dev->real.QueueBindSparse(queue, count, binds, fence);
 }
 
-int xvk_QueuePresentKHR(void *queue, const void *info)
+VkResult xvk_QueuePresentKHR(VkQueue queue, const VkPresentInfoKHR *info)
 {
 	struct xvk_device *dev = xvk_object(queue);
 

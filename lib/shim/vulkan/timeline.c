@@ -10,7 +10,8 @@
 
 static struct xs_notes programs;
 
-static struct xvk_timeline *timeline_new(struct xvk_device *dev, void *handle)
+static struct xvk_timeline *timeline_new(struct xvk_device *dev,
+					 VkSemaphore handle)
 {
 	struct xvk_timeline *t = calloc(1, sizeof(*t));
 
@@ -40,12 +41,13 @@ static void retire(struct xvk_timeline *t)
 
 struct xvk_timeline *xvk_timeline_create(struct xvk_device *dev)
 {
-	static const struct xvk_semaphore_type type = {
-		.head.type = XVK_SEMAPHORE_TYPE_CREATE_INFO,
-		.type = XVK_SEMAPHORE_TYPE_TIMELINE,
+	static const VkSemaphoreTypeCreateInfo type = {
+		.sType = VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO,
+		.semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE,
 	};
-	static const struct xvk_create_info info = {
-		.head = { XVK_SEMAPHORE_CREATE_INFO, &type },
+	static const VkSemaphoreCreateInfo info = {
+		.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO,
+		.pNext = &type,
 	};
 	struct xvk_timeline *t = timeline_new(dev, NULL);
 
@@ -59,7 +61,7 @@ struct xvk_timeline *xvk_timeline_create(struct xvk_device *dev)
 void xvk_timeline_destroy(struct xvk_timeline *t)
 {
 	struct xvk_device *dev;
-	void *handle;
+	VkSemaphore handle;
 
 	if (!t)
 		return;
@@ -90,8 +92,8 @@ bool xvk_timeline_reached(struct xvk_timeline *t, u64 value)
 /* Signals from the host, which may only ever increase the value. */
 void xvk_timeline_raise(struct xvk_timeline *t, u64 value)
 {
-	struct xvk_signal signal = {
-		.head.type = XVK_SEMAPHORE_SIGNAL_INFO,
+	VkSemaphoreSignalInfo signal = {
+		.sType = VK_STRUCTURE_TYPE_SEMAPHORE_SIGNAL_INFO,
 		.value = value,
 	};
 
@@ -104,7 +106,8 @@ void xvk_timeline_raise(struct xvk_timeline *t, u64 value)
 }
 
 /* Returns NULL for a binary semaphore, and for one that is not tracked. */
-struct xvk_timeline *xvk_timeline_of(struct xvk_device *dev, void *semaphore)
+struct xvk_timeline *xvk_timeline_of(struct xvk_device *dev,
+				     VkSemaphore semaphore)
 {
 	struct xs_note note;
 
@@ -114,25 +117,28 @@ struct xvk_timeline *xvk_timeline_of(struct xvk_device *dev, void *semaphore)
 	return note.pointer;
 }
 
-int xvk_CreateSemaphore(void *handle, const struct xvk_create_info *info,
-			const void *allocator, void **semaphore)
+VkResult xvk_CreateSemaphore(VkDevice handle, const VkSemaphoreCreateInfo *info,
+			     const VkAllocationCallbacks *allocator,
+			     VkSemaphore *semaphore)
 {
-	const struct xvk_semaphore_type *type =
-		xvk_find(info, XVK_SEMAPHORE_TYPE_CREATE_INFO);
+	const VkSemaphoreTypeCreateInfo *type =
+		xvk_find(info, VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO);
 	struct xvk_device *dev = xvk_object(handle);
-	int ret = dev->real.CreateSemaphore(handle, info, allocator, semaphore);
+	VkResult ret =
+		dev->real.CreateSemaphore(handle, info, allocator, semaphore);
 	struct xs_note note = { .number = (uintptr_t)dev };
 
 	if (ret || !dev->timelines || !type ||
-	    type->type != XVK_SEMAPHORE_TYPE_TIMELINE)
+	    type->semaphoreType != VK_SEMAPHORE_TYPE_TIMELINE)
 		return ret;
 	note.pointer = timeline_new(dev, *semaphore);
 	if (note.pointer && !xs_note_put(&programs, *semaphore, note))
 		free(note.pointer);
-	return XVK_SUCCESS;
+	return VK_SUCCESS;
 }
 
-void xvk_DestroySemaphore(void *handle, void *semaphore, const void *allocator)
+void xvk_DestroySemaphore(VkDevice handle, VkSemaphore semaphore,
+			  const VkAllocationCallbacks *allocator)
 {
 	struct xvk_device *dev = xvk_object(handle);
 	struct xvk_timeline *t = xvk_timeline_of(dev, semaphore);

@@ -7,11 +7,11 @@
 
 #include <pthread.h>
 
+#include "calls.h"
 #include "kmod/core/base/list.h"
 #include "lib/base/lock.h"
 #include "lib/engine/engine.h"
 #include "lib/shim/interpose/args.h"
-#include "types.h"
 #include "uapi/xsched.h"
 
 /**
@@ -25,8 +25,8 @@
  * A device without timeline semaphores has no gates, and its events are fences.
  */
 
-#define XVK_POINTER(name, result, ...) result (*name)(__VA_ARGS__);
-#define XVK_PROTOTYPE(name, result, ...) result xvk_##name(__VA_ARGS__);
+#define XVK_POINTER(name, ...) PFN_vk##name name;
+#define XVK_PROTOTYPE(name, ...) typeof(*(PFN_vk##name)NULL) xvk_##name;
 
 /**
  * struct xvk_instance - an instance
@@ -36,12 +36,12 @@
  * @look_up: finds more of them
  */
 struct xvk_instance {
-	void *handle;
+	VkInstance handle;
 	u32 api_version;
 	struct {
 		XVK_INSTANCE_CALLS(XVK_POINTER)
 	} real;
-	xvk_look_up look_up;
+	PFN_vkGetInstanceProcAddr look_up;
 };
 
 /**
@@ -58,12 +58,12 @@ struct xvk_instance {
  * @queues: those that the program has asked for; read without the lock
  */
 struct xvk_device {
-	void *handle;
+	VkDevice handle;
 	struct {
 		XVK_DEVICE_CALLS(XVK_POINTER)
 	} real;
-	xvk_look_up look_up;
-	int (*wait)(void *device, const void *info, uint64_t ns);
+	PFN_vkGetDeviceProcAddr look_up;
+	PFN_vkWaitSemaphores wait;
 	char key[XSCHED_KEY_SIZE];
 	bool timelines;
 	bool shares_semaphores;
@@ -86,7 +86,7 @@ struct xvk_timeline {
 	struct xvk_device *device;
 	u32 refs;
 	struct xs_mutex lock;
-	void *handle;
+	VkSemaphore handle;
 	u64 reached;
 	u64 promised;
 	struct xvk_queue *signaller;
@@ -109,7 +109,7 @@ struct xvk_event {
 	bool is_need;
 	struct xvk_timeline *timeline;
 	u64 value;
-	void *fence;
+	VkFence fence;
 	struct xs_list link;
 	struct xs_watch *watch;
 };
@@ -152,12 +152,12 @@ struct xvk_waiter {
 struct xvk_queue {
 	struct xvk_queue *next;
 	struct xvk_device *device;
-	void *handle;
+	VkQueue handle;
 	struct xs_mutex lock;
 	struct xvk_timeline *progress;
 	struct xvk_timeline *gates;
 	u64 last_gate;
-	void *fence;
+	VkFence fence;
 	u64 ticket;
 	struct xvk_waiter waiter;
 };
@@ -165,36 +165,35 @@ struct xvk_queue {
 XVK_DEVICE_HOOKS(XVK_PROTOTYPE)
 
 /* layer.c */
-XS_EXPORT int vkNegotiateLoaderLayerInterfaceVersion(struct xvk_negotiation *n);
 bool xvk_attach(void *handle, void *object);
 void xvk_detach(void *handle);
 void *xvk_object(void *handle);
-const void *xvk_find(const void *chain, enum xvk_type type);
-struct xvk_link *xvk_take_link(const void *chain, enum xvk_type type);
+const void *xvk_find(const void *chain, VkStructureType type);
 bool xvk_listed(const char *const *names, u32 count, const char *name);
 const char **xvk_list_plus(const char *const *names, u32 count,
 			   const char *name);
 
 /* physical.c */
-bool xvk_offers(struct xvk_instance *instance, void *physical,
+bool xvk_offers(struct xvk_instance *instance, VkPhysicalDevice physical,
 		const char *extension);
-void xvk_device_key(struct xvk_instance *instance, void *physical, char *key);
+void xvk_device_key(struct xvk_instance *instance, VkPhysicalDevice physical,
+		    char *key);
 
 /* device.c */
-int xvk_CreateDevice(void *physical, const struct xvk_device_info *info,
-		     const void *allocator, void **handle);
+XVK_PROTOTYPE(CreateDevice)
 
 /* queue.c */
-struct xvk_queue *xvk_queue(struct xvk_device *dev, void *handle);
-void xvk_queue_note_fence(struct xvk_queue *q, void *fence);
-void xvk_queue_seal(void *handle);
+struct xvk_queue *xvk_queue(struct xvk_device *dev, VkQueue handle);
+void xvk_queue_note_fence(struct xvk_queue *q, VkFence fence);
+void xvk_queue_seal(VkQueue handle);
 void xvk_queues_destroy(struct xvk_device *dev);
 
 /* timeline.c */
 struct xvk_timeline *xvk_timeline_create(struct xvk_device *dev);
 void xvk_timeline_destroy(struct xvk_timeline *t);
 void xvk_timeline_put(struct xvk_timeline *t);
-struct xvk_timeline *xvk_timeline_of(struct xvk_device *dev, void *semaphore);
+struct xvk_timeline *xvk_timeline_of(struct xvk_device *dev,
+				     VkSemaphore semaphore);
 bool xvk_timeline_reached(struct xvk_timeline *t, u64 value);
 void xvk_timeline_raise(struct xvk_timeline *t, u64 value);
 
@@ -203,7 +202,7 @@ extern const struct xs_backend xvk_backend;
 struct xvk_event *xvk_event_at(struct xvk_queue *q, struct xvk_timeline *t,
 			       u64 value);
 bool xvk_event_ended(void *event);
-int xvk_event_wait(struct xvk_event *e, u64 ns);
+VkResult xvk_event_wait(struct xvk_event *e, u64 ns);
 void xvk_event_put(void *event);
 
 /* submit.c */

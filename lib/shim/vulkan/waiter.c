@@ -53,7 +53,7 @@ static void nap_locked(struct xvk_waiter *w, u64 ns)
 static void await_locked(struct xvk_waiter *w, struct xvk_event *e)
 {
 	u64 ns = xs_list_empty(&w->needs) ? U64_MAX : NEEDS_NS;
-	int ret;
+	VkResult ret;
 
 	__atomic_add_fetch(&e->refs, 1, __ATOMIC_RELAXED);
 	xs_mutex_unlock(&w->lock);
@@ -63,7 +63,7 @@ static void await_locked(struct xvk_waiter *w, struct xvk_event *e)
 	if (!ret && e == oldest(&w->events))
 		end_locked(w, e);
 	xvk_event_put(e);
-	if (ret >= XVK_SUCCESS)
+	if (ret >= VK_SUCCESS)
 		return;
 	/* A device that is lost ends its events, but other errors may pass. */
 	reap_locked(w, &w->events, false);

@@ -6,12 +6,11 @@ vk_obj := $(O)/obj/selftests/shim/vulkan
 $(vk_obj)/cases.o $(vk_obj)/gpu.o: XS_CPPFLAGS += -Ilib/include
 $(vk_obj)/cases.o $(vk_obj)/gpu.o: WARNINGS += \
 	-Wno-missing-field-initializers -Wno-missing-prototypes
-$(vk_obj)/declarations.o: WARNINGS += -Wno-missing-prototypes
 
 $(vk_out)/cases $(vk_out)/tvm: $(rig_obj)/rig.o
 $(vk_out)/cases $(vk_out)/tvm: private LDLIBS += -lvulkan -pthread
 $(vk_out)/gpu: $(vk_obj)/mock.o \
-	$(call objects,lib/shim/common/notes.c $(wildcard lib/shim/vulkan/*.c))
+	$(call objects,$(wildcard lib/shim/common/*.c lib/shim/vulkan/*.c))
 $(vk_out)/cases $(vk_out)/gpu: $(O)/lib/libxsched.so
 $(vk_out)/cases $(vk_out)/gpu: private LDFLAGS += -pthread \
 	-Wl,--no-as-needed $(call rpath,lib)
@@ -22,7 +21,7 @@ $(vk_out)/contender-vulkan: $(rig_obj)/rig.o
 $(vk_out)/contender-vulkan: private LDLIBS += -lvulkan -pthread
 $(vk_out)/contender-opencl: private LDLIBS += -lOpenCL
 
-SELFTEST_PROGS += $(vk_obj)/declarations.o $(addprefix $(vk_out)/, \
+SELFTEST_PROGS += $(addprefix $(vk_out)/, \
 	cases gpu tvm contender-opencl contender-vulkan)
 NATIVE_TESTS += $(vk_out)/gpu $(addprefix selftests/shim/vulkan/,layer.sh \
 	clients.sh)

@@ -15,43 +15,51 @@
 #define TIMELINES "VK_KHR_timeline_semaphore"
 #define QUIET_US 30000
 
-typedef int create_fn(const void *info, const void *allocator, void **handle);
-
 /* The harness ends a test that hangs, and gives each a process of its own. */
-static void *device, *queues[2], *timeline;
+static VkDevice device;
+static VkQueue queues[2];
+static VkSemaphore timeline;
 static uint64_t fence;
-static struct xvk_negotiation layer = { .version = 2 };
+static VkNegotiateLayerInterface layer = { .loaderLayerInterfaceVersion = 2 };
 
 static const char *open_gpu(int gpu, u32 nr_queues, const char *offered,
 			    const char *enabled)
 {
-	struct xvk_link link = { NULL, mock_look_up, mock_look_up };
-	struct xvk_loader_info chain = { { XVK_LOADER_INSTANCE_CREATE_INFO },
-					 .link = &link };
-	struct xvk_instance_info instance = { .head.next = &chain };
-	struct xvk_queue_info family = { .count = nr_queues };
-	struct xvk_device_info info = {
-		.head.next = &chain,
-		.nr_families = 1,
-		.families = &family,
-		.nr_extensions = !!enabled,
-		.extensions = &enabled,
+	void *look_up = mock_look_up;
+	VkLayerInstanceLink instance_link = { NULL, look_up };
+	VkLayerInstanceCreateInfo instance_chain = {
+		.sType = VK_STRUCTURE_TYPE_LOADER_INSTANCE_CREATE_INFO,
+		.u.pLayerInfo = &instance_link,
 	};
-	struct xvk_semaphore_type type = { { XVK_SEMAPHORE_TYPE_CREATE_INFO },
-					   XVK_SEMAPHORE_TYPE_TIMELINE };
-	struct xvk_create_info semaphore = { .head.next = &type };
-	create_fn *create;
-	void *handle;
+	VkInstanceCreateInfo instance = { .pNext = &instance_chain };
+	VkLayerDeviceLink link = { NULL, look_up, look_up };
+	VkLayerDeviceCreateInfo chain = {
+		.sType = VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO,
+		.u.pLayerInfo = &link,
+	};
+	VkDeviceQueueCreateInfo family = { .queueCount = nr_queues };
+	VkDeviceCreateInfo info = {
+		.pNext = &chain,
+		.queueCreateInfoCount = 1,
+		.pQueueCreateInfos = &family,
+		.enabledExtensionCount = !!enabled,
+		.ppEnabledExtensionNames = &enabled,
+	};
+	VkSemaphoreTypeCreateInfo type = {
+		.sType = VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO,
+		.semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE,
+	};
+	VkSemaphoreCreateInfo semaphore = { .pNext = &type };
+	PFN_vkCreateInstance create;
+	VkInstance handle;
 
 	MUST(setenv("XSCHED_SCHEDULER", "APP", 1) || unsetenv("XSCHED_METHOD"));
 	mock_extension = offered;
 	MUST(vkNegotiateLoaderLayerInterfaceVersion(&layer));
-	create = (create_fn *)layer.instance_function(NULL, "vkCreateInstance");
+	create = (void *)layer.pfnGetInstanceProcAddr(NULL, "vkCreateInstance");
 	MUST(create(&instance, NULL, &handle));
 
-	chain.head.type = XVK_LOADER_DEVICE_CREATE_INFO;
-	chain.link = &link;
-	MUST(xvk_CreateDevice(&mock_gpus[gpu], &info, NULL, &device));
+	MUST(xvk_CreateDevice((void *)&mock_gpus[gpu], &info, NULL, &device));
 	for (u32 i = 0; i < nr_queues; i++)
 		xvk_GetDeviceQueue(device, 0, i, &queues[i]);
 	MUST(xvk_CreateSemaphore(device, &semaphore, NULL, &timeline));
@@ -61,19 +69,20 @@ static const char *open_gpu(int gpu, u32 nr_queues, const char *offered,
 /* A value of 0 means no wait, or no signal. */
 static int submit(int queue, uint64_t wait, uint64_t signal, void *with_fence)
 {
-	struct xvk_submit_values values = {
-		{ XVK_TIMELINE_SEMAPHORE_SUBMIT_INFO },
-		!!wait,
-		&wait,
-		!!signal,
-		&signal
+	VkTimelineSemaphoreSubmitInfo values = {
+		.sType = VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO,
+		.waitSemaphoreValueCount = !!wait,
+		.pWaitSemaphoreValues = &wait,
+		.signalSemaphoreValueCount = !!signal,
+		.pSignalSemaphoreValues = &signal,
 	};
-	struct xvk_submit entry = {
-		.head = { XVK_SUBMIT_INFO, &values },
-		.nr_waits = !!wait,
-		.waits = &timeline,
-		.nr_signals = !!signal,
-		.signals = &timeline,
+	VkSubmitInfo entry = {
+		.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
+		.pNext = &values,
+		.waitSemaphoreCount = !!wait,
+		.pWaitSemaphores = &timeline,
+		.signalSemaphoreCount = !!signal,
+		.pSignalSemaphores = &timeline,
 	};
 
 	return xvk_QueueSubmit(queues[queue], 1, &entry, with_fence);
@@ -81,7 +90,7 @@ static int submit(int queue, uint64_t wait, uint64_t signal, void *with_fence)
 
 static void await_fence(void)
 {
-	while (xvk_GetFenceStatus(device, &fence))
+	while (xvk_GetFenceStatus(device, (void *)&fence))
 		usleep(1000);
 }
 
@@ -131,9 +140,9 @@ TEST(key_tells_twins_apart)
 TEST(missing_functions_stay_missing)
 {
 	open_gpu(0, 1, TIMELINES, NULL);
-	EXPECT_FALSE(layer.device_function(device, "vkQueueSubmit2"));
-	EXPECT_TRUE(layer.device_function(device, "vkQueueSubmit") ==
-		    (xvk_function)xvk_QueueSubmit);
+	EXPECT_FALSE(layer.pfnGetDeviceProcAddr(device, "vkQueueSubmit2"));
+	EXPECT_TRUE(layer.pfnGetDeviceProcAddr(device, "vkQueueSubmit") ==
+		    (PFN_vkVoidFunction)xvk_QueueSubmit);
 }
 
 TEST(no_timelines_means_holds)
@@ -163,7 +172,8 @@ TEST(exportable_fence_is_held)
 	open_gpu(0, 1, TIMELINES, "VK_KHR_external_fence_fd");
 	EXPECT_TRUE(is_held(submit(0, 0, 0, &fence)));
 	submit_gated(1);
-	EXPECT_TRUE(is_held(xvk_QueueSubmit(queues[0], 0, NULL, &fence)));
+	EXPECT_TRUE(is_held(xvk_QueueSubmit(queues[0], 0, NULL,
+					    (void *)&fence)));
 }
 
 TEST(present_and_binding_wait_for_gates)
@@ -215,7 +225,7 @@ static void submit_behind(uint64_t value)
 
 TEST(marks_keep_out_of_the_programs_calls)
 {
-	struct xvk_signal one = { .value = 1 };
+	VkSemaphoreSignalInfo one = { .value = 1 };
 	unsigned int steps;
 
 	open_gpu(0, 1, TIMELINES, NULL);
@@ -224,7 +234,7 @@ TEST(marks_keep_out_of_the_programs_calls)
 	steps = READ_ONCE(mock_queues[0].tail);
 	MUST(submit(0, 0, 0, NULL));
 	one.semaphore = timeline;
-	xvk_QueueInsertDebugUtilsLabelEXT(queues[0], &one);
+	xvk_QueueInsertDebugUtilsLabelEXT(queues[0], (void *)&one);
 	while (READ_ONCE(mock_queues[0].tail) == steps)
 		usleep(1000);
 }

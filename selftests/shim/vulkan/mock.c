@@ -6,8 +6,6 @@
 #include "mock.h"
 #include "tools/testbed/adapters/runtime.h"
 
-#define NOT_READY 1
-#define TIMEOUT 2
 #define STEP_US 200
 #define LABEL_US 50000
 
@@ -45,34 +43,35 @@ static void add(struct mock_queue *q, void *object, uint64_t value, int waits)
 	q->steps[q->tail++] = (typeof(*q->steps)){ object, value, waits };
 }
 
-static int submit(void *q, uint32_t count, const struct xvk_submit *e,
-		  void *fence)
+static int submit(void *q, uint32_t count, const VkSubmitInfo *e, void *fence)
 {
 	if (mock_result)
 		return __atomic_exchange_n(&mock_result, 0, __ATOMIC_RELAXED);
 
 	pthread_mutex_lock(&lock);
 	for (; count; count--, e++) {
-		const struct xvk_submit_values *v = e->head.next;
+		const VkTimelineSemaphoreSubmitInfo *v = e->pNext;
 
-		for (uint32_t i = 0; i < e->nr_waits; i++)
-			add(q, e->waits[i], v->waits[i], true);
-		for (uint32_t i = 0; i < e->nr_signals; i++)
-			add(q, e->signals[i], v->signals[i], false);
+		for (uint32_t i = 0; i < e->waitSemaphoreCount; i++)
+			add(q, e->pWaitSemaphores[i],
+			    v->pWaitSemaphoreValues[i], true);
+		for (uint32_t i = 0; i < e->signalSemaphoreCount; i++)
+			add(q, e->pSignalSemaphores[i],
+			    v->pSignalSemaphoreValues[i], false);
 	}
 	if (fence)
 		add(q, fence, 1, false);
 	run_and_unlock();
-	return XVK_SUCCESS;
+	return VK_SUCCESS;
 }
 
-static int signal_semaphore(void *device, const struct xvk_signal *signal)
+static int signal_semaphore(void *device, const VkSemaphoreSignalInfo *signal)
 {
 	pthread_mutex_lock(&lock);
 	MUST(*(uint64_t *)signal->semaphore >= signal->value);
 	*(uint64_t *)signal->semaphore = signal->value;
 	run_and_unlock();
-	return XVK_SUCCESS;
+	return VK_SUCCESS;
 }
 
 static int get_value(void *device, const uint64_t *object, uint64_t *value)
@@ -80,7 +79,7 @@ static int get_value(void *device, const uint64_t *object, uint64_t *value)
 	pthread_mutex_lock(&lock);
 	*value = *object;
 	pthread_mutex_unlock(&lock);
-	return XVK_SUCCESS;
+	return VK_SUCCESS;
 }
 
 static int fence_status(void *device, const uint64_t *fence)
@@ -88,7 +87,7 @@ static int fence_status(void *device, const uint64_t *fence)
 	uint64_t value;
 
 	get_value(device, fence, &value);
-	return value ? XVK_SUCCESS : NOT_READY;
+	return value ? VK_SUCCESS : VK_NOT_READY;
 }
 
 static int await(const uint64_t *object, uint64_t value, uint64_t ns)
@@ -96,17 +95,18 @@ static int await(const uint64_t *object, uint64_t value, uint64_t ns)
 	for (uint64_t now, us = 0;; us += STEP_US) {
 		get_value(NULL, object, &now);
 		if (now >= value)
-			return XVK_SUCCESS;
+			return VK_SUCCESS;
 		if (us >= ns / 1000)
-			return TIMEOUT;
+			return VK_TIMEOUT;
 		usleep(STEP_US);
 	}
 }
 
-static int await_value(void *device, const struct xvk_wait *wait, uint64_t ns)
+static int await_value(void *device, const VkSemaphoreWaitInfo *wait,
+		       uint64_t ns)
 {
-	MUST_EQ(wait->count, 1);
-	return await(*wait->semaphores, *wait->values, ns);
+	MUST_EQ(wait->semaphoreCount, 1);
+	return await((void *)*wait->pSemaphores, *wait->pValues, ns);
 }
 
 static int await_fence(void *device, uint32_t count, void **fences,
@@ -119,7 +119,7 @@ static int await_fence(void *device, uint32_t count, void **fences,
 static int create(void *device, void *info, void *allocator, void **object)
 {
 	*object = calloc(1, sizeof(uint64_t));
-	return *object ? XVK_SUCCESS : XVK_ERROR_OUT_OF_HOST_MEMORY;
+	return *object ? VK_SUCCESS : VK_ERROR_OUT_OF_HOST_MEMORY;
 }
 
 static void destroy(void *device, void *object, void *allocator)
@@ -130,13 +130,13 @@ static void destroy(void *device, void *object, void *allocator)
 static int create_instance(void *info, void *allocator, void **instance)
 {
 	*instance = mock_gpus;
-	return XVK_SUCCESS;
+	return VK_SUCCESS;
 }
 
 static int create_device(void *gpu, void *info, void *allocator, void **device)
 {
 	*device = mock_queues;
-	return XVK_SUCCESS;
+	return VK_SUCCESS;
 }
 
 static void get_queue(void *device, uint32_t family, uint32_t index, void **q)
@@ -148,30 +148,36 @@ static int list_gpus(void *instance, uint32_t *count, void **gpus)
 {
 	for (*count = 0; *count < 2; ++*count)
 		gpus[*count] = &mock_gpus[*count];
-	return XVK_SUCCESS;
+	return VK_SUCCESS;
 }
 
 static int list_extensions(void *gpu, const char *layer, uint32_t *count,
-			   struct xvk_extension *all)
+			   VkExtensionProperties *all)
 {
 	*count = !!mock_extension;
 	if (all && mock_extension)
-		snprintf(all->name, sizeof(all->name), "%s", mock_extension);
-	return XVK_SUCCESS;
+		snprintf(all->extensionName, sizeof(all->extensionName), "%s",
+			 mock_extension);
+	return VK_SUCCESS;
 }
 
-static void describe(void *gpu, struct xvk_properties *is)
+static void describe(void *gpu, VkPhysicalDeviceProperties *is)
 {
-	*is = (struct xvk_properties){ .api_version = XVK_API_VERSION_1_1,
-				       .vendor = 0x10de,
-				       .name = "mock" };
+	*is = (VkPhysicalDeviceProperties){
+		.apiVersion = VK_API_VERSION_1_1,
+		.vendorID = 0x10de,
+		.deviceName = "mock",
+	};
 }
 
-static void locate(void *gpu, struct xvk_properties2 *is)
+static void locate(void *gpu, VkPhysicalDeviceProperties2 *is)
 {
-	struct xvk_pci *pci = (void *)is->head.next;
+	VkPhysicalDevicePCIBusInfoPropertiesEXT *pci = is->pNext;
 
-	*pci = (struct xvk_pci){ pci->head, 1, 0x3b, 2, 1 };
+	pci->pciDomain = 1;
+	pci->pciBus = 0x3b;
+	pci->pciDevice = 2;
+	pci->pciFunction = 1;
 }
 
 /* Makes the signal that @info is, and sees that nobody submits for a while. */
@@ -186,10 +192,10 @@ static void label(struct mock_queue *q, const void *info)
 
 static int nothing(void)
 {
-	return XVK_SUCCESS;
+	return VK_SUCCESS;
 }
 
-xvk_function mock_look_up(void *object, const char *name)
+PFN_vkVoidFunction mock_look_up(void *object, const char *name)
 {
 	static const struct {
 		const char *name;
@@ -221,7 +227,7 @@ xvk_function mock_look_up(void *object, const char *name)
 
 	for (size_t i = 0; i < sizeof(table) / sizeof(*table); i++) {
 		if (!strcmp(table[i].name, name))
-			return (xvk_function)table[i].function;
+			return (PFN_vkVoidFunction)table[i].function;
 	}
 	return NULL;
 }

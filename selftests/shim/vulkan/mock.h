@@ -6,10 +6,10 @@
 #ifndef SELFTESTS_VULKAN_MOCK_H
 #define SELFTESTS_VULKAN_MOCK_H
 
-#include "lib/shim/vulkan/types.h"
+#include <vulkan/vulkan_core.h>
 
 #define MOCK_STEPS 64
-#define MOCK_ERROR (-4)
+#define MOCK_ERROR VK_ERROR_DEVICE_LOST
 
 /* A semaphore or a fence is a uint64_t, which each step awaits or sets. */
 struct mock_queue {
@@ -30,6 +30,6 @@ extern int mock_result;
 extern void *mock_gpus[2];
 extern struct mock_queue mock_queues[2];
 
-xvk_function mock_look_up(void *object, const char *name);
+PFN_vkVoidFunction mock_look_up(void *object, const char *name);
 
 #endif /* SELFTESTS_VULKAN_MOCK_H */

@@ -51,6 +51,12 @@ fetch_arm64-root()
 	done
 }
 
+# The host's packages, since these headers are alike on every architecture.
+fetch_arm64-headers()
+{
+	unpack "$1" libvulkan-dev libze-dev
+}
+
 # The programs of linux-kbuild must be the host's.
 fetch_arm64-kernel()
 {
