@@ -50,11 +50,14 @@ $(O)/lib/$(MANIFEST): lib/shim/vulkan/layer.json
 $(O)/lib/libshimcorex.so: $(call objects,$(filter-out %/symbols.c, \
 	$(wildcard lib/shim/cuda/*.c)))
 
-# $(call needs,SHIM,HEADER,TYPE) is SHIM, unless the compiler finds a HEADER
-# that is new enough to have TYPE.
+# $(call needs,SHIM,HEADER,TYPE[,FLAGS]) is SHIM, unless the compiler finds a
+# HEADER that is new enough to have TYPE.
 needs = $(shell echo '$(3) probe;' | $(CC) $(XS_CPPFLAGS) $(CFLAGS) -w \
-	-include $(2) -fsyntax-only -xc - 2>/dev/null || echo $(1))
-LEFT_OUT := $(call needs,vulkan,vulkan/vk_layer.h,VkSubmitInfo2)
+	$(4) -include $(2) -fsyntax-only -xc - 2>/dev/null || echo $(1))
+LEFT_OUT := $(call needs,vulkan,vulkan/vk_layer.h,VkSubmitInfo2) \
+	$(call needs,opencl,CL/opencl.h,cl_command_buffer_khr, \
+		-DCL_ENABLE_BETA_EXTENSIONS) \
+	$(call needs,levelzero,level_zero/ze_api.h,ze_pci_ext_properties_t)
 BUILT_SHIMS := $(filter-out $(LEFT_OUT:%=$(O)/lib/libshim%.so),$(SHIMS))
 
 .PHONY: $(LEFT_OUT:%=without-%)

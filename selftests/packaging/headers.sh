@@ -23,4 +23,6 @@ left_out()
 }
 
 tap_check vulkan left_out vulkan vulkan/vk_layer.h
+tap_check opencl left_out opencl CL/opencl.h
+tap_check levelzero left_out levelzero level_zero/ze_api.h
 tap_done

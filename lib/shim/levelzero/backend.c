@@ -28,7 +28,7 @@ static void destroy(struct xs_polled *h, void *mark)
 	struct mark *m = mark;
 
 	if (!m->pending ||
-	    wait_for(m, DESTROY_PATIENCE_NS) != XS_ZE_NOT_READY) {
+	    wait_for(m, DESTROY_PATIENCE_NS) != ZE_RESULT_NOT_READY) {
 		if (m->event)
 			CALL(zeEventDestroy, m->event);
 		if (m->pool)
@@ -43,10 +43,10 @@ static void destroy(struct xs_polled *h, void *mark)
 
 static bool make_event(struct xs_ze_stream *st, struct mark *m)
 {
-	struct xs_ze_event_desc event = { .stype = XS_ZE_EVENT_DESC };
-	struct xs_ze_pool_desc pool = {
-		.stype = XS_ZE_POOL_DESC,
-		.flags = XS_ZE_HOST_VISIBLE,
+	ze_event_desc_t event = { .stype = ZE_STRUCTURE_TYPE_EVENT_DESC };
+	ze_event_pool_desc_t pool = {
+		.stype = ZE_STRUCTURE_TYPE_EVENT_POOL_DESC,
+		.flags = ZE_EVENT_POOL_FLAG_HOST_VISIBLE,
 		.count = 1,
 	};
 
@@ -57,10 +57,10 @@ static bool make_event(struct xs_ze_stream *st, struct mark *m)
 
 static bool make_fence(struct xs_ze_stream *st, struct mark *m)
 {
-	struct xs_ze_fence_desc fence = { .stype = XS_ZE_FENCE_DESC };
-	struct xs_ze_list_desc list = {
-		.stype = XS_ZE_LIST_DESC,
-		.ordinal = st->ordinal,
+	ze_fence_desc_t fence = { .stype = ZE_STRUCTURE_TYPE_FENCE_DESC };
+	ze_command_list_desc_t list = {
+		.stype = ZE_STRUCTURE_TYPE_COMMAND_LIST_DESC,
+		.commandQueueGroupOrdinal = st->ordinal,
 	};
 
 	return !CALL(zeCommandListCreate, st->polled.owner, st->device, &list,
@@ -103,7 +103,7 @@ static bool ended(struct xs_polled *h, void *mark)
 {
 	struct mark *m = mark;
 
-	m->pending = wait_for(m, 0) == XS_ZE_NOT_READY;
+	m->pending = wait_for(m, 0) == ZE_RESULT_NOT_READY;
 	return !m->pending;
 }
 
@@ -113,5 +113,5 @@ const struct xs_polled_runtime xs_ze_runtime = {
 	.record = record,
 	.ended = ended,
 	.destroy = destroy,
-	.not_ready = XS_ZE_NOT_READY,
+	.not_ready = ZE_RESULT_NOT_READY,
 };

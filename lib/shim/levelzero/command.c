@@ -24,7 +24,7 @@ static bool follow(struct xs_stream *s, void *event, enum xs_ze_use use,
 	/* An event that the host cannot see counts as signalled. */
 	source = xs_polled_source(event);
 	waits = source != s &&
-		CALL(zeEventQueryStatus, event) == XS_ZE_NOT_READY;
+		CALL(zeEventQueryStatus, event) == ZE_RESULT_NOT_READY;
 	if (waits && source)
 		xs_depend_on_mark(s, XS_LAST_COMMAND, source);
 	else

@@ -2,9 +2,16 @@
 #ifndef XS_LEVELZERO_H
 #define XS_LEVELZERO_H
 
+#include <level_zero/ze_api.h>
+
 #include "lib/shim/polled/polled.h"
 #include "lib/shim/common/words.h"
-#include "types.h"
+
+/* For XS_WORDS(): a parameter list that has structures in it. */
+#define XS_WORDSARGUMENTS(m)                                                \
+	XS_WORDS2(m), m(ze_group_count_t, a3), m(ze_group_count_t, a4),     \
+		m(void *, a5), m(void *, a6), m(void *, a7), m(void *, a8), \
+		m(void *, a9)
 
 enum xs_ze_function {
 #define WRAP(name, ...) XS_##name,
@@ -57,7 +64,8 @@ struct xs_ze_call {
 	struct xs_ze_stream made;
 };
 
-#define CALL(name, ...) XS_CALL(XS_##name, XS_ZE_UNSUPPORTED, __VA_ARGS__)
+#define CALL(name, ...) \
+	XS_CALL(XS_##name, ZE_RESULT_ERROR_UNSUPPORTED_FEATURE, __VA_ARGS__)
 
 /* backend.c */
 extern const struct xs_polled_runtime xs_ze_runtime;
@@ -99,7 +107,7 @@ void xs_ze_reset_list(struct xs_ze_call *c, void *handle);
 void xs_ze_device_key(void *device, char *key);
 struct xs_stream *xs_ze_open(struct xs_ze_stream *st);
 void xs_ze_create_stream(struct xs_ze_call *c, void *context, void *device,
-			 const struct xs_ze_queue_desc *desc, void **made,
+			 const ze_command_queue_desc_t *desc, void **made,
 			 bool immediate);
 void xs_ze_sync_list(struct xs_ze_call *c, void *list);
 void xs_ze_destroy(struct xs_ze_call *c, void *handle);

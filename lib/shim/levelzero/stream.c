@@ -2,6 +2,8 @@
 /*
  * Command queues and immediate lists, each of which is a stream.
  */
+#include <stdio.h>
+
 #include "levelzero.h"
 #include "lib/api/xqueue/hal.h"
 #include "lib/shim/common/key.h"
@@ -12,13 +14,16 @@ static bool unseen_appends;
 /* The loader's handles mean nothing to another process, so none is in a key. */
 void xs_ze_device_key(void *device, char *key)
 {
-	struct xs_ze_pci pci = { .stype = XS_ZE_PCI_PROPERTIES };
+	ze_pci_ext_properties_t pci = {
+		.stype = ZE_STRUCTURE_TYPE_PCI_EXT_PROPERTIES,
+	};
+	const ze_pci_address_ext_t *at = &pci.address;
 
 	if (CALL(zeDevicePciGetPropertiesExt, device, &pci))
-		strcpy(key, "levelzero");
+		snprintf(key, XSCHED_KEY_SIZE, "levelzero");
 	else
-		xs_key_pci(key, (struct xs_pci){ pci.domain, pci.bus,
-						 pci.device, pci.function });
+		xs_key_pci(key, (struct xs_pci){ at->domain, at->bus,
+						 at->device, at->function });
 }
 
 /* A reference, or NULL if the stream runs unscheduled. */
@@ -50,7 +55,7 @@ static void created(struct xs_polled_call *polled, int err)
 }
 
 void xs_ze_create_stream(struct xs_ze_call *c, void *context, void *device,
-			 const struct xs_ze_queue_desc *desc, void **made,
+			 const ze_command_queue_desc_t *desc, void **made,
 			 bool immediate)
 {
 	if (!desc)
@@ -60,7 +65,7 @@ void xs_ze_create_stream(struct xs_ze_call *c, void *context, void *device,
 		.device = device,
 		.ordinal = desc->ordinal,
 		.immediate = immediate,
-		.synchronous = desc->mode == XS_ZE_SYNCHRONOUS,
+		.synchronous = desc->mode == ZE_COMMAND_QUEUE_MODE_SYNCHRONOUS,
 		.submitting = PTHREAD_MUTEX_INITIALIZER,
 	};
 	c->polled.made = made;

@@ -5,12 +5,14 @@
  */
 #include "levelzero.h"
 
-#define WRAP(name, count, ...) XS_EXPORT int name(XS_WORDS(count, XS_PARAM));
+/* A wrapper takes words, so its C name must not be the one in the header. */
+#define WRAP(name, count, ...) \
+	XS_EXPORT int wrap_##name(XS_WORDS(count, XS_PARAM)) __asm__(#name);
 #define USED(name)
 #include "calls.h"
 
 static struct xs_symbol symbols[XS_ZE_NR_FUNCTIONS] = {
-#define WRAP(name, ...) { #name, name, NULL },
+#define WRAP(name, ...) { #name, wrap_##name, NULL },
 #define USED(name) { #name, NULL, NULL },
 #include "calls.h"
 };
@@ -26,9 +28,10 @@ const struct xs_shim xs_shim = {
 };
 
 /* Shapes. */
-static inline u64 kernel(const void *handle, const struct xs_ze_groups *size)
+static inline u64 kernel(const void *handle, const ze_group_count_t *size)
 {
-	return size ? xs_launch_shape(handle, size->x, size->y, size->z) :
+	return size ? xs_launch_shape(handle, size->groupCountX,
+				      size->groupCountY, size->groupCountZ) :
 		      object(handle);
 }
 
@@ -37,19 +40,19 @@ static inline u64 kernel(const void *handle, const struct xs_ze_groups *size)
 	((struct xs_ze_events){ signal, (waits) ? xs_u32(count) : 0, waits, \
 				NULL })
 
-#define WRAP(name, count, handler, ...)                              \
-	int name(XS_WORDS(count, XS_PARAM))                          \
-	{                                                            \
-		typeof(&name) real = xs_real(&symbols[XS_##name]);   \
-		struct xs_ze_call call;                              \
-                                                                     \
-		if (!real)                                           \
-			return XS_ZE_UNSUPPORTED;                    \
-		xs_polled_begin(&call.polled, real, NULL);           \
-		if (!call.polled.nested)                             \
-			xs_ze_##handler(&call, ##__VA_ARGS__);       \
-		return xs_polled_end(&call.polled,                   \
-				     real(XS_WORDS(count, XS_ARG))); \
+#define WRAP(name, count, handler, ...)                                   \
+	int wrap_##name(XS_WORDS(count, XS_PARAM))                        \
+	{                                                                 \
+		typeof(&wrap_##name) real = xs_real(&symbols[XS_##name]); \
+		struct xs_ze_call call;                                   \
+                                                                          \
+		if (!real)                                                \
+			return ZE_RESULT_ERROR_UNSUPPORTED_FEATURE;       \
+		xs_polled_begin(&call.polled, real, NULL);                \
+		if (!call.polled.nested)                                  \
+			xs_ze_##handler(&call, ##__VA_ARGS__);            \
+		return xs_polled_end(&call.polled,                        \
+				     real(XS_WORDS(count, XS_ARG)));      \
 	}
 #define USED(name)
 #include "calls.h"

@@ -14,7 +14,7 @@
  *	has a wrapper written by hand.
  * WRAPPED_EXTENSION(type, name, types...)
  *	likewise, and is not exported.
- * USED(type, name, types...)
+ * USED(name)
  *	is only called by the shim.
  *
  * Not wrapped, because they give the device no work, depend on nothing
@@ -157,19 +157,17 @@ WRAPPED(void *, clGetExtensionFunctionAddress, const char *)
 WRAPPED(void *, clGetExtensionFunctionAddressForPlatform,
 	cl_platform_id, const char *)
 
-USED(cl_event, clCreateUserEvent, cl_context, cl_int *)
-USED(cl_int, clSetUserEventStatus, cl_event, cl_int)
-USED(cl_int, clSetEventCallback, cl_event, cl_int, xs_cl_event_fn, void *)
-USED(cl_int, clRetainEvent, cl_event)
-USED(cl_int, clReleaseEvent, cl_event)
-USED(cl_int, clEnqueueMarker, cl_command_queue, cl_event *)
-USED(cl_int, clFlush, cl_command_queue)
-USED(cl_int, clGetEventInfo, cl_event, cl_uint, size_t, void *, size_t *)
-USED(cl_int, clGetDeviceInfo, cl_device_id, cl_uint, size_t, void *, size_t *)
-USED(cl_int, clGetDeviceIDs,
-	cl_platform_id, cl_ulong, cl_uint, cl_device_id *, cl_uint *)
-USED(cl_int, clGetCommandQueueInfo,
-	cl_command_queue, cl_uint, size_t, void *, size_t *)
+USED(clCreateUserEvent)
+USED(clSetUserEventStatus)
+USED(clSetEventCallback)
+USED(clRetainEvent)
+USED(clReleaseEvent)
+USED(clEnqueueMarker)
+USED(clFlush)
+USED(clGetEventInfo)
+USED(clGetDeviceInfo)
+USED(clGetDeviceIDs)
+USED(clGetCommandQueueInfo)
 /* clang-format on */
 
 #undef COMMAND

@@ -2,15 +2,18 @@
 /*
  * Names an OpenCL device as every runtime and container would.
  */
+#include <stdio.h>
+
 #include "lib/shim/common/key.h"
 #include "opencl.h"
 
-/* From cl_nv_device_attribute_query and cl_amd_device_attribute_query. */
+/* The headers have only part of cl_nv_device_attribute_query. */
 #define CL_DEVICE_PCI_BUS_ID_NV 0x4008
 #define CL_DEVICE_PCI_SLOT_ID_NV 0x4009
 #define CL_DEVICE_PCI_DOMAIN_ID_NV 0x400A
-#define CL_DEVICE_TOPOLOGY_AMD 0x4037
-#define CL_DEVICE_TOPOLOGY_TYPE_PCIE_AMD 1
+
+/* Of cl_amd_device_attribute_query, only some headers have the topology. */
+#define AMD_TOPOLOGY_PCIE 1
 
 #define VENDOR_NVIDIA 0x10de
 #define VENDOR_AMD 0x1002
@@ -42,7 +45,7 @@ static bool amd_address(cl_device_id device, struct xs_pci *pci)
 	} topology;
 
 	if (!GET(Device, device, CL_DEVICE_TOPOLOGY_AMD, topology) ||
-	    topology.type != CL_DEVICE_TOPOLOGY_TYPE_PCIE_AMD)
+	    topology.type != AMD_TOPOLOGY_PCIE)
 		return false;
 	*pci = (struct xs_pci){ 0, topology.bus, topology.device,
 				topology.function };
@@ -97,7 +100,7 @@ void xs_cl_device_key(cl_device_id device, char *key)
 
 	if (GET(Device, device, CL_DEVICE_TYPE, type) &&
 	    (type & CL_DEVICE_TYPE_CPU))
-		strcpy(key, "cpu");
+		snprintf(key, XSCHED_KEY_SIZE, "cpu");
 	else if (GET(Device, device, CL_DEVICE_PCI_BUS_INFO_KHR, pci) ||
 		 (vendor == VENDOR_NVIDIA && nvidia_address(device, &pci)) ||
 		 (vendor == VENDOR_AMD && amd_address(device, &pci)))

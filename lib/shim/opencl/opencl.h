@@ -2,13 +2,27 @@
 #ifndef XS_OPENCL_H
 #define XS_OPENCL_H
 
+/* A program may use any version, and command buffers are provisional. */
+#define CL_TARGET_OPENCL_VERSION 300
+#define CL_USE_DEPRECATED_OPENCL_1_0_APIS
+#define CL_USE_DEPRECATED_OPENCL_1_1_APIS
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
+#define CL_ENABLE_BETA_EXTENSIONS
+#include <CL/cl_egl.h>
+#include <CL/opencl.h>
+
 #include "lib/shim/interpose/args.h"
 #include "lib/shim/interpose/interpose.h"
-#include "types.h"
+
+/* Short names for the table. */
+typedef const size_t *xs_cl_sizes;
+typedef void (*xs_cl_native_fn)(void *args);
+typedef void (*xs_cl_free_fn)(cl_command_queue queue, cl_uint count,
+			      void **pointers, void *data);
 
 #define XS_CL_EVENTS cl_uint count, const cl_event *list, cl_event *event
 
-/* Declares every function, though only those with wrappers are defined. */
+/* Declares the wrappers, which the compiler compares with the headers. */
 #define COMMAND(name, blocking, shape, ...) \
 	XS_EXPORT cl_int name(cl_command_queue, __VA_ARGS__, XS_CL_EVENTS);
 #define MAP(name, blocking, shape, ...)                                   \
@@ -18,7 +32,7 @@
 	cl_int name(cl_command_queue, __VA_ARGS__, XS_CL_EVENTS);
 #define WRAPPED(type, name, ...) XS_EXPORT type name(__VA_ARGS__);
 #define WRAPPED_EXTENSION(type, name, ...) type name(__VA_ARGS__);
-#define USED(type, name, ...) type name(__VA_ARGS__);
+#define USED(name)
 #include "calls.h"
 
 enum xs_cl_function {
@@ -27,7 +41,7 @@ enum xs_cl_function {
 #define EXTENSION COMMAND
 #define WRAPPED(type, name, ...) XS_##name,
 #define WRAPPED_EXTENSION WRAPPED
-#define USED WRAPPED
+#define USED COMMAND
 #include "calls.h"
 	XS_CL_NR_FUNCTIONS
 };

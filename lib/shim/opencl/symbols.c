@@ -10,7 +10,7 @@ struct xs_symbol xs_cl_symbols[XS_CL_NR_FUNCTIONS] = {
 #define EXTENSION COMMAND
 #define WRAPPED(type, name, ...) { #name, name, NULL },
 #define WRAPPED_EXTENSION WRAPPED
-#define USED(type, name, ...) { #name, NULL, NULL },
+#define USED(name) { #name, NULL, NULL },
 #include "calls.h"
 };
 

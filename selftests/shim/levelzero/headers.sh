@@ -1,7 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0-only OR MIT
 #
-# The Level Zero shim's declarations and coverage, against the real headers.
+# The Level Zero shim's table and its coverage, against the real headers.
 
 . selftests/lib/tap.sh
 . selftests/lib/table.sh
@@ -23,8 +23,6 @@ table()
 }
 
 set -- levelzero '_command_(list|queue)_handle_t +h' 'Append|Execute'
-tap_check "constants and structures" \
-	cc -fsyntax-only -I. selftests/shim/levelzero/layout.c
 tap_check "signatures and coverage" table_agrees "$@"
 tap_check "a missing function is noticed" \
 	table_fault "$@" '/MemoryFill/d' "MemoryFill: neither"
