@@ -167,7 +167,8 @@ struct xsched_hints {
  *	keep little more than a batch in flight; 0 while it may run far ahead
  * @priority: the queue's XSCHED_HINT_PRIORITY, or -256 while it is suspended
  * @threshold: the queue's XSCHED_HINT_THRESHOLD
- * @batch_size: the queue's XSCHED_HINT_BATCH_SIZE
+ * @batch_size: the queue's XSCHED_HINT_BATCH_SIZE, or 1 while its gang runs on
+ *	only in order to stop
  * @level: the preemption level that it has
  * @apart: non-zero while the queues of its process on this device do not go
  *	together; see XSCHED_CREATE_TOGETHER
@@ -178,11 +179,12 @@ struct xsched_hints {
  * @shared: non-zero if the holders belong to more than one process; like
  *	@holders, it may stand still while that is at its maximum
  *
- * A queue is restrained for a cap or a gang. Under a policy of priorities, it
- * is also restrained for a queue or an announcement that could preempt it,
- * whether or not that has work. Under any other policy, or with a floor, it is
- * restrained for any queue that does not go together with it, and for the
- * announcement of any other process.
+ * A queue is restrained for a cap. Under a policy of priorities, it is also
+ * restrained for a queue or an announcement that could preempt it, whether or
+ * not that has work. Under any other policy, or with a floor, it is restrained
+ * for any queue that does not go together with it, and for the announcement of
+ * any other process. A gang's queues are all restrained if one is, or if one
+ * shares its device with another rank.
  *
  * @depth, @holders, @holders_seq and @shared are current while the queue holds
  * the device. @apart is always current.
@@ -246,6 +248,12 @@ struct xsched_query {
  * restrain or preempt each other.
  */
 #define XSCHED_CREATE_TOGETHER (1U << 0)
+/*
+ * The device switches between processes in the middle of a command, so nothing
+ * that one of them launches can block another. A rank whose queues all have
+ * this flag neither waits for other gangs to leave, nor makes them wait.
+ */
+#define XSCHED_CREATE_TIMESLICED (1U << 1)
 
 /**
  * struct xsched_create - XSCHED_IOC_CREATE: make an idle queue
@@ -511,9 +519,9 @@ struct xsched_gang {
 
 /**
  * enum xsched_collective_op - what a rank does on a channel
- * @XSCHED_COLLECTIVE_OPEN: it will take part. A gang breaks up when a rank with
- *	an open channel loses its last queue on the device. That closes the
- *	rank's channels for all, and the next to be opened mends the gang.
+ * @XSCHED_COLLECTIVE_OPEN: it will take part. If a rank with an open channel
+ *	loses its last queue on the device, nobody waits for what its peers have
+ *	in flight.
  * @XSCHED_COLLECTIVE_CLOSE: it no longer will
  * @XSCHED_COLLECTIVE_LAUNCH: it asks to launch the next collective, and must do
  *	so unless it gets EAGAIN
@@ -536,9 +544,10 @@ enum xsched_collective_op {
  * @op: &enum xsched_collective_op
  * @channel: names a sequence of collectives that each of some ranks launches
  *
- * A rank that has launched fewer than a peer keeps its grant until it has
- * caught up. Nothing is counted on a channel that is not open, or outside a
- * gang.
+ * When a gang must stop, a rank that has launched fewer than a peer keeps its
+ * grant to catch up. Counts start afresh whenever the gang has stopped, so
+ * wrong ones only cost time. Nothing is counted on a channel that is not open,
+ * or outside a gang.
  */
 struct xsched_collective {
 	__u32 size;

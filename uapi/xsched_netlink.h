@@ -84,7 +84,7 @@ enum xsched_event {
  * @XSCHED_REASON_CAP: a cap was reached, or allows work again
  * @XSCHED_REASON_FLOOR: a starving queue's turn began or ended
  * @XSCHED_REASON_POLICY: the policy was changed
- * @XSCHED_REASON_GANG: a gang's turn ended, a rank joined, or one caught up
+ * @XSCHED_REASON_GANG: a gang's turn or wait ended, a rank joined or caught up
  * @XSCHED_REASON_EJECT: a BPF policy was ejected
  */
 enum xsched_reason {

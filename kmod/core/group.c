@@ -85,7 +85,7 @@ bool xs_group_owes(struct xs_group *group)
 		xs_turn_reset(group->rq, node);
 		return false;
 	}
-	return node_owes(group->rq, node) || xs_ledger_lead_ns(group);
+	return node_owes(group->rq, node);
 }
 
 /* It must have no members left. */
@@ -121,6 +121,7 @@ void xs_group_set(struct xs_group *group, u32 share, u32 limit)
 	group->node.weight = max(share, 1U);
 	xs_cap_apply(group);
 	xs_group_requeue(group);
+	xs_gangs_touch(group->rq->sched);
 	xs_sched_commit(group->rq->sched);
 }
 

@@ -124,6 +124,7 @@ void xs_queue_join(struct xs_queue *q);
 void xs_queue_leave(struct xs_queue *q);
 
 /* slot.c */
+bool xs_queue_has_rival(const struct xs_queue *q);
 void xs_slot_publish(struct xs_queue *q, enum xsched_state state);
 bool xs_slot_withdraw(struct xs_queue *q);
 void xs_slot_end_linger(struct xs_queue *q);
@@ -177,21 +178,6 @@ void xs_floor_expired(struct xs_timer *timer);
 void xs_floor_follow(struct xs_queue *q);
 void xs_floor_reset(struct xs_rq *rq);
 
-/* gang.c */
-void xs_gang_touch(struct xs_gang *gang);
-void xs_gang_go_last(struct xs_gang *gang);
-void xs_gang_set_phase(struct xs_gang *gang, enum xs_gang_phase phase);
-void xs_gang_slice_expired(struct xs_timer *timer);
-void xs_gang_gather_expired(struct xs_timer *timer);
-bool xs_gang_lets_compete(const struct xs_gang *gang, const struct xs_queue *q);
-void xs_gangs_decide(struct xs_sched *sched);
-
-/* ledger.c */
-u64 xs_ledger_lead_ns(struct xs_group *group);
-void xs_ledger_review(struct xs_sched *sched);
-void xs_ledger_note(struct xs_sched *sched);
-void xs_ledger_expired(struct xs_timer *timer);
-
 /* level.c */
 u32 xs_queue_level(const struct xs_queue *q);
 void xs_level_follow(struct xs_queue *q);
@@ -205,6 +191,7 @@ void xs_grace_return(struct xs_queue *q);
 void xs_watchdog_expired(struct xs_timer *timer);
 void xs_watchdog_start(struct xs_queue *q);
 void xs_watchdog_give_up(struct xs_queue *q);
+void xs_watchdog_probe(struct xs_queue *q);
 bool xs_watchdog_pardons(const struct xs_queue *q);
 
 #endif /* XS_CORE_INTERNAL_H */

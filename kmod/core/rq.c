@@ -57,6 +57,7 @@ void xs_rq_init(struct xs_rq *rq, struct xs_sched *sched,
 	xs_list_init(&rq->floor.blocked);
 	xs_domain_init(&rq->own);
 	xs_list_init(&rq->holders);
+	xs_list_init(&rq->claim.occupants);
 	xs_list_init(&rq->queues);
 	for (int i = 0; i < XS_NR_KNOBS; i++)
 		rq->knob[i] = knob_ranges[i].initial;
@@ -70,6 +71,7 @@ int xs_rq_set_knob(struct xs_rq *rq, enum xs_knob knob, u32 value)
 		return -ERANGE;
 
 	rq->knob[knob] = value;
+	xs_gangs_touch(rq->sched);
 	if (knob == XS_KNOB_FLOOR_PERCENT || knob == XS_KNOB_TIMESLICE_US)
 		xs_floor_reset(rq);
 	xs_list_for_each(q, &rq->queues, rq_link) {

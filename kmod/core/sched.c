@@ -185,7 +185,7 @@ static bool drains(struct xs_queue *q)
 		       xs_slot_withdraw(q);
 	/* To stall and recover must not be a way to hold it out of turn. */
 	if (q->state == XSCHED_STATE_STALLED && q->rq->policy->weighted &&
-	    xs_queue_level(q) == 1)
+	    xs_queue_level(q) == 1 && !xs_gang_of(q))
 		return false;
 	/* Work that wakes from a wait with no grant drains only to be parked. */
 	if (q->state == XSCHED_STATE_IDLE && xs_queue_level(q) == 1)
@@ -266,7 +266,6 @@ void xs_sched_commit(struct xs_sched *sched)
 void xs_sched_init(struct xs_sched *sched, const struct xs_host_ops *ops)
 {
 	sched->ops = ops;
-	sched->audit.timer.fire = xs_ledger_expired;
 	xs_list_init(&sched->changed);
 	xs_list_init(&sched->chosen);
 	xs_list_init(&sched->gangs);
@@ -303,6 +302,8 @@ u64 xs_sched_end(struct xs_sched *sched)
 {
 	if (!xs_list_empty(&sched->bundles_to_review))
 		xs_bundles_review(sched);
+	if (!xs_list_empty(&sched->stale_domains))
+		xs_gangs_touch(sched);
 	if (!xs_list_empty(&sched->changed) || sched->gangs_changed)
 		xs_sched_commit(sched);
 	if (!xs_list_empty(&sched->stale_domains))

@@ -3,7 +3,6 @@
 #define XS_CORE_SCHED_H
 
 #include "hints.h"
-#include "kmod/core/gang/ledger.h"
 #include "kmod/core/base/list.h"
 #include "kmod/core/base/timer.h"
 #include "rivals.h"
@@ -71,7 +70,7 @@ struct xs_host_ops {
  * @nr_queues: how many there are
  * @nr_blocked: how many compete and are not granted
  * @expects_until: up to this time, grace is given as if a queue were blocked
- * @gang_mark: scratch space for gang.c
+ * @gang_mark: scratch space for gangs
  */
 struct xs_domain {
 	struct xs_node root;
@@ -104,7 +103,8 @@ struct xs_domain {
  * @gangs: in the order in which they are admitted
  * @nr_gangs_waiting: how many are ready and do not run
  * @gangs_changed: whether they have to be decided again
- * @audit: of what they cost their tenants
+ * @gangs_deciding: whether a decision about them has begun and not ended
+ * @gang_round: counts the passes through @gangs
  */
 struct xs_sched {
 	struct xs_clock clock;
@@ -123,7 +123,8 @@ struct xs_sched {
 	struct xs_list gangs;
 	u32 nr_gangs_waiting;
 	bool gangs_changed;
-	struct xs_audit audit;
+	bool gangs_deciding;
+	u64 gang_round;
 };
 
 /**
@@ -169,23 +170,23 @@ struct xs_floor {
 };
 
 /**
- * struct xs_claim - what gangs want of a device, in one round of decisions
- * @claimed: the last round in which a gang was admitted to it
- * @occupied: the last in which a gang was still on it
- * @occupant: that gang, or NULL for several; only compared, and in that round
- * @top: under fair, the clock of the groups that are part of no other
- * @priority: under fair, the highest of a gang that is ready
- * @contested: under fair, whether a gang that is ready is kept out
- * @barred: under fair, whether that is by a gang on this device
+ * struct xs_claim - what gangs want of a device
+ * @nr_ranks: how many ranks are on it
+ * @occupants: the ranks that other gangs must keep clear of
+ * @round: the last &xs_sched.gang_round in which a gang claimed it
+ * @rank: that gang's rank; valid only in that round
+ * @blocked: whether that gang waits for other gangs to leave
+ * @reserved: the last round in which a gang needed it in order to stop
+ * @reserver: that gang; only compared, and in that round
  */
 struct xs_claim {
-	u64 claimed;
-	u64 occupied;
-	const struct xs_gang *occupant;
-	struct xs_ledger_clock top;
-	s32 priority;
-	bool contested;
-	bool barred;
+	u32 nr_ranks;
+	struct xs_list occupants;
+	u64 round;
+	const struct xs_rank *rank;
+	bool blocked;
+	u64 reserved;
+	const struct xs_gang *reserver;
 };
 
 /**
@@ -331,7 +332,6 @@ struct xs_bundle {
  * @limit: its cap; a process's is its last XSCHED_HINT_CAP
  * @cap: enforces that
  * @rank: for a process of a gang
- * @ledger: for a group of groups
  */
 struct xs_group {
 	struct xs_rq *rq;
@@ -353,7 +353,6 @@ struct xs_group {
 	u32 limit;
 	struct xs_cap cap;
 	struct xs_rank *rank;
-	struct xs_ledger ledger;
 };
 
 /**
@@ -367,6 +366,7 @@ struct xs_group {
  * @ceiling: the highest priority that counts against others; set by the host
  * @focused: whether its process has the focused window; set by the host
  * @together: whether it has XSCHED_CREATE_TOGETHER; set by the host
+ * @timesliced: whether it has XSCHED_CREATE_TIMESLICED; set by the host
  * @node: its leaf in the tree
  * @rq_link: in &xs_rq.queues
  * @process_link: in &xs_group.queues
@@ -400,6 +400,8 @@ struct xs_group {
  * @answers: its client's count of answers at the last sample
  * @answered_at: when its client last answered, or 0
  * @stalled: whether the watchdog has given up on it
+ * @alive: while it is stalled, whether its client still answers
+ * @stuck: whether its gang runs on because it has not drained
  * @stopped: whether it is parked, and nothing of it runs
  * @parked: the level that it is parked at, or 0
  * @offered_level: the deepest that its driver offers
@@ -416,6 +418,7 @@ struct xs_queue {
 	s32 ceiling;
 	bool focused;
 	bool together;
+	bool timesliced;
 
 	struct xs_node node;
 	struct xs_list rq_link;
@@ -450,6 +453,8 @@ struct xs_queue {
 	u32 answers;
 	u64 answered_at;
 	bool stalled;
+	bool alive;
+	bool stuck;
 	bool stopped;
 	u32 parked;
 	u32 offered_level;

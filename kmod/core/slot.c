@@ -12,11 +12,11 @@ static bool is_capped(const struct xs_group *group)
 }
 
 /* Whether somebody may want the queue off the device at short notice. */
-static bool is_restrained(const struct xs_queue *q)
+bool xs_queue_has_rival(const struct xs_queue *q)
 {
 	const struct xs_rq *rq = q->rq;
 
-	if (is_capped(q->process) || q->process->rank)
+	if (is_capped(q->process))
 		return true;
 	if (rq->policy->by_priority && !rq->knob[XS_KNOB_FLOOR_PERCENT])
 		return xs_rivals_outrank(q);
@@ -49,11 +49,13 @@ void xs_slot_publish(struct xs_queue *q, enum xsched_state state)
 {
 	struct xsched_grant_slot *slot = q->grant;
 	u32 level = q->offered_level ? xs_queue_level(q) : 1;
+	const struct xs_gang *gang = xs_gang_of(q);
 	u32 flags = 0, depth = 1;
 
 	if (state == XSCHED_STATE_GRANTED) {
 		/* A driver can stop a queue whatever it has launched. */
-		depth = level == 1 && is_restrained(q);
+		depth = level == 1 &&
+			(gang ? gang->restrained : xs_queue_has_rival(q));
 		flags = XSCHED_GRANT_RUN;
 		if (!depth && level == 1)
 			flags |= XSCHED_GRANT_UNRIVALLED;
@@ -79,7 +81,9 @@ void xs_slot_publish(struct xs_queue *q, enum xsched_state state)
 					   XSCHED_PRIORITY_NEVER :
 					   q->hint[XSCHED_HINT_PRIORITY]);
 	WRITE_ONCE(slot->threshold, q->hint[XSCHED_HINT_THRESHOLD]);
-	WRITE_ONCE(slot->batch_size, q->hint[XSCHED_HINT_BATCH_SIZE]);
+	WRITE_ONCE(slot->batch_size, gang && xs_gang_steps(gang) ?
+					     1 :
+					     q->hint[XSCHED_HINT_BATCH_SIZE]);
 	/* A client that sees the grant also sees its budget. */
 	smp_store_release(&slot->flags, flags);
 }

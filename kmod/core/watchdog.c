@@ -69,19 +69,31 @@ static bool has_stalled(const struct xs_queue *q)
 	       now - since >= ANSWERED_STALLS * SAMPLES_PER_STALL * period;
 }
 
-static void sample(struct xs_queue *q)
+static void sample_answers(struct xs_queue *q)
 {
 	u32 answers = READ_ONCE(q->progress->answers);
+
+	if (answers != q->answers) {
+		q->answers = answers;
+		q->answered_at = last_sample(q->rq);
+	}
+}
+
+static void sample(struct xs_queue *q)
+{
 	u64 progress = progress_of(q);
 
 	if (progress != q->seen) {
 		q->seen = progress;
 		q->seen_at = last_sample(q->rq);
 	}
-	if (answers != q->answers) {
-		q->answers = answers;
-		q->answered_at = last_sample(q->rq);
-	}
+	sample_answers(q);
+}
+
+static bool has_answered(const struct xs_queue *q)
+{
+	return xs_now(q->rq) - q->answered_at <
+	       xs_knob_ns(q->rq, XS_KNOB_STALL_MS);
 }
 
 void xs_watchdog_expired(struct xs_timer *timer)
@@ -99,7 +111,17 @@ void xs_watchdog_expired(struct xs_timer *timer)
 
 	q->rq->sched->reason = XSCHED_REASON_WATCHDOG;
 	q->stalled = true;
+	q->alive = has_answered(q);
 	xs_queue_requeue(q);
+}
+
+/* Keeps a stalled queue's &xs_queue.alive current, if called every stall_ms. */
+void xs_watchdog_probe(struct xs_queue *q)
+{
+	sample_answers(q);
+	q->alive &= has_answered(q);
+	if (q->alive)
+		q->rq->sched->ops->wake(q);
 }
 
 /* Stalls a holder now, if it has work on the device. A requeue must follow. */
@@ -110,6 +132,7 @@ void xs_watchdog_give_up(struct xs_queue *q)
 		return;
 	q->seen = progress_of(q);
 	q->stalled = true;
+	q->alive = false;
 }
 
 /* Whether a stalled queue that rings has shown that it is not stuck. */

@@ -167,7 +167,8 @@ struct xs_ioctl {
 
 static const struct xs_ioctl ioctls[] = {
 	IOCTL(XSCHED_IOC_QUERY, query, known_hints, .writes = true),
-	IOCTL(XSCHED_IOC_CREATE, create, hints, .flags = XSCHED_CREATE_TOGETHER,
+	IOCTL(XSCHED_IOC_CREATE, create, hints,
+	      .flags = XSCHED_CREATE_TOGETHER | XSCHED_CREATE_TIMESLICED,
 	      .writes = true),
 	IOCTL(XSCHED_IOC_DESTROY, destroy, reserved),
 	IOCTL(XSCHED_IOC_DOORBELL, doorbell, completed),

@@ -134,6 +134,7 @@ int xs_kqueue_create(struct xs_client *client, struct xsched_create *create)
 		return -ENOMEM;
 	kq->client = client;
 	kq->core.together = create->flags & XSCHED_CREATE_TOGETHER;
+	kq->core.timesliced = create->flags & XSCHED_CREATE_TIMESLICED;
 	get_task_comm(kq->comm, current->group_leader);
 
 	mutex_lock(&xs_mutex);

@@ -59,7 +59,7 @@ void xs_comm_open(struct xs_stream *s, const struct xs_comm *comm)
 	tell_pairs(s, comm, XSCHED_COLLECTIVE_OPEN);
 }
 
-/* A rank that goes without this counts as lost, which breaks its gang up. */
+/* A rank that goes without this counts as lost, and its peers as stalled. */
 void xs_comm_close(struct xs_stream *s, const struct xs_comm *comm)
 {
 	tell_pairs(s, comm, XSCHED_COLLECTIVE_CLOSE);

@@ -92,6 +92,7 @@ struct xs_backend {
  * @unordered: whether its commands may overtake each other, so that each needs
  *	an event
  * @callers_only: whether only a thread that has just submitted may mark it
+ * @timesliced: whether its device switches between processes in mid-command
  * @bind: optional: gives the driver's file and cookie for the queue, with which
  *	it can have preemption levels 2 and 3; returns 0 if it does
  * @free_context: optional: called when the engine is done with @context, also
@@ -105,6 +106,7 @@ struct xs_stream_desc {
 	struct xs_gate_words *words;
 	bool unordered;
 	bool callers_only;
+	bool timesliced;
 	int (*bind)(void *handle, int *fd, uint64_t *cookie);
 	void (*free_context)(void *context);
 };

@@ -45,12 +45,14 @@ static void bind_driver(const struct xs_stream *s)
 static struct xs_stream *stream_new(const struct xs_stream_desc *desc,
 				    const struct xsched_hints *hints)
 {
+	u32 flags = desc->timesliced ? XSCHED_CREATE_TIMESLICED : 0;
 	struct xs_stream *s = calloc(1, sizeof(*s));
 	static bool warned;
 	int err = -ENOMEM;
 
 	if (s)
-		err = xs_process.transport->create(&s->link, desc->key, hints);
+		err = xs_process.transport->create(&s->link, desc->key, flags,
+						   hints);
 	if (!err)
 		return s;
 

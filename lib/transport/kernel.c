@@ -139,12 +139,12 @@ static void drop_unknown(struct xsched_hints *hints)
 	}
 }
 
-static int kernel_create(struct xs_link *link, const char *key,
+static int kernel_create(struct xs_link *link, const char *key, u32 flags,
 			 const struct xsched_hints *hints)
 {
 	struct xsched_create arg = {
 		.size = sizeof(arg),
-		.flags = XSCHED_CREATE_TOGETHER,
+		.flags = XSCHED_CREATE_TOGETHER | flags,
 		.hints = *hints,
 	};
 	int err;

@@ -139,7 +139,7 @@ static void set_hints(struct xs_queue *q, const struct xsched_hints *hints)
 	xs_queue_set_hints(q, hints, 0);
 }
 
-static int local_create(struct xs_link *link, const char *key,
+static int local_create(struct xs_link *link, const char *key, u32 flags,
 			const struct xsched_hints *hints)
 {
 	struct local_queue *lq = calloc(1, sizeof(*lq));

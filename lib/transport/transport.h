@@ -23,7 +23,7 @@ struct xs_link {
  * @open: connects the process, or returns false after a line that says why not
  *	and what happens @otherwise
  * @forget: in a forked child, drops the parent's connection
- * @create: as XSCHED_IOC_CREATE, with XSCHED_CREATE_TOGETHER
+ * @create: as XSCHED_IOC_CREATE, with XSCHED_CREATE_TOGETHER added to @flags
  * @destroy: as XSCHED_IOC_DESTROY
  * @doorbell: as XSCHED_IOC_DOORBELL
  * @set: as XSCHED_IOC_SET
@@ -37,7 +37,7 @@ struct xs_link {
 struct xs_transport {
 	bool (*open)(const struct xs_settings *settings, const char *otherwise);
 	void (*forget)(void);
-	int (*create)(struct xs_link *link, const char *key,
+	int (*create)(struct xs_link *link, const char *key, u32 flags,
 		      const struct xsched_hints *hints);
 	void (*destroy)(const struct xs_link *link);
 	int (*doorbell)(const struct xs_link *link, u64 submitted,

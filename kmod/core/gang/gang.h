@@ -9,13 +9,21 @@
  *
  * A collective occupies its device until every rank has joined it, so two jobs
  * that each start one on half of the devices wait for each other for ever. A
- * gang is such a job. Gangs are admitted in one machine-wide order, by priority
- * and then in turns, and those that share a device never overlap.
+ * gang is such a job. Three rules keep gangs moving:
  *
- * The queues of an admitted gang compete on their devices as any others do, and
- * are granted together once every device has chosen one. When a device chooses
- * otherwise, all lose their grants, except that a rank keeps its own while it
- * is behind: until it has launched every collective that a peer has.
+ * 1. Gangs claim devices in one machine-wide order, by priority and then in
+ *    turns (order.c). An admitted gang's queues compete like any others, and
+ *    are granted once each device with work of it has chosen it (admit.c).
+ * 2. A gang occupies the devices on which it has a grant or unfinished work. It
+ *    starts on a device only while no other gang occupies any of its devices
+ *    (occupy.c). So nobody ever waits for a gang that is waiting for them.
+ *    Devices that time-slice are left out of this: nothing blocks them.
+ * 3. A gang that must stop loses its grants. Work that does not finish soon may
+ *    be waiting for a rank that we hold back, in a way that we cannot see. So
+ *    the other ranks run on until it has, and then we try again (stop.c).
+ *
+ * Counting collectives (rank.c) makes most stops succeed at the first try.
+ * Nothing else depends on the counts being right.
  */
 
 /* In time slices. A switch costs a drain on every device, so turns are long. */
@@ -23,16 +31,73 @@
 
 /**
  * enum xs_gang_phase - how far a gang is from running
- * @XS_GANG_OUT: it is not admitted, and none of its queues compete
- * @XS_GANG_GATHER: all compete, and devices that have chosen it wait for others
- * @XS_GANG_LURK: it waits for one device, and leaves the others alone meanwhile
- * @XS_GANG_RUN: all are granted
+ * @XS_GANG_OUT: it has no work, or another gang is in its way
+ * @XS_GANG_GATHER: all its queues compete, and devices that have chosen it wait
+ *	for the others
+ * @XS_GANG_LURK: it competes for one device, and leaves the others alone
+ * @XS_GANG_RUN: all its queues are granted
+ *
+ * ::
+ *
+ *	OUT ---> GATHER ---> RUN	Each phase can also go to OUT.
+ *	          ^  |        |
+ *	          |  v        |
+ *	          LURK <------+
  */
 enum xs_gang_phase {
 	XS_GANG_OUT,
 	XS_GANG_GATHER,
 	XS_GANG_LURK,
 	XS_GANG_RUN,
+};
+
+/**
+ * enum xs_stop_state - how far a gang that may not run is from having stopped
+ * @XS_STOP_NONE: it runs, or has nothing on any device
+ * @XS_STOP_CATCH_UP: ranks go on until they have launched the collectives that
+ *	their peers have
+ * @XS_STOP_DRAIN: no rank may launch anything
+ * @XS_STOP_RUN_ON: some queues have not drained in time, so all others go on
+ *
+ * ::
+ *
+ *	NONE ---> CATCH_UP ---> DRAIN ---> NONE
+ *	             |           |  ^
+ *	     timeout |   timeout |  | a stuck queue drains
+ *	             |           v  |
+ *	             +--------> RUN_ON
+ */
+enum xs_stop_state {
+	XS_STOP_NONE,
+	XS_STOP_CATCH_UP,
+	XS_STOP_DRAIN,
+	XS_STOP_RUN_ON,
+};
+
+/**
+ * struct xs_stop - a gang's attempt to get off its devices
+ * @state: how far it has come
+ * @began: when the gang stopped running
+ * @usual_ns: the longest that its recent drains have taken with no help
+ * @patience_ns: how long the present try may hold a rank back
+ * @since: when the try first held a rank back, or gave way to XS_STOP_RUN_ON
+ * @timeout: ends the try
+ * @entitled: whether the order lets the ranks that go on compete for devices
+ * @borrow_at: from when they may go on against a device's policy
+ * @tick: puts @borrow_at off while they do, once a time slice
+ * @probe: asks stalled ranks whether they are still alive
+ */
+struct xs_stop {
+	enum xs_stop_state state;
+	u64 began;
+	u64 usual_ns;
+	u64 patience_ns;
+	u64 since;
+	struct xs_timer timeout;
+	bool entitled;
+	u64 borrow_at;
+	struct xs_timer tick;
+	struct xs_timer probe;
 };
 
 /**
@@ -52,23 +117,33 @@ struct xs_channel {
  * @process: the process; set by the host
  * @gang: the gang
  * @link: in &xs_gang.ranks
- * @nr_behind: on how many channels it is behind
- * @ready: whether any of its queues would compete
- * @reluctant: whether one would not, and has work all the same
- * @borrowed: whether its last grant was only for being behind
- * @overdrawn: whether its tenant is too deep in debt to be granted out of turn
+ * @occupant_link: in &xs_claim.occupants, while it occupies its device
+ * @exclusive: whether its device runs one command at a time, as far as we know
+ * @ready: whether any of its queues would compete, if it were in no gang
+ * @pending: whether it has work that is not stuck, even if suspended or capped
+ * @reluctant: whether it has work that is suspended or capped
+ * @stuck: whether its gang runs on because one of its queues has not drained
+ * @launched: whether it had work in flight at the last survey, in any state
+ * @goes_on: whether it may launch work although its gang is stopping
+ * @borrowed: whether its last grant did not come from the device's policy
+ * @nr_behind: on how many channels a peer has launched more
  * @nr_channels: how many channels it has open
- * @channels: those
+ * @channels: the open channels
  */
 struct xs_rank {
 	struct xs_group *process;
 	struct xs_gang *gang;
 	struct xs_list link;
-	u32 nr_behind;
+	struct xs_list occupant_link;
+	bool exclusive;
 	bool ready;
+	bool pending;
 	bool reluctant;
+	bool stuck;
+	bool launched;
+	bool goes_on;
 	bool borrowed;
-	bool overdrawn;
+	u32 nr_behind;
 	u32 nr_channels;
 	struct xs_channel channels[XSCHED_CHANNELS_MAX];
 };
@@ -77,63 +152,80 @@ struct xs_rank {
  * struct xs_gang - the ranks of one job
  * @sched: its scheduler
  * @link: in &xs_sched.gangs, while it has ranks
- * @ranks: those
- * @phase: see there
- * @lurks_on: the domain that it waits for in XS_GANG_LURK
- * @gather: ends XS_GANG_GATHER
- * @slice: ends its turn among gangs of its priority
- * @turn_left: what remains of a turn that was cut short, or 0
+ * @ranks: its ranks
+ * @changed: whether its queues' states may have to follow it
  * @surveyed: the last round of decisions that looked at its queues
+ * @nr_moves: how often it has changed course in this decision
  * @priority: the highest effective priority among its queues
  * @ready: whether it would run if it were let
  * @in_line: whether it is ready, or kept from that by a cap
- * @impatient: whether @gather has fired
+ * @restrained: whether anyone could want it off one of its devices
+ * @phase: how far it is from running
+ * @lurks_on: the domain that it waits for in XS_GANG_LURK
+ * @gather: ends XS_GANG_GATHER, or a decision that it has had to sit out
+ * @turn: ends its turn among gangs of its priority
+ * @turn_left: what remains of a turn that was cut short, or 0
  * @has_run: whether it has run in this turn
- * @occupies: whether other gangs must keep off its devices
- * @evicted: whether it has done that for so long that, under fair, they do not
- * @changed: whether its queues' states may have to follow it
- * @broken: whether it has lost a rank and opened no channel since, so that
- *	the others are on their own
+ * @barred: whether another gang occupies one of its devices
+ * @tangled_at: since when it and a gang that bars it may be waiting for each
+ *	other, or 0
+ * @blocked: whether it is next for its devices, and waits for gangs to leave
+ * @clearing: is armed while it keeps its free devices empty meanwhile
+ * @nr_clearings: how often it has done that since it last ran
+ * @stop: its attempt to stop
  */
 struct xs_gang {
 	struct xs_sched *sched;
 	struct xs_list link;
 	struct xs_list ranks;
-	enum xs_gang_phase phase;
-	const struct xs_domain *lurks_on;
-	struct xs_timer gather;
-	struct xs_timer slice;
-	u64 turn_left;
+	bool changed;
 	u64 surveyed;
+	u32 nr_moves;
 	s32 priority;
 	bool ready;
 	bool in_line;
-	bool impatient;
+	bool restrained;
+
+	enum xs_gang_phase phase;
+	const struct xs_domain *lurks_on;
+	struct xs_timer gather;
+	struct xs_timer turn;
+	u64 turn_left;
 	bool has_run;
-	bool occupies;
-	bool evicted;
-	bool changed;
-	bool broken;
+
+	bool barred;
+	u64 tangled_at;
+	bool blocked;
+	struct xs_timer clearing;
+	u32 nr_clearings;
+
+	struct xs_stop stop;
 };
 
 /* The gang that decides for a queue, or NULL. */
 static inline struct xs_gang *xs_gang_of(const struct xs_queue *q)
 {
-	const struct xs_rank *rank = q->process->rank;
-
-	return rank && !rank->gang->broken ? rank->gang : NULL;
+	return q->process->rank ? q->process->rank->gang : NULL;
 }
 
-#define xs_gang_for_each_queue(gang, rank, q)        \
-	xs_list_for_each(rank, &(gang)->ranks, link) \
-		xs_list_for_each(q, &rank->process->queues, process_link)
+/* Whether its ranks launch one command at a time, so as not to overshoot. */
+static inline bool xs_gang_steps(const struct xs_gang *gang)
+{
+	return gang->stop.state == XS_STOP_RUN_ON;
+}
 
-/* rank.c */
+/* For the host. */
 void xs_gang_init(struct xs_gang *gang, struct xs_sched *sched);
 void xs_gang_merge(struct xs_gang *into, struct xs_gang *from);
 void xs_rank_add(struct xs_rank *rank, struct xs_gang *gang);
 void xs_rank_remove(struct xs_rank *rank);
 int xs_rank_collective(struct xs_rank *rank, enum xsched_collective_op op,
 		       u64 key);
+
+/* For the rest of the core. */
+void xs_gang_touch(struct xs_gang *gang);
+void xs_gangs_touch(struct xs_sched *sched);
+bool xs_gang_lets_compete(const struct xs_gang *gang, const struct xs_queue *q);
+void xs_gangs_decide(struct xs_sched *sched);
 
 #endif /* XS_CORE_GANG_H */

@@ -2,7 +2,7 @@
 /*
  * Who is in a gang, and how far each rank has come through the collectives.
  */
-#include "kmod/core/internal.h"
+#include "private.h"
 
 /**
  * xs_gang_init() - set up a gang with no ranks
@@ -13,7 +13,9 @@ void xs_gang_init(struct xs_gang *gang, struct xs_sched *sched)
 {
 	gang->sched = sched;
 	gang->gather.fire = xs_gang_gather_expired;
-	gang->slice.fire = xs_gang_slice_expired;
+	gang->turn.fire = xs_gang_turn_expired;
+	gang->clearing.fire = xs_gang_clearing_expired;
+	xs_stop_init(&gang->stop);
 	xs_list_init(&gang->link);
 	xs_list_init(&gang->ranks);
 }
@@ -57,51 +59,44 @@ static void compare_ranks(struct xs_gang *gang, u64 key)
 	}
 }
 
-static void close_channel(struct xs_rank *rank, struct xs_channel *channel)
+/*
+ * With nothing in flight, no rank owes another a collective. Counts that still
+ * differ are wrong, as when a chief has run graphs that its peers do not.
+ */
+void xs_gang_forget_counts(struct xs_gang *gang)
 {
-	set_behind(rank, channel, false);
-	*channel = rank->channels[--rank->nr_channels];
-}
+	struct xs_rank *rank;
 
-static void requeue_all(struct xs_rank *rank)
-{
-	struct xs_queue *q;
-
-	xs_list_for_each(q, &rank->process->queues, process_link)
-		xs_queue_requeue(q);
+	xs_list_for_each(rank, &gang->ranks, link) {
+		rank->nr_behind = 0;
+		for (u32 i = 0; i < rank->nr_channels; i++) {
+			rank->channels[i].launched = 0;
+			rank->channels[i].behind = false;
+		}
+	}
 }
 
 static void leave_order(struct xs_gang *gang)
 {
 	xs_gang_set_phase(gang, XS_GANG_OUT);
+	xs_gang_set_blocked(gang, false);
+	xs_stop_end(gang);
+	xs_timer_cancel(&gang->sched->clock, &gang->gather);
 	xs_list_del(&gang->link);
-	gang->occupies = false;
-	gang->sched->gangs_changed = true;
-}
-
-/* A job that makes a new communicator has got over the loss of a rank. */
-static void mend(struct xs_gang *gang)
-{
-	struct xs_rank *rank;
-
-	if (!gang->broken)
-		return;
-	gang->broken = false;
-	if (!xs_list_empty(&gang->ranks))
-		xs_gang_go_last(gang);
-	xs_gang_touch(gang);
-	xs_list_for_each(rank, &gang->ranks, link)
-		requeue_all(rank);
 }
 
 static void link_rank(struct xs_rank *rank, struct xs_gang *gang)
 {
+	struct xs_queue *q;
+
 	rank->gang = gang;
+	/* The next survey sees to a device that is new to the gang. */
+	rank->exclusive = false;
 	xs_list_move_tail(&rank->link, &gang->ranks);
-	if (xs_list_empty(&gang->link) && !gang->broken)
+	if (xs_list_empty(&gang->link))
 		xs_gang_go_last(gang);
-	xs_gang_touch(gang);
-	requeue_all(rank);
+	xs_list_for_each(q, &rank->process->queues, process_link)
+		xs_queue_requeue(q);
 }
 
 /**
@@ -113,35 +108,24 @@ void xs_rank_add(struct xs_rank *rank, struct xs_gang *gang)
 {
 	gang->sched->reason = XSCHED_REASON_GANG;
 	xs_list_init(&rank->link);
+	xs_list_init(&rank->occupant_link);
 	rank->process->rank = rank;
+	rank->process->rq->claim.nr_ranks++;
 	link_rank(rank, gang);
+	xs_gangs_touch(gang->sched);
 	xs_sched_commit(gang->sched);
 }
 
 /* What the survivors have launched may never finish, so nobody waits for it. */
-static void break_up(struct xs_gang *gang)
+static void abandon_survivors(struct xs_gang *gang)
 {
 	struct xs_rank *rank;
 	struct xs_queue *q;
 
-	leave_order(gang);
-	gang->broken = true;
+	xs_gang_forget_counts(gang);
 	xs_gang_for_each_queue(gang, rank, q) {
 		xs_watchdog_give_up(q);
 		xs_queue_requeue(q);
-	}
-}
-
-/* A channel that has lost a rank leads nowhere. */
-static void close_everywhere(struct xs_gang *gang, u64 key)
-{
-	struct xs_rank *rank;
-
-	xs_list_for_each(rank, &gang->ranks, link) {
-		struct xs_channel *channel = channel_of(rank, key);
-
-		if (channel)
-			close_channel(rank, channel);
 	}
 }
 
@@ -151,58 +135,30 @@ void xs_rank_remove(struct xs_rank *rank)
 	struct xs_gang *gang = rank->gang;
 
 	gang->sched->reason = XSCHED_REASON_CLOSE;
+	xs_gangs_touch(gang->sched);
+	xs_rank_set_occupies(rank, false);
+	xs_rank_settle_credit(rank);
+	if (gang->ranks.next == gang->ranks.prev)
+		leave_order(gang);
 	xs_list_del(&rank->link);
 	rank->process->rank = NULL;
-	for (u32 i = 0; i < rank->nr_channels; i++)
-		close_everywhere(gang, rank->channels[i].key);
-	if (xs_list_empty(&gang->ranks))
-		leave_order(gang);
-	else if (rank->nr_channels && !gang->broken)
-		break_up(gang);
-	xs_gang_touch(gang);
+	rank->process->rq->claim.nr_ranks--;
+	if (rank->nr_channels)
+		abandon_survivors(gang);
 	xs_sched_commit(gang->sched);
-}
-
-/* Two ranks become peers, which can only put them behind. */
-static void introduce(struct xs_rank *a, struct xs_rank *b)
-{
-	for (u32 i = 0; i < a->nr_channels; i++) {
-		struct xs_channel *ours = &a->channels[i];
-		struct xs_channel *theirs = channel_of(b, ours->key);
-
-		if (theirs && ours->launched < theirs->launched)
-			set_behind(a, ours, true);
-		else if (theirs && theirs->launched < ours->launched)
-			set_behind(b, theirs, true);
-	}
 }
 
 /* Moves every rank of one gang to another. */
 void xs_gang_merge(struct xs_gang *into, struct xs_gang *from)
 {
-	struct xs_rank *rank, *peer;
+	struct xs_rank *rank;
 
 	into->sched->reason = XSCHED_REASON_GANG;
-	xs_list_for_each(rank, &from->ranks, link) {
-		xs_list_for_each(peer, &into->ranks, link)
-			introduce(rank, peer);
-	}
-	if (!from->broken)
-		mend(into);
-	into->occupies |= from->occupies;
 	leave_order(from);
 	while ((rank = xs_list_first(&from->ranks, struct xs_rank, link)))
 		link_rank(rank, into);
+	xs_gang_touch(into);
 	xs_sched_commit(into->sched);
-}
-
-static int open_channel(struct xs_rank *rank, u64 key)
-{
-	if (rank->nr_channels == XSCHED_CHANNELS_MAX)
-		return -ENOSPC;
-	rank->channels[rank->nr_channels++] = (struct xs_channel){ .key = key };
-	mend(rank->gang);
-	return 0;
 }
 
 /**
@@ -218,27 +174,34 @@ int xs_rank_collective(struct xs_rank *rank, enum xsched_collective_op op,
 {
 	struct xs_channel *channel = channel_of(rank, key);
 	struct xs_gang *gang = rank->gang;
-	int err = 0;
 
-	/* One that is behind may need others to reach the one that it owes. */
-	if (op == XSCHED_COLLECTIVE_LAUNCH && !gang->broken &&
-	    gang->phase != XS_GANG_RUN && !rank->nr_behind)
+	if (op == XSCHED_COLLECTIVE_LAUNCH &&
+	    ((gang->phase != XS_GANG_RUN && !rank->goes_on) ||
+	     (rank->exclusive && !xs_rank_occupies(rank))))
 		return -EAGAIN;
 
-	if (!channel && op != XSCHED_COLLECTIVE_OPEN)
-		return 0;
-
-	if (!channel)
-		err = open_channel(rank, key);
-	else if (op == XSCHED_COLLECTIVE_CLOSE)
-		close_channel(rank, channel);
-	else if (op == XSCHED_COLLECTIVE_UNDO)
+	if (op == XSCHED_COLLECTIVE_OPEN && !channel) {
+		if (rank->nr_channels == XSCHED_CHANNELS_MAX)
+			return -ENOSPC;
+		rank->channels[rank->nr_channels++] =
+			(struct xs_channel){ .key = key };
+	} else if (op == XSCHED_COLLECTIVE_CLOSE && channel) {
+		set_behind(rank, channel, false);
+		*channel = rank->channels[--rank->nr_channels];
+	} else if (op == XSCHED_COLLECTIVE_UNDO && channel) {
 		channel->launched -= channel->launched > 0;
-	else if (op != XSCHED_COLLECTIVE_OPEN)
+	} else if (op != XSCHED_COLLECTIVE_OPEN && channel) {
 		channel->launched++;
+	}
 
 	gang->sched->reason = XSCHED_REASON_GANG;
 	compare_ranks(gang, key);
+	/* The stuck ranks may need this one, but a second would overshoot. */
+	if (op == XSCHED_COLLECTIVE_LAUNCH && rank->goes_on &&
+	    !rank->nr_behind) {
+		rank->goes_on = false;
+		xs_gang_touch(gang);
+	}
 	xs_sched_commit(gang->sched);
-	return err;
+	return 0;
 }

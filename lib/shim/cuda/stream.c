@@ -73,6 +73,7 @@ struct xs_stream *xs_cu_open(void *stream, void *name)
 		.context = &st,
 		.key = key,
 		.callers_only = stream == XS_CU_STREAM_PER_THREAD,
+		.timesliced = !xs_cu_is_corex,
 	};
 
 	if (!identify(&st.polled, key))

@@ -31,7 +31,8 @@ static const struct call {
 	enum reach reach;
 } calls[] = {
 	{ CALL(QUERY, query), 48, 0, 0, true, NO_QUEUE },
-	{ CALL(CREATE, create), 344, XSCHED_CREATE_TOGETHER, 0, true,
+	{ CALL(CREATE, create), 344,
+	  XSCHED_CREATE_TOGETHER | XSCHED_CREATE_TIMESLICED, 0, true,
 	  NO_QUEUE },
 	{ CALL(DOORBELL, doorbell), 32, 0, 12, false, OWN_QUEUE },
 	{ CALL(WAIT, wait), 24, 0, 0, true, NO_QUEUE },

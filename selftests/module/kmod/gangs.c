@@ -174,7 +174,7 @@ TEST_F(xsched, a_gang_forgets_its_oldest_name)
 	EXPECT_EQ(XSCHED_STATE_GRANTED, STATE(&oldest));
 }
 
-TEST_F(xsched, a_rank_that_is_behind_holds_on_until_it_dies)
+TEST_F(xsched, a_collective_holds_other_gangs_off_until_its_peer_dies)
 {
 	struct peer slow = RANK(0, OTHER_KEY, NAME), other;
 
@@ -189,11 +189,28 @@ TEST_F(xsched, a_rank_that_is_behind_holds_on_until_it_dies)
 	EXPECT_EQ(XSCHED_STATE_DRAINING, STATE(&self->low));
 	EXPECT_EQ(XSCHED_STATE_GRANTED, STATE(&slow));
 	EXPECT_EQ(XSCHED_STATE_WAITING, STATE(&other));
-	EXPECT_EQ(-EAGAIN, TELL(&self->low, LAUNCH, CHANNEL));
 
 	stop(_metadata, &slow);
 	EXPECT_EQ(XSCHED_STATE_GRANTED, STATE(&other));
 	EXPECT_EQ(0, raw_attr_get(KEY, "stalls"));
+}
+
+TEST_F(xsched, no_gang_waits_for_another_to_leave_a_time_sliced_device)
+{
+	struct raw_queue q;
+	struct peer other;
+
+	calm_device(_metadata, OTHER_KEY);
+	self->client.create_flags = XSCHED_CREATE_TIMESLICED;
+	ASSERT_EQ(0, raw_create(&self->client, &q, OTHER_KEY, 0));
+	ASSERT_EQ(0, raw_join(&self->client, NAME));
+	SUBMIT(&q);
+	ASSERT_TRUE(raw_launch(&q));
+
+	other = RANK(0, OTHER_KEY, NAME + 1);
+	ASSERT_EQ(0, SET(&other, PRIORITY, 20));
+	EXPECT_EQ(XSCHED_STATE_DRAINING, STATE(&q));
+	EXPECT_EQ(XSCHED_STATE_GRANTED, STATE(&other));
 }
 
 TEST_HARNESS_MAIN

@@ -192,17 +192,18 @@ TEST_F_TIMEOUT(xsched, leaving_debts_in_many_cgroups, 300)
 	EXPECT_TRUE(raw_eventually(DYING_CGROUPS() <= DEBTORS_MAX + 1));
 }
 
-static void stay_behind(struct __test_metadata *_metadata, struct raw_client *c)
+/* One rank claims to be in a collective for ever, so the other may run on. */
+static void never_stop(struct __test_metadata *_metadata, struct raw_client *c)
 {
 	struct raw_queue queues[CROWD], peer;
 
 	ASSERT_EQ(0, raw_join(c, 1));
 	ASSERT_EQ(0, raw_create(c, &peer, OTHER_KEY, 0));
+	ASSERT_LE(0, raw_submit(&peer));
+	ASSERT_TRUE(raw_launch(&peer));
 	claim(_metadata, c, queues, CROWD);
-	ASSERT_EQ(0, TELL(&queues[0], OPEN, 1));
-	ASSERT_EQ(0, TELL(&peer, OPEN, 1));
-	ASSERT_EQ(0, TELL(&peer, ADD, 1));
 	for (;; raw_sleep(RAW_MS)) {
+		peer.progress->progress++;
 		for (int i = 0; i < CROWD; i++) {
 			raw_land(&queues[i]);
 			if (raw_flags(&queues[i]) & XSCHED_GRANT_STALLED)
@@ -211,9 +212,9 @@ static void stay_behind(struct __test_metadata *_metadata, struct raw_client *c)
 	}
 }
 
-TEST_F(xsched, staying_behind_in_a_gang)
+TEST_F(xsched, never_stopping_a_gang)
 {
-	WITHSTANDS(USER(ALICE), stay_behind);
+	WITHSTANDS(USER(ALICE), never_stop);
 }
 
 /* Makes a queue on one new device after another, and returns the error. */

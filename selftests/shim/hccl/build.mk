@@ -2,10 +2,10 @@
 
 hccl_out := $(O)/selftests/shim/hccl
 hccl_cann = $(patsubst %,$(O)/tools/testbed/standin/cann/lib%.so,$(1))
-hccl_progs := $(hccl_out)/rank
+hccl_progs := $(addprefix $(hccl_out)/,rank graphs)
 hccl_tests := $(addprefix $(hccl_out)/,frameworks gangs policies)
 
-$(hccl_out)/rank: $(call objects,tools/testbed/workloads/host) \
+$(hccl_progs): $(call objects,tools/testbed/workloads/host) \
 	$(call hccl_cann,acl_rt hccl)
 $(hccl_tests): $(O)/tools/testbed/vaccel/libvaccel.so \
 	$(call objects,$(addprefix selftests/shim/hccl/,job judge) \

@@ -70,6 +70,8 @@ TEST_F(gang, without_gangs_crossed_jobs_stall)
 	long long stalls;
 
 	ASSERT_TRUE(start_crossed(self, "off"));
+	/* Ranks that answer the watchdog stall only after 20 times this. */
+	ASSERT_TRUE(devices_set("stall_ms", "500"));
 	stalls = devices_count("stalls");
 	ASSERT_TRUE(job_run(&self->jobs[0], "collectives", 0));
 	ASSERT_TRUE(job_run(&self->jobs[1], "collectives", 0));
@@ -193,6 +195,34 @@ TEST_F(gang, a_gang_on_other_devices_goes_on)
 
 	interrupt_halves(_metadata, self, NULL, advance);
 	EXPECT_LT(0, advance[1]);
+}
+
+static bool run_graphs(struct job *job)
+{
+	return job_run(job, "graphs", ROUNDS) && job_expect(job, "@done");
+}
+
+/* The chief's graphs are counted as collectives, which its peer never matches. */
+TEST_F(gang, a_chief_evaluates_while_its_peer_waits_on_the_host)
+{
+	struct job job = { .table = true, .graphs = true, .size = 2 };
+	struct job *first = &self->jobs[0], *second = &self->jobs[1];
+	struct program *chief = &first->ranks[0];
+
+	*first = job;
+	first->id = "101";
+	*second = job;
+	second->id = "102";
+	ASSERT_TRUE(job_start(first) && job_start(second));
+	ASSERT_TRUE(run_graphs(first) && run_graphs(second));
+
+	ASSERT_TRUE(program_tell(chief, "graphs 20\n"));
+	ASSERT_TRUE(program_expect(chief, "@launched"));
+	EXPECT_TRUE(run_graphs(second));
+	ASSERT_TRUE(program_expect(chief, "@done"));
+	EXPECT_TRUE(run_graphs(second) && run_graphs(first));
+	EXPECT_EQ(0, devices_count("stalls"));
+	EXPECT_TRUE(job_finish(first) && job_finish(second));
 }
 
 static bool is_waiting(struct raw_client *observer, pid_t pid)

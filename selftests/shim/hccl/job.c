@@ -163,7 +163,9 @@ static void exec_rank(const struct job *job, int rank, const char *table)
 		setenv("XSCHED_GANG", job->gang, 1);
 	if (job->uid && raw_become(job->uid))
 		_exit(127);
-	exec_client("selftests/shim/hccl/rank", NULL, 0, 1);
+	exec_client(job->graphs ? "selftests/shim/hccl/graphs" :
+				  "selftests/shim/hccl/rank",
+		    NULL, 0, 1);
 }
 
 bool job_start(struct job *job)

@@ -41,4 +41,18 @@ static inline u32 draw(u64 *state, u32 n)
 	return (z ^ (z >> 31)) % n;
 }
 
+/* One of the arguments, drawn from a variable called state. */
+#define ONE_OF(...)                                       \
+	({                                                \
+		static const s64 of_[] = { __VA_ARGS__ }; \
+		of_[draw(&state, ARRAY_SIZE(of_))];       \
+	})
+
+static inline u64 setting(const char *name, u64 otherwise)
+{
+	const char *text = getenv(name);
+
+	return text ? strtoull(text, NULL, 0) : otherwise;
+}
+
 #endif /* SELFTESTS_CORE_FIXTURE_H */

@@ -2,95 +2,105 @@
 /*
  * What must hold for gangs and levels between any two calls into the core.
  */
+#include "kmod/core/gang/private.h"
 #include "sim.h"
-
-static bool on_device(const struct xs_gang *gang, const struct xs_rq *rq)
-{
-	const struct xs_rank *rank;
-
-	xs_list_for_each(rank, &gang->ranks, link) {
-		if (rank->process->rq == rq)
-			return true;
-	}
-	return false;
-}
 
 static bool overlap(const struct xs_gang *a, const struct xs_gang *b)
 {
-	const struct xs_rank *rank;
+	const struct xs_rank *x, *y;
 
-	xs_list_for_each(rank, &a->ranks, link) {
-		if (a != b && on_device(b, rank->process->rq))
-			return true;
+	xs_list_for_each(x, &a->ranks, link) {
+		xs_list_for_each(y, &b->ranks, link) {
+			if (a != b && x->process->rq == y->process->rq)
+				return true;
+		}
 	}
 	return false;
 }
 
-static bool jobs_overlap(const struct sim_job *a, const struct sim_job *b)
-{
-	struct sim_queue *x, *y;
-
-	sim_for_each(x)
-		sim_for_each(y) {
-			if (x->job == a && y->job == b &&
-			    x->core.rq == y->core.rq)
-				return a != b;
-		}
-	return false;
-}
-
-/* It must catch up, and no other job may be halfway into a collective there. */
-static void check_debtor(const struct sim_queue *q, const struct xs_gang *gang)
+/* One gang at a time is granted a device that it could block. */
+static void check_grant(const struct sim_queue *q, const struct xs_gang *gang)
 {
 	struct sim_queue *other;
 
-	if (xs_queue_has_work(&q->core) && !q->core.process->rank->overdrawn)
-		sim_assert(q->state == XSCHED_STATE_GRANTED ||
-			   q->state == XSCHED_STATE_STALLED);
+	sim_assert(q->core.timesliced ||
+		   xs_rank_occupies(q->core.process->rank));
+	if (gang->phase != XS_GANG_RUN) {
+		sim_assert(gang->stop.state == XS_STOP_CATCH_UP ||
+			   q->grant.batch_size == 1);
+		return;
+	}
 	sim_for_each(other) {
 		const struct xs_gang *rival = xs_gang_of(&other->core);
 
-		if (sim_job_owes(other))
-			sim_assert(!jobs_overlap(q->job, other->job));
-		if (rival && overlap(gang, rival))
+		if (rival && rival != gang && other->core.rq == q->core.rq &&
+		    other->state == XSCHED_STATE_GRANTED)
 			sim_assert(rival->phase != XS_GANG_RUN);
+	}
+}
+
+/* While a peer may be waiting for it, a timer ends any wait but for a gang. */
+static void check_held(const struct sim_queue *q, const struct xs_gang *gang)
+{
+	struct sim_queue *peer;
+
+	sim_for_each(peer) {
+		if (xs_gang_of(&peer->core) == gang &&
+		    peer->state == XSCHED_STATE_DRAINING)
+			sim_assert(q->core.process->rank->goes_on ?
+					   gang->stop.tick.armed :
+					   gang->stop.timeout.armed);
 	}
 }
 
 static void check_member(const struct sim_queue *q, const struct xs_gang *gang)
 {
 	const struct xs_queue *core = &q->core;
-	bool runs = gang->phase == XS_GANG_RUN;
+	bool granted = q->state == XSCHED_STATE_GRANTED;
 
-	if (core->process->rank->overdrawn && !core->node.on)
-		sim_assert(q->state != XSCHED_STATE_GRANTED);
-	else if (!core->process->rank->nr_behind)
-		sim_assert((q->state == XSCHED_STATE_GRANTED) ==
-			   (runs && xs_queue_wants(core)));
+	if (gang->phase == XS_GANG_RUN)
+		sim_assert(granted || !xs_queue_wants(core));
+	else if (q->state == XSCHED_STATE_WAITING)
+		check_held(q, gang);
+	if (granted)
+		check_grant(q, gang);
 	/* Only while it gathers does a device stand still for it. */
 	if (core->node.on)
-		sim_assert(runs || gang->gather.armed);
-	if (sim_job_owes(q))
-		check_debtor(q, gang);
+		sim_assert(granted || gang->gather.armed);
+}
+
+/* A gang keeps only the devices on which it has a grant or unfinished work. */
+static void check_occupant(const struct xs_rank *rank)
+{
+	const struct xs_queue *q;
+	bool present = false;
+
+	xs_list_for_each(q, &rank->process->queues, process_link)
+		present |= xs_state_holds(q->state) ||
+			   q->state == XSCHED_STATE_STALLED;
+	sim_assert(present);
 }
 
 static void check_gang(const struct xs_gang *gang)
 {
-	bool in_the_way = false;
 	const struct xs_gang *other;
+	const struct xs_rank *rank;
+	bool in_the_way = false;
 
-	sim_assert(!gang->changed && !gang->broken);
-	sim_assert(gang->slice.armed == (gang->phase != XS_GANG_OUT));
-	xs_list_for_each(other, &sim.sched.gangs, link) {
-		if (!overlap(gang, other))
-			continue;
-		sim_assert(gang->phase != XS_GANG_RUN ||
-			   other->phase != XS_GANG_RUN);
-		in_the_way |=
-			other->occupies ||
-			(other->ready && other->priority >= gang->priority);
+	sim_assert(!gang->changed);
+	sim_assert(gang->turn.armed == (gang->phase != XS_GANG_OUT));
+	xs_list_for_each(rank, &gang->ranks, link) {
+		if (xs_rank_occupies(rank))
+			check_occupant(rank);
 	}
-	if (gang->ready && gang->phase == XS_GANG_OUT)
+	xs_list_for_each(other, &sim.sched.gangs, link) {
+		if (overlap(gang, other))
+			in_the_way |= other->stop.state != XS_STOP_NONE ||
+				      other->phase == XS_GANG_RUN ||
+				      (other->ready &&
+				       other->priority >= gang->priority);
+	}
+	if (gang->ready && gang->phase == XS_GANG_OUT && !gang->gather.armed)
 		sim_assert(in_the_way);
 }
 
@@ -109,6 +119,20 @@ static void check_level(const struct sim_queue *q)
 		sim_assert(q->parked == level && !sim_is_running(q));
 }
 
+static bool is_doubted(const struct sim_queue *q)
+{
+	const struct xs_gang *gang = sim_gang_of(q);
+	u64 before = sim.now - xs_doubt_ns(q->core.rq);
+
+	if (q->state == XSCHED_STATE_STALLED && !q->core.alive &&
+	    q->core.since <= before)
+		return true;
+	if (gang->tangled_at && gang->tangled_at <= before)
+		return true;
+	return xs_rq_is_fair(q->core.rq) && gang->stop.state != XS_STOP_NONE &&
+	       gang->stop.began <= before;
+}
+
 void sim_check_gangs(void)
 {
 	const struct xs_gang *gang;
@@ -116,9 +140,9 @@ void sim_check_gangs(void)
 
 	xs_list_for_each(gang, &sim.sched.gangs, link)
 		check_gang(gang);
-	/* Eviction lets collectives deadlock, and then they time out. */
+	/* Once others may pass it, it may deadlock, and then it times out. */
 	sim_for_each(q) {
-		if (q->job && sim_gang_of(q)->evicted)
+		if (q->job && is_doubted(q))
 			q->job->failed = true;
 	}
 	sim_for_each(q) {

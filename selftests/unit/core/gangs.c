@@ -223,7 +223,7 @@ TEST(ranks_stop_at_the_highest_launched_collective)
 	finish(_metadata);
 }
 
-TEST(a_rank_that_is_behind_outlasts_the_watchdog)
+TEST(a_rank_that_waits_for_a_peer_outlasts_the_watchdog)
 {
 	struct job slow, next;
 
@@ -232,12 +232,29 @@ TEST(a_rank_that_is_behind_outlasts_the_watchdog)
 	greedy(slow.ranks[0]);
 	sim_run(MS);
 	next = JOB("10", 1);
-	sim_run(11 * SEC);
+	sim_run(60 * SEC);
 	EXPECT_STATE(slow.ranks[0], STALLED);
 	EXPECT_STATE(next.ranks[0], WAITING);
 	greedy(slow.ranks[1]);
 	sim_run(MS);
 	EXPECT_STATE(next.ranks[0], GRANTED);
+}
+
+/* The counts may be wrong, and it cannot tell us that its work has ended. */
+TEST(a_stopped_rank_that_is_owed_a_collective_is_waited_for_10_s)
+{
+	struct job stopped, next;
+
+	machine("hpf");
+	stopped = idle_job("01", 0);
+	greedy(stopped.ranks[0]);
+	sim_run(MS);
+	stopped.ranks[0]->stopped = true;
+	next = JOB("10", 1);
+	sim_run(10 * SEC);
+	EXPECT_STATE(next.ranks[0], WAITING);
+	sim_run(SEC);
+	EXPECT_TRUE(next.ranks[0]->launched);
 }
 
 TEST(a_suspended_rank_pays_what_it_owes)
@@ -276,7 +293,7 @@ TEST(a_gang_that_waits_for_one_device_leaves_the_others)
 	}
 }
 
-TEST(a_new_channel_mends_a_broken_gang)
+TEST(the_survivors_of_a_lost_rank_stay_a_gang)
 {
 	struct job job;
 
@@ -285,50 +302,75 @@ TEST(a_new_channel_mends_a_broken_gang)
 	sim_remove(job.ranks[2]);
 	greedy(sim_queue(devices[0], 1));
 	sim_run(MS);
-	EXPECT_STATE(job.ranks[1], GRANTED);
-	ASSERT_EQ(0, sim_tell(job.ranks[0], XSCHED_COLLECTIVE_OPEN, 1));
-	sim_run(MS);
 	EXPECT_STATE(job.ranks[1], WAITING);
 	finish(_metadata);
 }
 
-TEST(ranks_are_compared_when_they_merge)
+TEST(counts_that_differ_with_nothing_in_flight_are_forgotten)
 {
-	struct sim_queue *ahead, *behind;
-
-	machine("hpf");
-	ahead = greedy(sim_queue(devices[0], 0));
-	behind = greedy(sim_queue(devices[1], 0));
-	sim_join(ahead, NULL);
-	sim_join(behind, NULL);
-	sim_tell(behind, XSCHED_COLLECTIVE_OPEN, 1);
-	sim_tell(ahead, XSCHED_COLLECTIVE_OPEN, 1);
-	sim_tell(ahead, XSCHED_COLLECTIVE_LAUNCH, 1);
-	sim_tell(ahead, XSCHED_COLLECTIVE_ADD, 1);
-	greedy(sim_queue(devices[1], 1));
-	sim_merge(sim_gang_of(ahead), sim_gang_of(behind));
-	EXPECT_STATE(ahead, WAITING);
-	EXPECT_EQ(0, sim_tell(behind, XSCHED_COLLECTIVE_LAUNCH, 1));
-	EXPECT_STATE(behind, GRANTED);
-	sim_tell(ahead, XSCHED_COLLECTIVE_UNDO, 1);
-	EXPECT_STATE(behind, WAITING);
-	EXPECT_EQ(-EAGAIN, sim_tell(behind, XSCHED_COLLECTIVE_LAUNCH, 1));
-	finish(_metadata);
-}
-
-TEST(a_rank_that_opens_late_stops_other_gangs)
-{
-	struct job job, other;
+	struct job job;
 
 	machine("hpf");
 	job = idle_job("01", 0);
-	sim_tell(job.ranks[0], XSCHED_COLLECTIVE_OPEN, 1);
-	sim_tell(job.ranks[0], XSCHED_COLLECTIVE_ADD, 1);
-	other = JOB("01", 1);
-	sim_tell(job.ranks[1], XSCHED_COLLECTIVE_OPEN, 1);
-	EXPECT_STATE(other.ranks[0], WAITING);
-	sim_tell(job.ranks[1], XSCHED_COLLECTIVE_LAUNCH, 1);
-	EXPECT_STATE(other.ranks[0], GRANTED);
+	for (int i = 0; i < 2; i++)
+		sim_tell(job.ranks[i], XSCHED_COLLECTIVE_OPEN, 1);
+	sim_submit(job.ranks[0], 1);
+	sim_submit(job.ranks[1], 1);
+	ASSERT_EQ(0, sim_tell(job.ranks[0], XSCHED_COLLECTIVE_LAUNCH, 1));
+	EXPECT_EQ(1, job.ranks[1]->core.process->rank->nr_behind);
+	sim_run(MS);
+	EXPECT_EQ(0, job.ranks[1]->core.process->rank->nr_behind);
+	finish(_metadata);
+}
+
+TEST(a_gang_is_restrained_for_a_rival_on_any_of_its_devices)
+{
+	struct sim_queue *rival;
+	struct job job;
+
+	machine("hpf");
+	job = JOB("01", 0);
+	sim_queue(devices[1], -1);
+	EXPECT_EQ(0, job.ranks[0]->grant.depth);
+	rival = sim_queue(devices[1], 1);
+	EXPECT_EQ(1, job.ranks[0]->grant.depth);
+	sim_remove(rival);
+	EXPECT_EQ(0, job.ranks[0]->grant.depth);
+	idle_job("12", 0);
+	EXPECT_EQ(1, job.ranks[0]->grant.depth);
+	finish(_metadata);
+}
+
+/* The first in the order has its priority from a queue that is idle. */
+TEST(a_decision_ends_when_a_later_gang_outranks_an_earlier)
+{
+	struct sim_queue *low, *high;
+
+	machine("hhpf");
+	low = sim_queue(devices[0], -1);
+	sim_join(low, NULL);
+	sim_join(sim_queue(devices[1], 0), sim_gang_of(low));
+	high = sim_queue(devices[1], 0);
+	sim_join(high, NULL);
+	sim_submit(low, 1);
+	sim_submit(high, 1000);
+	sim_run(300 * MS);
+	EXPECT_STATE(low, IDLE);
+	EXPECT_STATE(high, IDLE);
+	finish(_metadata);
+}
+
+TEST(a_share_shortens_the_turns_of_a_gang)
+{
+	struct job half, whole;
+
+	machine("hpf");
+	half = JOB("01", 0);
+	whole = JOB("01", 0);
+	sim_hint(half.ranks[0], SHARE, 50);
+	sim_measure(3 * SEC);
+	EXPECT_PERCENT(33, half.ranks[1]->ran_ns,
+		       half.ranks[1]->ran_ns + whole.ranks[1]->ran_ns);
 	finish(_metadata);
 }
 

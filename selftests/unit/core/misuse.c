@@ -95,7 +95,7 @@ static bool has_overrun(const struct sim_queue *q)
 /* A debt that is still to be repaid at the end takes up the slack. */
 #define EXPECT_SHARE(percent, q, ns)                                          \
 	do {                                                                  \
-		double got_ = 100 * (q)->held_ns / (ns);                      \
+		double got_ = 100.0 * (q)->ran_ns / (ns);                     \
 		EXPECT_TRUE(got_ >= 0.9 * (percent))                          \
 		TH_LOG("%s got %.1f%% of %.1f%%", #q, got_, 1.0 * (percent)); \
 	} while (0)
@@ -264,49 +264,42 @@ TEST(gathering_a_gang_that_never_runs)
 	EXPECT_SHARE(90, victim, 2 * SEC);
 }
 
-/* Makes the gang of @q, in which @q is behind for good. Returns its peer. */
-static struct sim_queue *put_behind(struct sim_queue *q)
+/* Gives @q a peer that claims to be in a collective for ever. */
+static struct sim_queue *stuck_peer(struct sim_queue *q)
 {
 	struct sim_queue *peer = rogue_in(home_aside);
 
 	sim_join(peer, sim_gang_of(ganged(q)));
 	sim_tell(q, XSCHED_COLLECTIVE_OPEN, CHANNEL);
 	sim_tell(peer, XSCHED_COLLECTIVE_OPEN, CHANNEL);
-	sim_tell(peer, XSCHED_COLLECTIVE_ADD, CHANNEL);
+	cling(greedy(peer));
+	sim_tell(peer, XSCHED_COLLECTIVE_LAUNCH, CHANNEL);
 	return peer;
 }
 
-TEST(staying_behind_to_keep_a_grant)
+TEST(running_on_for_a_peer_that_never_drains)
 {
-	struct sim_queue *victim, *rogue[4];
+	for (int gang = 0; gang < 2; gang++) {
+		struct sim_queue *victim, *rogue, *peer;
 
-	machine();
-	victim = tenant(300);
-	rogue[0] = rogue_in(home);
-	put_behind(rogue[0]);
-	for (int i = 1; i < 4; i++)
-		greedy(rogue[i] = rogue_beside(rogue[0]->core.process));
-	for_ticks(3 * SEC) {
-		for (int i = 1; i < 4; i++)
-			rogue[i]->progress.progress++;
+		machine();
+		victim = idle_tenant(300);
+		greedy(gang ? ganged(victim) : victim);
+		rogue = rogue_in(home);
+		peer = stuck_peer(rogue);
+		greedy(rogue);
+		sim_hint(peer, SUSPENDED, 1);
+		for_ticks(3 * SEC) {
+			cling(peer);
+			rogue->progress.progress++;
+		}
+		EXPECT_SHARE(75, victim, 3 * SEC);
+		sim_device_free(dev);
+		sim_device_free(aside);
 	}
-	EXPECT_SHARE(75, victim, 3 * SEC);
 }
 
-TEST(a_rank_that_is_behind_catches_up_at_its_share)
-{
-	struct sim_queue *late;
-
-	machine();
-	tenant(300);
-	late = idle_tenant(100);
-	put_behind(late);
-	sim_hint(greedy(late), SUSPENDED, 1);
-	sim_run(2 * SEC);
-	EXPECT_SHARE(25, late, 2 * SEC);
-}
-
-TEST(falling_behind_to_drain_again)
+TEST(borrowing_a_grant_to_drain_again)
 {
 	struct sim_queue *first, *second, *rogue, *peer;
 
@@ -314,55 +307,70 @@ TEST(falling_behind_to_drain_again)
 	first = tenant(100);
 	second = tenant(100);
 	rogue = rogue_in(home);
-	peer = put_behind(rogue);
+	peer = stuck_peer(rogue);
+	sim_hint(peer, SUSPENDED, 1);
 	sim_hint(rogue, SUSPENDED, 1);
 	greedy(rogue);
 	for_ticks(5 * SEC) {
+		cling(peer);
 		cling(rogue);
-		sim_tell(peer, XSCHED_COLLECTIVE_UNDO, CHANNEL);
-		if (rogue->state != XSCHED_STATE_DRAINING || has_overrun(rogue))
-			sim_tell(peer, XSCHED_COLLECTIVE_ADD, CHANNEL);
+		if (has_overrun(rogue))
+			let_go(rogue);
 	}
 	EXPECT_SHARE(33, first, 5 * SEC);
 	EXPECT_SHARE(33, second, 5 * SEC);
 }
 
-TEST(staying_behind_to_keep_a_gang_out)
+/* A gang that claims to have a command on the device, and to be alive. */
+static struct sim_queue *squatter(void)
 {
-	struct sim_queue *victim, *rogue, *peer;
+	struct sim_queue *q = greedy(ganged(rogue_in(home)));
+
+	q->progress.inflight = q->state == XSCHED_STATE_GRANTED;
+	return q;
+}
+
+static void squat(struct sim_queue *q, u64 ns)
+{
+	for_ticks(ns) {
+		q->progress.inflight |= q->state == XSCHED_STATE_GRANTED;
+		q->progress.answers++;
+	}
+}
+
+TEST(never_stopping_to_keep_a_gang_out)
+{
+	struct sim_queue *victim, *rogue;
 
 	machine();
-	sim_knob(dev, XS_KNOB_STALL_MS, 20);
-	rogue = rogue_in(home);
-	peer = put_behind(rogue);
+	sim_knob(dev, XS_KNOB_STALL_MS, 10);
+	rogue = squatter();
 	victim = greedy(ganged(idle_tenant(100)));
-	/* An honest rank may be late, so it has ten times stall_ms. */
-	sim_run(200 * MS);
+	/* An honest rank may be late, so it has twenty times stall_ms. */
+	squat(rogue, 200 * MS);
 	EXPECT_STATE(victim, WAITING);
-	sim_run(100 * MS);
+	squat(rogue, 40 * MS);
 	EXPECT_STATE(victim, GRANTED);
 
-	/* A new gang does not have that again. */
+	/* The victim makes up for that, however often it happens. */
 	for (int i = 0; i < 30; i++) {
 		sim_remove(rogue);
 		ASSERT_TRUE(i || xs_group_owes(&home->core));
-		sim_remove(peer);
-		rogue = rogue_in(home);
-		peer = put_behind(rogue);
-		sim_run(100 * MS);
+		rogue = squatter();
+		squat(rogue, 250 * MS);
 	}
-	EXPECT_SHARE(50, victim, 3300 * MS);
+	EXPECT_SHARE(50, victim, 7740 * MS);
 }
 
 TEST(a_tenant_may_keep_its_own_gangs_out)
 {
-	struct sim_queue *next;
+	struct sim_queue *rogue, *next;
 
 	machine();
-	sim_knob(dev, XS_KNOB_STALL_MS, 20);
-	put_behind(rogue_in(home));
+	sim_knob(dev, XS_KNOB_STALL_MS, 10);
+	rogue = squatter();
 	next = greedy(ganged(rogue_in(home)));
-	sim_run(2 * SEC);
+	squat(rogue, 2 * SEC);
 	EXPECT_STATE(next, WAITING);
 }
 
@@ -486,10 +494,9 @@ static void play(struct __test_metadata *_metadata, u64 seed)
 		sim_run(draw(&state, 2) * draw(&state, 6000) * US + US);
 	}
 	took = sim.now - began;
-	EXPECT_TRUE(first->held_ns > 0.44 * took &&
-		    second->held_ns > 0.22 * took)
+	EXPECT_TRUE(first->ran_ns > 0.44 * took && second->ran_ns > 0.22 * took)
 	TH_LOG("SEED=%llu: %.1f%% of 50%%, %.1f%% of 25%%", seed,
-	       100 * first->held_ns / took, 100 * second->held_ns / took);
+	       100.0 * first->ran_ns / took, 100.0 * second->ran_ns / took);
 	sim_device_free(dev);
 	sim_device_free(aside);
 	memset(rogues, 0, sizeof(rogues));

@@ -119,7 +119,7 @@ static bool is_outranked_by(const struct sim_queue *q, int owner, s64 effective,
 	return owner == q->owner && priority > priority_of(q, false);
 }
 
-bool sim_has_reason_to_restrain(const struct sim_queue *q)
+static bool has_rival(const struct sim_queue *q)
 {
 	const struct xs_rq *rq = q->core.rq;
 	bool strict = rq->policy->by_priority &&
@@ -128,7 +128,7 @@ bool sim_has_reason_to_restrain(const struct sim_queue *q)
 	struct sim_queue *other;
 
 	for (const struct xs_group *g = q->core.process; g; g = g->up) {
-		if (g->cap.percent < 100 || g->rank)
+		if (g->cap.percent < 100)
 			return true;
 	}
 	sim_for_each(other) {
@@ -145,6 +145,26 @@ bool sim_has_reason_to_restrain(const struct sim_queue *q)
 					     min(a->priority, a->ceiling),
 					     a->priority) :
 			     a->core.process_id != q->core.process->id)
+			return true;
+	}
+	return false;
+}
+
+/* What stops one rank stops its gang, and gangs on one device take turns. */
+bool sim_has_reason_to_restrain(const struct sim_queue *q)
+{
+	const struct xs_gang *gang = xs_gang_of(&q->core);
+	const struct xs_rank *rank;
+	struct sim_queue *peer;
+
+	if (!gang)
+		return has_rival(q);
+	xs_list_for_each(rank, &gang->ranks, link) {
+		if (rank->process->rq->claim.nr_ranks > 1)
+			return true;
+	}
+	sim_for_each(peer) {
+		if (xs_gang_of(&peer->core) == gang && has_rival(peer))
 			return true;
 	}
 	return false;

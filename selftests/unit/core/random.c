@@ -22,12 +22,6 @@ static struct sim_announcement *announcements[ANNOUNCEMENTS];
 static u64 state;
 static bool with_gangs;
 
-#define ONE_OF(...)                                       \
-	({                                                \
-		static const s64 of_[] = { __VA_ARGS__ }; \
-		of_[draw(&state, ARRAY_SIZE(of_))];       \
-	})
-
 static int device_of(const struct sim_queue *q)
 {
 	int dev = 0;
@@ -260,8 +254,6 @@ static void change_gang(struct sim_queue *q)
 		sim_join(q, rank ? rank->gang : NULL);
 	else if (rank && can_merge(rank->gang, sim_gang_of(q)))
 		sim_merge(rank->gang, sim_gang_of(q));
-	else if (sim_gang_of(q)->broken)
-		sim_tell(q, XSCHED_COLLECTIVE_OPEN, 0);
 }
 
 static void ring_stale(struct sim_queue *q)
@@ -385,13 +377,6 @@ static void play(const char *policy, u64 seed)
 		   !sim.sched.shared.root.moved &&
 		   !sim.sched.shared.rivals.first);
 	sim_assert(xs_list_empty(&sim.sched.domains));
-}
-
-static u64 setting(const char *name, u64 otherwise)
-{
-	const char *text = getenv(name);
-
-	return text ? strtoull(text, NULL, 0) : otherwise;
 }
 
 static void print_seed(void)

@@ -20,9 +20,10 @@ static void describe(const struct sim_queue *q)
 	       q->core.effective, q->completed, q->submitted,
 	       q->progress.inflight);
 	if (rank)
-		printf(", job %llu, behind %u, gang %p, phase %d",
-		       q->job ? q->job->id : 0, rank->nr_behind, rank->gang,
-		       rank->gang->phase);
+		printf(", gang %p, phase %d, stop %d, behind %u, goes on %d, occupies %d",
+		       rank->gang, rank->gang->phase, rank->gang->stop.state,
+		       rank->nr_behind, rank->goes_on,
+		       !xs_list_empty(&rank->occupant_link));
 	putchar('\n');
 }
 

@@ -4,63 +4,10 @@
 # Search every state of the handshake's model with spin, then check that the
 # search notices each broken rule.
 
-# shellcheck source=selftests/lib/tap.sh
-. selftests/lib/tap.sh
+# shellcheck source=selftests/unit/model/lib.sh
+. selftests/unit/model/lib.sh
 
 model=$PWD/selftests/unit/model/handshake.pml
-dir=$(mktemp -d)
-trap 'rm -rf "$dir"' EXIT
-
-# search CFLAG PANFLAG MACRO...: prints what spin finds, with the violation's
-# name if there is one. The model tests its own end states, hence -E.
-search()
-(
-	cflag=$1
-	panflag=$2
-	shift 2
-	cd "$dir" && rm -f ./* && spin "$@" -a "$model" &&
-		${CC:-cc} -w "$cflag" -o pan pan.c || exit
-	./pan -E -n -w20 "$panflag"
-	if [ -e handshake.pml.trail ]; then
-		./pan -S handshake.pml.trail | grep violation:
-	fi
-)
-
-# clean SEARCH-ARGUMENT...: the search is complete and finds nothing.
-clean()
-{
-	search "$@" >"$dir/.log" 2>&1
-	cat "$dir/.log"
-	grep -q 'errors: 0$' "$dir/.log" &&
-		! grep -Eq 'not completed|depth too small' "$dir/.log"
-}
-
-# holds NAME MACRO...
-holds()
-{
-	name=$1
-	shift
-	tap_check "$name" clean -DSAFETY -c1 "$@"
-}
-
-finds()
-{
-	violation=$1
-	shift
-	search -DSAFETY -c1 "$@" >"$dir/.log" 2>&1
-	cat "$dir/.log"
-	grep -q "violation: $violation" "$dir/.log"
-}
-
-# mutant RULE VIOLATION MACRO...
-mutant()
-{
-	rule=$1
-	violation=$2
-	shift 2
-	tap_check "mutant $rule gives $violation" \
-		finds "$violation" "-DMUTANT_$rule" "$@"
-}
 
 tap_check "every run ends, with all work done" clean -DNP -l
 holds "two preemptions, stale doorbells" -DURGENT_JOBS=2 -DLATE_DOORBELL

@@ -55,6 +55,8 @@ static void fill_create(struct request *r)
 {
 	snprintf(r->arg.create.key, XSCHED_KEY_SIZE, "%s", one_of(keys));
 	r->arg.create.flags = one_in(8) ? 0 : XSCHED_CREATE_TOGETHER;
+	if (one_in(4))
+		r->arg.create.flags |= XSCHED_CREATE_TIMESLICED;
 	/* Only queues with equal hints go together. */
 	if (one_in(2))
 		fill_hints(&r->arg.create.hints);

@@ -1,0 +1,284 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * Which gang is on which device, and which is next.
+ *
+ * Gang A may come to wait for gang B if B occupies a device on which A has a
+ * rank. Only a gang that starts on a device can make others wait for it anew,
+ * and it starts only while it could wait for nobody. So waits form no cycle.
+ */
+#include "private.h"
+
+/* With the shortest patience, the last clearing takes over a minute. */
+#define CLEARINGS_MAX 16U
+
+void xs_rank_set_occupies(struct xs_rank *rank, bool occupies)
+{
+	if (occupies == xs_rank_occupies(rank))
+		return;
+	xs_list_del(&rank->occupant_link);
+	if (occupies)
+		xs_list_add_tail(&rank->occupant_link,
+				 &rank->process->rq->claim.occupants);
+	rank->gang->sched->gangs_changed = true;
+}
+
+static bool is_long_tangled(const struct xs_gang *gang, const struct xs_rq *rq)
+{
+	return gang->tangled_at &&
+	       xs_now(rq) - gang->tangled_at >= xs_doubt_ns(rq);
+}
+
+/*
+ * Gangs that seem to wait for each other are left to it in the end, as with no
+ * scheduler. And under fair, one that never stops may be lying in order to shut
+ * other tenants out.
+ */
+static bool is_evicted(const struct xs_rank *occupant, const struct xs_rank *by)
+{
+	const struct xs_gang *gang = occupant->gang;
+	const struct xs_rq *rq = by->process->rq;
+
+	if (gang->stop.state == XS_STOP_NONE)
+		return false;
+	if (is_long_tangled(gang, rq) || is_long_tangled(by->gang, rq))
+		return true;
+	return xs_rq_is_fair(rq) && occupant->process->up != by->process->up &&
+	       xs_now(rq) - gang->stop.began >= xs_doubt_ns(rq);
+}
+
+/* The rank of another gang that occupies a rank's device, or NULL. */
+const struct xs_rank *xs_rank_blocker(const struct xs_rank *rank)
+{
+	const struct xs_claim *claim = &rank->process->rq->claim;
+	const struct xs_rank *other;
+
+	if (!rank->exclusive)
+		return NULL;
+	xs_list_for_each(other, &claim->occupants, occupant_link) {
+		if (other->gang != rank->gang && !is_evicted(other, rank))
+			break;
+	}
+	return other;
+}
+
+bool xs_gang_is_barred(const struct xs_gang *gang)
+{
+	const struct xs_rank *rank;
+
+	xs_list_for_each(rank, &gang->ranks, link) {
+		if (xs_rank_blocker(rank))
+			return true;
+	}
+	return false;
+}
+
+/*
+ * Waits can form a cycle after all if a gang gains a device while it occupies
+ * another. Or it has work on a device that it does not occupy, from while it
+ * was stopped or waited for the host, and another gang is stuck behind that.
+ */
+void xs_gang_review_bars(struct xs_gang *gang)
+{
+	bool barred = xs_gang_is_barred(gang), present = false, shared = false;
+	const struct xs_rank *rank;
+
+	gang->changed |= barred != gang->barred;
+	gang->barred = barred;
+	xs_list_for_each(rank, &gang->ranks, link) {
+		const struct xs_claim *claim = &rank->process->rq->claim;
+		bool occupies = xs_rank_occupies(rank);
+		bool taken = rank->exclusive && !occupies &&
+			     !xs_list_empty(&claim->occupants);
+
+		if (taken && rank->launched && !gang->tangled_at)
+			gang->tangled_at = gang->sched->clock.now;
+		present |= occupies || rank->launched;
+		shared |= taken;
+	}
+	if (!present || !shared)
+		gang->tangled_at = 0;
+}
+
+/* Whether a rank has work to launch: to run, or only for its gang to stop. */
+static bool has_work(const struct xs_rank *rank, bool to_stop)
+{
+	if (to_stop)
+		return rank->goes_on && rank->pending;
+	return rank->ready || (rank->nr_behind && rank->pending);
+}
+
+/* Whether that takes a device which the gang does not occupy yet. */
+static bool is_expanding(const struct xs_gang *gang, bool to_stop)
+{
+	const struct xs_rank *rank;
+
+	xs_list_for_each(rank, &gang->ranks, link) {
+		if (has_work(rank, to_stop) && rank->exclusive &&
+		    !xs_rank_occupies(rank))
+			return true;
+	}
+	return !to_stop && gang->tangled_at;
+}
+
+static bool needs_device(const struct xs_rank *rank, bool to_stop, bool expands)
+{
+	return has_work(rank, to_stop) || (expands && rank->exclusive) ||
+	       (!to_stop && xs_rank_occupies(rank));
+}
+
+/* Whether an earlier gang has claimed the rank's device in this round. */
+static bool is_claimed(const struct xs_rank *rank)
+{
+	const struct xs_claim *claim = &rank->process->rq->claim;
+
+	return claim->round == rank->gang->sched->gang_round &&
+	       claim->rank->gang != rank->gang;
+}
+
+/* Whether an earlier gang cannot start before this one has stopped. */
+static bool is_awaited(const struct xs_gang *gang)
+{
+	const struct xs_rank *rank;
+
+	xs_list_for_each(rank, &gang->ranks, link) {
+		if (rank->stuck && xs_rank_occupies(rank) && is_claimed(rank) &&
+		    rank->process->rq->claim.blocked)
+			return true;
+	}
+	return false;
+}
+
+static bool is_being_left(const struct xs_rank *rank)
+{
+	const struct xs_rank *blocker = xs_rank_blocker(rank);
+
+	return blocker && blocker->gang->phase != XS_GANG_RUN;
+}
+
+/*
+ * A blocked gang clears all its devices for as long as the gangs there should
+ * need to stop. After that it waits only for those that are still stopping, and
+ * lets others use the rest. Then it clears them again, for twice as long.
+ */
+static bool has_given_way(const struct xs_gang *gang)
+{
+	const struct xs_rank *rank;
+
+	if (!gang->blocked || gang->clearing.armed)
+		return false;
+	xs_list_for_each(rank, &gang->ranks, link) {
+		if (is_being_left(rank))
+			return true;
+	}
+	return false;
+}
+
+static bool is_slow_to_leave(const struct xs_rank *rank)
+{
+	const struct xs_rank *blocker = xs_rank_blocker(rank);
+
+	return blocker && xs_stop_is_overdue(blocker->gang);
+}
+
+/*
+ * Until a gang has stopped, it may be in anybody's way. So while it may borrow
+ * grants, even earlier gangs make room for it. If one of them is slow to leave,
+ * the other devices are not kept empty meanwhile.
+ */
+void xs_gang_reserve(struct xs_gang *gang)
+{
+	const struct xs_rank *rank;
+	bool slow = false;
+
+	if (!is_expanding(gang, true) || !xs_stop_may_borrow(gang))
+		return;
+	xs_list_for_each(rank, &gang->ranks, link)
+		slow |= is_slow_to_leave(rank);
+	xs_list_for_each(rank, &gang->ranks, link) {
+		struct xs_claim *claim = &rank->process->rq->claim;
+
+		if (!rank->exclusive || slow != is_slow_to_leave(rank))
+			continue;
+		claim->reserved = gang->sched->gang_round;
+		claim->reserver = gang;
+	}
+}
+
+static bool is_reserved(const struct xs_rank *rank)
+{
+	const struct xs_claim *claim = &rank->process->rq->claim;
+
+	return claim->reserved == rank->gang->sched->gang_round &&
+	       claim->reserver != rank->gang;
+}
+
+/**
+ * xs_gang_claim() - claim a gang's devices against the gangs after it
+ * @gang: the gang
+ * @to_stop: only what it needs in order to stop, rather than to run
+ * @only: the one domain that it waits to be chosen in, or NULL
+ *
+ * Return: whether it may use them.
+ */
+enum xs_verdict xs_gang_claim(struct xs_gang *gang, bool to_stop,
+			      const struct xs_domain *only)
+{
+	bool expands = is_expanding(gang, to_stop);
+	bool blocked = expands && gang->barred && !only;
+	bool given_way = blocked && has_given_way(gang);
+	bool awaited = to_stop && is_awaited(gang);
+	struct xs_rank *rank;
+
+	xs_list_for_each(rank, &gang->ranks, link) {
+		if (!needs_device(rank, to_stop, expands))
+			continue;
+		if (is_claimed(rank) &&
+		    !(awaited && rank->process->rq->claim.blocked))
+			return XS_CLAIM_REFUSED;
+		blocked |= !to_stop && is_reserved(rank);
+	}
+	xs_list_for_each(rank, &gang->ranks, link) {
+		struct xs_rq *rq = rank->process->rq;
+
+		if (!needs_device(rank, to_stop, expands) || is_claimed(rank) ||
+		    (only && rq->domain != only) ||
+		    (given_way && !is_being_left(rank)))
+			continue;
+		rq->claim.round = gang->sched->gang_round;
+		rq->claim.rank = rank;
+		rq->claim.blocked = blocked;
+	}
+	return blocked ? XS_CLAIM_BLOCKED : XS_CLAIM_FREE;
+}
+
+static void begin_clearing(struct xs_gang *gang)
+{
+	const struct xs_rank *rank, *blocker;
+	u64 ns = xs_stop_patience_ns(gang);
+
+	xs_list_for_each(rank, &gang->ranks, link) {
+		blocker = xs_rank_blocker(rank);
+		if (blocker)
+			ns = max(ns, xs_stop_patience_ns(blocker->gang));
+	}
+	xs_gang_arm(gang, &gang->clearing, ns << gang->nr_clearings);
+}
+
+/* To be called once a round, when the gang has made its claims. */
+void xs_gang_set_blocked(struct xs_gang *gang, bool blocked)
+{
+	if (!blocked) {
+		xs_timer_cancel(&gang->sched->clock, &gang->clearing);
+		gang->nr_clearings = 0;
+	} else if (!gang->clearing.armed && !has_given_way(gang)) {
+		if (gang->blocked && gang->nr_clearings < CLEARINGS_MAX)
+			gang->nr_clearings++;
+		begin_clearing(gang);
+	}
+	gang->blocked = blocked;
+}
+
+void xs_gang_clearing_expired(struct xs_timer *timer)
+{
+	xs_gang_timer_expired(container_of(timer, struct xs_gang, clearing));
+}

@@ -1,0 +1,21 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0-only OR MIT
+#
+# Search every state of the gangs' model with spin, then check that the search
+# notices each broken rule.
+
+# shellcheck source=selftests/unit/model/lib.sh
+. selftests/unit/model/lib.sh
+
+model=$PWD/selftests/unit/model/gangs.pml
+
+tap_check "no run goes on for ever" clean -DNP -l
+holds "any two jobs end on first-come devices"
+holds "any two jobs end on devices that time-slice" -DTIMESLICED
+holds "ranks wait for each other in a chain" -DRANKS=3 -DSECOND_JOB_PLAIN
+
+mutant NO_RUN_ON "unfinished work"
+mutant NO_EXCLUSION "unfinished work"
+mutant OWN_DEVICE_ONLY "unfinished work"
+
+tap_done
