@@ -35,6 +35,7 @@ struct hccl_transfer {
 
 enum xs_acl_function {
 #define WRAP(name, ...) XS_##name,
+#define OWN WRAP
 #define USED WRAP
 #include "calls.h"
 	XS_ACL_NR_FUNCTIONS
@@ -71,6 +72,14 @@ void xs_acl_comm_from_table(struct xs_polled_call *c, void **made, u32 rank,
 			    char *path);
 void xs_acl_comm_from_comm(struct xs_polled_call *c, void **made, u32 rank,
 			   u32 size, void **parent, const u32 *ranks, u64 id);
+
+/* device.c */
+void xs_acl_set_device(struct xs_polled_call *c, u32 device);
+void xs_acl_reset_device(struct xs_polled_call *c, u32 device);
+
+/* error.c */
+XS_EXPORT const char *aclGetRecentErrMsg(void);
+int xs_acl_keep_text(int err);
 
 /* job.c */
 u64 xs_acl_table_id(const char *path);
@@ -109,11 +118,11 @@ void xs_acl_init(struct xs_polled_call *c);
 #define xs_acl_comms_of_process xs_polled_comms_of_process
 #define xs_acl_destroy_comm xs_polled_destroy_comm
 #define xs_acl_destroy_context xs_polled_destroy_context
+#define xs_acl_drop_device xs_polled_drop_device
 #define xs_acl_end_group(c) xs_polled_end_group(c, true)
 #define xs_acl_finalize xs_polled_destroy_all
 #define xs_acl_forget_event xs_polled_forget_event
 #define xs_acl_record xs_polled_record
-#define xs_acl_reset_device xs_polled_reset_device
 #define xs_acl_sync_event xs_polled_sync_event
 #define xs_acl_sync_stream xs_polled_sync_stream
 #define xs_acl_transfer xs_polled_transfer

@@ -48,7 +48,7 @@ static bool record(struct xs_polled *h, void *event)
 
 	if (!xs_acl_enter(h->owner, &own))
 		return false;
-	err = CALL(aclrtRecordEvent, event, h->stream);
+	err = xs_acl_keep_text(CALL(aclrtRecordEvent, event, h->stream));
 	xs_acl_leave(h->owner, own);
 	return !err;
 }
@@ -60,7 +60,7 @@ static bool ended(struct xs_polled *h, void *event)
 
 	if (!xs_acl_enter(h->owner, &own))
 		return true;
-	err = CALL(aclrtQueryEventStatus, event, &status);
+	err = xs_acl_keep_text(CALL(aclrtQueryEventStatus, event, &status));
 	xs_acl_leave(h->owner, own);
 	return err || status == ACL_EVENT_COMPLETE;
 }
@@ -101,7 +101,7 @@ static bool idle(struct xs_polled *h)
 
 	if (xs_acl_any_capture() || !xs_acl_enter(h->owner, &own))
 		return true;
-	err = CALL(aclrtStreamQuery, h->stream, &status);
+	err = xs_acl_keep_text(CALL(aclrtStreamQuery, h->stream, &status));
 	xs_acl_leave(h->owner, own);
 	return err || status == ACL_STREAM_COMPLETE;
 }

@@ -5,6 +5,8 @@
  * WRAP(name, count, handler, arguments...)
  *	returns an error code and takes @count integers or pointers, a1, a2...
  *	Before the real call, xs_acl_@handler() is given the @arguments.
+ * OWN(name)
+ *	has a wrapper that is written out.
  * USED(name)
  *	is only called by the shim.
  *
@@ -142,7 +144,11 @@ WRAP(aclrtLaunchHostFunc, 3, wait_for_host, a1)
 WRAP(aclrtLaunchCallback, 4, wait_for_host, a4)
 
 WRAP(aclInit, 1, init)
-WRAP(aclrtSetDevice, 1, init)
+WRAP(aclrtSetDevice, 1, set_device, xs_u32(a1))
+WRAP(rtSetDevice, 1, set_device, xs_u32(a1))
+WRAP(rtSetDeviceEx, 1, set_device, xs_u32(a1))
+WRAP(rtsSetDevice, 1, set_device, xs_u32(a1))
+OWN(aclGetRecentErrMsg)
 
 WRAP(aclmdlRICaptureBegin, 2, begin_capture, a1)
 WRAP(aclmdlRICaptureToModelRIBegin, 3, begin_capture, a1)
@@ -167,12 +173,12 @@ WRAP(rtCtxDestroy, 1, destroy_context, a1)
 WRAP(rtCtxDestroyEx, 1, destroy_context, a1)
 WRAP(rtsCtxDestroy, 1, destroy_context, a1)
 WRAP(aclrtResetDevice, 1, reset_device, xs_u32(a1))
-WRAP(aclrtResetDeviceForce, 1, reset_device, xs_u32(a1))
+WRAP(aclrtResetDeviceForce, 1, drop_device, xs_u32(a1))
 WRAP(rtDeviceReset, 1, reset_device, xs_u32(a1))
 WRAP(rtDeviceResetEx, 1, reset_device, xs_u32(a1))
-WRAP(rtDeviceResetForce, 1, reset_device, xs_u32(a1))
+WRAP(rtDeviceResetForce, 1, drop_device, xs_u32(a1))
 WRAP(rtsResetDevice, 1, reset_device, xs_u32(a1))
-WRAP(rtsDeviceResetForce, 1, reset_device, xs_u32(a1))
+WRAP(rtsDeviceResetForce, 1, drop_device, xs_u32(a1))
 WRAP(aclFinalize, 0, finalize)
 WRAP(aclFinalizeReference, 1, finalize)
 
@@ -220,4 +226,5 @@ USED(xpusched_stream_binding)
 /* clang-format on */
 
 #undef WRAP
+#undef OWN
 #undef USED

@@ -38,7 +38,7 @@ void xs_acl_transfers(struct xs_polled_call *c, void *stream, void *comm,
 
 /*
  * A graph that was built, not captured, may have collectives inside. That is
- * assumed in a job that has a rank table and makes no communicator by itself.
+ * assumed in a job that job.c knows, while it makes no communicator by itself.
  */
 void xs_acl_graph(struct xs_polled_call *c, void *stream, void *graph,
 		  bool blocking)

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * Jobs that have a rank table. TensorFlow's graph engine makes communicators
- * where no shim can see, so such a job is a gang from its first work on.
+ * Jobs that have a rank table or a chief. TensorFlow's graph engine makes their
+ * communicators where no shim can see, so they are gangs from their first work.
  */
 #include <fcntl.h>
 #include <stdlib.h>
@@ -106,15 +106,23 @@ static bool replace(struct xs_stream **member, struct xs_stream *old,
 					   __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
 }
 
+/* Whether one way of describing a job is in use, for more than one rank. */
+static bool is_described_by(const char *name, const char *size_name)
+{
+	const char *value = getenv(name), *size = getenv(size_name);
+
+	return value && *value && (!size || strtol(size, NULL, 10) > 1);
+}
+
 /* A stream has been opened. */
 void xs_acl_job_join(void *handle)
 {
 	static pthread_once_t once = PTHREAD_ONCE_INIT;
 	const char *table = getenv("RANK_TABLE_FILE");
-	const char *size = getenv("RANK_SIZE");
 	struct xs_stream *s;
 
-	if (!table || !*table || (size && strtol(size, NULL, 10) < 2))
+	if (!is_described_by("RANK_TABLE_FILE", "RANK_SIZE") &&
+	    !is_described_by("CM_CHIEF_IP", "CM_WORKER_SIZE"))
 		return;
 	pthread_once(&once, watch_forks);
 	if (!xs_acl_job_channel())

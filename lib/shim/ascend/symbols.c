@@ -5,11 +5,13 @@
 #include "ascend.h"
 
 #define WRAP(name, count, ...) XS_EXPORT int name(XS_WORDS(count, XS_PARAM));
+#define OWN(name)
 #define USED(name)
 #include "calls.h"
 
 static struct xs_symbol symbols[XS_ACL_NR_FUNCTIONS] = {
 #define WRAP(name, ...) { #name, name, NULL },
+#define OWN WRAP
 #define USED(name) { #name, NULL, NULL },
 #include "calls.h"
 };
@@ -65,6 +67,8 @@ static inline u64 kernel(const void *function, const void *blocks)
 						 ACL_ERROR_API_NOT_SUPPORT; \
 		xs_polled_begin(&call, real, NULL);                         \
 		xs_acl_##handler(&call, ##__VA_ARGS__);                     \
+		if (#name[0] == 'H')                                        \
+			xs_polled_delegate(&call);                          \
 		err = real(XS_WORDS(count, XS_ARG));                        \
 		if (retries && err == ACL_ERROR_RT_NO_EVENT_RESOURCE) {     \
 			xs_polled_visit(xs_polled_drop_spares, NULL);       \
@@ -72,5 +76,6 @@ static inline u64 kernel(const void *function, const void *blocks)
 		}                                                           \
 		return xs_polled_end(&call, err);                           \
 	}
+#define OWN(name)
 #define USED(name)
 #include "calls.h"

@@ -53,6 +53,7 @@ int ncclCommInitRank(void **made, int size, struct xs_nccl_id id, int rank)
 		return XS_NCCL_SYSTEM_ERROR;
 	xs_cu_begin(&call, real, false);
 	xs_cu_comm_from_id(&call, made, &id, rank, size);
+	xs_polled_delegate(&call);
 	return xs_polled_end(&call, real(made, size, id, rank));
 }
 
@@ -67,6 +68,7 @@ int ncclCommInitRankConfig(void **made, int size, struct xs_nccl_id id,
 		return XS_NCCL_SYSTEM_ERROR;
 	xs_cu_begin(&call, real, false);
 	xs_cu_comm_from_id(&call, made, &id, rank, size);
+	xs_polled_delegate(&call);
 	return xs_polled_end(&call, real(made, size, id, rank, config));
 }
 

@@ -4,14 +4,6 @@
  */
 #include "driver.h"
 
-#define DEVICES_MAX 64
-
-/*
- * Atomic: the references to each primary context that the shim has seen taken.
- * A CUDA runtime can take one unseen, which only makes the shim let go early.
- */
-static int retained[DEVICES_MAX];
-
 void xs_cu_init(struct xs_polled_call *c)
 {
 	xs_announce();
@@ -23,33 +15,22 @@ void xs_cu_sync_context(struct xs_polled_call *c, void *context)
 		xs_polled_sync_context(c, context);
 }
 
-static void count_retain(struct xs_polled_call *c, int err)
-{
-	if (!err && c->number < DEVICES_MAX)
-		__atomic_add_fetch(&retained[c->number], 1, __ATOMIC_RELAXED);
-}
-
 void xs_cu_retain_device(struct xs_polled_call *c, void *device)
 {
 	c->number = xs_u32(device);
-	c->after = count_retain;
+	c->after = xs_polled_retained;
 }
 
-/* Returns how many are left. */
-static int count_release(int *count)
+/* The context that stands for a green one, or NULL. */
+void *xs_cu_context_of_green(void *green)
 {
-	int old = READ_ONCE(*count);
+	void *context = NULL;
 
-	while (old &&
-	       !__atomic_compare_exchange_n(count, &old, old - 1, true,
-					    __ATOMIC_RELAXED, __ATOMIC_RELAXED))
-		;
-	return old ? old - 1 : 0;
+	return !green || CALL(cuCtxFromGreenCtx, &context, green) ? NULL :
+								    context;
 }
 
-void xs_cu_release_device(struct xs_polled_call *c, void *device)
+void xs_cu_destroy_green(struct xs_polled_call *c, void *green)
 {
-	if (xs_u32(device) >= DEVICES_MAX ||
-	    !count_release(&retained[xs_u32(device)]))
-		xs_cu_reset_device(c, device);
+	xs_polled_destroy_context(c, xs_cu_context_of_green(green));
 }

@@ -93,7 +93,8 @@ void xs_cu_launch_many(struct xs_polled_call *c,
 void xs_cu_init(struct xs_polled_call *c);
 void xs_cu_sync_context(struct xs_polled_call *c, void *context);
 void xs_cu_retain_device(struct xs_polled_call *c, void *device);
-void xs_cu_release_device(struct xs_polled_call *c, void *device);
+void *xs_cu_context_of_green(void *green);
+void xs_cu_destroy_green(struct xs_polled_call *c, void *green);
 
 /* gate.c */
 struct xs_gate_words *xs_cu_gate_words(struct xs_polled *h);
@@ -133,6 +134,8 @@ struct xs_stream *xs_cu_open(void *stream, void *name);
 #define xs_cu_end_group xs_polled_end_group
 #define xs_cu_forget_event xs_polled_forget_event
 #define xs_cu_record xs_polled_record
+#define xs_cu_release_device(c, device) \
+	xs_polled_release_device(c, xs_u32(device))
 #define xs_cu_reset_device(c, device) xs_polled_reset_device(c, xs_u32(device))
 #define xs_cu_sync_event xs_polled_sync_event
 #define xs_cu_sync_stream xs_polled_sync_stream

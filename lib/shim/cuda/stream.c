@@ -28,9 +28,12 @@ void *xs_cu_name(void *stream)
 /* NULL for a bad stream. If the driver cannot tell, it is the current one. */
 void *xs_cu_context_of(void *stream)
 {
-	void *context = NULL;
+	void *context = NULL, *green = NULL;
 	int err = CALL(cuStreamGetCtx, stream, &context);
 
+	if (err == XS_CUDA_ERROR_NOT_SUPPORTED &&
+	    !CALL(cuStreamGetGreenCtx, stream, &green) && green)
+		return xs_cu_context_of_green(green);
 	if (err == XS_CUDA_ERROR_NOT_SUPPORTED)
 		err = CALL(cuCtxGetCurrent, &context);
 	return err ? NULL : context;

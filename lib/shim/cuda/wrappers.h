@@ -56,6 +56,8 @@ static inline u64 grid(const void *function, const void *xy, const void *z)
 						 XS_CUDA_ERROR_NOT_SUPPORTED; \
 		xs_cu_begin(&call, real, xs_cu_is_twin(#name));               \
 		xs_cu_##handler(&call, ##__VA_ARGS__);                        \
+		if (#name[0] == 'n')                                          \
+			xs_polled_delegate(&call);                            \
 		return xs_polled_end(&call, real(XS_WORDS(count, XS_ARG)));   \
 	}
 #define OWN(name, since)

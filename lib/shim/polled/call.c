@@ -11,8 +11,8 @@ __thread unsigned int xs_polled_depth;
 /* Gives the call its stream. Returns false if it is to run unscheduled. */
 bool xs_polled_take(struct xs_polled_call *c, void *stream)
 {
-	c->stream = c->nested ? NULL :
-				xs_polled_stream(xs_polled_named(c, stream));
+	if (!c->nested && !xs_polled_is_delegate())
+		c->stream = xs_polled_stream(xs_polled_named(c, stream));
 	return c->stream;
 }
 

@@ -126,6 +126,7 @@ bool xs_polled_add(struct xs_polled_call *c, void *stream, void *comm,
 	stream = xs_polled_named(c, stream);
 	known = xs_polled_comm(comm, stream);
 	if (!known) {
+		xs_polled_own_thread();
 		xs_polled_command(c, stream, shape);
 		return false;
 	}

@@ -125,6 +125,7 @@ struct xs_polled_runtime {
  * @function: stands for its name
  * @null_stream: what it means by a stream of NULL
  * @nested: whether it is part of another call, and so is not scheduled
+ * @delegates: whether other threads may submit work as part of it
  * @after: if set, is called with the real call's result
  * @stream: if set, a reference that is dropped after that
  * @work: the engine's view of it
@@ -136,6 +137,7 @@ struct xs_polled_call {
 	void *function;
 	void *null_stream;
 	bool nested;
+	bool delegates;
 	void (*after)(struct xs_polled_call *c, int err);
 	struct xs_stream *stream;
 	struct xs_call work;
@@ -158,12 +160,22 @@ static inline void xs_polled_begin(struct xs_polled_call *c, void *function,
 	c->function = function;
 	c->null_stream = null_stream;
 	c->nested = xs_polled_depth++;
+	c->delegates = false;
 	c->after = NULL;
 	c->stream = NULL;
 }
 
+/* delegate.c */
+void xs_polled_delegate(struct xs_polled_call *c);
+void xs_polled_delegated(void);
+void xs_polled_own_thread(void);
+bool xs_polled_is_delegate(void);
+void xs_polled_delegates_forget(void);
+
 static inline int xs_polled_end(struct xs_polled_call *c, int err)
 {
+	if (c->delegates)
+		xs_polled_delegated();
 	if (c->after)
 		c->after(c, err);
 	if (c->stream)
@@ -213,6 +225,11 @@ bool xs_polled_broken(void *context);
 void xs_polled_drop_spares(struct xs_stream *s, void *unused);
 void xs_polled_marks_stop(void);
 void xs_polled_marks_forget(void);
+
+/* device.c */
+void xs_polled_retained(struct xs_polled_call *c, int err);
+void xs_polled_release_device(struct xs_polled_call *c, u32 device);
+void xs_polled_drop_device(struct xs_polled_call *c, u32 device);
 
 /* order.c */
 void xs_polled_keep_order(struct xs_stream *s);

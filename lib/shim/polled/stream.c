@@ -81,6 +81,7 @@ static void after_fork_in_child(void)
 {
 	pthread_mutex_init(&open_lock, NULL);
 	xs_polled_marks_forget();
+	xs_polled_delegates_forget();
 	if (xs_shim.polled->forked)
 		xs_shim.polled->forked();
 }

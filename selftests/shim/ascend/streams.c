@@ -76,6 +76,22 @@ TEST_F(npu, errors_are_the_runtimes)
 	held(_metadata, launch_on, stream, 1);
 }
 
+TEST_F(npu, errors_keep_their_text_when_a_poll_meets_them_first)
+{
+	struct cann_kernel faulty = { .ns = 20 * MS, .fault = 1 };
+	const char *text;
+
+	setenv("STANDIN_STOP_ON_FAILURE", "1", 1);
+	OK(aclrtLaunchKernel(NULL, 1, &faulty, sizeof(faulty), stream));
+	ASSERT_TRUE(raw_eventually(nr_recorded() == 1 && all_idle()));
+	EXPECT_EQ(ACL_ERROR_RT_AICORE_EXCEPTION,
+		  aclrtSynchronizeStream(stream));
+	text = aclGetRecentErrMsg();
+	ASSERT_NE(NULL, text);
+	EXPECT_STREQ(CANN_FAULT_TEXT, text);
+	EXPECT_EQ(NULL, aclGetRecentErrMsg());
+}
+
 TEST_F(npu, blocking_events_and_waits_are_not_held)
 {
 	int status;
@@ -378,6 +394,52 @@ TEST_F(npu, lifetime_context_and_device_reset)
 	EXPECT_TRUE(raw_eventually(!queues_of(getpid(), NULL)));
 	use_device(_metadata, 0);
 	held(_metadata, launch_on, NULL, 1);
+}
+
+TEST_F(npu, lifetime_a_reset_that_drops_a_reference_changes_nothing)
+{
+	struct attempt attempt = { .call = launch_on, .data = stream };
+	struct xsched_info *queues;
+	uint32_t id;
+
+	rival_arrives(_metadata);
+	begin_held(_metadata, &attempt);
+	ASSERT_EQ(1, queues_of(getpid(), &queues));
+	id = queues[0].id;
+	for (int i = 0; i < 2; i++) {
+		OK(aclrtSetDevice(0));
+		OK(aclrtResetDevice(0));
+	}
+	ASSERT_EQ(1, queues_of(getpid(), &queues));
+	EXPECT_EQ(id, queues[0].id);
+	EXPECT_EQ(XSCHED_STATE_WAITING, queues[0].state);
+	EXPECT_FALSE(has_returned(&attempt));
+	rival_leaves(_metadata);
+	OK(pthread_join(attempt.thread, NULL));
+
+	OK(aclrtResetDevice(0));
+	EXPECT_TRUE(raw_eventually(!queues_of(getpid(), NULL)));
+}
+
+/* The thread's stream gets no queue, so nothing can hold its work. */
+TEST_F(npu, collectives_own_the_work_of_hccls_threads)
+{
+	struct hccl_root_info root;
+	struct xsched_info *queues;
+	void *comm;
+
+	setenv("STANDIN_HCCL_RINGS", "2", 1);
+	OK(HcclGetRootInfo(&root));
+	OK(HcclCommInitRootInfo(1, &root, 0, &comm));
+	OK(HcclAllReduce(word, word, 1, HCCL_DATA_TYPE_UINT32, HCCL_REDUCE_SUM,
+			 comm, stream));
+	OK(aclrtSynchronizeStream(stream));
+	recorded(_metadata, record_mark, 2 * HCCL_RING_STEPS + 1);
+	/* The program's stream, and the default one for the communicator. */
+	EXPECT_EQ(2, queues_of(getpid(), &queues));
+
+	/* A new thread of the program's is scheduled as ever. */
+	held(_metadata, launch_on, other, 1);
 }
 
 TEST_F(npu, lifetime_ended_below_acl)

@@ -138,6 +138,25 @@ TEST(transfers)
 	EXPECT_EQ(channels[1], channels[3]);
 }
 
+/* The stand-in's thread would wait for a queue that may never run. */
+TEST(a_collective_owns_the_work_of_nccls_threads)
+{
+	struct xsched_info own;
+
+	setenv("STANDIN_LAZY_CONNECT", "1", 1);
+	share();
+	start(0);
+	stream = stream_new(CU_STREAM_NON_BLOCKING);
+	OK(one_launch(stream));
+	ASSERT_EQ(1, raw_queues_of(&observer, getpid(), &own, 1));
+	OK(ncclCommInitRank(&comm, 1, id, 0));
+	OK(raw_set(&observer, XSCHED_SET_PID, getpid(), XSCHED_HINT_SUSPENDED,
+		   1));
+	OK(raw_set(&observer, 0, own.id, XSCHED_HINT_SUSPENDED, 0));
+	OK(all_reduce(comm));
+	OK(cuStreamSynchronize(stream));
+}
+
 static void *comms[2], *streams[2];
 static uint32_t *sums[2];
 

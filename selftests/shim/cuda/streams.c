@@ -235,6 +235,30 @@ TEST(only_the_last_release_counts)
 	outlives(_metadata, release_device);
 }
 
+TEST(a_green_context_takes_only_its_own_streams)
+{
+	void *green, *converted, *own, *other;
+	struct xsched_info before, after;
+
+	start(0);
+	other = stream_new(CU_STREAM_NON_BLOCKING);
+	OK(one_launch(other));
+	ASSERT_EQ(1, raw_queues_of(&observer, getpid(), &before, 1));
+	OK(cuGreenCtxCreate(&green, NULL, 0, 0));
+	OK(cuCtxFromGreenCtx(&converted, green));
+	OK(cuCtxSetCurrent(converted));
+	own = stream_new(CU_STREAM_NON_BLOCKING);
+	OK(cuCtxSetCurrent(context));
+	OK(launch(own, 1, LONG_NS));
+	ASSERT_EQ(2, nr_queues());
+
+	OK(cuGreenCtxDestroy(green));
+	OK(one_launch(other));
+	ASSERT_TRUE(raw_eventually(nr_queues() == 1));
+	ASSERT_EQ(1, raw_queues_of(&observer, getpid(), &after, 1));
+	EXPECT_EQ(before.id, after.id);
+}
+
 TEST(streams_belong_to_their_own_device)
 {
 	void *stream;

@@ -202,12 +202,13 @@ static bool run_graphs(struct job *job)
 	return job_run(job, "graphs", ROUNDS) && job_expect(job, "@done");
 }
 
-/* The chief's graphs are counted as collectives, which its peer never matches. */
+/* The chief's graphs count as collectives, which its peer never matches. */
 TEST_F(gang, a_chief_evaluates_while_its_peer_waits_on_the_host)
 {
 	struct job job = { .table = true, .graphs = true, .size = 2 };
 	struct job *first = &self->jobs[0], *second = &self->jobs[1];
 	struct program *chief = &first->ranks[0];
+	long long stalls = devices_count("stalls");
 
 	*first = job;
 	first->id = "101";
@@ -221,7 +222,7 @@ TEST_F(gang, a_chief_evaluates_while_its_peer_waits_on_the_host)
 	EXPECT_TRUE(run_graphs(second));
 	ASSERT_TRUE(program_expect(chief, "@done"));
 	EXPECT_TRUE(run_graphs(second) && run_graphs(first));
-	EXPECT_EQ(0, devices_count("stalls"));
+	EXPECT_EQ(stalls, devices_count("stalls"));
 	EXPECT_TRUE(job_finish(first) && job_finish(second));
 }
 
@@ -234,6 +235,28 @@ static bool is_waiting(struct raw_client *observer, pid_t pid)
 		if (infos[i].state == XSCHED_STATE_WAITING)
 			return true;
 	return false;
+}
+
+/* Nothing connects to the chief: its address only names the job. */
+TEST_F(gang, a_chief_makes_a_gang_for_each_job)
+{
+	struct job job = { .graphs = true, .size = 2, .chief = "6000" };
+	struct job *first = &self->jobs[0], *second = &self->jobs[1];
+	struct job other = job;
+	struct raw_queue urgent;
+
+	other.chief = "6001";
+	other.first_device = 2;
+	ASSERT_TRUE(start_both(self->jobs, job, other));
+	ASSERT_TRUE(devices_set("stall_ms", NEVER_MS));
+	OK(raw_create(&self->observer, &urgent, "ascend:0", 1));
+	ASSERT_LE(0, raw_submit(&urgent));
+	ASSERT_TRUE(job_run(first, "graphs", 0));
+	ASSERT_TRUE(raw_eventually(is_waiting(&self->observer,
+					      first->ranks[0].pid)));
+	EXPECT_TRUE(raw_eventually(is_waiting(&self->observer,
+					      first->ranks[1].pid)));
+	EXPECT_TRUE(run_graphs(second));
 }
 
 /*

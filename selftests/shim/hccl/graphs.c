@@ -28,6 +28,7 @@ static void *load(void **persistent)
 	struct cann_kernel kernel = { .ns = GRAPH_NS };
 	void *graph;
 
+	guard_device();
 	CHECK(aclrtCreateStreamWithConfig(persistent, 0,
 					  ACL_STREAM_PERSISTENT));
 	CHECK(aclmdlRIBuildBegin(&graph, 0));
@@ -35,6 +36,7 @@ static void *load(void **persistent)
 	CHECK(aclrtLaunchKernel(&kernel, 1, &kernel, sizeof(kernel),
 				*persistent));
 	CHECK(aclmdlRIBuildEnd(graph, NULL));
+	unguard_device();
 	return graph;
 }
 
@@ -48,8 +50,10 @@ static void run(void *stream, int64_t runs)
 		if (!i)
 			say("launched");
 	}
+	guard_device();
 	CHECK(aclmdlRIDestroy(graph));
 	CHECK(aclrtDestroyStream(persistent));
+	unguard_device();
 }
 
 int main(void)

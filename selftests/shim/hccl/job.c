@@ -157,6 +157,11 @@ static void exec_rank(const struct job *job, int rank, const char *table)
 	setenv("JOB_DIR", job->dir, 1);
 	if (job->table)
 		setenv("RANK_TABLE_FILE", table, 1);
+	if (job->chief) {
+		setenv("CM_CHIEF_IP", "127.0.0.1", 1);
+		setenv("CM_CHIEF_PORT", job->chief, 1);
+		set_number("CM_WORKER_SIZE", job->size);
+	}
 	if (job->id)
 		setenv("JOB_ID", job->id, 1);
 	if (job->gang)

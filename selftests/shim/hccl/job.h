@@ -25,6 +25,7 @@ struct job {
 	const char *gang; /* XSCHED_GANG */
 	const char *id; /* JOB_ID */
 	bool table; /* rather than root info */
+	const char *chief; /* CM_CHIEF_PORT, if it has a chief and no table */
 	bool graphs; /* runs graphs.c rather than rank.c */
 	uid_t uid;
 	int first_device;

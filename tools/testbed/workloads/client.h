@@ -28,4 +28,15 @@ static inline void open_device(void)
 	CHECK(aclrtSetDevice(env_number("ASCEND_DEVICE_ID", 0)));
 }
 
+/* The graph engine takes a reference to its device for each load and unload. */
+static inline void guard_device(void)
+{
+	CHECK(aclrtSetDevice(env_number("ASCEND_DEVICE_ID", 0)));
+}
+
+static inline void unguard_device(void)
+{
+	CHECK(aclrtResetDevice(env_number("ASCEND_DEVICE_ID", 0)));
+}
+
 #endif

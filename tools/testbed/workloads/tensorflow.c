@@ -17,8 +17,10 @@ static void unload(void)
 {
 	if (!model)
 		return;
+	guard_device();
 	CHECK(aclmdlRIDestroy(model));
 	CHECK(aclrtDestroyStream(persistent));
+	unguard_device();
 }
 
 static void tf_close(void)
@@ -67,12 +69,14 @@ static void launch_all(const struct net *net, void *on)
 static void static_load(const struct net *net)
 {
 	unload();
+	guard_device();
 	CHECK(aclmdlRIBuildBegin(&model, 0));
 	CHECK(aclrtCreateStreamWithConfig(&persistent, 0,
 					  ACL_STREAM_PERSISTENT));
 	CHECK(aclmdlRIBindStream(model, persistent, 0));
 	launch_all(net, persistent);
 	CHECK(aclmdlRIBuildEnd(model, NULL));
+	unguard_device();
 }
 
 static void tf_run(const struct net *net)

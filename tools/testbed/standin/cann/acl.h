@@ -104,6 +104,13 @@ int aclrtQueryEventStatus(void *event, int *status);
 int aclrtSynchronizeEvent(void *event);
 int aclrtSynchronizeEventWithTimeout(void *event, int32_t timeout);
 
+/*
+ * With STANDIN_STOP_ON_FAILURE, a fault fails every later wait and every query
+ * of an event in its context. Only the first thread to meet it gets the text.
+ */
+#define CANN_FAULT_TEXT "EZ9999: a kernel has faulted"
+const char *aclGetRecentErrMsg(void);
+
 /* The Nth wait ends with the Nth record, which may be submitted after it. */
 int aclrtCreateNotify(void **notify, uint64_t flags);
 int aclrtDestroyNotify(void *notify);

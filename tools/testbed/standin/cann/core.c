@@ -182,9 +182,40 @@ bool cann_break_capture(struct cann_graph *graph)
 	return true;
 }
 
+static __thread const char *recent_text;
+
+int cann_check(void)
+{
+	struct cann_context *context = cann_current();
+	int err = 0;
+
+	if (!context || !getenv("STANDIN_STOP_ON_FAILURE"))
+		return 0;
+	pthread_mutex_lock(&cann_lock);
+	for (struct cann_stream *s = cann_streams; s && !err; s = s->next) {
+		if (s->context == context && s->queue)
+			err = vaccel_stream_error(s->queue, false);
+	}
+	if (err && !context->reported)
+		recent_text = CANN_FAULT_TEXT;
+	context->reported |= err != 0;
+	pthread_mutex_unlock(&cann_lock);
+	return cann_error(err);
+}
+
+/* In CANN this is libacl_rt.so's, with its state in a library of its own. */
+const char *aclGetRecentErrMsg(void)
+{
+	const char *text = recent_text;
+
+	recent_text = NULL;
+	return text;
+}
+
 int cann_sync(struct cann_stream *stream, int32_t timeout)
 {
 	struct vaccel_stream *queue = stream->queue;
+	int err;
 
 	if (timeout < -1)
 		return ACL_ERROR_RT_PARAM_INVALID;
@@ -192,8 +223,9 @@ int cann_sync(struct cann_stream *stream, int32_t timeout)
 		return ACL_ERROR_RT_STREAM_CAPTURED;
 	if (stream->flags & UNWAITABLE)
 		return 0;
-	return cann_error(vaccel_stream_sync(queue, timeout * 1000000LL) ?:
-				  vaccel_stream_error(queue, true));
+	err = cann_error(vaccel_stream_sync(queue, timeout * 1000000LL));
+	err = err ?: cann_check();
+	return err ?: cann_error(vaccel_stream_error(queue, true));
 }
 
 int cann_graph_add(struct cann_graph *graph, const struct cann_task *task)

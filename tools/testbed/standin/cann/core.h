@@ -54,6 +54,7 @@ struct cann_context {
 	int32_t user;
 	uint32_t physical;
 	struct cann_stream *default_stream;
+	bool reported; /* whether a thread has got its fault's text */
 };
 
 struct cann_buffer {
@@ -93,6 +94,8 @@ void cann_set_current(struct cann_context *context);
 
 /* All these return CANN's codes. */
 int cann_error(int negative_errno);
+/* With STANDIN_STOP_ON_FAILURE, any fault of the current context; else 0. */
+int cann_check(void);
 int cann_stream_create(struct cann_context *context, uint32_t flags,
 		       struct cann_stream **stream);
 void cann_stream_destroy(struct cann_stream *stream);

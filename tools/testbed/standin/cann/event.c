@@ -151,7 +151,7 @@ int aclrtQueryEventStatus(void *event, int *status)
 		*status = ACL_EVENT_STATUS_COMPLETE;
 	else
 		*status = ACL_EVENT_STATUS_NOT_READY;
-	return 0;
+	return cann_check();
 }
 
 int aclrtSynchronizeEventWithTimeout(void *event, int32_t timeout)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* Devices and contexts. */
 #include <pthread.h>
+#include <stddef.h>
 #include <stdio.h>
 
 #include "core.h"
@@ -192,6 +193,35 @@ int cuCtxDestroy_v2(void *context)
 	if (top && stack[top] == context)
 		top--;
 	return vaccel_free(context, CONTEXT);
+}
+
+/* Its handle is not the context's, as in the driver. */
+int cuGreenCtxCreate(void **green, void *resources, int device,
+		     unsigned int flags)
+{
+	ENTRY;
+	struct context *context = context_new(device);
+
+	context->green = true;
+	*green = &context->green;
+	return 0;
+}
+
+int cuCtxFromGreenCtx(void **context, void *green)
+{
+	ENTRY;
+
+	*context =
+		live((char *)green - offsetof(struct context, green), CONTEXT);
+	return 0;
+}
+
+int cuGreenCtxDestroy(void *green)
+{
+	ENTRY;
+	void *context;
+
+	return cuCtxFromGreenCtx(&context, green) ?: cuCtxDestroy_v2(context);
 }
 
 int cuCtxSetCurrent(void *context)

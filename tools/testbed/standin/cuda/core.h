@@ -21,6 +21,7 @@ enum {
 
 struct context {
 	int device;
+	bool green;
 	struct stream *streams;
 	struct event *events;
 	struct stream *legacy;

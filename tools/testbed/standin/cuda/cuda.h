@@ -111,6 +111,12 @@ int cuDevicePrimaryCtxRelease_v2(int device);
 int cuDevicePrimaryCtxReset_v2(int device);
 int cuCtxCreate_v2(void **context, unsigned int flags, int device);
 int cuCtxDestroy_v2(void *context);
+/* A green context has the whole device here, so @resources is not looked at. */
+int cuGreenCtxCreate(void **green, void *resources, int device,
+		     unsigned int flags);
+int cuGreenCtxDestroy(void *green);
+int cuCtxFromGreenCtx(void **context, void *green);
+int cuStreamGetGreenCtx(void *stream, void **green);
 int cuCtxSetCurrent(void *context);
 int cuCtxGetCurrent(void **context);
 int cuCtxPushCurrent_v2(void *context);

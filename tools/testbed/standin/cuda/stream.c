@@ -177,7 +177,21 @@ int cuStreamGetCtx(void *stream, void **context)
 
 	if (!s)
 		return CUDA_ERROR_INVALID_CONTEXT;
+	if (s->context->green)
+		return CUDA_ERROR_NOT_SUPPORTED;
 	*context = s->context;
+	return 0;
+}
+
+int cuStreamGetGreenCtx(void *stream, void **green)
+{
+	ENTRY;
+	LOCKED;
+	const struct stream *s = stream_of(stream);
+
+	if (!s)
+		return CUDA_ERROR_INVALID_CONTEXT;
+	*green = s->context->green ? &s->context->green : NULL;
 	return 0;
 }
 

@@ -1,0 +1,47 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * Devices whose primary context goes with its last reference. Libraries take
+ * and drop references around their own work, which must change nothing.
+ */
+#include "polled.h"
+
+#define DEVICES_MAX 64
+
+/*
+ * Atomic: the references to each device that the shim has seen taken. One that
+ * is taken unseen only makes the shim let go early.
+ */
+static int retained[DEVICES_MAX];
+
+/* For &xs_polled_call.after, with the device in &xs_polled_call.number. */
+void xs_polled_retained(struct xs_polled_call *c, int err)
+{
+	if (!err && c->number < DEVICES_MAX)
+		__atomic_add_fetch(&retained[c->number], 1, __ATOMIC_RELAXED);
+}
+
+/* Returns how many are left. */
+static int count_release(int *count)
+{
+	int old = READ_ONCE(*count);
+
+	while (old &&
+	       !__atomic_compare_exchange_n(count, &old, old - 1, true,
+					    __ATOMIC_RELAXED, __ATOMIC_RELAXED))
+		;
+	return old ? old - 1 : 0;
+}
+
+void xs_polled_release_device(struct xs_polled_call *c, u32 device)
+{
+	if (device >= DEVICES_MAX || !count_release(&retained[device]))
+		xs_polled_reset_device(c, device);
+}
+
+/* The context goes, and with it every reference. */
+void xs_polled_drop_device(struct xs_polled_call *c, u32 device)
+{
+	if (device < DEVICES_MAX)
+		WRITE_ONCE(retained[device], 0);
+	xs_polled_reset_device(c, device);
+}
