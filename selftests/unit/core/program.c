@@ -298,10 +298,12 @@ static void run_devices(u64 ns)
 	struct program *p;
 
 	for_each_rank(p, r) {
-		if (!sharers(r) || spins(command_of(r)))
+		u32 count = sharers(r);
+
+		if (!count || spins(command_of(r)))
 			continue;
-		r->ran_ns += ns / sharers(r);
-		r->total_ns += ns / sharers(r);
+		r->ran_ns += ns / count;
+		r->total_ns += ns / count;
 	}
 	for_each_rank(p, r) {
 		if (!has_command(r) || r->ran_ns < command_of(r)->ns)
