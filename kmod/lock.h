@@ -6,7 +6,7 @@
 #include <linux/slab.h>
 #include <linux/spinlock.h>
 
-#include "kmod/core/sched.h"
+#include "kmod/core/host.h"
 
 struct xs_client;
 

@@ -363,6 +363,22 @@ struct xsched_set {
  * @XSCHED_STATE_GRANTED: it holds the device, with work or in its grace time
  * @XSCHED_STATE_DRAINING: its grant is withdrawn, with work still on the device
  * @XSCHED_STATE_STALLED: it showed no progress, and no longer excludes others
+ *
+ * ::
+ *
+ *	IDLE --gets work--> WAITING <---------------------+
+ *	                     |   ^                        | its work has
+ *	              chosen |   | preempted, with        | left the device
+ *	                     v   | nothing in flight      |
+ *	     +------------> GRANTED ----preempted----> DRAINING
+ *	     |               |       <--chosen again--    |
+ *	     | progress      | no progress                | no progress
+ *	     |               v                            |
+ *	     +------------- STALLED <---------------------+
+ *
+ * An idle queue that is chosen at once does not wait first. A stalled one that
+ * shows progress and is not chosen drains or waits. Every state leads to IDLE
+ * when the work runs out: GRANTED after its grace time, the others at once.
  */
 enum xsched_state {
 	XSCHED_STATE_IDLE,

@@ -8,7 +8,7 @@
 #define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
 
 #include "bpf.h"
-#include "kmod/core/internal.h"
+#include "kmod/policy/policy.h"
 #include "kmod/hooks.h"
 #include "kmod/lock.h"
 #include "kmod/object/device.h"

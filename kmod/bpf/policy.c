@@ -8,7 +8,7 @@
 #include <linux/preempt.h>
 
 #include "bpf.h"
-#include "kmod/core/internal.h"
+#include "kmod/policy/policy.h"
 #include "kmod/object/client.h"
 #include "kmod/object/device.h"
 #include "kmod/object/queue.h"

@@ -56,7 +56,8 @@ void xs_grace_begin(struct xs_queue *q)
 		rq->domain->expects_until =
 			xs_now(rq) + xs_knob_ns(rq, XS_KNOB_TIMESLICE_US);
 	if (q->state == XSCHED_STATE_GRANTED && grace &&
-	    (xs_queue_is_envied(q) || xs_now(rq) < rq->domain->expects_until))
+	    (xs_queue_is_contended(q) ||
+	     xs_now(rq) < rq->domain->expects_until))
 		xs_timer_arm(xs_clock_of(rq), &q->grace, xs_now(rq) + grace);
 }
 

@@ -80,7 +80,7 @@ bool xs_group_owes(struct xs_group *group)
 
 	if (!group->vclock)
 		return process_owes(group);
-	if (!xs_rq_is_fair(group->rq) || !node->parent) {
+	if (!group->rq->policy->by_cgroup || !node->parent) {
 		/* A change of policy overlooks a group with no queue. */
 		xs_turn_reset(group->rq, node);
 		return false;

@@ -1,75 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
 /*
- * What the files of the core, and the policies, share with each other.
+ * What the files of the core share with each other.
  */
 #ifndef XS_CORE_INTERNAL_H
 #define XS_CORE_INTERNAL_H
 
+#include "host.h"
 #include "kmod/core/gang/gang.h"
-#include "kmod/policy/policy.h"
-#include "sched.h"
-
-static inline struct xs_clock *xs_clock_of(const struct xs_rq *rq)
-{
-	return &rq->sched->clock;
-}
-
-static inline u64 xs_now(const struct xs_rq *rq)
-{
-	return rq->sched->clock.now;
-}
-
-static inline u64 xs_knob_ns(const struct xs_rq *rq, enum xs_knob knob)
-{
-	return (u64)rq->knob[knob] *
-	       (knob == XS_KNOB_STALL_MS ? NSEC_PER_MSEC : NSEC_PER_USEC);
-}
-
-static inline bool xs_rq_is_fair(const struct xs_rq *rq)
-{
-	return rq->policy == &xs_policy_fair;
-}
-
-/* The bundle that a queue is in, or NULL if it is on its own. */
-static inline struct xs_bundle *xs_bundle_of(const struct xs_queue *q)
-{
-	return q->process->bundle.formed ? &q->process->bundle : NULL;
-}
-
-/**
- * struct xs_tenant - what has turns and a history: a bundle, or a queue in none
- * @node: its place in the tree, with its device time
- * @feedback: how it has behaved lately
- */
-struct xs_tenant {
-	struct xs_node *node;
-	struct xs_feedback *feedback;
-};
-
-static inline struct xs_tenant xs_bundle_tenant(struct xs_bundle *bundle)
-{
-	return (struct xs_tenant){ &bundle->node, &bundle->feedback };
-}
-
-static inline struct xs_tenant xs_tenant_of(struct xs_queue *q)
-{
-	struct xs_bundle *bundle = xs_bundle_of(q);
-
-	if (bundle)
-		return xs_bundle_tenant(bundle);
-	return (struct xs_tenant){ &q->node, &q->feedback };
-}
-
-/* A queue's owner in the domain where the queue competes. */
-static inline struct xs_owner *xs_owner_of(const struct xs_queue *q)
-{
-	return q->rq->policy->machine_wide ? q->machine_owner : q->owner;
-}
-
-static inline bool xs_queue_has_work(const struct xs_queue *q)
-{
-	return q->submitted != q->completed;
-}
+#include "policy.h"
 
 static inline bool xs_queue_is_active(const struct xs_queue *q)
 {
@@ -83,15 +21,10 @@ static inline bool xs_queue_is_dormant(const struct xs_queue *q)
 }
 
 /* Whether anyone waits for what the queue holds. */
-static inline bool xs_queue_is_envied(const struct xs_queue *q)
+static inline bool xs_queue_is_contended(const struct xs_queue *q)
 {
 	return q->rq->domain->nr_blocked ||
 	       (xs_gang_of(q) && q->rq->sched->nr_gangs_waiting);
-}
-
-static inline bool xs_state_holds(enum xsched_state state)
-{
-	return state == XSCHED_STATE_GRANTED || state == XSCHED_STATE_DRAINING;
 }
 
 static inline void xs_event(struct xs_rq *rq, struct xs_queue *q,
@@ -119,7 +52,6 @@ void xs_kdeadline_remove(struct xs_queue *q);
 void xs_kdeadline_set(struct xs_queue *q);
 
 /* queue.c */
-s32 xs_queue_bounded(const struct xs_queue *q, enum xsched_hint hint);
 void xs_queue_join(struct xs_queue *q);
 void xs_queue_leave(struct xs_queue *q);
 
@@ -149,7 +81,6 @@ void xs_rivals_publish(struct xs_sched *sched);
 
 /* account.c */
 void xs_account(struct xs_rq *rq);
-u64 xs_usage_ns(struct xs_rq *rq, struct xs_usage *usage);
 void xs_account_group(struct xs_group *group, int holders);
 void xs_account_holder(struct xs_queue *q, bool holds);
 
@@ -192,6 +123,6 @@ void xs_watchdog_expired(struct xs_timer *timer);
 void xs_watchdog_start(struct xs_queue *q);
 void xs_watchdog_give_up(struct xs_queue *q);
 void xs_watchdog_probe(struct xs_queue *q);
-bool xs_watchdog_pardons(const struct xs_queue *q);
+bool xs_watchdog_has_recovered(const struct xs_queue *q);
 
 #endif /* XS_CORE_INTERNAL_H */

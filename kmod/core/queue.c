@@ -12,6 +12,14 @@ s32 xs_queue_bounded(const struct xs_queue *q, enum xsched_hint hint)
 	return min_t(s32, q->hint[hint], q->ceiling);
 }
 
+/* That of the queue's process, or 0 if the host knows of none. */
+s32 xs_queue_cpu_priority(struct xs_queue *q)
+{
+	const struct xs_host_ops *ops = q->rq->sched->ops;
+
+	return ops->cpu_priority ? ops->cpu_priority(q) : 0;
+}
+
 static void derive_priority(struct xs_queue *q)
 {
 	q->priority = q->hint[XSCHED_HINT_INHERITED];
@@ -220,7 +228,7 @@ u32 xs_queue_doorbell(struct xs_queue *q, u64 submitted, u64 completed)
 	q->submitted = max(q->submitted, submitted);
 	q->completed = max(q->completed, completed);
 
-	if (q->stalled && xs_watchdog_pardons(q))
+	if (q->stalled && xs_watchdog_has_recovered(q))
 		q->stalled = false;
 	if (had_work && !xs_queue_has_work(q))
 		become_idle(q);

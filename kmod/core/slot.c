@@ -30,7 +30,7 @@ bool xs_queue_has_rival(const struct xs_queue *q)
 static bool may_linger(const struct xs_queue *q)
 {
 	return READ_ONCE(q->progress->linger) && q->rq->policy->by_priority &&
-	       !xs_queue_is_envied(q) && !xs_gang_of(q) &&
+	       !xs_queue_is_contended(q) && !xs_gang_of(q) &&
 	       !is_capped(q->process);
 }
 

@@ -44,7 +44,7 @@ struct xs_vclock {
 /**
  * struct xs_usage - device time charged to someone
  * @ns: the charge when &xs_rq.share_ns was @stamp
- * @stamp: see @ns
+ * @stamp: the &xs_rq.share_ns up to which @ns counts
  * @holders: how many of their queues have held the device since
  */
 struct xs_usage {

@@ -235,7 +235,7 @@ static void follow_standstill(struct xs_rq *rq)
 	     n = n->parent)
 		n->charged -= xs_now(rq) - turns->kept_at;
 
-	q = rq->nr_holders || !xs_rq_is_fair(rq) ? NULL : xs_rq_leader(rq);
+	q = rq->nr_holders || !rq->policy->by_cgroup ? NULL : xs_rq_leader(rq);
 	turns->kept_for = q && xs_gang_of(q) ? q : NULL;
 	turns->kept_at = xs_now(rq);
 }

@@ -62,7 +62,7 @@ static bool has_stalled(const struct xs_queue *q)
 	u64 since = overdue_since(q);
 
 	if (q->state != XSCHED_STATE_DRAINING &&
-	    !(xs_queue_has_work(q) && xs_queue_is_envied(q)))
+	    !(xs_queue_has_work(q) && xs_queue_is_contended(q)))
 		return false;
 	return now - max(since, q->answered_at) >=
 		       (SAMPLES_PER_STALL - 1) * period ||
@@ -136,7 +136,7 @@ void xs_watchdog_give_up(struct xs_queue *q)
 }
 
 /* Whether a stalled queue that rings has shown that it is not stuck. */
-bool xs_watchdog_pardons(const struct xs_queue *q)
+bool xs_watchdog_has_recovered(const struct xs_queue *q)
 {
 	return progress_of(q) != q->seen || !xs_queue_has_work(q) ||
 	       !READ_ONCE(q->progress->inflight);

@@ -4,7 +4,8 @@
 
 #include <linux/uidgid.h>
 
-#include "kmod/core/sched.h"
+#include "kmod/core/cap.h"
+#include "uapi/xsched.h"
 
 /**
  * struct xs_debtor - who owes a cap on a device

@@ -19,7 +19,7 @@
  * struct xs_kgang - a gang, with what ties it to the kernel; xs_mutex
  * @core: the gang; xs_lock()
  * @uid: the user of all its processes
- * @processes: those
+ * @processes: the processes that have joined it
  * @names: what it is known by
  * @nr_names: how many
  */

@@ -2,7 +2,8 @@
 #ifndef XS_OBJECT_QUEUE_H
 #define XS_OBJECT_QUEUE_H
 
-#include "kmod/core/sched.h"
+#include "kmod/core/queue.h"
+#include "uapi/xsched_netlink.h"
 #include "uapi/xsched_bpf.h"
 
 struct xs_viewer;

@@ -2,7 +2,7 @@
 /*
  * Policies that go by the time since a queue became ready.
  */
-#include "kmod/core/internal.h"
+#include "policy.h"
 
 static u64 after_ready(const struct xs_queue *q, enum xsched_hint hint)
 {

@@ -6,7 +6,7 @@
  * One whose commands outlast its slice comes last until it has made up for
  * that.
  */
-#include "kmod/core/internal.h"
+#include "policy.h"
 
 #define LAST_TIER 3U
 #define FIRST_SLICE_NS (10ULL * NSEC_PER_MSEC)

@@ -2,7 +2,7 @@
 /*
  * Policies that run every queue of the highest rank, and grant at once.
  */
-#include "kmod/core/internal.h"
+#include "policy.h"
 
 /* Nothing tells the module of a renice, so chpf looks this often. */
 #define CPU_PRIORITY_POLL_NS (250 * NSEC_PER_MSEC)
@@ -48,14 +48,9 @@ const struct xs_policy xs_policy_hhpf = {
 /* The CPU scheduler has checked this priority, so no ceiling applies. */
 static void chpf_rank(struct xs_queue *q)
 {
-	const struct xs_host_ops *ops = q->rq->sched->ops;
 	u64 polls = div64_u64(xs_now(q->rq), CPU_PRIORITY_POLL_NS);
 
-	if (!ops->cpu_priority) {
-		q->node.level = 0;
-		return;
-	}
-	q->node.level = ops->cpu_priority(q);
+	q->node.level = xs_queue_cpu_priority(q);
 	if (!q->rerank.armed)
 		xs_timer_arm(xs_clock_of(q->rq), &q->rerank,
 			     (polls + 1) * CPU_PRIORITY_POLL_NS);

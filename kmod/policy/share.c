@@ -3,7 +3,7 @@
  * Policies whose tenants take turns by virtual time. They differ in who the
  * tenants are, and in where weights come from.
  */
-#include "kmod/core/internal.h"
+#include "policy.h"
 
 #define TURNS .width = 1, .weighted = true, .drains = true
 
@@ -86,5 +86,6 @@ const struct xs_policy xs_policy_fair = {
 	.name = "fair",
 	.attach = attach_to_cgroups,
 	.rank = xs_rank_by_priority,
+	.by_cgroup = true,
 	TURNS,
 };

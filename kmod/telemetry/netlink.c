@@ -24,7 +24,7 @@
  * @device: the index that was asked for, or ANY_DEVICE
  * @next: the lowest id that is still to come
  * @info: room for one queue's snapshot
- * @waits: likewise
+ * @waits: a copy of the queue's wait histogram
  */
 struct queue_dump {
 	struct xs_viewer viewer;

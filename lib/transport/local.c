@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "kmod/core/host.h"
 #include "kmod/policy/policy.h"
 #include "lib/base/lock.h"
 #include "transport.h"

@@ -15,7 +15,7 @@
 #include <unistd.h>
 
 #include "bench.h"
-#include "kmod/core/sched.h"
+#include "kmod/core/host.h"
 #include "tools/testbed/raw/client.h"
 
 #define KEY "bench:doorbell"

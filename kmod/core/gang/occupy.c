@@ -42,7 +42,8 @@ static bool is_evicted(const struct xs_rank *occupant, const struct xs_rank *by)
 		return false;
 	if (is_long_tangled(gang, rq) || is_long_tangled(by->gang, rq))
 		return true;
-	return xs_rq_is_fair(rq) && occupant->process->up != by->process->up &&
+	return rq->policy->by_cgroup &&
+	       occupant->process->up != by->process->up &&
 	       xs_now(rq) - gang->stop.began >= xs_doubt_ns(rq);
 }
 

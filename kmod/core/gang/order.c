@@ -63,10 +63,10 @@ void xs_gang_follow_turn(struct xs_gang *gang, enum xs_gang_phase to)
 }
 
 /* A rank's cgroups and user, innermost first, if its device is under fair. */
-#define for_each_tenant(group, rank)                      \
-	for (group = xs_rq_is_fair((rank)->process->rq) ? \
-			     (rank)->process->up :        \
-			     NULL;                        \
+#define for_each_tenant(group, rank)                          \
+	for (group = (rank)->process->rq->policy->by_cgroup ? \
+			     (rank)->process->up :            \
+			     NULL;                            \
 	     group; group = group->up)
 
 static bool is_within(const struct xs_rank *rank, const struct xs_group *tenant)

@@ -129,8 +129,8 @@ static bool is_doubted(const struct sim_queue *q)
 		return true;
 	if (gang->tangled_at && gang->tangled_at <= before)
 		return true;
-	return xs_rq_is_fair(q->core.rq) && gang->stop.state != XS_STOP_NONE &&
-	       gang->stop.began <= before;
+	return q->core.rq->policy->by_cgroup &&
+	       gang->stop.state != XS_STOP_NONE && gang->stop.began <= before;
 }
 
 void sim_check_gangs(void)

@@ -10,6 +10,7 @@
 #define SELFTESTS_CORE_SIM_H
 
 #include "kmod/core/internal.h"
+#include "kmod/policy/policy.h"
 
 #define US 1000ULL
 #define MS 1000000ULL

@@ -16,6 +16,7 @@
 #define SELFTESTS_ENGINE_SIM_H
 
 #include "hooks.h"
+#include "kmod/core/host.h"
 #include "kmod/policy/policy.h"
 #include "lib/engine/stream.h"
 

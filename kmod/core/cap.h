@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+#ifndef XS_CORE_CAP_H
+#define XS_CORE_CAP_H
+
+#include "kmod/core/base/timer.h"
+
+/**
+ * struct xs_cap_debt - what a cap's bucket lacks, in a form that outlives it
+ * @until: when the bucket will be full again
+ * @percent: how fast it fills until then
+ */
+struct xs_cap_debt {
+	u64 until;
+	u32 percent;
+};
+
+/**
+ * struct xs_cap - a token bucket of device time
+ * @percent: how fast it fills; 100 for no cap
+ * @credit: what is in it, as of @at; below zero after an overrun
+ * @at: when @credit was last brought up to date
+ * @used: the usage that has been taken out
+ * @timer: fires when it may have run dry, or has refilled
+ * @throttled: whether it has run dry, and not yet refilled
+ */
+struct xs_cap {
+	u32 percent;
+	s64 credit;
+	u64 at;
+	u64 used;
+	struct xs_timer timer;
+	bool throttled;
+};
+
+#endif /* XS_CORE_CAP_H */

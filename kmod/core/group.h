@@ -1,0 +1,55 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+#ifndef XS_CORE_GROUP_H
+#define XS_CORE_GROUP_H
+
+#include "bundle.h"
+#include "cap.h"
+
+struct xs_policy;
+struct xs_rank;
+struct xs_rq;
+
+/**
+ * struct xs_group - a process or a cgroup, on one device
+ * @rq: the device; set by the host
+ * @up: the group that it is part of, or NULL; set by the host
+ * @vclock: for a group of groups; set by the host
+ * @id: names its cgroup to a policy, or its process; set by the host
+ * @cap_debt: owed from before it had its present cap, if any; set by the host
+ * @node: its place in the tree, under policies that give it one
+ * @link: in the @groups of @up
+ * @groups: the groups that are part of it
+ * @queues: for a process, all its queues
+ * @busy: for a process, its queues that have work or are not yet idle
+ * @bundle: for a process, its queues as one
+ * @last_drain_ns: for a process, how long its last drain took
+ * @last_policy: for a process, the policy when it last lost a queue
+ * @last_account: for a process, the node charged for its last queue, or NULL
+ * @share: its weight; a process's is its last XSCHED_HINT_SHARE
+ * @limit: its cap; a process's is its last XSCHED_HINT_CAP
+ * @cap: enforces @limit
+ * @rank: for a process of a gang
+ */
+struct xs_group {
+	struct xs_rq *rq;
+	struct xs_group *up;
+	struct xs_vclock *vclock;
+	u64 id;
+	struct xs_cap_debt cap_debt;
+
+	struct xs_node node;
+	struct xs_list link;
+	struct xs_list groups;
+	struct xs_list queues;
+	struct xs_list busy;
+	struct xs_bundle bundle;
+	u64 last_drain_ns;
+	const struct xs_policy *last_policy;
+	struct xs_node *last_account;
+	u32 share;
+	u32 limit;
+	struct xs_cap cap;
+	struct xs_rank *rank;
+};
+
+#endif /* XS_CORE_GROUP_H */

@@ -1,0 +1,156 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+#ifndef XS_CORE_QUEUE_H
+#define XS_CORE_QUEUE_H
+
+#include "group.h"
+#include "hints.h"
+
+/**
+ * DOC: A queue's states
+ *
+ * The states and their transitions are drawn at &enum xsched_state. Only
+ * set_state() in sched.c changes them. Within a state, the core tells these
+ * cases apart by a list that the queue is on, or a timer that is armed:
+ *
+ * ========  =========  ===================================================
+ * waiting   excluded   It may not compete: it is suspended, capped, or its
+ *                      gang is not admitted. It is on no list.
+ *           blocked    It competes (@blocked_link), and others are chosen.
+ *           deferred   It is chosen, and the last turn has yet to drain
+ *                      (@state_link in &xs_turns.deferred).
+ *           parked     Its driver has stopped its launched work (@parked).
+ * granted   chosen     By its policy (@state_link in &xs_domain.granted).
+ *           lent       For its gang (@state_link in &xs_domain.lent).
+ *           in grace   It has no work, and keeps the device (@grace).
+ *           lingering  It may hide that it has no work (@linger_link).
+ * draining  awaited    The next turn waits for it (@drain_round).
+ * ========  =========  ===================================================
+ */
+
+/**
+ * struct xs_queue - one stream of work on one device
+ * @rq: the device; set by the host
+ * @owner: shared by its owner's queues on the device; set by the host
+ * @machine_owner: shared by its owner's queues on all devices; set by the host
+ * @process: its process on the device; set by the host
+ * @grant: its grant slot; set by the host
+ * @progress: its progress slot, which may hold anything; set by the host
+ * @ceiling: the highest priority that counts against others; set by the host
+ * @focused: whether its process has the focused window; set by the host
+ * @together: whether it has XSCHED_CREATE_TOGETHER; set by the host
+ * @timesliced: whether it has XSCHED_CREATE_TIMESLICED; set by the host
+ * @node: its leaf in the tree
+ * @rq_link: in &xs_rq.queues
+ * @process_link: in &xs_group.queues
+ * @busy_link: in &xs_group.busy, unless it is idle
+ * @holder_link: in &xs_rq.holders, while it is granted or draining
+ * @state_link: in &xs_domain.granted, &xs_domain.lent or &xs_turns.deferred
+ * @blocked_link: in &xs_floor.blocked, while it competes and is not granted
+ * @linger_link: in &xs_domain.lingering, while it has XSCHED_GRANT_LINGER
+ * @kdeadline_link: in a list of &xs_kdeadline, once that hint has been set
+ * @rivalry: in &xs_domain.rivals and &xs_owner.rivals, or in &xs_bundle.members
+ * @hint: its hints
+ * @given: XSCHED_HINT_BIT() of each hint that has been set
+ * @trusted: the hints that are exempt from @ceiling
+ * @priority: the higher of its own and its inherited priority
+ * @effective: @priority, within @ceiling
+ * @state: where it stands
+ * @since: when it entered @state
+ * @submitted: the highest count of submitted work that a doorbell gave
+ * @completed: the highest count of finished work that a doorbell gave
+ * @idle_at: when it last ran out of work
+ * @ready_at: when it last got work
+ * @blocked_at: when it last joined &xs_floor.blocked
+ * @drain_round: &xs_turns.drain_round while others wait for its drain
+ * @wait_ns: its time spent waiting, up to @since
+ * @preemptions: how often it lost a grant while it had work
+ * @grace: ends its grace time, and is armed during it
+ * @grace_shift: how many times its grace has been halved
+ * @watchdog: samples its progress while it holds the device
+ * @seen: its progress at the last sample
+ * @seen_at: when its progress last changed, or it began to hold the device
+ * @answers: its client's count of answers at the last sample
+ * @answered_at: when its client last answered, or 0
+ * @stalled: whether the watchdog has given up on it
+ * @alive: while it is stalled, whether its client still answers
+ * @stuck: whether its gang runs on because it has not drained
+ * @stopped: whether it is parked, and nothing of it runs
+ * @parked: the level that it is parked at, or 0
+ * @offered_level: the deepest that its driver offers
+ * @rerank: for the policy: has the queue ranked again
+ * @feedback: for the policy
+ */
+struct xs_queue {
+	struct xs_rq *rq;
+	struct xs_owner *owner;
+	struct xs_owner *machine_owner;
+	struct xs_group *process;
+	struct xsched_grant_slot *grant;
+	const struct xsched_progress_slot *progress;
+	s32 ceiling;
+	bool focused;
+	bool together;
+	bool timesliced;
+
+	struct xs_node node;
+	struct xs_list rq_link;
+	struct xs_list process_link;
+	struct xs_list busy_link;
+	struct xs_list holder_link;
+	struct xs_list state_link;
+	struct xs_list blocked_link;
+	struct xs_list linger_link;
+	struct xs_list kdeadline_link;
+	struct xs_rivalry rivalry;
+	s64 hint[XSCHED_NR_HINTS];
+	u64 given;
+	u64 trusted;
+	s32 priority;
+	s32 effective;
+	enum xsched_state state;
+	u64 since;
+	u64 submitted;
+	u64 completed;
+	u64 idle_at;
+	u64 ready_at;
+	u64 blocked_at;
+	u64 drain_round;
+	u64 wait_ns;
+	u64 preemptions;
+	struct xs_timer grace;
+	u32 grace_shift;
+	struct xs_timer watchdog;
+	u64 seen;
+	u64 seen_at;
+	u32 answers;
+	u64 answered_at;
+	bool stalled;
+	bool alive;
+	bool stuck;
+	bool stopped;
+	u32 parked;
+	u32 offered_level;
+	struct xs_timer rerank;
+	struct xs_feedback feedback;
+};
+
+static inline bool xs_queue_has_work(const struct xs_queue *q)
+{
+	return q->submitted != q->completed;
+}
+
+static inline bool xs_state_holds(enum xsched_state state)
+{
+	return state == XSCHED_STATE_GRANTED || state == XSCHED_STATE_DRAINING;
+}
+
+/* The bundle that a queue is in, or NULL if it is on its own. */
+static inline struct xs_bundle *xs_bundle_of(const struct xs_queue *q)
+{
+	return q->process->bundle.formed ? &q->process->bundle : NULL;
+}
+
+u64 xs_queue_device_ns(struct xs_queue *q);
+u64 xs_queue_wait_ns(const struct xs_queue *q);
+
+#endif /* XS_CORE_QUEUE_H */

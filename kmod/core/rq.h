@@ -1,0 +1,183 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+#ifndef XS_CORE_RQ_H
+#define XS_CORE_RQ_H
+
+#include "kmod/core/base/timer.h"
+#include "rivals.h"
+
+struct xs_gang;
+struct xs_policy;
+struct xs_queue;
+struct xs_rank;
+struct xs_sched;
+
+enum xs_knob {
+	XS_KNOB_TIMESLICE_US,
+	XS_KNOB_PREEMPT_US,
+	XS_KNOB_GRACE_US,
+	XS_KNOB_STALL_MS,
+	XS_KNOB_FLOOR_PERCENT,
+	XS_NR_KNOBS
+};
+
+enum xs_counter {
+	XS_COUNT_QUEUES,
+	XS_COUNT_BUSY_US,
+	XS_COUNT_DOORBELLS,
+	XS_COUNT_GRANTS,
+	XS_COUNT_PREEMPTIONS,
+	XS_COUNT_STALLS,
+	XS_NR_COUNTERS
+};
+
+/**
+ * struct xs_domain - queues that compete with each other
+ * @root: of their tree
+ * @link: in &xs_sched.domains or &xs_sched.stale_domains, while it has queues
+ * @rivals: its bundles and its other queues, with work or not
+ * @granted: its queues that are granted and chosen
+ * @lent: its queues that are granted only for their gang's sake
+ * @lingering: its queues that have XSCHED_GRANT_LINGER
+ * @nr_queues: how many queues it has
+ * @nr_blocked: how many of its queues compete and are not granted
+ * @expects_until: up to this time, grace is given as if a queue were blocked
+ * @gang_mark: scratch space for gangs
+ */
+struct xs_domain {
+	struct xs_node root;
+	struct xs_list link;
+	struct xs_rivals rivals;
+	struct xs_list granted;
+	struct xs_list lent;
+	struct xs_list lingering;
+	u32 nr_queues;
+	u32 nr_blocked;
+	u64 expects_until;
+	u64 gang_mark;
+};
+
+/**
+ * struct xs_turns - a device that tenants have one at a time
+ * @vclock: virtual time at the root
+ * @slice: ends the current turn, while anyone waits
+ * @began: when the current turn began
+ * @deferred: chosen queues that wait for others to drain
+ * @nr_draining: how many draining queues the deferred ones wait for
+ * @drain_level: the level at which the awaited drains are charged
+ * @drain_round: marks the awaited queues, in &xs_queue.drain_round
+ * @kept_for: a gang's queue for which the device stands still, or NULL
+ * @kept_at: the time up to which @kept_for has paid for the standstill
+ */
+struct xs_turns {
+	struct xs_vclock vclock;
+	struct xs_timer slice;
+	u64 began;
+	struct xs_list deferred;
+	u32 nr_draining;
+	s32 drain_level;
+	u64 drain_round;
+	struct xs_queue *kept_for;
+	u64 kept_at;
+};
+
+/**
+ * struct xs_floor - the share of a device that is kept for those who starve
+ * @blocked: queues that compete and are not granted, in order of arrival
+ * @timer: begins a boost, or ends it
+ * @queue: the queue that is boosted, or still drains after its boost
+ * @boosting: whether @queue outranks all others
+ * @began: when the boost of @queue began
+ * @next: the earliest time for the next boost
+ */
+struct xs_floor {
+	struct xs_list blocked;
+	struct xs_timer timer;
+	struct xs_queue *queue;
+	bool boosting;
+	u64 began;
+	u64 next;
+};
+
+/**
+ * struct xs_claim - what gangs want of a device
+ * @nr_ranks: how many ranks are on it
+ * @occupants: the ranks that other gangs must keep clear of
+ * @round: the last &xs_sched.gang_round in which a gang claimed it
+ * @rank: that gang's rank; valid only in that round
+ * @blocked: whether that gang waits for other gangs to leave
+ * @reserved: the last round in which a gang needed it in order to stop
+ * @reserver: that gang; only compared, and in that round
+ */
+struct xs_claim {
+	u32 nr_ranks;
+	struct xs_list occupants;
+	u64 round;
+	const struct xs_rank *rank;
+	bool blocked;
+	u64 reserved;
+	const struct xs_gang *reserver;
+};
+
+/**
+ * struct xs_kdeadline - how many tenants a device runs at once in deadline
+ * order
+ * @value: that number
+ * @trusted: queues whose hint was set with privilege, in the order of setting
+ * @untrusted: the other queues whose hint was set, in the order of setting
+ * @nr_owners: how many owners have queues on the device
+ */
+struct xs_kdeadline {
+	u32 value;
+	struct xs_list trusted;
+	struct xs_list untrusted;
+	u32 nr_owners;
+};
+
+/**
+ * struct xs_rq - the run queue of one device
+ * @sched: its scheduler
+ * @policy: its policy
+ * @domain: where its queues compete
+ * @own: the domain of this device alone
+ * @queues: all its queues
+ * @knob: its settings
+ * @count: its counters, as of the last xs_rq_counter()
+ * @holders: the queues that are granted or draining
+ * @nr_holders: how many holders there are
+ * @share_ns: what a queue that had always held the device would be charged
+ * @busy_ns: how long the device has had a holder
+ * @accounted: the time up to which @share_ns and @busy_ns count
+ * @kdeadline: what follows from its queues' XSCHED_HINT_KDEADLINE
+ * @turns: whose turn it is, under policies that give turns
+ * @floor: what is kept for queues that starve
+ * @claim: what gangs want of it
+ */
+struct xs_rq {
+	struct xs_sched *sched;
+	const struct xs_policy *policy;
+	struct xs_domain *domain;
+	struct xs_domain own;
+	struct xs_list queues;
+	u32 knob[XS_NR_KNOBS];
+	u64 count[XS_NR_COUNTERS];
+	struct xs_list holders;
+	u32 nr_holders;
+	u64 share_ns;
+	u64 busy_ns;
+	u64 accounted;
+	struct xs_kdeadline kdeadline;
+	struct xs_turns turns;
+	struct xs_floor floor;
+	struct xs_claim claim;
+};
+
+static inline u64 xs_knob_ns(const struct xs_rq *rq, enum xs_knob knob)
+{
+	return (u64)rq->knob[knob] *
+	       (knob == XS_KNOB_STALL_MS ? NSEC_PER_MSEC : NSEC_PER_USEC);
+}
+
+struct xs_queue *xs_rq_leader(struct xs_rq *rq);
+u64 xs_usage_ns(struct xs_rq *rq, struct xs_usage *usage);
+
+#endif /* XS_CORE_RQ_H */
