@@ -20,12 +20,12 @@ static struct xs_stream *borrow(struct xs_stream *s, struct xs_stream *source)
 	return source;
 }
 
-/* The oldest batch that may yet put a command into the runtime's queue. */
+/* The oldest batch that may yet give the runtime a command or a mark. */
 static u64 first_unsettled(const struct xs_stream *s)
 {
 	const struct xs_batch *b = NULL;
 
-	if (s->nr_calls) {
+	if (s->nr_calls || s->nr_users) {
 		xs_list_for_each(b, &s->batches, link) {
 			if (b->nr_calls)
 				break;

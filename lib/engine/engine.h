@@ -120,6 +120,7 @@ struct xs_stream_desc {
  * @gate: out: if not NULL, a one-shot gate that the command must wait for
  * @batch: private to the engine
  * @place: private to the engine
+ * @nr_before: private to the engine
  */
 struct xs_call {
 	u64 signature;
@@ -129,6 +130,7 @@ struct xs_call {
 	void *gate;
 	struct xs_batch *batch;
 	u32 place;
+	u32 nr_before;
 };
 
 /**

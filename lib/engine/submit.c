@@ -253,6 +253,7 @@ bool xs_enter(struct xs_stream *s, struct xs_call *call)
 	if (call->batch->run == XS_RUN_PENDING &&
 	    (!call->batch->behind_gate || call->no_gate))
 		keep_back(s, call);
+	call->nr_before = s->nr_commands;
 	call->wants_event = wants_event(s, call, cost);
 	xs_mutex_unlock(&s->lock);
 	in_call = true;
@@ -315,11 +316,12 @@ void xs_leave(struct xs_stream *s, struct xs_call *call, bool accepted,
 	in_call = false;
 	xs_mutex_lock(&s->lock);
 	s->ticket = READ_ONCE(xs_process.syncs);
-	s->nr_commands += accepted;
 	s->nr_calls--;
 	b->nr_blocking -= call->blocking;
-	if (accepted)
-		b->unmarked = !event && !s->desc.unordered;
+	/* A call that left meanwhile may have the later command. */
+	if (accepted && !s->desc.unordered)
+		b->unmarked = !event || call->nr_before != (u32)s->nr_commands;
+	s->nr_commands += accepted;
 
 	/* Most commands go in the middle of a batch that is not the oldest. */
 	if (accepted && !event && !call->gate && b->fill == XS_FILL_OPEN &&
