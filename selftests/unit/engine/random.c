@@ -269,14 +269,12 @@ static void *run_urgent_rival(void *data)
 
 static void play_background(const struct sim_runtime *runtime, u64 seed)
 {
-	u32 habits = WAITS_FOR_STREAMS | FREES | BLOCKS | MISLEADS;
+	u32 habits = WAITS_FOR_STREAMS | FREES | MISLEADS;
 	struct sim_thread *rival;
 
-	/*
-	 * An unordered stream keeps nothing back while it waits for the host.
-	 */
+	/* In an unordered stream, any of these may need the later batches. */
 	if (!runtime->unordered)
-		habits |= WAITS_FOR_HOST | SIGNALS_ITSELF;
+		habits |= WAITS_FOR_HOST | SIGNALS_ITSELF | BLOCKS;
 	program_plan(runtime, seed, habits, SECONDS(5));
 	sim_start(runtime, draw(2) ? "hpf" : "fair");
 	if (!draw(4))

@@ -266,7 +266,7 @@ static bool transport_open(const struct xs_settings *settings,
 	return true;
 }
 
-static int transport_create(struct xs_link *link, const char *key,
+static int transport_create(struct xs_link *link, const char *key, u32 flags,
 			    const struct xsched_hints *hints)
 {
 	struct sim_queue *q = calloc(1, sizeof(*q));

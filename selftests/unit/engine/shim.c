@@ -134,7 +134,6 @@ struct sim_op *sim_launch(struct sim_stream *stream, struct sim_command command)
 		.waits = { command.after ?: command.spins_for },
 		.ns = command.ns,
 		.suspension = stream->suspension,
-		.unflushed = sim.runtime.lazy,
 	};
 	struct xs_stream *s = get(stream);
 	bool entered, gives_event;
@@ -145,6 +144,8 @@ struct sim_op *sim_launch(struct sim_stream *stream, struct sim_command command)
 		depend(s, XS_NEXT_COMMAND, command.after);
 	entered = s && xs_enter(s, &call);
 	wanted.waits[1] = call.gate;
+	/* Once the engine has given up, flushing is the program's business. */
+	wanted.unflushed = sim.runtime.lazy && (entered || sim.unscheduled);
 	if (entered) {
 		wanted.run = &call.batch->mix.runs[call.place];
 		sim_note_estimate(&wanted);
