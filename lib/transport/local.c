@@ -159,6 +159,8 @@ static int local_create(struct xs_link *link, const char *key, u32 flags,
 		lq->core.grant = &lq->grant;
 		lq->core.progress = &lq->progress;
 		lq->core.ceiling = XSCHED_PRIORITY_MAX;
+		lq->core.together = true;
+		lq->core.timesliced = flags & XSCHED_CREATE_TIMESLICED;
 		xs_queue_add(&lq->core);
 		set_hints(&lq->core, hints);
 	}
