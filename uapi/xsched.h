@@ -585,9 +585,10 @@ struct xsched_collective {
  * and CAP_SYS_NICE count as for a queue.
  *
  * The announcement belongs to the process, and survives close() and exec(). It
- * ends with the next queue that the process makes, about 100 ms after its exit,
- * or after 60 s. A second announcement replaces the first. Each counts as one
- * open file towards its user's limit.
+ * ends with the next queue that the process makes, or a descendant of the same
+ * user within 8 generations; about 100 ms after its exit; or after 60 s. A
+ * second announcement replaces the first. Each counts as one open file towards
+ * its user's limit.
  */
 struct xsched_announce {
 	__u32 size;

@@ -17,6 +17,8 @@
 
 #define REVIEW_PERIOD (HZ / 10)
 #define LIFETIME (60 * HZ)
+/* How far above a program its launcher may be. */
+#define GENERATIONS 8
 
 /**
  * struct xs_kannouncement - an announcement, with its process; xs_mutex
@@ -155,12 +157,34 @@ int xs_announce(struct xs_client *client, s32 priority)
 	return PTR_ERR_OR_ZERO(ka);
 }
 
-/* The process has made a queue, which speaks for it from now on. */
-void xs_announcement_fulfilled(const struct pid *pid)
+/* The announcement of the client's process, or of the user's nearest above. */
+static struct xs_kannouncement *announcement_for(struct xs_client *client)
 {
-	struct xs_kannouncement *ka = announcement_find(pid);
+	struct xs_kannouncement *ka = announcement_find(client->pid);
+	struct task_struct *task;
 
-	if (ka)
+	rcu_read_lock();
+	task = pid_task(client->pid, PIDTYPE_TGID);
+	for (int i = 0; !ka && task && i < GENERATIONS; i++) {
+		task = pid_alive(task) ? rcu_dereference(task->real_parent) :
+					 NULL;
+		ka = task ? announcement_find(task_tgid(task)) : NULL;
+		if (ka && !uid_eq(ka->account, client->account))
+			ka = NULL;
+	}
+	rcu_read_unlock();
+	return ka;
+}
+
+/*
+ * The process has made a queue, which speaks for it from now on, and for any
+ * script or launcher that announced it.
+ */
+void xs_announcement_fulfilled(struct xs_client *client)
+{
+	struct xs_kannouncement *ka;
+
+	while ((ka = announcement_for(client)))
 		announcement_free(ka);
 }
 

@@ -4,11 +4,10 @@
 
 #include <linux/types.h>
 
-struct pid;
 struct xs_client;
 
 int xs_announce(struct xs_client *client, s32 priority);
-void xs_announcement_fulfilled(const struct pid *pid);
+void xs_announcement_fulfilled(struct xs_client *client);
 void xs_announcements_exit(void);
 
 #endif /* XS_OBJECT_ANNOUNCE_H */

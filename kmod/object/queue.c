@@ -141,7 +141,7 @@ int xs_kqueue_create(struct xs_client *client, struct xsched_create *create)
 	err = client->process ? acquire_resources(kq, create->key) : -EACCES;
 	if (!err) {
 		start_queue(kq, &create->hints);
-		xs_announcement_fulfilled(client->pid);
+		xs_announcement_fulfilled(client);
 		create->id = kq->id;
 		create->slot = kq->slot;
 	}

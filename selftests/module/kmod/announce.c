@@ -65,6 +65,21 @@ TEST_F(xsched, repeat_replaces_it_and_a_queue_ends_it)
 	EXPECT_EQ(0, DEPTH);
 }
 
+TEST_F(xsched, so_does_the_queue_of_a_child)
+{
+	struct raw_client c;
+	struct raw_queue q;
+	pid_t child;
+
+	hold_alone(_metadata, self);
+	ASSERT_EQ(0, raw_announce(&self->client, 1));
+	child = fork_as(_metadata, USER(0));
+	if (!child)
+		_exit(raw_open(&c) || raw_create(&c, &q, OTHER_KEY, 0));
+	reap(_metadata, child, 0);
+	EXPECT_EQ(0, DEPTH);
+}
+
 TEST_F(xsched, survives_close_and_exec_but_not_exit)
 {
 	struct peer peer;
