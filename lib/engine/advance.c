@@ -255,6 +255,7 @@ static void look_at_progress(struct xs_stream *s, u64 now)
 		s->poll_due |= xs_has_work(s);
 	}
 	xs_waits_check_stuck(s, now);
+	xs_gates_check_siblings(s, now);
 }
 
 static void tick_stream(struct xs_stream *s, void *data)
@@ -269,7 +270,7 @@ static void tick_stream(struct xs_stream *s, void *data)
 		if (xs_timing_next_poll(s, now) == U64_MAX)
 			xs_stream_rest(s);
 		advance(s, ticker == XS_TICKER_CALLS);
-	} else if (xs_failed() ||
+	} else if (xs_failed() || xs_gate_must_open(s) ||
 		   (ticker == XS_TICKER_CALLS && has_chores(s))) {
 		advance(s, ticker == XS_TICKER_CALLS);
 	} else if (ticker == ticker_of(s)) {

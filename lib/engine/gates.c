@@ -11,6 +11,8 @@
  */
 #include "gates.h"
 
+#define STANDSTILL_NS (20 * NSEC_PER_MSEC)
+
 /*
  * Whether a new batch gets a standing gate. Streams of one process may share a
  * channel of the device, where a shut gate stops them all, so they must be
@@ -21,10 +23,24 @@ bool xs_gates_stand(const struct xs_stream *s)
 {
 	const struct xsched_grant_slot *slot = s->link.grant;
 
-	if (!s->desc.words || READ_ONCE(xs_process.in_gang))
+	if (!s->desc.words || xs_gates_are_given_up())
 		return false;
 	return xs_process.settings.method == XS_METHOD_GATE ||
 	       (!READ_ONCE(slot->apart) && READ_ONCE(slot->level) == 1);
+}
+
+/*
+ * Gates that were put in before the streams came apart may be shut while this
+ * one has the grant. They could stop it, or a call that holds the driver's
+ * lock. So if it stands still, all gates are opened, and there are no more.
+ */
+void xs_gates_check_siblings(const struct xs_stream *s, u64 now)
+{
+	if (s->desc.words && s->nr_inflight && !s->dormant && xs_has_grant(s) &&
+	    READ_ONCE(s->link.grant->apart) &&
+	    xs_process.settings.method != XS_METHOD_GATE &&
+	    now > s->timing.latest + STANDSTILL_NS)
+		WRITE_ONCE(xs_process.gates_given_up, true);
 }
 
 static u64 reached(const struct xs_stream *s)

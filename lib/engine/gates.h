@@ -5,7 +5,19 @@
 #include "watch.h"
 
 /* gates.c */
+static inline bool xs_gates_are_given_up(void)
+{
+	return READ_ONCE(xs_process.gates_given_up);
+}
+
+/* Whether the next batch waits at a standing gate that must not stay shut. */
+static inline bool xs_gate_must_open(const struct xs_stream *s)
+{
+	return s->pending && s->pending->gate_number && xs_gates_are_given_up();
+}
+
 bool xs_gates_stand(const struct xs_stream *s);
+void xs_gates_check_siblings(const struct xs_stream *s, u64 now);
 void xs_gates_read(struct xs_stream *s, u64 now);
 void xs_gates_open(struct xs_stream *s, const struct xs_batch *b);
 void xs_gates_shut(struct xs_stream *s, bool spare_oldest);

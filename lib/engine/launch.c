@@ -10,6 +10,9 @@
 #define PAUSE_MAX_NS (50 * NSEC_PER_USEC)
 /* How long a stream with standing gates may drain a batch with no mark. */
 #define UNMARKED_DRAIN_NS (10 * NSEC_PER_MSEC)
+/* A stream that waits for the host gets so many gates, and then only a few. */
+#define BLOCKED_GATES_MAX 128
+#define BLOCKED_COMMANDS 64
 
 /*
  * To be called when a stream with no batch is about to get one. A program that
@@ -47,6 +50,13 @@ void xs_launch_size(struct xs_stream *s, struct xs_batch *b)
 	 */
 	if (standing && s->window.restrained)
 		b->limit.commands = min(b->limit.commands, proven);
+	/*
+	 * Gates take room in the driver's queue. If that fills, a launch
+	 * blocks, and its thread may be the one that the stream waits for.
+	 */
+	if (standing && s->wait == XS_WAIT_HOST &&
+	    s->submitted - s->completed > BLOCKED_GATES_MAX)
+		b->limit = (struct xs_amount){ U64_MAX, BLOCKED_COMMANDS };
 }
 
 static bool has_room(struct xs_stream *s, struct xs_batch *b)
@@ -87,19 +97,25 @@ static bool can_recover(const struct xs_stream *s, u32 flags)
 	       (s->report.progressed || !s->nr_inflight);
 }
 
-static bool launch_one(struct xs_stream *s, u64 now)
+static bool may_launch(struct xs_stream *s, struct xs_batch *b)
 {
-	struct xs_batch *b = s->pending;
-
+	if (xs_gate_must_open(s))
+		return true;
 	/* The grant in the slot means nothing until a due doorbell has rung. */
 	if (!s->report.busy || can_recover(s, xs_grant_flags(s)) ||
 	    !xs_has_grant(s) || !has_room(s, b))
 		return false;
 
 	publish_inflight(s, !s->dormant);
-	if (!xs_has_grant(s))
-		return false;
+	return xs_has_grant(s);
+}
 
+static bool launch_one(struct xs_stream *s, u64 now)
+{
+	struct xs_batch *b = s->pending;
+
+	if (!may_launch(s, b))
+		return false;
 	if (!s->nr_inflight)
 		xs_timing_start(s, now);
 	b->launched_at = now;
@@ -115,7 +131,8 @@ static bool launch_one(struct xs_stream *s, u64 now)
 
 static void recall(struct xs_stream *s)
 {
-	if (s->nr_inflight && s->gates.open > s->gates.floor && !xs_may_run(s))
+	if (s->nr_inflight && s->gates.open > s->gates.floor &&
+	    !xs_may_run(s) && !xs_gates_are_given_up())
 		xs_gates_shut(s, s->dormant && !xs_is_suspended(s));
 }
 

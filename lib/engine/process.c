@@ -70,7 +70,7 @@ static void after_fork_in_child(void)
 	if (connection == CONNECTED)
 		xs_process.transport->forget();
 	xs_process.generation++;
-	xs_process.in_gang = false;
+	xs_process.gates_given_up = false;
 	xs_process.failed = false;
 	xs_process.disconnected = false;
 	announced = false;
@@ -115,7 +115,7 @@ void xs_join_gang(u64 name)
 
 	if (!xs_has_gangs())
 		return;
-	WRITE_ONCE(xs_process.in_gang, true);
+	WRITE_ONCE(xs_process.gates_given_up, true);
 	err = xs_process.transport->join(name);
 	if (err)
 		xs_fail("cannot join the job's gang", err);

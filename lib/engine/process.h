@@ -18,7 +18,7 @@ enum xs_gangs {
  * @gangs: what XSCHED_GANG says; constant once connected
  * @generation: how many forks lie between this process and the first
  * @syncs: atomic: counts calls of xs_sync_begin()
- * @in_gang: atomic: whether the process has joined a gang
+ * @gates_given_up: atomic: whether it has no more use for standing gates
  * @failed: atomic: whether scheduling has been given up
  * @disconnected: atomic: whether the transport has been given up too
  */
@@ -28,7 +28,7 @@ struct xs_process {
 	enum xs_gangs gangs;
 	u32 generation;
 	u64 syncs;
-	bool in_gang;
+	bool gates_given_up;
 	bool failed;
 	bool disconnected;
 };

@@ -238,6 +238,7 @@ static void tour(struct tour t, const struct xs_backend *backend,
 	while (s) {
 		struct xs_stream *next;
 
+		/* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): counted */
 		if (!backend || s->desc.backend == backend)
 			visit(s, data);
 		next = tour_next(&t);

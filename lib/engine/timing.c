@@ -163,7 +163,7 @@ static u64 next_close_poll(const struct xs_stream *s, u64 now)
 		interval = max(interval, cost / OVERDUE_PART);
 	} else {
 		/* Begin early, or an estimate could never come down. */
-		first = began + cost * 7 / 8;
+		first = min(s->timing.earliest, now) + cost * 7 / 8;
 		interval = max(interval, cost / COST_PART);
 	}
 	interval = max_t(u64, interval, INTERVAL_MIN_NS);

@@ -153,6 +153,8 @@ struct sim_op *sim_launch(struct sim_stream *stream, struct sim_command command)
 	/* Holding this thread could keep it from giving the signal. */
 	wanted.exempt = entered && s->wait == XS_WAIT_HOST &&
 			!sim.runtime.one_shot && !sim.runtime.standing;
+	/* So could filling the driver's queue with gates. */
+	wanted.exempt |= entered && call.batch->limit.ns == U64_MAX;
 
 	if (command.slow_ns)
 		sim_pause(command.slow_ns);
