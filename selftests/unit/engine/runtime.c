@@ -184,10 +184,14 @@ static void gate_open(void *gate)
 
 	sim_signal(use_event(gate));
 	xs_list_for_each(q, &sim.queues, link) {
+		const struct xs_batch *batch = NULL;
+
 		if (!q->stream)
 			continue;
 		xs_list_for_each(op, &q->stream->ops, link) {
 			if (op->waits[1] == gate)
+				batch = op->batch;
+			if (batch && op->batch == batch)
 				sim_note_estimate(op);
 		}
 	}

@@ -147,6 +147,7 @@ struct sim_op *sim_launch(struct sim_stream *stream, struct sim_command command)
 	/* Once the engine has given up, flushing is the program's business. */
 	wanted.unflushed = sim.runtime.lazy && (entered || sim.unscheduled);
 	if (entered) {
+		wanted.batch = call.batch;
 		wanted.run = &call.batch->mix.runs[call.place];
 		sim_note_estimate(&wanted);
 	}

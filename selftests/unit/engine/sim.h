@@ -70,7 +70,8 @@ struct sim_runtime {
  * @waits: what must end before it can start, or NULL
  * @ns: how long it needs the device for
  * @left: how much of that is still to come
- * @run: where the engine has its estimate, until its batch has finished
+ * @batch: the engine's batch for it, which is freed once it has finished
+ * @run: where that batch has its estimate
  * @unforeseen: how much of @ns that estimate has left out, at worst
  * @writes: the number that it writes to &xs_gate_words.reached, or 0
  * @awaits: the number that &xs_gate_words.open must have come to, or 0
@@ -88,6 +89,7 @@ struct sim_op {
 	struct sim_op *waits[3];
 	u64 ns;
 	u64 left;
+	const struct xs_batch *batch;
 	const struct xs_mix_run *run;
 	u64 unforeseen;
 	u32 writes;
