@@ -39,7 +39,7 @@ void xs_gates_check_siblings(const struct xs_stream *s, u64 now)
 	if (s->desc.words && s->nr_inflight && !s->dormant && xs_has_grant(s) &&
 	    READ_ONCE(s->link.grant->apart) &&
 	    xs_process.settings.method != XS_METHOD_GATE &&
-	    now > s->timing.latest + STANDSTILL_NS)
+	    now > s->timing.latest + xs_head(s)->size.ns + STANDSTILL_NS)
 		WRITE_ONCE(xs_process.gates_given_up, true);
 }
 

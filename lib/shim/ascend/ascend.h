@@ -33,13 +33,8 @@ struct hccl_transfer {
 	u32 peer;
 };
 
-enum xs_acl_function {
-#define WRAP(name, ...) XS_##name,
-#define OWN WRAP
-#define USED WRAP
-#include "calls.h"
-	XS_ACL_NR_FUNCTIONS
-};
+#define XS_CALLS "lib/shim/ascend/calls.h"
+#include "lib/shim/polled/functions.h"
 
 #define CALL(name, ...) \
 	XS_CALL(XS_##name, ACL_ERROR_API_NOT_SUPPORT, __VA_ARGS__)

@@ -1,17 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
 /*
- * Every CANN function that the shim wraps or calls. The includer defines:
- *
- * WRAP(name, count, handler, arguments...)
- *	returns an error code and takes @count integers or pointers, a1, a2...
- *	Before the real call, xs_acl_@handler() is given the @arguments.
- * OWN(name)
- *	has a wrapper that is written out.
- * USED(name)
- *	is only called by the shim.
- *
- * The handlers of work take its stream and a shape. Commands of one name and
- * shape are expected to take equally long. Operators are in operator.c.
+ * The CANN functions of the shim, in the form of ../polled/table.h. Handlers
+ * begin with xs_acl_. Operators are in operator.c.
  */
 
 /* clang-format off */
@@ -148,7 +138,7 @@ WRAP(aclrtSetDevice, 1, set_device, xs_u32(a1))
 WRAP(rtSetDevice, 1, set_device, xs_u32(a1))
 WRAP(rtSetDeviceEx, 1, set_device, xs_u32(a1))
 WRAP(rtsSetDevice, 1, set_device, xs_u32(a1))
-OWN(aclGetRecentErrMsg)
+OWN(aclGetRecentErrMsg, 0)
 
 WRAP(aclmdlRICaptureBegin, 2, begin_capture, a1)
 WRAP(aclmdlRICaptureToModelRIBegin, 3, begin_capture, a1)
@@ -224,7 +214,3 @@ USED(rtGetDevicePhyIdByIndex)
 USED(HcclGetRankSize)
 USED(xpusched_stream_binding)
 /* clang-format on */
-
-#undef WRAP
-#undef OWN
-#undef USED

@@ -4,37 +4,6 @@
  */
 #include "ascend.h"
 
-#define WRAP(name, count, ...) XS_EXPORT int name(XS_WORDS(count, XS_PARAM));
-#define OWN(name)
-#define USED(name)
-#include "calls.h"
-
-static struct xs_symbol symbols[XS_ACL_NR_FUNCTIONS] = {
-#define WRAP(name, ...) { #name, name, NULL },
-#define OWN WRAP
-#define USED(name) { #name, NULL, NULL },
-#include "calls.h"
-};
-
-static const char *const parts[] = {
-	"libacl_op_compiler.so", "libacl_op_executor.so",
-	"libacl_mdl.so",	 "libacl_cblas.so",
-	"libruntime.so",	 "libhccl.so",
-	"libhcomm.so",		 NULL,
-};
-
-const struct xs_shim xs_shim = {
-	.prefix = "acl rt Hccl",
-	.variable = "XSCHED_ASCEND_LIB",
-	.soname = "libascendcl.so",
-	.anchor = "aclrtGetCurrentContext",
-	.symbols = symbols,
-	.nr_symbols = XS_ACL_NR_FUNCTIONS,
-	.parts = parts,
-	.adopt = xs_acl_adopt,
-	.polled = &xs_acl_runtime,
-};
-
 /* Shapes. */
 static inline u64 named(const char *name)
 {
@@ -54,28 +23,43 @@ static inline u64 kernel(const void *function, const void *blocks)
 /* When events run out, the program's need comes first: it has a second try. */
 #define xs_acl_create_event(c) (retries = true)
 
-#define WRAP(name, count, handler, ...)                                     \
-	int name(XS_WORDS(count, XS_PARAM))                                 \
-	{                                                                   \
-		typeof(&name) real = xs_real(&symbols[XS_##name]);          \
-		struct xs_polled_call call;                                 \
-		bool retries = false;                                       \
-		int err;                                                    \
-                                                                            \
-		if (!real)                                                  \
-			return #name[0] == 'H' ? HCCL_E_NOT_SUPPORT :       \
-						 ACL_ERROR_API_NOT_SUPPORT; \
-		xs_polled_begin(&call, real, NULL);                         \
-		xs_acl_##handler(&call, ##__VA_ARGS__);                     \
-		if (#name[0] == 'H')                                        \
-			xs_polled_delegate(&call);                          \
-		err = real(XS_WORDS(count, XS_ARG));                        \
-		if (retries && err == ACL_ERROR_RT_NO_EVENT_RESOURCE) {     \
-			xs_polled_visit(xs_polled_drop_spares, NULL);       \
-			err = real(XS_WORDS(count, XS_ARG));                \
-		}                                                           \
-		return xs_polled_end(&call, err);                           \
-	}
-#define OWN(name)
-#define USED(name)
-#include "calls.h"
+#define IS_HCCL(symbol) ((symbol)[0] == 'H')
+#define MISSING(symbol) \
+	(IS_HCCL(symbol) ? HCCL_E_NOT_SUPPORT : ACL_ERROR_API_NOT_SUPPORT)
+#define AROUND(symbol, detail, real, real_call, handler, ...)           \
+	({                                                              \
+		struct xs_polled_call call;                             \
+		bool retries = false;                                   \
+		int err;                                                \
+                                                                        \
+		xs_polled_begin(&call, real, NULL);                     \
+		xs_acl_##handler(&call, ##__VA_ARGS__);                 \
+		if (IS_HCCL(symbol))                                    \
+			xs_polled_delegate(&call);                      \
+		err = real_call;                                        \
+		if (retries && err == ACL_ERROR_RT_NO_EVENT_RESOURCE) { \
+			xs_polled_visit(xs_polled_drop_spares, NULL);   \
+			err = real_call;                                \
+		}                                                       \
+		xs_polled_end(&call, err);                              \
+	})
+#include "lib/shim/polled/wrappers.h"
+
+static const char *const parts[] = {
+	"libacl_op_compiler.so", "libacl_op_executor.so",
+	"libacl_mdl.so",	 "libacl_cblas.so",
+	"libruntime.so",	 "libhccl.so",
+	"libhcomm.so",		 NULL,
+};
+
+const struct xs_shim xs_shim = {
+	.prefix = "acl rt Hccl",
+	.variable = "XSCHED_ASCEND_LIB",
+	.soname = "libascendcl.so",
+	.anchor = "aclrtGetCurrentContext",
+	.symbols = symbols,
+	.nr_symbols = XS_NR_FUNCTIONS,
+	.parts = parts,
+	.adopt = xs_acl_adopt,
+	.polled = &xs_acl_runtime,
+};

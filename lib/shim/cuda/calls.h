@@ -1,37 +1,28 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
 /*
- * Every function of the CUDA driver and of NCCL that the shim wraps or calls.
- * The includer defines:
- *
- * WRAP(name, since, count, handler, arguments...)
- *	returns an error code and takes @count words, a1, a2... Before the real
- *	call, xs_cu_@handler() is given the @arguments. cuGetProcAddress() gives
- *	this version of the function from CUDA @since on.
- * OWN(name, since)
- *	has a wrapper that is written out.
- * USED(name)
- *	is only called by the shim.
+ * The functions of the CUDA driver and of NCCL in the shim, in the form of
+ * ../polled/table.h. Handlers begin with xs_cu_. A row's detail is the release
+ * of CUDA from which cuGetProcAddress() gives this version of the function.
  *
  * PTSZ() and PTDS() also wrap the twin whose null stream is the thread's own.
- * The handlers of work take its stream and a shape. Commands of one name and
- * shape are expected to take equally long.
  */
 
 /* clang-format off */
-#define PTSZ(name, ...) WRAP(name, __VA_ARGS__) WRAP(name##_ptsz, __VA_ARGS__)
-#define PTDS(name, ...) WRAP(name, __VA_ARGS__) WRAP(name##_ptds, __VA_ARGS__)
+#define SINCE(name, ...) ROW(name, #name, __VA_ARGS__)
+#define PTSZ(name, ...) SINCE(name, __VA_ARGS__) SINCE(name##_ptsz, __VA_ARGS__)
+#define PTDS(name, ...) SINCE(name, __VA_ARGS__) SINCE(name##_ptds, __VA_ARGS__)
 
 OWN(cuGetProcAddress, 11030)
 OWN(cuGetProcAddress_v2, 12000)
-WRAP(cuInit, 2000, 1, init)
+SINCE(cuInit, 2000, 1, init)
 
 PTSZ(cuLaunchKernel, 4000, 11, command, a9, sizes(a1, a2, a3, a4))
 PTSZ(cuLaunchCooperativeKernel, 9000, 10, command, a9, sizes(a1, a2, a3, a4))
 PTSZ(cuLaunchKernelEx, 11060, 4, launch, a1, a2)
-WRAP(cuLaunchCooperativeKernelMultiDevice, 9000, 3, launch_many, a1, a2)
-WRAP(cuLaunch, 2000, 1, command, NULL, object(a1))
-WRAP(cuLaunchGrid, 2000, 3, command, NULL, sizes(a1, a2, a3, ONE))
-WRAP(cuLaunchGridAsync, 2000, 4, command, a4, sizes(a1, a2, a3, ONE))
+SINCE(cuLaunchCooperativeKernelMultiDevice, 9000, 3, launch_many, a1, a2)
+SINCE(cuLaunch, 2000, 1, command, NULL, object(a1))
+SINCE(cuLaunchGrid, 2000, 3, command, NULL, sizes(a1, a2, a3, ONE))
+SINCE(cuLaunchGridAsync, 2000, 4, command, a4, sizes(a1, a2, a3, ONE))
 PTSZ(cuGraphLaunch, 10000, 2, graph, a2, a1)
 PTSZ(cuGraphUpload, 11010, 2, command, a2, object(a1))
 
@@ -96,65 +87,65 @@ PTSZ(cuWaitExternalSemaphoresAsync, 10000, 4, wait_for_host, a4)
 
 PTSZ(cuStreamSynchronize, 2000, 1, sync_stream, a1)
 PTSZ(cuStreamQuery, 2000, 1, sync_stream, a1)
-WRAP(cuCtxSynchronize, 2000, 0, sync_context, NULL)
-WRAP(cuCtxSynchronize_v2, 13000, 1, sync_context, a1)
-WRAP(cuEventSynchronize, 2000, 1, sync_event, a1)
-WRAP(cuEventQuery, 2000, 1, sync_event, a1)
+SINCE(cuCtxSynchronize, 2000, 0, sync_context, NULL)
+SINCE(cuCtxSynchronize_v2, 13000, 1, sync_context, a1)
+SINCE(cuEventSynchronize, 2000, 1, sync_event, a1)
+SINCE(cuEventQuery, 2000, 1, sync_event, a1)
 PTSZ(cuEventRecord, 2000, 2, record, a2, a1)
 PTSZ(cuEventRecordWithFlags, 11010, 3, record, a2, a1)
 PTSZ(cuStreamWaitEvent, 3020, 3, wait, a1, a2)
-WRAP(cuCtxRecordEvent, 12050, 2, forget_event, a2)
-WRAP(cuGreenCtxRecordEvent, 12040, 2, forget_event, a2)
-WRAP(cuEventDestroy, 2000, 1, forget_event, a1)
-WRAP(cuEventDestroy_v2, 4000, 1, forget_event, a1)
+SINCE(cuCtxRecordEvent, 12050, 2, forget_event, a2)
+SINCE(cuGreenCtxRecordEvent, 12040, 2, forget_event, a2)
+SINCE(cuEventDestroy, 2000, 1, forget_event, a1)
+SINCE(cuEventDestroy_v2, 4000, 1, forget_event, a1)
 
 PTSZ(cuStreamBeginCapture, 10000, 1, begin_capture, a1)
 PTSZ(cuStreamBeginCapture_v2, 10010, 2, begin_capture, a1)
 PTSZ(cuStreamBeginCaptureToGraph, 12030, 6, begin_capture, a1)
 PTSZ(cuStreamEndCapture, 10000, 2, end_capture, a1, a2)
-WRAP(cuGraphClone, 10000, 2, derive_graph, a1, a2)
-WRAP(cuGraphInstantiate, 10000, 5, derive_graph, a1, a2)
-WRAP(cuGraphInstantiate_v2, 11000, 5, derive_graph, a1, a2)
-WRAP(cuGraphInstantiateWithFlags, 11040, 3, derive_graph, a1, a2)
+SINCE(cuGraphClone, 10000, 2, derive_graph, a1, a2)
+SINCE(cuGraphInstantiate, 10000, 5, derive_graph, a1, a2)
+SINCE(cuGraphInstantiate_v2, 11000, 5, derive_graph, a1, a2)
+SINCE(cuGraphInstantiateWithFlags, 11040, 3, derive_graph, a1, a2)
 PTSZ(cuGraphInstantiateWithParams, 12000, 3, derive_graph, a1, a2)
-WRAP(cuGraphDestroy, 10000, 1, destroy_graph, a1)
-WRAP(cuGraphExecDestroy, 10000, 1, destroy_graph, a1)
+SINCE(cuGraphDestroy, 10000, 1, destroy_graph, a1)
+SINCE(cuGraphExecDestroy, 10000, 1, destroy_graph, a1)
 
-WRAP(cuStreamDestroy, 2000, 1, destroy_stream, a1)
-WRAP(cuStreamDestroy_v2, 4000, 1, destroy_stream, a1)
-WRAP(cuCtxDestroy, 2000, 1, destroy_context, a1)
-WRAP(cuCtxDestroy_v2, 4000, 1, destroy_context, a1)
-WRAP(cuCtxDetach, 2000, 1, destroy_context, a1)
-WRAP(cuGreenCtxDestroy, 12040, 1, destroy_green, a1)
-WRAP(cuDevicePrimaryCtxRetain, 7000, 2, retain_device, a2)
-WRAP(cuDevicePrimaryCtxRelease, 7000, 1, release_device, a1)
-WRAP(cuDevicePrimaryCtxRelease_v2, 11000, 1, release_device, a1)
-WRAP(cuDevicePrimaryCtxReset, 7000, 1, reset_device, a1)
-WRAP(cuDevicePrimaryCtxReset_v2, 11000, 1, reset_device, a1)
+SINCE(cuStreamDestroy, 2000, 1, destroy_stream, a1)
+SINCE(cuStreamDestroy_v2, 4000, 1, destroy_stream, a1)
+SINCE(cuCtxDestroy, 2000, 1, destroy_context, a1)
+SINCE(cuCtxDestroy_v2, 4000, 1, destroy_context, a1)
+SINCE(cuCtxDetach, 2000, 1, destroy_context, a1)
+SINCE(cuGreenCtxDestroy, 12040, 1, destroy_green, a1)
+SINCE(cuDevicePrimaryCtxRetain, 7000, 2, retain_device, a2)
+SINCE(cuDevicePrimaryCtxRelease, 7000, 1, release_device, a1)
+SINCE(cuDevicePrimaryCtxRelease_v2, 11000, 1, release_device, a1)
+SINCE(cuDevicePrimaryCtxReset, 7000, 1, reset_device, a1)
+SINCE(cuDevicePrimaryCtxReset_v2, 11000, 1, reset_device, a1)
 
 OWN(ncclCommInitRank, 0)
 OWN(ncclCommInitRankConfig, 0)
-WRAP(ncclCommInitRankScalable, 0, 6,
+WRAP(ncclCommInitRankScalable, 6,
      comm_from_id, a1, a5, xs_u32(a3), xs_u32(a2))
-WRAP(ncclCommInitAll, 0, 3, comms_of_process, a1, xs_u32(a2))
-WRAP(ncclCommSplit, 0, 5, split_comm, a4, a1, xs_u32(a2))
-WRAP(ncclCommShrink, 0, 6, shrink_comm, a4, a1, a2, xs_u32(a3))
-WRAP(ncclCommDestroy, 0, 1, destroy_comm, a1)
-WRAP(ncclCommAbort, 0, 1, destroy_comm, a1)
-WRAP(ncclGroupStart, 0, 0, begin_group)
-WRAP(ncclGroupEnd, 0, 0, end_group, true)
-WRAP(ncclGroupSimulateEnd, 0, 1, end_group, false)
-WRAP(ncclAllGather, 0, 6, collective, a6, a5, bytes(a3))
-WRAP(ncclAllReduce, 0, 7, collective, a7, a6, bytes(a3))
-WRAP(ncclAlltoAll, 0, 6, collective, a6, a5, bytes(a3))
-WRAP(ncclBcast, 0, 6, collective, a6, a5, bytes(a2))
-WRAP(ncclBroadcast, 0, 7, collective, a7, a6, bytes(a3))
-WRAP(ncclGather, 0, 7, collective, a7, a6, bytes(a3))
-WRAP(ncclReduce, 0, 8, collective, a8, a7, bytes(a3))
-WRAP(ncclReduceScatter, 0, 7, collective, a7, a6, bytes(a3))
-WRAP(ncclScatter, 0, 7, collective, a7, a6, bytes(a3))
-WRAP(ncclSend, 0, 6, transfer, a6, a5, bytes(a2), xs_u32(a4))
-WRAP(ncclRecv, 0, 6, transfer, a6, a5, bytes(a2), xs_u32(a4))
+WRAP(ncclCommInitAll, 3, comms_of_process, a1, xs_u32(a2))
+WRAP(ncclCommSplit, 5, split_comm, a4, a1, xs_u32(a2))
+WRAP(ncclCommShrink, 6, shrink_comm, a4, a1, a2, xs_u32(a3))
+WRAP(ncclCommDestroy, 1, destroy_comm, a1)
+WRAP(ncclCommAbort, 1, destroy_comm, a1)
+WRAP(ncclGroupStart, 0, begin_group)
+WRAP(ncclGroupEnd, 0, end_group, true)
+WRAP(ncclGroupSimulateEnd, 1, end_group, false)
+WRAP(ncclAllGather, 6, collective, a6, a5, bytes(a3))
+WRAP(ncclAllReduce, 7, collective, a7, a6, bytes(a3))
+WRAP(ncclAlltoAll, 6, collective, a6, a5, bytes(a3))
+WRAP(ncclBcast, 6, collective, a6, a5, bytes(a2))
+WRAP(ncclBroadcast, 7, collective, a7, a6, bytes(a3))
+WRAP(ncclGather, 7, collective, a7, a6, bytes(a3))
+WRAP(ncclReduce, 8, collective, a8, a7, bytes(a3))
+WRAP(ncclReduceScatter, 7, collective, a7, a6, bytes(a3))
+WRAP(ncclScatter, 7, collective, a7, a6, bytes(a3))
+WRAP(ncclSend, 6, transfer, a6, a5, bytes(a2), xs_u32(a4))
+WRAP(ncclRecv, 6, transfer, a6, a5, bytes(a2), xs_u32(a4))
 
 USED(cuCtxFromGreenCtx)
 USED(cuCtxGetCurrent)
@@ -182,9 +173,3 @@ USED(xpusched_stream_binding)
 #ifdef XS_CU_MORE_CALLS
 #include XS_CU_MORE_CALLS
 #endif
-
-#undef PTSZ
-#undef PTDS
-#undef WRAP
-#undef OWN
-#undef USED

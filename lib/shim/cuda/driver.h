@@ -6,13 +6,8 @@
 #include "lib/shim/common/words.h"
 #include "types.h"
 
-enum xs_cu_function {
-#define WRAP(name, ...) XS_##name,
-#define OWN WRAP
-#define USED WRAP
-#include "calls.h"
-	XS_CU_NR_FUNCTIONS
-};
+#define XS_CALLS "lib/shim/cuda/calls.h"
+#include "lib/shim/polled/functions.h"
 
 /**
  * struct xs_cu_stream - the engine's context for a stream

@@ -14,7 +14,7 @@ const struct xs_shim xs_shim = {
 	.soname = "libcuda.so.1",
 	.anchor = "cuCtxGetCurrent",
 	.symbols = symbols,
-	.nr_symbols = XS_CU_NR_FUNCTIONS,
+	.nr_symbols = XS_NR_FUNCTIONS,
 	.parts = parts,
 	.polled = &xs_cu_runtime,
 };

@@ -5,24 +5,11 @@
  */
 #include "driver.h"
 
-#define WRAP(name, since, count, ...) \
-	XS_EXPORT int name(XS_WORDS(count, XS_PARAM));
-#define OWN(name, since)
-#define USED(name)
-#include "calls.h"
-
-static struct xs_symbol symbols[XS_CU_NR_FUNCTIONS] = {
-#define WRAP(name, ...) { #name, name, NULL },
-#define OWN WRAP
-#define USED(name) { #name, NULL, NULL },
-#include "calls.h"
-};
-
-const unsigned short xs_cu_since[XS_CU_NR_FUNCTIONS] = {
-#define WRAP(name, since, ...) since,
-#define OWN WRAP
+const unsigned short xs_cu_since[XS_NR_FUNCTIONS] = {
+#define ROW(name, symbol, since, ...) since,
+#define OWN(name, since) since,
 #define USED(name) 0,
-#include "calls.h"
+#include "lib/shim/polled/table.h"
 };
 
 /* Shapes. */
@@ -45,21 +32,17 @@ static inline u64 grid(const void *function, const void *xy, const void *z)
 			       xs_u32(z));
 }
 
-#define WRAP(name, since, count, handler, ...)                                \
-	int name(XS_WORDS(count, XS_PARAM))                                   \
-	{                                                                     \
-		typeof(&name) real = xs_real(&symbols[XS_##name]);            \
-		struct xs_polled_call call;                                   \
-                                                                              \
-		if (!real)                                                    \
-			return #name[0] == 'n' ? XS_NCCL_SYSTEM_ERROR :       \
-						 XS_CUDA_ERROR_NOT_SUPPORTED; \
-		xs_cu_begin(&call, real, xs_cu_is_twin(#name));               \
-		xs_cu_##handler(&call, ##__VA_ARGS__);                        \
-		if (#name[0] == 'n')                                          \
-			xs_polled_delegate(&call);                            \
-		return xs_polled_end(&call, real(XS_WORDS(count, XS_ARG)));   \
-	}
-#define OWN(name, since)
-#define USED(name)
-#include "calls.h"
+#define IS_NCCL(symbol) ((symbol)[0] == 'n')
+#define MISSING(symbol) \
+	(IS_NCCL(symbol) ? XS_NCCL_SYSTEM_ERROR : XS_CUDA_ERROR_NOT_SUPPORTED)
+#define AROUND(symbol, since, real, real_call, handler, ...)     \
+	({                                                       \
+		struct xs_polled_call call;                      \
+                                                                 \
+		xs_cu_begin(&call, real, xs_cu_is_twin(symbol)); \
+		xs_cu_##handler(&call, ##__VA_ARGS__);           \
+		if (IS_NCCL(symbol))                             \
+			xs_polled_delegate(&call);               \
+		xs_polled_end(&call, real_call);                 \
+	})
+#include "lib/shim/polled/wrappers.h"

@@ -1,25 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
 /*
- * Every HIP function that the shim wraps or calls. The includer defines:
- *
- * ENTRY(name, symbol, null, parameters, handler, arguments...)
- *	returns an error code. @parameters, for XS_WORDS(), are a1, a2...
- *	Before the real call, xs_hip_@handler() is given the @arguments, in
- *	which STREAM(NULL) is @null.
- * BY_HAND(name)
- *	takes nothing, and has its wrapper in error.c.
- * USED(name)
- *	is only called by the shim.
- *
- * The handlers of work take its stream and a shape.
+ * The HIP functions of the shim, in the form of ../polled/table.h. Handlers
+ * begin with xs_hip_. A row's detail is the stream that STREAM(NULL) gives.
  */
 
-#define WRAP(name, ...) ENTRY(name, #name, NULL, __VA_ARGS__)
-#define CXX(name, symbol, ...) ENTRY(name##_cxx, symbol, NULL, __VA_ARGS__)
+#define CXX(name, symbol, ...) ROW(name##_cxx, symbol, NULL, __VA_ARGS__)
 /* With the twin whose default stream is that of the calling thread. */
 #define TWINS(name, ...)        \
 	WRAP(name, __VA_ARGS__) \
-	ENTRY(name##_spt, #name "_spt", XS_HIP_STREAM_PER_THREAD, __VA_ARGS__)
+	ROW(name##_spt, #name "_spt", XS_HIP_STREAM_PER_THREAD, __VA_ARGS__)
 
 /* clang-format off */
 TWINS(hipLaunchKernel, LAUNCH, command, STREAM(a6), grid(a1, a2))
@@ -144,9 +133,9 @@ WRAP(hipDeviceReset, 0, reset_current)
 WRAP(hipDevicePrimaryCtxReset, 1, reset, xs_u32(a1))
 TWINS(hipGetProcAddress, 5, look_up, a1, a2)
 
-BY_HAND(hipGetLastError)
-BY_HAND(hipExtGetLastError)
-BY_HAND(hipPeekAtLastError)
+OWN(hipGetLastError, 0)
+OWN(hipExtGetLastError, 0)
+OWN(hipPeekAtLastError, 0)
 
 USED(hipDeviceGetPCIBusId)
 USED(hipEventCreateWithFlags)
@@ -157,7 +146,3 @@ USED(hipStreamIsCapturing)
 USED(hipThreadExchangeStreamCaptureMode)
 USED(xpusched_stream_binding)
 /* clang-format on */
-
-#undef ENTRY
-#undef BY_HAND
-#undef USED

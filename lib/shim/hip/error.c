@@ -11,7 +11,7 @@ typedef int error_fn(void);
 
 static __thread int displaced;
 
-static int ask(enum xs_hip_function function)
+static int ask(enum xs_function function)
 {
 	error_fn *real = xs_real(&xs_shim.symbols[function]);
 
@@ -42,7 +42,7 @@ void xs_hip_error_replaced(void)
 	displaced = 0;
 }
 
-static int last_error(enum xs_hip_function function)
+static int last_error(enum xs_function function)
 {
 	int err = ask(function);
 
@@ -53,12 +53,11 @@ static int last_error(enum xs_hip_function function)
 	return err;
 }
 
-#define ENTRY(...)
-#define BY_HAND(name)                         \
-	XS_EXPORT int name(void);             \
+#define ROW(...)
+#define OWN(name, detail)                     \
 	int name(void)                        \
 	{                                     \
 		return last_error(XS_##name); \
 	}
 #define USED(name)
-#include "calls.h"
+#include "lib/shim/polled/table.h"

@@ -6,13 +6,14 @@
 #include "lib/shim/common/words.h"
 #include "types.h"
 
-enum xs_hip_function {
-#define ENTRY(name, ...) XS_##name,
-#define BY_HAND ENTRY
-#define USED ENTRY
-#include "calls.h"
-	XS_HIP_NR_FUNCTIONS
-};
+#define XS_CALLS "lib/shim/hip/calls.h"
+#include "lib/shim/polled/functions.h"
+
+/* These are in error.c. */
+#define ROW(...)
+#define OWN(name, detail) XS_EXPORT int name(void);
+#define USED(name)
+#include "lib/shim/polled/table.h"
 
 #define CALL(name, ...) XS_CALL(XS_##name, XS_HIP_NOT_SUPPORTED, __VA_ARGS__)
 

@@ -8,29 +8,6 @@
 
 #define NAME_SIZE 64
 
-#define ENTRY(name, symbol, null, parameters, ...) \
-	XS_EXPORT int name(XS_WORDS(parameters, XS_PARAM)) __asm__(symbol);
-#define BY_HAND(name) XS_EXPORT int name(void);
-#define USED(name)
-#include "calls.h"
-
-static struct xs_symbol symbols[XS_HIP_NR_FUNCTIONS] = {
-#define ENTRY(name, symbol, ...) { symbol, name, NULL },
-#define BY_HAND(name) { #name, name, NULL },
-#define USED(name) { #name, NULL, NULL },
-#include "calls.h"
-};
-
-const struct xs_shim xs_shim = {
-	.prefix = "hip _Z24hip",
-	.variable = "XSCHED_HIP_LIB",
-	.soname = "libamdhip64.so",
-	.anchor = "hipGetDevice",
-	.symbols = symbols,
-	.nr_symbols = XS_HIP_NR_FUNCTIONS,
-	.polled = &xs_hip_runtime,
-};
-
 /* The runtime may have answered with the twin of what was asked for. */
 static void looked_up(struct xs_polled_call *c, int err)
 {
@@ -40,8 +17,8 @@ static void looked_up(struct xs_polled_call *c, int err)
 	for (int twin = 0; twin < 2 && !err; twin++) {
 		struct xs_symbol *symbol;
 
-		snprintf(name, sizeof(name), "%s%s", symbols[c->number].name,
-			 twin ? "_spt" : "");
+		snprintf(name, sizeof(name), "%s%s",
+			 xs_shim.symbols[c->number].name, twin ? "_spt" : "");
 		symbol = xs_wrapped_symbol(name);
 		if (symbol && *found && *found == xs_real(symbol))
 			*found = symbol->wrapper;
@@ -56,7 +33,7 @@ static void xs_hip_look_up(struct xs_polled_call *c, const char *name,
 	if (!symbol || !found)
 		return;
 	c->pointer = found;
-	c->number = symbol - symbols;
+	c->number = symbol - xs_shim.symbols;
 	c->after = looked_up;
 }
 
@@ -70,23 +47,28 @@ static inline u64 volume(struct xs_hip_extent size)
 
 #define STREAM(stream) ((stream) ?: default_stream)
 
-#define ENTRY(name, symbol, null, parameters, handler, ...)          \
-	int name(XS_WORDS(parameters, XS_PARAM))                     \
-	{                                                            \
-		typeof(&name) real = xs_real(&symbols[XS_##name]);   \
+#define MISSING(symbol) XS_HIP_NOT_SUPPORTED
+#define AROUND(symbol, null, real, real_call, handler, ...)          \
+	({                                                           \
 		void *default_stream __attribute__((unused)) = null; \
 		struct xs_polled_call call;                          \
 		int err;                                             \
                                                                      \
-		if (!real)                                           \
-			return XS_HIP_NOT_SUPPORTED;                 \
 		xs_polled_begin(&call, real, NULL);                  \
 		if (!call.nested)                                    \
 			xs_hip_##handler(&call, ##__VA_ARGS__);      \
-		err = real(XS_WORDS(parameters, XS_ARG));            \
+		err = real_call;                                     \
 		xs_hip_error_replaced();                             \
-		return xs_polled_end(&call, err);                    \
-	}
-#define BY_HAND(name)
-#define USED(name)
-#include "calls.h"
+		xs_polled_end(&call, err);                           \
+	})
+#include "lib/shim/polled/wrappers.h"
+
+const struct xs_shim xs_shim = {
+	.prefix = "hip _Z24hip",
+	.variable = "XSCHED_HIP_LIB",
+	.soname = "libamdhip64.so",
+	.anchor = "hipGetDevice",
+	.symbols = symbols,
+	.nr_symbols = XS_NR_FUNCTIONS,
+	.polled = &xs_hip_runtime,
+};

@@ -1,14 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
 /*
- * Every Level Zero function that the shim wraps or calls. The includer defines:
- *
- * WRAP(name, count, handler, arguments...)
- *	returns a result and takes @count integers or pointers, a1, a2...
- *	Before the real call, xs_ze_@handler() is given the @arguments.
- * USED(name)
- *	is only called by the shim.
- *
- * An append has its list, a shape, and its events.
+ * The Level Zero functions of the shim, in the form of ../polled/table.h.
+ * Handlers begin with xs_ze_. An append has its list, a shape, and its events.
  */
 
 #define APPEND(name, count, shape, events)                                \
@@ -90,6 +83,3 @@ USED(zeEventPoolCreate)
 USED(zeEventPoolDestroy)
 USED(zeFenceCreate)
 /* clang-format on */
-
-#undef WRAP
-#undef USED

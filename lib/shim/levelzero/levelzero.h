@@ -13,12 +13,8 @@
 		m(void *, a5), m(void *, a6), m(void *, a7), m(void *, a8), \
 		m(void *, a9)
 
-enum xs_ze_function {
-#define WRAP(name, ...) XS_##name,
-#define USED WRAP
-#include "calls.h"
-	XS_ZE_NR_FUNCTIONS
-};
+#define XS_CALLS "lib/shim/levelzero/calls.h"
+#include "lib/shim/polled/functions.h"
 
 /**
  * struct xs_ze_stream - the engine's context for a queue or an immediate list

@@ -93,11 +93,12 @@ def declared(include: Path, header: str) -> dict[str, list[str]]:
 def table(prefix: str) -> dict[str, list[str]]:
     """The rows of calls.h. Those of written wrappers have only a version."""
     source = """
-#define WRAP(name, ...) @name, __VA_ARGS__
-#define OWN WRAP
+#define ROW(name, symbol, ...) @name, __VA_ARGS__
+#define OWN(name, since) @name, since
 #define USED(name)
 #define XS_CU_MORE_CALLS "lib/shim/corex/calls.h"
-#include "lib/shim/cuda/calls.h"
+#define XS_CALLS "lib/shim/cuda/calls.h"
+#include "lib/shim/polled/table.h"
 """
     rows = [re.split(r",\s*", r.strip()) for r in preprocess(Path(), source).split("@")]
     return {r[0]: r[1:] for r in rows if re.match(prefix + "[A-Z]", r[0])}

@@ -38,11 +38,12 @@ table()
 	cc -E -P -I. - <<-EOF | sed -n '/@/,$p'
 		#include "lib/shim/interpose/args.h"
 		#include "lib/shim/hip/types.h"
-		#define ENTRY(name, symbol, null, parameters, ...) \
+		#define ROW(name, symbol, null, parameters, ...) \
 			@wrapped|symbol|XS_WORDS(parameters, XS_PARAM)|__VA_ARGS__;
-		#define BY_HAND(name) @wrapped|name|void|;
+		#define OWN(name, detail) @wrapped|name|void|;
 		#define USED(name) @used|name;
-		#include "lib/shim/hip/calls.h"
+		#define XS_CALLS "lib/shim/hip/calls.h"
+		#include "lib/shim/polled/table.h"
 	EOF
 }
 

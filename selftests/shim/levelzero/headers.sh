@@ -15,10 +15,11 @@ table()
 {
 	cc -E -P -I. - <<-EOF
 		#include "lib/shim/interpose/args.h"
-		#define WRAP(name, count, ...) \
+		#define ROW(name, symbol, detail, count, ...) \
 			@wrapped|name|XS_WORDS(count, XS_PARAM)|__VA_ARGS__;
 		#define USED(name) @used|name;
-		#include "lib/shim/levelzero/calls.h"
+		#define XS_CALLS "lib/shim/levelzero/calls.h"
+		#include "lib/shim/polled/table.h"
 	EOF
 }
 
