@@ -9,8 +9,6 @@
 
 /* How long a full batch waits for its calls to return before it is closed. */
 #define SLOW_CALL_NS (10 * NSEC_PER_MSEC)
-/* How long a task that has no grant leaves the CPU before it goes on. */
-#define STEP_ASIDE_NS (40 * NSEC_PER_USEC)
 
 /* A runtime may build one call from another, which must not count again. */
 static __thread bool in_call;
@@ -138,13 +136,6 @@ static bool begin_batch(struct xs_stream *s, struct xs_call *call, u32 kind,
 		xs_advance_without_calls(s);
 	if (b->run == XS_RUN_PENDING)
 		place_standing_gate(s, b, before);
-	/*
-	 * If this task has preempted a stream, that one's helper has yet to
-	 * shut its gates, and may be waiting for this very CPU.
-	 */
-	if (!had_work && b->run == XS_RUN_PENDING)
-		xs_cond_wait(&s->launched, &s->lock,
-			     xs_clock_ns() + STEP_ASIDE_NS);
 	return true;
 }
 

@@ -16,7 +16,8 @@
  * a cap. Its window is then one slice: its part of preempt_us, and at most 16
  * commands in case their estimates are wrong. Otherwise the window reaches to
  * the horizon, which only keeps a backlog short enough to end while an urgent
- * program starts up. An empty window always has room for one batch.
+ * program starts up. An empty window always has room for one batch, and for
+ * two while another process holds the device as well.
  *
  * Batches behind standing gates can be taken back, so any number of them may be
  * launched. What a rival waits for is then one batch, which is a slice if the
