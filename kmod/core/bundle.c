@@ -139,11 +139,11 @@ void xs_bundle_init(struct xs_group *process)
 void xs_bundle_add(struct xs_queue *q)
 {
 	struct xs_group *process = q->process;
-	struct xs_queue *last = queue_at(process, process->queues.prev);
+	struct xs_queue *first = queue_at(process, process->queues.next);
 
-	if (!last)
+	if (!first)
 		process->bundle.formed = q->together;
-	else if (!q->together || q->owner != last->owner)
+	else if (!q->together || q->owner != first->owner)
 		set_formed(process, false);
 
 	xs_list_add_tail(&q->process_link, &process->queues);
