@@ -402,14 +402,17 @@ TEST_F(npu, lifetime_a_reset_that_drops_a_reference_changes_nothing)
 	struct xsched_info *queues;
 	uint32_t id;
 
-	rival_arrives(_metadata);
-	begin_held(_metadata, &attempt);
+	OK(launch(stream, US));
+	OK(aclrtSynchronizeStream(stream));
 	ASSERT_EQ(1, queues_of(getpid(), &queues));
 	id = queues[0].id;
-	for (int i = 0; i < 2; i++) {
-		OK(aclrtSetDevice(0));
-		OK(aclrtResetDevice(0));
-	}
+	OK(aclrtSetDevice(0));
+	OK(aclrtResetDevice(0));
+
+	rival_arrives(_metadata);
+	begin_held(_metadata, &attempt);
+	OK(aclrtSetDevice(0));
+	OK(aclrtResetDevice(0));
 	ASSERT_EQ(1, queues_of(getpid(), &queues));
 	EXPECT_EQ(id, queues[0].id);
 	EXPECT_EQ(XSCHED_STATE_WAITING, queues[0].state);
