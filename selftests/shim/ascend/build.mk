@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only OR MIT
 
 ascend_out := $(O)/selftests/shim/ascend
-ascend_linked := $(addprefix $(ascend_out)/,families streams processes)
+ascend_linked := $(addprefix $(ascend_out)/,families rings streams processes)
 ascend_tests := $(ascend_linked) $(ascend_out)/lookup
 ascend_libs := $(ascend_out)/libolder.so $(ascend_out)/libvendor.so
 ascend_cann := $(patsubst %,$(O)/tools/testbed/standin/cann/lib%.so, \

@@ -220,7 +220,7 @@ TEST_F(npu, lookup_leaves_what_is_no_operator)
 
 static void rival_interrupts(void)
 {
-	rival_is(true);
+	rival_set_busy(&rival, true);
 }
 
 /* Were its second kernel a command of its own, that would be held for ever. */

@@ -8,16 +8,15 @@
 
 #include <limits.h>
 #include <pthread.h>
-#include <sys/socket.h>
 
-#include "tools/testbed/raw/client.h"
+#include "selftests/lib/contention.h"
 #include "selftests/module/vaccel/test.h"
 
 #define QUEUES_MAX 512
 
 /* Each case is a process of its own. */
 static struct raw_client client;
-static int rival; /* a socket to its process */
+static struct rival rival;
 static uint64_t record_mark;
 
 struct attempt {
@@ -62,40 +61,10 @@ static inline long nr_recorded(void)
 	return count;
 }
 
-/* In a process of its own, or it would be in the gang of the test's. */
-static inline int serve_as_rival(const char *key, int socket)
-{
-	struct raw_queue queue;
-	bool busy;
-
-	if (raw_open(&client) || raw_create(&client, &queue, key, 1))
-		return 1;
-	while (read(socket, &busy, 1) == 1) {
-		if ((busy ? raw_submit(&queue) : raw_complete(&queue)) < 0 ||
-		    write(socket, &busy, 1) != 1)
-			return 1;
-	}
-	return 0;
-}
-
-static inline bool rival_is(bool busy)
-{
-	return write(rival, &busy, 1) == 1 && read(rival, &busy, 1) == 1;
-}
-
 /* The watchdog leaves it alone. It ends when the test does. */
 static inline void rival_on(struct __test_metadata *_metadata, const char *key)
 {
-	int ends[2];
-
-	OK(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends));
-	if (!fork()) {
-		close(ends[0]);
-		_exit(serve_as_rival(key, ends[1]));
-	}
-	close(ends[1]);
-	rival = ends[0];
-	ASSERT_TRUE(rival_is(false));
+	rival = rival_start(key, 1);
 	OK(raw_attr_set(key, "stall_ms", 600000));
 	OK(raw_open(&client));
 	ASSERT_LT(0, vaccel_open());
@@ -104,7 +73,7 @@ static inline void rival_on(struct __test_metadata *_metadata, const char *key)
 
 static inline void rival_arrives(struct __test_metadata *_metadata)
 {
-	ASSERT_TRUE(rival_is(true));
+	rival_set_busy(&rival, true);
 	record_mark = vaccel_record_mark();
 }
 
@@ -113,7 +82,7 @@ static inline uint64_t rival_leaves(struct __test_metadata *_metadata)
 {
 	uint64_t now = vaccel_now();
 
-	ASSERT_TRUE(rival_is(false));
+	rival_set_busy(&rival, false);
 	return now;
 }
 

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only OR MIT
 
-cuda_tests := $(addprefix $(O)/selftests/shim/cuda/,streams capture nccl)
-cuda_tests += $(O)/selftests/shim/cuda/shapes
+cuda_tests := $(addprefix $(O)/selftests/shim/cuda/,streams capture gates \
+	nccl shapes)
 
 # Linking the shim first does what a preload would.
 $(cuda_tests): $(O)/lib/libshimcuda.so $(O)/lib/libxsched.so \

@@ -201,14 +201,11 @@ TEST(waits_may_be_ignored)
 
 TEST(waits_may_be_deaf)
 {
-	uint64_t begun = vaccel_now();
-
 	setenv("STANDIN_GATES", "deaf", 1);
 	start(_metadata);
 	OK(cuStreamWaitValue32_v2(a, words, 1, 0));
 	store(words, 1);
-	OK(cuStreamSynchronize(a));
-	EXPECT_LE(1000 * MS, vaccel_now() - begun);
+	EXPECT_TRUE(stays_busy(a));
 }
 
 TEST(a_wait_stops_its_channel)

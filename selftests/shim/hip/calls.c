@@ -2,6 +2,7 @@
 /* What is peculiar to HIP: its ways in, its default streams, its last error. */
 #include <dlfcn.h>
 
+#include "selftests/lib/contention.h"
 #include "selftests/lib/held.h"
 #include "tools/testbed/standin/hip/standin.h"
 
@@ -78,6 +79,22 @@ TEST(marks_add_no_order)
 	OK(hipStreamSynchronize(free_to_run));
 	__atomic_store_n(word, 1, __ATOMIC_SEQ_CST);
 	OK(hipStreamSynchronize(blocked));
+}
+
+static void launch_on_null(void)
+{
+	MUST(LAUNCH(hipLaunchKernel, NULL, 20 * US));
+}
+
+TEST(null_stream_costs_few_calls)
+{
+	const char *key = "pci:0000:c0:00.0";
+	struct rival rival = rival_start(key, 10);
+
+	OK(hipMalloc((void **)&cell, sizeof(*cell)));
+	check_calls_per_launch(key, launch_on_null, standin_calls);
+	rival_end(&rival);
+	check_calls_per_launch(key, launch_on_null, standin_calls);
 }
 
 static void *use_thread_stream(void *queues)

@@ -10,7 +10,6 @@ TEST(asking_about_an_earlier_event_spoils_a_capture)
 	hipStream_t stream, other;
 	hipGraph_t graph;
 
-	setenv("STANDIN_ROCM_6_2", "1", 1);
 	OK(hipThreadExchangeStreamCaptureMode(&relaxed));
 	OK(hipStreamCreate(&stream));
 	OK(hipStreamCreate(&other));

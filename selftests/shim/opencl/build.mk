@@ -26,7 +26,8 @@ $(ocl_out)/run-cases: $(call objects,selftests/shim/runtimes/worker.c) \
 		$(wildcard selftests/shim/opencl/cases/*.c)))
 	$(link)
 
-$(ocl_out)/late: | $(late_layer)
+$(ocl_out)/late $(ocl_out)/run-cases: | $(late_layer)
+$(ocl_out)/run-cases: private LDFLAGS += $(call rpath,$(testbed)/standin/opencl)
 
 $(ocl_out)/vta: $(ocl_out)/libvta.so
 	$(link)

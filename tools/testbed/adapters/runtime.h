@@ -10,28 +10,14 @@
 
 #include <stdbool.h>
 #include <stdint.h>
-#include <stdio.h>
-#include <unistd.h>
+
+#include "must.h"
 
 /* The device's memory is this many 32-bit cells, which start at zero. */
 #define RUNTIME_CELLS 16
 /* How many @use_device chooses among, and @launch_kernel. */
 #define RUNTIME_DEVICES 4
 #define RUNTIME_KERNELS 1024
-
-/* For calls that return 0. Skips exit handlers, which may wait for work. */
-#define MUST(call) must_equal(__FILE__, __LINE__, #call, call, 0)
-#define MUST_EQ(got, want) must_equal(__FILE__, __LINE__, #got, got, want)
-
-static inline void must_equal(const char *file, int line, const char *what,
-			      long long got, long long want)
-{
-	if (got == want)
-		return;
-	dprintf(STDERR_FILENO, "# %s:%d: %s is %lld, not %lld\n", file, line,
-		what, got, want);
-	_exit(1);
-}
 
 /* What the kernel does to its cell: any loss, repeat or swap shows. */
 static inline uint32_t fold(uint32_t cell, uint32_t value)

@@ -13,7 +13,6 @@
 #include "kselftest.h"
 #include "tools/testbed/adapters/folder.h"
 #include "selftests/shim/runtimes/worker.h"
-#include "tools/testbed/vaccel/libvaccel.h"
 #include "suite.h"
 
 #define NAME_SIZE 96
@@ -31,7 +30,8 @@ static const struct mode modes[] = {
 	{ "all_shims", .all_shims = true },
 };
 
-static const struct test_case *const tables[] = { result_cases,
+static const struct test_case *const tables[] = { result_cases, harm_cases,
+						  bound_cases,
 						  scheduling_cases };
 
 static bool native, local;
@@ -56,7 +56,8 @@ static bool has_case(const struct mode *mode, const struct test_case *test)
 		(runtime.host_wait ? HOST_WAITS : 0) |
 		(runtime.use_device ? DEVICES : 0) |
 		(runtime.blocking_stream_create ? BLOCKING_STREAMS : 0) |
-		(runtime.launch_kernel ? KERNELS : 0);
+		(runtime.launch_kernel ? KERNELS : 0) |
+		(runtime.stand_in ? STAND_IN : 0);
 
 	return !(test->needs & ~has) &&
 	       (!mode->all_shims || test->with_all_shims);

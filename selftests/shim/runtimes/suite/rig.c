@@ -12,6 +12,7 @@
 #define MAX_LANES 4
 #define MAX_QUEUES 64
 #define TASK_KERNELS 8
+#define TEACHING_TASKS 4
 #define KERNEL_NS (2 * RAW_MS)
 
 struct raw_client observer;
@@ -70,7 +71,11 @@ void lane_launch(struct lane *lane, unsigned int count, uint32_t ns)
 	while (count--) {
 		uint32_t value = 1 + lane->expected % 251;
 
-		runtime.launch(lane->stream, lane->cell, value, ns);
+		if (lane->kernel)
+			runtime.launch_kernel(lane->stream, lane->kernel,
+					      lane->cell, value, ns);
+		else
+			runtime.launch(lane->stream, lane->cell, value, ns);
 		lane->expected = fold(lane->expected, value);
 	}
 }
@@ -79,6 +84,33 @@ void lane_task(struct lane *lane, uint32_t ns)
 {
 	lane_launch(lane, TASK_KERNELS, ns);
 	runtime.sync(lane->stream);
+}
+
+/* One that the process has never launched, and so has no estimate for. */
+unsigned int fresh_kernel(void)
+{
+	static unsigned int last;
+
+	return ++last;
+}
+
+/* Gives the lane a kernel of its own, which has always taken @ns. */
+void lane_teach(struct lane *lane, uint32_t ns)
+{
+	lane->kernel = fresh_kernel();
+	for (int i = 0; i < TEACHING_TASKS; i++)
+		lane_task(lane, ns);
+}
+
+/* Nothing else runs until it is destroyed. The scheduler cannot see it. */
+struct vaccel_stream *plug_in(int device)
+{
+	const struct vaccel_work work = { .ns = VACCEL_MAX_NS };
+	struct vaccel_stream *plug;
+
+	MUST(vaccel_stream_create(device, &plug));
+	MUST(vaccel_submit(plug, &work));
+	return plug;
 }
 
 void lane_check(struct lane *lane)
@@ -100,6 +132,7 @@ static void *lane_thread(void *arg)
 void lane_start(struct lane *lane, void (*work)(struct lane *lane))
 {
 	lane->work = work;
+	lane->submitted = false;
 	lane->done = false;
 	MUST(pthread_create(&lane->thread, NULL, lane_thread, lane));
 }

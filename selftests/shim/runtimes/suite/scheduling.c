@@ -10,8 +10,6 @@
 
 #include "suite.h"
 
-/* Long enough for work that is wrongly let through to show itself. */
-#define QUIET_NS (100 * RAW_MS)
 #define COMMANDS 20
 #define SHARE_TASKS 12
 #define SHARE_ROUNDS 5

@@ -4,8 +4,9 @@
 
 #include <pthread.h>
 
-#include "tools/testbed/raw/client.h"
+#include "selftests/lib/contention.h"
 #include "tools/testbed/adapters/runtime.h"
+#include "tools/testbed/vaccel/libvaccel.h"
 
 #define CHECK(cond) must_equal(__FILE__, __LINE__, #cond, !!(cond), 1)
 #define EVENTUALLY(cond) \
@@ -13,6 +14,8 @@
 
 #define SHORT_NS 20000
 #define LONG_NS 1000000
+/* Long enough for work that is wrongly let through to show itself. */
+#define QUIET_NS (100 * RAW_MS)
 
 /* What a case needs. Where any is lacking, the case is not in the plan. */
 enum {
@@ -28,6 +31,7 @@ enum {
 	DEVICES = 1 << 9,
 	BLOCKING_STREAMS = 1 << 10,
 	KERNELS = 1 << 11,
+	STAND_IN = 1 << 12,
 };
 
 struct test_case {
@@ -38,16 +42,19 @@ struct test_case {
 };
 
 /* Each ends with a nameless case. */
-extern const struct test_case result_cases[], scheduling_cases[];
+extern const struct test_case result_cases[], harm_cases[], bound_cases[],
+	scheduling_cases[];
 
 /* A stream, its cell, and what that should hold once the stream is done. */
 struct lane {
 	void *stream;
 	unsigned int cell;
 	uint32_t expected;
+	unsigned int kernel; /* if not 0, the kernel object that it launches */
 	uint32_t queue; /* with the module only */
 	pthread_t thread;
 	void (*work)(struct lane *lane);
+	bool submitted; /* for @work to set */
 	bool done;
 };
 
@@ -69,10 +76,13 @@ struct lane *lane_new(void);
 void lane_destroy(struct lane *lane);
 void lane_launch(struct lane *lane, unsigned int count, uint32_t ns);
 void lane_task(struct lane *lane, uint32_t ns);
+unsigned int fresh_kernel(void);
+void lane_teach(struct lane *lane, uint32_t ns);
 void lane_check(struct lane *lane);
 void lane_start(struct lane *lane, void (*work)(struct lane *lane));
 void lane_join(struct lane *lane);
 void set_hint(uint32_t queue, enum xsched_hint hint, int value);
+struct vaccel_stream *plug_in(int device);
 struct peer *peer_start(void);
 
 #define peek(x) __atomic_load_n(&(x), __ATOMIC_ACQUIRE)

@@ -9,7 +9,7 @@
  *	STANDIN_MIG		every device is a MIG instance
  *	STANDIN_NO_WAIT_VALUE	memory operations are refused
  *	STANDIN_GATES=ignored	a wait for a value never waits
- *	STANDIN_GATES=deaf	it looks at its word only once a second
+ *	STANDIN_GATES=deaf	it looks at its word only every 15 s
  *	STANDIN_CHANNELS=N	a context's streams share N hardware channels,
  *				so that a wait stops its channel-mates
  *	STANDIN_LAZY_CONNECT	a communicator's first collective waits for a

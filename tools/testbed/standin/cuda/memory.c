@@ -2,7 +2,8 @@
 /* Memory, and the operations that streams do on words of it. */
 #include "core.h"
 
-#define DEAF_NS 1000000000
+/* Outlasts a shim's trial of gates, even on a slow emulated machine. */
+#define DEAF_NS 15000000000ULL
 
 struct region {
 	struct region *next;

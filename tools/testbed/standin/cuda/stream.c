@@ -75,7 +75,7 @@ static struct stream *thread_stream(struct context *context)
 	static __thread struct stream *last;
 	struct stream *s = last;
 
-	if (vaccel_kind(s, 1) != STREAM || s->context != context ||
+	if (!s || vaccel_kind(s, 1) != STREAM || s->context != context ||
 	    s->thread != this_thread())
 		s = context->streams;
 	while (s && s->thread != this_thread())

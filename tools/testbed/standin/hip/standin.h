@@ -7,8 +7,8 @@
  * to a 32-bit cell and a value, which it folds into the cell and which is its
  * tag in the record. It takes a nanosecond for each block after the first.
  *
- * With STANDIN_ROCM_6_2, asking about an event whose stream is capturing now
- * spoils that capture, in any mode, even if the event was recorded before it.
+ * As from ROCm 6.2, asking about an event whose stream is capturing now spoils
+ * that capture, in any mode, even if the event was recorded before it.
  *
  * Device N is at the PCI address 0000:CN:00.0. The use of a stream or an event
  * that has been destroyed ends the process.

@@ -164,7 +164,7 @@ hipError_t hipEventRecord(hipEvent_t event, hipStream_t stream)
 static bool stream_captures(hipEvent_t event)
 {
 	return is_alive((void *)event->stream, KIND_STREAM) &&
-	       event->stream->graph && getenv("STANDIN_ROCM_6_2");
+	       event->stream->graph;
 }
 
 static hipError_t await_event(hipEvent_t event, int64_t ns)
