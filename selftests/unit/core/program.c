@@ -183,6 +183,16 @@ static bool take_step(struct program_rank *r, struct step *step)
 		join(r);
 		return true;
 	}
+	if (step->kind == STEP_THINK) {
+		r->free_at = sim.now + step->ns;
+		return true;
+	}
+	if (step->kind == STEP_POST) {
+		r->program->posted = true;
+		return true;
+	}
+	if (step->kind == STEP_AWAIT)
+		return r->program->posted;
 	if (r->nr_seen < r->nr_launched)
 		return false;
 	if (step->kind == STEP_SLEEP) {
@@ -240,7 +250,7 @@ static bool has_command(const struct program_rank *r)
 /* Among how many its device is shared, or 0 if its command has to wait. */
 static u32 sharers(const struct program_rank *r)
 {
-	const struct program_rank *other;
+	const struct program_rank *other, *head = NULL;
 	const struct program *p;
 	u32 count = 0;
 
@@ -249,11 +259,14 @@ static u32 sharers(const struct program_rank *r)
 	for_each_rank(p, other) {
 		if (other->device != r->device || !has_command(other))
 			continue;
-		if (!slices && other->ticket[other->nr_finished] <
-				       r->ticket[r->nr_finished])
-			return 0;
+		if (!head || other->ticket[other->nr_finished] <
+				     head->ticket[head->nr_finished])
+			head = other;
 		count++;
 	}
+	/* The streams of one process do not block each other. */
+	if (!slices && head->q->core.process != r->q->core.process)
+		return 0;
 	return slices ? count : 1;
 }
 

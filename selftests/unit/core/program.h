@@ -30,6 +30,10 @@ enum step_kind {
 	STEP_BARRIER,
 	/* Joins the gang and opens its channels. */
 	STEP_JOIN,
+	/* These do not wait for the device. An AWAIT waits for any POST. */
+	STEP_THINK,
+	STEP_POST,
+	STEP_AWAIT,
 };
 
 struct step {
@@ -74,6 +78,7 @@ struct program {
 	u32 nr_steps;
 	struct xs_gang *gang;
 	u64 began;
+	bool posted;
 };
 
 extern struct sim_device *program_devices[PROGRAM_DEVICES];
