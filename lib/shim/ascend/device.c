@@ -25,8 +25,15 @@ static bool begin_counting(struct xs_polled_call *c)
 
 static void was_set(struct xs_polled_call *c, int err)
 {
+	void *context = NULL;
+
 	counted(c, err);
-	xs_polled_retained(c, err);
+	/* Setting a device makes its primary context current. */
+	if (!err)
+		xs_polled_retained(c->number,
+				   CALL(aclrtGetCurrentContext, &context) ?
+					   NULL :
+					   context);
 }
 
 void xs_acl_set_device(struct xs_polled_call *c, u32 device)

@@ -15,10 +15,17 @@ void xs_cu_sync_context(struct xs_polled_call *c, void *context)
 		xs_polled_sync_context(c, context);
 }
 
-void xs_cu_retain_device(struct xs_polled_call *c, void *device)
+static void retained(struct xs_polled_call *c, int err)
 {
+	if (!err)
+		xs_polled_retained(c->number, *(void **)c->pointer);
+}
+
+void xs_cu_retain_device(struct xs_polled_call *c, void **context, void *device)
+{
+	c->pointer = context;
 	c->number = xs_u32(device);
-	c->after = xs_polled_retained;
+	c->after = retained;
 }
 
 /* The context that stands for a green one, or NULL. */

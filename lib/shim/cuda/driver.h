@@ -87,7 +87,8 @@ void xs_cu_launch_many(struct xs_polled_call *c,
 /* context.c */
 void xs_cu_init(struct xs_polled_call *c);
 void xs_cu_sync_context(struct xs_polled_call *c, void *context);
-void xs_cu_retain_device(struct xs_polled_call *c, void *device);
+void xs_cu_retain_device(struct xs_polled_call *c, void **context,
+			 void *device);
 void *xs_cu_context_of_green(void *green);
 void xs_cu_destroy_green(struct xs_polled_call *c, void *green);
 

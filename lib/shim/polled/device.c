@@ -12,12 +12,16 @@
  * is taken unseen only makes the shim let go early.
  */
 static int retained[DEVICES_MAX];
+/* Atomic: each device's primary context while it has those, or NULL. */
+static void *primary[DEVICES_MAX];
 
-/* For &xs_polled_call.after, with the device in &xs_polled_call.number. */
-void xs_polled_retained(struct xs_polled_call *c, int err)
+/* The program has taken a reference. @context may be NULL if it is unknown. */
+void xs_polled_retained(u32 device, void *context)
 {
-	if (!err && c->number < DEVICES_MAX)
-		__atomic_add_fetch(&retained[c->number], 1, __ATOMIC_RELAXED);
+	if (device >= DEVICES_MAX)
+		return;
+	WRITE_ONCE(primary[device], context);
+	__atomic_add_fetch(&retained[device], 1, __ATOMIC_RELAXED);
 }
 
 /* Returns how many are left. */
@@ -34,14 +38,27 @@ static int count_release(int *count)
 
 void xs_polled_release_device(struct xs_polled_call *c, u32 device)
 {
-	if (device >= DEVICES_MAX || !count_release(&retained[device]))
+	void *context = NULL;
+
+	if (device < DEVICES_MAX) {
+		if (count_release(&retained[device]))
+			return;
+		context = __atomic_exchange_n(&primary[device], NULL,
+					      __ATOMIC_RELAXED);
+	}
+	/* Contexts that the program has made itself stay. */
+	if (context)
+		xs_polled_destroy_context(c, context);
+	else
 		xs_polled_reset_device(c, device);
 }
 
 /* The context goes, and with it every reference. */
 void xs_polled_drop_device(struct xs_polled_call *c, u32 device)
 {
-	if (device < DEVICES_MAX)
+	if (device < DEVICES_MAX) {
 		WRITE_ONCE(retained[device], 0);
+		WRITE_ONCE(primary[device], NULL);
+	}
 	xs_polled_reset_device(c, device);
 }

@@ -227,7 +227,7 @@ void xs_polled_marks_stop(void);
 void xs_polled_marks_forget(void);
 
 /* device.c */
-void xs_polled_retained(struct xs_polled_call *c, int err);
+void xs_polled_retained(u32 device, void *context);
 void xs_polled_release_device(struct xs_polled_call *c, u32 device);
 void xs_polled_drop_device(struct xs_polled_call *c, u32 device);
 

@@ -235,6 +235,20 @@ TEST(only_the_last_release_counts)
 	outlives(_metadata, release_device);
 }
 
+TEST(the_last_release_spares_the_programs_own_contexts)
+{
+	void *own;
+
+	start(0);
+	OK(cuCtxCreate_v2(&own, 0, 0));
+	OK(cuMemAlloc_v2((void **)&cells, sizeof(*cells)));
+	OK(one_launch(NULL));
+	OK(cuCtxSynchronize());
+	OK(release_device());
+	raw_sleep(100 * RAW_MS);
+	EXPECT_EQ(1, nr_queues());
+}
+
 TEST(a_green_context_takes_only_its_own_streams)
 {
 	void *green, *converted, *own, *other;
