@@ -102,7 +102,8 @@ def main() -> int:
     # With no declaration, a name might take a stream.
     streamed = {n for n in used if any(map(STREAM.search, declared.get(n, [])))}
     unknown = used - declared.keys() - operators
-    rest = (streamed | unknown) - wrapped.keys()
+    written_out = set(re.findall(r"^OWN\((\w+)", table, re.M))
+    rest = (streamed | unknown) - wrapped.keys() - written_out
     excused = {n for p in patterns for n in fnmatch.filter(rest, p)}
     for folder in sys.argv[1:]:
         for header in Path(folder).rglob("*.h"):
