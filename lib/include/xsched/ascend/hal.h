@@ -2,7 +2,7 @@
 #ifndef XSCHED_ASCEND_HAL_H
 #define XSCHED_ASCEND_HAL_H
 
-#include "lib/include/xsched/types.h"
+#include "../types.h"
 
 typedef void *aclrtStream;
 

@@ -2,7 +2,7 @@
 #ifndef XSCHED_CUDA_HAL_H
 #define XSCHED_CUDA_HAL_H
 
-#include "lib/include/xsched/types.h"
+#include "../types.h"
 
 typedef struct CUstream_st *CUstream;
 

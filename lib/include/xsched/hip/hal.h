@@ -2,7 +2,7 @@
 #ifndef XSCHED_HIP_HAL_H
 #define XSCHED_HIP_HAL_H
 
-#include "lib/include/xsched/types.h"
+#include "../types.h"
 
 struct ihipStream_t;
 

@@ -2,7 +2,7 @@
 #ifndef XSCHED_LEVELZERO_HAL_H
 #define XSCHED_LEVELZERO_HAL_H
 
-#include "lib/include/xsched/types.h"
+#include "../types.h"
 
 typedef struct _ze_device_handle_t *ze_device_handle_t;
 typedef struct _ze_command_queue_handle_t *ze_command_queue_handle_t;

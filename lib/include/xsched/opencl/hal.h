@@ -2,7 +2,7 @@
 #ifndef XSCHED_OPENCL_HAL_H
 #define XSCHED_OPENCL_HAL_H
 
-#include "lib/include/xsched/types.h"
+#include "../types.h"
 
 typedef struct _cl_command_queue *cl_command_queue;
 

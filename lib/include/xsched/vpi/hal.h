@@ -2,7 +2,7 @@
 #ifndef XSCHED_VPI_HAL_H
 #define XSCHED_VPI_HAL_H
 
-#include "lib/include/xsched/types.h"
+#include "../types.h"
 
 typedef struct VPIStreamImpl *VPIStream;
 
