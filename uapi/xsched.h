@@ -536,8 +536,8 @@ struct xsched_gang {
 /**
  * enum xsched_collective_op - what a rank does on a channel
  * @XSCHED_COLLECTIVE_OPEN: it will take part. If a rank with an open channel
- *	loses its last queue on the device, nobody waits for what its peers have
- *	in flight.
+ *	loses its last queue on the device while it has work or owes a
+ *	collective, nobody waits for what its peers have in flight.
  * @XSCHED_COLLECTIVE_CLOSE: it no longer will
  * @XSCHED_COLLECTIVE_LAUNCH: it asks to launch the next collective, and must do
  *	so unless it gets EAGAIN

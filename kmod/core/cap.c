@@ -83,6 +83,18 @@ void xs_cap_follow(struct xs_group *group)
 	xs_timer_arm(clock, &cap->timer, clock->now + wait);
 }
 
+/* Charges a group, and those above it, for time in which it was no holder. */
+void xs_cap_charge(struct xs_group *group, u64 ns)
+{
+	for (; group; group = group->up) {
+		if (group->cap.percent >= 100)
+			continue;
+		refill(group);
+		group->cap.credit -= (s64)ns;
+		xs_cap_follow(group);
+	}
+}
+
 void xs_cap_expired(struct xs_timer *timer)
 {
 	xs_cap_follow(container_of(timer, struct xs_group, cap.timer));

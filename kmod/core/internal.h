@@ -92,6 +92,7 @@ void xs_group_requeue(struct xs_group *group);
 /* cap.c */
 void xs_cap_expired(struct xs_timer *timer);
 void xs_cap_follow(struct xs_group *group);
+void xs_cap_charge(struct xs_group *group, u64 ns);
 void xs_cap_apply(struct xs_group *group);
 bool xs_cap_throttles(const struct xs_queue *q);
 
@@ -122,7 +123,7 @@ void xs_grace_return(struct xs_queue *q);
 void xs_watchdog_expired(struct xs_timer *timer);
 void xs_watchdog_start(struct xs_queue *q);
 void xs_watchdog_give_up(struct xs_queue *q);
-void xs_watchdog_probe(struct xs_queue *q);
+void xs_watchdog_recover(struct xs_queue *q);
 bool xs_watchdog_has_recovered(const struct xs_queue *q);
 
 #endif /* XS_CORE_INTERNAL_H */

@@ -115,6 +115,9 @@ void xs_queue_remove(struct xs_queue *q)
 	rq->sched->reason = XSCHED_REASON_CLOSE;
 	if (xs_queue_has_work(q))
 		tell(q, rq->policy->idle);
+	if (xs_queue_has_work(q) && xs_gang_of(q))
+		q->process->rank->cut_short = true;
+	xs_watchdog_recover(q);
 	q->completed = q->submitted;
 	xs_timer_cancel(xs_clock_of(rq), &q->grace);
 	xs_queue_requeue(q);
@@ -229,7 +232,7 @@ u32 xs_queue_doorbell(struct xs_queue *q, u64 submitted, u64 completed)
 	q->completed = max(q->completed, completed);
 
 	if (q->stalled && xs_watchdog_has_recovered(q))
-		q->stalled = false;
+		xs_watchdog_recover(q);
 	if (had_work && !xs_queue_has_work(q))
 		become_idle(q);
 	else if (!had_work && xs_queue_has_work(q))

@@ -66,11 +66,12 @@
  * @preemptions: how often it lost a grant while it had work
  * @grace: ends its grace time, and is armed during it
  * @grace_shift: how many times its grace has been halved
- * @watchdog: samples its progress while it holds the device
+ * @watchdog: samples its progress while it holds the device, or is stalled
  * @seen: its progress at the last sample
  * @seen_at: when its progress last changed, or it began to hold the device
  * @answers: its client's count of answers at the last sample
  * @answered_at: when its client last answered, or 0
+ * @overtime_ns: its device time while stalled, which its caps are still owed
  * @stalled: whether the watchdog has given up on it
  * @alive: while it is stalled, whether its client still answers
  * @stuck: whether its gang runs on because it has not drained
@@ -124,6 +125,7 @@ struct xs_queue {
 	u64 seen_at;
 	u32 answers;
 	u64 answered_at;
+	u64 overtime_ns;
 	bool stalled;
 	bool alive;
 	bool stuck;

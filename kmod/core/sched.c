@@ -136,7 +136,7 @@ static void change_state(struct xs_queue *q, enum xsched_state to)
 	if (xs_state_holds(from) != xs_state_holds(to)) {
 		if (xs_state_holds(to))
 			xs_watchdog_start(q);
-		else
+		else if (to != XSCHED_STATE_STALLED)
 			xs_timer_cancel(xs_clock_of(rq), &q->watchdog);
 		xs_account_holder(q, xs_state_holds(to));
 		if (rq->policy->released && !xs_state_holds(to))
@@ -187,7 +187,7 @@ static bool drains(struct xs_queue *q)
 	if (q->state == XSCHED_STATE_STALLED && q->rq->policy->weighted &&
 	    xs_queue_level(q) == 1 && !xs_gang_of(q))
 		return false;
-	/* Work that wakes from a wait with no grant drains only to be parked. */
+	/* Work that wakes with no grant drains only to be parked. */
 	if (q->state == XSCHED_STATE_IDLE && xs_queue_level(q) == 1)
 		return false;
 	return q->state != XSCHED_STATE_WAITING && xs_slot_withdraw(q);

@@ -96,16 +96,45 @@ static bool has_answered(const struct xs_queue *q)
 	       xs_knob_ns(q->rq, XS_KNOB_STALL_MS);
 }
 
+/*
+ * A stalled queue whose client answers still has work on the device. A gang
+ * needs to know that even after a stop, or it would lose the device to another.
+ */
+static void probe(struct xs_queue *q)
+{
+	struct xs_gang *gang = xs_gang_of(q);
+	struct xs_rq *rq = q->rq;
+	bool was_alive = q->alive;
+
+	sample_answers(q);
+	q->alive = has_answered(q);
+	if (q->alive)
+		q->overtime_ns += div_u64(period_of(rq), rq->nr_holders + 1);
+	if (gang && q->alive != was_alive) {
+		rq->sched->reason = XSCHED_REASON_WATCHDOG;
+		xs_gang_touch(gang);
+	}
+	if (gang || q->alive) {
+		rq->sched->ops->wake(q);
+		sample_later(q);
+	}
+}
+
 void xs_watchdog_expired(struct xs_timer *timer)
 {
 	struct xs_queue *q = container_of(timer, struct xs_queue, watchdog);
 
+	if (q->stalled) {
+		probe(q);
+		return;
+	}
+
 	sample(q);
+	sample_later(q);
 	if (!has_stalled(q)) {
 		if (xs_queue_has_work(q) &&
 		    overdue_since(q) < last_sample(q->rq))
 			q->rq->sched->ops->wake(q);
-		sample_later(q);
 		return;
 	}
 
@@ -115,24 +144,18 @@ void xs_watchdog_expired(struct xs_timer *timer)
 	xs_queue_requeue(q);
 }
 
-/* Keeps a stalled queue's &xs_queue.alive current, if called every stall_ms. */
-void xs_watchdog_probe(struct xs_queue *q)
-{
-	sample_answers(q);
-	q->alive &= has_answered(q);
-	if (q->alive)
-		q->rq->sched->ops->wake(q);
-}
-
-/* Stalls a holder now, if it has work on the device. A requeue must follow. */
+/* Stalls a queue that has work on the device, alive or not. Requeue it next. */
 void xs_watchdog_give_up(struct xs_queue *q)
 {
-	if (!xs_state_holds(q->state) || !READ_ONCE(q->progress->inflight) ||
-	    !xs_queue_has_work(q))
+	if (xs_state_holds(q->state) && xs_queue_has_work(q) &&
+	    READ_ONCE(q->progress->inflight)) {
+		q->seen = progress_of(q);
+		q->stalled = true;
+	}
+	if (!q->stalled)
 		return;
-	q->seen = progress_of(q);
-	q->stalled = true;
 	q->alive = false;
+	xs_timer_cancel(xs_clock_of(q->rq), &q->watchdog);
 }
 
 /* Whether a stalled queue that rings has shown that it is not stuck. */
@@ -140,4 +163,18 @@ bool xs_watchdog_has_recovered(const struct xs_queue *q)
 {
 	return progress_of(q) != q->seen || !xs_queue_has_work(q) ||
 	       !READ_ONCE(q->progress->inflight);
+}
+
+/*
+ * Ends a stall, if there is one. A requeue must follow. Caps are charged only
+ * now, since the command may have been spinning for work that they held back.
+ */
+void xs_watchdog_recover(struct xs_queue *q)
+{
+	if (!q->stalled)
+		return;
+	q->stalled = false;
+	xs_timer_cancel(xs_clock_of(q->rq), &q->watchdog);
+	xs_cap_charge(q->process, q->overtime_ns);
+	q->overtime_ns = 0;
 }

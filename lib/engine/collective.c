@@ -59,7 +59,7 @@ void xs_comm_open(struct xs_stream *s, const struct xs_comm *comm)
 	tell_pairs(s, comm, XSCHED_COLLECTIVE_OPEN);
 }
 
-/* A rank that goes without this counts as lost, and its peers as stalled. */
+/* A rank that goes without this, and has not done its part, counts as lost. */
 void xs_comm_close(struct xs_stream *s, const struct xs_comm *comm)
 {
 	tell_pairs(s, comm, XSCHED_COLLECTIVE_CLOSE);

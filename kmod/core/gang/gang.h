@@ -78,6 +78,7 @@ enum xs_stop_state {
  * struct xs_stop - a gang's attempt to get off its devices
  * @state: how far it has come
  * @began: when the gang stopped running
+ * @excused_ns: how much of the time since then it has lost by being held back
  * @usual_ns: the longest that its recent drains have taken with no help
  * @patience_ns: how long the present try may hold a rank back
  * @since: when the try first held a rank back, or gave way to XS_STOP_RUN_ON
@@ -85,11 +86,12 @@ enum xs_stop_state {
  * @entitled: whether the order lets the ranks that go on compete for devices
  * @borrow_at: from when they may go on against a device's policy
  * @tick: puts @borrow_at off while they do, once a time slice
- * @probe: asks stalled ranks whether they are still alive
+ * @recheck: has it decided again now and then, since doubts run out
  */
 struct xs_stop {
 	enum xs_stop_state state;
 	u64 began;
+	u64 excused_ns;
 	u64 usual_ns;
 	u64 patience_ns;
 	u64 since;
@@ -97,7 +99,7 @@ struct xs_stop {
 	bool entitled;
 	u64 borrow_at;
 	struct xs_timer tick;
-	struct xs_timer probe;
+	struct xs_timer recheck;
 };
 
 /**
@@ -126,6 +128,7 @@ struct xs_channel {
  * @launched: whether it had work in flight at the last survey, in any state
  * @goes_on: whether it may launch work although its gang is stopping
  * @borrowed: whether its last grant did not come from the device's policy
+ * @cut_short: whether a queue went with work left, since its last collective
  * @nr_behind: on how many channels a peer has launched more
  * @nr_channels: how many channels it has open
  * @channels: the open channels
@@ -143,6 +146,7 @@ struct xs_rank {
 	bool launched;
 	bool goes_on;
 	bool borrowed;
+	bool cut_short;
 	u32 nr_behind;
 	u32 nr_channels;
 	struct xs_channel channels[XSCHED_CHANNELS_MAX];

@@ -44,7 +44,7 @@ static bool is_evicted(const struct xs_rank *occupant, const struct xs_rank *by)
 		return true;
 	return rq->policy->by_cgroup &&
 	       occupant->process->up != by->process->up &&
-	       xs_now(rq) - gang->stop.began >= xs_doubt_ns(rq);
+	       xs_stop_is_doubted(gang, rq);
 }
 
 /* The rank of another gang that occupies a rank's device, or NULL. */

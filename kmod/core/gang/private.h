@@ -88,6 +88,7 @@ bool xs_queue_is_draining(const struct xs_queue *q);
 void xs_stop_init(struct xs_stop *stop);
 u64 xs_stop_patience_ns(const struct xs_gang *gang);
 bool xs_stop_is_overdue(const struct xs_gang *gang);
+bool xs_stop_is_doubted(const struct xs_gang *gang, const struct xs_rq *rq);
 bool xs_stop_may_borrow(struct xs_gang *gang);
 void xs_stop_begin(struct xs_gang *gang);
 void xs_stop_end(struct xs_gang *gang);

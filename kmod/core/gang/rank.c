@@ -143,7 +143,8 @@ void xs_rank_remove(struct xs_rank *rank)
 	xs_list_del(&rank->link);
 	rank->process->rank = NULL;
 	rank->process->rq->claim.nr_ranks--;
-	if (rank->nr_channels)
+	/* Many exit without closing, once they have done their part. */
+	if (rank->nr_behind || (rank->nr_channels && rank->cut_short))
 		abandon_survivors(gang);
 	xs_sched_commit(gang->sched);
 }
@@ -161,6 +162,24 @@ void xs_gang_merge(struct xs_gang *into, struct xs_gang *from)
 	xs_sched_commit(into->sched);
 }
 
+static bool may_launch(const struct xs_rank *rank)
+{
+	const struct xs_queue *q;
+
+	if ((rank->gang->phase == XS_GANG_RUN || rank->goes_on) &&
+	    (!rank->exclusive || xs_rank_occupies(rank)))
+		return true;
+	/*
+	 * What it has on the device may be waiting for the very thread that
+	 * asks. That would only queue behind it, and so blocks nothing new.
+	 */
+	xs_list_for_each(q, &rank->process->queues, process_link) {
+		if (q->stalled && q->alive)
+			return true;
+	}
+	return false;
+}
+
 /**
  * xs_rank_collective() - as XSCHED_IOC_COLLECTIVE
  * @rank: who asks
@@ -175,11 +194,10 @@ int xs_rank_collective(struct xs_rank *rank, enum xsched_collective_op op,
 	struct xs_channel *channel = channel_of(rank, key);
 	struct xs_gang *gang = rank->gang;
 
-	if (op == XSCHED_COLLECTIVE_LAUNCH &&
-	    ((gang->phase != XS_GANG_RUN && !rank->goes_on) ||
-	     (rank->exclusive && !xs_rank_occupies(rank))))
+	if (op == XSCHED_COLLECTIVE_LAUNCH && !may_launch(rank))
 		return -EAGAIN;
 
+	rank->cut_short = false;
 	if (op == XSCHED_COLLECTIVE_OPEN && !channel) {
 		if (rank->nr_channels == XSCHED_CHANNELS_MAX)
 			return -ENOSPC;

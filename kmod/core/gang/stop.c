@@ -24,6 +24,7 @@
 bool xs_queue_is_draining(const struct xs_queue *q)
 {
 	const struct xs_rank *rank;
+	u64 silent_ns;
 
 	if (q->state != XSCHED_STATE_STALLED)
 		return q->state == XSCHED_STATE_DRAINING;
@@ -33,8 +34,8 @@ bool xs_queue_is_draining(const struct xs_queue *q)
 		if (rank->nr_behind)
 			break;
 	}
-	return q->alive ||
-	       (rank && xs_now(q->rq) - q->since < xs_doubt_ns(q->rq));
+	silent_ns = xs_now(q->rq) - max(q->since, q->answered_at);
+	return q->alive || (rank && silent_ns < xs_doubt_ns(q->rq));
 }
 
 /* How long the gang should need to drain, if no rank waits for another. */
@@ -50,6 +51,13 @@ bool xs_stop_is_overdue(const struct xs_gang *gang)
 	return gang->stop.state != XS_STOP_NONE &&
 	       gang->sched->clock.now - gang->stop.began >=
 		       xs_gang_turn_ns(gang);
+}
+
+/* Whether the gang has been stopping for too long, by its own fault. */
+bool xs_stop_is_doubted(const struct xs_gang *gang, const struct xs_rq *rq)
+{
+	return xs_now(rq) - gang->stop.began >=
+	       gang->stop.excused_ns + xs_doubt_ns(rq);
 }
 
 bool xs_stop_may_borrow(struct xs_gang *gang)
@@ -75,6 +83,7 @@ static void set_state(struct xs_gang *gang, enum xs_stop_state state)
 void xs_stop_begin(struct xs_gang *gang)
 {
 	gang->stop.began = gang->sched->clock.now;
+	gang->stop.excused_ns = 0;
 	gang->stop.patience_ns = xs_stop_patience_ns(gang);
 	set_state(gang, XS_STOP_CATCH_UP);
 }
@@ -84,7 +93,7 @@ void xs_stop_end(struct xs_gang *gang)
 	set_state(gang, XS_STOP_NONE);
 	gang->stop.entitled = false;
 	xs_timer_cancel(&gang->sched->clock, &gang->stop.tick);
-	xs_timer_cancel(&gang->sched->clock, &gang->stop.probe);
+	xs_timer_cancel(&gang->sched->clock, &gang->stop.recheck);
 }
 
 static bool is_in_flight(const struct xs_rank *rank)
@@ -220,8 +229,8 @@ void xs_stop_plan(struct xs_gang *gang)
 	}
 	if (ticks && !stop->tick.armed)
 		xs_gang_arm(gang, &stop->tick, xs_gang_slice_ns(gang));
-	if (!stop->probe.armed)
-		xs_gang_arm(gang, &stop->probe,
+	if (!stop->recheck.armed)
+		xs_gang_arm(gang, &stop->recheck,
 			    xs_gang_knob_ns(gang, XS_KNOB_STALL_MS));
 }
 
@@ -234,6 +243,16 @@ static void timeout_expired(struct xs_timer *timer)
 	xs_gang_timer_expired(gang);
 }
 
+/* A barred gang holds nothing, so only its claim shows that it waits. */
+static bool bars_urgent_gang(const struct xs_gang *gang, const struct xs_rq *rq)
+{
+	const struct xs_claim *claim = &rq->claim;
+
+	return rq->policy->by_priority && claim->blocked &&
+	       claim->round == gang->sched->gang_round &&
+	       claim->rank->gang->priority > gang->priority;
+}
+
 /* Whether a stuck queue blocks the device for a more urgent one. */
 static bool is_in_urgent_way(const struct xs_gang *gang)
 {
@@ -243,6 +262,8 @@ static bool is_in_urgent_way(const struct xs_gang *gang)
 	xs_gang_for_each_queue(gang, rank, q) {
 		if (!q->stuck || !rank->exclusive)
 			continue;
+		if (bars_urgent_gang(gang, q->rq))
+			return true;
 		xs_list_for_each(holder, &q->rq->holders, holder_link) {
 			if (holder->node.level > q->node.level &&
 			    xs_gang_of(holder) != gang)
@@ -250,6 +271,25 @@ static bool is_in_urgent_way(const struct xs_gang *gang)
 		}
 	}
 	return false;
+}
+
+/*
+ * A rank that we hold back is not late. The part of the time that it could
+ * borrow counts all the same, or having a rank held would excuse any lie.
+ */
+static void excuse_slice(struct xs_gang *gang)
+{
+	u64 slice = xs_gang_slice_ns(gang);
+	const struct xs_rank *rank;
+	const struct xs_queue *q;
+
+	xs_gang_for_each_queue(gang, rank, q) {
+		if (q->state == XSCHED_STATE_WAITING &&
+		    !xs_stop_is_doubted(gang, q->rq)) {
+			gang->stop.excused_ns += slice - slice / BORROW_RATIO;
+			return;
+		}
+	}
 }
 
 static void tick_expired(struct xs_timer *timer)
@@ -269,6 +309,7 @@ static void tick_expired(struct xs_timer *timer)
 				      now + xs_doubt_ns(rank->process->rq));
 		break;
 	}
+	excuse_slice(gang);
 	if (is_in_urgent_way(gang))
 		stop->borrow_at = min(stop->borrow_at, now);
 	/* It has no turn that could end, and would stay ahead of its equals. */
@@ -277,22 +318,14 @@ static void tick_expired(struct xs_timer *timer)
 	xs_gang_timer_expired(gang);
 }
 
-static void probe_expired(struct xs_timer *timer)
+static void recheck_expired(struct xs_timer *timer)
 {
-	struct xs_gang *gang = gang_of_timer(timer, probe);
-	struct xs_rank *rank;
-	struct xs_queue *q;
-
-	xs_gang_for_each_queue(gang, rank, q) {
-		if (q->state == XSCHED_STATE_STALLED)
-			xs_watchdog_probe(q);
-	}
-	xs_gang_timer_expired(gang);
+	xs_gang_timer_expired(gang_of_timer(timer, recheck));
 }
 
 void xs_stop_init(struct xs_stop *stop)
 {
 	stop->timeout.fire = timeout_expired;
 	stop->tick.fire = tick_expired;
-	stop->probe.fire = probe_expired;
+	stop->recheck.fire = recheck_expired;
 }

@@ -182,6 +182,38 @@ TEST_F(every, a_lost_rank_frees_the_others_at_once)
 	finish(_metadata);
 }
 
+TEST(a_lost_rank_frees_a_peer_that_has_long_waited_for_it)
+{
+	struct job lost, next;
+
+	machine("hpf");
+	lost = idle_job("01", 0);
+	greedy(lost.ranks[0]);
+	sim_run(MS);
+	next = JOB("01", 1);
+	sim_run(15 * SEC);
+	EXPECT_STATE(next.ranks[0], WAITING);
+	sim_remove(lost.ranks[1]);
+	EXPECT_STATE(next.ranks[0], GRANTED);
+}
+
+TEST(a_rank_that_dies_in_a_collective_frees_its_peer)
+{
+	struct job lost, next;
+
+	machine("hpf");
+	lost = idle_job("01", 0);
+	for (int i = 0; i < 2; i++) {
+		lost.ranks[i]->command_ns = SEC;
+		greedy(lost.ranks[i]);
+	}
+	sim_run(MS);
+	next = JOB("01", 1);
+	EXPECT_STATE(next.ranks[0], WAITING);
+	sim_remove(lost.ranks[1]);
+	EXPECT_STATE(next.ranks[0], GRANTED);
+}
+
 TEST(turns_end_although_a_higher_gang_interrupts_each)
 {
 	struct job a, b, high;

@@ -42,7 +42,10 @@ static void check_state(const struct sim_queue *q)
 	sim_assert(core->node.queued == may_run(q));
 	sim_assert(stalled == (q->state == XSCHED_STATE_STALLED));
 	sim_assert(stalled || run == (q->state == XSCHED_STATE_GRANTED));
-	sim_assert(core->watchdog.armed == xs_state_holds(q->state));
+	if (stalled)
+		sim_assert(core->watchdog.armed || !core->alive);
+	else
+		sim_assert(core->watchdog.armed == xs_state_holds(q->state));
 	sim_assert((q->state != XSCHED_STATE_IDLE) ==
 		   (xs_queue_has_work(core) || core->grace.armed));
 	if (core->grace.armed)

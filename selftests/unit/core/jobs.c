@@ -13,6 +13,9 @@
 /* Longer than any time that the watchdog allows. */
 #define VERY_LATE (15 * SEC)
 
+/* How long a thread can be held behind its own collective. */
+#define HELD_MAX (11 * SEC)
+
 static u64 state;
 
 static struct program *job(const char *where, s32 priority)
@@ -69,8 +72,18 @@ static u64 total_ns(const struct program *p)
 	u64 ns = 0;
 
 	for (u32 i = 0; i < p->nr_steps; i++)
-		ns += p->steps[i].ns;
+		ns += p->steps[i].kind == STEP_POST ? HELD_MAX : p->steps[i].ns;
 	return ns;
+}
+
+/* The others join three collectives only when @first has launched them. */
+static void run_ahead(struct program *p, u32 first, enum step_kind kind, u64 ns)
+{
+	program_add(p, STEP_AWAIT, ~first, 0);
+	program_add(p, kind, ALL_RANKS, 20 * US);
+	program_add(p, STEP_THINK, first, ns);
+	repeat(p, 2, kind, ALL_RANKS, 20 * US);
+	program_add(p, STEP_POST, first, 0);
 }
 
 static void add_random_step(struct program *p, u64 latest)
@@ -105,7 +118,7 @@ static void add_random_step(struct program *p, u64 latest)
 	}
 }
 
-static struct program *random_job(bool gang, u64 latest)
+static struct program *random_job(bool gang, u64 latest, bool runs_ahead)
 {
 	static const char *const places[] = { "0123", "3210", "0123", "01",
 					      "12",   "23",   "30",   "012",
@@ -122,8 +135,16 @@ static struct program *random_job(bool gang, u64 latest)
 	if (gang)
 		program_add(p, STEP_JOIN, ALL_RANKS, 0);
 	program_add(p, STEP_BARRIER, ALL_RANKS, 0);
-	for (int i = 0; i < 40; i++)
+	for (int i = 0; i < 40; i++) {
 		add_random_step(p, latest);
+		if (runs_ahead && !draw(&state, 10)) {
+			u32 first = RANK(draw(&state, p->size));
+			enum step_kind kind =
+				ONE_OF(STEP_SPIN, STEP_COLLECTIVE);
+
+			run_ahead(p, first, kind, ONE_OF(0, 1, 50) * MS);
+		}
+	}
 	return p;
 }
 
@@ -155,8 +176,9 @@ static bool play(const char *policy, bool timesliced, bool gangs, u64 seed)
 	sim.steps = 0;
 	program_forget_announcement();
 	for (u32 i = 2 + draw(&state, 2); i; i--) {
-		struct program *p =
-			random_job(gangs, seed % 4 ? 600 * MS : VERY_LATE);
+		struct program *p = random_job(gangs,
+					       seed % 4 ? 600 * MS : VERY_LATE,
+					       seed % 4 == 1);
 
 		serial += total_ns(p);
 		if (draw(&state, 8))
@@ -471,6 +493,158 @@ TEST(a_gang_is_let_go_when_another_is_stuck_behind_its_stopped_rank)
 	second = job("0", 0);
 	program_add(second, STEP_KERNEL, ALL_RANKS, MS);
 	EXPECT_TRUE(program_run(second, 13 * SEC));
+	program_machine_free();
+}
+
+TEST_F(every, a_rank_whose_host_runs_ahead_of_its_collective_is_let_go)
+{
+	/* It is stopped between the launches by a task, a gang or a cap. */
+	for (int i = 0; i < 12; i++) {
+		struct program *p;
+
+		program_machine(variant->policy, i & 1);
+		program_forget_announcement();
+		p = job("01", 0);
+		run_ahead(p, RANK(0), i & 2 ? STEP_SPIN : STEP_COLLECTIVE,
+			  50 * MS);
+		pass(MS);
+		if (i / 4 == 0)
+			repeat(program_new("0", 1), 1, STEP_KERNEL, ALL_RANKS,
+			       MS);
+		else if (i / 4 == 1)
+			train(job("01", 0), 10, STEP_COLLECTIVE);
+		else
+			sim_hint(p->ranks[0].q, CAP, 50);
+		EXPECT_TRUE(program_run(NULL, HELD_MAX));
+		program_machine_free();
+	}
+}
+
+TEST(a_waiting_rank_keeps_its_device_through_a_short_stop)
+{
+	/* While it drains, and long after the watchdog has stalled it. */
+	for (u64 age = 100 * MS; age < 3 * VERY_LATE; age += 2 * VERY_LATE) {
+		struct program *p;
+
+		program_machine("hpf", false);
+		p = job("01", 0);
+		program_add(p, STEP_SLEEP, RANK(1), age + VERY_LATE);
+		train(p, 5, STEP_COLLECTIVE);
+		pass(MS);
+		train(job("01", 0), 5, STEP_COLLECTIVE);
+		pass(age);
+		p->ranks[0].stopped = true;
+		pass(2 * SEC);
+		p->ranks[0].stopped = false;
+		EXPECT_TRUE(program_run(NULL, VERY_LATE));
+		program_machine_free();
+	}
+}
+
+/* With its communicator still open. */
+static void leave(struct program_rank *r)
+{
+	r->stopped = true;
+	sim_remove(r->q);
+}
+
+TEST(a_rank_that_has_done_its_part_may_exit)
+{
+	struct program *p;
+
+	program_machine("hpf", false);
+	p = job("012", 0);
+	program_add(p, STEP_SLEEP, RANK(1), 100 * MS);
+	program_add(p, STEP_COLLECTIVE, RANK(0) | RANK(1), 20 * US);
+	pass(MS);
+	train(job("01", 0), 5, STEP_COLLECTIVE);
+	pass(10 * MS);
+	leave(&p->ranks[2]);
+	EXPECT_TRUE(program_run(NULL, 100 * MS));
+	program_machine_free();
+}
+
+/* The late rank has a second of work, and loses to a more urgent tenant. */
+TEST(a_gang_is_not_evicted_for_the_time_that_it_was_held_back)
+{
+	struct program *tenants[3];
+
+	program_machine("fair", false);
+	tenants[0] = job("01", 0);
+	tenants[1] = program_new("1", 1);
+	tenants[2] = job("01", 0);
+	for (int i = 0; i < 3; i++) {
+		for (u32 n = 0; n < tenants[i]->size; n++) {
+			struct program_rank *r = &tenants[i]->ranks[n];
+
+			sim_move(sim_group_of(r->q->core.process),
+				 sim_cgroup(program_devices[r->device], NULL,
+					    100));
+		}
+	}
+	repeat(tenants[0], 1000, STEP_KERNEL, RANK(1), MS);
+	program_add(tenants[0], STEP_COLLECTIVE, ALL_RANKS, 20 * US);
+	pass(10 * MS);
+	repeat(tenants[1], 1500, STEP_KERNEL, ALL_RANKS, 10 * MS);
+	train(tenants[2], 5, STEP_COLLECTIVE);
+	EXPECT_TRUE(program_run(NULL, 17 * SEC));
+	program_machine_free();
+}
+
+TEST(a_gang_that_is_waited_for_gets_past_work_of_a_middle_priority)
+{
+	/* The urgent work is a gang, or is in none. */
+	for (int i = 0; i < 2; i++) {
+		struct program *low, *urgent;
+
+		program_machine("hpf", false);
+		low = job("01", 0);
+		repeat(low, 200, STEP_KERNEL, RANK(1), MS);
+		program_add(low, STEP_COLLECTIVE, ALL_RANKS, 20 * US);
+		pass(MS);
+		repeat(program_new("1", 1), 2000, STEP_KERNEL, ALL_RANKS,
+		       5 * MS);
+		urgent = i ? job("0", 2) : program_new("0", 2);
+		program_add(urgent, STEP_KERNEL, ALL_RANKS, MS);
+		/* Its 200 kernels alternate with the middle ones. */
+		EXPECT_LT(time_to_start(urgent), 1300 * MS);
+		program_machine_free();
+	}
+}
+
+TEST(a_cap_holds_for_commands_that_outlast_the_watchdog)
+{
+	for (int gang = 0; gang < 2; gang++) {
+		struct program *p;
+
+		program_machine("hpf", false);
+		p = gang ? job("0", 0) : program_new("0", 0);
+		sim_hint(p->ranks[0].q, CAP, 20);
+		for (int i = 0; i < 100; i++) {
+			program_add(p, STEP_KERNEL, ALL_RANKS, 30 * SEC);
+			program_add(p, STEP_SLEEP, ALL_RANKS, 0);
+		}
+		pass(590 * SEC);
+		EXPECT_PERCENT(20, p->ranks[0].total_ns, 590 * SEC);
+		program_machine_free();
+	}
+}
+
+TEST(a_cap_is_not_charged_while_a_stalled_process_is_stopped)
+{
+	struct program *p;
+
+	program_machine("hpf", false);
+	p = program_new("0", 0);
+	sim_hint(p->ranks[0].q, CAP, 20);
+	program_add(p, STEP_KERNEL, ALL_RANKS, 2 * VERY_LATE);
+	program_add(p, STEP_SLEEP, ALL_RANKS, 0);
+	program_add(p, STEP_KERNEL, ALL_RANKS, MS);
+	pass(VERY_LATE);
+	p->ranks[0].stopped = true;
+	pass(600 * SEC);
+	p->ranks[0].stopped = false;
+	EXPECT_TRUE(program_run(p, 2 * VERY_LATE));
 	program_machine_free();
 }
 

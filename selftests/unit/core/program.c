@@ -11,6 +11,8 @@
 #define RETRY_NS MS
 /* As the library, for a queue that is not restrained. */
 #define AHEAD_NS (400 * MS)
+/* As the library, for a thread that is held behind work that stands still. */
+#define STUCK_NS (10 * SEC)
 
 struct sim_device *program_devices[PROGRAM_DEVICES];
 static struct xs_list programs = XS_LIST_INIT(programs);
@@ -133,6 +135,8 @@ static bool batch_has_room(const struct program_rank *r)
 {
 	const struct xsched_grant_slot *grant = &r->q->grant;
 
+	if (r->batch_count && sim.now - r->still_since >= STUCK_NS)
+		return true;
 	if (grant->batch_size && r->batch_count >= grant->batch_size)
 		return false;
 	return r->batch_ns < (grant->depth ? grant->batch_us * US : AHEAD_NS);
@@ -165,6 +169,8 @@ static bool launch(struct program_rank *r, const struct step *step)
 		r->free_at = sim.now + RETRY_NS;
 		return false;
 	}
+	if (!r->batch_count)
+		r->still_since = sim.now;
 	r->flight[r->nr_launched] = r->next;
 	r->ticket[r->nr_launched++] = ++tickets;
 	r->batch_count++;
@@ -188,11 +194,14 @@ static bool take_step(struct program_rank *r, struct step *step)
 		return true;
 	}
 	if (step->kind == STEP_POST) {
-		r->program->posted = true;
+		step->arrived |= bit_of(r);
 		return true;
 	}
-	if (step->kind == STEP_AWAIT)
-		return r->program->posted;
+	if (step->kind == STEP_AWAIT) {
+		while (step->kind != STEP_POST)
+			step++;
+		return step->arrived == step->members;
+	}
 	if (r->nr_seen < r->nr_launched)
 		return false;
 	if (step->kind == STEP_SLEEP) {
@@ -217,6 +226,7 @@ static bool run_host(struct program_rank *r)
 	q->awake = false;
 	if (finished) {
 		r->nr_seen = r->nr_finished;
+		r->still_since = sim.now;
 		q->completed += finished;
 		q->progress.progress++;
 		if (r->nr_seen == r->nr_launched) {
@@ -297,6 +307,8 @@ static u64 next_event(void)
 	for_each_rank(p, r) {
 		if (r->free_at > sim.now)
 			next = min(next, r->free_at);
+		if (r->submitted && r->still_since + STUCK_NS > sim.now)
+			next = min(next, r->still_since + STUCK_NS);
 		if (sharers(r) && !spins(command_of(r)))
 			next = min(next,
 				   sim.now + (command_of(r)->ns - r->ran_ns) *

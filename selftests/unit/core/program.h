@@ -5,7 +5,8 @@
  * in ways that the scheduler is not told of. They bring their own devices.
  *
  * Every rank takes its steps in the order of one script, so a job that has the
- * machine to itself always ends.
+ * machine to itself always ends. For that, whoever posts must not wait for the
+ * device between the AWAIT and the POST.
  */
 #ifndef SELFTESTS_CORE_PROGRAM_H
 #define SELFTESTS_CORE_PROGRAM_H
@@ -30,7 +31,7 @@ enum step_kind {
 	STEP_BARRIER,
 	/* Joins the gang and opens its channels. */
 	STEP_JOIN,
-	/* These do not wait for the device. An AWAIT waits for any POST. */
+	/* These ignore the device. An AWAIT waits for the next POST. */
 	STEP_THINK,
 	STEP_POST,
 	STEP_AWAIT,
@@ -64,6 +65,8 @@ struct program_rank {
 	/* What the open batch holds. */
 	u32 batch_count;
 	u64 batch_ns;
+	/* When the oldest command in flight became that. */
+	u64 still_since;
 	/* The device time that the oldest command has had. */
 	u64 ran_ns;
 	/* When its first command started on the device, and its device time. */
@@ -78,7 +81,6 @@ struct program {
 	u32 nr_steps;
 	struct xs_gang *gang;
 	u64 began;
-	bool posted;
 };
 
 extern struct sim_device *program_devices[PROGRAM_DEVICES];
