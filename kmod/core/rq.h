@@ -107,6 +107,7 @@ struct xs_floor {
  * @blocked: whether that gang waits for other gangs to leave
  * @reserved: the last round in which a gang needed it in order to stop
  * @reserver: that gang; only compared, and in that round
+ * @mark: &xs_sched.seq, while a gang with a rank here looks for its rivals
  */
 struct xs_claim {
 	u32 nr_ranks;
@@ -116,6 +117,7 @@ struct xs_claim {
 	bool blocked;
 	u64 reserved;
 	const struct xs_gang *reserver;
+	u64 mark;
 };
 
 /**

@@ -56,6 +56,9 @@ void xs_gang_set_phase(struct xs_gang *gang, enum xs_gang_phase phase)
 	if (phase == gang->phase)
 		return;
 
+	/* A gang that runs on has been held back for some of that time. */
+	if (phase == XS_GANG_RUN && gang->stop.state == XS_STOP_DRAIN)
+		xs_gang_charge_stop(gang);
 	xs_gang_follow_turn(gang, phase);
 	xs_timer_cancel(&gang->sched->clock, &gang->gather);
 	if (phase == XS_GANG_GATHER)
@@ -94,12 +97,15 @@ static void survey_rank(struct xs_rank *rank)
 
 static void survey(struct xs_gang *gang)
 {
+	bool stopping = gang->stop.state != XS_STOP_NONE;
 	bool ready = false, capped = false, in_line;
 	s32 priority = XS_LEVEL_MIN;
 	struct xs_rank *rank;
 	struct xs_queue *q;
 
 	xs_stop_review(gang);
+	if (stopping && gang->stop.state == XS_STOP_NONE)
+		xs_gang_charge_stop(gang);
 	gang->restrained = false;
 	xs_list_for_each(rank, &gang->ranks, link) {
 		survey_rank(rank);
@@ -115,11 +121,12 @@ static void survey(struct xs_gang *gang)
 	/* Or one gang would begin every turn after a shared cap's pause. */
 	in_line = ready || capped;
 	gang->ready = ready && !capped;
-	if (priority != gang->priority || in_line != gang->in_line) {
+	if (priority != gang->priority ||
+	    (in_line && !gang->in_line && !gang->turn_left)) {
 		gang->priority = priority;
-		gang->in_line = in_line;
 		xs_gang_go_last(gang);
 	}
+	gang->in_line = in_line;
 }
 
 /* A survey may move its gang down the list, where it is met again. */
@@ -220,7 +227,7 @@ static bool admit(struct xs_gang *gang)
 	if (requeue(gang))
 		return true;
 
-	if (gang->ready && !sits_out(gang)) {
+	if (gang->ready && !sits_out(gang) && !xs_gang_defers(gang)) {
 		bool lurks = gang->phase == XS_GANG_LURK && find_unchosen(gang);
 
 		run = xs_gang_claim(gang, false, lurks ? gang->lurks_on : NULL);

@@ -166,10 +166,17 @@ struct xs_rank {
  * @restrained: whether anyone could want it off one of its devices
  * @phase: how far it is from running
  * @lurks_on: the domain that it waits for in XS_GANG_LURK
- * @gather: ends XS_GANG_GATHER, or a decision that it has had to sit out
+ * @gather: ends XS_GANG_GATHER, or a wait in XS_GANG_OUT that no gang will end
  * @turn: ends its turn among gangs of its priority
- * @turn_left: what remains of a turn that was cut short, or 0
+ * @turn_left: what remained of its turn when that last began or was cut short,
+ *	or 0 if it has gone last since
  * @has_run: whether it has run in this turn
+ * @due: its place among equals: when it went last, or until when it sits out
+ * @overrun_ns: time spent in stopping that has not cost it a turn yet
+ * @passed_at: when it last missed a turn because its commands were running
+ * @defers_until: until when it sits out for a stop that took a whole turn
+ * @expected_until: until when it may soon want its devices again, as it has
+ *	just begun to run or to pause
  * @barred: whether another gang occupies one of its devices
  * @tangled_at: since when it and a gang that bars it may be waiting for each
  *	other, or 0
@@ -196,6 +203,11 @@ struct xs_gang {
 	struct xs_timer turn;
 	u64 turn_left;
 	bool has_run;
+	u64 due;
+	u64 overrun_ns;
+	u64 passed_at;
+	u64 defers_until;
+	u64 expected_until;
 
 	bool barred;
 	u64 tangled_at;

@@ -75,6 +75,8 @@ void xs_gang_clearing_expired(struct xs_timer *timer);
 /* order.c */
 void xs_gang_go_last(struct xs_gang *gang);
 void xs_gang_follow_turn(struct xs_gang *gang, enum xs_gang_phase to);
+void xs_gang_charge_stop(struct xs_gang *gang);
+bool xs_gang_defers(struct xs_gang *gang);
 void xs_gang_turn_expired(struct xs_timer *timer);
 bool xs_gang_is_overdrawn(struct xs_gang *gang);
 void xs_rank_settle_credit(struct xs_rank *rank);
