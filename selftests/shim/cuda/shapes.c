@@ -109,8 +109,9 @@ TEST(a_destroyed_stream_is_still_waited_for)
 
 TEST(a_stream_that_is_destroyed_while_suspended_runs)
 {
-	begin();
-	OK(cuStreamDestroy_v2(second));
+	/* With a second stream, the launch would be held. */
+	start(0);
+	first = open_stream();
 	OK(xsched_suspend(first));
 	OK(one_launch(first));
 	OK(cuStreamDestroy_v2(first));
