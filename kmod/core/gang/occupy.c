@@ -74,6 +74,31 @@ bool xs_gang_is_barred(const struct xs_gang *gang)
 }
 
 /*
+ * Whether another gang is on the rank's device. Two occupy one only after an
+ * eviction, which settles the matter unless the rank's work stands still.
+ */
+static bool is_taken(const struct xs_rank *rank)
+{
+	const struct xs_list *occupants = &rank->process->rq->claim.occupants;
+	const struct xs_rank *other;
+	const struct xs_queue *q;
+
+	if (!xs_rank_occupies(rank))
+		return rank->exclusive && !xs_list_empty(occupants);
+	xs_list_for_each(other, occupants, occupant_link) {
+		if (other->gang != rank->gang)
+			break;
+	}
+	if (!other)
+		return false;
+	xs_list_for_each(q, &rank->process->queues, process_link) {
+		if (q->stalled)
+			return true;
+	}
+	return false;
+}
+
+/*
  * Waits can form a cycle after all if a gang gains a device while it occupies
  * another. Or it has work on a device that it does not occupy, from while it
  * was stopped or waited for the host, and another gang is stuck behind that.
@@ -86,14 +111,11 @@ void xs_gang_review_bars(struct xs_gang *gang)
 	gang->changed |= barred != gang->barred;
 	gang->barred = barred;
 	xs_list_for_each(rank, &gang->ranks, link) {
-		const struct xs_claim *claim = &rank->process->rq->claim;
-		bool occupies = xs_rank_occupies(rank);
-		bool taken = rank->exclusive && !occupies &&
-			     !xs_list_empty(&claim->occupants);
+		bool taken = is_taken(rank);
 
 		if (taken && rank->launched && !gang->tangled_at)
 			gang->tangled_at = gang->sched->clock.now;
-		present |= occupies || rank->launched;
+		present |= xs_rank_occupies(rank) || rank->launched;
 		shared |= taken;
 	}
 	if (!present || !shared)

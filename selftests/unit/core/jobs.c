@@ -207,7 +207,16 @@ TEST_F_TIMEOUT(every, random_jobs_end, 3600)
 					 seed));
 }
 
-/* Or the test above would show nothing. */
+/* In these, two gangs come to occupy one device, and one needs another. */
+TEST(gangs_that_share_a_device_after_a_tangle_are_let_go_again)
+{
+	static const u64 seeds[] = { 61, 493, 537 };
+
+	for (size_t i = 0; i < ARRAY_SIZE(seeds); i++)
+		EXPECT_TRUE(play("hpf", false, true, seeds[i]));
+}
+
+/* Or the tests above would show nothing. */
 TEST(without_gangs_the_same_jobs_deadlock)
 {
 	int deadlocks = 0;
