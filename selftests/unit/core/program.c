@@ -260,7 +260,7 @@ static bool has_command(const struct program_rank *r)
 /* Among how many its device is shared, or 0 if its command has to wait. */
 static u32 sharers(const struct program_rank *r)
 {
-	const struct program_rank *other, *head = NULL;
+	const struct program_rank *other, *head = r;
 	const struct program *p;
 	u32 count = 0;
 
@@ -269,8 +269,8 @@ static u32 sharers(const struct program_rank *r)
 	for_each_rank(p, other) {
 		if (other->device != r->device || !has_command(other))
 			continue;
-		if (!head || other->ticket[other->nr_finished] <
-				     head->ticket[head->nr_finished])
+		if (other->ticket[other->nr_finished] <
+		    head->ticket[head->nr_finished])
 			head = other;
 		count++;
 	}
