@@ -112,6 +112,8 @@ TEST_F(xsched, only_another_process_counts_under_shares)
 {
 	hold_alone(_metadata, self);
 	ASSERT_EQ(0, raw_attr_write(KEY, "policy", "fair"));
+	/* Those of the last case end a little after their processes. */
+	ASSERT_TRUE(raw_eventually(!DEPTH));
 	ASSERT_EQ(0, raw_announce(&self->client, 0));
 	EXPECT_EQ(0, DEPTH);
 	announcer(_metadata, USER(ALICE), -5);
