@@ -178,7 +178,7 @@ TEST_F(npu, level_3_interrupts_work_that_wakes_with_no_grant)
 	OK(sem_post(gate));
 	ASSERT_TRUE(is_interrupted());
 
-	/* The device is free, or this unscheduled stream would wait for an hour. */
+	/* The device is free, or this unscheduled stream would never end. */
 	OK(aclrtCreateStreamWithConfig(&other, 0, ACL_STREAM_CPU_SCHEDULE));
 	OK(launch(other, US));
 	EXPECT_TRUE(raw_eventually(nr_recorded() == 1));
