@@ -91,6 +91,9 @@ static bool race(const struct habit *h, const struct place *place,
 		if (h->programs[i].role != IDLE)
 			workload_tell(&procs[i], "go\n");
 	}
+	/* While a program starts, the clock may leap to any time-out. */
+	if (h->programs[0].role == LATE && !workload_ready(procs))
+		return false;
 	if (!h->run_ms)
 		return workload_wait(procs) && workload_trace(procs, traces);
 
