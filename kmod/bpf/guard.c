@@ -110,8 +110,8 @@ static void check_waiters(struct xs_rq *rq, struct xs_guard *guard)
 		guard->excused_at = xs_now(rq);
 
 	/* The list is in order of arrival. */
-	xs_list_for_each(q, &rq->floor.blocked, blocked_link) {
-		if (xs_now(rq) - max(q->blocked_at, guard->excused_at) <=
+	xs_list_for_each(q, &rq->floor.contenders, contender_link) {
+		if (xs_now(rq) - max(q->contending_since, guard->excused_at) <=
 		    timeout_of(rq))
 			break;
 		if (policy_is_to_blame(q)) {
@@ -119,7 +119,8 @@ static void check_waiters(struct xs_rq *rq, struct xs_guard *guard)
 			return;
 		}
 	}
-	q = xs_list_first(&rq->floor.blocked, struct xs_queue, blocked_link);
+	q = xs_list_first(&rq->floor.contenders, struct xs_queue,
+			  contender_link);
 	if (q)
 		xs_guard_watch(q);
 }

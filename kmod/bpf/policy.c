@@ -213,7 +213,7 @@ static noinline void plan_rerank(struct xs_queue *q)
 {
 	struct xs_bpf_queue *bq = bpf_of(q);
 	u64 now = xs_now(q->rq), at = bq->timer_at ?: XS_NEVER, soonest;
-	u32 peers = q->rq->domain->nr_blocked;
+	u32 peers = q->rq->domain->nr_contenders;
 
 	if (q->state == XSCHED_STATE_GRANTED) {
 		u64 used = min(xs_queue_device_ns(q), bq->slice_end);

@@ -16,14 +16,15 @@ static u64 gap_for(const struct xs_rq *rq, u64 ns)
 
 static struct xs_queue *oldest(struct xs_rq *rq)
 {
-	return xs_list_first(&rq->floor.blocked, struct xs_queue, blocked_link);
+	return xs_list_first(&rq->floor.contenders, struct xs_queue,
+			     contender_link);
 }
 
 static u64 boost_time(struct xs_rq *rq, const struct xs_queue *q)
 {
 	u64 slice = xs_knob_ns(rq, XS_KNOB_TIMESLICE_US);
 
-	return max(rq->floor.next, q->blocked_at + gap_for(rq, slice));
+	return max(rq->floor.next, q->contending_since + gap_for(rq, slice));
 }
 
 static void plan_boost(struct xs_rq *rq)

@@ -28,8 +28,8 @@ static u64 full_grace(struct xs_rq *rq)
 
 	if (!grace || !rq->policy->drains)
 		return grace;
-	rival = xs_list_first(&rq->floor.blocked, struct xs_queue,
-			      blocked_link);
+	rival = xs_list_first(&rq->floor.contenders, struct xs_queue,
+			      contender_link);
 	if (rival && rival->process->last_drain_ns >= SLOW_DRAIN_SLICES * slice)
 		return max(grace, slice);
 	return grace;

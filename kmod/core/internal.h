@@ -15,7 +15,7 @@ static inline bool xs_queue_is_active(const struct xs_queue *q)
 }
 
 /* Whether it is idle, and stays so whatever is decided. */
-static inline bool xs_queue_is_dormant(const struct xs_queue *q)
+static inline bool xs_queue_stays_idle(const struct xs_queue *q)
 {
 	return q->state == XSCHED_STATE_IDLE && !xs_queue_has_work(q);
 }
@@ -23,7 +23,7 @@ static inline bool xs_queue_is_dormant(const struct xs_queue *q)
 /* Whether anyone waits for what the queue holds. */
 static inline bool xs_queue_is_contended(const struct xs_queue *q)
 {
-	return q->rq->domain->nr_blocked ||
+	return q->rq->domain->nr_contenders ||
 	       (xs_gang_of(q) && q->rq->sched->nr_gangs_waiting);
 }
 
@@ -37,7 +37,7 @@ static inline void xs_event(struct xs_rq *rq, struct xs_queue *q,
 /* sched.c */
 bool xs_queue_wants(const struct xs_queue *q);
 void xs_queue_follow(struct xs_queue *q, bool chosen);
-void xs_queue_set_blocked(struct xs_queue *q, bool blocked);
+void xs_queue_set_contending(struct xs_queue *q, bool contending);
 void xs_sched_commit(struct xs_sched *sched);
 void xs_queue_requeue(struct xs_queue *q);
 

@@ -58,7 +58,7 @@ void xs_queue_leave(struct xs_queue *q)
 	q->rq->domain->nr_queues--;
 	xs_list_del(&q->state_link);
 	xs_slot_end_linger(q);
-	xs_queue_set_blocked(q, false);
+	xs_queue_set_contending(q, false);
 }
 
 static void rerank_expired(struct xs_timer *timer)
@@ -83,7 +83,7 @@ void xs_queue_add(struct xs_queue *q)
 	xs_list_init(&q->busy_link);
 	xs_list_init(&q->holder_link);
 	xs_list_init(&q->state_link);
-	xs_list_init(&q->blocked_link);
+	xs_list_init(&q->contender_link);
 	xs_list_init(&q->linger_link);
 	q->rerank.fire = rerank_expired;
 	q->grace.fire = xs_grace_expired;
@@ -143,7 +143,7 @@ static void reconsider(struct xs_queue *q)
 	derive_priority(q);
 	xs_rivals_enter(q);
 	/* Its siblings must not be granted, even briefly, for its new rank. */
-	if (!xs_queue_is_dormant(q))
+	if (!xs_queue_stays_idle(q))
 		xs_bundle_review(q->process);
 	tell(q, rq->policy->hinted);
 	xs_queue_requeue(q);

@@ -15,7 +15,7 @@
  * ========  =========  ===================================================
  * waiting   excluded   It may not compete: it is suspended, capped, or its
  *                      gang is not admitted. It is on no list.
- *           blocked    It competes (@blocked_link), and others are chosen.
+ *           contender  It competes, and others are chosen (@contender_link).
  *           deferred   It is chosen, and the last turn has yet to drain
  *                      (@state_link in &xs_turns.deferred).
  *           parked     Its driver has stopped its launched work (@parked).
@@ -45,7 +45,8 @@
  * @busy_link: in &xs_group.busy, unless it is idle
  * @holder_link: in &xs_rq.holders, while it is granted or draining
  * @state_link: in &xs_domain.granted, &xs_domain.lent or &xs_turns.deferred
- * @blocked_link: in &xs_floor.blocked, while it competes and is not granted
+ * @contender_link: in &xs_floor.contenders, while it competes and is not
+ *	granted
  * @linger_link: in &xs_domain.lingering, while it has XSCHED_GRANT_LINGER
  * @kdeadline_link: in a list of &xs_kdeadline, once that hint has been set
  * @rivalry: in &xs_domain.rivals and &xs_owner.rivals, or in &xs_bundle.members
@@ -60,7 +61,7 @@
  * @completed: the highest count of finished work that a doorbell gave
  * @idle_at: when it last ran out of work
  * @ready_at: when it last got work
- * @blocked_at: when it last joined &xs_floor.blocked
+ * @contending_since: when it last joined &xs_floor.contenders
  * @drain_round: &xs_turns.drain_round while others wait for its drain
  * @wait_ns: its time spent waiting, up to @since
  * @preemptions: how often it lost a grant while it had work
@@ -99,7 +100,7 @@ struct xs_queue {
 	struct xs_list busy_link;
 	struct xs_list holder_link;
 	struct xs_list state_link;
-	struct xs_list blocked_link;
+	struct xs_list contender_link;
 	struct xs_list linger_link;
 	struct xs_list kdeadline_link;
 	struct xs_rivalry rivalry;
@@ -114,7 +115,7 @@ struct xs_queue {
 	u64 completed;
 	u64 idle_at;
 	u64 ready_at;
-	u64 blocked_at;
+	u64 contending_since;
 	u64 drain_round;
 	u64 wait_ns;
 	u64 preemptions;

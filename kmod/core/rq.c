@@ -54,7 +54,7 @@ void xs_rq_init(struct xs_rq *rq, struct xs_sched *sched,
 	rq->turns.slice.fire = xs_turn_expired;
 	rq->floor.timer.fire = xs_floor_expired;
 	xs_list_init(&rq->turns.deferred);
-	xs_list_init(&rq->floor.blocked);
+	xs_list_init(&rq->floor.contenders);
 	xs_domain_init(&rq->own);
 	xs_list_init(&rq->holders);
 	xs_list_init(&rq->claim.occupants);

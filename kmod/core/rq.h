@@ -39,7 +39,7 @@ enum xs_counter {
  * @lent: its queues that are granted only for their gang's sake
  * @lingering: its queues that have XSCHED_GRANT_LINGER
  * @nr_queues: how many queues it has
- * @nr_blocked: how many of its queues compete and are not granted
+ * @nr_contenders: how many of its queues compete and are not granted
  * @expects_until: up to this time, grace is given as if a queue were blocked
  * @gang_mark: scratch space for gangs
  */
@@ -51,7 +51,7 @@ struct xs_domain {
 	struct xs_list lent;
 	struct xs_list lingering;
 	u32 nr_queues;
-	u32 nr_blocked;
+	u32 nr_contenders;
 	u64 expects_until;
 	u64 gang_mark;
 };
@@ -82,7 +82,7 @@ struct xs_turns {
 
 /**
  * struct xs_floor - the share of a device that is kept for those who starve
- * @blocked: queues that compete and are not granted, in order of arrival
+ * @contenders: queues that compete and are not granted, in order of arrival
  * @timer: begins a boost, or ends it
  * @queue: the queue that is boosted, or still drains after its boost
  * @boosting: whether @queue outranks all others
@@ -90,7 +90,7 @@ struct xs_turns {
  * @next: the earliest time for the next boost
  */
 struct xs_floor {
-	struct xs_list blocked;
+	struct xs_list contenders;
 	struct xs_timer timer;
 	struct xs_queue *queue;
 	bool boosting;

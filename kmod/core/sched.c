@@ -59,23 +59,23 @@ void xs_queue_requeue(struct xs_queue *q)
 	xs_list_move_tail(&q->node.changed, &sched->changed);
 }
 
-void xs_queue_set_blocked(struct xs_queue *q, bool blocked)
+void xs_queue_set_contending(struct xs_queue *q, bool contending)
 {
 	struct xs_rq *rq = q->rq;
 	struct xs_queue *other;
 
-	if (blocked != xs_list_empty(&q->blocked_link))
+	if (contending != xs_list_empty(&q->contender_link))
 		return;
 
 	while ((other = xs_list_first(&rq->domain->lingering, struct xs_queue,
 				      linger_link)))
 		xs_slot_end_linger(other);
 
-	rq->domain->nr_blocked += blocked ? 1 : -1;
-	xs_list_del(&q->blocked_link);
-	if (blocked)
-		xs_list_add_tail(&q->blocked_link, &rq->floor.blocked);
-	q->blocked_at = xs_now(rq);
+	rq->domain->nr_contenders += contending ? 1 : -1;
+	xs_list_del(&q->contender_link);
+	if (contending)
+		xs_list_add_tail(&q->contender_link, &rq->floor.contenders);
+	q->contending_since = xs_now(rq);
 }
 
 static enum xsched_event event_of(enum xsched_state from, enum xsched_state to)
@@ -151,7 +151,8 @@ static void set_state(struct xs_queue *q, enum xsched_state to)
 	enum xsched_state from = q->state;
 	struct xs_rq *rq = q->rq;
 
-	xs_queue_set_blocked(q, q->node.queued && to != XSCHED_STATE_GRANTED);
+	xs_queue_set_contending(q,
+				q->node.queued && to != XSCHED_STATE_GRANTED);
 	if (xs_state_holds(from) != xs_state_holds(to))
 		xs_slot_count_holders(q, xs_state_holds(to));
 	xs_slot_publish(q, to);
@@ -241,7 +242,7 @@ static inline void follow_changes(struct xs_sched *sched)
 
 		if (gang)
 			xs_gang_touch(gang);
-		if (gang && !xs_queue_is_dormant(q))
+		if (gang && !xs_queue_stays_idle(q))
 			xs_list_del(&q->node.changed);
 		else
 			xs_queue_follow(q, q->node.on);

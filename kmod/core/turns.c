@@ -41,7 +41,7 @@ void xs_turn_catch_up(struct xs_rq *rq)
 {
 	struct xs_queue *leader;
 
-	if (rq->turns.slice.armed || rq->domain->nr_blocked)
+	if (rq->turns.slice.armed || rq->domain->nr_contenders)
 		return;
 	leader = xs_rq_leader(rq);
 	if (leader)
@@ -264,9 +264,9 @@ void xs_turn_follow(struct xs_queue *q, enum xsched_state from)
 	 * A new turn does not restart the slice, or a cgroup whose members pass
 	 * the device among themselves would never be charged.
 	 */
-	if (!rq->domain->nr_blocked && !granted)
+	if (!rq->domain->nr_contenders && !granted)
 		xs_timer_cancel(xs_clock_of(rq), &turns->slice);
-	else if (rq->domain->nr_blocked && granted && !turns->slice.armed)
+	else if (rq->domain->nr_contenders && granted && !turns->slice.armed)
 		xs_timer_arm(xs_clock_of(rq), &turns->slice,
 			     turns->began + slice_of(granted));
 }

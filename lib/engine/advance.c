@@ -33,7 +33,7 @@ static void serve_batch(struct xs_stream *s, struct xs_batch *b)
 		xs_handle_drop(s);
 	}
 	/* Until now it could not finish. */
-	xs_list_del(&b->chore);
+	xs_list_del(&b->deferred_link);
 	xs_batch_settle(s, b);
 }
 
@@ -80,7 +80,8 @@ static void release_some(struct xs_stream *s)
 /* Does the most pressing chore. Returns whether a launch may be possible. */
 static bool serve(struct xs_stream *s)
 {
-	struct xs_batch *b = xs_list_first(&s->chores, struct xs_batch, chore);
+	struct xs_batch *b =
+		xs_list_first(&s->deferred, struct xs_batch, deferred_link);
 	struct xs_watch *watch =
 		xs_list_first(&s->new_dependencies, struct xs_watch, unstarted);
 
@@ -100,9 +101,9 @@ static bool serve(struct xs_stream *s)
 	return !xs_list_empty(&s->finished);
 }
 
-static bool has_chores(const struct xs_stream *s)
+static bool has_deferred_calls(const struct xs_stream *s)
 {
-	return !xs_list_empty(&s->chores) || !xs_list_empty(&s->ended) ||
+	return !xs_list_empty(&s->deferred) || !xs_list_empty(&s->ended) ||
 	       !xs_list_empty(&s->spent) ||
 	       !xs_list_empty(&s->new_dependencies) || s->poll_due ||
 	       xs_must_seal(s);
@@ -119,7 +120,7 @@ static void tick(enum xs_ticker ticker);
 static const struct xs_helper_jobs jobs = { await_grants, tick };
 
 /* Returns false on finding that nobody will come, which releases all work. */
-static bool come_back(enum xs_ticker ticker, u64 when)
+static bool request_tick(enum xs_ticker ticker, u64 when)
 {
 	int err = xs_helpers_start(&jobs, ticker);
 	bool gives_up = err && !xs_failed();
@@ -140,9 +141,10 @@ static bool plan(struct xs_stream *s, u64 now)
 	if (poll_at == U64_MAX && !s->pending)
 		poll_at = now + NSEC_PER_MSEC;
 	s->timing.poll_at = min(s->timing.poll_at, poll_at);
-	if (!s->serving && has_chores(s) && !come_back(XS_TICKER_CALLS, now))
+	if (!s->serving && has_deferred_calls(s) &&
+	    !request_tick(XS_TICKER_CALLS, now))
 		return false;
-	return come_back(ticker_of(s), s->timing.poll_at);
+	return request_tick(ticker_of(s), s->timing.poll_at);
 }
 
 static void advance(struct xs_stream *s, bool may_call)
@@ -152,12 +154,12 @@ static void advance(struct xs_stream *s, bool may_call)
 	do {
 		now = xs_clock_ns();
 		xs_launch(s, now);
-		if (may_call && !s->serving && has_chores(s)) {
+		if (may_call && !s->serving && has_deferred_calls(s)) {
 			s->serving = true;
 			do {
 				if (serve(s))
 					xs_launch(s, xs_clock_ns());
-			} while (has_chores(s));
+			} while (has_deferred_calls(s));
 			s->serving = false;
 			xs_cond_broadcast(&s->changed);
 			now = xs_clock_ns();
@@ -184,8 +186,8 @@ void xs_advance_without_calls(struct xs_stream *s)
 /* Takes a stream off the active list, if nothing is left to do for it. */
 void xs_stream_rest(struct xs_stream *s)
 {
-	if (!s->active || xs_has_work(s) || s->serving || has_chores(s) ||
-	    s->report.busy)
+	if (!s->active || xs_has_work(s) || s->serving ||
+	    has_deferred_calls(s) || s->report.busy)
 		return;
 	s->timing.poll_at = U64_MAX;
 	xs_stream_deactivate(s);
@@ -271,7 +273,7 @@ static void tick_stream(struct xs_stream *s, void *data)
 			xs_stream_rest(s);
 		advance(s, ticker == XS_TICKER_CALLS);
 	} else if (xs_failed() || xs_gate_must_open(s) ||
-		   (ticker == XS_TICKER_CALLS && has_chores(s))) {
+		   (ticker == XS_TICKER_CALLS && has_deferred_calls(s))) {
 		advance(s, ticker == XS_TICKER_CALLS);
 	} else if (ticker == ticker_of(s)) {
 		xs_ticker_set(ticker, s->timing.poll_at);

@@ -16,7 +16,7 @@ static inline bool xs_must_seal(const struct xs_stream *s)
 	if (b != xs_head(s))
 		return s->desc.unordered && s->wait;
 	/* Until the next tick, the program's own wait may tell for nothing. */
-	return (xs_calls_back(s) && !s->lazy) || s->seal_due ||
+	return (xs_calls_back(s) && !s->expects_sync) || s->seal_due ||
 	       xs_is_awaited(s);
 }
 

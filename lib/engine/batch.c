@@ -41,7 +41,7 @@ struct xs_batch *xs_batch_new(struct xs_stream *s)
 	b->seq = ++s->submitted;
 	b->fill = XS_FILL_OPEN;
 	b->run = XS_RUN_PENDING;
-	xs_list_init(&b->chore);
+	xs_list_init(&b->deferred_link);
 	xs_list_init(&b->events);
 	xs_list_add_tail(&b->link, &s->batches);
 	s->open = b;
@@ -149,11 +149,11 @@ static bool settle(struct xs_stream *s, struct xs_batch *b)
 {
 	bool watchable = xs_batch_can_be_watched(s, b);
 
-	if (!is_in_flight(b) || !xs_list_empty(&b->chore))
+	if (!is_in_flight(b) || !xs_list_empty(&b->deferred_link))
 		return false;
 	if (b->run == XS_RUN_OPENING ||
 	    (watchable && !xs_list_empty(&b->events))) {
-		xs_list_add_tail(&b->chore, &s->chores);
+		xs_list_add_tail(&b->deferred_link, &s->deferred);
 		return false;
 	}
 	if (watchable)

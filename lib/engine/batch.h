@@ -51,7 +51,7 @@ enum xs_run {
 /**
  * struct xs_batch - commands that are launched together; its stream's lock
  * @link: in &xs_stream.batches, then &xs_stream.finished, then &xs_stream.spent
- * @chore: in &xs_stream.chores while it needs a call to the runtime
+ * @deferred_link: in &xs_stream.deferred while it needs a call to the runtime
  * @events: watches on its commands and mark that have yet to be started
  * @seq: its number in the stream, from 1
  * @fill: how far it is filled
@@ -73,7 +73,7 @@ enum xs_run {
  */
 struct xs_batch {
 	struct xs_list link;
-	struct xs_list chore;
+	struct xs_list deferred_link;
 	struct xs_list events;
 	u64 seq;
 	enum xs_fill fill;

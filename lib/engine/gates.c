@@ -81,7 +81,7 @@ static void set_open(struct xs_stream *s, u64 number)
 void xs_gates_open(struct xs_stream *s, const struct xs_batch *b)
 {
 	if (!b->gate_number) {
-		s->gates.floor = s->gates.open;
+		s->gates.pinned = s->gates.open;
 		return;
 	}
 	s->gates.open = b->gate_number;
@@ -99,7 +99,7 @@ void xs_gates_open(struct xs_stream *s, const struct xs_batch *b)
 void xs_gates_shut(struct xs_stream *s, bool spare_oldest)
 {
 	const struct xs_batch *head = xs_head(s);
-	u64 keep = s->gates.floor, seen, open;
+	u64 keep = s->gates.pinned, seen, open;
 	struct xs_batch *b;
 
 	if (spare_oldest && head)

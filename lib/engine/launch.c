@@ -28,7 +28,7 @@ void xs_launch_resume(struct xs_stream *s, u64 now)
 	else if (r->streak < XS_STREAK_MIN)
 		r->streak++;
 	WRITE_ONCE(s->link.progress->linger, r->streak == XS_STREAK_MIN);
-	s->lazy = r->busy && xs_lingers(s);
+	s->expects_sync = r->busy && xs_lingers(s);
 }
 
 /* Sets how large the open batch may grow, as things stand now. */
@@ -61,7 +61,7 @@ void xs_launch_size(struct xs_stream *s, struct xs_batch *b)
 
 static bool has_room(struct xs_stream *s, struct xs_batch *b)
 {
-	if (xs_is_released(s) || xs_launched_calls_block(s))
+	if (xs_is_unscheduled(s) || xs_launched_calls_block(s))
 		return true;
 	/* What is ahead may be waiting for this very batch, or its thread. */
 	if ((s->wait == XS_WAIT_HOST || s->stuck) &&
@@ -131,7 +131,7 @@ static bool launch_one(struct xs_stream *s, u64 now)
 
 static void recall(struct xs_stream *s)
 {
-	if (s->nr_inflight && s->gates.open > s->gates.floor &&
+	if (s->nr_inflight && s->gates.open > s->gates.pinned &&
 	    !xs_may_run(s) && !xs_gates_are_given_up())
 		xs_gates_shut(s, s->dormant && !xs_is_suspended(s));
 }
@@ -185,13 +185,13 @@ static bool report(struct xs_stream *s, u64 now)
 	if (!ring)
 		return false;
 
-	r->spells += busy && !r->busy;
+	r->busy_periods += busy && !r->busy;
 	r->busy = busy;
 	r->owes_drain = inflight;
 	if (READ_ONCE(xs_process.disconnected))
 		return true;
-	ret = xs_process.transport->doorbell(&s->link, r->spells,
-					     r->spells - busy);
+	ret = xs_process.transport->doorbell(&s->link, r->busy_periods,
+					     r->busy_periods - busy);
 	if (ret < 0)
 		xs_disconnect(ret);
 	return true;
@@ -219,7 +219,7 @@ void xs_launch(struct xs_stream *s, u64 now)
 			note_finished(s, now);
 		xs_waits_review(s);
 		xs_window_follow(&s->window, s->link.grant,
-				 READ_ONCE(s->steered), now);
+				 READ_ONCE(s->self_suspends), now);
 		recall(s);
 		while (s->pending && launch_one(s, now))
 			;

@@ -72,7 +72,7 @@ int xs_stream_set_hints(struct xs_stream *s, const struct xsched_hints *hints)
 	if (xs_failed())
 		return -ENOENT;
 	if (hints->value[XSCHED_HINT_SUSPENDED])
-		WRITE_ONCE(s->steered, true);
+		WRITE_ONCE(s->self_suspends, true);
 	return xs_process.transport->set(&s->link, hints);
 }
 

@@ -15,14 +15,14 @@ static void stream_init(struct xs_stream *s, const struct xs_stream_desc *desc,
 	s->device = xs_hash_string(desc->key);
 	s->one_shot = desc->backend->gate_create && xs_gates_wanted();
 	s->refs = 1;
-	s->steered = hints->value[XSCHED_HINT_SUSPENDED] ||
-		     xs_process.settings.scheduler == XS_SCHEDULER_APP;
+	s->self_suspends = hints->value[XSCHED_HINT_SUSPENDED] ||
+			   xs_process.settings.scheduler == XS_SCHEDULER_APP;
 	s->borrower.inherited = XSCHED_PRIORITY_NEVER;
 	s->timing.poll_at = U64_MAX;
 	s->window.restrained = true;
 	xs_window_follow(&s->window, s->link.grant, true, xs_clock_ns());
 	xs_list_init(&s->batches);
-	xs_list_init(&s->chores);
+	xs_list_init(&s->deferred);
 	xs_list_init(&s->finished);
 	xs_list_init(&s->spent);
 	xs_list_init(&s->watches);
@@ -123,7 +123,7 @@ void xs_stream_close(const struct xs_backend *backend, void *handle)
 	if (!s)
 		return;
 	/* With no handle, the program could never end its suspension. */
-	if (READ_ONCE(s->steered))
+	if (READ_ONCE(s->self_suspends))
 		resume(s);
 	xs_stream_seal(s);
 	xs_mutex_lock(&s->lock);

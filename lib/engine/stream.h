@@ -36,14 +36,14 @@ enum xs_wait {
  * struct xs_gates - the numbers of a stream's marks and standing gates
  * @issued: the last number that has been given out
  * @open: the gates up to this number are open
- * @floor: the gates up to this number stay open, since a batch with no gate has
- *	been launched behind them
+ * @pinned: the gates up to this number cannot be shut again, since a batch with
+ *	no gate has been launched behind them
  * @numbering: whether a thread is putting @issued into the stream
  */
 struct xs_gates {
 	u64 issued;
 	u64 open;
-	u64 floor;
+	u64 pinned;
 	bool numbering;
 };
 
@@ -75,7 +75,7 @@ struct xs_timing {
 
 /**
  * struct xs_report - what the scheduler has been told of a stream
- * @spells: how often it has been told that the stream has got work
+ * @busy_periods: how often it has been told that the stream has got work
  * @idle_at: when the stream last finished all its batches
  * @streak: how many times in a row it has then got more work at once
  * @busy: whether the last doorbell said that it has work
@@ -83,7 +83,7 @@ struct xs_timing {
  * @progressed: whether a batch has finished since the last report
  */
 struct xs_report {
-	u64 spells;
+	u64 busy_periods;
 	u64 idle_at;
 	u32 streak;
 	bool busy;
@@ -128,7 +128,7 @@ struct xs_member {
  * @device: a hash of the key of its device; constant
  * @one_shot: whether it uses one-shot gates; constant
  * @refs: atomic; its handle and @active each hold one
- * @steered: atomic: whether the program suspends it
+ * @self_suspends: atomic: whether the program suspends it
  * @abandoned: atomic: whether none of its work is kept back any more
  * @shown_wait: atomic: the wait of any work that depends on this stream
  * @nr_finishing: atomic: threads of the program that wait for all its work
@@ -143,7 +143,7 @@ struct xs_member {
  * @batches: the unfinished ones, oldest first
  * @open: the last batch, until it is closed
  * @pending: the first batch that is not launched
- * @chores: batches that need a call to the runtime
+ * @deferred: batches that need a call to the runtime
  * @finished: batches whose times have yet to be learned
  * @spent: finished batches whose gates have yet to be released
  * @watches: the started ones on its own commands
@@ -167,7 +167,8 @@ struct xs_member {
  * @active: whether the helper threads visit it
  * @dormant: whether all its work waits, so that it does not hold the device
  * @stuck: whether its oldest batch is taken to wait for a held thread
- * @lazy: whether its only batch counts on the program's wait, not on an event
+ * @expects_sync: whether its only batch goes without a mark for now, because
+ *	the program will probably wait for it, which shows its end for free
  * @serving: whether a thread is doing its chores
  * @poll_due: whether that thread should ask the runtime what has finished
  * @seal_due: whether that thread should close the open batch, if it is oldest
@@ -179,7 +180,7 @@ struct xs_stream {
 	u64 device;
 	bool one_shot;
 	u32 refs;
-	bool steered;
+	bool self_suspends;
 	bool abandoned;
 	enum xs_wait shown_wait;
 	u32 nr_finishing;
@@ -195,7 +196,7 @@ struct xs_stream {
 	struct xs_list batches;
 	struct xs_batch *open;
 	struct xs_batch *pending;
-	struct xs_list chores;
+	struct xs_list deferred;
 	struct xs_list finished;
 	struct xs_list spent;
 	struct xs_list watches;
@@ -219,7 +220,7 @@ struct xs_stream {
 	bool active;
 	bool dormant;
 	bool stuck;
-	bool lazy;
+	bool expects_sync;
 	bool serving;
 	bool poll_due;
 	bool seal_due;
@@ -254,14 +255,14 @@ static inline bool xs_has_gates_in_line(const struct xs_stream *s)
 }
 
 /* Whether nothing of the stream is kept back any more. */
-static inline bool xs_is_released(const struct xs_stream *s)
+static inline bool xs_is_unscheduled(const struct xs_stream *s)
 {
 	return xs_failed() || READ_ONCE(s->abandoned);
 }
 
 static inline u32 xs_grant_flags(const struct xs_stream *s)
 {
-	if (xs_is_released(s))
+	if (xs_is_unscheduled(s))
 		return XSCHED_GRANT_RUN;
 	/* Pairs with the scheduler's release: the slot is as new as this. */
 	return smp_load_acquire(&s->link.grant->flags);

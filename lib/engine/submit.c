@@ -112,7 +112,7 @@ static bool begin_batch(struct xs_stream *s, struct xs_call *call, u32 kind,
 	struct xs_batch *before = s->open, *b;
 	bool had_work = xs_has_work(s);
 
-	s->lazy = false;
+	s->expects_sync = false;
 	if (!xs_head(s))
 		xs_launch_resume(s, xs_clock_ns());
 	if (before)
@@ -209,7 +209,8 @@ static inline bool wants_event(const struct xs_stream *s,
 
 	return !fits(b, cost) || s->desc.unordered || call->blocking ||
 	       (call->gate && !xs_list_empty(&s->dependencies)) ||
-	       (b == xs_head(s) && b->run != XS_RUN_PENDING && !s->lazy);
+	       (b == xs_head(s) && b->run != XS_RUN_PENDING &&
+		!s->expects_sync);
 }
 
 /**

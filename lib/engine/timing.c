@@ -17,7 +17,7 @@
 /* How long a device that takes turns may stay with another process. */
 #define TURN_NS (2500 * NSEC_PER_USEC)
 /* An idle stream has this many more ticks, to spare its next work a wake-up. */
-#define AFTERMATH_TICKS 3
+#define IDLE_TICKS 3
 
 static void note_holders(struct xs_stream *s)
 {
@@ -135,7 +135,7 @@ void xs_timing_learn(struct xs_stream *s, u64 now)
 	learn_up_to(s, last, sample);
 
 	/* A batch that ran far over may be the first of many. */
-	if (!xs_head(s) || overrun > s->window.slice.ns)
+	if (!xs_head(s) || overrun > s->window.budget.ns)
 		t->proven = 0;
 	s->stuck = false;
 	xs_timing_start(s, now);
@@ -181,7 +181,7 @@ u64 xs_timing_next_poll(const struct xs_stream *s, u64 now)
 {
 	const struct xs_watch *dependency = xs_head_dependency(s);
 	/* Nothing calls back when another stream's wait changes. */
-	bool told = s->timing.prompt && !s->lazy &&
+	bool told = s->timing.prompt && !s->expects_sync &&
 		    !(dependency && dependency->source);
 	u64 interval = told ? BACKSTOP_NS : INTERVAL_NS;
 
@@ -191,7 +191,7 @@ u64 xs_timing_next_poll(const struct xs_stream *s, u64 now)
 		if (s->report.busy && xs_lingers(s))
 			return now + XS_LINGER_NS;
 		if (!s->report.busy &&
-		    now - s->report.idle_at >= AFTERMATH_TICKS * interval)
+		    now - s->report.idle_at >= IDLE_TICKS * interval)
 			return U64_MAX;
 	} else if (!s->timing.prompt && s->nr_inflight &&
 		   (s->dormant || xs_is_awaited(s))) {

@@ -11,8 +11,8 @@
 #define BATCH_COMMANDS_MAX 256U
 
 /* A slice has this many commands, or more where preempt_us is above this. */
-#define SLICE_COMMANDS 16U
-#define SLICE_COMMANDS_US 500
+#define BUDGET_COMMANDS 16U
+#define BUDGET_COMMANDS_US 500
 
 /* How long it is remembered that the device had many holders. */
 #define CROWD_NS NSEC_PER_SEC
@@ -40,11 +40,11 @@ static u32 crowd_of(u32 holders, u64 now)
  * xs_window_follow() - take the limits from the scheduler
  * @w: the window
  * @slot: the stream's grant slot
- * @steered: whether the program itself may stop the stream at any time
+ * @self_suspends: whether the program itself may stop the stream at any time
  * @now: the time
  */
 void xs_window_follow(struct xs_window *w, const struct xsched_grant_slot *slot,
-		      bool steered, u64 now)
+		      bool self_suspends, u64 now)
 {
 	/* Pairs with the scheduler's release: a preemptor is not counted. */
 	u32 holders = smp_load_acquire(&slot->holders);
@@ -54,18 +54,18 @@ void xs_window_follow(struct xs_window *w, const struct xsched_grant_slot *slot,
 
 	if (flags & XSCHED_GRANT_RUN)
 		w->restrained = READ_ONCE(slot->depth) ||
-				(steered && READ_ONCE(slot->level) == 1);
+				(self_suspends && READ_ONCE(slot->level) == 1);
 	else
 		holders = 1;
 
 	w->shared = holders > 1 && READ_ONCE(slot->shared);
-	w->slice.ns = us * NSEC_PER_USEC;
-	w->untimed_ns = max_t(u64, UNTIMED_NS, w->slice.ns);
+	w->budget.ns = us * NSEC_PER_USEC;
+	w->untimed_ns = max_t(u64, UNTIMED_NS, w->budget.ns);
 	if (w->restrained)
-		w->slice.ns /= crowd_of(holders, now);
-	w->slice.commands = clamp_t(u32,
-				    us * SLICE_COMMANDS / SLICE_COMMANDS_US,
-				    SLICE_COMMANDS, BATCH_COMMANDS_MAX);
+		w->budget.ns /= crowd_of(holders, now);
+	w->budget.commands = clamp_t(u32,
+				     us * BUDGET_COMMANDS / BUDGET_COMMANDS_US,
+				     BUDGET_COMMANDS, BATCH_COMMANDS_MAX);
 	w->threshold = READ_ONCE(slot->threshold) ?: U32_MAX;
 	w->batch_size = READ_ONCE(slot->batch_size) ?: U32_MAX;
 }
@@ -77,7 +77,7 @@ static struct xs_amount limit_of(const struct xs_window *w, bool recallable)
 	if (recallable)
 		limit.ns = U64_MAX;
 	else if (w->restrained)
-		limit = w->slice;
+		limit = w->budget;
 	limit.commands = min(limit.commands, w->threshold);
 	return limit;
 }
@@ -112,7 +112,7 @@ static struct xs_amount within_hints(const struct xs_window *w,
 /* How large a batch may grow that is not launched, and may meet any rival. */
 struct xs_amount xs_window_pending_size(const struct xs_window *w, bool held)
 {
-	struct xs_amount size = w->slice;
+	struct xs_amount size = w->budget;
 
 	/* A held thread submits one half while the device runs the other. */
 	if (held) {
@@ -130,7 +130,7 @@ struct xs_amount xs_window_launched_size(const struct xs_window *w, bool held,
 	struct xs_amount size = xs_window_pending_size(w, held);
 
 	if (!w->restrained && w->used.ns < HORIZON_NS) {
-		size.ns = max_t(u64, COARSE_NS, w->slice.ns);
+		size.ns = max_t(u64, COARSE_NS, w->budget.ns);
 		size.commands = BATCH_COMMANDS_MAX;
 	}
 	limit.ns -= min(limit.ns, w->used.ns);

@@ -41,7 +41,7 @@ struct xs_amount {
  * struct xs_window - a stream's window, and its limits
  * @used: the work in it, but for a batch that still takes commands
  * @batches: how many batches that is
- * @slice: the most work that a rival should wait for
+ * @budget: the most work that a rival should wait for
  * @untimed_ns: what a command with no estimate counts for
  * @threshold: the program's limit on commands in the window
  * @batch_size: the program's limit on commands in a batch
@@ -51,7 +51,7 @@ struct xs_amount {
 struct xs_window {
 	struct xs_amount used;
 	u32 batches;
-	struct xs_amount slice;
+	struct xs_amount budget;
 	u64 untimed_ns;
 	u32 threshold;
 	u32 batch_size;
@@ -60,7 +60,7 @@ struct xs_window {
 };
 
 void xs_window_follow(struct xs_window *w, const struct xsched_grant_slot *slot,
-		      bool steered, u64 now);
+		      bool self_suspends, u64 now);
 bool xs_window_has_room(const struct xs_window *w, struct xs_amount batch,
 			bool recallable);
 struct xs_amount xs_window_pending_size(const struct xs_window *w, bool held);

@@ -308,7 +308,7 @@ static void follow_rank(struct xs_rank *rank, bool barred, bool borrows)
 		enum xsched_state from = q->state;
 		bool runs;
 
-		if (xs_queue_is_dormant(q))
+		if (xs_queue_stays_idle(q))
 			continue;
 		runs = may_hold && may_run(rank, q, borrows);
 		xs_queue_follow(q, runs);

@@ -81,5 +81,5 @@ const struct xs_polled_runtime xs_hip_runtime = {
 	.not_ready = XS_HIP_NOT_READY,
 	.rerecords = true,
 	/* From ROCm 6.2 until about 7.2, in any mode. */
-	.shy_captures = true,
+	.query_breaks_capture = true,
 };

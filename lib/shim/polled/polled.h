@@ -84,8 +84,8 @@ struct xs_polled_scope {
  * @not_ready: the error of a query or a time-out that only finds work running
  * @spares_max: how many events a stream may keep for later marks
  * @rerecords: whether an event may be recorded again before it has ended
- * @shy_captures: whether a stream's capture fails if an earlier event of that
- *	stream is queried
+ * @query_breaks_capture: whether a stream's capture fails if an earlier event
+ *	of that stream is queried
  *
  * Any thread may call the functions of events.
  */
@@ -110,7 +110,7 @@ struct xs_polled_runtime {
 	int not_ready;
 	unsigned int spares_max;
 	bool rerecords;
-	bool shy_captures;
+	bool query_breaks_capture;
 };
 
 #define XS_POLLED_BACKEND                                                 \

@@ -197,7 +197,7 @@ void xs_polled_capture(struct xs_polled_call *c, void *stream)
 		return;
 	xs_polled_seal_null_streams();
 	xs_polled_seal(c, stream);
-	if (!xs_shim.polled->shy_captures)
+	if (!xs_shim.polled->query_breaks_capture)
 		return;
 	s = xs_polled_stream_if_open(xs_polled_named(c, stream));
 	if (s)

@@ -108,7 +108,7 @@ static void check_domain(const struct xs_domain *domain)
 			   (q->core.node.on && xs_gang_of(&q->core));
 	}
 	sim_assert(domain->nr_queues == queues);
-	sim_assert(domain->nr_blocked == blocked);
+	sim_assert(domain->nr_contenders == blocked);
 	sim_assert(holders || !blocked);
 	xs_list_for_each(core, &domain->granted, state_link)
 		granted--;
@@ -138,7 +138,7 @@ static void check_device(const struct sim_device *dev)
 	for (int i = 0; i < XS_NR_COUNTERS; i++)
 		sim_assert(i == XS_COUNT_BUSY_US || i == XS_COUNT_DOORBELLS ||
 			   copy.count[i] == dev->count[i]);
-	if (copy.policy->weighted && granted && copy.own.nr_blocked)
+	if (copy.policy->weighted && granted && copy.own.nr_contenders)
 		sim_assert(copy.turns.slice.armed);
 	check_domain(copy.domain);
 }
