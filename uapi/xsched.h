@@ -388,6 +388,19 @@ enum xsched_state {
 	XSCHED_STATE_STALLED,
 };
 
+/**
+ * DOC: The wait histogram
+ *
+ * A queue's histogram counts each spell of waiting when it ends, and a wait of
+ * zero each time that the queue gets to run without one. Bucket i holds waits
+ * from XSCHED_WAIT_BUCKET_US(i) microseconds up to, but not including, the next
+ * bucket's bound: 0, 1, 2 ... 8, 10, 12, 14, 16, 20 and so on, four to each
+ * doubling. The last bucket starts at 59 seconds and has no end.
+ */
+#define XSCHED_WAIT_BUCKETS 100
+#define XSCHED_WAIT_BUCKET_US(i) \
+	((i) < 4 ? 0ULL + (i) : (4ULL + (i) % 4) << (i) / 4 >> 1)
+
 /* Describe the first visible queue whose id is above @id. */
 #define XSCHED_INFO_NEXT (1U << 0)
 

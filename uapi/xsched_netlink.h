@@ -1,17 +1,17 @@
 /* SPDX-License-Identifier: (GPL-2.0-only WITH Linux-syscall-note) OR MIT */
 /*
- * Telemetry: the generic netlink family. Its machine-readable description is
- * Documentation/netlink/specs/xsched.yaml.
+ * Generated from Documentation/netlink/specs/xsched.yaml.
+ * Edit that file instead, and run "make netlink".
  */
 #ifndef _UAPI_XSCHED_NETLINK_H
 #define _UAPI_XSCHED_NETLINK_H
 
-#define XSCHED_FAMILY_NAME "xsched"
-#define XSCHED_FAMILY_VERSION 1
-#define XSCHED_MCGRP_EVENTS "events"
+#include "xsched.h"
 
 /**
- * DOC: Dumps
+ * DOC: The generic netlink family
+ *
+ * Telemetry of the accelerator scheduler.
  *
  * Anyone may dump, from any namespace. All devices are shown, and the queues
  * that XSCHED_IOC_INFO would show to the process that sent the request, with
@@ -20,10 +20,6 @@
  *
  * Attributes, events and reasons are only ever added: ignore unknown ones.
  * Strings end in NUL. A process name may hold any other byte.
- */
-
-/**
- * DOC: The stream
  *
  * The group XSCHED_MCGRP_EVENTS carries one XSCHED_CMD_EVENT for each event, in
  * order, some milliseconds late and several to a datagram of at most 8 KiB.
@@ -43,6 +39,12 @@
  * whole nanoseconds. To start in the middle, join, dump the queues, and apply
  * to each the events above its XSCHED_A_QUEUE_SEQ.
  */
+#define XSCHED_FAMILY_NAME "xsched"
+#define XSCHED_FAMILY_VERSION 1
+#define XSCHED_MCGRP_EVENTS "events"
+
+/* The highest index that a device can have. */
+#define XSCHED_MAX_DEVICE 1023
 
 /**
  * enum xsched_event - what happened. Each change of a queue's state has one.
@@ -120,13 +122,14 @@ enum xsched_fault {
 
 /**
  * enum xsched_cmd - the family's messages; a reply has its request's number
- * @XSCHED_CMD_DEVICE_GET: dump the devices. Takes no attribute.
- * @XSCHED_CMD_QUEUE_GET: dump the queues, by rising id. Takes only
- *	XSCHED_A_QUEUE_DEVICE, to leave out those of other devices.
- * @XSCHED_CMD_STREAM_GET: send what is recorded, and say how far that goes. Not
- *	a dump; takes no attribute. Fails with EPERM for a caller who could not
- *	receive the stream.
- * @XSCHED_CMD_EVENT: an event, from the kernel
+ * @XSCHED_CMD_DEVICE_GET: Dump the devices. Takes no attribute.
+ * @XSCHED_CMD_QUEUE_GET: Dump the queues that the requester may see, by rising
+ *   id, on every device or on the one that XSCHED_A_QUEUE_DEVICE names.
+ * @XSCHED_CMD_STREAM_GET: Send the events that are recorded, and say how far
+ *   they go. Takes no attribute. Fails with EPERM for a caller who could not
+ *   receive them.
+ * @XSCHED_CMD_EVENT: An event. Listening needs CAP_NET_ADMIN, in the initial
+ *   network namespace.
  */
 enum xsched_cmd {
 	XSCHED_CMD_DEVICE_GET = 1,
@@ -142,24 +145,27 @@ enum xsched_cmd {
 /**
  * enum xsched_device_attr - a device. Knobs and counters are as in sysfs.
  * @XSCHED_A_DEVICE_PAD: alignment
- * @XSCHED_A_DEVICE_INDEX: u32: the N of xpuN, reused once the device is gone
+ * @XSCHED_A_DEVICE_INDEX: u32. The N of /sys/class/xsched/xpuN, reused once the
+ *   device is gone.
  * @XSCHED_A_DEVICE_KEY: string
  * @XSCHED_A_DEVICE_POLICY: string
- * @XSCHED_A_DEVICE_TIME_NS: u64: when this snapshot was taken
+ * @XSCHED_A_DEVICE_TIME_NS: u64. When this snapshot was taken, by
+ *   CLOCK_MONOTONIC.
  * @XSCHED_A_DEVICE_TIMESLICE_US: u32
  * @XSCHED_A_DEVICE_PREEMPT_US: u32
  * @XSCHED_A_DEVICE_GRACE_US: u32
  * @XSCHED_A_DEVICE_STALL_MS: u32
  * @XSCHED_A_DEVICE_FLOOR_PERCENT: u32
- * @XSCHED_A_DEVICE_QUEUES: u64: how many it has now, visible or not
- * @XSCHED_A_DEVICE_BUSY_US: u64: how long it has had a holder
+ * @XSCHED_A_DEVICE_QUEUES: u64. How many it has now, visible or not.
+ * @XSCHED_A_DEVICE_BUSY_US: u64. How long it has had a holder.
  * @XSCHED_A_DEVICE_DOORBELLS: u64
  * @XSCHED_A_DEVICE_GRANTS: u64
  * @XSCHED_A_DEVICE_PREEMPTIONS: u64
  * @XSCHED_A_DEVICE_STALLS: u64
- * @XSCHED_A_DEVICE_EJECTED: string, from an ejection until a policy is next
- *	set: the BPF policy that the device lost
- * @XSCHED_A_DEVICE_FAULT: u32, likewise: its &enum xsched_fault
+ * @XSCHED_A_DEVICE_EJECTED: string. The BPF policy that was ejected, until a
+ *   policy is next set.
+ * @XSCHED_A_DEVICE_FAULT: u32, &enum xsched_fault. Why the BPF policy was
+ *   ejected, until a policy is next set.
  */
 enum xsched_device_attr {
 	XSCHED_A_DEVICE_PAD = 1,
@@ -187,38 +193,28 @@ enum xsched_device_attr {
 };
 
 /**
- * DOC: The wait histogram
- *
- * A queue's histogram counts each spell of waiting when it ends, and a wait of
- * zero each time that the queue gets to run without one. Bucket i holds waits
- * from XSCHED_WAIT_BUCKET_US(i) microseconds up to, but not including, the next
- * bucket's bound: 0, 1, 2 ... 8, 10, 12, 14, 16, 20 and so on, four to each
- * doubling. The last bucket starts at 59 seconds and has no end.
- */
-#define XSCHED_WAIT_BUCKETS 100
-#define XSCHED_WAIT_BUCKET_US(i) \
-	((i) < 4 ? 0ULL + (i) : (4ULL + (i) % 4) << (i) / 4 >> 1)
-
-/**
- * enum xsched_queue_attr - a queue; see also &struct xsched_info
+ * enum xsched_queue_attr - a queue, as in struct xsched_info
  * @XSCHED_A_QUEUE_PAD: alignment
  * @XSCHED_A_QUEUE_ID: u32
- * @XSCHED_A_QUEUE_DEVICE: u32: its device's index
- * @XSCHED_A_QUEUE_KEY: string: its device's key
- * @XSCHED_A_QUEUE_PID: u32
- * @XSCHED_A_QUEUE_UID: u32
- * @XSCHED_A_QUEUE_COMM: string: the name of its process
- * @XSCHED_A_QUEUE_STATE: u32: &enum xsched_state
- * @XSCHED_A_QUEUE_EFFECTIVE_PRIORITY: s32
- * @XSCHED_A_QUEUE_TIME_NS: u64: when this snapshot was taken
- * @XSCHED_A_QUEUE_SEQ: u64: the last event recorded by then, or 0
- * @XSCHED_A_QUEUE_DEVICE_NS: u64: device time charged to it
- * @XSCHED_A_QUEUE_WAIT_NS: u64: time spent waiting, the current spell included
+ * @XSCHED_A_QUEUE_DEVICE: u32. The index of its device.
+ * @XSCHED_A_QUEUE_KEY: string. The key of its device.
+ * @XSCHED_A_QUEUE_PID: u32. In the requester's PID namespace.
+ * @XSCHED_A_QUEUE_UID: u32. In the requester's user namespace.
+ * @XSCHED_A_QUEUE_COMM: string. The name of its process.
+ * @XSCHED_A_QUEUE_STATE: u32, &enum xsched_state
+ * @XSCHED_A_QUEUE_EFFECTIVE_PRIORITY: s32. Its priority against other owners'
+ *   queues.
+ * @XSCHED_A_QUEUE_TIME_NS: u64. When this snapshot was taken, by
+ *   CLOCK_MONOTONIC.
+ * @XSCHED_A_QUEUE_SEQ: u64. The last event recorded by then, or 0.
+ * @XSCHED_A_QUEUE_DEVICE_NS: u64. Device time charged to it.
+ * @XSCHED_A_QUEUE_WAIT_NS: u64. Time spent waiting, the current spell included.
  * @XSCHED_A_QUEUE_PREEMPTIONS: u64
- * @XSCHED_A_QUEUE_HINTS: array of s64, indexed by &enum xsched_hint; its length
- *	says how many hints the module knows
- * @XSCHED_A_QUEUE_WAIT_HISTOGRAM: array of u64, one count to a bucket. Empty
- *	buckets at the end are left out, so it may have no element.
+ * @XSCHED_A_QUEUE_HINTS: array of s64. Indexed by enum xsched_hint. Its length
+ *   says how many hints the module knows.
+ * @XSCHED_A_QUEUE_WAIT_HISTOGRAM: array of u64. How many waits fell into each
+ *   of 100 buckets, less the empty ones at the end. Bucket i starts at i
+ *   microseconds below 4, and otherwise at (4 + i % 4) << (i / 4 - 1).
  */
 enum xsched_queue_attr {
 	XSCHED_A_QUEUE_PAD = 1,
@@ -244,11 +240,11 @@ enum xsched_queue_attr {
 };
 
 /**
- * enum xsched_stream_attr - how far the stream has got
+ * enum xsched_stream_attr - how far the stream of events has got
  * @XSCHED_A_STREAM_PAD: alignment
- * @XSCHED_A_STREAM_SEQ: u64: the last event recorded, or 0. It and all before
- *	it have been sent, or lost.
- * @XSCHED_A_STREAM_TIME_NS: u64: a time at which that was the last event
+ * @XSCHED_A_STREAM_SEQ: u64. The last event recorded. All up to it have been
+ *   sent, or lost.
+ * @XSCHED_A_STREAM_TIME_NS: u64. A time at which that was the last event.
  */
 enum xsched_stream_attr {
 	XSCHED_A_STREAM_PAD = 1,
@@ -263,25 +259,29 @@ enum xsched_stream_attr {
 /**
  * enum xsched_event_attr - an event
  * @XSCHED_A_EVENT_PAD: alignment
- * @XSCHED_A_EVENT_SEQ: u64
- * @XSCHED_A_EVENT_TIME_NS: u64: never less than that of the event before
- * @XSCHED_A_EVENT_TYPE: u32: &enum xsched_event
- * @XSCHED_A_EVENT_REASON: u32: &enum xsched_reason
- * @XSCHED_A_EVENT_DEVICE: u32: the device's index
- * @XSCHED_A_EVENT_QUEUE: u32, in all but policy events: the queue's id
- * @XSCHED_A_EVENT_PID: u32, likewise: its process
- * @XSCHED_A_EVENT_STATE: u32, likewise: its &enum xsched_state afterwards
- * @XSCHED_A_EVENT_BY_QUEUE: u32, in preempted events: the queue that was chosen
- *	instead. Absent if none was, as with a cap on an otherwise idle device.
- * @XSCHED_A_EVENT_BY_PID: u32, likewise: that queue's process
- * @XSCHED_A_EVENT_COMM: string, in created events: the name of the process
- * @XSCHED_A_EVENT_UID: u32, in created events: its user
- * @XSCHED_A_EVENT_KEY: string, in created and policy events: the device's key
- * @XSCHED_A_EVENT_POLICY: string, in policy events: the new policy
- * @XSCHED_A_EVENT_DEVICE_NS: u64, in destroyed events: the queue's device time
- * @XSCHED_A_EVENT_WAIT_NS: u64, in destroyed events: its time spent waiting
- * @XSCHED_A_EVENT_FAULT: u32, in the policy event of an ejection: the old
- *	policy's &enum xsched_fault
+ * @XSCHED_A_EVENT_SEQ: u64. Rises by one. A gap is a loss.
+ * @XSCHED_A_EVENT_TIME_NS: u64. By CLOCK_MONOTONIC. Never less than that of the
+ *   event before.
+ * @XSCHED_A_EVENT_TYPE: u32, &enum xsched_event
+ * @XSCHED_A_EVENT_REASON: u32, &enum xsched_reason
+ * @XSCHED_A_EVENT_DEVICE: u32. The index of the device.
+ * @XSCHED_A_EVENT_QUEUE: u32. The queue's id. Absent from policy events, as are
+ *   pid and state.
+ * @XSCHED_A_EVENT_PID: u32. The queue's process, in the initial PID namespace.
+ * @XSCHED_A_EVENT_STATE: u32, &enum xsched_state. The queue's state afterwards.
+ * @XSCHED_A_EVENT_BY_QUEUE: u32. In preempted events, the queue that was chosen
+ *   instead. Absent if none was, as with a cap on an otherwise idle device.
+ * @XSCHED_A_EVENT_BY_PID: u32. In preempted events, the process of the queue
+ *   chosen instead.
+ * @XSCHED_A_EVENT_COMM: string. In created events, the name of the process.
+ * @XSCHED_A_EVENT_UID: u32. In created events, the user of the process.
+ * @XSCHED_A_EVENT_KEY: string. In created and policy events, the device's key.
+ * @XSCHED_A_EVENT_POLICY: string. In policy events, the new policy.
+ * @XSCHED_A_EVENT_DEVICE_NS: u64. In destroyed events, the queue's device time.
+ * @XSCHED_A_EVENT_WAIT_NS: u64. In destroyed events, the queue's time spent
+ *   waiting.
+ * @XSCHED_A_EVENT_FAULT: u32, &enum xsched_fault. In the policy event of an
+ *   ejection, what the old policy did.
  */
 enum xsched_event_attr {
 	XSCHED_A_EVENT_PAD = 1,

@@ -83,7 +83,7 @@ static struct xs_device *device_make(const char *key)
 	device->dev.class = &xs_class;
 	device->dev.release = device_release;
 
-	err = ida_alloc_max(&indices, XS_MAX_DEVICES - 1, GFP_KERNEL);
+	err = ida_alloc_max(&indices, XSCHED_MAX_DEVICE, GFP_KERNEL);
 	if (err < 0)
 		goto err_put;
 	device->index = err;

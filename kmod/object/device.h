@@ -8,8 +8,6 @@
 
 struct cgroup;
 
-#define XS_MAX_DEVICES 1024
-
 /**
  * struct xs_guard - watches a device's BPF policy; xs_lock()
  * @timer: looks for starving queues, or ejects the policy after a fault

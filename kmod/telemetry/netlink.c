@@ -14,6 +14,7 @@
 #include "kmod/object/device.h"
 #include "kmod/object/process.h"
 #include "kmod/object/queue.h"
+#include "netlink_ops.h"
 #include "telemetry.h"
 
 #define ANY_DEVICE U32_MAX
@@ -102,7 +103,7 @@ static bool put_device_part(struct sk_buff *skb, struct netlink_callback *cb,
 	return end_part(skb, header, full);
 }
 
-static int dump_devices(struct sk_buff *skb, struct netlink_callback *cb)
+static int device_get_dumpit(struct sk_buff *skb, struct netlink_callback *cb)
 {
 	struct xs_device *device;
 
@@ -176,7 +177,7 @@ static bool wanted(const struct queue_dump *dump, const struct xs_kqueue *kq)
 }
 
 /* Holds xs_mutex for one queue at a time. */
-static int dump_queues(struct sk_buff *skb, struct netlink_callback *cb)
+static int queue_get_dumpit(struct sk_buff *skb, struct netlink_callback *cb)
 {
 	struct queue_dump *dump = (struct queue_dump *)cb->args[0];
 	struct xs_kqueue *kq;
@@ -194,7 +195,7 @@ static int dump_queues(struct sk_buff *skb, struct netlink_callback *cb)
 	return skb->len;
 }
 
-static int start_queues(struct netlink_callback *cb)
+static int queue_get_start(struct netlink_callback *cb)
 {
 	const struct nlattr *device =
 		genl_dump_attrs(cb)[XSCHED_A_QUEUE_DEVICE];
@@ -219,7 +220,7 @@ static int start_queues(struct netlink_callback *cb)
 	return 0;
 }
 
-static int end_queues(struct netlink_callback *cb)
+static int queue_get_done(struct netlink_callback *cb)
 {
 	struct queue_dump *dump = (struct queue_dump *)cb->args[0];
 
@@ -229,7 +230,7 @@ static int end_queues(struct netlink_callback *cb)
 	return 0;
 }
 
-static int get_stream(struct sk_buff *request, struct genl_info *info)
+static int stream_get_doit(struct sk_buff *request, struct genl_info *info)
 {
 	struct sk_buff *skb;
 	void *header;
@@ -260,50 +261,16 @@ static int get_stream(struct sk_buff *request, struct genl_info *info)
 	return genlmsg_reply(skb, info);
 }
 
-/* Attributes that a policy leaves out are refused. */
-static const struct nla_policy no_attrs[2];
-static const struct nla_policy queue_policy[XSCHED_A_QUEUE_DEVICE + 1] = {
-	[XSCHED_A_QUEUE_DEVICE] = NLA_POLICY_MAX(NLA_U32, XS_MAX_DEVICES - 1),
-};
-
-static const struct genl_ops ops[] = {
-	{
-		.cmd = XSCHED_CMD_DEVICE_GET,
-		.dumpit = dump_devices,
-		.policy = no_attrs,
-		.maxattr = ARRAY_SIZE(no_attrs) - 1,
-	},
-	{
-		.cmd = XSCHED_CMD_QUEUE_GET,
-		.start = start_queues,
-		.dumpit = dump_queues,
-		.done = end_queues,
-		.policy = queue_policy,
-		.maxattr = ARRAY_SIZE(queue_policy) - 1,
-	},
-	{
-		.cmd = XSCHED_CMD_STREAM_GET,
-		.doit = get_stream,
-		.flags = GENL_ADMIN_PERM,
-		.policy = no_attrs,
-		.maxattr = ARRAY_SIZE(no_attrs) - 1,
-	},
-};
-
-static const struct genl_multicast_group groups[] = {
-	{ .name = XSCHED_MCGRP_EVENTS, .flags = GENL_MCAST_CAP_NET_ADMIN },
-};
-
 struct genl_family xs_family __ro_after_init = {
 	.name = XSCHED_FAMILY_NAME,
 	.version = XSCHED_FAMILY_VERSION,
 	.module = THIS_MODULE,
 	.netnsok = true,
 	.parallel_ops = true,
-	.ops = ops,
-	.n_ops = ARRAY_SIZE(ops),
-	.mcgrps = groups,
-	.n_mcgrps = ARRAY_SIZE(groups),
+	.ops = xs_netlink_ops,
+	.n_ops = ARRAY_SIZE(xs_netlink_ops),
+	.mcgrps = xs_netlink_groups,
+	.n_mcgrps = ARRAY_SIZE(xs_netlink_groups),
 };
 
 int xs_netlink_init(void)

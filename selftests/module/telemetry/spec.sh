@@ -1,7 +1,8 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0-only OR MIT
 #
-# The netlink specification fits the kernel's schema, and agrees with uapi/.
+# The netlink specification fits the kernel's schema, and the kernel's
+# generator gives the same names and numbers as uapi/ has.
 
 . selftests/module/telemetry/lib.sh
 
@@ -13,13 +14,13 @@ constants()
 		echo '#include <stdio.h>'
 		echo '#include "all.h"'
 		echo 'int main(void) {'
-		cc -E -P "$tmp/all.h" |
+		cc -Iuapi -E -P "$tmp/all.h" |
 			grep -oE '\<XSCHED_(A|CMD|EVENT|REASON|STATE|FAULT)_\w+' |
 			sort -u | sed 's/.*/printf("& %d\\n", &);/'
 		printf '%s\n' 'printf("%s %d %s\n", XSCHED_FAMILY_NAME,' \
 			'XSCHED_FAMILY_VERSION, XSCHED_MCGRP_EVENTS); }'
 	} >"$tmp/print.c"
-	cc -o "$tmp/print" "$tmp/print.c" && "$tmp/print"
+	cc -Iuapi -o "$tmp/print" "$tmp/print.c" && "$tmp/print"
 }
 
 agrees()
@@ -31,12 +32,13 @@ agrees()
 }
 
 # The generator wants a kernel tree around the file, and the kernel's licence.
+# Without "header:" it also writes the enums that uapi/xsched.h defines by hand.
 generate()
 {
 	mkdir -p "$tmp/netlink/specs" && touch "$tmp/MAINTAINERS" &&
 		cp "$schema" "$tmp/netlink" &&
 		cp "$spec" "$tmp/netlink/specs" &&
-		sed -i "1c $(head -n 1 "$schema")" \
+		sed -i -e "1c $(head -n 1 "$schema")" -e '/^ *header:/d' \
 			"$tmp/netlink/specs/xsched.yaml" &&
 		"$python" "$ynl/ynl-gen-c.py" --mode uapi --header \
 			--spec "$tmp/netlink/specs/xsched.yaml" \
