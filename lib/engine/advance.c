@@ -3,15 +3,19 @@
  * Moves a stream on after anything has happened to it: a call of the program, a
  * callback of the runtime, a change of grant, or the passing of time.
  *
- * Chores are the calls to the runtime that this takes. They are made without
- * the lock, and may call back into the engine. One thread at a time makes them,
- * and others leave theirs to it, so callbacks never nest and no event is
+ * Some steps need a call to the runtime: to open a gate, poll, mark, ask for a
+ * callback or release an event. The runtime may block or call back into the
+ * engine, so the state machines only note these as deferred calls, and this
+ * file makes them with the stream's lock dropped. One thread at a time does so,
+ * and others leave theirs to it. That way callbacks never nest, and no event is
  * released while it is in use.
  */
 #include "advance.h"
 #include "helpers.h"
 
-/* How long standing gates may show no progress before the runtime is asked. */
+/*
+ * How often a stream with standing gates and no progress is checked for errors.
+ */
 #define CHECK_NS (100 * NSEC_PER_MSEC)
 
 static void serve_batch(struct xs_stream *s, struct xs_batch *b)
@@ -32,7 +36,7 @@ static void serve_batch(struct xs_stream *s, struct xs_batch *b)
 		backend->flush(s->desc.handle, s->desc.context);
 		xs_handle_drop(s);
 	}
-	/* Until now it could not finish. */
+	/* A batch cannot finish while it is on the deferred list. */
 	xs_list_del(&b->deferred_link);
 	xs_batch_settle(s, b);
 }
@@ -77,7 +81,9 @@ static void release_some(struct xs_stream *s)
 	xs_mutex_lock(&s->lock);
 }
 
-/* Does the most pressing chore. Returns whether a launch may be possible. */
+/*
+ * Makes the most urgent deferred call. Returns whether work may have finished.
+ */
 static bool serve(struct xs_stream *s)
 {
 	struct xs_batch *b =
@@ -119,7 +125,11 @@ static void tick(enum xs_ticker ticker);
 
 static const struct xs_helper_jobs jobs = { await_grants, tick };
 
-/* Returns false on finding that nobody will come, which releases all work. */
+/*
+ * Has a ticker run by @when. If its thread cannot be started, the process stops
+ * being scheduled; this then returns false, and the caller must advance the
+ * stream again to launch what it has kept back.
+ */
 static bool request_tick(enum xs_ticker ticker, u64 when)
 {
 	int err = xs_helpers_start(&jobs, ticker);
@@ -131,13 +141,14 @@ static bool request_tick(enum xs_ticker ticker, u64 when)
 	return !gives_up;
 }
 
+/* Arranges the stream's next tick. Returns false as request_tick() does. */
 static bool plan(struct xs_stream *s, u64 now)
 {
 	u64 poll_at = xs_timing_next_poll(s, now);
 
 	if (!s->active)
 		return true;
-	/* Only a tick ends a stream's time on the active list. */
+	/* An idle stream needs one more tick, to leave the active list. */
 	if (poll_at == U64_MAX && !s->pending)
 		poll_at = now + NSEC_PER_MSEC;
 	s->timing.poll_at = min(s->timing.poll_at, poll_at);
@@ -177,7 +188,9 @@ void xs_advance(struct xs_stream *s)
 	advance(s, true);
 }
 
-/* The same, but keeps the lock, and leaves any chores to a ticker. */
+/*
+ * Like xs_advance(), but never drops the lock: a ticker makes deferred calls.
+ */
 void xs_advance_without_calls(struct xs_stream *s)
 {
 	advance(s, false);
@@ -186,6 +199,7 @@ void xs_advance_without_calls(struct xs_stream *s)
 /* Takes a stream off the active list, if nothing is left to do for it. */
 void xs_stream_rest(struct xs_stream *s)
 {
+	xs_assert_locked(&s->lock);
 	if (!s->active || xs_has_work(s) || s->serving ||
 	    has_deferred_calls(s) || s->report.busy)
 		return;
@@ -202,7 +216,7 @@ void xs_watch_done(struct xs_watch *watch)
 	    xs_watch_claim(watch)) {
 		xs_stream_ref(s);
 		xs_mutex_lock(&s->lock);
-		/* A prompt callback tells just when the event ended. */
+		/* If callbacks are prompt, the work was busy until just now. */
 		if (s->timing.prompt &&
 		    (watch->batch || watch == xs_head_dependency(s)))
 			s->timing.seen_busy = xs_clock_ns();
@@ -218,8 +232,9 @@ void xs_watch_done(struct xs_watch *watch)
 }
 
 /*
- * A driver may block any call while it waits for a standing gate, so this
- * thread calls only the runtimes whose one-shot gates it has to open.
+ * Runs in the thread that waits for grants, which must not block. A driver may
+ * block any call while it waits for a standing gate, so this makes deferred
+ * calls only for streams with one-shot gates, which cannot be opened otherwise.
  */
 static void follow_grant(struct xs_stream *s, void *unused)
 {

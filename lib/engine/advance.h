@@ -4,7 +4,10 @@
 
 #include "launch.h"
 
-/* With no batch ahead of the open one, nothing would tell when that is done. */
+/*
+ * Whether the open batch must be closed now. A batch can be seen to finish only
+ * once it is closed, so this is due when it is the oldest and its end matters.
+ */
 static inline bool xs_must_seal(const struct xs_stream *s)
 {
 	const struct xs_batch *b = s->open;
@@ -12,10 +15,13 @@ static inline bool xs_must_seal(const struct xs_stream *s)
 	if (!b || b->fill != XS_FILL_OPEN || b->run == XS_RUN_PENDING ||
 	    b->nr_calls)
 		return false;
-	/* It may overtake those ahead of it, which may wait for long. */
+	/* In an unordered stream it may overtake older batches that wait. */
 	if (b != xs_head(s))
 		return s->desc.unordered && s->wait;
-	/* Until the next tick, the program's own wait may tell for nothing. */
+	/*
+	 * A mark costs a call to the runtime. Put it off until the next tick
+	 * where we can, since the program may wait for the stream by then.
+	 */
 	return (xs_calls_back(s) && !s->expects_sync) || s->seal_due ||
 	       xs_is_awaited(s);
 }

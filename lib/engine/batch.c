@@ -27,7 +27,7 @@ static const u8 run_steps[] = {
 
 static struct xs_pool pool = { .size = sizeof(struct xs_batch) };
 
-/* An open, pending batch at the end of the stream, or NULL. */
+/* Appends an open, pending batch to the stream. Returns NULL without memory. */
 struct xs_batch *xs_batch_new(struct xs_stream *s)
 {
 	struct xs_batch *b = xs_pool_get(&pool);
@@ -55,7 +55,9 @@ static bool is_in_flight(const struct xs_batch *b)
 	return b->run == XS_RUN_OPENING || b->run == XS_RUN_RUNNING;
 }
 
-/* Adds the batch to the stream's totals as its states say, or takes it out. */
+/*
+ * Adds the batch to the totals that its states call for, or with -1 removes it.
+ */
 static void count(struct xs_stream *s, const struct xs_batch *b, int sign)
 {
 	if (!is_in_flight(b))
@@ -110,7 +112,7 @@ void xs_batch_set_run(struct xs_stream *s, struct xs_batch *b, enum xs_run to)
 	count(s, b, 1);
 }
 
-/* Works out the size of a batch that is not in the window. */
+/* Estimates a batch's time again. The window must not be counting its size. */
 void xs_batch_estimate(const struct xs_stream *s, struct xs_batch *b)
 {
 	struct xs_sample sum = {};
@@ -122,9 +124,10 @@ void xs_batch_estimate(const struct xs_stream *s, struct xs_batch *b)
 }
 
 /*
- * A closed batch normally waits for its calls to return. But a call that is
- * slow to submit may land behind a later batch's gate, and that gate may be
- * waiting for this batch to finish. So with gates, its mark alone decides.
+ * A closed batch is normally watched only once its calls have returned. But a
+ * slow call may put its command behind a later batch's gate, and block there,
+ * while that gate waits for this batch to finish. So with gates in line, the
+ * batch ends with its mark, whether or not its calls have returned.
  */
 bool xs_batch_can_be_watched(const struct xs_stream *s,
 			     const struct xs_batch *b)
@@ -135,8 +138,9 @@ bool xs_batch_can_be_watched(const struct xs_stream *s,
 
 /*
  * A batch has nothing to watch if its commands were refused or its mark failed.
- * It then ends with the batch before it. Any sooner would look like progress,
- * and its standing gate could be shut with no batch left to open it for.
+ * It then ends with the batch before it. To end sooner would look like
+ * progress, and could leave its standing gate shut with no batch whose launch
+ * would open it.
  */
 static bool has_finished(const struct xs_stream *s, const struct xs_batch *b)
 {
@@ -164,14 +168,21 @@ static bool settle(struct xs_stream *s, struct xs_batch *b)
 	return true;
 }
 
-/* Takes a batch as far as it can go, or leaves it for a call to the runtime. */
+/*
+ * Moves a batch through every state that it can reach now, or queues the
+ * deferred call that it needs. If it finishes, does the same for the oldest
+ * batch that is left.
+ */
 void xs_batch_settle(struct xs_stream *s, struct xs_batch *b)
 {
 	while (b && settle(s, b))
 		b = xs_head(s);
 }
 
-/* Disposes of a finished batch. If calls are left, the last repeats this. */
+/*
+ * Frees a finished batch, or queues it to have its gate released. If a call is
+ * still in it, xs_call_end() calls this again when that call leaves.
+ */
 void xs_batch_retire(struct xs_stream *s, struct xs_batch *b)
 {
 	xs_assert(b->run == XS_RUN_DONE);

@@ -49,10 +49,12 @@ enum xs_run {
 };
 
 /**
- * struct xs_batch - commands that are launched together; its stream's lock
+ * struct xs_batch - commands of one stream that are launched together
  * @link: in &xs_stream.batches, then &xs_stream.finished, then &xs_stream.spent
- * @deferred_link: in &xs_stream.deferred while it needs a call to the runtime
- * @events: watches on its commands and mark that have yet to be started
+ * @deferred_link: in &xs_stream.deferred while the batch needs a call to the
+ *	runtime
+ * @events: watches on its commands and mark, for which the runtime has yet to
+ *	be asked to call back
  * @seq: its number in the stream, from 1
  * @fill: how far it is filled
  * @run: how far it has run
@@ -61,15 +63,19 @@ enum xs_run {
  * @gate: the one-shot gate that its commands wait for, or NULL
  * @gate_number: the number of the standing gate before it, or 0
  * @launched_at: when it was last launched
- * @closed_at: when it was closed, and so was complete on the device
- * @nr_calls: calls that have entered it and not left, counting a mark's
- * @nr_blocking: how many of those calls may wait for their command
+ * @closed_at: when it was closed; the runtime may not have had all its commands
+ *	before then
+ * @nr_calls: calls that are between xs_enter() and xs_leave() in this batch; a
+ *	mark that is being made counts as one
+ * @nr_blocking: how many of @nr_calls may not return until their command has
+ *	finished
  * @nr_watches: started watches that have not ended
  * @behind_gate: whether a command that joins it is kept back by a gate that is
  *	in the stream already
  * @unmarked: whether its last command has no event, and no mark behind it
  * @seen_ending: whether any of its watches has ended
- * @mix: the kinds of its commands; last, since most of it is never touched
+ * @mix: the kinds of its commands; placed last, since most of it is never
+ *	touched
  */
 struct xs_batch {
 	struct xs_list link;

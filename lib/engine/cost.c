@@ -9,7 +9,7 @@
 
 u64 xs_costs[1 << XS_COST_SET_BITS][XS_COST_WAYS];
 
-/* In a full set, the kinds take turns at being replaced. */
+/* A full set has its entries replaced round robin. */
 static void store(u32 kind, u32 ns)
 {
 	static u32 victim;
@@ -44,7 +44,10 @@ void xs_sample_add(struct xs_sample *sample, const struct xs_mix *mix)
 	}
 }
 
-/* One command's part of a time: by its estimate, or an equal one if untimed. */
+/*
+ * One command's part of @ns: in proportion to its estimate, or equal if
+ * untimed.
+ */
 static u64 part_of(u64 ns, const struct xs_mix_run *run,
 		   const struct xs_sample *sample)
 {
@@ -54,8 +57,9 @@ static u64 part_of(u64 ns, const struct xs_mix_run *run,
 }
 
 /*
- * A command may have taken any part of the time if it is untimed, or if its
- * estimate is above the whole. The other commands' parts are then unknown.
+ * Whether a sample can correct the estimate of @run. An untimed command may
+ * have taken any part of the time, and so may one whose estimate exceeds the
+ * whole sample. If there are such commands, the sample corrects only them.
  */
 static bool says_anything_of(const struct xs_sample *sample,
 			     const struct xs_mix_run *run)
@@ -71,10 +75,11 @@ static bool says_anything_of(const struct xs_sample *sample,
  * @mix: the commands
  * @sample: a measurement that covers them, and perhaps others
  *
- * A low estimate delays urgent work, so the least time raises one at once. The
- * likely time moves it by half the difference and no more, since that time is
- * far too short if an end was heard of late, or a command landed in the wrong
- * batch. It raises none if it may hold a pause, or another queue's work.
+ * An estimate that is too low delays urgent work, so &xs_sample.least raises it
+ * at once. &xs_sample.likely moves it only half way, because that time is far
+ * too short if the previous batch's end was noticed late, or a command landed
+ * in the wrong batch. A biased sample may include a pause or another queue's
+ * work, so its likely time never raises an estimate.
  */
 void xs_cost_learn(const struct xs_mix *mix, const struct xs_sample *sample)
 {
@@ -93,7 +98,10 @@ void xs_cost_learn(const struct xs_mix *mix, const struct xs_sample *sample)
 	}
 }
 
-/* They count as untimed until they have been seen to finish by themselves. */
+/*
+ * Notes that these kinds of command seem to spin until the program acts. They
+ * count as untimed until one is measured while its stream is not stuck.
+ */
 void xs_mix_suspect(const struct xs_mix *mix)
 {
 	for (u32 i = 0; i < mix->nr_runs; i++)

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
 /*
- * How long commands take. A kind of command is a hash of its signature and its
- * device. This knows nothing of streams.
+ * Estimates of how long commands take. Commands share an estimate if they are
+ * of one kind, which is a hash of their signature and their device. This file
+ * knows nothing of streams.
  */
 #ifndef XS_COST_H
 #define XS_COST_H
@@ -10,7 +11,7 @@
 
 #define XS_COST_SET_BITS 11
 #define XS_COST_WAYS 4
-/* Stands in the table for a kind that is thought to wait for the program. */
+/* In place of an estimate: this kind seems to spin until the program acts. */
 #define XS_COST_SUSPECT U32_MAX
 
 #define XS_MIX_RUNS 64
@@ -19,9 +20,10 @@
  * struct xs_mix - the kinds of a batch's commands
  * @nr_runs: how many of @runs are in use
  * @runs: one for each run of consecutive commands of one kind
- * @runs.kind: that kind
+ * @runs.kind: the kind of the run's commands
  * @runs.count: how many commands the run has
- * @runs.ns: the estimate for each of them, or 0 if there is none
+ * @runs.ns: the estimate for one command of the run, or 0 if its kind is
+ *	untimed
  */
 struct xs_mix {
 	u32 nr_runs;
@@ -34,11 +36,12 @@ struct xs_mix {
 
 /**
  * struct xs_sample - what is known of the time that some commands took together
- * @least: they took at least this long
- * @likely: they probably took no longer than this
- * @estimate: the sum of their estimates
- * @longest: the highest of their estimates
- * @nr_untimed: how many had no estimate
+ * @least: a lower bound on the time
+ * @likely: the best guess at the time, which errs on the long side unless
+ *	@unbiased
+ * @estimate: the sum of the commands' estimates
+ * @longest: the highest estimate of any one command
+ * @nr_untimed: how many of the commands had no estimate
  * @unbiased: whether @likely is as often too short as too long
  */
 struct xs_sample {
@@ -50,7 +53,11 @@ struct xs_sample {
 	bool unbiased;
 };
 
-/* A kind above its time. Threads race for these, and any outcome will do. */
+/*
+ * A set-associative cache. An entry has a kind in its upper half and the
+ * estimate, in nanoseconds, in its lower. It needs no lock: an entry is one
+ * word, and a lost update only loses one measurement.
+ */
 extern u64 xs_costs[1 << XS_COST_SET_BITS][XS_COST_WAYS];
 
 static inline u64 *xs_cost_set(u32 kind)
@@ -79,7 +86,7 @@ static inline u32 xs_cost_of(u32 kind)
 	return ns == XS_COST_SUSPECT ? 0 : ns;
 }
 
-/* The mix must have a run to spare. Returns the command's place in it. */
+/* Adds a command to a mix that is not full. Returns the index of its run. */
 static inline u32 xs_mix_add(struct xs_mix *mix, u32 kind, u32 ns)
 {
 	u32 last = mix->nr_runs - 1;

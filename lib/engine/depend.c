@@ -1,11 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
  * What a shim tells the engine of a stream's dependencies: the events and other
- * signals that its commands wait for. waits.c draws the conclusions.
+ * signals that its commands wait for. waits.c works out from them whether the
+ * stream can run.
  */
 #include "advance.h"
 
-/* Takes over the reference to @source, whose wait is brought up to date. */
+/*
+ * Lends the priority of @s to @source, and brings the source's shown wait up to
+ * date. Returns @source; or NULL, having dropped the caller's reference, if
+ * there is no memory for the loan.
+ */
 static struct xs_stream *borrow(struct xs_stream *s, struct xs_stream *source)
 {
 	if (!source)
@@ -20,7 +25,7 @@ static struct xs_stream *borrow(struct xs_stream *s, struct xs_stream *source)
 	return source;
 }
 
-/* The oldest batch that may yet give the runtime a command or a mark. */
+/* The number of the oldest batch with a call or a mark still in progress. */
 static u64 first_unsettled(const struct xs_stream *s)
 {
 	const struct xs_batch *b = NULL;
@@ -34,7 +39,10 @@ static u64 first_unsettled(const struct xs_stream *s)
 	return b ? b->seq : s->submitted + 1;
 }
 
-/* Keeps the list in order of batches, though threads overtake each other. */
+/*
+ * Keeps the list sorted by batch. If racing threads add dependencies out of
+ * order, the earlier entries are taken to apply from the same batch as @watch.
+ */
 static void append(struct xs_stream *s, struct xs_watch *watch)
 {
 	struct xs_list *list = &s->dependencies;
@@ -51,12 +59,12 @@ static void append(struct xs_stream *s, struct xs_watch *watch)
 }
 
 /*
- * With no @event, the dependency ends with a mark that is made here.
+ * Adds a dependency. With no @event, it ends with a mark that is made here.
  *
- * Other threads' commands may land behind the wait though their batches are
- * older: any from @since on, and those whose calls have not returned. They
- * count as waiting, or they could fill the window and hold the thread that is
- * to end the wait.
+ * Another thread's command may land behind the wait although its batch is
+ * older: in any batch from number @since on, or in one whose calls have not
+ * returned. Such batches count as waiting. Otherwise they could fill the
+ * window, and we would hold the very thread that is to end the wait.
  */
 static void add(struct xs_stream *s, enum xs_waiters waiters, u64 since,
 		void *event, struct xs_stream *source)
@@ -66,7 +74,10 @@ static void add(struct xs_stream *s, enum xs_waiters waiters, u64 since,
 
 	source = borrow(s, source);
 	xs_mutex_lock(&s->lock);
-	/* Commands that wait share no batch with earlier ones that do not. */
+	/*
+	 * The batch is closed below, so that earlier commands do not seem to
+	 * wait.
+	 */
 	seq = s->submitted + (waiters != XS_LAST_COMMAND);
 	if (waiters != XS_NEXT_COMMAND || !s->desc.unordered)
 		since = min(since, first_unsettled(s));
@@ -96,10 +107,10 @@ static void add(struct xs_stream *s, enum xs_waiters waiters, u64 since,
  * @s: the stream
  * @waiters: which of its commands
  * @event: the unfinished event; the engine takes over one reference
- * @source: the stream that is to end it, of which the engine takes over a
- *	reference; or NULL if that is up to the host or another process
+ * @source: the stream that will signal @event, of which the engine takes over a
+ *	reference; or NULL if the host or another process will
  *
- * Until the event ends, @source inherits the urgency of @s.
+ * Until the event ends, @source inherits the priority of @s.
  */
 void xs_depend(struct xs_stream *s, enum xs_waiters waiters, void *event,
 	       struct xs_stream *source)
@@ -108,8 +119,8 @@ void xs_depend(struct xs_stream *s, enum xs_waiters waiters, void *event,
 }
 
 /*
- * The same for a wait that has just been put into the stream, where the engine
- * cannot keep what it waits for. A mark behind the wait tells when it is over.
+ * Like xs_depend(), for a wait that has just been put into the stream and has
+ * no event that the engine could keep. A mark behind the wait shows its end.
  */
 void xs_depend_on_mark(struct xs_stream *s, enum xs_waiters waiters,
 		       struct xs_stream *source)
@@ -117,7 +128,10 @@ void xs_depend_on_mark(struct xs_stream *s, enum xs_waiters waiters,
 	add(s, waiters, U64_MAX, NULL, source);
 }
 
-/* To be called before a call that is only a wait. Returns a ticket. */
+/*
+ * To be called before a call that enqueues a wait and no command. Returns a
+ * ticket for xs_wait_end(): the first batch that could land behind the wait.
+ */
 u64 xs_wait_begin(struct xs_stream *s)
 {
 	u64 since;
@@ -134,7 +148,11 @@ u64 xs_wait_begin(struct xs_stream *s)
 	return since;
 }
 
-/* xs_depend_on_mark() for all later commands, once that call has succeeded. */
+/*
+ * After the call that xs_wait_begin() announced has succeeded: all later
+ * commands of @s wait. Takes over the reference to @source, as xs_depend()
+ * does.
+ */
 void xs_wait_end(struct xs_stream *s, u64 ticket, struct xs_stream *source)
 {
 	add(s, XS_LATER_COMMANDS, ticket, NULL, source);

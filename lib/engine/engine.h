@@ -12,11 +12,11 @@
 /**
  * DOC: The engine
  *
- * A stream is a runtime's command queue. A shim wraps each call that submits
- * work as xs_enter(), the real call, xs_leave(). The engine groups the commands
- * into batches, and launches a batch when the stream has a grant and room in
- * its window (see window.h). Until then the batch is kept back in one of three
- * ways:
+ * A stream is the engine's record of one command queue of a runtime. A shim
+ * wraps each call that submits work as xs_enter(), the real call, xs_leave().
+ * The engine groups the commands into batches, and launches a batch when the
+ * stream has a grant and room in its window (see window.h). Until then the
+ * batch is kept back in one of three ways:
  *
  * hold
  *   xs_enter() keeps the calling thread asleep. This works with any runtime.
@@ -41,7 +41,8 @@ struct xs_watch;
 
 /**
  * struct xs_gate_words - memory that a stream with standing gates shares
- * @reached: written by the device: the number of the last mark that it came to
+ * @reached: written by the device: the number of the last mark or gate that the
+ *	stream has come to
  * @open: written by the engine: the gates up to this number are open
  *
  * Both start at 0, and wrap.
@@ -53,21 +54,21 @@ struct xs_gate_words {
 
 /**
  * struct xs_backend - what the engine needs from a runtime
- * @mark: returns an event that ends when all that an ordered queue has been
- *	given so far has, or NULL
- * @finished: whether an event has ended, well or badly
+ * @mark: returns an event that ends once everything submitted to an ordered
+ *	queue so far has finished, or NULL on failure
+ * @finished: whether an event has ended, in success or in failure
  * @release: drops a reference to an event
- * @notify: optional: has xs_watch_done() called when the event ends, or returns
- *	false
- * @flush: optional: makes the runtime start on what the queue has been given
+ * @notify: optional: arranges for xs_watch_done() to be called when the event
+ *	ends; returns false if it cannot
+ * @flush: optional: makes the runtime start the commands submitted so far
  * @gate_create: optional: makes a one-shot gate, or returns NULL
- * @gate_open: ends the wait for a one-shot gate
+ * @gate_open: signals a one-shot gate, so that the commands behind it can run
  * @gate_release: frees a one-shot gate, once its batch has finished
- * @number: for a stream with &xs_stream_desc.words, in place of @mark: has the
- *	queue write @number to &xs_gate_words.reached, and with @gate then wait
- *	until &xs_gate_words.open is as high. Returns whether it will.
- * @broken: with @number: whether the device has given the queue's work up, so
- *	that no number will be written any more
+ * @number: replaces @mark for a stream with &xs_stream_desc.words. Enqueues a
+ *	write of @number to &xs_gate_words.reached and, with @gate, a wait until
+ *	&xs_gate_words.open is at least @number. Returns false on failure.
+ * @broken: needed with @number: whether the device has aborted the queue's
+ *	work, so that no more numbers will be written
  */
 struct xs_backend {
 	void *(*mark)(void *handle, void *context);
@@ -85,13 +86,14 @@ struct xs_backend {
 /**
  * struct xs_stream_desc - a runtime's command queue
  * @backend: the runtime
- * @handle: its name for the queue
- * @context: for the backend
- * @key: the device
+ * @handle: the runtime's name for the queue
+ * @context: the shim's own data, which is passed to the backend
+ * @key: the device's key, such as "pci:0000:3b:00.0"
  * @words: if the queue can have standing gates, their memory; otherwise NULL
  * @unordered: whether its commands may overtake each other, so that each needs
  *	an event
- * @callers_only: whether only a thread that has just submitted may mark it
+ * @callers_only: whether a mark may be made only by the submitting thread,
+ *	straight after its command
  * @timesliced: whether its device switches between processes in mid-command
  * @bind: optional: gives the driver's file and cookie for the queue, with which
  *	it can have preemption levels 2 and 3; returns 0 if it does
@@ -118,9 +120,10 @@ struct xs_stream_desc {
  * @no_gate: in: whether the command cannot wait for a gate, and must be held
  * @wants_event: out: whether the command's event would save a mark
  * @gate: out: if not NULL, a one-shot gate that the command must wait for
- * @batch: private to the engine
- * @place: private to the engine
- * @nr_before: private to the engine
+ * @batch: private to the engine: the batch that the command has joined
+ * @place: private to the engine: the command's run in &xs_batch.mix
+ * @nr_before: private to the engine: &xs_stream.nr_commands when the real call
+ *	began
  */
 struct xs_call {
 	u64 signature;
@@ -148,8 +151,9 @@ enum xs_waiters {
 
 /**
  * struct xs_comm - a communicator of a library for collectives
- * @id: the same in all its ranks, and in no other communicator of this user
- * @rank: that of this process
+ * @id: equal in all its ranks, and different in every other communicator of
+ *	this user
+ * @rank: the rank of this process
  * @size: how many ranks it has
  */
 struct xs_comm {
@@ -160,9 +164,9 @@ struct xs_comm {
 
 /**
  * struct xs_progress - how far a stream has come
- * @submitted: how many batches it has had
- * @launched: how many of them have been launched, finished or not
- * @completed: how many have finished
+ * @submitted: batches ever begun
+ * @launched: batches that have been launched, finished or not
+ * @completed: batches that have finished
  * @commands: how many commands the runtime has accepted
  */
 struct xs_progress {

@@ -14,10 +14,15 @@
 #define STANDSTILL_NS (20 * NSEC_PER_MSEC)
 
 /*
- * Whether a new batch gets a standing gate. Streams of one process may share a
- * channel of the device, where a shut gate stops them all, so they must be
- * granted together. A gang's collectives must run once they are counted, and so
- * must all that they wait for. A driver that can stop work needs no gate.
+ * Whether a new batch gets a standing gate. Unless XSCHED_METHOD insists, it
+ * gets none in these cases:
+ *
+ * - The process's streams are not granted together. They may share a hardware
+ *   channel, where one stream's shut gate would stop the others.
+ * - The driver can stop launched work, which makes gates needless.
+ *
+ * A process in a gang has given gates up altogether: once the scheduler has
+ * counted a collective, it must run, and so must all that it waits for.
  */
 bool xs_gates_stand(const struct xs_stream *s)
 {
@@ -30,9 +35,11 @@ bool xs_gates_stand(const struct xs_stream *s)
 }
 
 /*
- * Gates that were put in before the streams came apart may be shut while this
- * one has the grant. They could stop it, or a call that holds the driver's
- * lock. So if it stands still, all gates are opened, and there are no more.
+ * When a process's streams stop being granted together, the gates already in
+ * them remain. A sibling's shut gate could then stop this stream although it
+ * has the grant, through a shared channel or a call that holds the driver's
+ * lock. So if this stream stands still for too long, the process gives gates
+ * up.
  */
 void xs_gates_check_siblings(const struct xs_stream *s, u64 now)
 {
@@ -43,9 +50,12 @@ void xs_gates_check_siblings(const struct xs_stream *s, u64 now)
 		WRITE_ONCE(xs_process.gates_given_up, true);
 }
 
+/* The last number that the device has written, widened from 32 bits. */
 static u64 reached(const struct xs_stream *s)
 {
-	/* Pairs with the device's write, which follows the batch's own. */
+	/*
+	 * Pairs with the device's write, which comes after the batch's results.
+	 */
 	u32 word = smp_load_acquire(&s->desc.words->reached);
 
 	return s->gates.issued - (u32)(s->gates.issued - word);
@@ -104,7 +114,9 @@ void xs_gates_shut(struct xs_stream *s, bool spare_oldest)
 
 	if (spare_oldest && head)
 		keep = max(keep, head->gate_number);
-	/* If it moves on while the word is lowered, it may have got through. */
+	/*
+	 * If the device moved on meanwhile, it may be past a gate: try again.
+	 */
 	do {
 		seen = reached(s);
 		open = max(keep, seen);

@@ -10,7 +10,9 @@ static inline bool xs_gates_are_given_up(void)
 	return READ_ONCE(xs_process.gates_given_up);
 }
 
-/* Whether the next batch waits at a standing gate that must not stay shut. */
+/*
+ * Once standing gates are given up, those in the stream open without a grant.
+ */
 static inline bool xs_gate_must_open(const struct xs_stream *s)
 {
 	return s->pending && s->pending->gate_number && xs_gates_are_given_up();

@@ -12,9 +12,10 @@
 
 /**
  * struct ticker - a thread that keeps time
- * @changed: signals that @due is earlier
+ * @changed: signalled when @due is brought forward
  * @due: when it should next tick; may be read without the lock
- * @started: whether it and the grants' thread run; may be read without the lock
+ * @started: whether this thread and the one that waits for grants are running;
+ *	may be read without the lock
  */
 struct ticker {
 	struct xs_cond changed;
@@ -22,7 +23,7 @@ struct ticker {
 	bool started;
 };
 
-/* The lock covers the rest. */
+/* The lock protects the variables below it. */
 static struct xs_mutex lock;
 static const struct xs_helper_jobs *jobs;
 static struct ticker tickers[XS_NR_TICKERS];
@@ -32,7 +33,11 @@ void xs_ticker_set(enum xs_ticker ticker, u64 when)
 {
 	struct ticker *t = &tickers[ticker];
 
-	/* A ticker resets its time first, and then takes each stream's lock. */
+	/*
+	 * No tick is lost by this unlocked read: a ticker resets @due before it
+	 * takes the streams' locks, so the tick that is due will see the
+	 * caller's changes.
+	 */
 	if (READ_ONCE(t->due) <= when)
 		return;
 	xs_mutex_lock(&lock);
@@ -82,6 +87,7 @@ static int start_locked(const struct xs_helper_jobs *given, struct ticker *t)
 {
 	int err = 0;
 
+	xs_assert_locked(&lock);
 	if (t->started)
 		return 0;
 	if (!jobs) {
@@ -95,7 +101,10 @@ static int start_locked(const struct xs_helper_jobs *given, struct ticker *t)
 	return err;
 }
 
-/* Starts a ticker and the grants' thread, unless they run. Returns an errno. */
+/*
+ * Starts a ticker, and the thread that waits for grants, unless they are
+ * running. Returns 0 or a negative errno.
+ */
 int xs_helpers_start(const struct xs_helper_jobs *given, enum xs_ticker ticker)
 {
 	int err;

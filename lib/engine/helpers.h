@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
 /*
- * The engine's threads, which start with the first work. One waits for grants.
- * The others are tickers, which sleep until a time that anyone may bring
- * forward. What they do is given to them.
+ * The engine's helper threads, which start with the first work. One waits for
+ * grants to change. The others are tickers, which sleep until a deadline that
+ * any thread may bring forward. Their jobs are passed in as callbacks, so this
+ * file depends on no other part of the engine.
  */
 #ifndef XS_HELPERS_H
 #define XS_HELPERS_H
@@ -11,9 +12,9 @@
 
 /**
  * enum xs_ticker - the threads that keep time
- * @XS_TICKER_CALLS: may call the runtime, and so may have to wait for it
- * @XS_TICKER_WORDS: never does. It serves standing gates, which a driver may be
- *	waiting for with its own lock held.
+ * @XS_TICKER_CALLS: may call the runtime, and so may block in it
+ * @XS_TICKER_WORDS: never calls the runtime. It serves standing gates, which a
+ *	driver may be waiting for with its own lock held.
  * @XS_NR_TICKERS: how many there are
  */
 enum xs_ticker {
@@ -24,9 +25,9 @@ enum xs_ticker {
 
 /**
  * struct xs_helper_jobs - what the threads do
- * @await_grants: waits until grants differ from @seq and acts on them; returns
- *	false if there will be no more
- * @tick: a ticker's time has come
+ * @await_grants: sleeps until the scheduler's sequence number differs from
+ *	@seq, and acts on the new grants; returns false to end the thread
+ * @tick: called when a ticker's deadline has come
  */
 struct xs_helper_jobs {
 	bool (*await_grants)(u64 *seq);

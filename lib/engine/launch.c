@@ -6,18 +6,21 @@
  */
 #include "launch.h"
 
-/* A task that comes within this time of the last continues a streak. */
+/* Work that comes this soon after the stream went idle continues a streak. */
 #define PAUSE_MAX_NS (50 * NSEC_PER_USEC)
-/* How long a stream with standing gates may drain a batch with no mark. */
+/* How long a drain is reported for a batch that has no mark to show its end. */
 #define UNMARKED_DRAIN_NS (10 * NSEC_PER_MSEC)
-/* A stream that waits for the host gets so many gates, and then only a few. */
+/*
+ * Beyond this many unfinished batches, a blocked stream's batches grow to
+ * BLOCKED_COMMANDS each, so that it needs fewer standing gates.
+ */
 #define BLOCKED_GATES_MAX 128
 #define BLOCKED_COMMANDS 64
 
 /*
  * To be called when a stream with no batch is about to get one. A program that
- * waits after every small task would ring twice for each, so in a streak of
- * those the stream asks to linger.
+ * waits after every small task would ring twice for each, so after a streak of
+ * such tasks the stream asks to linger.
  */
 void xs_launch_resume(struct xs_stream *s, u64 now)
 {
@@ -44,9 +47,10 @@ void xs_launch_size(struct xs_stream *s, struct xs_batch *b)
 		b->limit = xs_window_launched_size(&s->window, held, standing);
 
 	/*
-	 * A whole backlog may be cut into batches before its first command has
-	 * run. If that has become long, each batch would keep a rival waiting,
-	 * so they start small and grow as commands finish on time.
+	 * With standing gates, a whole backlog may be divided into batches
+	 * before its first command has run. If the commands have become longer
+	 * than their estimates, every batch would keep a rival waiting. So
+	 * batches start small, and grow as commands finish on time.
 	 */
 	if (standing && s->window.restrained)
 		b->limit.commands = min(b->limit.commands, proven);
@@ -63,14 +67,23 @@ static bool has_room(struct xs_stream *s, struct xs_batch *b)
 {
 	if (xs_is_unscheduled(s) || xs_launched_calls_block(s))
 		return true;
-	/* What is ahead may be waiting for this very batch, or its thread. */
+	/*
+	 * The work in the window may be waiting for this batch, or its thread.
+	 */
 	if ((s->wait == XS_WAIT_HOST || s->stuck) &&
 	    (s->desc.unordered || xs_holds_thread(s)))
 		return true;
-	/* It would be recalled at once, for ever if a loan brings the grant. */
+	/*
+	 * A suspended, dormant stream recalls every gated batch. With a grant
+	 * from an inherited priority, it would launch and recall without end.
+	 */
 	if (b->gate_number && s->dormant && xs_is_suspended(s))
 		return false;
-	/* With no grant, nobody would shut its gates in time when it wakes. */
+	/*
+	 * A dormant stream gives up its grant, and its work may become able to
+	 * run at any time. Only one gate stays open, since we could not shut
+	 * more in time.
+	 */
 	if (b->gate_number && s->dormant && s->window.restrained)
 		return !s->nr_inflight;
 	if (!b->gate_number)
@@ -90,7 +103,9 @@ static void publish_inflight(struct xs_stream *s, bool inflight)
 	smp_mb();
 }
 
-/* Whether the watchdog has given up on a stream that can show it was wrong. */
+/*
+ * Whether a stalled stream can ring to recover: it has progressed or drained.
+ */
 static bool can_recover(const struct xs_stream *s, u32 flags)
 {
 	return (flags & XSCHED_GRANT_STALLED) &&
@@ -101,7 +116,7 @@ static bool may_launch(struct xs_stream *s, struct xs_batch *b)
 {
 	if (xs_gate_must_open(s))
 		return true;
-	/* The grant in the slot means nothing until a due doorbell has rung. */
+	/* The grant is stale until we have rung for new work, or to recover. */
 	if (!s->report.busy || can_recover(s, xs_grant_flags(s)) ||
 	    !xs_has_grant(s) || !has_room(s, b))
 		return false;
@@ -141,9 +156,10 @@ static bool is_on_device(struct xs_stream *s, u64 now)
 	if (!s->nr_inflight || xs_launched_work_waits(s))
 		return false;
 	/*
-	 * The mark that would show the end of a drain needs the driver's lock.
-	 * Its holder may be waiting for another stream's gates, and those for
-	 * this drain.
+	 * Making the mark that would show the end of a drain needs the driver's
+	 * lock. A thread may hold that lock while it waits for another stream's
+	 * gates, which in turn wait for this drain. So a batch with no mark
+	 * counts as drained after a while.
 	 */
 	return !s->desc.words || xs_head(s)->fill >= XS_FILL_CLOSED ||
 	       xs_may_run(s) || now - s->timing.latest < UNMARKED_DRAIN_NS;
@@ -156,7 +172,7 @@ static bool defers_idle(const struct xs_stream *s, u32 flags, u64 now)
 		return false;
 	if (xs_lingers(s) && now - s->report.idle_at < XS_LINGER_NS)
 		return true;
-	/* See xs_finish_begin(). */
+	/* A thread is waiting for the stream, and rings in xs_finish_end(). */
 	return READ_ONCE(s->nr_finishing) && (flags & XSCHED_GRANT_RUN) &&
 	       !(flags & XSCHED_GRANT_STALLED);
 }

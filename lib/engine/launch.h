@@ -4,9 +4,9 @@
 
 #include "gates.h"
 
-/* A stream lingers after this many tasks, each following the last at once. */
+/* A stream asks to linger after this many tasks with hardly a pause between. */
 #define XS_STREAK_MIN 8
-/* How long it then puts off saying that it has no work. */
+/* How long a lingering stream puts off reporting that it has no work. */
 #define XS_LINGER_NS NSEC_PER_MSEC
 
 static inline bool xs_is_suspended(const struct xs_stream *s)
@@ -15,9 +15,9 @@ static inline bool xs_is_suspended(const struct xs_stream *s)
 }
 
 /*
- * Whether the stream's launched batches may stay so, and take more commands.
- * One whose work only waits has given its grant up, which matters only to a
- * rival.
+ * Whether the stream's launched batches may stay launched, and take more
+ * commands. A dormant stream has given up its grant, but need not stop unless
+ * it is restrained or suspended.
  */
 static inline bool xs_may_run(const struct xs_stream *s)
 {
@@ -26,14 +26,17 @@ static inline bool xs_may_run(const struct xs_stream *s)
 	return s->dormant && !s->window.restrained && !xs_is_suspended(s);
 }
 
-/* Whether nobody loses if the scheduler hears late that the stream is idle. */
+/* Whether the stream has asked to linger, and the scheduler allows it. */
 static inline bool xs_lingers(const struct xs_stream *s)
 {
 	return s->report.streak >= XS_STREAK_MIN &&
 	       (xs_grant_flags(s) & XSCHED_GRANT_LINGER);
 }
 
-/* Whether anyone is waiting for the stream's oldest batch to finish. */
+/*
+ * Whether the end of the oldest batch should be noticed at once: a pending
+ * batch waits for room in the window, or the scheduler waits for a drain.
+ */
 static inline bool xs_is_awaited(const struct xs_stream *s)
 {
 	return s->pending || !xs_may_run(s);

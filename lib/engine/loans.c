@@ -9,7 +9,10 @@
 #include "lib/base/fork.h"
 #include "stream.h"
 
-/* The watches that count in a loan keep both its streams alive. */
+/*
+ * @waiter has @events unfinished dependencies on @source. Their watches keep
+ * both streams alive.
+ */
 struct loan {
 	struct xs_list link;
 	struct xs_stream *waiter;
@@ -39,12 +42,16 @@ static s32 priority_of(const struct xs_stream *s)
 	return max(READ_ONCE(s->link.grant->priority), s->borrower.next);
 }
 
-/* From scratch, because streams may wait for each other in a ring. */
+/*
+ * Works every inherited priority out from scratch. Streams may wait for each
+ * other in a cycle, where a priority would otherwise outlive its lender.
+ */
 static void update_locked(void)
 {
 	struct loan *loan;
 	bool raised;
 
+	xs_assert_locked(&loans_lock);
 	xs_list_for_each(loan, &loans, link) {
 		loan->waiter->borrower.next = XSCHED_PRIORITY_NEVER;
 		loan->source->borrower.next = XSCHED_PRIORITY_NEVER;

@@ -1,15 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * Marks: what the engine puts into a stream to learn that all before it has
- * finished. That takes a call to the runtime, so most of these drop the lock.
+ * A mark is an event or a number that the engine puts into a stream, to learn
+ * when everything before it has finished. Making one is a call to the runtime,
+ * so most functions here drop the stream's lock for a while.
  */
 #include "gates.h"
 
 static __thread u32 handles_in_use;
 
-/* Drops the lock, for a call to the runtime that takes the stream's handle. */
+/*
+ * Drops the lock, for a call to the runtime that uses the stream's handle.
+ * xs_stream_close() waits until xs_handle_drop() has retaken it.
+ */
 void xs_handle_take(struct xs_stream *s)
 {
+	xs_assert_locked(&s->lock);
 	s->nr_users++;
 	handles_in_use++;
 	xs_mutex_unlock(&s->lock);
@@ -23,23 +28,33 @@ void xs_handle_drop(struct xs_stream *s)
 	xs_cond_broadcast(&s->changed);
 }
 
-/* Waits for those calls, unless this is a callback from inside one. */
+/*
+ * Waits until no other thread is using the handle. This thread's own uses are
+ * left out, since it may be in a callback from inside one.
+ */
 void xs_handle_wait(struct xs_stream *s)
 {
+	xs_assert_locked(&s->lock);
 	while (s->nr_users > handles_in_use)
 		xs_stream_wait(s, U64_MAX);
 }
 
-/* Numbers must enter the stream in order, so one thread at a time has one. */
+/*
+ * Reserves the next number for xs_number_put(). Numbers must enter the stream
+ * in order, so this waits while another thread has one reserved.
+ */
 u64 xs_number_take(struct xs_stream *s)
 {
+	xs_assert_locked(&s->lock);
 	while (s->gates.numbering)
 		xs_stream_wait(s, U64_MAX);
 	s->gates.numbering = true;
 	return ++s->gates.issued;
 }
 
-/* Puts that number into the stream. Returns false if it could not. */
+/*
+ * Enqueues the reserved number, with a gate or without. Returns false on error.
+ */
 bool xs_number_put(struct xs_stream *s, bool gate)
 {
 	u32 number = s->gates.issued;
@@ -72,9 +87,12 @@ struct xs_watch *xs_mark(struct xs_stream *s)
 	return event ? xs_watch_new(s, event, 0) : NULL;
 }
 
-/* A call has left a batch that may have been closed, or even have finished. */
+/*
+ * Takes a call out of its batch, which may have closed or finished meanwhile.
+ */
 void xs_call_end(struct xs_stream *s, struct xs_batch *b)
 {
+	xs_assert_locked(&s->lock);
 	b->nr_calls--;
 	if (b->run != XS_RUN_DONE)
 		xs_batch_settle(s, b);
@@ -83,7 +101,7 @@ void xs_call_end(struct xs_stream *s, struct xs_batch *b)
 	xs_cond_broadcast(&s->changed);
 }
 
-/* A mark counts as a call, so that the next batch waits for it if it can. */
+/* A mark counts as a call, so that make_way() waits for it as for a command. */
 void xs_mark_begin(struct xs_stream *s, struct xs_batch *b)
 {
 	xs_batch_set_fill(s, b, XS_FILL_MARKING);
@@ -106,6 +124,7 @@ void xs_seal(struct xs_stream *s)
 {
 	struct xs_batch *b;
 
+	xs_assert_locked(&s->lock);
 	while (s->gates.numbering ||
 	       (s->open && s->open->fill == XS_FILL_GATING))
 		xs_stream_wait(s, U64_MAX);

@@ -31,7 +31,7 @@ static void stream_init(struct xs_stream *s, const struct xs_stream_desc *desc,
 	xs_list_init(&s->ended);
 }
 
-/* If this fails, the queue has level 1, which always works. */
+/* If this fails, the queue keeps preemption level 1, which always works. */
 static void bind_driver(const struct xs_stream *s)
 {
 	uint64_t cookie;
@@ -69,6 +69,7 @@ static bool open_locked(const struct xs_stream_desc *desc)
 	struct xsched_hints hints;
 	struct xs_stream *s;
 
+	xs_assert_locked(&xs_names_lock);
 	/* Any thread that uses a named queue may try to open it. */
 	if (xs_hints_of_locked(desc->handle, &hints) &&
 	    xs_stream_find(desc->backend, desc->handle))

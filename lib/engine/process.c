@@ -20,7 +20,10 @@ static enum {
 	CONNECTED,
 	UNSCHEDULED
 } connection;
-/* What the program has asked for, over the environment. A child keeps it. */
+/*
+ * What the program has chosen by a call, which overrides the environment. A
+ * forked child keeps it.
+ */
 static struct {
 	bool given;
 	enum xs_scheduler scheduler;
@@ -28,7 +31,9 @@ static struct {
 } choice;
 static bool announced, warned;
 
-/* Gives scheduling up. The next tick releases whatever is kept back. */
+/*
+ * Stops scheduling this process. The next tick launches all that is kept back.
+ */
 void xs_fail(const char *what, int err)
 {
 	WRITE_ONCE(xs_process.failed, true);
@@ -38,7 +43,10 @@ void xs_fail(const char *what, int err)
 		xs_ticker_set(ticker, 0);
 }
 
-/* The same after the transport has failed, whose file may be another's now. */
+/*
+ * xs_fail() for an error of the transport, which is never called again: the
+ * program may have closed our file descriptor and reused its number.
+ */
 void xs_disconnect(int err)
 {
 	WRITE_ONCE(xs_process.disconnected, true);
@@ -92,7 +100,7 @@ static void adopt_choice(struct xs_settings *settings)
 	settings->policy = choice.policy;
 }
 
-/* Takes connect_lock, by which time the settings are known. */
+/* Takes connect_lock, and reads the settings if they have not been read yet. */
 static void lock_settings(void)
 {
 	xs_mutex_lock(&connect_lock);
@@ -150,8 +158,9 @@ static void try_connect(const char *otherwise)
 }
 
 /*
- * For a shim whose streams open late, when the program starts its runtime. It
- * settles nothing, since the program may yet choose its scheduler.
+ * Announces the process to the module. A shim whose streams open with their
+ * first work calls this when the program starts its runtime. It does not
+ * connect, since the program may yet choose another scheduler.
  */
 void xs_announce(void)
 {
@@ -167,7 +176,10 @@ void xs_announce(void)
 	xs_mutex_unlock(&connect_lock);
 }
 
-/* Whether a shim should prepare standing gates. Only once it has connected. */
+/*
+ * Whether gates may be used, or only holds. Valid once the process is
+ * connected.
+ */
 bool xs_gates_wanted(void)
 {
 	return xs_process.settings.method != XS_METHOD_HOLD;
@@ -189,8 +201,9 @@ bool xs_connect(void)
 }
 
 /*
- * The same for queues that the program has named. It may rely on suspending
- * them, so with no module they are scheduled in the process.
+ * Like xs_connect(), for queues that the program has named through an API. It
+ * may rely on suspending them, so with no module they are scheduled in the
+ * process.
  */
 bool xs_connect_named(void)
 {

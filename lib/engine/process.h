@@ -16,11 +16,15 @@ enum xs_gangs {
  * @settings: from the environment; constant once connected
  * @transport: the way to the scheduler; constant once connected
  * @gangs: what XSCHED_GANG says; constant once connected
- * @generation: how many forks lie between this process and the first
- * @syncs: atomic: counts calls of xs_sync_begin()
- * @gates_given_up: atomic: whether it has no more use for standing gates
- * @failed: atomic: whether scheduling has been given up
- * @disconnected: atomic: whether the transport has been given up too
+ * @generation: rises in a forked child, so that callbacks for the parent's
+ *	watches can be ignored
+ * @syncs: atomic: counts calls of xs_sync_begin(), whose tickets come from it
+ * @gates_given_up: atomic: whether standing gates have become unsafe, so that
+ *	all are opened and new batches are held instead
+ * @failed: atomic: whether an error has ended scheduling, so that all work runs
+ *	freely
+ * @disconnected: atomic: whether the transport has failed, and must not be
+ *	called again
  */
 struct xs_process {
 	struct xs_settings settings;

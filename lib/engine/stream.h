@@ -8,8 +8,8 @@
  *	submit, depend, sync, collective, open
  *
  * A function that takes a stream needs its lock, unless it is in engine.h or
- * says otherwise. That lock is the outermost. Inside it come the locks of the
- * loans, the helper threads, the table of streams and the transport.
+ * says otherwise. The stream's lock is the outermost. Inside it come the locks
+ * of the loans, the helper threads, the table of streams and the transport.
  */
 #ifndef XS_STREAM_H
 #define XS_STREAM_H
@@ -19,12 +19,13 @@
 #include "process.h"
 
 /**
- * enum xs_wait - why a stream's oldest work cannot run, the worst last
- * @XS_WAIT_NONE: it can, or it follows work that this device is running
- * @XS_WAIT_ELSEWHERE: it follows work that has no grant, or is on another
- *	device. That ends with no help from the program.
- * @XS_WAIT_HOST: it is blocked: its chain of dependencies ends at something
- *	that the host or another process must signal
+ * enum xs_wait - why a stream's oldest work cannot run; the highest applies
+ * @XS_WAIT_NONE: the work can run, or depends only on work that this device is
+ *	running
+ * @XS_WAIT_ELSEWHERE: the work depends on a stream that has no grant, or is on
+ *	another device. Such a wait ends with no help from the program.
+ * @XS_WAIT_HOST: the work is blocked: its chain of dependencies ends at
+ *	something that the host or another process must signal
  */
 enum xs_wait {
 	XS_WAIT_NONE,
@@ -49,16 +50,19 @@ struct xs_gates {
 
 /**
  * struct xs_timing - when a stream's oldest batch began, as far as is known
- * @earliest: it had not begun before this time
- * @latest: it had certainly begun by this time
- * @seen_busy: when it was last seen unfinished
- * @poll_at: when to look at it next, or U64_MAX
- * @checked_at: when the runtime was last asked whether it has given up
+ * @earliest: the oldest batch had not begun before this time
+ * @latest: the oldest batch had certainly begun by this time
+ * @seen_busy: when the oldest batch was last seen unfinished
+ * @poll_at: when to poll the stream next, or U64_MAX
+ * @checked_at: when &xs_backend.broken was last due
  * @holders_seq: &xsched_grant_slot.holders_seq at the time @latest
  * @holders: how many queues held the device at the time @latest
- * @shared: whether they were of several processes
- * @proven: commands that have finished on time since the stream was last idle
- * @prompt: whether the last event that ended was first told by a callback
+ * @shared: whether the device's holders at the time @latest belonged to several
+ *	processes
+ * @proven: commands that have finished since the stream was last idle, or last
+ *	overran an estimate by more than its budget
+ * @prompt: whether the runtime's callbacks come in time: the last event to end
+ *	was reported by a callback, not found by a poll
  */
 struct xs_timing {
 	u64 earliest;
@@ -75,10 +79,11 @@ struct xs_timing {
 
 /**
  * struct xs_report - what the scheduler has been told of a stream
- * @busy_periods: how often it has been told that the stream has got work
+ * @busy_periods: how many times a doorbell has taken the stream from idle to
+ *	busy; the doorbell's count of submitted work
  * @idle_at: when the stream last finished all its batches
- * @streak: how many times in a row it has then got more work at once
- * @busy: whether the last doorbell said that it has work
+ * @streak: how many times in a row new work has come just after @idle_at
+ * @busy: whether the last doorbell said that the stream has work
  * @owes_drain: whether the scheduler may think that work is on the device
  * @progressed: whether a batch has finished since the last report
  */
@@ -92,9 +97,10 @@ struct xs_report {
 };
 
 /**
- * struct xs_waiting - how far an unordered stream's batches are known to wait
- * @batch: this one and all before it wait, each for a dependency; or NULL
- * @dependency: the one that @batch waits for
+ * struct xs_waiting - where the search for a batch that can run resumes
+ * @batch: this batch of an unordered stream, and every older one, waits for a
+ *	dependency; or NULL to search from the start
+ * @dependency: the dependency that @batch waits for
  */
 struct xs_waiting {
 	const struct xs_batch *batch;
@@ -102,9 +108,9 @@ struct xs_waiting {
 };
 
 /**
- * struct xs_borrower - a stream's part in priority inheritance; the loans' lock
+ * struct xs_borrower - a stream's inherited priority; under the loans' lock
  * @inherited: the priority that the scheduler was last told
- * @next: the priority being worked out
+ * @next: the new value of @inherited, while loans.c works it out
  */
 struct xs_borrower {
 	s32 inherited;
@@ -112,9 +118,9 @@ struct xs_borrower {
 };
 
 /**
- * struct xs_member - a stream's place in a list of the table; the table's lock
- * @link: in that list, or empty
- * @order: rises along the list
+ * struct xs_member - a stream's place in a list; under the table's lock
+ * @link: in the list of all streams or of active ones, or in none
+ * @order: rises along the list, so that a visit can find its place again
  */
 struct xs_member {
 	struct xs_list link;
@@ -122,56 +128,84 @@ struct xs_member {
 };
 
 /**
+ * DOC: A stream's states
+ *
+ * A stream has no enum of its own, since its state follows from its batches:
+ *
+ * =========  ==============================================================
+ * resting    It has no work, and no helper thread visits it (!@active).
+ * idle       It has no work, and stays active for a few more ticks.
+ * lingering  It has no work, and has yet to say so (&xs_report.busy).
+ * busy       It has batches, and has asked the scheduler for the device.
+ * dormant    All its work waits for dependencies (@dormant).
+ * stuck      It is busy, but its oldest batch seems to spin (@stuck).
+ * =========  ==============================================================
+ *
+ * In any of these it may be @closed. It is freed once it is closed and resting,
+ * and no caller has a reference.
+ */
+
+/**
  * struct xs_stream - a runtime's command queue, and its queue in the scheduler
  * @desc: the runtime's side; constant
  * @link: the scheduler's side; constant
  * @device: a hash of the key of its device; constant
  * @one_shot: whether it uses one-shot gates; constant
- * @refs: atomic; its handle and @active each hold one
- * @self_suspends: atomic: whether the program suspends it
- * @abandoned: atomic: whether none of its work is kept back any more
- * @shown_wait: atomic: the wait of any work that depends on this stream
- * @nr_finishing: atomic: threads of the program that wait for all its work
+ * @refs: atomic; the table has one until the stream is closed, and the active
+ *	list has one while @active
+ * @self_suspends: atomic: whether the program may suspend it at any time, which
+ *	is a reason to restrain it
+ * @abandoned: atomic: whether its context is being destroyed, so that none of
+ *	its work is kept back any more
+ * @shown_wait: atomic: the &xs_stream.wait that other streams get by depending
+ *	on this one
+ * @nr_finishing: atomic: threads between xs_finish_begin() and xs_finish_end()
  * @in_all: in the list of all streams
  * @in_active: in the list of active streams
- * @hash_next: in a chain of open streams; the table's lock
- * @opens: the program's references to the handle; the table's lock
+ * @hash_next: the next stream in its hash chain; under the table's lock
+ * @opens: the program's references to the handle; under the table's lock
  * @borrower: its part in priority inheritance
- * @lock: covers the rest
- * @changed: signals the end of a call, of a use of the handle or of the chores
- * @launched: signals a launch
- * @batches: the unfinished ones, oldest first
+ * @lock: protects every member below it, and the stream's batches and watches
+ * @changed: signalled when a call leaves, a batch changes its fill state, a use
+ *	of the handle ends, or the deferred calls are done
+ * @launched: signalled when a batch is launched; held threads sleep on it
+ * @batches: unfinished batches, oldest first
  * @open: the last batch, until it is closed
  * @pending: the first batch that is not launched
  * @deferred: batches that need a call to the runtime
  * @finished: batches whose times have yet to be learned
  * @spent: finished batches whose gates have yet to be released
- * @watches: the started ones on its own commands
+ * @watches: started watches on the stream's own commands and marks
  * @dependencies: watches on what its commands wait for, oldest first
- * @new_dependencies: those that a runtime has yet to be asked to call back for
+ * @new_dependencies: dependencies for which the runtime has yet to be asked to
+ *	call back
  * @ended: watches whose events have yet to be released
  * @window: its flow control
  * @gates: its standing gates
  * @timing: what is known of its oldest batch
  * @report: what the scheduler knows
- * @waiting: spares each command of a long chain a walk along all of it
+ * @waiting: saves walking a long chain of waiting batches again for each new
+ *	command
  * @wait: why its oldest work cannot run
- * @submitted: how many batches it has had
- * @completed: how many of them have finished
- * @held_seq: the last batch that a thread has been held for
+ * @submitted: batches ever begun
+ * @completed: batches that have finished
+ * @held_seq: &xs_batch.seq of the last batch that a thread has been held for
  * @nr_commands: how many commands the runtime has accepted
- * @ticket: the last xs_sync_begin() before its last call left
+ * @ticket: &xs_process.syncs when the stream last got a command or a
+ *	dependency; only a wait with a later ticket covers all its work
  * @nr_inflight: batches that are launched and have not finished
- * @nr_calls: calls that have entered it and not left
- * @nr_users: threads that are using the handle for the engine
+ * @nr_calls: calls that are between xs_enter() and xs_leave()
+ * @nr_users: threads that are between xs_handle_take() and xs_handle_drop()
  * @active: whether the helper threads visit it
- * @dormant: whether all its work waits, so that it does not hold the device
- * @stuck: whether its oldest batch is taken to wait for a held thread
+ * @dormant: whether all its work waits for dependencies, so that it does not
+ *	ask for the device
+ * @stuck: whether its oldest batch is presumed to spin until later work is
+ *	submitted, so that the window no longer keeps that work back
  * @expects_sync: whether its only batch goes without a mark for now, because
  *	the program will probably wait for it, which shows its end for free
- * @serving: whether a thread is doing its chores
- * @poll_due: whether that thread should ask the runtime what has finished
- * @seal_due: whether that thread should close the open batch, if it is oldest
+ * @serving: whether a thread is making the stream's deferred calls
+ * @poll_due: a deferred call: ask the runtime what has finished
+ * @seal_due: a deferred call: close the open batch, if it is the oldest
  * @closed: whether the handle may no longer be used
  */
 struct xs_stream {
@@ -248,13 +282,16 @@ static inline bool xs_calls_back(const struct xs_stream *s)
 	return s->desc.backend->notify;
 }
 
-/* Whether a gate of ours may come between a call's start and its command. */
+/*
+ * Whether gates stop everything behind them in the stream. If so, a slow call
+ * can put its command behind a gate that was meant for a later batch.
+ */
 static inline bool xs_has_gates_in_line(const struct xs_stream *s)
 {
 	return s->desc.words || (s->one_shot && !s->desc.unordered);
 }
 
-/* Whether nothing of the stream is kept back any more. */
+/* Whether the stream runs freely: after an error, or as its context goes. */
 static inline bool xs_is_unscheduled(const struct xs_stream *s)
 {
 	return xs_failed() || READ_ONCE(s->abandoned);
@@ -264,7 +301,10 @@ static inline u32 xs_grant_flags(const struct xs_stream *s)
 {
 	if (xs_is_unscheduled(s))
 		return XSCHED_GRANT_RUN;
-	/* Pairs with the scheduler's release: the slot is as new as this. */
+	/*
+	 * Pairs with the release in xs_slot_publish(), for the rest of the
+	 * slot.
+	 */
 	return smp_load_acquire(&s->link.grant->flags);
 }
 
@@ -273,7 +313,9 @@ static inline bool xs_has_grant(const struct xs_stream *s)
 	return xs_grant_flags(s) & XSCHED_GRANT_RUN;
 }
 
-/* Waits for a change. Returns false if @until has passed. */
+/*
+ * Sleeps on &xs_stream.changed, unlocked. Returns false if @until has passed.
+ */
 static inline bool xs_stream_wait(struct xs_stream *s, u64 until)
 {
 	return xs_cond_wait(&s->changed, &s->lock, until);

@@ -43,10 +43,11 @@ static inline void join(struct xs_stream *s, struct xs_batch *b,
 }
 
 /*
- * Waits until the open batch takes the command, and returns true; or until a
- * new batch can follow it. The calls in it should return first, or their
- * commands could land behind the next gate. With standing gates it stays open:
- * one operation will mark it and gate the next.
+ * Returns true once the open batch can take the command, or false once a new
+ * batch can be started. Before that, the calls in the open batch get some time
+ * to return, or their commands could land behind the next gate. With standing
+ * gates the old batch is left open, since one operation will both mark it and
+ * gate the new one.
  */
 static bool make_way(struct xs_stream *s, const struct xs_call *call, u64 cost)
 {
@@ -88,7 +89,7 @@ static void place_standing_gate(struct xs_stream *s, struct xs_batch *b,
 
 	b->gate_number = number;
 	xs_batch_set_fill(s, b, XS_FILL_GATING);
-	/* First, so that with a grant the device finds the gate open. */
+	/* Launch first, so that with a grant the device finds the gate open. */
 	xs_advance_without_calls(s);
 	placed = xs_number_put(s, true);
 
@@ -172,7 +173,10 @@ static void make_gate(struct xs_stream *s, struct xs_batch *b)
 static void hold(struct xs_stream *s, const struct xs_batch *b)
 {
 	s->held_seq = max(s->held_seq, b->seq);
-	/* Only a poll may show room, and a held thread may get more. */
+	/*
+	 * There may be room that only a poll would show. Holding a thread can
+	 * also make room by itself, if the stream is blocked: see has_room().
+	 */
 	s->poll_due |= s->nr_inflight && !s->timing.prompt && !s->desc.words;
 	xs_advance(s);
 	while (b->run == XS_RUN_PENDING)
@@ -199,8 +203,9 @@ static noinline void keep_back(struct xs_stream *s, struct xs_call *call)
 }
 
 /*
- * The command's event is of use if the batch will end with it. It is also kept
- * for one that may fail behind a gate; see xs_watch_batch().
+ * Whether the shim should ask for the command's event. It saves a mark if the
+ * batch may end with this command. It is also needed for a command that may
+ * fail behind a one-shot gate: PoCL 3 needs such an event to outlive the gate.
  */
 static inline bool wants_event(const struct xs_stream *s,
 			       const struct xs_call *call, u64 cost)
@@ -218,8 +223,8 @@ static inline bool wants_event(const struct xs_stream *s,
  * @s: its stream
  * @call: the call
  *
- * Return: true if xs_leave() must follow the real call, and false if that is
- * to run unscheduled.
+ * Return: true if xs_leave() must follow the real call, and false if the call
+ * is to run unscheduled.
  */
 bool xs_enter(struct xs_stream *s, struct xs_call *call)
 {
@@ -252,6 +257,7 @@ bool xs_enter(struct xs_stream *s, struct xs_call *call)
 	return true;
 }
 
+/* Takes a command that the runtime has refused out of its batch's estimate. */
 static void take_back(struct xs_stream *s, const struct xs_call *call)
 {
 	struct xs_batch *b = call->batch;
@@ -263,7 +269,7 @@ static void take_back(struct xs_stream *s, const struct xs_call *call)
 	xs_batch_estimate(s, b);
 }
 
-/* Whatever a call leaves to do, beyond being counted. */
+/* The slow path of xs_leave(). */
 static noinline void follow_up(struct xs_stream *s, struct xs_call *call,
 			       bool accepted, void *event)
 {
@@ -310,7 +316,9 @@ void xs_leave(struct xs_stream *s, struct xs_call *call, bool accepted,
 	s->ticket = READ_ONCE(xs_process.syncs);
 	s->nr_calls--;
 	b->nr_blocking -= call->blocking;
-	/* A call that left meanwhile may have the later command. */
+	/*
+	 * If another call has left meanwhile, its command may be the last one.
+	 */
 	if (accepted && !s->desc.unordered)
 		b->unmarked = !event || call->nr_before != (u32)s->nr_commands;
 	s->nr_commands += accepted;

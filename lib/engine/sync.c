@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
  * What a shim can tell the engine besides commands: that the program has waited
- * for a stream, or is about to do something that the engine must keep out of.
+ * for a stream, or is about to do something during which the engine must not
+ * touch the stream, such as a graph capture or the destruction of a context.
  */
 #include "advance.h"
 
-/* Between looks at a stream whose end a caller is waiting for. */
+/* The time between polls while a caller waits for a stream's work to finish. */
 #define AWAIT_NS (100 * NSEC_PER_USEC)
 
 /* All that was launched has finished, so the runtime need not be asked. */
@@ -28,8 +29,9 @@ u64 xs_sync_begin(void)
 }
 
 /*
- * Another thread may have submitted since the wait began. It may also be about
- * to: for a runtime that calls back, a dependency is noted before its call.
+ * Whether the wait that got @ticket covered all the stream's work. Another
+ * thread may have submitted since it began, or be about to: for a runtime that
+ * calls back, a dependency is noted before the call that waits for it.
  */
 static bool wait_covered_all(const struct xs_stream *s, u64 ticket)
 {
@@ -37,7 +39,7 @@ static bool wait_covered_all(const struct xs_stream *s, u64 ticket)
 	       (xs_list_empty(&s->dependencies) || !xs_calls_back(s));
 }
 
-/* To be called after that wait has succeeded, for each of the streams. */
+/* To be called for each stream after the program's wait has succeeded. */
 void xs_sync_end(struct xs_stream *s, u64 ticket)
 {
 	xs_mutex_lock(&s->lock);
@@ -50,9 +52,10 @@ void xs_sync_end(struct xs_stream *s, u64 ticket)
 }
 
 /*
- * These two replace those, around a wait for one stream of a runtime that calls
- * back. The stream then goes idle when the program has heard that its work is
- * done, so that its grace is not spent on waking it.
+ * xs_finish_begin() and xs_finish_end() replace xs_sync_begin() and
+ * xs_sync_end() around a wait for one stream of a runtime that calls back. The
+ * stream then reports that it is idle only when the wait returns, so its grace
+ * time is not used up while the waiting thread wakes.
  */
 u64 xs_finish_begin(struct xs_stream *s)
 {
@@ -91,7 +94,10 @@ bool xs_stream_has_work(struct xs_stream *s)
 	return has_work;
 }
 
-/* Marks the stream now, and then not until it has new work. */
+/*
+ * Closes the open batch now. The engine then makes no mark until there is new
+ * work.
+ */
 void xs_stream_seal(struct xs_stream *s)
 {
 	xs_mutex_lock(&s->lock);
@@ -104,14 +110,17 @@ void xs_stream_seal(struct xs_stream *s)
 }
 
 /*
- * For a stream whose events must not be asked after any more. Its launched work
+ * For a stream whose events must not be queried any more. Its launched work
  * counts as finished, and every event has been released when this returns.
  */
 void xs_stream_forget(struct xs_stream *s)
 {
 	xs_mutex_lock(&s->lock);
 	for (;;) {
-		/* Such work says nothing about how long commands take. */
+		/*
+		 * Nothing is learned from a stuck stream, and these times are
+		 * false.
+		 */
 		s->stuck = true;
 		assume_finished(s);
 		xs_advance(s);
@@ -135,9 +144,9 @@ void xs_stream_forget(struct xs_stream *s)
  * xs_stream_abandon() - a stream's events and gates are about to become invalid
  * @s: the stream; a call that is held goes ahead, and is not waited for
  *
- * As xs_stream_forget(), and nothing of it is kept back any more. For the
- * destruction of a context: xs_stream_close() follows, unless the program has
- * closed the stream already.
+ * Like xs_stream_forget(), but also stops keeping the stream's work back. It is
+ * meant for the destruction of a context: xs_stream_close() follows, unless the
+ * program has closed the stream already.
  */
 void xs_stream_abandon(struct xs_stream *s)
 {
@@ -162,7 +171,7 @@ struct xs_progress xs_stream_progress(struct xs_stream *s)
 	return progress;
 }
 
-/* Waits until the stream has finished that many batches. */
+/* Waits until &xs_progress.completed has reached @completed. */
 void xs_stream_await(struct xs_stream *s, u64 completed)
 {
 	for (bool done = false; !done;) {

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
  * The table of streams: finding one by a runtime's handle, keeping it alive,
- * and visiting them. A program may have thousands that idle, so those that have
- * work, or have just had some, are on a list of their own.
+ * and visiting them. A program may have thousands that idle, so streams that
+ * have work, or have just had some, are also on the active list.
  */
 #include <stdlib.h>
 
@@ -11,7 +11,7 @@
 
 #define HASH_BITS 12
 
-/* The lock covers the rest. */
+/* The lock protects the variables below it. */
 static struct xs_mutex table_lock;
 static struct xs_stream *table[1 << HASH_BITS];
 /* Has closed streams too, until their work is done. */
@@ -34,7 +34,7 @@ static struct xs_stream **chain_of(void *handle)
 	return &table[xs_hash((uintptr_t)handle, HASH_BITS)];
 }
 
-/* With no @backend, that of any runtime will do. */
+/* Finds the link to a handle's stream. A NULL @backend matches any runtime. */
 static struct xs_stream **find(const struct xs_backend *backend, void *handle)
 {
 	struct xs_stream **at = chain_of(handle);
@@ -78,7 +78,10 @@ void xs_stream_retain(const struct xs_backend *backend, void *handle)
 	xs_mutex_unlock(&table_lock);
 }
 
-/* It drops one. For its last, returns the stream with the table's reference. */
+/*
+ * The program has dropped a reference to the queue. If it was the last, this
+ * returns the stream, with the table's reference; otherwise NULL.
+ */
 struct xs_stream *xs_table_remove(const struct xs_backend *backend,
 				  void *handle)
 {
@@ -191,11 +194,12 @@ static bool ref_unless_dying(struct xs_stream *s)
 
 /**
  * struct tour - a visit to the streams of a list, which may change meanwhile
- * @list: that list
- * @offset: where a stream has its &struct xs_member of it
+ * @list: the list of all streams, or of the active ones
+ * @offset: the offset in a stream of its &struct xs_member for @list
  * @at: the member that is being visited, or NULL at first
- * @order: the order that it had when it was reached
- * @end: the last order to visit, so that the tour ends
+ * @order: the &xs_member.order that @at had when it was reached
+ * @end: the highest order to visit; streams added later are left out, so that
+ *	the tour ends
  */
 struct tour {
 	struct xs_list *list;
@@ -213,7 +217,7 @@ static struct xs_stream *tour_next(struct tour *t)
 
 	xs_mutex_lock(&table_lock);
 	t->end = t->at ? t->end : last_order;
-	/* If the last one has left its place, look for where that was. */
+	/* If the last stream has left or moved, find its old place by order. */
 	link = t->at && t->at->order == t->order &&
 			       !xs_list_empty(&t->at->link) ?
 		       &t->at->link :
@@ -257,7 +261,7 @@ void xs_streams_visit(const struct xs_backend *backend, xs_visit_fn *visit,
 	tour(t, backend, visit, data);
 }
 
-/* The same, but may leave out those that have no work. */
+/* Like xs_streams_visit(), but may leave out streams that have no work. */
 void xs_streams_visit_active(const struct xs_backend *backend,
 			     xs_visit_fn *visit, void *data)
 {

@@ -1,20 +1,28 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
  * Timing batches, and choosing when to poll them. The end of a batch is known
- * only to lie between two polls, so its time is a range. Another queue's work
- * may be in that time too, and the scheduler says when that is so.
+ * only to lie between two polls, so its time is a range. The range may also
+ * include another queue's work; the grant slot's count of holders shows when.
  */
 #include "launch.h"
 
-/* Between polls while nobody waits, and at most while somebody does. */
+/*
+ * The time between polls of a batch that is not awaited, and the most
+ * otherwise.
+ */
 #define INTERVAL_NS NSEC_PER_MSEC
-/* While somebody does: at least, and as parts of the oldest batch's times. */
+/*
+ * For an awaited batch, the time between polls is the longest of: a minimum, a
+ * fraction of its estimate, and a fraction of how long it is overdue.
+ */
 #define INTERVAL_MIN_NS (15 * NSEC_PER_USEC)
 #define COST_PART 32
 #define OVERDUE_PART 4
 /* Between polls that only check that the runtime's callbacks still come. */
 #define BACKSTOP_NS (10 * NSEC_PER_MSEC)
-/* How long a device that takes turns may stay with another process. */
+/*
+ * How long a device that time-slices by itself may stay with another process.
+ */
 #define TURN_NS (2500 * NSEC_PER_USEC)
 /* An idle stream has this many more ticks, to spare its next work a wake-up. */
 #define IDLE_TICKS 3
@@ -44,9 +52,10 @@ static bool was_alone(const struct xs_stream *s)
 }
 
 /*
- * Whether the device has worked through a backlog from one look to the next.
- * What such a time lacks at one end, the next has. Any other time has nothing
- * to make up for it, so it is taken as long as it can have been.
+ * Whether the device worked on this stream alone, with no gap, between two
+ * polls. Such samples follow each other, so time that one misses is counted in
+ * the next, and they are right on average. No later sample corrects any other
+ * kind, which is therefore taken at its upper bound.
  */
 static bool ran_throughout(const struct xs_stream *s,
 			   const struct xs_batch *last)
@@ -142,7 +151,7 @@ void xs_timing_learn(struct xs_stream *s, u64 now)
 	t->earliest = seen_busy;
 }
 
-/* Somebody is waiting, so this is around when the oldest batch ends. */
+/* The next poll of an awaited batch, timed for when it should end. */
 static u64 next_close_poll(const struct xs_stream *s, u64 now)
 {
 	u64 began = min(s->timing.latest, now), cost, due, first, interval;
@@ -156,8 +165,9 @@ static u64 next_close_poll(const struct xs_stream *s, u64 now)
 
 	if (s->nr_inflight > 1 && xs_may_run(s)) {
 		/*
-		 * The next batch keeps the device busy, so one poll will do,
-		 * unless the estimate has others' time in it.
+		 * The next batch keeps the device busy, so one poll at the
+		 * estimated end will do. On a shared device the estimate may
+		 * include others' time, so start earlier.
 		 */
 		first = began + (s->window.shared ? cost / 4 : cost);
 		interval = max(interval, cost / OVERDUE_PART);

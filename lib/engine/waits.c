@@ -7,13 +7,14 @@
 #include "launch.h"
 
 /*
- * A kernel may also spin for the host, which no shim can see. This is how long
- * it may stand still while it keeps a thread waiting: longer than any command
- * that we promise to bound, or very briefly if its kind has done so before.
+ * A kernel may also spin for the host, which no shim can see. A stream counts
+ * as stuck if it makes no progress for this long while later work is kept back:
+ * longer than any command that we promise to bound, or very briefly if the same
+ * kind of command has been stuck before.
  */
 #define STUCK_NS (10 * NSEC_PER_SEC)
 #define STUCK_AGAIN_NS (10 * NSEC_PER_MSEC)
-/* A stream's wait is that of its oldest dependencies, up to this many. */
+/* Only this many of a stream's oldest dependencies decide why it waits. */
 #define REVIEW_MAX 64
 
 static enum xs_wait wait_for(const struct xs_stream *s,
@@ -80,7 +81,8 @@ void xs_waits_review(struct xs_stream *s)
 
 /*
  * A blocking call may wait for all of an unordered queue, as PoCL's do, and so
- * for batches that are not launched. Tells if every launched batch has one.
+ * for batches that are not launched. Returns whether every launched batch
+ * contains such a call.
  */
 bool xs_launched_calls_block(const struct xs_stream *s)
 {
@@ -108,7 +110,9 @@ bool xs_launched_work_waits(struct xs_stream *s)
 	return !b || b->run == XS_RUN_PENDING;
 }
 
-/* Tells the streams that wait for this one, which look when they are polled. */
+/*
+ * Publishes this stream's wait. Its dependants read it when they next advance.
+ */
 void xs_waits_show(struct xs_stream *s)
 {
 	enum xs_wait wait = s->wait;
@@ -118,7 +122,7 @@ void xs_waits_show(struct xs_stream *s)
 	WRITE_ONCE(s->shown_wait, wait);
 }
 
-/* Bounds every wait for room, whatever the program does. */
+/* Notices a stuck stream, so that no wait for room in the window is endless. */
 void xs_waits_check_stuck(struct xs_stream *s, u64 now)
 {
 	const struct xs_batch *head = xs_head(s);

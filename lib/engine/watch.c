@@ -1,20 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * Watches: the ends of a stream's own batches, and of what they wait for. The
- * first to see one end, a poll or the runtime's callback, claims it.
+ * A watch waits for the end of one of a stream's batches, or of one of its
+ * dependencies. A poll and the runtime's callback may both see that end; the
+ * first to claim the watch handles it.
  */
 #include "lib/base/fork.h"
 #include "lib/base/pool.h"
 #include "watch.h"
 
-/* A poll asks after at most this many of the oldest events of each list. */
+/* A poll queries at most this many of the oldest events of each list. */
 #define POLL_MAX 16
 
 static struct xs_pool pool = { .size = sizeof(struct xs_watch) };
 
 /*
- * Takes over @event. Without memory, drops the lock to release it and returns
- * NULL: whatever it stood for then seems to end early.
+ * Takes over the reference to @event. Without memory, this drops the lock to
+ * release the event and returns NULL, so the batch or dependency will seem to
+ * end early.
  */
 struct xs_watch *xs_watch_new(struct xs_stream *s, void *event, u64 number)
 {
@@ -62,10 +64,15 @@ static void start(struct xs_stream *s, struct xs_watch *watch)
 	watch->batch->nr_watches++;
 }
 
-/* Makes a batch end with @watch, which may be NULL, unless it is too late. */
+/*
+ * Makes a batch end with @watch, which may be NULL. With gates in line, a watch
+ * that comes after the batch has closed is discarded: its event may lie behind
+ * the next gate.
+ */
 void xs_watch_attach(struct xs_stream *s, struct xs_batch *b,
 		     struct xs_watch *watch)
 {
+	xs_assert_locked(&s->lock);
 	if (!watch)
 		return;
 	watch->batch = b;
@@ -77,7 +84,10 @@ void xs_watch_attach(struct xs_stream *s, struct xs_batch *b,
 		start(s, watch);
 }
 
-/* A chore. Drops the lock for a while. If the runtime refuses, polls serve. */
+/*
+ * A deferred call: asks the runtime to call back when the event ends. Drops the
+ * lock for a while. If the runtime refuses, a poll will find the end.
+ */
 void xs_watch_notify(struct xs_stream *s, struct xs_watch *watch)
 {
 	xs_assert(s->serving);
@@ -89,9 +99,10 @@ void xs_watch_notify(struct xs_stream *s, struct xs_watch *watch)
 }
 
 /*
- * A chore, once the batch's gate is open. In an ordered stream only the last
- * event matters. Others were kept because a command that fails behind a gate
- * must outlive the gate, in PoCL 3 at least.
+ * A deferred call: starts a batch's watches, once its gate is open. In an
+ * ordered stream only the last event matters. The others were kept until now
+ * because PoCL 3 needs the event of a command that fails behind a gate to
+ * outlive the gate.
  */
 void xs_watch_batch(struct xs_stream *s, struct xs_batch *b)
 {
@@ -167,7 +178,7 @@ void xs_watches_end_all(struct xs_stream *s)
 	end_list(s, &s->watches);
 }
 
-/* Returns whether all that it asked after have ended. */
+/* Returns whether every event that it queried has ended. */
 static bool poll_list(struct xs_stream *s, struct xs_list *list)
 {
 	struct xs_watch *oldest[POLL_MAX], *watch;
@@ -200,7 +211,7 @@ static bool poll_list(struct xs_stream *s, struct xs_list *list)
 	return all;
 }
 
-/* A chore, so no event is released meanwhile. Drops the lock for a while. */
+/* A deferred call, so no event is released while this has the lock dropped. */
 void xs_watches_poll(struct xs_stream *s)
 {
 	xs_assert(s->serving && !s->desc.words);

@@ -8,18 +8,21 @@
  * struct xs_watch - waits for an event to end, or for a number to be reached
  * @link: in a list of its batch or its stream
  * @stream: the stream, which stays active until the watch has ended
- * @event: holds a reference; NULL if the watch is on @number
- * @number: the mark of a stream with standing gates
- * @batch: the batch that ends with it, or NULL if it is a dependency
- * @source: for a dependency, a reference to the stream that is to end it; NULL
- *	if that is up to the host or another process
- * @seq: for a dependency, the first batch that waits for it
- * @only: for a dependency, whether no other batch does
- * @in_doubt: for a dependency, whether batch @seq may in fact be ahead of it
+ * @event: a reference to the runtime's event; NULL if the watch is on @number
+ * @number: with no @event, the watch ends when &xs_gate_words.reached comes to
+ *	this number
+ * @batch: the batch that ends with the watch, or NULL for a dependency
+ * @source: for a dependency, a reference to the stream that will signal it;
+ *	NULL if the host or another process will
+ * @seq: for a dependency, &xs_batch.seq of the first batch that waits for it
+ * @only: for a dependency, whether batch @seq alone waits for it; matters only
+ *	in an unordered stream
+ * @in_doubt: for a dependency, whether it raced with the commands of batch
+ *	@seq, which therefore may not be waiting for it after all
  * @unstarted: for a dependency, in &xs_stream.new_dependencies
- * @generation: that of the process which made it
- * @refs: atomic: the engine's, and the runtime's until it has called back
- * @claimed: atomic: whether anyone has seen it end
+ * @generation: &xs_process.generation when the watch was made
+ * @refs: atomic: one for the engine, and one for a callback that is to come
+ * @claimed: atomic: whether a poll or a callback has seen it end
  */
 struct xs_watch {
 	struct xs_list link;

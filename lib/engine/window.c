@@ -10,18 +10,18 @@
 #define COARSE_NS (8 * NSEC_PER_MSEC)
 #define BATCH_COMMANDS_MAX 256U
 
-/* A slice has this many commands, or more where preempt_us is above this. */
+/* The budget in commands, which grows in proportion if preempt_us is higher. */
 #define BUDGET_COMMANDS 16U
 #define BUDGET_COMMANDS_US 500
 
-/* How long it is remembered that the device had many holders. */
+/* How long the highest count of holders is remembered. */
 #define CROWD_NS NSEC_PER_SEC
 
 /*
- * Among how many queues preempt_us is divided. Gated batches are cut long
- * before they run, when a program may have fed only the first of its streams,
- * so this is the most that there have lately been. Threads race for it, and any
- * outcome will do.
+ * Among how many queues preempt_us is divided: the most holders seen lately.
+ * The present count would be too low, because gated batches are sized long
+ * before they run, when a program may have fed only the first of its streams.
+ * Threads race for these variables, which at worst missizes a few batches.
  */
 static u32 crowd_of(u32 holders, u64 now)
 {
@@ -40,15 +40,22 @@ static u32 crowd_of(u32 holders, u64 now)
  * xs_window_follow() - take the limits from the scheduler
  * @w: the window
  * @slot: the stream's grant slot
- * @self_suspends: whether the program itself may stop the stream at any time
+ * @self_suspends: whether the program itself may suspend the stream at any time
  * @now: the time
  */
 void xs_window_follow(struct xs_window *w, const struct xsched_grant_slot *slot,
 		      bool self_suspends, u64 now)
 {
-	/* Pairs with the scheduler's release: a preemptor is not counted. */
+	/*
+	 * Read before the flags. The scheduler withdraws a grant before it
+	 * counts the preempting queue, so a count that is read with a grant
+	 * leaves that queue out.
+	 */
 	u32 holders = smp_load_acquire(&slot->holders);
-	/* Pairs with the same: the rest of the slot is as new as the flags. */
+	/*
+	 * Pairs with the release in xs_slot_publish(), for the rest of the
+	 * slot.
+	 */
 	u32 flags = smp_load_acquire(&slot->flags);
 	u32 us = READ_ONCE(slot->batch_us);
 
@@ -93,8 +100,9 @@ bool xs_window_has_room(const struct xs_window *w, struct xs_amount batch,
 		return false;
 	/*
 	 * A second batch keeps the device busy, however long the first is. On a
-	 * shared device it keeps the stream's turn, and its time is the only
-	 * one that has no wait for that turn in it.
+	 * device that time-slices between processes, it also keeps this
+	 * process's turn going, and can be timed with no wait for that turn
+	 * included.
 	 */
 	return w->used.ns + batch.ns <= limit.ns ||
 	       ((!w->restrained || w->shared) && w->batches == 1);
@@ -109,7 +117,7 @@ static struct xs_amount within_hints(const struct xs_window *w,
 	return size;
 }
 
-/* How large a batch may grow that is not launched, and may meet any rival. */
+/* The size limit of a pending batch. A rival may exist by the time it runs. */
 struct xs_amount xs_window_pending_size(const struct xs_window *w, bool held)
 {
 	struct xs_amount size = w->budget;
@@ -122,7 +130,9 @@ struct xs_amount xs_window_pending_size(const struct xs_window *w, bool held)
 	return within_hints(w, size);
 }
 
-/* How large a batch may grow that is launched while it takes commands. */
+/*
+ * The size limit of a batch that is already launched and still takes commands.
+ */
 struct xs_amount xs_window_launched_size(const struct xs_window *w, bool held,
 					 bool recallable)
 {

@@ -13,18 +13,18 @@
  * wait. All the limits on it are in window.c.
  *
  * A stream is restrained while the scheduler has a reason: a rival, a share or
- * a cap. Its window is then one slice: its part of preempt_us, and at most 16
- * commands in case their estimates are wrong. Otherwise the window reaches to
- * the horizon, which only keeps a backlog short enough to end while an urgent
- * program starts up. An empty window always has room for one batch, and for
- * two while another process holds the device as well.
+ * a cap. Its window is then limited to its budget: its part of preempt_us, and
+ * at most 16 commands in case their estimates are wrong. Otherwise the limit is
+ * the horizon, 400 ms, which only keeps a backlog short enough to end while an
+ * urgent program starts up. An empty window always has room for one batch, and
+ * for two while another process holds the device as well.
  *
- * Batches behind standing gates can be taken back, so any number of them may be
- * launched. What a rival waits for is then one batch, which is a slice if the
- * stream is restrained or the batch lies beyond the horizon.
+ * Batches behind standing gates can be recalled, so any number of them may be
+ * launched. A rival then waits for one batch. Such a batch is limited to the
+ * budget if the stream is restrained, or if the batch lies beyond the horizon.
  *
- * A command that has never been timed is a batch by itself. It fills a slice,
- * and a sixteenth of the horizon.
+ * A command that has never been timed is a batch by itself. It counts as a
+ * whole budget, or as a sixteenth of the horizon if that is more.
  */
 
 /**
@@ -39,8 +39,8 @@ struct xs_amount {
 
 /**
  * struct xs_window - a stream's window, and its limits
- * @used: the work in it, but for a batch that still takes commands
- * @batches: how many batches that is
+ * @used: the work in the window, except for a batch that still takes commands
+ * @batches: how many batches @used counts
  * @budget: the most work that a rival should wait for
  * @untimed_ns: what a command with no estimate counts for
  * @threshold: the program's limit on commands in the window
