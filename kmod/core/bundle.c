@@ -3,9 +3,9 @@
  * Bundles: the queues of a process on a device, while they go together.
  *
  * A bundle is a node of the tree, between the queues and the parent that their
- * policy gives them. It has the rank of its best queue, chooses all of them,
- * and is what takes turns and runs up debts. So a policy needs to know nothing
- * of it.
+ * policy gives them. It ranks as its best queue does, and chooses all its
+ * queues. It takes turns and runs up debts in their place, so a policy needs to
+ * know nothing of bundles.
  */
 #include "internal.h"
 
@@ -48,7 +48,10 @@ static bool all_go_together(struct xs_group *process)
 	return first && first->together && !process->bundle.nr_differences;
 }
 
-/* What a queue or a bundle has used must survive a change of sides. */
+/*
+ * Carries debt and feedback over when a bundle forms or dissolves, so that a
+ * process cannot shed them by changing a hint.
+ */
 static void hand_over(struct xs_rq *rq, struct xs_tenant *to,
 		      struct xs_tenant *from, struct xs_vclock *vclock)
 {

@@ -5,7 +5,10 @@
  */
 #include "internal.h"
 
-/* A bucket holds this much time's worth, and is half full when work resumes. */
+/*
+ * A full bucket holds the group's percentage of this time. A throttled group
+ * resumes when its bucket is half full.
+ */
 #define BUCKET_NS (20 * NSEC_PER_MSEC)
 /* Bounds how often one device's holders are checked, all of them together. */
 #define CHECK_MIN_NS (50 * NSEC_PER_USEC)

@@ -7,7 +7,7 @@
 /**
  * struct xs_cap_debt - what a cap's bucket lacks, in a form that outlives it
  * @until: when the bucket will be full again
- * @percent: how fast it fills until then
+ * @percent: the rate at which the bucket fills until @until
  */
 struct xs_cap_debt {
 	u64 until;
@@ -16,10 +16,11 @@ struct xs_cap_debt {
 
 /**
  * struct xs_cap - a token bucket of device time
- * @percent: how fast it fills; 100 for no cap
- * @credit: what is in it, as of @at; below zero after an overrun
+ * @percent: the rate at which it fills, in percent of wall time; 100 for no cap
+ * @credit: nanoseconds in the bucket at the time @at; below zero after an
+ *	overrun
  * @at: when @credit was last brought up to date
- * @used: the usage that has been taken out
+ * @used: the group's device time that has been taken out of @credit so far
  * @timer: fires when it may have run dry, or has refilled
  * @throttled: whether it has run dry, and not yet refilled
  */

@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
  * The floor, under any policy: now and then the queue that has waited longest
- * outranks all others for a time slice. Those who starve get floor_percent of
+ * outranks all others for a time slice. Starving queues get floor_percent of
  * the device between them, and an overrun puts the next boost off.
  */
 #include "internal.h"
 
-/* How long others get the device for each @ns that the starving do. */
+/* The time that must pass between boosts to make up for a boost of @ns. */
 static u64 gap_for(const struct xs_rq *rq, u64 ns)
 {
 	u32 percent = rq->knob[XS_KNOB_FLOOR_PERCENT];
@@ -83,7 +83,7 @@ void xs_floor_follow(struct xs_queue *q)
 	plan_boost(rq);
 }
 
-/* To be called when a knob that it depends on has changed. */
+/* To be called when floor_percent or timeslice_us has changed. */
 void xs_floor_reset(struct xs_rq *rq)
 {
 	if (rq->floor.boosting)

@@ -7,8 +7,8 @@
 #include "internal.h"
 
 /*
- * Unused grace is halved this often at most. What is left lets a program hear
- * that its work is done before the next holder's work gets in the way.
+ * Unused grace is halved at most this many times. The rest gives a program time
+ * to notice that its work is done, before the next holder's work starts.
  */
 #define GRACE_SHIFT_MAX 3U
 
@@ -16,9 +16,9 @@
 #define SLOW_DRAIN_SLICES 8
 
 /*
- * Where tenants take turns, a rival that is slow to leave makes any gap dear:
- * it would get the device back in spite of its debt, and keep it for as long
- * again.
+ * Where tenants take turns, grace is a whole time slice if the first contender
+ * is slow to drain. Otherwise any short gap would give that contender the
+ * device, in spite of its debt, and it would keep it for another long command.
  */
 static u64 full_grace(struct xs_rq *rq)
 {
@@ -51,7 +51,7 @@ void xs_grace_begin(struct xs_queue *q)
 	u64 grace = full_grace(rq) >> q->grace_shift;
 
 	q->idle_at = xs_now(rq);
-	/* One that has drained to idle is probably about to submit again. */
+	/* A preempted queue that has drained to idle will probably be back. */
 	if (q->state == XSCHED_STATE_DRAINING)
 		rq->domain->expects_until =
 			xs_now(rq) + xs_knob_ns(rq, XS_KNOB_TIMESLICE_US);
@@ -61,7 +61,10 @@ void xs_grace_begin(struct xs_queue *q)
 		xs_timer_arm(xs_clock_of(rq), &q->grace, xs_now(rq) + grace);
 }
 
-/* It has work again. If full grace would have covered that, it has it back. */
+/*
+ * The queue has work again. If full grace would have covered the gap, the queue
+ * gets full grace from now on.
+ */
 void xs_grace_return(struct xs_queue *q)
 {
 	struct xs_rq *rq = q->rq;

@@ -39,7 +39,10 @@ void xs_group_note_debt(struct xs_queue *q)
 	q->process->last_policy = q->rq->policy;
 }
 
-/* A process gets its only queue. A change of policy may have overlooked it. */
+/*
+ * A process that had no queue gets one. A change of policy resets only groups
+ * that have queues, so catch up on any that this process has missed.
+ */
 void xs_group_resume(struct xs_group *process)
 {
 	struct xs_tenant all = xs_bundle_tenant(&process->bundle);
@@ -81,14 +84,14 @@ bool xs_group_owes(struct xs_group *group)
 	if (!group->vclock)
 		return process_owes(group);
 	if (!group->rq->policy->by_cgroup || !node->parent) {
-		/* A change of policy overlooks a group with no queue. */
+		/* A change of policy does not reset a group with no queue. */
 		xs_turn_reset(group->rq, node);
 		return false;
 	}
 	return node_owes(group->rq, node);
 }
 
-/* It must have no members left. */
+/* The group must have no queues and no child groups left. */
 void xs_group_remove(struct xs_group *group)
 {
 	xs_timer_cancel(xs_clock_of(group->rq), &group->cap.timer);

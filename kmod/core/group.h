@@ -12,23 +12,25 @@ struct xs_rq;
 /**
  * struct xs_group - a process or a cgroup, on one device
  * @rq: the device; set by the host
- * @up: the group that it is part of, or NULL; set by the host
- * @vclock: for a group of groups; set by the host
- * @id: names its cgroup to a policy, or its process; set by the host
- * @cap_debt: owed from before it had its present cap, if any; set by the host
+ * @up: the parent group, or NULL; set by the host
+ * @vclock: its members' virtual time, or NULL for a process; set by the host
+ * @id: its cgroup's id, or its process's; set by the host
+ * @cap_debt: what it owed an earlier cap, or inherits from an earlier group;
+ *	set by the host
  * @node: its place in the tree, under policies that give it one
  * @link: in the @groups of @up
- * @groups: the groups that are part of it
+ * @groups: its child groups
  * @queues: for a process, all its queues
  * @busy: for a process, its queues that have work or are not yet idle
- * @bundle: for a process, its queues as one
+ * @bundle: for a process, its queues as one tenant
  * @last_drain_ns: for a process, how long its last drain took
  * @last_policy: for a process, the policy when it last lost a queue
- * @last_account: for a process, the node charged for its last queue, or NULL
+ * @last_account: for a process, the node that was charged for its last queue's
+ *	turns, or NULL
  * @share: its weight; a process's is its last XSCHED_HINT_SHARE
  * @limit: its cap; a process's is its last XSCHED_HINT_CAP
  * @cap: enforces @limit
- * @rank: for a process of a gang
+ * @rank: for a process in a gang, its rank on this device; otherwise NULL
  */
 struct xs_group {
 	struct xs_rq *rq;

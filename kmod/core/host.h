@@ -12,8 +12,9 @@
  *
  * The core decides which queues may run. It takes no lock, reads no clock and
  * allocates nothing, so the module, the library and the unit tests can all be
- * its host. A host zeroes every object before it hands it over, and wraps
- * calls in a lock of its own, xs_sched_begin() and xs_sched_end().
+ * its host, which is the code that supplies those things. A host zeroes every
+ * object before it hands it over, and wraps calls in a lock of its own,
+ * xs_sched_begin() and xs_sched_end().
  */
 
 /**
@@ -22,8 +23,10 @@
  * @event: optional: something has happened to @q, which is now in @state; or to
  *	@rq, if @q is NULL. &xs_sched.reason says why.
  * @park: needed with xs_queue_offer_level(): stop the queue's launched work at
- *	@level and then call xs_queue_stopped(), or with 0 let it go on
- * @cpu_priority: optional: that of the queue's process; higher is more urgent
+ *	preemption level @level and then call xs_queue_stopped(); or with a
+ *	@level of 0, resume that work
+ * @cpu_priority: optional: the CPU priority of the queue's process; higher is
+ *	more urgent
  */
 struct xs_host_ops {
 	void (*wake)(struct xs_queue *q);

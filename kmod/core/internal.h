@@ -14,13 +14,15 @@ static inline bool xs_queue_is_active(const struct xs_queue *q)
 	return (xs_queue_has_work(q) || q->grace.armed) && !q->stalled;
 }
 
-/* Whether it is idle, and stays so whatever is decided. */
+/*
+ * Whether the queue is idle with no new work, so that no decision affects it.
+ */
 static inline bool xs_queue_stays_idle(const struct xs_queue *q)
 {
 	return q->state == XSCHED_STATE_IDLE && !xs_queue_has_work(q);
 }
 
-/* Whether anyone waits for what the queue holds. */
+/* Whether its domain has a contender or, for a gang's queue, any gang waits. */
 static inline bool xs_queue_is_contended(const struct xs_queue *q)
 {
 	return q->rq->domain->nr_contenders ||

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * XSCHED_HINT_KDEADLINE is a queue's hint, but it is the device that has a K.
- * The value set last holds for as long as its queue exists. One that was set
- * without privilege counts only while the device has no other owner's queues.
+ * XSCHED_HINT_KDEADLINE is set on a queue, but says how many tenants its whole
+ * device runs at once. The value set last holds for as long as its queue
+ * exists. One that was set without privilege counts only while the device has
+ * no other owner's queues.
  */
 #include "internal.h"
 

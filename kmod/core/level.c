@@ -5,7 +5,10 @@
  */
 #include "internal.h"
 
-/* Parking one rank could leave its peers in a collective. */
+/*
+ * The queue's preemption level. A gang's is 1, since parking one rank could
+ * leave its peers waiting inside a collective.
+ */
 u32 xs_queue_level(const struct xs_queue *q)
 {
 	if (q->process->rank)
@@ -29,7 +32,7 @@ void xs_level_follow(struct xs_queue *q)
 	q->rq->sched->ops->park(q, level);
 }
 
-/* The deepest level that the host can park the queue at. */
+/* Sets the deepest preemption level at which the host can park the queue. */
 void xs_queue_offer_level(struct xs_queue *q, u32 level)
 {
 	q->rq->sched->reason = XSCHED_REASON_HINT;
@@ -38,7 +41,7 @@ void xs_queue_offer_level(struct xs_queue *q, u32 level)
 	xs_sched_commit(q->rq->sched);
 }
 
-/* Nothing of a parked queue runs any more, whatever it has launched. */
+/* The host reports that none of a parked queue's launched work is running. */
 void xs_queue_stopped(struct xs_queue *q)
 {
 	q->rq->sched->reason = XSCHED_REASON_COMPLETE;

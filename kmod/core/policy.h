@@ -14,21 +14,24 @@
  * struct xs_policy - a rule for who runs
  * @name: in lower case
  * @attach: links the queue's node, through any groups, to its domain's root
- * @rank: sets the level of a competing queue's node, and its order or weight.
- *	It may arm &xs_queue.rerank.
+ * @rank: sets &xs_node.level of a competing queue, and its order or weight. It
+ *	may arm &xs_queue.rerank to be called again.
  * @follow: optional: a competing queue's state may have changed
  * @ready: optional: an idle queue has got work
- * @idle: optional: it has run out of work, or is being removed with some
- * @released: optional: it no longer holds the device
- * @hinted: optional: its hints, ceiling or focus have changed
- * @width: of the root
+ * @idle: optional: a queue has run out of work, or is being removed with work
+ *	left
+ * @released: optional: a queue no longer holds the device
+ * @hinted: optional: a queue's hints, ceiling or focus have changed
+ * @width: how many children the root chooses: a number, XS_ALL_TIES or
+ *	XS_KDEADLINE
  * @weighted: whether the root's children take turns by virtual time
- * @drains: whether a grant waits until others of its level have drained
+ * @drains: whether a chosen queue is granted only once the previous holders of
+ *	its level have drained
  * @by_priority: whether only a higher priority can preempt
  * @machine_wide: whether all devices with such a policy share one tree
  * @share_caps: whether a process's share is also its cap
  * @by_cgroup: whether its tenants are cgroups, who do not trust each other
- * @loaded: whether it is not built in, and so may go
+ * @loaded: whether it was loaded as a BPF program, and so may be unloaded
  */
 struct xs_policy {
 	const char *name;
@@ -50,7 +53,7 @@ struct xs_policy {
 };
 
 /**
- * struct xs_tenant - what has turns and a history: a bundle, or a queue in none
+ * struct xs_tenant - what takes turns: a bundle, or a queue that is in none
  * @node: its place in the tree, with its device time
  * @feedback: how it has behaved lately
  */

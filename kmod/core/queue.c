@@ -12,7 +12,7 @@ s32 xs_queue_bounded(const struct xs_queue *q, enum xsched_hint hint)
 	return min_t(s32, q->hint[hint], q->ceiling);
 }
 
-/* That of the queue's process, or 0 if the host knows of none. */
+/* The CPU priority of the queue's process, or 0 if the host cannot tell. */
 s32 xs_queue_cpu_priority(struct xs_queue *q)
 {
 	const struct xs_host_ops *ops = q->rq->sched->ops;
@@ -47,7 +47,9 @@ void xs_queue_join(struct xs_queue *q)
 	xs_queue_requeue(q);
 }
 
-/* Leaves them. Its state stays until it has joined again. */
+/*
+ * Takes a queue out of its domain and tree. Its state stays until it rejoins.
+ */
 void xs_queue_leave(struct xs_queue *q)
 {
 	xs_turn_prepare(q, false);
@@ -142,7 +144,7 @@ static void reconsider(struct xs_queue *q)
 	rq->sched->reason = XSCHED_REASON_HINT;
 	derive_priority(q);
 	xs_rivals_enter(q);
-	/* Its siblings must not be granted, even briefly, for its new rank. */
+	/* Dissolve the bundle first, or a raised priority would lift it all. */
 	if (!xs_queue_stays_idle(q))
 		xs_bundle_review(q->process);
 	tell(q, rq->policy->hinted);
@@ -161,7 +163,8 @@ static u32 hint_or(const struct xsched_hints *hints, enum xsched_hint hint,
  * xs_queue_set_hints() - change some of a queue's hints
  * @q: the queue
  * @hints: must have passed xs_hints_check()
- * @trusted: those of them that come from someone whom no ceiling binds
+ * @trusted: XSCHED_HINT_BIT() of each hint that was set with privilege, and so
+ *	is exempt from the ceiling
  */
 void xs_queue_set_hints(struct xs_queue *q, const struct xsched_hints *hints,
 			u64 trusted)

@@ -28,14 +28,16 @@
  */
 
 /**
- * struct xs_queue - one stream of work on one device
+ * struct xs_queue - the scheduler's record of one command queue on one device
  * @rq: the device; set by the host
  * @owner: shared by its owner's queues on the device; set by the host
  * @machine_owner: shared by its owner's queues on all devices; set by the host
  * @process: its process on the device; set by the host
  * @grant: its grant slot; set by the host
- * @progress: its progress slot, which may hold anything; set by the host
- * @ceiling: the highest priority that counts against others; set by the host
+ * @progress: its progress slot, which the client writes and so is not to be
+ *	trusted; set by the host
+ * @ceiling: the highest priority that counts against other owners; set by the
+ *	host
  * @focused: whether its process has the focused window; set by the host
  * @together: whether it has XSCHED_CREATE_TOGETHER; set by the host
  * @timesliced: whether it has XSCHED_CREATE_TIMESLICED; set by the host
@@ -52,10 +54,11 @@
  * @rivalry: in &xs_domain.rivals and &xs_owner.rivals, or in &xs_bundle.members
  * @hint: its hints
  * @given: XSCHED_HINT_BIT() of each hint that has been set
- * @trusted: the hints that are exempt from @ceiling
+ * @trusted: XSCHED_HINT_BIT() of each hint that was set with privilege, and so
+ *	is exempt from @ceiling
  * @priority: the higher of its own and its inherited priority
  * @effective: @priority, within @ceiling
- * @state: where it stands
+ * @state: its &enum xsched_state
  * @since: when it entered @state
  * @submitted: the highest count of submitted work that a doorbell gave
  * @completed: the highest count of finished work that a doorbell gave
@@ -68,7 +71,7 @@
  * @grace: ends its grace time, and is armed during it
  * @grace_shift: how many times its grace has been halved
  * @watchdog: samples its progress while it holds the device, or is stalled
- * @seen: its progress at the last sample
+ * @seen: its count of progress at the watchdog's last sample
  * @seen_at: when its progress last changed, or it began to hold the device
  * @answers: its client's count of answers at the last sample
  * @answered_at: when its client last answered, or 0
@@ -76,11 +79,14 @@
  * @stalled: whether the watchdog has given up on it
  * @alive: while it is stalled, whether its client still answers
  * @stuck: whether its gang runs on because it has not drained
- * @stopped: whether it is parked, and nothing of it runs
- * @parked: the level that it is parked at, or 0
- * @offered_level: the deepest that its driver offers
- * @rerank: for the policy: has the queue ranked again
- * @feedback: for the policy
+ * @stopped: whether it is parked, and the driver has confirmed that none of its
+ *	work runs
+ * @parked: the preemption level at which its driver has been asked to stop it,
+ *	or 0
+ * @offered_level: the deepest preemption level that its driver offers, or 0 if
+ *	it was never bound
+ * @rerank: a timer that the policy may arm, to rank the queue again
+ * @feedback: the policy's record of the queue, while it is in no bundle
  */
 struct xs_queue {
 	struct xs_rq *rq;

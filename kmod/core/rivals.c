@@ -6,7 +6,10 @@
 
 #define top_of(set) xs_heap_top(&(set)->heap, struct xs_rival, link)
 
-/* Ranks by the priority within the ceiling, then by the whole one. Never 0. */
+/*
+ * One number that compares first by the priority within the ceiling, and then
+ * by the full priority. It is never 0.
+ */
 static u32 urgency_at(s32 effective, s32 priority)
 {
 	return (effective - XS_LEVEL_MIN + 1) * XS_NR_LEVELS +
@@ -125,7 +128,7 @@ void xs_announcement_end(struct xs_sched *sched,
 	set_announced(sched, announcement, 0);
 }
 
-/* The urgency of the most urgent member of @set but for @member. */
+/* The urgency of the most urgent member of @set other than @member. */
 static u32 top_besides(const struct xs_rivals *set,
 		       const struct xs_rival *member)
 {

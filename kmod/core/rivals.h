@@ -8,8 +8,9 @@
  * DOC: Rivals
  *
  * A queue that holds the device is restrained, and so keeps little in flight,
- * only while somebody exists who could take the device from it. Whether they
- * have work does not matter: by the time they have, it is too late.
+ * only while a rival exists who could take the device from it. Whether the
+ * rival has work does not matter: once it has, it is too late to shorten the
+ * backlog.
  *
  * A rival is a bundle of queues, a queue that is in no bundle, or an
  * announcement. Rivals are kept in sets that know their two most urgent

@@ -92,7 +92,7 @@ void xs_tenant_reset(struct xs_rq *rq, const struct xs_tenant *tenant)
 	};
 }
 
-/* One policy's ranks mean nothing to the next, so all start level. */
+/* One policy's orders and debts mean nothing to the next, so clear them. */
 static void forget_ranks(struct xs_queue *q)
 {
 	struct xs_tenant tenant = xs_tenant_of(q);

@@ -32,7 +32,7 @@ enum xs_counter {
 
 /**
  * struct xs_domain - queues that compete with each other
- * @root: of their tree
+ * @root: the root of their tree
  * @link: in &xs_sched.domains or &xs_sched.stale_domains, while it has queues
  * @rivals: its bundles and its other queues, with work or not
  * @granted: its queues that are granted and chosen
@@ -40,7 +40,8 @@ enum xs_counter {
  * @lingering: its queues that have XSCHED_GRANT_LINGER
  * @nr_queues: how many queues it has
  * @nr_contenders: how many of its queues compete and are not granted
- * @expects_until: up to this time, grace is given as if a queue were blocked
+ * @expects_until: until this time grace is given even with no contender,
+ *	because a queue that has drained to idle will probably be back
  * @gang_mark: scratch space for gangs
  */
 struct xs_domain {
@@ -57,16 +58,19 @@ struct xs_domain {
 };
 
 /**
- * struct xs_turns - a device that tenants have one at a time
+ * struct xs_turns - the state of a device on which tenants take turns
  * @vclock: virtual time at the root
- * @slice: ends the current turn, while anyone waits
+ * @slice: ends the current turn; armed only while there is a contender
  * @began: when the current turn began
  * @deferred: chosen queues that wait for others to drain
- * @nr_draining: how many draining queues the deferred ones wait for
+ * @nr_draining: how many draining queues those in @deferred wait for
  * @drain_level: the level at which the awaited drains are charged
- * @drain_round: marks the awaited queues, in &xs_queue.drain_round
- * @kept_for: a gang's queue for which the device stands still, or NULL
- * @kept_at: the time up to which @kept_for has paid for the standstill
+ * @drain_round: a unique number for the present set of awaited queues, which
+ *	each has in &xs_queue.drain_round; or 0
+ * @kept_for: a gang's queue that is chosen while no queue holds the device, or
+ *	NULL
+ * @kept_at: the time up to which @kept_for has been charged for the unused
+ *	device
  */
 struct xs_turns {
 	struct xs_vclock vclock;
@@ -81,7 +85,7 @@ struct xs_turns {
 };
 
 /**
- * struct xs_floor - the share of a device that is kept for those who starve
+ * struct xs_floor - the share of a device that is kept for starving queues
  * @contenders: queues that compete and are not granted, in order of arrival
  * @timer: begins a boost, or ends it
  * @queue: the queue that is boosted, or still drains after its boost
@@ -139,14 +143,15 @@ struct xs_kdeadline {
  * struct xs_rq - the run queue of one device
  * @sched: its scheduler
  * @policy: its policy
- * @domain: where its queues compete
+ * @domain: where its queues compete: @own, or &xs_sched.shared
  * @own: the domain of this device alone
  * @queues: all its queues
  * @knob: its settings
  * @count: its counters, as of the last xs_rq_counter()
  * @holders: the queues that are granted or draining
  * @nr_holders: how many holders there are
- * @share_ns: what a queue that had always held the device would be charged
+ * @share_ns: a running total of elapsed time divided by the number of holders;
+ *	each holder is charged as much as this grows
  * @busy_ns: how long the device has had a holder
  * @accounted: the time up to which @share_ns and @busy_ns count
  * @kdeadline: what follows from its queues' XSCHED_HINT_KDEADLINE

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * The state machine: makes each queue's state follow the tree's choice.
+ * The queue's state machine, which is drawn at &enum xsched_state in
+ * uapi/xsched.h. A change first updates the tree, through xs_queue_requeue().
+ * xs_sched_commit() then makes each queue's state follow the tree's choice.
  */
 #include "internal.h"
 
@@ -27,7 +29,9 @@ static void rank(struct xs_queue *q)
 
 	for (node = &q->node; node->parent && !node->queued;
 	     node = node->parent) {
-		/* One that was kept out before its turn keeps its place. */
+		/*
+		 * A node that left the tree before it had run keeps its place.
+		 */
 		if (q->state == XSCHED_STATE_WAITING && node->seq &&
 		    node->seq_usage == node->usage.ns)
 			continue;
@@ -40,7 +44,7 @@ static void rank(struct xs_queue *q)
 		q->node.level = XS_LEVEL_BOOST;
 }
 
-/* To be called after any change to whether a queue competes, or to its rank. */
+/* To be called when a queue may compete, or rank, differently than before. */
 void xs_queue_requeue(struct xs_queue *q)
 {
 	struct xs_sched *sched = q->rq->sched;
@@ -103,7 +107,7 @@ static void record(struct xs_queue *q, enum xsched_state to)
 	rq->count[XS_COUNT_PREEMPTIONS] += event == XSCHED_EVENT_PREEMPTED;
 	q->preemptions += event == XSCHED_EVENT_PREEMPTED;
 
-	/* The doorbell has told of an idle queue's work already. */
+	/* become_ready() has reported that an idle queue got work. */
 	if (event != XSCHED_EVENT_READY || q->state != XSCHED_STATE_IDLE)
 		xs_event(rq, q, event, to);
 	if (q->state == XSCHED_STATE_DRAINING)
@@ -113,7 +117,7 @@ static void record(struct xs_queue *q, enum xsched_state to)
 	q->state = to;
 }
 
-/* A client waits for changes to its grant that it did not just ask for. */
+/* Whether to wake the client. A doorbell's caller has its answer already. */
 static bool client_must_know(const struct xs_queue *q, enum xsched_state from)
 {
 	enum xsched_state to = q->state;
@@ -180,26 +184,34 @@ static void set_state(struct xs_queue *q, enum xsched_state to)
 /* Takes the grant away, and tells whether work of the queue may still run. */
 static bool drains(struct xs_queue *q)
 {
-	/* One that drops to level 1 while it is parked has its work let go. */
+	/*
+	 * A parked queue that drops to preemption level 1 has its work resumed.
+	 */
 	if (q->parked)
 		return (!q->stopped || xs_queue_level(q) == 1) &&
 		       xs_slot_withdraw(q);
-	/* To stall and recover must not be a way to hold it out of turn. */
+	/*
+	 * Stalling and recovering must not let it hold the device out of turn.
+	 */
 	if (q->state == XSCHED_STATE_STALLED && q->rq->policy->weighted &&
 	    xs_queue_level(q) == 1 && !xs_gang_of(q))
 		return false;
-	/* Work that wakes with no grant drains only to be parked. */
+	/*
+	 * If an idle queue's launched work becomes able to run, the queue
+	 * waits. It drains only if its driver can then park it.
+	 */
 	if (q->state == XSCHED_STATE_IDLE && xs_queue_level(q) == 1)
 		return false;
 	return q->state != XSCHED_STATE_WAITING && xs_slot_withdraw(q);
 }
 
+/* Sets the state of a queue that is not to have a grant. */
 static void withhold(struct xs_queue *q)
 {
 	enum xsched_state to = XSCHED_STATE_WAITING;
 
 	if (q->grace.armed) {
-		/* Grace keeps a device, but does not wait for one. */
+		/* Grace lets a queue keep the device, but not wait for it. */
 		xs_timer_cancel(xs_clock_of(q->rq), &q->grace);
 		xs_queue_requeue(q);
 		return;

@@ -12,11 +12,11 @@ struct xs_host_ops;
  * struct xs_sched - one scheduler, for any number of devices
  * @clock: the time, and what is due when
  * @ops: the host
- * @changed: queues whose state may have to follow the tree
+ * @changed: queues whose state may no longer match the tree's choice
  * @chosen: changed queues that are granted once all withdrawals are done
  * @paused: nodes whose virtual time stands still until the decision is made
  * @ringing: the queue whose doorbell is being answered
- * @reason: what set off the decision that is being made
+ * @reason: the cause of the decision that is being made, for telemetry
  * @seq: source of &xs_node.seq
  * @shared: the domain of all devices whose policy is machine-wide
  * @domains: the domains that have queues, and whose grants are up to date

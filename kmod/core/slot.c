@@ -62,7 +62,9 @@ void xs_slot_publish(struct xs_queue *q, enum xsched_state state)
 		if (may_linger(q))
 			flags |= XSCHED_GRANT_LINGER;
 	} else if (state == XSCHED_STATE_STALLED) {
-		/* What it is stuck on may be work that it has yet to start. */
+		/*
+		 * Its work may be waiting for work that it has yet to launch.
+		 */
 		flags = XSCHED_GRANT_STALLED;
 		if (q->priority != XSCHED_PRIORITY_NEVER)
 			flags |= XSCHED_GRANT_RUN;
@@ -105,8 +107,8 @@ static bool is_shared(struct xs_rq *rq, const struct xs_queue *newcomer)
 }
 
 /*
- * To be called before a queue begins or ceases to hold the device. In a crowd
- * the count stays at its maximum, so the cost does not grow with the crowd.
+ * To be called before a queue begins or ceases to hold the device. Slots are
+ * not updated beyond XSCHED_HOLDERS_MAX holders, which bounds the cost.
  */
 void xs_slot_count_holders(struct xs_queue *q, bool holds)
 {

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-/*
- * The run queue's tree: who is chosen, given everyone's rank.
- */
+/* The run queue's tree, which chooses among queues; tree.h has the overview. */
 #include "tree.h"
 
 #define top_of(heap) xs_heap_top(heap, struct xs_node, link)
@@ -9,9 +7,9 @@
 #define WEIGHT_SHIFT 10
 /* A node with credit still pays an eighth, so that others have turns. */
 #define CREDIT_SHIFT 3
-/* Only time spent with no rival goes uncharged for longer. */
+/* Bounds one charge against overflow. Only uncontended time can exceed it. */
 #define CHARGE_MAX_NS (1ULL << 42)
-/* More than any turn can run up, so the clock has wrapped during a sleep. */
+/* No real debt is this large: the clock has wrapped while the node was away. */
 #define DEBT_MAX (1LL << 54)
 
 static bool outranks(const struct xs_node *a, const struct xs_node *b)
@@ -88,7 +86,7 @@ void xs_node_charge(struct xs_node *node)
 	node->demoted &= node->usage.holders > 0;
 }
 
-/* A node keeps its debt while it is away, but never gains credit. */
+/* How far @order is ahead of the clock. Falling behind it earns nothing. */
 static u64 debt_of(struct xs_vclock *vclock, s32 level, u64 order)
 {
 	s64 debt = order - *vtime(vclock, level);
@@ -101,7 +99,10 @@ static u64 ns_of(const struct xs_node *node, u64 virtual)
 	return (virtual >> WEIGHT_SHIFT) * node->weight;
 }
 
-/* Charges a node that is off and in no heap, and makes up for its wait. */
+/*
+ * Charges a node that is off and in no heap. If it may have credit, it gets
+ * some for the virtual time that it has fallen behind.
+ */
 static void catch_up(struct xs_node *node, struct xs_vclock *vclock)
 {
 	s64 lag;
@@ -149,7 +150,8 @@ void xs_node_take_debt(struct xs_node *to, struct xs_node *from,
 /*
  * Each level has its own virtual clock, so a tenant could erase an overrun by
  * running briefly at another level. We shelve the debt, and restore it when the
- * tenant returns. There is room for one: a smaller debt moves with the tenant.
+ * tenant returns. Only one debt can be shelved, so the smaller of two moves
+ * with the tenant.
  */
 static u64 change_level(struct xs_node *node, struct xs_vclock *vclock)
 {
@@ -188,9 +190,9 @@ static void advance(struct xs_vclock *vclock, const struct xs_node *chosen)
 }
 
 /*
- * For while a node's children leave or rejoin one after another. The last to
- * leave or first to join is chosen whatever it owes, and to move the clock on
- * to that one would wipe out its debt.
+ * Stops a node's clock while its children leave or rejoin one by one. The last
+ * to leave, or the first to join, is chosen whatever it owes. Moving the clock
+ * on to that child's order would erase its debt.
  */
 void xs_vclock_pause(struct xs_node *node, struct xs_node **list)
 {
@@ -201,7 +203,7 @@ void xs_vclock_pause(struct xs_node *node, struct xs_node **list)
 	*list = node;
 }
 
-/* The choices on @list are final. Empties it. */
+/* Restarts the paused clocks on @list, now that the choices are final. */
 void xs_vclocks_resume(struct xs_node **list)
 {
 	while (*list) {
@@ -275,12 +277,12 @@ static void settle(struct xs_node *node, bool on, struct xs_list *changed)
 
 	while (improve(node, changed))
 		;
-	/* It was left on in case it would be chosen again. */
+	/* The moved child was left on, in case it would be chosen again. */
 	if (moved && !moved->chosen)
 		settle(moved, false, changed);
 }
 
-/* Gives a node the whole rank of a child, except for a virtual time. */
+/* Makes a node rank as its child does, but leaves a virtual time alone. */
 static void rank_as(struct xs_node *node, const struct xs_node *child)
 {
 	node->level = child->level;
@@ -331,7 +333,7 @@ static bool is_alone(struct xs_node *leaf)
 	return true;
 }
 
-/* Most doorbells find no rival on the device, and so nothing to compare. */
+/* The fast path: most doorbells find no other queue in the tree. */
 static void update_alone(struct xs_node *leaf, bool on)
 {
 	for (struct xs_node *node = leaf; node->parent; node = node->parent) {

@@ -9,12 +9,20 @@
 /**
  * DOC: The run queue
  *
- * Queues that compete for a device are the leaves of a tree, whose shape and
- * ranks come from the policy. Each inner node that is on chooses among its
- * children: all that tie for the best rank, or the best few. A leaf is on when
- * it is chosen all the way from the root, and a node that is off chooses
- * nothing. So a change costs a heap operation for each step of one path, and
- * one for each node that it turns on or off, however many others wait.
+ * Queues that compete for a device are the leaves of a tree. The policy gives
+ * the tree its shape, and ranks each leaf by a level, highest first, and then
+ * by an order, lowest first. These levels have nothing to do with preemption
+ * levels.
+ *
+ * A node is "on" when it is chosen all the way from the root. Each inner node
+ * that is on chooses among its children: all that tie for best, or the best
+ * few. A node that is off chooses nothing. So a change costs a heap operation
+ * for each step of one path, and one for each node that it turns on or off,
+ * however many others wait.
+ *
+ * Where children take turns, their order is virtual time: device time divided
+ * by weight. A node whose order is ahead of its parent's clock has had more
+ * than its share, and the difference is its debt.
  */
 
 #define XS_LEVEL_MIN XSCHED_PRIORITY_NEVER
@@ -22,7 +30,7 @@
 #define XS_LEVEL_BOOST (XSCHED_PRIORITY_MAX + 1)
 #define XS_NR_LEVELS (XS_LEVEL_BOOST - XS_LEVEL_MIN + 1)
 
-/* The width of a node that chooses every child that ties for the best rank. */
+/* The width of a node that chooses every child that ties for best. */
 #define XS_ALL_TIES 0
 /* The width of a node that chooses every child, and ranks as the best does. */
 #define XS_ALL_CHILDREN U32_MAX
@@ -30,10 +38,10 @@
 /**
  * struct xs_vclock - virtual time among the children of one node
  * @now: for each level, the order of the child that was last chosen there
- * @paused: whether choices are provisional, and so do not move it on
+ * @paused: whether choices are provisional, and so do not move @now on
  * @next_paused: the next node on the list given to xs_vclock_pause()
  *
- * Levels run at different times, so each has a time of its own.
+ * A level runs only while no higher one competes, so each has its own time.
  */
 struct xs_vclock {
 	u64 now[XS_NR_LEVELS];
@@ -42,10 +50,10 @@ struct xs_vclock {
 };
 
 /**
- * struct xs_usage - device time charged to someone
- * @ns: the charge when &xs_rq.share_ns was @stamp
+ * struct xs_usage - device time charged to a queue or a group
+ * @ns: the total charge at the moment when &xs_rq.share_ns was @stamp
  * @stamp: the &xs_rq.share_ns up to which @ns counts
- * @holders: how many of their queues have held the device since
+ * @holders: how many of its queues hold the device; constant since @stamp
  */
 struct xs_usage {
 	u64 ns;
@@ -65,20 +73,24 @@ struct xs_usage {
  * @changed: on the list given to xs_tree_update() once a leaf's @on changes
  * @order: ranks nodes of one level, lowest first; may wrap
  * @usage: the device time of its queues, if it is a queue or a group
- * @charged: how much of that is in @order
- * @credit: usage to come that is forgiven, since it was kept out for as long
+ * @charged: how much of @usage has been added to @order
+ * @credit: device time that it may use at a reduced charge, to make up for time
+ *	in which it was kept out of the tree
  * @credit_max: while it is kept out of the tree, how far @credit may grow
- * @weight: how slowly its virtual time runs
- * @seq: ranks nodes of one order, lowest first, where not all can run
+ * @weight: its virtual time runs at a rate inverse to this
+ * @seq: breaks ties of level and order, lowest first, so that equals run in
+ *	order of arrival
  * @seq_usage: its usage when it got @seq
  * @level: ranks nodes, highest first; a group's is that of its best child
  * @placed: the level whose virtual time @order counts in
- * @shelved: its @order at another level, for when it returns there
- * @shelved_level: that level
+ * @shelved: its @order at @shelved_level, saved for when it returns to that
+ *	level
+ * @shelved_level: a level that it has left with a debt
  * @width: how many children it chooses, XS_ALL_TIES or XS_ALL_CHILDREN
  * @nr_queued: how many children compete in it
  * @nr_running: how many it has chosen
- * @demoted: whether its holders date from @shelved_level, and are charged there
+ * @demoted: whether it has dropped from @shelved_level with work still on the
+ *	device, whose time is charged to @shelved
  * @leaf: whether it is a queue
  * @queued: whether it competes in its parent
  * @chosen: whether its parent chose it

@@ -2,7 +2,7 @@
 /*
  * Turns: tenants have the device one at a time, in order of virtual time, which
  * is device time over weight. A running tenant's order stays as it is until its
- * slice ends, and whatever it overruns by is charged when it has drained.
+ * time slice ends, and whatever it overruns by is charged when it has drained.
  */
 #include "internal.h"
 
@@ -23,7 +23,7 @@ static void charge(struct xs_queue *q, bool all)
 	xs_tree_update(&q->node, q->node.queued, &rq->sched->changed);
 }
 
-/* Makes a node that is out of the tree start level with its next siblings. */
+/* Clears the debt and credit of a node that is out of the tree. */
 void xs_turn_reset(struct xs_rq *rq, struct xs_node *node)
 {
 	node->charged = xs_usage_ns(rq, &node->usage);
@@ -36,7 +36,10 @@ void xs_turn_reset(struct xs_rq *rq, struct xs_node *node)
 	node->shelved_level = XS_LEVEL_MIN;
 }
 
-/* With no rival there is no slice, so virtual time lags until this. */
+/*
+ * With no contender no time slice ends, so the running tenant is not charged
+ * and virtual time lags. This brings it up to date.
+ */
 void xs_turn_catch_up(struct xs_rq *rq)
 {
 	struct xs_queue *leader;
@@ -68,7 +71,10 @@ void xs_turn_prepare(struct xs_queue *q, bool competes)
 	for (struct xs_node *n = &q->node; n->parent; n = n->parent)
 		xs_usage_ns(q->rq, &n->usage);
 
-	/* Or the leader would owe a newcomer the time that nobody wanted. */
+	/*
+	 * Otherwise the running tenant would owe a newcomer for uncontended
+	 * time.
+	 */
 	if (competes != q->node.queued)
 		xs_turn_catch_up(q->rq);
 }
@@ -205,7 +211,10 @@ static void begin_drain(struct xs_queue *q, enum xsched_state from)
 		await_drain(q);
 }
 
-/* A level waits only for drains that are charged at it, and so are repaid. */
+/*
+ * Keeps count of the drains that the next turn waits for. A level waits only
+ * for drains that are charged at that level, since only those are repaid to it.
+ */
 static void follow_drain(struct xs_queue *q, enum xsched_state from)
 {
 	struct xs_turns *turns = &q->rq->turns;
@@ -240,7 +249,7 @@ static void follow_standstill(struct xs_rq *rq)
 	turns->kept_at = xs_now(rq);
 }
 
-/* To be called when a queue's state has been set, to @from or another. */
+/* To be called when a queue's state, which was @from, has been set. */
 void xs_turn_follow(struct xs_queue *q, enum xsched_state from)
 {
 	struct xs_rq *rq = q->rq;
@@ -261,8 +270,8 @@ void xs_turn_follow(struct xs_queue *q, enum xsched_state from)
 		turns->began = xs_now(rq);
 
 	/*
-	 * A new turn does not restart the slice, or a cgroup whose members pass
-	 * the device among themselves would never be charged.
+	 * A new turn does not restart the time slice, or a cgroup whose members
+	 * pass the device among themselves would never be charged.
 	 */
 	if (!rq->domain->nr_contenders && !granted)
 		xs_timer_cancel(xs_clock_of(rq), &turns->slice);

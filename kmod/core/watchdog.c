@@ -11,7 +11,10 @@
  * therefore stalls after one period less than stall_ms.
  */
 #define SAMPLES_PER_STALL 4
-/* A command may be spinning for work that we keep back, so answers run out. */
+/*
+ * A holder that answers still stalls after this many times stall_ms, since its
+ * command may be spinning for work that we keep back.
+ */
 #define ANSWERED_STALLS 20
 
 static u64 period_of(const struct xs_rq *rq)
@@ -97,8 +100,10 @@ static bool has_answered(const struct xs_queue *q)
 }
 
 /*
- * A stalled queue whose client answers still has work on the device. A gang
- * needs to know that even after a stop, or it would lose the device to another.
+ * Checks on a stalled queue. While its client answers, its work is taken to be
+ * on the device, and the time is noted for its caps. A gang's queue is checked
+ * even after its client has stopped answering, since the gang must know when it
+ * is back, or would lose the device to another gang.
  */
 static void probe(struct xs_queue *q)
 {

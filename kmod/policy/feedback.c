@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * mlfq: the policy that learns who is greedy. A queue that uses its slice up
- * drops a tier, where slices are twice as long, and one that has been off the
- * device for a while rises a tier. Each tier takes turns in order of arrival.
- * One whose commands outlast its slice comes last until it has made up for
- * that.
+ * mlfq: a multi-level feedback queue. A tenant that uses up its time slice
+ * drops a tier, where time slices are twice as long. A tenant that has been off
+ * the device for a while rises a tier. Within a tier, tenants run in order of
+ * arrival. A tenant whose commands outlast its time slice is barred: it is
+ * chosen last until the others have had as much time.
  */
 #include "policy.h"
 
@@ -34,7 +34,9 @@ static u64 used_by(struct xs_queue *q)
 	return xs_usage_ns(q->rq, &tenant.node->usage) - tenant.feedback->used;
 }
 
-/* Waiting counts too, so that the last tier does not starve. */
+/*
+ * Time off the device. Waiting counts, so that the last tier does not starve.
+ */
 static u64 rest_of(struct xs_queue *q)
 {
 	return xs_now(q->rq) - xs_tenant_of(q).feedback->since - used_by(q);
@@ -44,7 +46,7 @@ static void move_to(struct xs_queue *q, u32 tier)
 {
 	struct xs_tenant tenant = xs_tenant_of(q);
 
-	/* One that only stays in the first tier keeps its place in line. */
+	/* A tenant that stays in the first tier keeps its place in line. */
 	if (tier || tenant.feedback->tier)
 		tenant.node->seq = ++q->rq->sched->seq;
 	tenant.feedback->tier = tier;
@@ -85,7 +87,10 @@ static u64 order_of(struct xs_queue *q)
 	return bar_left(q) ? LAST_TIER + 1 : tier_of(q);
 }
 
-/* That is no rest: a promotion would only have it charged for the drain. */
+/*
+ * Such a wait earns no promotion, which would grant the queue at once and have
+ * it charged for half of the drain.
+ */
 static bool waits_for_drain(const struct xs_queue *q)
 {
 	return q->state == XSCHED_STATE_WAITING && q->rq->turns.nr_draining;
@@ -123,7 +128,7 @@ static void mlfq_follow(struct xs_queue *q)
 		wait = left_of(REST_NS, rest_of(q));
 	else
 		return;
-	/* Shared time is charged slowly, which would ever shorten the wait. */
+	/* A shared device charges slowly, so the wait could shrink for ever. */
 	xs_timer_arm(clock, &q->rerank,
 		     clock->now + max_t(u64, wait, 50 * NSEC_PER_USEC));
 }

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * Policies that run every queue of the highest rank, and grant at once.
+ * Policies that run all the queues that tie for best, with no wait for a drain.
  */
 #include "policy.h"
 
@@ -18,7 +18,10 @@ void xs_attach_to_owner(struct xs_queue *q)
 	q->node.parent->parent = &q->rq->domain->root;
 }
 
-/* A group's node takes only the level, so @priority counts within the group. */
+/*
+ * Ranks a queue by priority. Its parent node inherits only the level, so
+ * @effective counts against other owners, and @priority among siblings.
+ */
 void xs_rank_at(struct xs_queue *q, s32 effective, s32 priority)
 {
 	q->node.level = effective;

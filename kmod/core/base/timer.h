@@ -9,8 +9,8 @@
 /**
  * struct xs_timer - something that the core must do later
  * @link: in &xs_clock.timers while @armed
- * @expires: when, in nanoseconds
- * @fire: what
+ * @expires: when it is due, in nanoseconds
+ * @fire: called when it is due
  * @armed: whether it is still to come
  */
 struct xs_timer {
