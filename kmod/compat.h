@@ -36,7 +36,10 @@ static inline void vm_flags_mod(struct vm_area_struct *vma, unsigned long set,
 #define genl_dump_attrs(cb) (genl_info_dump(cb)->attrs)
 #endif
 
-/* From 6.8, and in later stable kernels. The older flag asks the same. */
+/*
+ * From 6.8, and in later stable kernels. The older flag asks for the same
+ * capability.
+ */
 #ifndef GENL_MCAST_CAP_NET_ADMIN
 #define GENL_MCAST_CAP_NET_ADMIN GENL_UNS_ADMIN_PERM
 #endif

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
 /*
- * What the objects, and loading and unloading, call in the folders that are
- * built on the objects. Nothing else of those folders is visible from outside
- * them.
+ * The entry points of bpf/, driver/, telemetry/ and dev/. Those folders are
+ * built on object/, which may not include their headers, so object/ and main.c
+ * call them only through these functions.
  */
 #ifndef XS_HOOKS_H
 #define XS_HOOKS_H

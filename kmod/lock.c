@@ -15,7 +15,7 @@
 DEFINE_MUTEX(xs_mutex);
 struct xs_sched xs_sched;
 
-/* Covers xs_sched and the three below. */
+/* Covers xs_sched, the timer and the list of clients to wake. */
 DEFINE_SPINLOCK(xs_sched_lock);
 static struct hrtimer timer;
 static u64 timer_expires = XS_NEVER;
@@ -53,14 +53,20 @@ void xs_unlock(void)
 	}
 
 	to_wake = NULL;
-	/* Each of them has a queue now, but may be closed once we unlock. */
+	/* The clients on the list may be closed and freed once we unlock. */
 	rcu_read_lock();
-	/* Stay unpreemptible: nobody else can wake them until we have. */
+	/*
+	 * Keep softirqs off: until we have woken these clients, nobody else
+	 * can.
+	 */
 	spin_unlock(&xs_sched_lock);
 	while (client) {
 		struct xs_client *next = client->wake_next;
 
-		/* Whoever found the bit set has changed seq before this. */
+		/*
+		 * Fully ordered: a waker that saw the bit has already raised
+		 * seq.
+		 */
 		test_and_clear_bit(0, &client->wake_pending);
 		wake_up_interruptible(&client->waiter);
 		client = next;
@@ -73,12 +79,20 @@ void xs_client_wake(struct xs_client *client)
 {
 	xs_assert_locked();
 
-	/* Fully ordered: who sees the new number also sees the new slots. */
+	/*
+	 * Fully ordered: a reader that sees the new seq also sees the new
+	 * slots.
+	 */
 	atomic64_inc_return(&client->seq);
-	/* That also pairs with the barrier of whoever joins the crowd. */
+	/*
+	 * The increment also pairs with the barrier of a thread joining the
+	 * crowd.
+	 */
 	if (waitqueue_active(&client->crowd))
 		queue_work(system_dfl_wq, &client->crowd_work);
-	/* If it is set, a wake-up is on its way that will see that number. */
+	/*
+	 * If the bit is set, a wake-up is on its way that will see the new seq.
+	 */
 	if (test_and_set_bit(0, &client->wake_pending))
 		return;
 	client->wake_next = to_wake;

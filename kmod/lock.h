@@ -15,9 +15,10 @@ struct xs_client;
  *
  * xs_mutex covers which objects exist and how they are linked. Inside it,
  * xs_lock() covers the core, and so all scheduling state of all devices. That
- * is a spinlock shared with one soft hrtimer; interrupts stay on. Doorbells
- * and device files in sysfs take only xs_lock(), and a granted queue neither.
- * What both locks cover is written under both, and read under either.
+ * is a spinlock shared with one soft hrtimer; interrupts stay on. Doorbells and
+ * a device's files in sysfs take only xs_lock(), and a granted queue launches
+ * work with no lock at all. A member that is marked "both locks" is written
+ * under both, and may be read under either.
  *
  * A BPF policy runs only under xs_lock(). It is loaded and unloaded under both
  * locks, and before it is freed every device gives it up under xs_lock().
@@ -41,8 +42,9 @@ void xs_lock_init(void);
 void xs_lock_exit(void);
 
 /*
- * To try first under xs_mutex. An allocation that may sleep throttles a caller
- * who is over memory.high on the spot; this leaves that to the call's return.
+ * The flags to try first under xs_mutex. An allocation that may sleep throttles
+ * a caller who is over memory.high at once, with the mutex held. One that may
+ * not leaves the throttling until the return to user space.
  */
 #define XS_GFP_UNTHROTTLED (GFP_NOWAIT | __GFP_ACCOUNT | __GFP_NOWARN)
 

@@ -8,7 +8,7 @@
 #include "uapi/xsched_bpf.h"
 
 /**
- * struct xs_bpf_policy - a policy in BPF, dressed as one of the core's
+ * struct xs_bpf_policy - a BPF policy, wrapped in the core's &struct xs_policy
  * @core: what devices point to
  * @ops: its programs, which stay until it is unregistered
  * @link: in the list of loaded policies; both locks

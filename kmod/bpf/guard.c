@@ -2,8 +2,9 @@
 /*
  * Ejecting a BPF policy from a device. A fault is found in the middle of a
  * decision, so it is only noted there, and a timer changes the policy. Other
- * devices keep it: anyone can make a device, and starve a queue on that.
- * All under xs_lock().
+ * devices keep the policy, since any user can make a device of their own and
+ * starve a queue on it. Everything here runs under xs_lock(), which
+ * xs_guard_of() asserts.
  */
 #define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
 
@@ -17,8 +18,9 @@
 #define CHECKS_PER_TIMEOUT 4
 
 /*
- * An interrupt or a hypervisor can hold up any one call, so a policy runs up a
- * debt: what its calls take beyond their allowance, less what they leave of it.
+ * An interrupt or a hypervisor can delay any one call, so one slow call is no
+ * fault. Each call adds to a debt what it takes beyond its allowance, or repays
+ * what it leaves unused. A policy is ejected when the debt reaches its limit.
  */
 #define CALL_ALLOWANCE_NS (500 * NSEC_PER_USEC)
 #define CALL_COUNTED_MAX_NS (16 * NSEC_PER_MSEC)
@@ -48,7 +50,7 @@ void xs_guard_fault(struct xs_queue *q, enum xsched_fault fault)
 	xs_timer_arm(xs_clock_of(q->rq), &guard->timer, 0);
 }
 
-/* A call has taken @ns. Those that seemed to take none may be left out. */
+/* Counts a call that took @ns. With no debt, calls of 0 ns may be left out. */
 void xs_guard_count_call(struct xs_queue *q, u64 ns)
 {
 	struct xs_guard *guard = xs_guard_of(q);
@@ -76,7 +78,10 @@ void xs_guard_watch(struct xs_queue *q)
 		     xs_now(q->rq) + interval_of(q->rq));
 }
 
-/* It is not if the queue waits for its gang, a drain, or for its ceiling. */
+/*
+ * The policy is not to blame if the queue is chosen and waits for its gang or a
+ * drain, or if it is passed over only because its ceiling lowered its level.
+ */
 static bool policy_is_to_blame(struct xs_queue *q)
 {
 	const struct xs_queue *leader = xs_rq_leader(q->rq);
@@ -150,7 +155,7 @@ static void guard_expired(struct xs_timer *timer)
 		eject(device);
 }
 
-/* Before the device has a policy, when that changes, and when it goes. */
+/* To be called when a device is made, changes its policy, or is removed. */
 void xs_guard_reset(struct xs_guard *guard)
 {
 	xs_timer_cancel(&xs_sched.clock, &guard->timer);

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * Calling a BPF policy on the core's behalf. It sees only a copy of each queue,
- * and its answers are checked before the core does. All under xs_lock().
+ * Calling a BPF policy on the core's behalf. The policy sees only a copy of
+ * each queue, its view, and its answers are checked before they reach the core.
+ * Everything here runs under xs_lock(), which xs_guard_of() asserts.
  */
 #include <linux/jiffies.h>
 #include <linux/ktime.h>
@@ -23,9 +24,11 @@ static struct xs_bpf_queue *bpf_of(struct xs_queue *q)
 }
 
 /*
- * To read the clock costs as much as a call, so jiffies raise the suspicion.
- * They cannot confirm it: that would depend on HZ, and on where the ticks fall.
- * Nor do they move under a timer that has woken an idle machine.
+ * The time, for measuring a call. Reading the clock costs as much as the call,
+ * so we normally read jiffies, and use the clock only once the policy has a
+ * debt. Jiffies alone could not convict a policy: the verdict would depend on
+ * HZ, and on where the ticks fall. They also stand still in a timer that has
+ * woken an idle machine, so softirqs always use the clock.
  */
 static inline u64 stopwatch(struct xs_queue *q)
 {
@@ -111,7 +114,11 @@ static void bpf_hinted(struct xs_queue *q)
 	view->effective_priority = q->effective;
 	view->priority = q->priority;
 	memcpy(view->hint, q->hint, sizeof(view->hint));
-	/* Where order counts against other owners, it must not leak into it. */
+	/*
+	 * Unless each owner has a node of its own, order counts against other
+	 * owners. Hide priorities above the ceiling, or the policy could put
+	 * them into the order and so evade it.
+	 */
 	if (!q->rq->policy->by_priority) {
 		view->priority = q->effective;
 		for (size_t i = 0; i < ARRAY_SIZE(priorities); i++)
@@ -152,7 +159,10 @@ static void bpf_attach(struct xs_queue *q)
 		bpf_ready(q);
 }
 
-/* The tree compares orders by their difference, and could loop on others. */
+/*
+ * The tree compares orders by their signed difference. Larger orders would make
+ * that inconsistent, and the tree could loop for ever.
+ */
 static bool makes_sense(const struct xsched_bpf_queue *view)
 {
 	return view->level >= XSCHED_BPF_LEVEL_MIN &&
@@ -194,7 +204,8 @@ static void ask_rank(struct xs_queue *q)
 
 /*
  * One decision may rank a gang's queue many times, and would never end if the
- * answers kept changing. So the first stands, until something new happens.
+ * answers kept changing. So the first answer stands until the time, a hint or
+ * the count of doorbells changes.
  */
 static void bpf_rank(struct xs_queue *q)
 {
@@ -227,7 +238,9 @@ static noinline void plan_rerank(struct xs_queue *q)
 		return;
 	}
 
-	/* Or each change of state would put off a timer that is due. */
+	/*
+	 * Never move an armed timer later, or changes of state could starve it.
+	 */
 	soonest = now + DELAY_MIN_NS * peers;
 	if (q->rerank.armed)
 		soonest = min(soonest, q->rerank.expires);

@@ -10,7 +10,7 @@
 #include "kmod/object/device.h"
 #include "kmod/object/policies.h"
 
-/* Written under both locks, so either keeps a policy that is found here. */
+/* Written under both locks, so either lock keeps a policy found here loaded. */
 static LIST_HEAD(loaded);
 static unsigned int nr_loaded;
 

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
  * What the BPF subsystem needs to verify and attach a policy. A policy's map
- * holds a reference to the module, so none is left when that is unloaded.
+ * holds a reference to the module, so no policy is left when the module is
+ * unloaded.
  */
 #define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
 
@@ -36,7 +37,7 @@ static bool is_valid_access(int off, int size, enum bpf_access_type type,
 	return true;
 }
 
-/* Only asked about writes. */
+/* The verifier calls this only for writes. */
 static int struct_access(struct bpf_verifier_log *log,
 			 const struct bpf_reg_state *reg, int off, int size)
 {
@@ -69,7 +70,9 @@ static int ops_check_member(const struct btf_type *type,
 	return prog->sleepable ? -EINVAL : 0;
 }
 
-/* Returns 1 for a member that it has copied. The caller does the programs. */
+/*
+ * Returns 1 for a member that is copied here, and 0 to leave it to the caller.
+ */
 static int ops_init_member(const struct btf_type *type,
 			   const struct btf_member *member, void *kdata,
 			   const void *udata)
@@ -151,7 +154,9 @@ static struct bpf_struct_ops struct_ops = {
 	.cfi_stubs = &cfi_stubs,
 };
 
-/* The built-in policies work whatever comes of this. It needs no undoing. */
+/*
+ * A failure is not fatal, since built-in policies still work. Needs no undoing.
+ */
 void __init xs_bpf_init(void)
 {
 	int err = register_bpf_struct_ops(&struct_ops, xsched_bpf_ops);

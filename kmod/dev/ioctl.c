@@ -144,10 +144,10 @@ static int do_announce(struct xs_client *client, union xs_arg *arg)
 
 /**
  * struct xs_ioctl - how to run one ioctl
- * @run: returns what the ioctl does
- * @size: of its structure now
- * @min_size: of its structure when that was first released
- * @flags: those that it knows
+ * @run: does the work; its result is the ioctl's
+ * @size: the size of its structure now
+ * @min_size: the size of its structure when the ioctl was first released
+ * @flags: the flags that it accepts
  * @writes: whether its structure has outputs
  */
 struct xs_ioctl {
@@ -193,7 +193,7 @@ long xs_ioctl(struct file *file, unsigned int cmd, unsigned long address)
 	void __user *user = (void __user *)address;
 	unsigned int nr = _IOC_NR(cmd);
 	const struct xs_ioctl *op;
-	/* The copy fills all of it that this ioctl uses. */
+	/* copy_struct_from_user() fills every byte that this ioctl uses. */
 	union xs_arg arg __uninitialized;
 	u32 size;
 	int ret;

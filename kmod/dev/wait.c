@@ -2,8 +2,9 @@
 /*
  * Waiting for a client's grants to change.
  *
- * Whoever changes them, often another user, wakes one waiter. A client can have
- * any number of further threads and epoll entries, so a work item wakes those.
+ * The task that changes them, often another user's, wakes only the client's
+ * first waiter. A client can have any number of further threads and epoll
+ * entries, which must not cost that task time, so a work item wakes them.
  */
 #include <linux/poll.h>
 #include <linux/sched/signal.h>

@@ -18,14 +18,16 @@
 #include "kmod/object/queue.h"
 
 /**
- * struct xpusched_binding - a queue and its stream
+ * struct xpusched_binding - ties a queue to a stream of a driver
  * @link: in &xpusched_driver.bindings; xs_mutex
  * @driver: the driver
  * @kq: the queue, which outlives this
- * @stream: the driver's reference
+ * @stream: the reference that &xpusched_driver.bind returned
  * @work: applies @wanted
- * @wanted: the level to be parked at, or 0; xs_lock()
- * @applied: the same, as the driver was last told; only @work
+ * @wanted: the preemption level at which the core wants the stream parked, or
+ *	0; xs_lock()
+ * @applied: the preemption level at which the driver has parked it, or 0; used
+ *	only by @work
  * @stopped: whether nothing of the parked stream runs; set by the driver too
  */
 struct xpusched_binding {
@@ -104,7 +106,7 @@ void xs_driver_park(struct xs_queue *q, u32 level)
 
 /**
  * xpusched_stopped() - the running command of a deactivated stream has ended
- * @binding: the stream's
+ * @binding: the binding that &xpusched_driver.bind was given for the stream
  *
  * Not to be called once &xpusched_driver.reactivate has returned.
  *

@@ -22,11 +22,12 @@
  * @deactivate and then, at level 3, @interrupt. When the queue may run again,
  * and before @unbind, it undoes them in reverse: @restore, then @reactivate.
  *
- * Every operation may sleep. Those four are called one at a time from one
- * real-time thread per driver, so one that sleeps long delays the others.
- * @bind and @unbind run in whichever task binds, closes or unregisters, never
- * alongside another operation on that stream, and hold up the making of queues
- * meanwhile. No operation may register or unregister a driver.
+ * Every operation may sleep. @deactivate, @interrupt, @restore and @reactivate
+ * are called one at a time from one real-time thread per driver, so one that
+ * sleeps long delays the others. @bind and @unbind run in whichever task binds,
+ * closes or unregisters, never alongside another operation on that stream, and
+ * hold up the making of queues meanwhile. No operation may register or
+ * unregister a driver.
  */
 
 struct kthread_worker;
@@ -34,18 +35,20 @@ struct xpusched_binding;
 
 /**
  * struct xpusched_driver - a driver that offers level 2, or levels 2 and 3
- * @fops: those of its files
+ * @fops: the file operations by which xsched recognises the driver's files
  * @bind: checks that @cookie names a stream of @file that is not bound yet, and
  *	returns a reference to it, which must outlive the file; or an ERR_PTR().
  *	It may lower *@level, the deepest that the operations allow.
- * @unbind: drops that reference. From its return on, @binding is invalid.
+ * @unbind: drops the reference that @bind returned. Once it returns, the driver
+ *	must not use the stream's binding.
  * @deactivate: lets no further command of the stream start. Returns 0 if none
  *	runs, or -EINPROGRESS if xpusched_stopped() will tell when the one that
  *	runs has ended. After any other error the queue drains as at level 1.
  * @reactivate: lets its commands start again
  * @interrupt: optional: takes the running command, if any, off the device, so
  *	that @restore can continue it. Returns as @deactivate does.
- * @restore: puts it back in line
+ * @restore: lets the interrupted command continue when the stream is
+ *	reactivated
  * @link: private to xsched
  * @bindings: private to xsched
  * @worker: private to xsched

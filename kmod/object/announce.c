@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * Announcements: processes that expect to use a device soon. One outlives the
- * file that it was made with, and nothing tells a module of an exit, so a work
- * item looks at them for as long as there are any.
+ * Announcements: processes that expect to use a device soon. An announcement
+ * outlives the file that it was made with, and nothing tells a module of an
+ * exit, so a work item checks on the processes while there are any.
  */
 #include <linux/hashtable.h>
 #include <linux/sched/signal.h>
@@ -17,7 +17,7 @@
 
 #define REVIEW_PERIOD (HZ / 10)
 #define LIFETIME (60 * HZ)
-/* How far above a program its launcher may be. */
+/* How many generations above a program its announcing launcher may be. */
 #define GENERATIONS 8
 
 /**
@@ -157,7 +157,10 @@ int xs_announce(struct xs_client *client, s32 priority)
 	return PTR_ERR_OR_ZERO(ka);
 }
 
-/* The announcement of the client's process, or of the user's nearest above. */
+/*
+ * The announcement of the client's process, or else that of its nearest
+ * ancestor of the same user.
+ */
 static struct xs_kannouncement *announcement_for(struct xs_client *client)
 {
 	struct xs_kannouncement *ka = announcement_find(client->pid);
@@ -177,8 +180,8 @@ static struct xs_kannouncement *announcement_for(struct xs_client *client)
 }
 
 /*
- * The process has made a queue, which speaks for it from now on, and for any
- * script or launcher that announced it.
+ * The process has made a queue, which takes the place of its announcement, and
+ * of those of any script or launcher that started it.
  */
 void xs_announcement_fulfilled(struct xs_client *client)
 {

@@ -52,7 +52,9 @@ struct cgroup *xs_cgroup_of(struct task_struct *task)
 			       min(cgroup->level, XSCHED_CGROUP_DEPTH_MAX));
 }
 
-/* None comes back online, so a stale answer only delays. */
+/*
+ * A removed cgroup never comes back, so a stale read only delays its clean-up.
+ */
 bool xs_cgroup_is_removed(const struct cgroup *cgroup)
 {
 	return !(READ_ONCE(cgroup->self.flags) & CSS_ONLINE);
@@ -100,7 +102,7 @@ void xs_cgroup_settings(struct cgroup *cgroup, struct xsched_group *settings)
 	settings->ceiling = xs_cgroup_ceiling(cgroup);
 }
 
-/* Frees the entries that no longer say anything, or all. */
+/* Frees the entries that have no settings or whose cgroup is gone; or @all. */
 static void reap(bool all)
 {
 	struct xs_cgroup *entry;

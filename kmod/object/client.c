@@ -94,7 +94,7 @@ static int xs_release(struct inode *inode, struct file *file)
 	struct xs_client *client = file->private_data;
 
 	client_retire(client);
-	/* With no queue, nothing can schedule it again. */
+	/* With no queue left, nothing can queue this work again. */
 	cancel_work_sync(&client->crowd_work);
 	mutex_lock(&xs_mutex);
 	xs_user_uncharge(client->account, XS_RESOURCE_CLIENTS);

@@ -12,7 +12,7 @@
 /**
  * struct xs_client - one open of /dev/xsched
  * @pid: the thread group that opened it
- * @uid: the effective user that did
+ * @uid: the effective user that opened it
  * @account: the user whose limits and share it counts towards
  * @process: NULL once the process has exited or called exec; xs_mutex
  * @cgroup: a copy of &xs_process.cgroup, to compare with under no lock
@@ -26,11 +26,12 @@
  * @seen: the last @seq that a wait returned
  * @has_waiter: bit 0 is set while a thread is using @waiter
  * @waiter: the first thread that waits for @seq to change
- * @crowd: all others, and those that poll
- * @crowd_work: wakes those
- * @wake_pending: bit 0 is set while someone has yet to wake @waiter
- * @wake_next: the next client that they will wake
- * @rcu: delays freeing until they have
+ * @crowd: any further threads that wait for @seq, and those that poll
+ * @crowd_work: wakes @crowd
+ * @wake_pending: bit 0 is set while the client is on a list of clients that
+ *	xs_unlock() is to wake
+ * @wake_next: the next client on the list that xs_unlock() is to wake
+ * @rcu: delays freeing until xs_unlock() has finished waking it
  */
 struct xs_client {
 	struct pid *pid;

@@ -10,7 +10,7 @@
 #include "kmod/lock.h"
 #include "queue.h"
 
-/* A cache line each, so that queues on different CPUs keep apart. */
+/* A cache line each, so that queues on different CPUs do not share one. */
 #define SLOT_STRIDE 64
 #define ARRAY_BYTES ((unsigned long)XS_NR_SLOTS * SLOT_STRIDE)
 #define ARRAY_PAGES (ARRAY_BYTES >> PAGE_SHIFT)

@@ -15,7 +15,7 @@ struct xs_kqueue;
 /**
  * struct xs_control - the control pages of one client
  * @pages: by their offset in the file; made on first use and kept to the end
- * @slots: those in use
+ * @slots: the numbers of the slots in use
  */
 struct xs_control {
 	struct xarray pages;

@@ -141,6 +141,8 @@ struct xs_device *xs_device_get(const char *key)
 
 void xs_device_put(struct xs_device *device)
 {
+	lockdep_assert_held(&xs_mutex);
+
 	device->users--;
 	device_remove_if_unused(device);
 }

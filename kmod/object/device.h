@@ -11,11 +11,11 @@ struct cgroup;
 /**
  * struct xs_guard - watches a device's BPF policy; xs_lock()
  * @timer: looks for starving queues, or ejects the policy after a fault
- * @tenure: counts the device's policies, from 1
+ * @tenure: rises with each change of the device's policy, from 1
  * @excused_at: when the device was last seen held up by a long drain
  * @debt_ns: rises with each slow call, and falls with each quick one
- * @fault: the first that the policy has committed
- * @culprit: the id of the queue at which it did
+ * @fault: the first fault that the policy has committed
+ * @culprit: the id of the queue for which @fault was committed
  */
 struct xs_guard {
 	struct xs_timer timer;
@@ -28,8 +28,9 @@ struct xs_guard {
 
 /**
  * struct xs_ejection - why a device has lost its BPF policy
- * @fault: XSCHED_FAULT_NONE unless it has, and nobody has set another since
- * @queue: the id of the queue at which that showed
+ * @fault: why the policy was ejected; XSCHED_FAULT_NONE if none was, or if
+ *	another has been set since
+ * @queue: the id of the queue for which @fault was committed
  * @policy: the name of the policy
  */
 struct xs_ejection {
@@ -42,9 +43,9 @@ struct xs_ejection {
  * struct xs_device - one accelerator, or one partition of it
  * @dev: /sys/class/xsched/xpuN, whose reference count frees this
  * @link: in the list of devices; xs_mutex
- * @uevent_link: in the list of those that udev has yet to hear of; xs_mutex
+ * @uevent_link: in the list of devices that udev has yet to hear of; xs_mutex
  * @key: its name, the same from every runtime
- * @index: the N
+ * @index: the N of xpuN
  * @users: queues on it, counting those being made; xs_mutex
  * @pinned: whether root wants it kept with no queue; xs_lock()
  * @dead: whether it is being removed; xs_lock()

@@ -26,6 +26,8 @@ static void forget_exited(void)
 	unsigned long uid;
 	struct pid *pid;
 
+	lockdep_assert_held(&xs_mutex);
+
 	xa_for_each(&focus, uid, pid) {
 		if (pid_has_task(pid, PIDTYPE_TGID))
 			continue;

@@ -22,8 +22,9 @@
 #include "user.h"
 
 /*
- * On one device. A tenant gains nothing by pushing its own debtors out with new
- * cgroups, since those keep their ancestors, and its debt is there too.
+ * The most groups that one device keeps only for their debt. A tenant cannot
+ * shed a debt by making new cgroups to push its old ones out: the new ones keep
+ * their common ancestors alive, and those have the debt too.
  */
 #define DEBTORS_MAX 64
 
@@ -33,12 +34,15 @@ enum group_kind {
 	/* A user in one PID namespace, on a device or on all. */
 	GROUP_OWNER,
 	GROUP_PROCESS,
-	/* A user's processes right in one cgroup, so forking gains nothing. */
+	/* A user's processes in one cgroup share one weight, however many. */
 	GROUP_RESIDENTS,
 	GROUP_CGROUP,
 };
 
-/* Has no padding. Our references or the members' keep the pointers unique. */
+/*
+ * Compared as bytes, so it has no padding. The group or its members hold a
+ * reference to what each pointer names, so no address can be reused.
+ */
 struct group_key {
 	struct xs_device *device;
 	void *scope;
@@ -50,12 +54,14 @@ struct group_key {
  * struct xs_kgroup - a group, with what ties it to the kernel; xs_mutex
  * @link: in the table of groups
  * @key: what its members have in common
- * @members: its queues and groups
- * @debtor: in &xs_device.debtors, while it has none
+ * @members: how many queues and child groups refer to it
+ * @debtor: in &xs_device.debtors, while it has no members and is kept for its
+ *	debt
  * @up: the group that it is a member of, or NULL
  * @core: for a process or a group of groups, the group; xs_lock()
  * @owner: for an owner, the owner; xs_lock()
- * @vclock: one, for a group of groups; xs_lock()
+ * @vclock: its members' virtual time; allocated only for a group of groups;
+ *	xs_lock()
  */
 struct xs_kgroup {
 	struct hlist_node link;
@@ -179,6 +185,8 @@ static bool must_stay(struct xs_kgroup *group)
 
 static void group_put(struct xs_kgroup *group)
 {
+	lockdep_assert_held(&xs_mutex);
+
 	while (!IS_ERR_OR_NULL(group) && !--group->members) {
 		if (group->key.kind == GROUP_PROCESS)
 			xs_gang_unseat(&group->core);
@@ -203,7 +211,10 @@ static bool has_too_many_debtors(struct xs_device *device)
 	return count > DEBTORS_MAX;
 }
 
-/* Frees all, or those past the limit and two more if they have paid. */
+/*
+ * Frees a device's debtors: @all, or else the oldest beyond DEBTORS_MAX. It
+ * also looks at the next two, and frees them if they have repaid their debt.
+ */
 static void review_debtors(struct xs_device *device, bool all)
 {
 	for (int looks = 2; !list_empty(&device->debtors);) {
@@ -256,7 +267,9 @@ static void group_start(struct xs_kgroup *group)
 		apply_settings(group);
 }
 
-/* A process that was kept for its debt keeps nothing else. */
+/*
+ * A process that was kept for its debt gets a queue: reset its share and cap.
+ */
 static void process_revive(struct xs_kgroup *process, struct xs_kgroup *up)
 {
 	struct xs_kgroup *old = process->up;

@@ -11,7 +11,7 @@
 #include "kmod/lock.h"
 #include "policies.h"
 
-/* Both under xs_mutex. They differ while the default is in BPF. */
+/* Both under xs_mutex. They differ only while the default is a BPF policy. */
 const struct xs_policy *xs_default_policy = &xs_policy_hpf;
 const struct xs_policy *xs_default_builtin = &xs_policy_hpf;
 

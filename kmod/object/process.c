@@ -78,7 +78,9 @@ int xs_process_attach(struct xs_client *client)
 		process = xs_zalloc_locked(sizeof(*process));
 		if (!process)
 			return -ENOMEM;
-		/* It can only fail for a cgroup that we have just left. */
+		/*
+		 * This fails only if we have just left a dying cgroup: retry.
+		 */
 		while (!process->cgroup)
 			process->cgroup = cgroup_get_of(client->pid);
 		/* Its clients hold the reference. */
@@ -153,7 +155,9 @@ void xs_processes_refresh_locked(void)
 		process_refresh(process);
 }
 
-/* Finds those that have moved, and stay too busy to call. */
+/*
+ * Catches processes that have changed cgroup and are too busy to make a call.
+ */
 void xs_processes_follow_cgroups_locked(void)
 {
 	struct xs_process *process;
@@ -224,15 +228,19 @@ bool xs_client_changeable(const struct xs_client *client, bool privileged)
 	       !client->process->privileged;
 }
 
-/* Or queues would part while a change has reached only some of them. */
+/*
+ * Keeps a bundle from dissolving while new hints have reached only some queues.
+ */
 static void freeze_bundles(struct xs_process *process, bool frozen)
 {
 	struct xs_client *client;
 	struct xs_kqueue *kq;
 
+	lockdep_assert_held(&xs_mutex);
+
 	list_for_each_entry(client, &process->clients, link) {
 		list_for_each_entry(kq, &client->queues, link) {
-			/* Only we write it, and we hold xs_mutex. */
+			/* Only this function writes it, under xs_mutex. */
 			if (kq->core.process->bundle.frozen == frozen)
 				continue;
 			xs_lock();

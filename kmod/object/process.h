@@ -13,11 +13,11 @@ struct xs_client;
  * @link: in the table of processes
  * @pid: its thread group
  * @clients: its live clients
- * @gang: the one that it has joined, or NULL
- * @gang_link: in that gang's list of processes
+ * @gang: the gang that it has joined, or NULL
+ * @gang_link: in the list of processes of @gang
  * @cgroup: where it was last seen; holds a reference
  * @hints: what was set for it as a whole, and so for queues that it makes later
- * @trusted: those of @hints that were set with CAP_SYS_NICE
+ * @trusted: XSCHED_HINT_BIT() of each of @hints that was set with CAP_SYS_NICE
  * @privileged: whether it has opened the device with CAP_SYS_NICE
  */
 struct xs_process {

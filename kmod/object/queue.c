@@ -68,7 +68,10 @@ static int acquire_resources(struct xs_kqueue *kq, const char *key)
 	if (err < 0)
 		goto err_groups;
 
-	/* Last, because a tally stays. */
+	/*
+	 * Last, because a tally lasts as long as its client and cannot be
+	 * undone.
+	 */
 	err = xs_tally_attach(kq);
 	if (!err)
 		return 0;

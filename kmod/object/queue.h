@@ -13,10 +13,10 @@ struct xs_viewer;
  * @view: all that the policy sees of it
  * @tenure: the &xs_guard.tenure of the policy that @view is for
  * @slice_end: the device time at which to rank it again, or 0
- * @timer_at: the time at which to, or 0
+ * @timer_at: the time at which to rank it again, or 0
  * @ranked_at: when the policy last ranked it, or 0 if a hint has come since
- * @doorbells: the count of its device's at that time
- * @level: what it was given then, within its ceiling
+ * @doorbells: its device's count of doorbells at @ranked_at
+ * @level: the level that the policy last gave it, within its ceiling
  * @bounded: whether its ceiling has lowered the level that it was given
  */
 struct xs_bpf_queue {
@@ -36,7 +36,7 @@ struct xs_bpf_queue {
  * @client: its client
  * @device: its device
  * @user: its user's group on the device
- * @owner: its owner's group there
+ * @owner: its owner's group on the device
  * @process: its process's group on the device
  * @link: in &xs_client.queues; xs_mutex
  * @id: its name for user space

@@ -48,7 +48,8 @@ static struct xs_user *user_find(kuid_t uid)
 
 /*
  * A user namespace can have thousands of uids, so they all count as the user
- * who made it. Those that root has made are containers with their own users.
+ * who made it. Namespaces that root has made are containers with their own
+ * users.
  */
 kuid_t xs_user_account(const struct cred *cred)
 {

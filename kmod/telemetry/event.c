@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * The core's events feed the wait histograms, the tracepoints and the stream.
+ * The core's events feed the wait histograms, the tracepoints and the netlink
+ * event stream.
  */
 #include "kmod/hooks.h"
 #include "kmod/lock.h"
@@ -25,7 +26,7 @@ static unsigned int bucket_of(u64 ns)
 	return min_t(u64, 4 * shift + (us >> shift), XSCHED_WAIT_BUCKETS - 1);
 }
 
-/* The queue still has its old state. */
+/* Adds to the queue's wait histogram. Its state has yet to change to @state. */
 static void count_wait(struct xs_queue *q, enum xsched_event type,
 		       enum xsched_state state)
 {
@@ -38,7 +39,10 @@ static void count_wait(struct xs_queue *q, enum xsched_event type,
 		waits[0]++;
 }
 
-/* Where several queues run at once, the newcomer is the one to name. */
+/*
+ * Says who preempted @q. Several queues may be chosen at once, so prefer the
+ * one whose doorbell caused this decision.
+ */
 static void name_successor(struct xs_event *event, struct xs_queue *q)
 {
 	struct xs_queue *by = xs_sched.ringing;
@@ -144,7 +148,7 @@ static noinline void report(struct xs_rq *rq, struct xs_queue *q,
 		xs_stream_record(&event);
 }
 
-/* See &xs_host_ops.event. */
+/* The module's &xs_host_ops.event. */
 void xs_event_report(struct xs_rq *rq, struct xs_queue *q,
 		     enum xsched_event type, enum xsched_state state)
 {

@@ -19,7 +19,8 @@
  * @link: in &xs_client.tallies
  * @key: the device
  * @retired_ns: device time of the queues that have been destroyed
- * @live_ns: that of the others, while it is being shown
+ * @live_ns: device time of the queues that still exist; summed only while
+ *	fdinfo is being shown
  */
 struct xs_tally {
 	struct list_head link;

@@ -15,9 +15,10 @@
 #define MESSAGE_ROOM 256
 
 /*
- * Holds the events above tail and up to head, each at its number. When it is
- * full the oldest go, so that what follows a loss is sent and shows the gap.
- * Under ring_lock, which nests inside xs_lock(); head changes under both.
+ * The ring has the events numbered from tail + 1 to head, each at its number
+ * modulo the size. When it is full the oldest are dropped, so that the events
+ * after a loss are still sent, and show the gap. Under ring_lock, which nests
+ * inside xs_lock(); head changes under both.
  */
 static DEFINE_SPINLOCK(ring_lock);
 static struct xs_event ring[RING_SIZE];

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * Telling udev of devices. Any user can make and remove them in a loop, so only
- * a few a second are announced at once. The rest are not left out, since a udev
- * rule may set their policy: they are announced later, if they are still there.
+ * Telling udev of devices. Any user can make and remove them in a loop, so
+ * uevents are rate-limited. Devices over the limit are not left out, since a
+ * udev rule may set their policy: their uevents are sent later, if they still
+ * exist.
  */
 #include <linux/ratelimit.h>
 #include <linux/sched.h>
@@ -15,19 +16,19 @@
 #define INTERVAL HZ
 #define BURST 64
 
-/* The flag keeps it from logging what it has held back. */
+/* The flag keeps the rate limiter from logging how much it has suppressed. */
 static struct ratelimit_state rate =
 	RATELIMIT_STATE_INIT_FLAGS(rate, INTERVAL, BURST,
 				   RATELIMIT_MSG_ON_RELEASE);
 /* Under xs_mutex. */
-static LIST_HEAD(unannounced);
+static LIST_HEAD(delayed);
 
-static void announce_all(struct work_struct *unused)
+static void send_delayed(struct work_struct *unused)
 {
 	struct xs_device *device, *next;
 
 	mutex_lock(&xs_mutex);
-	list_for_each_entry_safe(device, next, &unannounced, uevent_link) {
+	list_for_each_entry_safe(device, next, &delayed, uevent_link) {
 		list_del_init(&device->uevent_link);
 		dev_set_uevent_suppress(&device->dev, false);
 		kobject_uevent(&device->dev.kobj, KOBJ_ADD);
@@ -36,7 +37,7 @@ static void announce_all(struct work_struct *unused)
 	mutex_unlock(&xs_mutex);
 }
 
-static DECLARE_DELAYED_WORK(announce_work, announce_all);
+static DECLARE_DELAYED_WORK(send_work, send_delayed);
 
 /* As device_add(). */
 int xs_uevent_add(struct xs_device *device)
@@ -52,12 +53,12 @@ int xs_uevent_add(struct xs_device *device)
 	if (err || !later)
 		return err;
 
-	list_add_tail(&device->uevent_link, &unannounced);
-	queue_delayed_work(system_power_efficient_wq, &announce_work, INTERVAL);
+	list_add_tail(&device->uevent_link, &delayed);
+	queue_delayed_work(system_power_efficient_wq, &send_work, INTERVAL);
 	return 0;
 }
 
-/* As device_unregister(). One that was never announced goes silently. */
+/* As device_unregister(). A device whose uevent is still due goes with none. */
 void xs_uevent_unregister(struct xs_device *device)
 {
 	lockdep_assert_held(&xs_mutex);
@@ -69,5 +70,5 @@ void xs_uevent_unregister(struct xs_device *device)
 /* No device is left. */
 void xs_uevent_exit(void)
 {
-	cancel_delayed_work_sync(&announce_work);
+	cancel_delayed_work_sync(&send_work);
 }
