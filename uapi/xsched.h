@@ -79,7 +79,8 @@
  * @XSCHED_HINT_LEVEL: 1 to 3, default 1. The deepest preemption level wanted.
  * @XSCHED_HINT_THRESHOLD: most commands in flight, up to 65536. The default,
  *	0, leaves that to their measured time.
- * @XSCHED_HINT_BATCH_SIZE: most commands in a batch, likewise.
+ * @XSCHED_HINT_BATCH_SIZE: most commands in a batch, up to 65536. The default,
+ *	0, leaves that to their measured time.
  * @XSCHED_HINT_CAP: 1 to 100, default 100. The most that the queue's process
  *	gets of that device, in percent.
  * @XSCHED_HINT_LAX_PRIORITY: -256 to 255, default 0. Stands in for the priority
@@ -167,8 +168,8 @@ struct xsched_hints {
  *	keep little more than a batch in flight; 0 while it may run far ahead
  * @priority: the queue's XSCHED_HINT_PRIORITY, or -256 while it is suspended
  * @threshold: the queue's XSCHED_HINT_THRESHOLD
- * @batch_size: the queue's XSCHED_HINT_BATCH_SIZE, or 1 while its gang runs on
- *	only in order to stop
+ * @batch_size: the queue's XSCHED_HINT_BATCH_SIZE; or 1 while its gang has been
+ *	preempted, and runs only until its ranks can stop
  * @level: the preemption level that it has
  * @apart: non-zero while the queues of its process on this device do not go
  *	together; see XSCHED_CREATE_TOGETHER
@@ -176,8 +177,8 @@ struct xsched_hints {
  *	included; at most XSCHED_HOLDERS_MAX
  * @holders_seq: changes whenever another queue begins to hold the device while
  *	this one does, unless @holders was at its maximum already
- * @shared: non-zero if the holders belong to more than one process; like
- *	@holders, it may stand still while that is at its maximum
+ * @shared: non-zero if the holders belong to more than one process; it may be
+ *	out of date while @holders is at its maximum
  *
  * A queue is restrained for a cap. Under a policy of priorities, it is also
  * restrained for a queue or an announcement that could preempt it, whether or
@@ -551,11 +552,12 @@ struct xsched_gang {
  * @XSCHED_COLLECTIVE_OPEN: it will take part. If a rank with an open channel
  *	loses its last queue on the device while it has work or owes a
  *	collective, nobody waits for what its peers have in flight.
- * @XSCHED_COLLECTIVE_CLOSE: it no longer will
+ * @XSCHED_COLLECTIVE_CLOSE: it no longer takes part
  * @XSCHED_COLLECTIVE_LAUNCH: it asks to launch the next collective, and must do
  *	so unless it gets EAGAIN
  * @XSCHED_COLLECTIVE_ADD: it launches another as part of the same call
- * @XSCHED_COLLECTIVE_UNDO: the last has failed to launch
+ * @XSCHED_COLLECTIVE_UNDO: the last collective that it counted has failed to
+ *	launch
  */
 enum xsched_collective_op {
 	XSCHED_COLLECTIVE_OPEN,

@@ -41,13 +41,15 @@
 
 /**
  * struct xsched_bpf_queue - a queue, as its policy sees it
- * @level: the answer of rank(): -255 to 255, highest first; preset to
- *	@effective_priority. More than both that and the queue's ceiling counts
- *	as the higher of the two.
- * @order: likewise: up to XSCHED_BPF_ORDER_MAX, lowest first; preset to 0
- * @slice_ns: likewise: rank it again once it has held the device for this
- *	long, up to an hour; preset to 0, for never
- * @timer_ns: likewise: rank it again after this long, held or not
+ * @level: an answer of rank(): -255 to 255, highest first; preset to
+ *	@effective_priority. It counts for no more than the higher of
+ *	@effective_priority and the queue's ceiling.
+ * @order: an answer of rank(): up to XSCHED_BPF_ORDER_MAX, lowest first; preset
+ *	to 0
+ * @slice_ns: an answer of rank(): rank the queue again once it has held the
+ *	device for this long, up to an hour; preset to 0, for never
+ * @timer_ns: an answer of rank(): rank the queue again after this long, up to
+ *	an hour, whether or not it holds the device; preset to 0, for never
  * @data: for the policy to keep what it likes; zero when it gets the queue
  * @now_ns: CLOCK_MONOTONIC
  * @ready_ns: when the queue last got work after having none
@@ -59,7 +61,8 @@
  * @uid: its user, in the initial namespace
  * @state: its &enum xsched_state, before the decision that is being made
  * @effective_priority: its own or its inherited priority, within its ceiling
- * @priority: the same, but in full under XSCHED_BPF_BY_PRIORITY
+ * @priority: as @effective_priority, but with no ceiling if the policy has
+ *	XSCHED_BPF_BY_PRIORITY
  * @hint: indexed by &enum xsched_hint; priorities are bounded as @priority is
  *
  * A policy can write the members up to @data, and only read the others.
@@ -97,9 +100,9 @@ struct xsched_bpf_queue {
  * @rank: a queue competes, and has rung, changed or asked for this by a timer
  * @ready: a queue has got work after having none, or had some when the policy
  *	got it
- * @idle: it has run out of work, or is being destroyed with some
- * @charged: it has been charged this many more nanoseconds. Comes before any
- *	other callback for the queue, and when it stops holding the device.
+ * @idle: a queue has run out of work, or is being destroyed with work left
+ * @charged: a queue has been charged this many more nanoseconds. Comes before
+ *	any other callback for the queue, and when it stops holding the device.
  * @hinted: the policy has got the queue, or its hints, ceiling or cgroup may
  *	have changed
  * @width: how many queues run at once, with ties going to the first to come;
