@@ -7,7 +7,9 @@
 #ifndef XS_GLIBC_H
 #define XS_GLIBC_H
 
-/* Takes the version on x86-64. All are older than the arm64 port. */
+/*
+ * Takes a symbol's version on x86-64. On arm64 they all have its first, 2.17.
+ */
 #if defined(__x86_64__)
 #define XS_GLIBC(...) "GLIBC_" __VA_ARGS__
 #elif defined(__aarch64__)

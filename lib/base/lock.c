@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-/*
- * The sleeping halves of locks.
- */
+/* The slow paths of the locks in lock.h, which sleep and wake. */
 #include <limits.h>
 
 #include "lock.h"
@@ -18,7 +16,9 @@ void xs_mutex_unlock_slow(struct xs_mutex *mutex)
 	xs_futex_wake(&mutex->state, 1);
 }
 
-/* May return early. Returns false if @until has passed; U64_MAX never does. */
+/*
+ * May wake for no reason. Returns false if @until, or U64_MAX for none, passed.
+ */
 bool xs_cond_wait(struct xs_cond *cond, struct xs_mutex *mutex, u64 until)
 {
 	u32 seq = READ_ONCE(cond->seq);

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
 /*
- * Futex locks. Every command takes one twice, and glibc's are function calls
- * that cost more than all the rest of that path. These are also valid when
- * zeroed, which is all that a forked child has to do, and waiting on them is no
- * cancellation point for the program.
+ * Futex locks, in place of glibc's, for three reasons. Every command locks
+ * twice, and calls into glibc would cost more than all the rest of that path. A
+ * zeroed lock is valid, so a forked child can simply clear it. And a wait is
+ * not a cancellation point for the program's thread.
  */
 #ifndef XS_LOCK_H
 #define XS_LOCK_H
@@ -51,7 +51,10 @@ XS_EXPORT bool xs_cond_wait(struct xs_cond *cond, struct xs_mutex *mutex,
 			    u64 until);
 XS_EXPORT void xs_cond_broadcast_slow(struct xs_cond *cond);
 
-/* After a change that was made under the waiters' mutex, held still or not. */
+/*
+ * The change must have been made under the waiters' mutex, which the caller may
+ * have dropped since. That makes the unlocked read of the count safe.
+ */
 static inline void xs_cond_broadcast(struct xs_cond *cond)
 {
 	if (READ_ONCE(cond->waiters))

@@ -19,7 +19,7 @@ u64 xs_clock_ns(void)
 	return now.tv_sec * NSEC_PER_SEC + now.tv_nsec;
 }
 
-/* Returns an errno, and leaves the program's alone. */
+/* Returns 0 or a positive error number, and leaves errno as it was. */
 static int futex(u32 *word, int op, u32 value, const struct timespec *until)
 {
 	int saved = errno, err = 0;
@@ -32,8 +32,8 @@ static int futex(u32 *word, int op, u32 value, const struct timespec *until)
 }
 
 /*
- * Sleeps if @word is still @value, and may return early. Returns false if
- * @until has passed; U64_MAX never does.
+ * Sleeps if @word is still @value, and may wake for no reason. Returns false if
+ * the time @until has passed; U64_MAX means no limit.
  */
 bool xs_futex_wait(u32 *word, u32 value, u64 until)
 {

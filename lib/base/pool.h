@@ -6,11 +6,11 @@
 
 /**
  * struct xs_pool - objects of one size, outside the program's heap
- * @size: of each
- * @lock: covers the rest
- * @spare: those that have been put back, each pointing at the next
+ * @size: the size of each object
+ * @lock: protects the members below it
+ * @spare: a list of freed objects, linked through their first word
  * @fresh: memory that has never been handed out
- * @left: how many bytes of it
+ * @left: how many bytes remain at @fresh
  */
 struct xs_pool {
 	size_t size;

@@ -26,7 +26,7 @@ bool xs_parse_bool(const char *text, bool *value);
 bool xs_parse_number(const char *text, enum xs_unit unit, __s64 *value);
 const char *xs_plain(const char *text, char *buf, size_t size);
 
-/* Enough of a value to recognise it by. It lives until the caller returns. */
+/* A short, printable copy of a value for a message, on the caller's stack. */
 #define XS_ECHO_SIZE 64
 #define xs_echo(text) xs_plain(text, alloca(XS_ECHO_SIZE), XS_ECHO_SIZE)
 

@@ -20,10 +20,11 @@ enum xs_method {
 /**
  * struct xs_settings - what the environment asks of a process
  * @auto_queue: whether every runtime queue is scheduled
- * @scheduler: who decides
+ * @scheduler: who decides: the module, a policy in the process, or the program
+ *	itself
  * @policy: the in-process policy's canonical name, or NULL
- * @method: how work is stopped
- * @hints: those that were given
+ * @method: how batches are kept back: by gates or by holds
+ * @hints: the hints that the environment sets
  */
 struct xs_settings {
 	bool auto_queue;

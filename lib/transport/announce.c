@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
  * Telling the module of a program that has no queue yet, so that others have
- * shortened their backlogs by its first request. A failure only loses that head
- * start, and the first queue will say what is wrong.
+ * shortened their backlogs by its first request. Errors are ignored: they only
+ * lose that head start, and connecting will report them.
  */
 #include <errno.h>
 #include <fcntl.h>

@@ -17,12 +17,12 @@
 static int fd = -1;
 static dev_t device;
 static struct xsched_query layout;
-static bool known; /* whether the layout is */
+static bool known; /* whether the module has filled in the layout */
 static char *grants, *progress;
 /* Atomic. */
 static unsigned int nr_queues;
 
-/* glibc's fstat() is too new. */
+/* A raw system call, since fstat() is a symbol only from glibc 2.33 on. */
 static dev_t device_of(int file)
 {
 	struct stat st;
@@ -30,7 +30,7 @@ static dev_t device_of(int file)
 	return syscall(SYS_fstat, file, &st) ? 0 : st.st_rdev;
 }
 
-/* For a refusal that comes of the module's being from another release. */
+/* Warns once that the module and the library are from different releases. */
 static void advise_upgrade(const char *refused)
 {
 	static bool advised;
@@ -167,7 +167,10 @@ static void kernel_destroy(const struct xs_link *link)
 {
 	struct xsched_destroy arg = { .size = sizeof(arg), .id = link->id };
 
-	/* A program with a queue for each task stays a rival between them. */
+	/*
+	 * Announce the process as its last queue goes, so that a program that
+	 * makes a queue for each task stays a rival between tasks.
+	 */
 	if (!__atomic_sub_fetch(&nr_queues, 1, __ATOMIC_RELAXED))
 		xs_announce_on(fd, READ_ONCE(link->grant->priority));
 	call(XSCHED_IOC_DESTROY, &arg);

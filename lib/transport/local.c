@@ -25,7 +25,9 @@ struct local_queue {
 	struct xsched_progress_slot progress;
 };
 
-/* All under the lock. Devices are few, and stay until the process ends. */
+/*
+ * The lock protects it all. Devices are few, and stay until the process ends.
+ */
 static struct local {
 	struct xs_mutex lock;
 	struct xs_cond changed;
@@ -52,6 +54,7 @@ static const struct xs_policy app_policy = {
 
 static void wake(struct xs_queue *q)
 {
+	xs_assert_locked(&local.lock);
 	local.seq++;
 	local.wake = true;
 }
@@ -84,7 +87,7 @@ static const struct xs_policy *wanted_policy(const struct xs_settings *settings)
 				  &xs_policy_hpf;
 }
 
-/* After the settings have changed. */
+/* Switches every device to the policy that the changed settings ask for. */
 void xs_local_adopt_policy(const struct xs_settings *settings)
 {
 	struct local_device *device;
@@ -115,6 +118,7 @@ static struct local_device *device_get(const char *key)
 {
 	struct local_device *device;
 
+	xs_assert_locked(&local.lock);
 	xs_list_for_each(device, &local.devices, link) {
 		if (!strcmp(device->key, key))
 			return device;
@@ -131,7 +135,9 @@ static struct local_device *device_get(const char *key)
 	return device;
 }
 
-/* The device is the process's own here, and so is its time slice. */
+/*
+ * No other process shares this scheduler, so a time slice hint sets the knob.
+ */
 static void set_hints(struct xs_queue *q, const struct xsched_hints *hints)
 {
 	if (hints->mask & XSCHED_HINT_BIT(XSCHED_HINT_TIMESLICE))

@@ -8,7 +8,7 @@
 
 /**
  * struct xs_link - a queue, as a scheduler's client sees it
- * @id: the scheduler's name for it
+ * @id: the scheduler's number for the queue
  * @grant: its grant slot
  * @progress: its progress slot
  */
@@ -20,8 +20,9 @@ struct xs_link {
 
 /**
  * struct xs_transport - the way to a scheduler
- * @open: connects the process, or returns false after a line that says why not
- *	and what happens @otherwise
+ * @open: connects the process. On failure it returns false, after a warning
+ *	that gives the cause and ends with @otherwise, which says what happens
+ *	instead.
  * @forget: in a forked child, drops the parent's connection
  * @create: as XSCHED_IOC_CREATE, with XSCHED_CREATE_TOGETHER added to @flags
  * @destroy: as XSCHED_IOC_DESTROY
@@ -32,7 +33,7 @@ struct xs_link {
  * @join: optional: as XSCHED_IOC_GANG
  * @collective: with @join: as XSCHED_IOC_COLLECTIVE
  *
- * Those that return an int give a negative errno on failure.
+ * Every function that returns an int gives a negative errno on failure.
  */
 struct xs_transport {
 	bool (*open)(const struct xs_settings *settings, const char *otherwise);
