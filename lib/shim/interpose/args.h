@@ -33,9 +33,10 @@
 	XS_EACH9(m, a, b, c, d, e, f, g, h, i), m(j, a10)
 
 /*
- * Or by their number alone. Both architectures give every integer or pointer a
- * register or a stack slot of its own, so a wrapper can pass each on as a word.
- * XS_WORDS(2, XS_PARAM) is "void *a1, void *a2", and with XS_ARG "a1, a2".
+ * A table may also give only the number of parameters. Both architectures give
+ * every integer or pointer a register or a stack slot of its own, so a wrapper
+ * can pass each on as a word. XS_WORDS(2, XS_PARAM) is "void *a1, void *a2",
+ * and with XS_ARG "a1, a2".
  */
 #define XS_WORDS(count, f) XS_WORDS##count(f)
 

@@ -15,14 +15,20 @@ xs_dlsym_fn *xs_next_dlsym(void)
 	if (found)
 		return found;
 
-	/* glibc's, which can then name a hook that has no version. */
+	/*
+	 * First glibc's dlsym(), which can then find an unversioned hook after
+	 * us.
+	 */
 	found = dlvsym(RTLD_NEXT, "dlsym", XS_GLIBC_BASE);
 	found = found(RTLD_NEXT, "dlsym");
 	WRITE_ONCE(next, found);
 	return found;
 }
 
-/* Calls no library function: a sanitizer looks those up before they work. */
+/*
+ * Calls no library function, since a sanitizer that intercepts them looks them
+ * up with dlsym() before its own versions work.
+ */
 static bool has_prefix(const char *name)
 {
 	const char *prefix = xs_shim.prefix, *at = name;
@@ -54,17 +60,22 @@ struct xs_symbol *xs_wrapped_symbol(const char *name)
 	return NULL;
 }
 
-/* What follows the shim, which dlsym() tells by its return address. */
+/*
+ * Looks in the libraries after the shim. RTLD_NEXT goes by the return address.
+ */
 void *xs_dlsym_after_shim(const char *name)
 {
 	void *found = xs_next_dlsym()(RTLD_NEXT, name);
 
-	/* So this must not become a tail call. */
+	/* A tail call would give dlsym() our caller's return address. */
 	__asm__ volatile("");
 	return found;
 }
 
-/* Never offer what the runtime lacks. This also sets dlerror(). */
+/*
+ * Answers as if the shim had no wrapper, so that a function that the runtime
+ * lacks is not found. This also sets dlerror().
+ */
 static void *skip_wrapper(void *handle, const char *name)
 {
 	return xs_dlsym_after_shim(name);
@@ -76,7 +87,10 @@ static void *real_of(void *handle, struct xs_symbol *symbol)
 	return xs_real_loaded(symbol);
 }
 
-/* The program's own look-up comes last, so that dlerror() speaks of that. */
+/*
+ * Gives the wrapper in place of the runtime's function. The program's own
+ * look-up comes last, so that dlerror() reports on it and not on ours.
+ */
 static void *look_up(void *handle, const char *name)
 {
 	struct xs_symbol *symbol = xs_wrapped_symbol(name);
@@ -89,7 +103,10 @@ static void *look_up(void *handle, const char *name)
 	return found && found == real ? symbol->wrapper : found;
 }
 
-/* For the global scope, which has no runtime that was loaded privately. */
+/*
+ * Like look_up(), but hides a wrapper that the handle finds only because the
+ * shim is preloaded, when the runtime itself was loaded privately.
+ */
 static void *look_up_globally(void *handle, const char *name)
 {
 	bool global = xs_dlsym_after_shim(name);
@@ -124,7 +141,10 @@ static void *look_up_unlisted(void *handle, const char *name)
 	return found;
 }
 
-/* Only the caller's own dlsym() can search the caller's own scope. */
+/*
+ * For a name with no wrapper in the table. A look-up that depends on the
+ * caller's scope is passed on, since only the real dlsym() can search that.
+ */
 static xs_dlsym_fn *route_unlisted(void *handle, const char *name)
 {
 	if (!xs_shim.adopt || !has_prefix(name) || handle == RTLD_NEXT ||
@@ -147,7 +167,9 @@ xs_dlsym_fn *xs_route_dlsym(void *handle, const char *name, void *caller)
 		return look_up;
 	if (handle != RTLD_NEXT)
 		return look_up_globally;
-	/* Whoever comes before the shim finds its wrappers by itself. */
+	/*
+	 * RTLD_NEXT from an object before the shim finds the wrapper unaided.
+	 */
 	if (real_of(NULL, symbol) &&
 	    (from_library || xs_dlsym_after_shim(name)))
 		return xs_next_dlsym();

@@ -12,8 +12,8 @@
 /**
  * struct xs_symbol - a function of a runtime
  * @name: its name
- * @wrapper: the shim's stand-in, or NULL if the shim only calls it
- * @real: atomic: the runtime's own, once known
+ * @wrapper: the shim's function of that name, or NULL if the shim only calls it
+ * @real: atomic: the runtime's function, once known
  */
 struct xs_symbol {
 	const char *name;
@@ -28,11 +28,12 @@ struct xs_symbol {
  * @soname: the usual name of that library
  * @anchor: a function that the library has, and that the shim does not export
  * @symbols: its functions
- * @nr_symbols: how many
+ * @nr_symbols: the length of @symbols
  * @parts: optional: the usual names of its other libraries, ending with NULL.
  *	With these, a function may be in any library that is loaded.
- * @adopt: optional: the program has looked up, in a handle, a name that has a
- *	prefix and no wrapper. Returns what to give it for what was found.
+ * @adopt: optional: the program has looked up a name that has one of the
+ *	prefixes but is not in @symbols. Returns what to give it in place of
+ *	@found.
  * @polled: optional: its streams and events, if the shim builds on polled.h
  */
 struct xs_shim {
@@ -67,19 +68,22 @@ void *xs_optional_slow(size_t index);
 /* The runtime's own function, or NULL if it has none such. */
 static inline void *xs_real(struct xs_symbol *symbol)
 {
-	/* Pairs with the release that set it. */
+	/* Pairs with the release in xs_real_loaded(). */
 	return smp_load_acquire(&symbol->real) ?: xs_real_slow(symbol);
 }
 
-/* The same for a call of the shim's own, by its place in the table. */
+/* Like xs_real(), by index in the table, and searches only once if missing. */
 static inline void *xs_optional(size_t index)
 {
-	/* As above. */
+	/* Pairs with the release in xs_real_loaded(). */
 	return smp_load_acquire(&xs_shim.symbols[index].real) ?:
 		       xs_optional_slow(index);
 }
 
-/* Makes that call, or gives @missing. Arguments must have the right types. */
+/*
+ * Calls the runtime's function at @index, or gives @missing if there is none.
+ * The arguments' own types make the prototype, so they must be exact.
+ */
 #define XS_CALL(index, missing, ...)                                       \
 	({                                                                 \
 		int (*real_)(XS_PARAMS(__VA_ARGS__)) = xs_optional(index); \

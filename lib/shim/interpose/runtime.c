@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * Finds the real runtime, however the program came by it. No lock is taken:
- * the loader calls constructors under its own, and those may call a shim.
+ * Finds the real runtime, however the program came by it. No lock is taken,
+ * since it could deadlock with the dynamic loader's: constructors run under
+ * that lock, and may call a shim.
  */
 #include <dlfcn.h>
 #include <limits.h>
@@ -75,7 +76,10 @@ static int copy_nth_name(struct dl_phdr_info *info, size_t size, void *data)
 	return 1;
 }
 
-/* For a private copy under another name. dlopen() must not run in the walk. */
+/*
+ * Finds a private copy of the runtime under another name. dlopen() must not be
+ * called from inside dl_iterate_phdr(), so the walk restarts for each object.
+ */
 static void *library_among_loaded(void)
 {
 	for (unsigned int i = 1;; i++) {
@@ -166,7 +170,7 @@ static int has_name(struct dl_phdr_info *info, size_t size, void *name)
 	return !!strstr(info->dlpi_name, name);
 }
 
-/* Asked for one that is not loaded, dlopen() would search the disks for it. */
+/* Checks first that it is loaded, or dlopen() would search the disks for it. */
 static void *in_part(const char *name, const struct xs_symbol *symbol)
 {
 	return dl_iterate_phdr(has_name, (void *)name) ?
@@ -198,7 +202,7 @@ void *xs_real_loaded(struct xs_symbol *symbol)
 	/* Another tool may stand between the shim and a linked runtime. */
 	if (real && runtime && symbol->wrapper && is_next_in_line(runtime))
 		real = xs_dlsym_after_shim(symbol->name) ?: real;
-	/* Its library stays too, if the program closes it. */
+	/* Keep a reference to its library, in case the program closes that. */
 	library_at(real);
 	dlerror();
 	if (!real)

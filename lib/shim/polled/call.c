@@ -8,7 +8,10 @@
 
 __thread unsigned int xs_polled_depth;
 
-/* Gives the call its stream. Returns false if it is to run unscheduled. */
+/*
+ * Looks up the call's stream, and opens it if need be. Returns false if the
+ * call is to run unscheduled.
+ */
 bool xs_polled_take(struct xs_polled_call *c, void *stream)
 {
 	if (!c->nested && !xs_polled_is_delegate())
@@ -30,7 +33,7 @@ static void submitted(struct xs_polled_call *c, int err)
 		xs_stream_check(c->stream);
 }
 
-/* xs_enter() for a call that has its stream. */
+/* xs_enter() for a call whose stream xs_polled_take() has found. */
 bool xs_polled_submit(struct xs_polled_call *c, u64 shape, bool blocking)
 {
 	describe(c, shape, blocking);

@@ -1,18 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * Devices whose primary context goes with its last reference. Libraries take
- * and drop references around their own work, which must change nothing.
+ * A device's primary context is destroyed with its last reference. Libraries
+ * take and drop references around their own work, so the shim counts them, and
+ * closes the context's streams only at the last.
  */
 #include "polled.h"
 
 #define DEVICES_MAX 64
 
 /*
- * Atomic: the references to each device that the shim has seen taken. One that
- * is taken unseen only makes the shim let go early.
+ * Atomic: the references to each device that the shim has seen taken. If it
+ * misses one, it only closes the streams early, and new work reopens them.
  */
 static int retained[DEVICES_MAX];
-/* Atomic: each device's primary context while it has those, or NULL. */
+/* Atomic: each device's primary context while it has references, or NULL. */
 static void *primary[DEVICES_MAX];
 
 /* The program has taken a reference. @context may be NULL if it is unknown. */
@@ -53,7 +54,7 @@ void xs_polled_release_device(struct xs_polled_call *c, u32 device)
 		xs_polled_reset_device(c, device);
 }
 
-/* The context goes, and with it every reference. */
+/* The device is being reset, which ends every reference to its context. */
 void xs_polled_drop_device(struct xs_polled_call *c, u32 device)
 {
 	if (device < DEVICES_MAX) {

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * Marks on polled streams. Each stream keeps its events for later marks. The
- * engine may let go of one before it has ended, when the program's own wait
- * returns.
+ * Marks on polled streams. Each stream reuses its events for later marks. The
+ * engine may release a mark whose event has not yet ended, when the program's
+ * own wait returns.
  *
- * A mark that gets no event ends when its stream is idle, or with the next mark
- * that does get one.
+ * If the runtime has run out of events, a mark goes without. It then ends when
+ * its stream is idle, or with the next mark that does get an event.
  */
 #include <stdlib.h>
 #include <time.h>
@@ -23,7 +23,10 @@ struct xs_polled_mark {
 	bool ended;
 };
 
-/* Both atomic. */
+/*
+ * Both atomic: the marks' calls to the runtime in progress, and whether the
+ * process is exiting, so that no more may start.
+ */
 static unsigned int nr_inside;
 static bool stopped;
 
@@ -170,7 +173,10 @@ static bool record(struct xs_polled *h, struct xs_polled_mark *m)
 	return true;
 }
 
-/* Marks that follow one with no event are that one, until it has an event. */
+/*
+ * While the last mark has no event, later marks are merged into it, and it
+ * takes the first event that one of them gets.
+ */
 static struct xs_polled_mark *merge(struct xs_polled *h,
 				    struct xs_polled_mark *m)
 {

@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * The null stream of CUDA and HIP, which takes turns with the blocking streams
- * of its context. When the program changes sides, the engine is told of that
- * wait as of any other.
+ * The null stream of CUDA and HIP is implicitly ordered with the blocking
+ * streams of its context: a command on either side waits for all earlier ones
+ * on the other. When the program changes sides, this reports that wait to the
+ * engine as a dependency.
  *
- * A mark takes turns too. The other side is therefore marked at that moment,
- * when it adds no order that the program's own commands do not have.
+ * A mark is ordered in the same way, so one that was made later would add a
+ * wait that the program never asked for. The side that the program leaves is
+ * therefore marked at the moment of the change.
  */
 #include "polled.h"
 

@@ -28,18 +28,19 @@ enum xs_polled_order {
 };
 
 /**
- * struct xs_polled - the start of the engine's context for a stream
- * @stream: the runtime's name for it
- * @owner: the context that takes the stream with it
+ * struct xs_polled - the common start of a shim's &xs_stream_desc.context
+ * @stream: the runtime's handle for the stream
+ * @owner: the runtime's context, whose destruction ends the stream
  * @device: the runtime's number for its device, if it has numbers
  * @thread: for a per-thread stream, xs_polled_self() of its thread
- * @order: how it is ordered with others
- * @ordered_at: atomic: the other side's count of uses at its last wait for it
- * @lock: covers the rest
+ * @order: how it is implicitly ordered with other streams
+ * @ordered_at: atomic: how often the other side of the implicit order had been
+ *	used when this stream last waited for it
+ * @lock: protects the members below it
  * @gone: whether the stream has been closed
- * @nr_spare: how many marks the engine is done with
- * @oldest: of those
- * @newest: likewise
+ * @nr_spare: how many released marks are kept for reuse
+ * @oldest: the first of the spare marks, and the next to be reused
+ * @newest: the last of the spare marks
  * @eventless: the last mark, if no event could be had for it
  */
 struct xs_polled {
@@ -56,7 +57,9 @@ struct xs_polled {
 	struct xs_polled_mark *eventless;
 };
 
-/* One context; or with NULL those of a device, or with -1 all. */
+/*
+ * Some contexts: @owner; or if that is NULL, all on @device; or with -1, all.
+ */
 struct xs_polled_scope {
 	void *owner;
 	int device;
@@ -66,22 +69,25 @@ struct xs_polled_scope {
  * struct xs_polled_runtime - a runtime; members from @idle on are optional
  * @backend: XS_POLLED_BACKEND
  * @create: returns a new event, or NULL
- * @record: makes an event end with all that the stream has now
- * @ended: whether it has, well or badly
+ * @record: makes an event end once everything now in the stream has finished
+ * @ended: whether an event has ended, in success or in failure
  * @destroy: frees an event, which need not have ended
- * @idle: whether the stream has no work, which serves if events run out; called
- *	under &xs_polled.lock
+ * @idle: whether the stream has no work; used in place of an event if none can
+ *	be had, and called under &xs_polled.lock
  * @words: the memory for a new stream's standing gates, or NULL if it has none
  * @number: with @words: as &xs_backend.number
  * @broken: with @words: as &xs_backend.broken
  * @closed: with @words: the engine is done with the stream; must not wait
- * @name: the engine's name for a stream or NULL, where default streams need one
- * @captured: whether what a stream is given now goes into a graph
+ * @name: the handle under which the engine knows a stream, or NULL; needed
+ *	where one value means different default streams
+ * @captured: whether commands on a stream are now being captured into a graph,
+ *	and so do not run
  * @open: xs_polled_open() for a stream that is getting its first work
  * @torn_down: some contexts are about to go, and their streams have been closed
- * @forked: this is a new child, with none of its parent's streams
+ * @forked: called in a forked child, which has none of its parent's streams
  * @comms: its library for collectives; see comm.h
- * @not_ready: the error of a query or a time-out that only finds work running
+ * @not_ready: the error that a query or a timed wait gives when work is still
+ *	running
  * @spares_max: how many events a stream may keep for later marks
  * @rerecords: whether an event may be recorded again before it has ended
  * @query_breaks_capture: whether a stream's capture fails if an earlier event
@@ -122,16 +128,17 @@ struct xs_polled_runtime {
 
 /**
  * struct xs_polled_call - a wrapped call in progress
- * @function: stands for its name
- * @null_stream: what it means by a stream of NULL
+ * @function: the function's address, which identifies it in signatures
+ * @null_stream: the stream that this function means by NULL
  * @nested: whether it is part of another call, and so is not scheduled
  * @delegates: whether other threads may submit work as part of it
  * @after: if set, is called with the real call's result
- * @stream: if set, a reference that is dropped after that
- * @work: the engine's view of it
- * @pointer: for @after
- * @number: likewise
- * @made: likewise: where the real call puts a new handle
+ * @stream: if set, a reference to the call's stream, which is dropped when the
+ *	call ends
+ * @work: the call, for xs_enter() and xs_leave()
+ * @pointer: a pointer that the handler passes to @after
+ * @number: a number that the handler passes to @after, such as a ticket
+ * @made: for @after: where the real call stores a new handle
  */
 struct xs_polled_call {
 	void *function;

@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * Polled streams. One gets its queue with its first work, so those that idle
- * in a program's pool cost nothing and are nobody's rivals.
+ * Opening and closing polled streams. A stream is opened with its first work,
+ * so streams that idle in a program's pool cost nothing and are nobody's
+ * rivals.
  *
- * Contexts take their streams and events with them, so the engine lets go of
- * those first. If a context lasts after all, new work opens its streams again.
- * Other threads may be submitting meanwhile, so every call holds a reference.
+ * Destroying a context destroys its streams and events, so the engine must stop
+ * using them first. If the context survives after all, new work opens its
+ * streams again. Other threads may be submitting meanwhile, so every call has a
+ * reference to its stream.
  */
 #include <stdlib.h>
 
@@ -22,7 +24,7 @@ static struct xs_notes ignored;
 static pthread_key_t at_thread_exit;
 static bool has_key;
 
-/* For this thread's own stream: an odd number, which no real handle is. */
+/* A name for this thread's per-thread stream: odd, unlike any real handle. */
 void *xs_polled_thread_name(const void *owner)
 {
 	u64 number = xs_hash((uintptr_t)xs_polled_self(), 64);
@@ -44,7 +46,7 @@ bool xs_polled_is_ignored(void *name)
 	return xs_note_get(&ignored, name, NULL);
 }
 
-/* Returns whether it was. */
+/* Undoes xs_polled_ignore(). Returns whether the stream was ignored. */
 bool xs_polled_unignore(void *name)
 {
 	return xs_note_take(&ignored, name, NULL);
@@ -86,7 +88,9 @@ static void after_fork_in_child(void)
 		xs_shim.polled->forked();
 }
 
-/* Comes after the runtime's constructors, so stops before its destructors. */
+/*
+ * Runs after the runtime's constructors, so our exit handler precedes its own.
+ */
 static void watch_process(void)
 {
 	has_key = !pthread_key_create(&at_thread_exit, thread_exits);
@@ -169,7 +173,10 @@ struct xs_stream *xs_polled_stream_if_open(void *stream)
 	return xs_polled_get(xs_polled_name(stream));
 }
 
-/* The stream is marked now, and then not until it has new work. */
+/*
+ * Closes the stream's open batch, so that no mark is made until it has new
+ * work.
+ */
 void xs_polled_seal(struct xs_polled_call *c, void *stream)
 {
 	struct xs_stream *s;
@@ -179,7 +186,7 @@ void xs_polled_seal(struct xs_polled_call *c, void *stream)
 	if (!s)
 		return;
 	xs_stream_seal(s);
-	/* Lets a call of idle() end that began before there was a capture. */
+	/* Wait for any call of idle(), which must not overlap a capture. */
 	pthread_mutex_lock(&xs_polled_of(s)->lock);
 	pthread_mutex_unlock(&xs_polled_of(s)->lock);
 	xs_stream_put(s);
@@ -205,7 +212,7 @@ void xs_polled_capture(struct xs_polled_call *c, void *stream)
 	xs_stream_put(s);
 }
 
-/* The work that it has left goes on, still scheduled. */
+/* Any work that is left in the stream goes on, and is still scheduled. */
 void xs_polled_destroy_stream(struct xs_polled_call *c, void *stream)
 {
 	xs_hw_destroyed(stream);
@@ -215,10 +222,13 @@ void xs_polled_destroy_stream(struct xs_polled_call *c, void *stream)
 		xs_polled_close(c->stream);
 }
 
-/* Its work counts as finished, and none of its events is left. */
+/* Closes a stream whose context is going: its work counts as finished. */
 void xs_polled_tear_down(struct xs_stream *s)
 {
-	/* First to save a last mark, and then for calls that came between. */
+	/*
+	 * Abandon it first, so that closing makes no mark; and again, for calls
+	 * that other threads made in between.
+	 */
 	xs_stream_abandon(s);
 	xs_polled_close(s);
 	xs_stream_abandon(s);

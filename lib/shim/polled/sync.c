@@ -7,8 +7,9 @@
 #include "polled.h"
 
 /*
- * For each event, the engine's name for the stream that is to end it, or NULL
- * if it was recorded in a capture; and a ticket, or 0 if that had no queue.
+ * Where each event was last recorded. The pointer is the engine's name for the
+ * stream, or NULL in a capture. The number is a ticket from xs_sync_begin(), or
+ * 0 if the stream was not open.
  */
 static struct xs_notes records;
 
@@ -56,7 +57,7 @@ void xs_polled_sync_context(struct xs_polled_call *c, void *owner)
 	c->after = context_synced;
 }
 
-/* Is a wait for the whole stream that began when the event was noted. */
+/* A wait for an event counts as a wait for its stream, begun at the record. */
 void xs_polled_sync_event(struct xs_polled_call *c, void *event)
 {
 	struct xs_note record;
@@ -79,7 +80,7 @@ void xs_polled_note_event(struct xs_stream *s, void *event, u64 ticket)
 		xs_note_put(&records, event, record);
 }
 
-/* Returns whether its record was known. */
+/* Forgets where an event was recorded. Returns whether that was known. */
 bool xs_polled_forget_event(struct xs_polled_call *c, void *event)
 {
 	return xs_note_take(&records, event, NULL);
@@ -124,7 +125,9 @@ struct xs_stream *xs_polled_source(void *event)
 
 static void waited(struct xs_polled_call *c, int err)
 {
-	/* An event that we know nothing of may have been a capture's. */
+	/*
+	 * Waiting for an unknown event may have joined the stream to a capture.
+	 */
 	if (!err && !xs_shim.polled->captured(xs_polled_of(c->stream)->stream))
 		xs_wait_end(c->stream, c->number, c->pointer);
 	else

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * VTA boards that are driven through their registers. VTADeviceRun() writes
- * those and polls, so two at once would corrupt each other. A grant does not
- * exclude: equals share one, and an urgent one comes without waiting for a
- * drain. So each run also takes a lock, with a scheduler or without.
+ * VTA boards that are driven through their registers. VTADeviceRun() writes the
+ * registers and polls, so two runs at once would corrupt each other. A grant is
+ * not mutual exclusion: queues of equal priority are granted together, and an
+ * urgent one is granted before the last has drained. So each run also takes a
+ * lock, with a scheduler or without.
  */
 #include <fcntl.h>
 #include <limits.h>
@@ -79,13 +80,16 @@ static int open_lock(void)
 	return fd < 0 && errno == EEXIST ? open(lock_path, LOCK_FLAGS) : fd;
 }
 
-/* glibc's fstat() is too new. */
+/* A raw system call, since fstat() is a symbol only from glibc 2.33 on. */
 static bool describe(int fd, struct stat *st)
 {
 	return fd >= 0 && !syscall(SYS_fstat, fd, st);
 }
 
-/* It stays open, but the program may close it, and anyone may remove it. */
+/*
+ * The lock file is kept open. It is opened again if the program has closed our
+ * descriptor, or anyone has removed the file.
+ */
 static int lock_file(void)
 {
 	static struct stat known;
@@ -154,7 +158,7 @@ int VTADeviceRun(void *device, u64 address, u32 count, u32 patience)
 	if (through_opencl)
 		return real(device, address, count, patience);
 
-	/* The grant comes first, or a program that must wait would lock. */
+	/* Get the grant first, or a held thread would keep the board locked. */
 	pthread_mutex_lock(&board);
 	s = stream();
 	entered = s && xs_enter(s, &call);

@@ -6,7 +6,7 @@
 
 #define VTA_FAILED 1
 
-/* The address has 32 bits or 64, and one register either way. */
+/* @address has 32 or 64 bits by platform, and takes one register either way. */
 XS_EXPORT int VTADeviceRun(void *device, u64 address, u32 count, u32 patience);
 
 #endif /* XS_VTA_H */
