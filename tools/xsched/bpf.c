@@ -76,7 +76,7 @@ static bool is_default(const char *name)
 	return is;
 }
 
-/* Like sysfs_devices(), but those that have the policy. */
+/* Like sysfs_devices(), but only the devices whose policy is @name. */
 static int *users_of(const char *name)
 {
 	int *devices = sysfs_devices(), *end = devices;
@@ -107,7 +107,7 @@ static void replace(const char *name)
 	free(users);
 }
 
-/* With work running, nonsense shows at once. */
+/* A busy device ejects a policy that gives invalid answers at once: say so. */
 static int report_ejections(const int *devices)
 {
 	int status = EXIT_SUCCESS;
@@ -134,7 +134,7 @@ static int bpf_load(void)
 
 	if (!subject)
 		usage_err("name the file to load");
-	/* No mistake in the file matters on a kernel that cannot take it. */
+	/* Report a lack of kernel support before any mistake in the file. */
 	if (module_is_loaded())
 		require_support();
 	name = format_text(XSCHED_BPF_PREFIX "%.*s", XSCHED_BPF_NAME_SIZE,
@@ -145,7 +145,10 @@ static int bpf_load(void)
 	devices = device_name ? sysfs_choose(device_name, true) : NULL;
 	if (!loader_attach())
 		replace(name);
-	/* In this order, so that no device that appears meanwhile is missed. */
+	/*
+	 * The default first, so that a device that appears meanwhile is
+	 * covered.
+	 */
 	if (!devices) {
 		sysfs_set_default_policy(name);
 		devices = sysfs_devices();
@@ -157,7 +160,7 @@ static int bpf_load(void)
 	return status;
 }
 
-/* The policy stays loaded if it has another use. */
+/* The policy stays loaded if another device has it, or it is the default. */
 static void unload_from_device(void)
 {
 	int *device = sysfs_choose(device_name, false), *users;

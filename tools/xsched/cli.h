@@ -36,8 +36,10 @@ struct command_option {
  * @letters: as for getopt(), the keys that are short options too; or NULL
  * @takes_hints: whether it also has an option for each hint
  * @takes_operands: whether anything may follow the options
- * @takes_verb: whether its first word that is no option is kept in verb
- * @takes_subject: whether one word, kept in subject, may stand among them
+ * @takes_verb: whether its first word that is not an option is stored in the
+ *	variable verb
+ * @takes_subject: whether one more such word may stand among the options, to be
+ *	stored in the variable subject
  * @examples: indented lines for --help
  * @main: does the work and returns the exit status; argv[0] is @name
  */
@@ -55,7 +57,7 @@ struct command {
 	int (*main)(int argc, char **argv);
 };
 
-/* Each has a file of its name, and a line in main.c's table. */
+/* Each subcommand has a file of its name, and an entry in main.c's table. */
 extern const struct command run_command, list_command, set_command;
 extern const struct command policy_command, group_command, focus_command;
 extern const struct command top_command, monitor_command, trace_command;
@@ -65,8 +67,8 @@ extern const struct command metrics_command, bpf_command, doctor_command;
 extern const struct command *current_command;
 
 /*
- * report.c. Like err(3), the two *_err() exit: with 1, and with EXIT_USAGE.
- * Pass whatever the user typed through xs_echo() or xs_plain().
+ * report.c. Like err(3), cli_err() exits with 1, and usage_err() with
+ * EXIT_USAGE. Pass whatever the user typed through xs_echo() or xs_plain().
  */
 void complain(const char *message);
 _Noreturn void cli_err(const char *format, ...) __printf(1, 2);

@@ -178,7 +178,7 @@ static bool check_module(struct snapshot *snapshot)
 {
 	int error = snapshot_try(snapshot);
 
-	/* A container may lack /sys, and netlink answers in any. */
+	/* A container may lack /sys, but netlink answers in any container. */
 	if (error && !module_is_loaded()) {
 		finding(VERDICT_PROBLEM, "module",
 			"the xsched module is not loaded");

@@ -40,7 +40,7 @@ void check_runtimes(bool one_is_needed);
  */
 const char *check_process(pid_t pid, const struct snapshot *snapshot);
 
-/* doctor.c. advise() adds to the last finding. Any bytes will do in both. */
+/* doctor.c. advise() adds to the last finding. Both escape their text. */
 void finding(enum verdict verdict, const char *check, const char *format, ...)
 	__printf(3, 4);
 void advise(const char *format, ...) __printf(1, 2);

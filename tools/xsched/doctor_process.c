@@ -166,7 +166,10 @@ static bool has_library(const struct patient *p)
 static __u32 architecture(pid_t pid)
 {
 	size_t size = 0;
-	/* Both are in the same place in either class. */
+	/*
+	 * The class and the machine have the same offsets in 32-bit and 64-bit
+	 * ELF.
+	 */
 	Elf32_Ehdr *head = (void *)read_proc(pid, "exe", sizeof(*head), &size);
 	__u32 kind = 0;
 
@@ -190,7 +193,10 @@ static bool is_secure(const struct patient *p)
 	long *aux = (void *)read_proc(p->pid, "auxv", SIZE_MAX, &size);
 	bool secure = false;
 
-	/* Its owner may not read that file, but anyone can compare its ids. */
+	/*
+	 * A setuid process's auxv is unreadable, but anyone can compare its
+	 * ids.
+	 */
 	if (!aux)
 		return status_number(p->status, "\nUid:", 0) !=
 			       status_number(p->status, "\nUid:", 1) ||
@@ -257,7 +263,9 @@ static bool has_no_runtime(const struct patient *p)
 	return !count_runtimes(p, true) && !p->names_runtime;
 }
 
-/* The first that applies is the answer. Scripts rely on the words. */
+/*
+ * The first cause that applies is reported. Scripts rely on each cause's word.
+ */
 static const struct cause {
 	bool (*applies)(const struct patient *p);
 	const char *word;

@@ -32,7 +32,10 @@ const struct runtime runtimes[] = {
 	{}
 };
 
-/* What a child leaves for its parent. A library may exit with any status. */
+/*
+ * The child's result, in shared memory, since a library may exit with any
+ * status.
+ */
 struct probe {
 	bool is_loaded;
 	char answer[PATH_MAX];
@@ -67,7 +70,7 @@ static bool loads(const char *library, char answer[PATH_MAX])
 
 	/* An exit() in the child would write what is buffered a second time. */
 	fflush(stdout);
-	/* Our caller may ignore it, and then no child can be waited for. */
+	/* If our parent left SIGCHLD ignored, waitpid() would fail. */
 	signal(SIGCHLD, SIG_DFL);
 	child = probe == MAP_FAILED ? -1 : fork();
 	if (!child)
@@ -81,7 +84,7 @@ static bool loads(const char *library, char answer[PATH_MAX])
 	return is_loaded;
 }
 
-/* A name with no version may come only with the runtime's headers. */
+/* The unversioned name may be installed only with the runtime's headers. */
 static bool any_version_loads(const char *soname, char answer[PATH_MAX])
 {
 	bool versioned = strstr(soname, ".so."), found = loads(soname, answer);

@@ -40,7 +40,10 @@ static char *find_mount(void)
 	return dir;
 }
 
-/* Paths in /proc/PID/cgroup start with a slash too, so the mount goes first. */
+/*
+ * Tries @name below the mount first, even if it starts with a slash, since the
+ * paths in /proc/PID/cgroup do.
+ */
 static char *find_cgroup(const char *mount, const char *name)
 {
 	char *below = format_text("%s/%s", mount, name);
@@ -143,7 +146,9 @@ static void listing_finish(struct listing *listing)
 		json_finish(listing->top);
 }
 
-/* As /proc/PID/cgroup would have it, unless it is under another mount. */
+/*
+ * The path as /proc/PID/cgroup would show it, unless it is under another mount.
+ */
 static const char *name_of(const char *mount, const char *path)
 {
 	size_t len = strlen(mount);

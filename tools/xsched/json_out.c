@@ -122,7 +122,7 @@ void json_print(FILE *out, struct json_object *object, const char *end)
 	fputs(end, out);
 }
 
-/* The same, and frees @object. */
+/* Like json_print(), and frees @object. */
 void json_write(FILE *out, struct json_object *object, const char *end)
 {
 	json_print(out, object, end);

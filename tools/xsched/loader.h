@@ -13,11 +13,11 @@
 
 /* Reads an object file, and returns its policy's name, without the prefix. */
 const char *loader_open(const char *path, bool verbose);
-/* Has the kernel verify it. */
+/* Has the kernel verify the policy that loader_open() has read. */
 void loader_verify(void);
-/* Makes it outlive the command. False if its name is taken. */
+/* Registers the policy, to outlive the command. False if its name is taken. */
 bool loader_attach(void);
-/* False if none has this name, without the prefix. */
+/* Unloads a policy, named without the prefix. False if there is none such. */
 bool loader_detach(const char *name);
 
 #endif /* XS_TOOL_LOADER_H */

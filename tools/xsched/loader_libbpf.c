@@ -170,7 +170,10 @@ void loader_verify(void)
 	exit(EXIT_FAILURE);
 }
 
-/* The module checks all else before the name, and a refusal can be retried. */
+/*
+ * The module checks the name last, so after EEXIST the policy is known to be
+ * valid. The caller can then unload the old one, and call this again.
+ */
 bool loader_attach(void)
 {
 	struct bpf_link *link = bpf_map__attach_struct_ops(ops_map);

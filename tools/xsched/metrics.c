@@ -61,7 +61,7 @@ static void print_family(const char *name, const char *type, const char *help)
 		name, type);
 }
 
-/* Plain text first, as everywhere, and then the format's own escapes. */
+/* Escapes as in all our output first, and then as the format requires. */
 static void print_label(char before, const char *name, const char *value)
 {
 	char plain[4 * XSCHED_KEY_SIZE];
@@ -217,7 +217,7 @@ static char *open_draft(const char *path)
 	int fd;
 
 	umask(mask);
-	/* As root, we would put a file in place of /dev/null or /dev/stdout. */
+	/* As root, the rename would replace /dev/null or /dev/stdout. */
 	if (!lstat(path, &old) && !S_ISREG(old.st_mode))
 		cli_err("'%s' is not a regular file; leave out -o, and redirect the output",
 			xs_echo(path));

@@ -55,6 +55,6 @@ const char *state_name(__u32 state)
 		[XSCHED_STATE_STALLED] = "stalled",
 	};
 
-	/* A newer module may have more. */
+	/* A newer module may have more states. */
 	return state <= XSCHED_STATE_STALLED ? names[state] : "unknown";
 }

@@ -9,7 +9,7 @@
 #include "module.h"
 #include "netlink.h"
 
-/* Some seconds of the busiest stream. Only what is queued takes memory. */
+/* Room for some seconds of events at the highest rate; only used room costs. */
 #define STREAM_BUFFER (16 << 20)
 
 struct request {
@@ -139,7 +139,7 @@ static void add_group(struct nl_sock *sock, const char *name, const char *group)
 			name, nl_geterror(error));
 }
 
-/* A socket that gets the events, and word of the module's unloading. */
+/* A socket that gets the events, and a notice when the module is unloaded. */
 struct nl_sock *netlink_join(void)
 {
 	struct nl_sock *sock = must(nl_socket_alloc());

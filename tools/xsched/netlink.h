@@ -11,8 +11,8 @@
 /**
  * struct field - where an attribute goes in a structure
  * @attribute: its XSCHED_A_* number, or 0 at the end of a table
- * @offset: of the member
- * @size: of the member; a longer attribute is cut short
+ * @offset: the offset of the member in the structure
+ * @size: the size of the member; a longer attribute is truncated
  */
 struct field {
 	int attribute;

@@ -106,8 +106,8 @@ static void read_subject(const char *word)
 
 /**
  * next_option() - read the current subcommand's next option
- * @argc: as given to the subcommand
- * @argv: likewise
+ * @argc: the subcommand's count of arguments
+ * @argv: the subcommand's arguments
  * @hints: gets the hints met on the way; NULL if the subcommand takes none
  *
  * Mistakes and --help end the program here.

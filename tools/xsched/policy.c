@@ -11,7 +11,7 @@
 
 #define FLOOR_MAX 50
 
-/* With spaces between them. The module knows best, if it is there. */
+/* The policies' names, separated by spaces: the module's if it is loaded. */
 static char *policy_names(void)
 {
 	char *names = sysfs_read(NO_DEVICE, "policies");

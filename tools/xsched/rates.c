@@ -50,7 +50,7 @@ static void rate_waits(struct queue_rates *to, const __u64 *old,
 		to->waits += now[i] - old[i];
 	for (i = 0; 100 * below < 99 * to->waits; i++)
 		below += now[i] - old[i];
-	/* The first bucket is for those that did not wait. */
+	/* The first bucket counts grants that came with no wait. */
 	to->p99_us = i > 1 ? XSCHED_WAIT_BUCKET_US(i) : 0;
 }
 
@@ -80,7 +80,7 @@ static bool is_active(const struct queue_rates *q)
 	return q->info->state != XSCHED_STATE_IDLE || q->share_percent > 0;
 }
 
-/* Not by share, or rows would swap places under the cursor. */
+/* Sorts queues. Not by share, or rows would swap places under the cursor. */
 static int by_interest(const void *a, const void *b)
 {
 	const struct xsched_info *x = ((const struct queue_rates *)a)->info;

@@ -12,12 +12,12 @@ struct device_rates {
 
 /**
  * struct queue_rates - what a queue did between two snapshots
- * @info: the queue, in the later one
+ * @info: the queue, as the later snapshot has it
  * @share_percent: its device time, as a part of the interval
- * @wait_percent: likewise its time spent waiting
+ * @wait_percent: its time spent waiting, as a part of the interval
  * @preemptions: per second
  * @waits: how many waits ended, those of no length included
- * @p99_us: a bound that 99% of those stayed under
+ * @p99_us: a bound that 99% of @waits stayed under
  */
 struct queue_rates {
 	const struct xsched_info *info;
@@ -31,13 +31,13 @@ struct queue_rates {
 /**
  * struct rates - what happened between the last two snapshots
  * @only_device: leave out the other devices, unless it is NULL
- * @snapshot: the later one
- * @time_ns: when that was taken
- * @interval_ns: how long after the one before
+ * @snapshot: the later snapshot
+ * @time_ns: when @snapshot was taken
+ * @interval_ns: the time between the two snapshots
  * @devices: by index
- * @nr_devices: how many
+ * @nr_devices: the length of @devices
  * @queues: by device; within one, the active first and then by priority
- * @nr_queues: how many
+ * @nr_queues: the length of @queues
  */
 struct rates {
 	const char *only_device;

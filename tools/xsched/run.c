@@ -43,7 +43,10 @@ static void preload(const char *const *runtimes)
 	for (int i = 0; !*runtimes && i < shims.count; i++) {
 		const char *file = shims.files[i]->d_name;
 
-		/* CoreX uses NVIDIA's names, and would get in its way. */
+		/*
+		 * CoreX's shim has CUDA's symbols, and would clash with its
+		 * shim.
+		 */
 		if (strcmp(file, "libshimcorex.so") != 0)
 			shims_preload(&shims, file);
 	}

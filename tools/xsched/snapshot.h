@@ -10,7 +10,7 @@
 #define NSEC_PER_USEC 1000ULL
 #define NSEC_PER_SEC 1000000000ULL
 
-/* The members of both are the attributes of uapi/xsched_netlink.h. */
+/* A device's and a queue's members are attributes in uapi/xsched_netlink.h. */
 struct device {
 	__u32 index;
 	char key[XSCHED_KEY_SIZE];

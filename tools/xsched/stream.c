@@ -14,7 +14,7 @@
 #include "stream.h"
 
 #define DATAGRAM_SIZE 32768
-/* Read at a time, so that a flood cannot keep a signal waiting. */
+/* Datagrams to read at a time, so that a flood cannot keep a signal waiting. */
 #define BURST 16
 
 #define EVENT(name, member) FIELD(XSCHED_A_EVENT_##name, struct event, member)
@@ -58,7 +58,7 @@ static struct mark seen, end = { .seq = ~0ULL };
 static __u64 nr_events, nr_lost, dumped_seq;
 static bool needs_dump, has_enough, is_unloaded;
 
-/* A newer module may have more of both. */
+/* A newer module may have more events, and more reasons. */
 const char *event_name(__u32 type)
 {
 	static const char *const names[] = {
@@ -113,7 +113,9 @@ static void read_mark(struct nlmsghdr *message, void *mark)
 	netlink_decode(message, mark_fields, mark);
 }
 
-/* Has the kernel send what it holds. */
+/*
+ * Has the kernel send the events that it has recorded, and say which is last.
+ */
 static int get_mark(struct mark *mark)
 {
 	return netlink_request(XSCHED_CMD_STREAM_GET, 0, read_mark, mark);
@@ -146,7 +148,7 @@ static void catch_signals(void)
 	sigemptyset(&set);
 	sigaddset(&set, SIGINT);
 	sigaddset(&set, SIGTERM);
-	/* Blocking it would undo nohup(1). */
+	/* Catching an ignored SIGHUP would undo nohup(1). */
 	if (!sigaction(SIGHUP, NULL, &hangup) && hangup.sa_handler != SIG_IGN)
 		sigaddset(&set, SIGHUP);
 	signals = signalfd(-1, &set, SFD_CLOEXEC);
@@ -190,7 +192,10 @@ static void deliver(const struct listener *listener, struct nlmsghdr *message)
 	if (event.seq <= seen.seq || event.seq > end.seq)
 		return;
 	lose(listener, event.seq - 1, event.time_ns);
-	/* No sooner, or a listener that is behind would do little else. */
+	/*
+	 * Catch up with the last dump first, or a slow listener would only
+	 * dump.
+	 */
 	if (needs_dump && seen.seq >= dumped_seq)
 		dump();
 

@@ -34,10 +34,10 @@ struct spell {
 
 /**
  * struct track - a queue that the stream follows
- * @queue: which
+ * @queue: the queue's id and process
  * @device: its device's index
- * @key: and key
- * @spell: where it stands
+ * @key: its device's key
+ * @spell: its present state, and since when
  * @seq: @spell holds from this event on; a dump may be ahead of the stream
  * @is_missing: neither the last dump nor an event since has shown it
  * @is_named: for the listener's use; false at first

@@ -163,7 +163,9 @@ int *sysfs_choose(const char *name, bool create)
 	return devices;
 }
 
-/* Returns on how many devices: one that has gone meanwhile is left out. */
+/*
+ * Writes to a file of each device. Returns how many were still there to write.
+ */
 int sysfs_change(const int *devices, const char *file, const char *text)
 {
 	int count = 0;

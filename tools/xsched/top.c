@@ -94,7 +94,7 @@ static void add_queue(struct table *table, const struct queue_rates *q,
 	table_add(table, "%s", state_name(info->state));
 	table_add(table, "%.1f%%", q->share_percent);
 	table_add(table, "%.1f%%", q->wait_percent);
-	/* A starving queue ends no wait, and must not look like an idle one. */
+	/* A starving queue has no finished wait, but must not look idle. */
 	if (q->waits)
 		table_add_time(table, q->p99_us * NSEC_PER_USEC);
 	else if (info->state == XSCHED_STATE_WAITING)

@@ -22,9 +22,9 @@
  * struct screen - what is shown
  * @rates: the figures
  * @id: the selected queue, which the cursor follows as rows move
- * @row: its place in @rates
+ * @row: the selected queue's place in @rates
  * @first: the first queue that is shown
- * @page: how many fit
+ * @page: how many queues fit on the screen
  * @asked: the queue whose priority is being typed, or 0
  * @typed: what has been typed
  * @message: replaces the list of keys until the next key
@@ -200,7 +200,7 @@ static void set_priority(struct screen *s, __u32 id, __s64 priority)
 	}
 	if (!ioctl(fd, XSCHED_IOC_SET, &set) &&
 	    !ioctl(fd, XSCHED_IOC_INFO, &info)) {
-		/* Shown at once, and the next key counts from it. */
+		/* Show it at once, so that the next + or - starts from it. */
 		if (queue)
 			queue->info.hints = info.hints;
 		say(s, "Queue %u has priority %d; against other users, %d", id,

@@ -19,7 +19,7 @@ struct group {
 	char key[XSCHED_KEY_SIZE];
 };
 
-/* One serves all records that have the same members. */
+/* A JSON object that is reused for all records with the same members. */
 struct record {
 	struct json_object *top;
 	struct json_object *args;
@@ -128,7 +128,9 @@ static void on_spell(struct track *track, __u64 end_ns)
 	write_record(record);
 }
 
-/* Marks the events that a change of slice would not explain. */
+/*
+ * Adds an instant event where the bars of the queue's states would not say why.
+ */
 static bool on_event(const struct event *e)
 {
 	static struct record marks[2][2][2];
@@ -182,7 +184,9 @@ static int trace_main(int argc, char **argv)
 	if (!path)
 		usage_err("name the file to write, with -o");
 
-	/* In this order, so that a refusal leaves an earlier trace alone. */
+	/*
+	 * Before the file is opened, so that a refusal spares an earlier trace.
+	 */
 	stream_open();
 	out = strcmp(path, "-") != 0 ? fopen(path, "we") : stdout;
 	if (!out)

@@ -61,7 +61,8 @@ static void drop(struct track *track)
  * tracks_learn() - fill in from a dump what the stream has not told us
  * @snapshot: taken once the stream has caught up with the one before
  *
- * A queue that two dumps in a row lack was destroyed, and that event lost.
+ * A queue that is missing from two dumps in a row has been destroyed, and the
+ * event that said so was lost.
  *
  * Return: the number of the last event that @snapshot reflects.
  */
@@ -112,7 +113,7 @@ static struct spell end_spell(struct track *track, __u64 seq, __u64 time_ns,
 	return was;
 }
 
-/* Completes @event from what is known of its queue, and moves that on. */
+/* Fills in @event from its queue's track, and then updates the track. */
 void tracks_apply(struct event *event, const struct listener *listener)
 {
 	struct track *track = find(event->by.id);
@@ -151,9 +152,10 @@ void tracks_apply(struct event *event, const struct listener *listener)
 /**
  * tracks_cut() - end every spell, because events are lost or we stop
  * @seq: the last event that was seen
- * @resume: the last that will not be; what a dump said from then on still holds
+ * @resume: the last event that will never be seen; what a dump said of later
+ *	times still holds
  * @time_ns: the last moment at which the spells surely lasted
- * @listener: hears of each
+ * @listener: is told of each spell that ends
  */
 void tracks_cut(__u64 seq, __u64 resume, __u64 time_ns,
 		const struct listener *listener)
