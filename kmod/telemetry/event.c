@@ -144,8 +144,8 @@ static noinline void report(struct xs_rq *rq, struct xs_queue *q,
 	}
 
 	trace(&event);
-	if (xs_stream_wanted())
-		xs_stream_record(&event);
+	if (xs_event_stream_wanted())
+		xs_event_stream_record(&event);
 }
 
 /* The module's &xs_host_ops.event. */
@@ -158,6 +158,6 @@ void xs_event_report(struct xs_rq *rq, struct xs_queue *q,
 		count_wait(q, type, state);
 	if (type == XSCHED_EVENT_DESTROYED)
 		xs_tally_retire(xs_kqueue_of(q));
-	if (traced() || xs_stream_wanted())
+	if (traced() || xs_event_stream_wanted())
 		report(rq, q, type, state);
 }

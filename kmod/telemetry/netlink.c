@@ -155,7 +155,7 @@ static bool put_queue_part(struct sk_buff *skb, struct netlink_callback *cb,
 	xs_kqueue_describe(kq, &dump->viewer, &dump->info);
 	memcpy(dump->waits, kq->waits, sizeof(dump->waits));
 	now = xs_sched.clock.now;
-	seq = xs_stream_seq();
+	seq = xs_event_stream_seq();
 	xs_unlock();
 
 	while (buckets && !dump->waits[buckets - 1])
@@ -243,9 +243,9 @@ static int stream_get_doit(struct sk_buff *request, struct genl_info *info)
 
 	xs_lock();
 	now = xs_sched.clock.now;
-	seq = xs_stream_seq();
+	seq = xs_event_stream_seq();
 	xs_unlock();
-	xs_stream_flush();
+	xs_event_stream_flush();
 
 	skb = genlmsg_new(2 * nla_total_size_64bit(sizeof(u64)), GFP_KERNEL);
 	if (!skb)
@@ -280,6 +280,6 @@ int xs_netlink_init(void)
 
 void xs_netlink_exit(void)
 {
-	xs_stream_exit();
+	xs_event_stream_exit();
 	genl_unregister_family(&xs_family);
 }

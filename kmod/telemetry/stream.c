@@ -29,12 +29,12 @@ static DEFINE_MUTEX(send_mutex);
 
 static void send_work_run(struct work_struct *unused)
 {
-	xs_stream_flush();
+	xs_event_stream_flush();
 }
 
 static DECLARE_DELAYED_WORK(send_work, send_work_run);
 
-void xs_stream_record(const struct xs_event *event)
+void xs_event_stream_record(const struct xs_event *event)
 {
 	struct xs_event *slot;
 	bool filling;
@@ -58,7 +58,7 @@ void xs_stream_record(const struct xs_event *event)
 }
 
 /* The last event recorded. */
-u64 xs_stream_seq(void)
+u64 xs_event_stream_seq(void)
 {
 	xs_assert_locked();
 
@@ -151,7 +151,7 @@ static void send_batch(struct xs_event *event, u64 last)
 }
 
 /* Sends what has been recorded so far. Later events queue the work again. */
-void xs_stream_flush(void)
+void xs_event_stream_flush(void)
 {
 	struct xs_event event;
 	u64 last;
@@ -169,8 +169,8 @@ void xs_stream_flush(void)
 }
 
 /* Nothing makes events any more. Listeners still get the last ones. */
-void xs_stream_exit(void)
+void xs_event_stream_exit(void)
 {
 	cancel_delayed_work_sync(&send_work);
-	xs_stream_flush();
+	xs_event_stream_flush();
 }

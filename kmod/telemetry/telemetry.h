@@ -62,16 +62,16 @@ static inline int xs_put_u64(struct sk_buff *skb, int type, u64 value)
 extern struct genl_family xs_family;
 
 /* stream.c */
-void xs_stream_record(const struct xs_event *event);
-u64 xs_stream_seq(void);
-void xs_stream_flush(void);
-void xs_stream_exit(void);
+void xs_event_stream_record(const struct xs_event *event);
+u64 xs_event_stream_seq(void);
+void xs_event_stream_flush(void);
+void xs_event_stream_exit(void);
 
 /*
  * Tests the bit that netlink keeps for each group. A count of our own, from the
  * bind callbacks of newer kernels, would drift: a socket may bind twice.
  */
-static inline bool xs_stream_wanted(void)
+static inline bool xs_event_stream_wanted(void)
 {
 	return genl_has_listeners(&xs_family, &init_net, 0);
 }

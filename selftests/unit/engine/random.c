@@ -222,7 +222,7 @@ TEST_F_TIMEOUT(every, any_program_ends_and_leaves_nothing, PATIENCE_S)
 
 /*
  * The streams ran on for preempt_us in all, a command of each and one more.
- * What the estimates left out comes on top, but only for a slice's commands.
+ * What the estimates left out comes on top, but only for a budget's commands.
  * estimates.c shows that they are right for steady programs.
  */
 static void check_run_on(u64 ns)
