@@ -205,17 +205,51 @@ struct xsched_grant_slot {
 };
 
 /**
+ * enum xsched_whole - why a long command was not cut into pieces
+ * @XSCHED_WHOLE_NONE: none has run whole, or the queue does not say
+ * @XSCHED_WHOLE_OFF: the program has cutting turned off
+ * @XSCHED_WHOLE_RUNTIME: no command of its sort can be cut in its runtime
+ * @XSCHED_WHOLE_UNTIMED: it was not known to be long
+ * @XSCHED_WHOLE_FEW_GROUPS: the device holds most of its work at once
+ * @XSCHED_WHOLE_NOT_READY: the variant of its code for pieces was being built
+ * @XSCHED_WHOLE_NO_SOURCE: its code came as a binary
+ * @XSCHED_WHOLE_FEATURE: it uses a feature that pieces would disturb
+ * @XSCHED_WHOLE_RENDER_PASS: it is inside a render pass, a query or the like
+ * @XSCHED_WHOLE_INDIRECT: only the device knows its size
+ * @XSCHED_WHOLE_UNKNOWN_COMMAND: its buffer has a command that is not known
+ * @XSCHED_WHOLE_FAILED: the runtime refused something that pieces need
+ * @XSCHED_NR_WHOLE: how many reasons this header knows
+ */
+enum xsched_whole {
+	XSCHED_WHOLE_NONE,
+	XSCHED_WHOLE_OFF,
+	XSCHED_WHOLE_RUNTIME,
+	XSCHED_WHOLE_UNTIMED,
+	XSCHED_WHOLE_FEW_GROUPS,
+	XSCHED_WHOLE_NOT_READY,
+	XSCHED_WHOLE_NO_SOURCE,
+	XSCHED_WHOLE_FEATURE,
+	XSCHED_WHOLE_RENDER_PASS,
+	XSCHED_WHOLE_INDIRECT,
+	XSCHED_WHOLE_UNKNOWN_COMMAND,
+	XSCHED_WHOLE_FAILED,
+	XSCHED_NR_WHOLE
+};
+
+/**
  * struct xsched_progress_slot - what a queue tells the kernel
  * @inflight: non-zero while work of the queue is on the device
  * @progress: changes whenever work finishes; defers the stall watchdog
  * @linger: non-zero to ask for XSCHED_GRANT_LINGER at the next doorbell
  * @answers: changes whenever the client is woken; shows that it is not stopped
+ * @whole: &enum xsched_whole, for the last long command that ran whole
  */
 struct xsched_progress_slot {
 	__u32 inflight;
 	__u32 progress;
 	__u32 linger;
 	__u32 answers;
+	__u32 whole;
 };
 
 /**

@@ -138,6 +138,19 @@ static bool read_method(struct xs_settings *s, const char *text)
 	return true;
 }
 
+static bool read_cut(struct xs_settings *s, const char *text)
+{
+	bool on;
+
+	if (xs_is_word(text, "force"))
+		s->cut = XS_CUT_FORCE;
+	else if (xs_parse_bool(text, &on))
+		s->cut = on ? XS_CUT_ON : XS_CUT_OFF;
+	else
+		return false;
+	return true;
+}
+
 /* Read in this order, so that a policy overrides the scheduler. */
 static const struct choice {
 	const char *variable;
@@ -147,6 +160,7 @@ static const struct choice {
 		{ "XSCHED_SCHEDULER", read_scheduler, "GLB, LCL or APP" },
 		{ "XSCHED_POLICY", read_policy, NULL },
 		{ "XSCHED_METHOD", read_method, "gate or hold" },
+		{ "XSCHED_CUT", read_cut, "on, off or force" },
 		{} };
 
 static const char *list_policies(char *buf, size_t size)

@@ -17,6 +17,12 @@ enum xs_method {
 	XS_METHOD_HOLD,
 };
 
+enum xs_cut {
+	XS_CUT_ON,
+	XS_CUT_OFF,
+	XS_CUT_FORCE,
+};
+
 /**
  * struct xs_settings - what the environment asks of a process
  * @auto_queue: whether every runtime queue is scheduled
@@ -24,6 +30,7 @@ enum xs_method {
  *	itself
  * @policy: the in-process policy's canonical name, or NULL
  * @method: how batches are kept back: by gates or by holds
+ * @cut: whether long commands are cut into pieces
  * @hints: the hints that the environment sets
  */
 struct xs_settings {
@@ -31,6 +38,7 @@ struct xs_settings {
 	enum xs_scheduler scheduler;
 	const char *policy;
 	enum xs_method method;
+	enum xs_cut cut;
 	struct xsched_hints hints;
 };
 

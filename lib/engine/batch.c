@@ -121,6 +121,9 @@ void xs_batch_estimate(const struct xs_stream *s, struct xs_batch *b)
 	xs_mix_refresh(&b->mix);
 	xs_sample_add(&sum, &b->mix);
 	b->size.ns = sum.estimate + sum.nr_untimed * s->window.untimed_ns;
+	/* Even a probe must fill the window, or it cannot be timed. */
+	if (b->piece)
+		b->size.ns = max(b->size.ns, s->window.budget.ns);
 }
 
 /*

@@ -25,11 +25,16 @@ static void store(u32 kind, u32 ns)
 	WRITE_ONCE(set[way], (u64)kind << 32 | ns);
 }
 
+void xs_cost_assume(u32 kind, u64 ns)
+{
+	store(kind, clamp_t(u64, ns, 1, COST_MAX_NS));
+}
+
 /* Brings the estimates in a mix up to date. */
 void xs_mix_refresh(struct xs_mix *mix)
 {
 	for (u32 i = 0; i < mix->nr_runs; i++)
-		mix->runs[i].ns = xs_cost_of(mix->runs[i].kind);
+		mix->runs[i].ns = xs_run_estimate(&mix->runs[i]);
 }
 
 void xs_sample_add(struct xs_sample *sample, const struct xs_mix *mix)
@@ -90,12 +95,34 @@ void xs_cost_learn(const struct xs_mix *mix, const struct xs_sample *sample)
 		if (!says_anything_of(sample, run))
 			continue;
 		likely = part_of(sample->likely, run, sample);
-		ns = xs_cost_of(run->kind) ?: likely;
+		ns = xs_run_estimate(run) ?: likely;
 		if (likely < ns || sample->unbiased)
 			ns = (ns + likely) / 2;
 		ns = max(ns, part_of(sample->least, run, sample));
-		store(run->kind, clamp_t(u64, ns, 1, COST_MAX_NS));
+		ns = min_t(u64, ns, 2 * COST_MAX_NS);
+		xs_cost_assume(run->kind, ns * XS_SCALE_ONE / run->scale);
 	}
+}
+
+/**
+ * xs_cost_learn_piece() - correct a command's estimate by one of its pieces
+ * @run: the piece
+ * @least: its work took at least this long
+ * @likely: and probably no longer than this
+ *
+ * Work is seldom spread evenly over a command, so the estimate moves only by
+ * the piece's own error. All the pieces together correct most of it. As with a
+ * whole command, no one measurement corrects more than half.
+ */
+void xs_cost_learn_piece(const struct xs_mix_run *run, u64 least, u64 likely)
+{
+	u64 expected = xs_run_estimate(run), ns = xs_cost_of(run->kind);
+	u64 taken = expected ? max(least, min(likely, expected)) : likely;
+	u64 weight = max(XS_SCALE_ONE, run->scale * (expected ? 2 : 1));
+
+	ns += min_t(u64, taken, U32_MAX) * XS_SCALE_ONE / weight;
+	ns -= min(ns, expected * XS_SCALE_ONE / weight);
+	xs_cost_assume(run->kind, ns);
 }
 
 /*

@@ -116,6 +116,10 @@ struct xs_stream_desc {
 /**
  * struct xs_call - one call that submits a command
  * @signature: in: equal for commands that probably take equally long
+ * @units: in: how much work the command is, in any unit that suits @signature;
+ *	0 counts as 1, except in a piece
+ * @total: in: if the command is a piece, the @units of the whole; otherwise 0.
+ *	A piece that stands for several commands may have more @units than this.
  * @blocking: in: whether the call may wait for its command
  * @no_gate: in: whether the command cannot wait for a gate, and must be held
  * @wants_event: out: whether the command's event would save a mark
@@ -127,6 +131,8 @@ struct xs_stream_desc {
  */
 struct xs_call {
 	u64 signature;
+	u64 units;
+	u64 total;
 	bool blocking;
 	bool no_gate;
 	bool wants_event;
@@ -213,6 +219,22 @@ XS_EXPORT bool xs_wanted(void *handle);
 /* open.c */
 XS_EXPORT void xs_stream_open(const struct xs_stream_desc *desc);
 XS_EXPORT void xs_stream_close(const struct xs_backend *backend, void *handle);
+
+/* cut.c */
+XS_EXPORT bool xs_cut_is_off(void);
+XS_EXPORT bool xs_cut_is_forced(void);
+XS_EXPORT u64 xs_piece_ns(struct xs_stream *s);
+XS_EXPORT u64 xs_command_ns(struct xs_stream *s, u64 signature, u64 units);
+XS_EXPORT u64 xs_piece_units(struct xs_stream *s, u64 signature, u64 total,
+			     u64 left, u64 least);
+XS_EXPORT bool xs_wants_probe(struct xs_stream *s);
+XS_EXPORT void xs_ran_whole(struct xs_stream *s, enum xsched_whole reason);
+
+/* Whether there is a reason to cut the stream's long commands now. */
+static inline bool xs_may_cut(struct xs_stream *s)
+{
+	return xs_piece_ns(s);
+}
 
 /* advance.c */
 XS_EXPORT void xs_watch_done(struct xs_watch *watch);

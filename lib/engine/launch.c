@@ -41,6 +41,10 @@ void xs_launch_size(struct xs_stream *s, struct xs_batch *b)
 	bool held = !standing && !s->one_shot;
 	u32 proven = s->timing.proven;
 
+	if (b->piece) {
+		b->limit = (struct xs_amount){};
+		return;
+	}
 	if (b->run == XS_RUN_PENDING)
 		b->limit = xs_window_pending_size(&s->window, held);
 	else
@@ -244,4 +248,5 @@ void xs_launch(struct xs_stream *s, u64 now)
 			(report(s, now) && (s->pending || s->dormant));
 	} while (again);
 	xs_waits_show(s);
+	xs_cut_follow(s);
 }

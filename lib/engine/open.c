@@ -21,6 +21,7 @@ static void stream_init(struct xs_stream *s, const struct xs_stream_desc *desc,
 	s->timing.poll_at = U64_MAX;
 	s->window.restrained = true;
 	xs_window_follow(&s->window, s->link.grant, true, xs_clock_ns());
+	xs_cut_follow(s);
 	xs_list_init(&s->batches);
 	xs_list_init(&s->deferred);
 	xs_list_init(&s->finished);

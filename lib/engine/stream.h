@@ -4,7 +4,7 @@
  * that come before it here:
  *
  *	cost, window, helpers, process, table, names, loans, batch, watch,
- *	gates, mark, waits, timing, launch, advance,
+ *	gates, mark, waits, cut, timing, launch, advance,
  *	submit, depend, sync, collective, open
  *
  * A function that takes a stream needs its lock, unless it is in engine.h or
@@ -14,7 +14,7 @@
 #ifndef XS_STREAM_H
 #define XS_STREAM_H
 
-#include "batch.h"
+#include "cut.h"
 #include "lib/base/lock.h"
 #include "process.h"
 
@@ -181,6 +181,7 @@ struct xs_member {
  *	call back
  * @ended: watches whose events have yet to be released
  * @window: its flow control
+ * @cutter: how its long commands are cut
  * @gates: its standing gates
  * @timing: what is known of its oldest batch
  * @report: what the scheduler knows
@@ -238,6 +239,7 @@ struct xs_stream {
 	struct xs_list new_dependencies;
 	struct xs_list ended;
 	struct xs_window window;
+	struct xs_cutter cutter;
 	struct xs_gates gates;
 	struct xs_timing timing;
 	struct xs_report report;

@@ -22,7 +22,7 @@ static inline bool fits(const struct xs_batch *b, u64 cost)
 static inline bool can_join(const struct xs_stream *s, const struct xs_batch *b,
 			    const struct xs_call *call, u64 cost)
 {
-	if (!b || b->fill != XS_FILL_OPEN || !fits(b, cost))
+	if (!b || b->fill != XS_FILL_OPEN || !fits(b, cost) || call->total)
 		return false;
 	/* Even an open standing gate may be shut again. */
 	if (call->no_gate && b->gate_number)
@@ -31,12 +31,12 @@ static inline bool can_join(const struct xs_stream *s, const struct xs_batch *b,
 }
 
 static inline void join(struct xs_stream *s, struct xs_batch *b,
-			struct xs_call *call, u32 kind, u32 estimate)
+			struct xs_call *call, const struct xs_mix_run *run)
 {
 	call->batch = b;
-	call->place = xs_mix_add(&b->mix, kind, estimate);
+	call->place = xs_mix_add(&b->mix, run);
 	b->size.commands++;
-	b->size.ns += estimate ?: s->window.untimed_ns;
+	b->size.ns += run->ns ?: s->window.untimed_ns;
 	b->nr_calls++;
 	b->nr_blocking += call->blocking;
 	s->nr_calls++;
@@ -106,8 +106,8 @@ static void place_standing_gate(struct xs_stream *s, struct xs_batch *b,
 }
 
 /* Starts a batch with the call in it, and launches that if it can. */
-static bool begin_batch(struct xs_stream *s, struct xs_call *call, u32 kind,
-			u32 estimate)
+static bool begin_batch(struct xs_stream *s, struct xs_call *call,
+			const struct xs_mix_run *run)
 {
 	bool standing = s->open || (!call->no_gate && xs_gates_stand(s));
 	struct xs_batch *before = s->open, *b;
@@ -125,7 +125,8 @@ static bool begin_batch(struct xs_stream *s, struct xs_call *call, u32 kind,
 		return false;
 	}
 	s->seal_due = false;
-	join(s, b, call, kind, estimate);
+	b->piece = call->total;
+	join(s, b, call, run);
 	xs_launch_size(s, b);
 
 	if (!standing) {
@@ -141,11 +142,11 @@ static bool begin_batch(struct xs_stream *s, struct xs_call *call, u32 kind,
 }
 
 static noinline bool find_batch(struct xs_stream *s, struct xs_call *call,
-				u32 kind, u32 estimate)
+				const struct xs_mix_run *run)
 {
-	if (!make_way(s, call, estimate ?: s->window.untimed_ns))
-		return begin_batch(s, call, kind, estimate);
-	join(s, s->open, call, kind, estimate);
+	if (!make_way(s, call, run->ns ?: s->window.untimed_ns))
+		return begin_batch(s, call, run);
+	join(s, s->open, call, run);
 	return true;
 }
 
@@ -228,20 +229,19 @@ static inline bool wants_event(const struct xs_stream *s,
  */
 bool xs_enter(struct xs_stream *s, struct xs_call *call)
 {
-	u32 kind, estimate;
+	struct xs_mix_run run;
 	u64 cost;
 
 	if (in_call || xs_failed())
 		return false;
-	kind = xs_hash(call->signature + s->device, 32);
-	estimate = xs_cost_of(kind);
+	run = xs_run_of(call->signature + s->device, call->units, call->total);
 	call->gate = NULL;
 
 	xs_mutex_lock(&s->lock);
-	cost = estimate ?: s->window.untimed_ns;
+	cost = run.ns ?: s->window.untimed_ns;
 	if (can_join(s, s->open, call, cost)) {
-		join(s, s->open, call, kind, estimate);
-	} else if (!find_batch(s, call, kind, estimate)) {
+		join(s, s->open, call, &run);
+	} else if (!find_batch(s, call, &run)) {
 		xs_fail("cannot track a command", -ENOMEM);
 		xs_advance(s);
 		xs_mutex_unlock(&s->lock);

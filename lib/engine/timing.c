@@ -90,6 +90,21 @@ static u64 own_time(const struct xs_stream *s, const struct xs_batch *b)
 	return was_alone(s) ? least : least / (2ULL * max(holders, 2U));
 }
 
+static enum xs_company company_of(const struct xs_stream *s)
+{
+	if (was_alone(s))
+		return XS_ALONE;
+	return allowance(s) ? XS_WITH_OTHERS : XS_WITH_SIBLINGS;
+}
+
+static void learn_from(struct xs_stream *s, struct xs_batch *b,
+		       const struct xs_sample *sample)
+{
+	xs_cut_learn(s, b, sample, company_of(s));
+	if (!b->piece)
+		xs_cost_learn(&b->mix, sample);
+}
+
 /* Learns from the finished batches up to @last, whose time is @sample. */
 static void learn_up_to(struct xs_stream *s, const struct xs_batch *last,
 			struct xs_sample sample)
@@ -107,7 +122,7 @@ static void learn_up_to(struct xs_stream *s, const struct xs_batch *last,
 		more = b != last;
 		/* With a call left in it, its mark came before that command. */
 		if (!s->stuck && !b->nr_calls)
-			xs_cost_learn(&b->mix, &sample);
+			learn_from(s, b, &sample);
 		s->timing.proven += b->size.commands;
 		xs_batch_retire(s, b);
 	} while (more);
@@ -173,7 +188,12 @@ static u64 next_close_poll(const struct xs_stream *s, u64 now)
 		interval = max(interval, cost / OVERDUE_PART);
 	} else {
 		/* Begin early, or an estimate could never come down. */
-		first = min(s->timing.earliest, now) + cost * 7 / 8;
+		first = min(s->timing.earliest, now);
+		/* No wait of the program shows that a piece was far shorter. */
+		if (xs_head(s)->piece && now < first + cost / 8)
+			first += cost / 8;
+		else
+			first += cost * 7 / 8;
 		interval = max(interval, cost / COST_PART);
 	}
 	interval = max_t(u64, interval, INTERVAL_MIN_NS);

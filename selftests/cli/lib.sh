@@ -6,7 +6,7 @@
 . selftests/lib/tap.sh
 
 unset LD_PRELOAD "${!XSCHED_AUTO_@}"
-unset XSCHED_SCHEDULER XSCHED_POLICY XSCHED_METHOD
+unset XSCHED_SCHEDULER XSCHED_POLICY XSCHED_METHOD XSCHED_CUT
 build=$(realpath "${O:-build}")
 # shellcheck disable=SC2034 # for the tests
 xsched=$build/bin/xsched

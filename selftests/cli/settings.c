@@ -75,6 +75,9 @@ static const struct good_word {
 	{ "XSCHED_SCHEDULER", "APP", { true, XS_SCHEDULER_APP } },
 	{ "XSCHED_METHOD", "gate", { true, .method = XS_METHOD_GATE } },
 	{ "XSCHED_METHOD", "HOLD ", { true, .method = XS_METHOD_HOLD } },
+	{ "XSCHED_CUT", "yes", { true, .cut = XS_CUT_ON } },
+	{ "XSCHED_CUT", "0", { true, .cut = XS_CUT_OFF } },
+	{ "XSCHED_CUT", " Force", { true, .cut = XS_CUT_FORCE } },
 };
 
 static const struct bad_value {
@@ -121,6 +124,7 @@ static const struct bad_value {
 	{ "XSCHED_SCHEDULER", "GLBX", "GLB, LCL or APP" },
 	{ "XSCHED_POLICY", "fifo", "hpf" },
 	{ "XSCHED_METHOD", "both", "gate or hold" },
+	{ "XSCHED_CUT", "forced", "on, off or force" },
 };
 
 static const struct plain_case {
@@ -160,6 +164,7 @@ static bool yields(const struct xs_settings *want, int nr_bad)
 	return bad == nr_bad && nr_messages == nr_bad &&
 	       got.auto_queue == want->auto_queue &&
 	       got.scheduler == want->scheduler && got.method == want->method &&
+	       got.cut == want->cut &&
 	       !strcmp(got.policy ?: "none", want->policy ?: "none") &&
 	       !memcmp(&got.hints, &want->hints, sizeof(got.hints));
 }

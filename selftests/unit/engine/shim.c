@@ -127,6 +127,8 @@ struct sim_op *sim_launch(struct sim_stream *stream, struct sim_command command)
 {
 	struct xs_call call = {
 		.signature = command.kind,
+		.units = command.units,
+		.total = command.total,
 		.blocking = command.blocking,
 		.no_gate = command.no_gate,
 	};
@@ -178,6 +180,32 @@ struct sim_op *sim_launch(struct sim_stream *stream, struct sim_command command)
 		xs_leave(s, &call, op, gives_event ? sim_retain(op) : NULL);
 	if (entered && command.blocking && is_polled())
 		xs_stream_check(s);
+	xs_stream_put(s);
+	return op;
+}
+
+/* Launches a command in the pieces that the engine asks for. Gives the last. */
+struct sim_op *sim_cut(struct sim_stream *stream, struct sim_command command,
+		       u64 least)
+{
+	u64 total = command.units, left = total;
+	struct sim_command piece = command;
+	struct xs_stream *s = get(stream);
+	struct sim_op *op;
+
+	do {
+		piece.units = left;
+		if (s)
+			piece.units = xs_piece_units(s, command.kind, total,
+						     left, least);
+		sim_assert(piece.units && piece.units <= left);
+		left -= piece.units;
+		piece.total = piece.units < total ? total : 0;
+		piece.ns = command.ns * piece.units / total + sim.piece_ns;
+		piece.blocking = command.blocking && !left;
+		sim.counts.pieces += !!piece.total;
+		op = sim_launch(stream, piece);
+	} while (op && left);
 	xs_stream_put(s);
 	return op;
 }

@@ -201,6 +201,8 @@ struct sim_queue {
  * struct sim_command - what a program asks for
  * @kind: its signature
  * @ns: how long it takes
+ * @units: its &xs_call.units
+ * @total: its &xs_call.total
  * @after: its wait list, for a runtime that calls back; or NULL
  * @spins_for: what it waits for, unknown to the shim; or NULL
  * @slow_ns: how long the call takes before the command is in the stream
@@ -211,6 +213,8 @@ struct sim_queue {
 struct sim_command {
 	u64 kind;
 	u64 ns;
+	u64 units;
+	u64 total;
 	struct sim_op *after;
 	struct sim_op *spins_for;
 	u64 slow_ns;
@@ -223,12 +227,14 @@ struct sim_command {
  * struct sim_counts - what the engine has cost so far
  * @doorbells: how often it has rung
  * @events: marks, numbers and events of commands that it has asked for
+ * @pieces: how many pieces of commands it has chosen
  * @failures: how many of those the runtime has refused
  * @held_ns: how long it has kept the program's threads asleep
  */
 struct sim_counts {
 	u64 doorbells;
 	u64 events;
+	u64 pieces;
 	u64 failures;
 	u64 held_ns;
 };
@@ -240,6 +246,7 @@ struct sim_counts {
  * @hostile: whether threads stall for milliseconds, and backend calls fail
  * @patience_ns: for how long nothing may happen, with no excuse
  * @slow_mark_ns: how long the next mark takes before it is in the stream
+ * @piece_ns: what each piece of a command takes beyond its work
  * @now: the clock
  * @runtime: the one that the program uses
  * @backend: the engine's view of that
@@ -257,6 +264,7 @@ struct sim {
 	bool hostile;
 	u64 patience_ns;
 	u64 slow_mark_ns;
+	u64 piece_ns;
 
 	u64 now;
 	struct sim_runtime runtime;
@@ -351,6 +359,8 @@ void sim_close_all(void);
 void sim_abandon(struct sim_stream *stream);
 struct sim_op *sim_launch(struct sim_stream *stream,
 			  struct sim_command command);
+struct sim_op *sim_cut(struct sim_stream *stream, struct sim_command command,
+		       u64 least);
 void sim_stream_wait(struct sim_stream *stream, struct sim_op *op);
 void sim_sync(struct sim_stream *stream);
 void sim_set_hint(struct sim_stream *stream, enum xsched_hint hint, s64 value);

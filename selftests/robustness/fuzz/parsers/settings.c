@@ -23,7 +23,7 @@ static const char *variable(unsigned char choice)
 {
 	static const char *const others[] = {
 		"XSCHED_AUTO_XQUEUE", "XSCHED_SCHEDULER", "XSCHED_POLICY",
-		"XSCHED_METHOD",      PATH_VARIABLE,
+		"XSCHED_METHOD",      "XSCHED_CUT",	  PATH_VARIABLE,
 	};
 
 	for (int i = 0; xs_hint_settings[i].option; i++) {
