@@ -1,14 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * The calls that a program can make itself.
+ * The calls of libxsched.h.
  */
 #include "lib/include/xsched/libxsched.h"
-#include "lib/engine/names.h"
+#include "xqueue/xqueue.h"
 
 int xsched_set_hint(void *queue, enum xsched_hint hint, int64_t value)
 {
 	struct xsched_hints hints = {};
-	struct xs_stream *s;
 	int err;
 
 	/* The engine keeps the inherited priority to itself. */
@@ -20,10 +19,10 @@ int xsched_set_hint(void *queue, enum xsched_hint hint, int64_t value)
 	if (err)
 		return err;
 
-	s = xs_stream_get(NULL, queue);
-	err = s ? xs_stream_set_hints(s, &hints) : -ENOENT;
-	xs_stream_put(s);
-	return err;
+	/* An XQueue's callbacks must stop and start with its streams. */
+	if (hint == XSCHED_HINT_SUSPENDED && xs_is_named(queue))
+		return xs_xq_suspend_handle(queue, value);
+	return xs_hints_set(queue, &hints, false);
 }
 
 int xsched_suspend(void *queue)

@@ -87,6 +87,8 @@ struct xs_backend {
  * struct xs_stream_desc - a runtime's command queue
  * @backend: the runtime
  * @handle: the runtime's name for the queue
+ * @lane: 0, unless the runtime queue has a stream on each of several devices.
+ *	Each then has its own number, and @handle is the program's plus @lane.
  * @context: the shim's own data, which is passed to the backend
  * @key: the device's key, such as "pci:0000:3b:00.0"
  * @words: if the queue can have standing gates, their memory; otherwise NULL
@@ -103,6 +105,7 @@ struct xs_backend {
 struct xs_stream_desc {
 	const struct xs_backend *backend;
 	void *handle;
+	u32 lane;
 	void *context;
 	const char *key;
 	struct xs_gate_words *words;

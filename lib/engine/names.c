@@ -1,69 +1,155 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * The queues that the program has named, and the hints that it has set. Shims
- * open a queue's streams late, and sometimes again, so the hints wait here.
+ * The one store of the hints that a program sets, through either API.
+ *
+ * The program knows a runtime queue by a handle. The engine may have several
+ * streams for it, called its lanes: a VPI stream has one on each device that it
+ * uses. Shims open lanes late, so the store keeps the hints for those to come.
+ *
+ * A runtime queue is "named" while it is an XQueue. It is then scheduled even
+ * if others are not, and has hints even before its first lane.
  */
+#include <stdlib.h>
+
 #include "lib/base/fork.h"
 #include "names.h"
 #include "stream.h"
 
+#define HASH_BITS 10
+
+/**
+ * struct entry - a runtime queue that is named or has a lane; xs_names_lock
+ * @next: the next entry in its hash chain
+ * @handle: the program's handle for the runtime queue
+ * @nr_open: how many of its lanes are open
+ * @end_lane: one more than the highest lane that it has had
+ * @named: whether it is an XQueue
+ * @name_mask: the hints that were set through the XQueue, and end with it
+ * @hints: the hints that the program has set for it
+ */
+struct entry {
+	struct entry *next;
+	char *handle;
+	u32 nr_open;
+	u32 end_lane;
+	bool named;
+	u64 name_mask;
+	struct xsched_hints hints;
+};
+
 struct xs_mutex xs_names_lock;
-static struct xs_list names = XS_LIST_INIT(names);
+static struct entry *entries[1 << HASH_BITS];
 /* Written under the lock, and read without it as a shortcut. */
-static bool has_names;
+static u32 nr_named;
 static struct xsched_hints process_hints;
 
-static struct xs_name *find_locked(void *handle)
+/* The pointer to the entry of @handle, or the NULL that ends its chain. */
+static struct entry **find(void *handle)
 {
-	struct xs_name *name;
+	struct entry **at = &entries[xs_hash((uintptr_t)handle, HASH_BITS)];
 
-	xs_list_for_each(name, &names, link) {
-		if ((uintptr_t)handle - (uintptr_t)name->handle <
-		    name->nr_lanes)
-			return name;
+	xs_assert_locked(&xs_names_lock);
+	while (*at && (*at)->handle != handle)
+		at = &(*at)->next;
+	return at;
+}
+
+static struct entry *find_or_add(void *handle)
+{
+	struct entry **at = find(handle);
+
+	if (!*at) {
+		*at = calloc(1, sizeof(**at));
+		if (*at)
+			(*at)->handle = handle;
 	}
-	return NULL;
+	return *at;
 }
 
-bool xs_is_named(void *handle)
+static void free_if_unused(struct entry *e)
 {
-	bool named;
-
-	if (!READ_ONCE(has_names))
-		return false;
-	xs_mutex_lock(&xs_names_lock);
-	named = find_locked(handle);
-	xs_mutex_unlock(&xs_names_lock);
-	return named;
+	if (e->named || e->nr_open)
+		return;
+	*find(e->handle) = e->next;
+	free(e);
 }
 
-/* xs_connect() for one queue. The answer may turn from false to true. */
-bool xs_wanted(void *handle)
+/* Returns 0 or -ENOMEM. */
+int xs_lane_add_locked(const struct xs_stream_desc *desc)
 {
-	return xs_connect() || (xs_is_named(handle) && xs_connect_named());
+	struct entry *e = find_or_add(xs_handle_of(desc));
+
+	if (!e)
+		return -ENOMEM;
+	e->nr_open++;
+	e->end_lane = max(e->end_lane, desc->lane + 1);
+	return 0;
 }
 
-/* Gives the hints of a new stream, and tells whether it is named. */
-bool xs_hints_of_locked(void *handle, struct xsched_hints *hints)
+void xs_lane_del_locked(const struct xs_stream_desc *desc)
 {
-	const struct xs_name *name = find_locked(handle);
+	struct entry *e = *find(xs_handle_of(desc));
 
-	*hints = xs_process.settings.hints;
-	xs_hints_merge(hints, &process_hints);
-	if (name)
-		xs_hints_merge(hints, &name->hints);
-	return name;
+	e->nr_open--;
+	free_if_unused(e);
 }
 
-void xs_name_visit(const struct xs_name *name, xs_visit_fn *visit, void *data)
+static void visit_lanes(char *handle, u32 end_lane, xs_visit_fn *visit,
+			void *data)
 {
-	for (u32 lane = 0; lane < name->nr_lanes; lane++) {
-		struct xs_stream *s = xs_stream_get(NULL, name->handle + lane);
+	for (u32 lane = 0; lane < end_lane; lane++) {
+		struct xs_stream *s = xs_stream_get(NULL, handle + lane);
 
 		if (s)
 			visit(s, data);
 		xs_stream_put(s);
 	}
+}
+
+/* Visits each open lane of a runtime queue, with no lock held. */
+void xs_lanes_visit(void *handle, xs_visit_fn *visit, void *data)
+{
+	const struct entry *e;
+	u32 end_lane;
+
+	xs_mutex_lock(&xs_names_lock);
+	e = *find(handle);
+	end_lane = e ? e->end_lane : 0;
+	xs_mutex_unlock(&xs_names_lock);
+	visit_lanes(handle, end_lane, visit, data);
+}
+
+/* Gives the hints for a new lane of @handle, and tells whether it is named. */
+bool xs_hints_of_locked(void *handle, struct xsched_hints *hints)
+{
+	const struct entry *e = *find(handle);
+
+	*hints = xs_process.settings.hints;
+	xs_hints_merge(hints, &process_hints);
+	if (e)
+		xs_hints_merge(hints, &e->hints);
+	return e && e->named;
+}
+
+static s64 hint_locked(void *handle, enum xsched_hint hint)
+{
+	struct xsched_hints hints;
+
+	xs_hints_of_locked(handle, &hints);
+	if (hints.mask & XSCHED_HINT_BIT(hint))
+		return hints.value[hint];
+	return xs_hint_ranges[hint].initial;
+}
+
+/* The value that this process has set. "xsched set" may have changed it. */
+s64 xs_hint_get(void *handle, enum xsched_hint hint)
+{
+	s64 value;
+
+	xs_mutex_lock(&xs_names_lock);
+	value = hint_locked(handle, hint);
+	xs_mutex_unlock(&xs_names_lock);
+	return value;
 }
 
 /* Returns -ENOENT if the stream is no longer scheduled. */
@@ -89,23 +175,39 @@ static void apply(struct xs_stream *s, void *data)
 		change->err = xs_stream_set_hints(s, change->hints);
 }
 
-/* Sets hints of all its streams, present and future. */
-int xs_name_set(struct xs_name *name, const struct xsched_hints *hints)
+/**
+ * xs_hints_set() - set hints of a runtime queue's present and future lanes
+ * @handle: the runtime queue
+ * @hints: the hints
+ * @by_name: whether they are its XQueue's, and so last only until xs_name_del()
+ *
+ * Return: 0 or a negative errno. It is -ENOENT if the runtime queue is not
+ * scheduled, or with @by_name if it is not named.
+ */
+int xs_hints_set(void *handle, const struct xsched_hints *hints, bool by_name)
 {
 	struct change change = { hints, xs_hints_check(hints) };
+	struct entry *e;
+
+	if (change.err)
+		return change.err;
 
 	xs_mutex_lock(&xs_names_lock);
-	if (xs_list_empty(&name->link))
+	e = *find(handle);
+	if (!e || (by_name ? !e->named : xs_failed()))
 		change.err = -ENOENT;
-	xs_name_visit(name, apply, &change);
-	if (!change.err)
-		xs_hints_merge(&name->hints, hints);
+	else
+		visit_lanes(handle, e->end_lane, apply, &change);
+	if (!change.err) {
+		xs_hints_merge(&e->hints, hints);
+		e->name_mask |= by_name ? hints->mask : 0;
+	}
 	xs_mutex_unlock(&xs_names_lock);
 	return change.err;
 }
 
-/* The same for every stream of the process, named or not. */
-int xs_names_set_all(const struct xsched_hints *hints)
+/* Sets hints of every stream of the process, present and future. */
+int xs_hints_set_all(const struct xsched_hints *hints)
 {
 	struct change change = { hints, xs_hints_check(hints) };
 
@@ -117,64 +219,92 @@ int xs_names_set_all(const struct xsched_hints *hints)
 	return change.err;
 }
 
-void xs_name_add(struct xs_name *name)
+bool xs_is_named(void *handle)
 {
+	const struct entry *e;
+	bool named;
+
+	if (!READ_ONCE(nr_named))
+		return false;
 	xs_mutex_lock(&xs_names_lock);
-	name->hints = (struct xsched_hints){};
-	xs_list_add_tail(&name->link, &names);
-	WRITE_ONCE(has_names, true);
+	e = *find(handle);
+	named = e && e->named;
 	xs_mutex_unlock(&xs_names_lock);
+	return named;
 }
 
-static s64 value_locked(void *handle, enum xsched_hint hint)
+/* Whether to schedule a runtime queue. The answer may turn from no to yes. */
+bool xs_wanted(void *handle)
 {
-	struct xsched_hints hints;
-
-	xs_hints_of_locked(handle, &hints);
-	if (hints.mask & XSCHED_HINT_BIT(hint))
-		return hints.value[hint];
-	return xs_hint_ranges[hint].initial;
+	return xs_connect() || (xs_is_named(handle) && xs_connect_named());
 }
 
-/* As the process has set it; others may have changed it since. */
-s64 xs_name_hint(const struct xs_name *name, enum xsched_hint hint)
+static void set_named(struct entry *e, bool named)
 {
-	s64 value;
+	WRITE_ONCE(nr_named, nr_named + named - e->named);
+	e->named = named;
+	e->name_mask = 0;
+	free_if_unused(e);
+}
+
+/* Returns 0 or -ENOMEM. */
+int xs_name_add(void *handle)
+{
+	struct entry *e;
+	int err;
 
 	xs_mutex_lock(&xs_names_lock);
-	value = value_locked(name->handle, hint);
+	e = find_or_add(handle);
+	err = e ? 0 : -ENOMEM;
+	if (e)
+		set_named(e, true);
 	xs_mutex_unlock(&xs_names_lock);
-	return value;
+	return err;
 }
 
-static void restore_locked(const struct xs_name *name)
+/* The hints that were set by name go back to those of the process. */
+void xs_name_del(void *handle)
 {
 	struct xsched_hints hints = {};
 	struct change change = { &hints, 0 };
+	struct entry *e;
 
-	for (int i = 0; i < XSCHED_NR_HINTS; i++) {
-		if (name->hints.mask & XSCHED_HINT_BIT(i))
-			xs_hints_put(&hints, i, value_locked(name->handle, i));
-	}
-	xs_name_visit(name, apply, &change);
-}
-
-/* With @restore, its streams get the hints that they would have had unnamed. */
-void xs_name_del(struct xs_name *name, bool restore)
-{
 	xs_mutex_lock(&xs_names_lock);
-	xs_list_del(&name->link);
-	WRITE_ONCE(has_names, !xs_list_empty(&names));
-	if (restore)
-		restore_locked(name);
+	e = *find(handle);
+	if (e) {
+		e->hints.mask &= ~e->name_mask;
+		for (int i = 0; i < XSCHED_NR_HINTS; i++) {
+			if (e->name_mask & XSCHED_HINT_BIT(i))
+				xs_hints_put(&hints, i, hint_locked(handle, i));
+		}
+		visit_lanes(handle, e->end_lane, apply, &change);
+		set_named(e, false);
+	}
 	xs_mutex_unlock(&xs_names_lock);
 }
 
-static void forget_names(void)
+/*
+ * The runtime queue is being destroyed. A lane may outlive it, but the next
+ * runtime queue at its address must inherit neither its name nor its hints.
+ */
+void xs_name_forget(void *handle)
 {
-	xs_names_lock = (struct xs_mutex){};
-	xs_list_init(&names);
-	has_names = false;
+	struct entry *e;
+
+	xs_mutex_lock(&xs_names_lock);
+	e = *find(handle);
+	if (e) {
+		e->hints.mask = 0;
+		set_named(e, false);
+	}
+	xs_mutex_unlock(&xs_names_lock);
 }
 
-XS_RESET_ON_FORK(forget_names)
+static void forget_entries(void)
+{
+	xs_names_lock = (struct xs_mutex){};
+	memset(entries, 0, sizeof(entries));
+	nr_named = 0;
+}
+
+XS_RESET_ON_FORK(forget_entries)

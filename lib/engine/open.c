@@ -49,13 +49,15 @@ static struct xs_stream *stream_new(const struct xs_stream_desc *desc,
 	u32 flags = desc->timesliced ? XSCHED_CREATE_TIMESLICED : 0;
 	struct xs_stream *s = calloc(1, sizeof(*s));
 	static bool warned;
-	int err = -ENOMEM;
+	int err = s ? xs_lane_add_locked(desc) : -ENOMEM;
 
-	if (s)
+	if (!err) {
 		err = xs_process.transport->create(&s->link, desc->key, flags,
 						   hints);
-	if (!err)
-		return s;
+		if (!err)
+			return s;
+		xs_lane_del_locked(desc);
+	}
 
 	if (!__atomic_exchange_n(&warned, true, __ATOMIC_RELAXED))
 		xs_warn("a queue on %s runs unscheduled: %s", desc->key,
@@ -72,7 +74,7 @@ static bool open_locked(const struct xs_stream_desc *desc)
 
 	xs_assert_locked(&xs_names_lock);
 	/* Any thread that uses a named queue may try to open it. */
-	if (xs_hints_of_locked(desc->handle, &hints) &&
+	if (xs_hints_of_locked(xs_handle_of(desc), &hints) &&
 	    xs_stream_find(desc->backend, desc->handle))
 		return false;
 	s = stream_new(desc, &hints);
@@ -94,7 +96,7 @@ void xs_stream_open(const struct xs_stream_desc *desc)
 {
 	bool opened = false;
 
-	if (xs_wanted(desc->handle)) {
+	if (xs_wanted(xs_handle_of(desc))) {
 		xs_mutex_lock(&xs_names_lock);
 		opened = open_locked(desc);
 		xs_mutex_unlock(&xs_names_lock);
@@ -124,6 +126,9 @@ void xs_stream_close(const struct xs_backend *backend, void *handle)
 
 	if (!s)
 		return;
+	xs_mutex_lock(&xs_names_lock);
+	xs_lane_del_locked(&s->desc);
+	xs_mutex_unlock(&xs_names_lock);
 	/* With no handle, the program could never end its suspension. */
 	if (READ_ONCE(s->self_suspends))
 		resume(s);

@@ -24,7 +24,6 @@ struct xs_hw {
 /**
  * struct xs_hal - what the XQueue API needs from a shim
  * @name: the runtime
- * @extra_lanes: how many addresses after a handle also name streams of it
  * @in_charge: optional: whether this shim is the one, of two with that @name
  * @attach: optional: takes note of a queue, or returns false if it is none
  * @detach: optional: undoes that
@@ -39,7 +38,6 @@ struct xs_hw {
  */
 struct xs_hal {
 	const char *name;
-	u32 extra_lanes;
 	bool (*in_charge)(void);
 	bool (*attach)(struct xs_hw *hw);
 	void (*detach)(struct xs_hw *hw);

@@ -35,28 +35,45 @@ XResult xs_xq_set(struct xs_hwq *q, enum xsched_hint hint, s64 value)
 {
 	struct xsched_hints hints = just(hint, value);
 
-	return result_of(xs_name_set(&q->name, &hints));
+	return result_of(xs_hints_set(q->hw.handle, &hints, true));
 }
 
-/* The launcher obeys this too, since a queue may have no stream. */
-XResult xs_xq_suspend(struct xs_hwq *q, bool suspended)
+/* The launcher obeys a suspension too, since an XQueue may have no stream. */
+static int suspend(struct xs_hwq *q, bool suspended)
 {
-	XResult result = kXSchedErrorNotFound;
+	struct xsched_hints hints = just(XSCHED_HINT_SUSPENDED, suspended);
+	int err = -ENOENT;
 
 	xs_mutex_lock(&xs_xq_lock);
 	if (!suspended || !q->ending) {
-		result = xs_xq_set(q, XSCHED_HINT_SUSPENDED, suspended);
-		q->suspended = suspended && !result;
+		err = xs_hints_set(q->hw.handle, &hints, true);
+		q->suspended = suspended && !err;
 		xs_cond_broadcast(&q->changed);
 	}
 	xs_mutex_unlock(&xs_xq_lock);
-	return result;
+	return err;
+}
+
+XResult xs_xq_suspend(struct xs_hwq *q, bool suspended)
+{
+	return result_of(suspend(q, suspended));
+}
+
+/* For libxsched.h, which has the runtime's handle and returns an errno. */
+int xs_xq_suspend_handle(void *handle, bool suspended)
+{
+	struct xs_hwq *q = xs_hwq_get((uintptr_t)handle);
+	int err = q ? suspend(q, suspended) : -ENOENT;
+
+	xs_hwq_put(q);
+	return err;
 }
 
 /* For a queue that is about to be waited for, and then forgotten. */
 void xs_xq_unblock(struct xs_hwq *q)
 {
-	if (xs_name_hint(&q->name, XSCHED_HINT_PRIORITY) == PRIORITY_NO_EXECUTE)
+	if (xs_hint_get(q->hw.handle, XSCHED_HINT_PRIORITY) ==
+	    PRIORITY_NO_EXECUTE)
 		xs_xq_set(q, XSCHED_HINT_PRIORITY, PRIORITY_MIN);
 	xs_xq_suspend(q, false);
 }
@@ -64,7 +81,7 @@ void xs_xq_unblock(struct xs_hwq *q)
 static XResult set(XQueueHandle xq, struct xsched_hints hints)
 {
 	struct xs_hwq *q = xs_xq_get(xq);
-	int err = q ? xs_name_set(&q->name, &hints) : -ENOENT;
+	int err = q ? xs_hints_set(q->hw.handle, &hints, true) : -ENOENT;
 
 	xs_hwq_put(q);
 	return result_of(err);
@@ -72,7 +89,7 @@ static XResult set(XQueueHandle xq, struct xsched_hints hints)
 
 static XResult set_all(struct xsched_hints hints)
 {
-	return result_of(xs_names_set_all(&hints));
+	return result_of(xs_hints_set_all(&hints));
 }
 
 XResult XQueueSetPreemptLevel(XQueueHandle xq, XPreemptLevel level)

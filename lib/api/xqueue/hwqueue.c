@@ -112,10 +112,7 @@ XResult xs_hwq_create(HwQueueHandle *hwq, const struct xs_hal *hal,
 	}
 	q->hal = hal;
 	q->hw = hw;
-	q->name.handle = hw.handle;
-	q->name.nr_lanes = 1 + hal->extra_lanes;
 	q->refs = 1;
-	xs_list_init(&q->name.link);
 	xs_list_init(&q->commands);
 
 	*hwq = xs_hwq_handle(q);
@@ -166,14 +163,12 @@ bool xs_xq_destroy_orphan(XQueueHandle xq)
  */
 void xs_hw_destroyed(void *handle)
 {
-	struct xs_hwq *q;
+	struct xs_hwq *q = xs_hwq_get((uintptr_t)handle);
 
-	/* Most programs have none, and are spared the lock. */
-	if (READ_ONCE(queues.next) == &queues)
+	if (!q) {
+		xs_name_forget(handle);
 		return;
-	q = xs_hwq_get((uintptr_t)handle);
-	if (!q)
-		return;
+	}
 
 	xs_mutex_lock(&xs_xq_lock);
 	q->ending = true;
@@ -183,7 +178,7 @@ void xs_hw_destroyed(void *handle)
 	xs_mutex_lock(&xs_xq_lock);
 	xs_launcher_wait_locked(q, q->submitted);
 	q->gone = true;
-	xs_name_del(&q->name, false);
+	xs_name_forget(handle);
 	xs_cond_broadcast(&q->changed);
 	xs_mutex_unlock(&xs_xq_lock);
 	xs_hwq_put(q);

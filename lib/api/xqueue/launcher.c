@@ -66,7 +66,7 @@ static void serve_locked(struct xs_hwq *q, struct xs_command *command)
 	result = launch(q, command, &counted);
 	/* With no shim, nothing tells the engine when to keep off a stream. */
 	if (is_last)
-		xs_name_visit(&q->name, seal, NULL);
+		xs_lanes_visit(q->hw.handle, seal, NULL);
 	xs_mutex_lock(&xs_xq_lock);
 
 	xs_list_del(&command->link);

@@ -31,13 +31,13 @@ static struct tally tally_of(struct xs_hwq *q)
 	tally.busy = q->launched != q->submitted;
 	tally.commands = q->uncounted;
 	xs_mutex_unlock(&xs_xq_lock);
-	xs_name_visit(&q->name, add_up, &tally);
+	xs_lanes_visit(q->hw.handle, add_up, &tally);
 	return tally;
 }
 
 static bool is_busy(struct xs_hwq *q)
 {
-	xs_name_visit(&q->name, check, NULL);
+	xs_lanes_visit(q->hw.handle, check, NULL);
 	return tally_of(q).busy;
 }
 
@@ -51,7 +51,7 @@ static void wait_for_batches(struct xs_stream *s, void *launched)
 
 void xs_xq_wait_streams(struct xs_hwq *q)
 {
-	xs_name_visit(&q->name, wait_for_batches, NULL);
+	xs_lanes_visit(q->hw.handle, wait_for_batches, NULL);
 }
 
 static void synced(struct xs_stream *s, void *ticket)
@@ -65,7 +65,7 @@ static bool sync_device(struct xs_hwq *q)
 
 	if (!q->hal->sync(&q->hw))
 		return false;
-	xs_name_visit(&q->name, synced, &ticket);
+	xs_lanes_visit(q->hw.handle, synced, &ticket);
 	return true;
 }
 
@@ -168,7 +168,7 @@ static XResult suspend(struct xs_hwq *q, s64 flags)
 		return kXSchedErrorNotAllowed;
 	/* The work of a queue that is suspended already would never end. */
 	while ((flags & first) &&
-	       !xs_name_hint(&q->name, XSCHED_HINT_SUSPENDED)) {
+	       !xs_hint_get(q->hw.handle, XSCHED_HINT_SUSPENDED)) {
 		error = xs_xq_wait_all(q);
 		result = result ?: error;
 		if (!(flags & kQueueSuspendFlagWaitIdle) || !is_busy(q))
@@ -177,7 +177,7 @@ static XResult suspend(struct xs_hwq *q, s64 flags)
 
 	error = xs_xq_suspend(q, true);
 	if (!error && (flags & kQueueSuspendFlagSyncHwQueue))
-		xs_name_visit(&q->name, wait_for_batches, q);
+		xs_lanes_visit(q->hw.handle, wait_for_batches, q);
 	return error ?: result;
 }
 

@@ -14,50 +14,53 @@ bool xs_hal_is_automatic(const struct xs_hal *hal)
 }
 
 /* With a @level of 0, the queue keeps the one that it has. */
-static XQueueHandle create(struct xs_hwq *q, s64 level, bool blocking)
+static XResult create(XQueueHandle *xq, struct xs_hwq *q, s64 level,
+		      bool blocking)
 {
-	XQueueHandle xq;
+	XResult result = kXSchedSuccess;
 	bool is_new;
 
 	xs_connect_named();
 	xs_mutex_lock(&xs_xq_lock);
 	while (q->ending && !q->gone)
 		xs_cond_wait(&q->changed, &xs_xq_lock, U64_MAX);
-	is_new = !q->xq && !q->gone;
+	is_new = !q->xq && !q->gone && !xs_name_add(q->hw.handle);
 	if (is_new) {
 		q->xq = ++last_xq;
 		q->blocking = blocking;
-		q->suspended = false;
+		q->suspended = xs_hint_get(q->hw.handle, XSCHED_HINT_SUSPENDED);
 		q->uncounted = 0;
 		q->error = kXSchedSuccess;
-		xs_name_add(&q->name);
 		if (level)
 			xs_xq_set(q, XSCHED_HINT_LEVEL, level);
 	}
-	xq = q->gone ? 0 : q->xq;
+	if (q->gone)
+		result = kXSchedErrorNotFound;
+	else if (!q->xq)
+		result = kXSchedErrorUnknown;
+	else
+		*xq = q->xq;
 	xs_mutex_unlock(&xs_xq_lock);
 
 	if (is_new && q->hal->stream)
 		xs_stream_put(q->hal->stream(&q->hw));
-	return xq;
+	return result;
 }
 
 XResult XQueueCreate(XQueueHandle *xq, HwQueueHandle hwq, int64_t level,
 		     int64_t flags)
 {
-	XQueueHandle made = 0;
 	struct xs_hwq *q;
+	XResult result;
 
 	if (!xq || level <= kPreemptLevelUnknown || level >= kPreemptLevelMax)
 		return kXSchedErrorInvalidValue;
 	q = xs_hwq_get(hwq);
-	if (q)
-		made = create(q, level, flags & kQueueCreateFlagBlockingSubmit);
-	xs_hwq_put(q);
-	if (!made)
+	if (!q)
 		return kXSchedErrorNotFound;
-	*xq = made;
-	return kXSchedSuccess;
+	result = create(xq, q, level, flags & kQueueCreateFlagBlockingSubmit);
+	xs_hwq_put(q);
+	return result;
 }
 
 XResult XQueueGet(XQueueHandle *xq, HwQueueHandle hwq)
@@ -75,7 +78,7 @@ XResult XQueueGet(XQueueHandle *xq, HwQueueHandle hwq)
 	found = q->xq;
 	xs_mutex_unlock(&xs_xq_lock);
 	if (!found && xs_hal_is_automatic(q->hal))
-		found = create(q, 0, false);
+		create(&found, q, 0, false);
 	xs_hwq_put(q);
 	if (!found)
 		return kXSchedErrorNotFound;
@@ -117,9 +120,9 @@ static void destroy(struct xs_hwq *q, bool needs_sync)
 	else
 		xs_xq_wait_streams(q);
 
-	xs_name_del(&q->name, true);
+	xs_name_del(q->hw.handle);
 	if (!xs_hal_is_automatic(q->hal))
-		xs_name_visit(&q->name, close_stream, q);
+		xs_lanes_visit(q->hw.handle, close_stream, q);
 
 	xs_mutex_lock(&xs_xq_lock);
 	q->xq = 0;

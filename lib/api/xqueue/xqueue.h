@@ -8,13 +8,13 @@
 
 #include "lib/include/xsched/xsched.h"
 #include "hal.h"
+#include "kmod/core/base/list.h"
 #include "lib/engine/names.h"
 
 /**
  * struct xs_hwq - an HwQueue
  * @hal: its shim; constant
  * @hw: what the shim knows of it
- * @name: is added while it has an XQueue
  * @link: in the list of HwQueues; xs_xq_lock, like the rest
  * @refs: the list's, the launcher's, and those of calls in progress
  * @xq: its XQueue, or 0
@@ -34,7 +34,6 @@
 struct xs_hwq {
 	const struct xs_hal *hal;
 	struct xs_hw hw;
-	struct xs_name name;
 	struct xs_list link;
 	u32 refs;
 	XQueueHandle xq;
@@ -90,6 +89,7 @@ bool xs_hal_is_automatic(const struct xs_hal *hal);
 /* hint.c */
 XResult xs_xq_set(struct xs_hwq *q, enum xsched_hint hint, s64 value);
 XResult xs_xq_suspend(struct xs_hwq *q, bool suspended);
+int xs_xq_suspend_handle(void *handle, bool suspended);
 void xs_xq_unblock(struct xs_hwq *q);
 
 /* command.c */

@@ -3,6 +3,7 @@
  * libxsched: lets a program steer its own queues. Link with -lxsched.
  *
  * A queue is named by the runtime's own handle, such as a cl_command_queue.
+ * These calls and the XQueue API set the same hints, so a program may mix them.
  * Each call may be made from any thread, and returns 0 or a negative errno:
  * ENOENT if the queue is not scheduled, for lack of a shim or a scheduler, and
  * otherwise as uapi/xsched.h says.

@@ -38,7 +38,8 @@ struct xs_stream *xs_cudla_named(void *device, void *stream)
 
 	if (!xs_is_named(stream) || !xs_note_get(&devices, device, &dla))
 		return NULL;
-	desc.handle = (char *)stream + 1 + dla.number;
+	desc.lane = 1 + dla.number;
+	desc.handle = (char *)stream + desc.lane;
 	s = xs_stream_get(desc.backend, desc.handle);
 	if (s)
 		return s;
@@ -93,7 +94,6 @@ static bool wait_for(const struct xs_hw *hw)
 
 static struct xs_hal hal = {
 	.name = "cudla",
-	.extra_lanes = DLAS_MAX,
 	.attach = attach,
 	.close = close_stream,
 	.enter = enter,

@@ -246,6 +246,7 @@ void xs_polled_seal_null_streams(void);
 void *xs_polled_thread_name(const void *owner);
 struct xs_stream *xs_polled_open(struct xs_stream_desc *desc, size_t size);
 void *xs_polled_name(void *stream);
+struct xs_stream *xs_polled_lane(void *stream, u32 lane);
 struct xs_stream *xs_polled_stream(void *stream);
 struct xs_stream *xs_polled_stream_if_open(void *stream);
 void xs_polled_ignore(void *name);

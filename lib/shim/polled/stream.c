@@ -147,24 +147,32 @@ void *xs_polled_name(void *stream)
 }
 
 /*
- * A reference to a stream that is about to be used, or NULL if its work is not
- * to be scheduled now.
+ * A reference to a lane of a runtime queue that is about to be used, or NULL if
+ * its work is not to be scheduled now. See &xs_stream_desc.lane.
  */
-struct xs_stream *xs_polled_stream(void *stream)
+struct xs_stream *xs_polled_lane(void *stream, u32 lane)
 {
 	const struct xs_polled_runtime *runtime = xs_shim.polled;
 	struct xs_stream *s;
-	void *name;
+	char *name;
 
 	if (runtime->captured && runtime->captured(stream))
 		return NULL;
 	name = xs_polled_name(stream);
-	s = xs_polled_get(name);
-	if (!s && name && !xs_polled_is_ignored(name) && xs_wanted(name))
-		s = runtime->open(stream, name);
+	if (!name)
+		return NULL;
+	s = xs_polled_get(name + lane);
+	if (!s && !xs_polled_is_ignored(name + lane) && xs_wanted(name))
+		s = runtime->open(stream, name + lane);
 	if (s)
 		xs_polled_keep_order(s);
 	return s;
+}
+
+/* Most runtimes have only one lane. */
+struct xs_stream *xs_polled_stream(void *stream)
+{
+	return xs_polled_lane(stream, 0);
 }
 
 /* A reference to the stream, or NULL if it has had no work. */

@@ -30,7 +30,6 @@ static bool wait_for(const struct xs_hw *hw)
 
 static struct xs_hal hal = {
 	.name = "vpi",
-	.extra_lanes = sizeof(void *) - 1,
 	.attach = attach,
 	.stream = stream,
 	.close = xs_polled_close,

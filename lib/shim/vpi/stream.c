@@ -59,14 +59,15 @@ static void *handle_of(void *stream, size_t engine)
 	return (char *)stream + engine;
 }
 
-static struct xs_stream *open_lane(void *lane, void *name)
+static struct xs_stream *open_lane(void *stream, void *name)
 {
-	size_t engine = (uintptr_t)lane % sizeof(void *);
-	struct xs_polled h = { .stream = (char *)lane - engine };
+	u32 engine = (char *)name - (char *)stream;
+	struct xs_polled h = { .stream = stream };
 	struct xs_stream_desc desc = {
 		.handle = name,
+		.lane = engine,
 		.context = &h,
-		.key = engines[engine % NR_ENGINES].key,
+		.key = engines[engine].key,
 	};
 
 	if (CALL(vpiContextGetCurrent, &h.owner))
@@ -97,7 +98,7 @@ struct xs_stream *xs_vpi_stream(void *stream, u64 backends)
 		return NULL;
 	while (engine && engines[engine].backend != backends)
 		engine--;
-	return xs_polled_stream(handle_of(stream, engine));
+	return xs_polled_lane(stream, engine);
 }
 
 /* A failure may have ended the work too. */

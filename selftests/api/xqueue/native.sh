@@ -27,7 +27,7 @@ falls_back()
 for way in "${ways[@]}"; do
 	tap_check "$way: streams" prints '' locally cases opencl "$way"
 	for name in bad_values handles commands blocking_submit suspend_flags \
-		counts_direct_calls threads; do
+		counts_direct_calls both_apis threads; do
 		tap_check "$way: $name" prints '' locally cases opencl "$way" $name
 	done
 	tap_check "$way: set_scheduler" prints '' cases opencl "$way" set_scheduler

@@ -3,7 +3,7 @@
 vpi_test := $(O)/selftests/shim/vpi/engines
 
 $(vpi_test): $(call objects,$(testbed)/raw/client.c) $(O)/lib/libshimvpi.so \
-	$(vpi_out)/libnvvpi.so $(vaccel_out)/libvaccel.so
+	$(O)/lib/libxsched.so $(vpi_out)/libnvvpi.so $(vaccel_out)/libvaccel.so
 $(vpi_test): private LDFLAGS += \
 	$(call rpath,$(testbed)/standin/vpi $(testbed)/vaccel lib)
 
