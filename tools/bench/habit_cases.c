@@ -19,6 +19,9 @@
 #define REQUEST "n=50 us=100 gap_us=12000 tasks=100"
 #define BURST "n=40 us=500"
 #define BACKLOG "n=2500 us=2000 warm_n=8"
+/* The warm-up leaves time to build what pieces need. */
+#define ONE_LONG "n=1 us=50000 wide=1 warm_tasks=6"
+#define MANY_SHORT "n=1 us=50000 wide=128 warm_tasks=6"
 
 /* The urgent programs. Their task takes 1 ms. */
 #define URGENT "n=10 us=100 "
@@ -28,6 +31,13 @@
 	URGENT "tasks=1 warm_n=0 start_ms=1000", priority, LATE
 
 /* clang-format off */
+#define LENGTH(us, n, warm)						\
+	{ "length-" #us, "a 5 ms task against commands of " #us " us",	\
+	  ON_CPU, P99, {},						\
+	  { { "n=50 us=100 gap_us=6000 tasks=100", 1 },			\
+	    { "n=" #n " us=" #us " wide=1 warm_tasks=" #warm } },	\
+	  .in_order = true }
+
 const struct habit habits[] = {
 	{ "harm-overlap", "100 ms of kernels during 100 ms of host work",
 	  ON_ALL, TASK_TIME, { 1.02 }, { { OVERLAP } } },
@@ -113,6 +123,38 @@ const struct habit habits[] = {
 	  ON_ALL, WAIT, { USUAL(2000) }, { { NEWCOMER(1) }, { BACKLOG } } },
 	{ "urgent-first-1", "the same at priority 10, behind priority 1",
 	  ON_ALL, WAIT, { USUAL(2000) }, { { NEWCOMER(10) }, { BACKLOG, 1 } } },
+
+	{ "cut-latency", "a 5 ms task against one kernel or dispatch of 50 ms",
+	  ON_POCL, P99, { 1.15 }, { { REQUEST, 1 }, { ONE_LONG } },
+	  .in_order = true },
+	{ "cut-latency", NULL,
+	  ON_LAVAPIPE, P99, { 1.30 }, { { REQUEST, 1 }, { ONE_LONG } },
+	  .in_order = true },
+	{ "cut-idle", "that command beside an idle urgent program",
+	  ON_POCL, TASK_TIME, { 1.08 },
+	  { { ONE_LONG " tasks=5" }, { SLEEPER("") } } },
+	{ "cut-idle", NULL,
+	  ON_LAVAPIPE, TASK_TIME, { 1.10 },
+	  { { ONE_LONG " tasks=5" }, { SLEEPER("") } } },
+	{ "cut-alone", "that command with no rival",
+	  ON_POCL, TASK_TIME, { 1.01 }, { { ONE_LONG " tasks=5" } } },
+	{ "cut-alone", NULL,
+	  ON_LAVAPIPE, TASK_TIME, { 1.02 }, { { ONE_LONG " tasks=5" } } },
+	{ "cut-many-latency", "a 5 ms task against a buffer of 128 dispatches",
+	  ON_LAVAPIPE, P99, { 1.30 }, { { REQUEST, 1 }, { MANY_SHORT } },
+	  .in_order = true },
+	{ "cut-many-idle", "that buffer beside an idle urgent program",
+	  ON_LAVAPIPE, TASK_TIME, { 1.10 },
+	  { { MANY_SHORT " tasks=5" }, { SLEEPER("") } } },
+	{ "cut-many-alone", "that buffer with no rival",
+	  ON_LAVAPIPE, TASK_TIME, { 1.02 }, { { MANY_SHORT " tasks=5" } } },
+
+	LENGTH(20, 200, 1),
+	LENGTH(200, 100, 1),
+	LENGTH(1000, 20, 6),
+	LENGTH(5000, 4, 6),
+	LENGTH(50000, 1, 6),
+	LENGTH(500000, 1, 4),
 	{},
 };
 

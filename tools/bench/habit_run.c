@@ -39,6 +39,11 @@ static bool is_another_user(const struct habit *h, int i)
 	return i == 1 && !h->programs[0].priority && !h->programs[1].priority;
 }
 
+static bool is_wide(const struct program *p)
+{
+	return strstr(p->shape, "wide=");
+}
+
 static void spawn(const struct habit *h, const struct place *place,
 		  const struct column *col, int i, struct process *p)
 {
@@ -57,7 +62,8 @@ static void spawn(const struct habit *h, const struct place *place,
 	command = format("%s %s " TESTBED "/workloads/%s-workload %s %s",
 			 is_another_user(h, i) ? ANOTHER_USER : "",
 			 ahead ? "chrt -r 2" : "", place->runtime,
-			 program->shape, place->calibration ?: "");
+			 program->shape,
+			 place->calibrations[is_wide(program)] ?: "");
 	workload_spawn(p, prefix, command);
 	free(command);
 	free(prefix);
@@ -68,7 +74,11 @@ static void spawn(const struct habit *h, const struct place *place,
 static bool start(const struct habit *h, const struct place *place,
 		  const struct column *col, struct process *procs)
 {
-	for (int i = count_programs(h, col) - 1; i >= 0; i--) {
+	const int n = count_programs(h, col);
+
+	for (int step = 0; step < n; step++) {
+		int i = h->in_order ? step : n - 1 - step;
+
 		if (h->programs[i].role == LATE)
 			continue;
 		spawn(h, place, col, i, &procs[i]);
@@ -146,10 +156,11 @@ static bool run_programs(const struct habit *h, const struct place *place,
 	return ok;
 }
 
-static double kernel_ns(const struct place *place, unsigned int us)
+static double kernel_ns(const struct place *place, bool wide, unsigned int us)
 {
 	const unsigned int kernels = us ? 2 : 100;
-	char *shape = format("n=%u us=%u tasks=3", kernels, us);
+	char *shape = format("n=%u us=%u tasks=3%s", kernels, us,
+			     wide ? " wide=1" : "");
 	const struct habit h = { .programs = { { shape } } };
 	struct trace trace = {};
 	double ns;
@@ -164,13 +175,16 @@ static double kernel_ns(const struct place *place, unsigned int us)
 }
 
 /* On the CPU, time is a launch's cost plus so much for each unit of length. */
-static void calibrate(struct place *place)
+static void calibrate(struct place *place, bool wide)
 {
-	double launch = kernel_ns(place, 0);
-	double added = kernel_ns(place, CALIBRATION_US) - launch;
+	double launch, added;
 
-	place->calibration = format("launch_ns=%.0f ms_ns=%.0f", launch,
-				    added * 1000 / CALIBRATION_US);
+	if (place->slice_us || place->calibrations[wide])
+		return;
+	launch = kernel_ns(place, wide, 0);
+	added = kernel_ns(place, wide, CALIBRATION_US) - launch;
+	place->calibrations[wide] = format("launch_ns=%.0f ms_ns=%.0f", launch,
+					   added * 1000 / CALIBRATION_US);
 }
 
 /* Fills in a trace for each program that is measured. The caller frees them. */
@@ -184,8 +198,8 @@ bool habit_run(const struct habit *h, struct place *place,
 
 	if (place->slice_us)
 		ok = write_line(VACCEL_PARAMETERS, "slice_us", place->slice_us);
-	else if (!place->calibration)
-		calibrate(place);
+	for (int i = 0; i < count_programs(h, col); i++)
+		calibrate(place, is_wide(&h->programs[i]));
 	if (command)
 		ok &= companion_start(&companion, command);
 	ok = ok && run_programs(h, place, col, traces);

@@ -22,7 +22,8 @@ enum {
 struct place {
 	const char *name, *runtime;
 	const char *slice_us; /* the virtual accelerator's; NULL on the CPU */
-	char *calibration; /* keys that give the CPU's kernels their length */
+	/* Keys that give the CPU's kernels their length: narrow, and wide. */
+	char *calibrations[2];
 };
 
 /* Unless it says otherwise, a metric is about the first program. */
@@ -58,6 +59,8 @@ struct program {
  * @programs: the run lasts until the first has done its tasks
  * @run_ms: or for this long, if it is not 0
  * @late_callbacks: whether OpenCL's callbacks come late, in every column
+ * @in_order: whether the first program also starts first, so that the others
+ *	warm up beside a rival
  */
 struct habit {
 	const char *name, *title;
@@ -67,6 +70,7 @@ struct habit {
 	struct program programs[MAX_PROGRAMS];
 	unsigned int run_ms;
 	bool late_callbacks;
+	bool in_order;
 };
 
 /* Ends with a nameless row. */

@@ -20,7 +20,7 @@ static const char usage[] =
 	"  --other PREFIX      add a column: programs started by PREFIX\n"
 	"  --daemon COMMAND    run COMMAND beside that column's programs\n"
 	"  --thresholds N,...  one such column for each {threshold} (16)\n"
-	"  --on PLACE,...      run only the harm, idle and urgent cases, there:\n"
+	"  --on PLACE,...      run only the cases of real habits, and only there:\n"
 	"                      cuda, ascend, hip, fifo, sliced, a pair such as\n"
 	"                      cuda-fifo, pocl or lavapipe\n"
 	"  --runtime NAME      run the workload through this adapter\n"

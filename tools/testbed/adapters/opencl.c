@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
  * OpenCL on the CPU. The kernel is a native one, which spares a guest a minute
- * of compiling. Only kernel objects, which need a program, pay that.
+ * of compiling. Only kernel objects and wide launches need a program.
  */
 #include <pthread.h>
 
@@ -27,6 +27,16 @@ static const char *source =
 	"kernel void work(global uint *x, uint cell, uint value, uint ns)\n"
 	"{ for (volatile uint i = 0; i < ns / 2; i++);\n"
 	"  x[cell] = x[cell] * 31 + value; }\n";
+
+/* It reads its group's id, which a cut by offset alone would change. */
+#define WIDE_GROUP_NS 10000
+static const char *wide_source =
+	"kernel void wide(global uint *x, uint rounds)\n"
+	"{ uint r = get_group_id(0) * 2 + 1;\n"
+	"  while (rounds--)\n"
+	"    _Pragma(\"unroll\") for (int i = 0; i < 8; i++)\n"
+	"      { r ^= r << 13; r ^= r >> 17; r ^= r << 5; }\n"
+	"  if (!r) x[0] = 1; }\n";
 
 static void kernel(void *data)
 {
@@ -99,6 +109,32 @@ static void launch_kernel(void *stream, unsigned int index, unsigned int cell,
 	MUST(clEnqueueNDRangeKernel(stream, object, 1, NULL, &one, &one, 0,
 				    NULL, NULL));
 	pthread_mutex_unlock(&lock);
+}
+
+static cl_kernel make_wide_kernel(void)
+{
+	const cl_uint rounds = 128;
+	cl_program built;
+	cl_kernel wide;
+
+	built = clCreateProgramWithSource(context, 1, &wide_source, NULL, NULL);
+	MUST(clBuildProgram(built, 0, NULL, NULL, NULL, NULL));
+	wide = clCreateKernel(built, "wide", NULL);
+	MUST(clSetKernelArg(wide, 0, sizeof(cl_mem), &cells));
+	MUST(clSetKernelArg(wide, 1, sizeof(rounds), &rounds));
+	return wide;
+}
+
+/* The first call must come from one thread. */
+static void launch_wide(void *stream, unsigned int parts, uint32_t ns)
+{
+	const size_t groups = ns / WIDE_GROUP_NS + 1, one = 1;
+	static cl_kernel wide;
+
+	if (!wide)
+		wide = make_wide_kernel();
+	MUST(clEnqueueNDRangeKernel(stream, wide, 1, NULL, &groups, &one, 0,
+				    NULL, NULL));
 }
 
 static bool bad_launch(void *stream)
@@ -189,5 +225,6 @@ const struct runtime runtime = {
 	.host_wait = host_wait,
 	.host_signal = host_signal,
 	.launch_kernel = launch_kernel,
+	.launch_wide = launch_wide,
 	.gates = true,
 };

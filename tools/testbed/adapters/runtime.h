@@ -59,6 +59,9 @@ static inline uint32_t fold(uint32_t cell, uint32_t value)
  *	its own cells, and a stream is used only under the device that made it.
  * @blocking_stream_create: a stream that takes turns with the default one
  * @launch_kernel: as @launch, with one of many distinct kernel objects
+ * @launch_wide: submits one command of many work-groups, which leaves the cells
+ *	undefined. Its length is linear in @ns. It has @parts launches, where
+ *	the runtime can put several into one command.
  * @default_stream: whether NULL is a stream, the device's default one
  * @stand_in: whether it needs the virtual accelerator
  * @gates: whether the shim has both XSCHED_METHOD=gate and hold
@@ -91,6 +94,7 @@ struct runtime {
 	void *(*blocking_stream_create)(void);
 	void (*launch_kernel)(void *stream, unsigned int kernel,
 			      unsigned int cell, uint32_t value, uint32_t ns);
+	void (*launch_wide)(void *stream, unsigned int parts, uint32_t ns);
 	bool default_stream;
 	bool stand_in;
 	bool gates;

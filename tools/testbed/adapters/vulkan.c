@@ -111,6 +111,15 @@ static void launch(void *stream, unsigned int cell, uint32_t value, uint32_t ns)
 	submit(buffer, NULL);
 }
 
+static void launch_wide(void *stream, unsigned int parts, uint32_t ns)
+{
+	VkCommandBuffer buffer = begin(stream);
+
+	for (unsigned int i = 0; i < parts; i++)
+		rig_fold(&rig, buffer, 0, i, ns / parts);
+	submit(buffer, NULL);
+}
+
 static void copy(void *stream, unsigned int to, unsigned int from)
 {
 	VkCommandBuffer buffer = begin(stream);
@@ -214,6 +223,7 @@ const struct runtime runtime = {
 	.event_destroy = event_destroy,
 	.host_wait = host_wait,
 	.host_signal = host_signal,
+	.launch_wide = launch_wide,
 	.gates = true,
 	.one_queue = true,
 };

@@ -26,6 +26,7 @@
  * struct shape - the keys
  * @n: kernels that each thread launches on each stream, in a task
  * @us: a kernel's length
+ * @wide: if not 0, a kernel has many work-groups, in this many dispatches
  * @tasks: how many to run; with 0 it runs until it is told to stop
  * @gap_us: mean of a random pause before each task
  * @devices: how many it feeds, one after the other
@@ -39,6 +40,7 @@
  * @after_us: the launches wait for a kernel this long, on another stream
  * @warm_n: replaces @n in the warm-up
  * @warm_us: replaces @us in the warm-up
+ * @warm_tasks: the warm-up has this many times its usual tasks
  * @warm_objects: the warm-up runs this many kernel objects, and the tasks one
  *	that it has not run
  * @start_ms: a sleep before the runtime is opened
@@ -46,10 +48,10 @@
  * @ms_ns: the time that each millisecond asked of that runtime adds to it
  */
 struct shape {
-	unsigned int n, us, tasks, gap_us;
+	unsigned int n, us, wide, tasks, gap_us;
 	unsigned int devices, streams, threads, idle_streams, default_stream;
 	unsigned int host_us, signal, after_us;
-	unsigned int warm_n, warm_us, warm_objects;
+	unsigned int warm_n, warm_us, warm_tasks, warm_objects;
 	unsigned int start_ms, launch_ns, ms_ns;
 };
 
@@ -59,6 +61,7 @@ static struct shape shape = {
 	.threads = 1,
 	.warm_n = AS_IN_TASKS,
 	.warm_us = AS_IN_TASKS,
+	.warm_tasks = 1,
 	.ms_ns = NSEC_PER_MSEC,
 };
 
@@ -73,6 +76,7 @@ static const struct key {
 } keys[] = {
 	KEY(n, INT_MAX),
 	KEY(us, UINT32_MAX / NSEC_PER_USEC),
+	KEY(wide, INT_MAX),
 	KEY(tasks, INT_MAX),
 	KEY(gap_us, INT_MAX),
 	KEY(devices, RUNTIME_DEVICES),
@@ -85,6 +89,7 @@ static const struct key {
 	KEY(after_us, UINT32_MAX / NSEC_PER_USEC),
 	KEY(warm_n, INT_MAX),
 	KEY(warm_us, UINT32_MAX / NSEC_PER_USEC),
+	KEY(warm_tasks, INT_MAX),
 	KEY(warm_objects, RUNTIME_KERNELS - 1),
 	KEY(start_ms, INT_MAX),
 	KEY(launch_ns, INT_MAX),
@@ -122,6 +127,7 @@ static void check_shape(void)
 	if ((shape.devices > 1 && !runtime.use_device) ||
 	    (shape.default_stream && !runtime.default_stream) ||
 	    (shape.signal && !runtime.host_wait) ||
+	    (shape.wide && !runtime.launch_wide) ||
 	    (shape.after_us && !runtime.wait) ||
 	    (shape.warm_objects && !runtime.launch_kernel))
 		errx(2, "the adapter of %s cannot do that", runtime.name);
@@ -183,6 +189,8 @@ static void launch(void *stream, unsigned int object, unsigned int size)
 {
 	if (shape.warm_objects)
 		runtime.launch_kernel(stream, object, 0, 0, size);
+	else if (shape.wide)
+		runtime.launch_wide(stream, shape.wide, size);
 	else
 		runtime.launch(stream, 0, 0, size);
 }
@@ -261,7 +269,8 @@ static void run(void)
 	pthread_t others[MAX_THREADS];
 
 	if (!warm) {
-		run_warm_up();
+		for (unsigned int i = 0; i < shape.warm_tasks; i++)
+			run_warm_up();
 		return;
 	}
 	for (unsigned int i = 1; i < threads; i++)
