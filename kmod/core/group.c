@@ -28,67 +28,104 @@ void xs_group_add(struct xs_group *group)
 	group->cap.timer.fire = xs_cap_expired;
 }
 
-/* Notes where a process's debt is, should @q be its last queue. */
-void xs_group_note_debt(struct xs_queue *q)
+/* The node whose virtual time pays for a queue, or NULL if it has none. */
+static struct xs_node *account_of(struct xs_queue *q)
 {
-	struct xs_node *node = q->node.parent;
+	struct xs_node *node = &q->node;
 
 	while (node->parent && !node->parent->vclock)
 		node = node->parent;
-	q->process->last_account = node->parent ? node : NULL;
-	q->process->last_policy = q->rq->policy;
+	return node->parent ? node : NULL;
+}
+
+static bool is_only_queue(const struct xs_queue *q)
+{
+	return q->process_link.next == q->process_link.prev;
+}
+
+/* Whether a queue's account begins and ends with the queue. */
+static bool has_own_account(struct xs_queue *q)
+{
+	return is_only_queue(q) || q->node.parent == &q->rq->domain->root;
+}
+
+/* What a group's former members owe. It means nothing to another policy. */
+static struct xs_share_debt *debt_in(struct xs_group *group)
+{
+	struct xs_share_debt *debt = &group->share_debt;
+
+	if (debt->policy != group->rq->policy)
+		*debt = (struct xs_share_debt){ .policy = group->rq->policy };
+	return debt;
 }
 
 /*
- * A process that had no queue gets one. A change of policy resets only groups
- * that have queues, so catch up on any that this process has missed.
+ * A queue has left the tree for good. A program that makes a new queue, or
+ * starts a new process, for each task would never pay for an overrun, so the
+ * group above the process keeps the debt for whoever comes next.
  */
-void xs_group_resume(struct xs_group *process)
+void xs_group_bequeath(struct xs_queue *q)
 {
-	struct xs_tenant all = xs_bundle_tenant(&process->bundle);
+	struct xs_share_debt *debt = debt_in(q->process->up ?: q->process);
+	struct xs_node *account = account_of(q);
+	u64 barred_until = xs_tenant_of(q).feedback->barred_until;
+	bool largest = barred_until > debt->barred_until;
 
-	if (process->last_policy == process->rq->policy)
+	if (!has_own_account(q))
 		return;
-	xs_tenant_reset(process->rq, &all);
-	xs_turn_reset(process->rq, &process->node);
+	if (account) {
+		xs_usage_ns(q->rq, &account->usage);
+		largest = xs_node_save_debt(account, &debt->virtual);
+	}
+	if (largest) {
+		debt->barred_until = barred_until;
+		debt->last_drain_ns = q->process->last_drain_ns;
+	}
 }
 
-static bool node_owes(struct xs_rq *rq, struct xs_node *node)
+/* A new queue has got its place in the tree, and does not compete yet. */
+void xs_group_inherit(struct xs_queue *q)
 {
-	xs_turn_catch_up(rq);
-	xs_usage_ns(rq, &node->usage);
-	return xs_node_debt_ns(node) || xs_node_has_shelved_debt(node);
-}
+	struct xs_share_debt *debt = debt_in(q->process->up ?: q->process);
+	struct xs_tenant tenant = xs_tenant_of(q);
+	struct xs_node *account = account_of(q);
+	bool owes = debt->barred_until > xs_now(q->rq);
 
-static bool process_owes(struct xs_group *process)
-{
-	struct xs_rq *rq = process->rq;
-
-	if (process->last_policy != rq->policy)
-		return false;
-	if (process->last_account)
-		return node_owes(rq, process->last_account);
-	return process->bundle.feedback.barred_until > xs_now(rq);
+	if (!has_own_account(q))
+		return;
+	xs_tenant_reset(q->rq, &tenant);
+	tenant.feedback->barred_until = debt->barred_until;
+	if (account) {
+		xs_turn_catch_up(q->rq);
+		xs_turn_reset(q->rq, account);
+		owes = xs_node_restore_debt(account, &debt->virtual);
+	}
+	if (owes)
+		q->process->last_drain_ns = debt->last_drain_ns;
 }
 
 /**
  * xs_group_owes() - whether a group has had more than its share
- * @group: a group that has no queue, nor has any below it
+ * @group: a group of groups that has no queue below it
  *
  * Return: true if the host should keep it, since a new one would start afresh.
  */
 bool xs_group_owes(struct xs_group *group)
 {
+	struct xs_share_debt *debt = debt_in(group);
 	struct xs_node *node = &group->node;
+	struct xs_rq *rq = group->rq;
 
-	if (!group->vclock)
-		return process_owes(group);
-	if (!group->rq->policy->by_cgroup || !node->parent) {
-		/* A change of policy does not reset a group with no queue. */
-		xs_turn_reset(group->rq, node);
-		return false;
+	if (rq->policy->weighted)
+		xs_turn_catch_up(rq);
+	if (rq->policy->by_cgroup && node->parent) {
+		xs_usage_ns(rq, &node->usage);
+		return xs_node_debt_ns(node) || xs_node_has_shelved_debt(node);
 	}
-	return node_owes(group->rq, node);
+	/* A change of policy does not reset a group with no queue. */
+	xs_turn_reset(rq, node);
+	return debt->barred_until > xs_now(rq) ||
+	       xs_saved_debt_ns(&debt->virtual, &rq->turns.vclock);
 }
 
 /* The group must have no queues and no child groups left. */
@@ -144,7 +181,6 @@ void xs_group_move(struct xs_group *process, struct xs_group *up)
 	xs_account_group(old, -holders);
 	xs_account_group(up, holders);
 	process->up = up;
-	process->last_account = NULL;
 	if (up)
 		xs_list_add_tail(&process->link, &up->groups);
 	/* Its virtual time was on the old group's clock. */

@@ -10,6 +10,20 @@ struct xs_rank;
 struct xs_rq;
 
 /**
+ * struct xs_share_debt - an overrun of a share, in a form that outlives a queue
+ * @policy: under which it was run up; only compared
+ * @virtual: what is owed under a policy that goes by virtual time
+ * @barred_until: the debtor's &xs_feedback.barred_until
+ * @last_drain_ns: the debtor's &xs_group.last_drain_ns
+ */
+struct xs_share_debt {
+	const struct xs_policy *policy;
+	struct xs_saved_debt virtual;
+	u64 barred_until;
+	u64 last_drain_ns;
+};
+
+/**
  * struct xs_group - a process or a cgroup, on one device
  * @rq: the device; set by the host
  * @up: the parent group, or NULL; set by the host
@@ -24,9 +38,7 @@ struct xs_rq;
  * @busy: for a process, its queues that have work or are not yet idle
  * @bundle: for a process, its queues as one tenant
  * @last_drain_ns: for a process, how long its last drain took
- * @last_policy: for a process, the policy when it last lost a queue
- * @last_account: for a process, the node that was charged for its last queue's
- *	turns, or NULL
+ * @share_debt: what queues that have gone from its processes owe their shares
  * @share: its weight; a process's is its last XSCHED_HINT_SHARE
  * @limit: its cap; a process's is its last XSCHED_HINT_CAP
  * @cap: enforces @limit
@@ -46,8 +58,7 @@ struct xs_group {
 	struct xs_list busy;
 	struct xs_bundle bundle;
 	u64 last_drain_ns;
-	const struct xs_policy *last_policy;
-	struct xs_node *last_account;
+	struct xs_share_debt share_debt;
 	u32 share;
 	u32 limit;
 	struct xs_cap cap;

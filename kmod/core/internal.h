@@ -87,8 +87,8 @@ void xs_account_group(struct xs_group *group, int holders);
 void xs_account_holder(struct xs_queue *q, bool holds);
 
 /* group.c */
-void xs_group_note_debt(struct xs_queue *q);
-void xs_group_resume(struct xs_group *process);
+void xs_group_bequeath(struct xs_queue *q);
+void xs_group_inherit(struct xs_queue *q);
 void xs_group_requeue(struct xs_group *group);
 
 /* cap.c */
@@ -103,6 +103,8 @@ void xs_turn_expired(struct xs_timer *timer);
 void xs_turn_catch_up(struct xs_rq *rq);
 void xs_turn_pause(struct xs_group *group);
 void xs_turn_prepare(struct xs_queue *q, bool competes);
+void xs_turn_count_overtime(struct xs_queue *q, u64 ns);
+void xs_turn_charge_overtime(struct xs_queue *q);
 bool xs_turn_defers(struct xs_queue *q);
 void xs_turn_follow(struct xs_queue *q, enum xsched_state from);
 void xs_turn_reset(struct xs_rq *rq, struct xs_node *node);

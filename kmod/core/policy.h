@@ -94,5 +94,6 @@ static inline struct xs_owner *xs_owner_of(const struct xs_queue *q)
 
 s32 xs_queue_bounded(const struct xs_queue *q, enum xsched_hint hint);
 s32 xs_queue_cpu_priority(struct xs_queue *q);
+void xs_queue_stamp_ready(struct xs_queue *q);
 
 #endif /* XS_CORE_POLICY_H */

@@ -95,14 +95,13 @@ void xs_queue_add(struct xs_queue *q)
 	derive_priority(q);
 
 	xs_list_add_tail(&q->rq_link, &rq->queues);
-	if (xs_list_empty(&q->process->queues))
-		xs_group_resume(q->process);
 	xs_bundle_add(q);
 	xs_kdeadline_add(q);
 	rq->count[XS_COUNT_QUEUES]++;
 	rq->sched->reason = XSCHED_REASON_OPEN;
 	xs_event(rq, q, XSCHED_EVENT_CREATED, q->state);
 	xs_queue_join(q);
+	xs_group_inherit(q);
 	xs_sched_commit(rq->sched);
 }
 
@@ -127,7 +126,7 @@ void xs_queue_remove(struct xs_queue *q)
 
 	xs_queue_leave(q);
 	xs_list_del(&q->rq_link);
-	xs_group_note_debt(q);
+	xs_group_bequeath(q);
 	xs_bundle_remove(q);
 	xs_kdeadline_remove(q);
 	/* The gang may have had its priority from this queue. */
@@ -197,12 +196,19 @@ void xs_queue_set_focus(struct xs_queue *q, bool focused)
 	reconsider(q);
 }
 
+/* Makes the queue's deadline and laxity count from now. */
+void xs_queue_stamp_ready(struct xs_queue *q)
+{
+	q->ready_at = xs_now(q->rq);
+	q->ready_wait_ns = xs_queue_wait_ns(q);
+}
+
 static void become_ready(struct xs_queue *q)
 {
 	struct xs_rq *rq = q->rq;
 
 	rq->sched->reason = XSCHED_REASON_SUBMIT;
-	q->ready_at = xs_now(rq);
+	xs_queue_stamp_ready(q);
 	xs_grace_return(q);
 	xs_event(rq, q, XSCHED_EVENT_READY,
 		 q->state == XSCHED_STATE_IDLE ? XSCHED_STATE_WAITING :

@@ -63,7 +63,8 @@
  * @submitted: the highest count of submitted work that a doorbell gave
  * @completed: the highest count of finished work that a doorbell gave
  * @idle_at: when it last ran out of work
- * @ready_at: when it last got work
+ * @ready_at: when it last got work, or its policy counted it as having done so
+ * @ready_wait_ns: its time spent waiting, up to @ready_at
  * @contending_since: when it last joined &xs_floor.contenders
  * @drain_round: &xs_turns.drain_round while others wait for its drain
  * @wait_ns: its time spent waiting, up to @since
@@ -121,6 +122,7 @@ struct xs_queue {
 	u64 completed;
 	u64 idle_at;
 	u64 ready_at;
+	u64 ready_wait_ns;
 	u64 contending_since;
 	u64 drain_round;
 	u64 wait_ns;

@@ -67,6 +67,8 @@ struct xs_domain {
  * @drain_level: the level at which the awaited drains are charged
  * @drain_round: a unique number for the present set of awaited queues, which
  *	each has in &xs_queue.drain_round; or 0
+ * @overdue: the stalled queue whose command has the device, or NULL
+ * @overtime_ns: how long @overdue has been stalled with its client answering
  * @kept_for: a gang's queue that is chosen while no queue holds the device, or
  *	NULL
  * @kept_at: the time up to which @kept_for has been charged for the unused
@@ -80,6 +82,8 @@ struct xs_turns {
 	u32 nr_draining;
 	s32 drain_level;
 	u64 drain_round;
+	struct xs_queue *overdue;
+	u64 overtime_ns;
 	struct xs_queue *kept_for;
 	u64 kept_at;
 };

@@ -147,6 +147,46 @@ void xs_node_take_debt(struct xs_node *to, struct xs_node *from,
 	to->placed = from->placed;
 }
 
+/* The device time that has yet to be repaid. */
+u64 xs_saved_debt_ns(const struct xs_saved_debt *saved,
+		     struct xs_vclock *vclock)
+{
+	return (debt_of(vclock, saved->level, saved->order) >> WEIGHT_SHIFT) *
+	       saved->weight;
+}
+
+/* Saves the debt of a node that is in no heap, if it is the larger one. */
+bool xs_node_save_debt(struct xs_node *node, struct xs_saved_debt *saved)
+{
+	struct xs_vclock *vclock = node->parent->vclock;
+	struct xs_saved_debt own;
+
+	xs_node_charge(node);
+	own = (struct xs_saved_debt){ node->order, node->placed, node->weight };
+	if (xs_saved_debt_ns(&own, vclock) <= xs_saved_debt_ns(saved, vclock))
+		return false;
+	*saved = own;
+	return true;
+}
+
+/*
+ * Gives a fresh node what is left of a debt, and tells whether anything is. It
+ * comes as usage still to be charged, since the node has no weight yet.
+ */
+bool xs_node_restore_debt(struct xs_node *node,
+			  const struct xs_saved_debt *saved)
+{
+	struct xs_vclock *vclock = node->parent->vclock;
+	u64 ns = xs_saved_debt_ns(saved, vclock);
+
+	if (!ns)
+		return false;
+	node->placed = saved->level;
+	node->order = *vtime(vclock, saved->level);
+	node->charged -= ns;
+	return true;
+}
+
 /*
  * Each level has its own virtual clock, so a tenant could erase an overrun by
  * running briefly at another level. We shelve the debt, and restore it when the

@@ -126,11 +126,28 @@ struct xs_node {
 	bool on;
 };
 
+/**
+ * struct xs_saved_debt - the debt of a node that has gone; none if zeroed
+ * @order: the virtual time at which it is repaid
+ * @level: the level whose virtual time @order counts in
+ * @weight: the weight of the node
+ */
+struct xs_saved_debt {
+	u64 order;
+	s32 level;
+	u32 weight;
+};
+
 void xs_node_charge(struct xs_node *node);
 u64 xs_node_debt_ns(struct xs_node *node);
 bool xs_node_has_shelved_debt(struct xs_node *node);
 void xs_node_take_debt(struct xs_node *to, struct xs_node *from,
 		       struct xs_vclock *vclock);
+u64 xs_saved_debt_ns(const struct xs_saved_debt *saved,
+		     struct xs_vclock *vclock);
+bool xs_node_save_debt(struct xs_node *node, struct xs_saved_debt *saved);
+bool xs_node_restore_debt(struct xs_node *node,
+			  const struct xs_saved_debt *saved);
 void xs_vclock_pause(struct xs_node *node, struct xs_node **list);
 void xs_vclocks_resume(struct xs_node **list);
 void xs_tree_update(struct xs_node *leaf, bool competes,

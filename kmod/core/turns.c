@@ -79,6 +79,45 @@ void xs_turn_prepare(struct xs_queue *q, bool competes)
 		xs_turn_catch_up(q->rq);
 }
 
+/*
+ * A stalled queue's command has run for another @ns. Commands that have stalled
+ * since may only be waiting behind that one, and so are not charged.
+ */
+void xs_turn_count_overtime(struct xs_queue *q, u64 ns)
+{
+	struct xs_rq *rq = q->rq;
+	struct xs_queue *leader = xs_rq_leader(rq);
+
+	if (rq->turns.overdue && rq->turns.overdue != q)
+		return;
+	rq->turns.overdue = q;
+	rq->turns.overtime_ns += ns;
+
+	/*
+	 * So may a holder that has finished nothing since its grant, and to
+	 * charge it would repay the debt of @q with time that nobody had. Only
+	 * a holder that keeps nobody out is excused, so a liar gains nothing.
+	 */
+	if (!rq->policy->weighted || !leader || rq->domain->nr_contenders ||
+	    leader->seen_at > leader->since)
+		return;
+	for (struct xs_node *n = &leader->node; n->parent; n = n->parent)
+		n->charged = xs_usage_ns(rq, &n->usage);
+}
+
+/* A stalled queue's command is over. Its next ranking shows the charge. */
+void xs_turn_charge_overtime(struct xs_queue *q)
+{
+	struct xs_turns *turns = &q->rq->turns;
+
+	if (turns->overdue != q)
+		return;
+	for (struct xs_node *n = &q->node; n->parent; n = n->parent)
+		n->charged -= turns->overtime_ns;
+	turns->overdue = NULL;
+	turns->overtime_ns = 0;
+}
+
 static u64 slice_of(const struct xs_queue *q)
 {
 	u64 slice = xs_knob_ns(q->rq, XS_KNOB_TIMESLICE_US), asked;

@@ -113,8 +113,12 @@ static void probe(struct xs_queue *q)
 
 	sample_answers(q);
 	q->alive = has_answered(q);
-	if (q->alive)
+	if (q->alive) {
 		q->overtime_ns += div_u64(period_of(rq), rq->nr_holders + 1);
+		xs_turn_count_overtime(q, period_of(rq));
+	} else {
+		xs_turn_charge_overtime(q);
+	}
 	if (gang && q->alive != was_alive) {
 		rq->sched->reason = XSCHED_REASON_WATCHDOG;
 		xs_gang_touch(gang);
@@ -160,6 +164,7 @@ void xs_watchdog_give_up(struct xs_queue *q)
 	if (!q->stalled)
 		return;
 	q->alive = false;
+	xs_turn_charge_overtime(q);
 	xs_timer_cancel(xs_clock_of(q->rq), &q->watchdog);
 }
 
@@ -171,8 +176,9 @@ bool xs_watchdog_has_recovered(const struct xs_queue *q)
 }
 
 /*
- * Ends a stall, if there is one. A requeue must follow. Caps are charged only
- * now, since the command may have been spinning for work that they held back.
+ * Ends a stall, if there is one. A requeue must follow. Caps and shares are
+ * charged only now, since the command may have been spinning for work that they
+ * kept back.
  */
 void xs_watchdog_recover(struct xs_queue *q)
 {
@@ -182,4 +188,5 @@ void xs_watchdog_recover(struct xs_queue *q)
 	xs_timer_cancel(xs_clock_of(q->rq), &q->watchdog);
 	xs_cap_charge(q->process, q->overtime_ns);
 	q->overtime_ns = 0;
+	xs_turn_charge_overtime(q);
 }

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
  * The groups that a queue belongs to. The core allocates nothing, so each is
- * made here for its first member, and freed with its last or once it has repaid
- * what it overran its share by. What it owes a cap is kept by debt.c.
+ * made here for its first member, and freed with its last. A group of groups
+ * stays until it has repaid what it, or a process in it, overran its share by.
+ * What a group owes a cap is kept by debt.c.
  */
 #include <linux/cgroup.h>
 #include <linux/hashtable.h>
@@ -161,21 +162,13 @@ static void record_cap_debt(struct xs_kgroup *group)
 	xs_debt_record(&debtor, debt);
 }
 
-/* Whether the group could get another member. */
-static bool may_return(const struct xs_kgroup *group)
-{
-	if (group->key.kind == GROUP_PROCESS)
-		return xs_pid_is_alive(group->key.scope);
-	return is_group_of_groups(&group->key) &&
-	       !xs_cgroup_is_removed(group->key.scope);
-}
-
 /* A tenant could otherwise shed any debt by closing its queues. */
 static bool must_stay(struct xs_kgroup *group)
 {
 	bool owes;
 
-	if (!may_return(group))
+	if (!is_group_of_groups(&group->key) ||
+	    xs_cgroup_is_removed(group->key.scope))
 		return false;
 	xs_lock();
 	owes = xs_group_owes(&group->core);
@@ -267,22 +260,6 @@ static void group_start(struct xs_kgroup *group)
 		apply_settings(group);
 }
 
-/*
- * A process that was kept for its debt gets a queue: reset its share and cap.
- */
-static void process_revive(struct xs_kgroup *process, struct xs_kgroup *up)
-{
-	struct xs_kgroup *old = process->up;
-
-	xs_lock();
-	xs_group_set(&process->core, XSCHED_WEIGHT_DEFAULT, 100);
-	if (up != old)
-		xs_group_move(&process->core, &up->core);
-	xs_unlock();
-	process->up = up;
-	group_put(old);
-}
-
 /* Takes over the caller's reference to @up, which may be an error. */
 static struct xs_kgroup *group_get(const struct group_key *key,
 				   struct xs_kgroup *up)
@@ -297,10 +274,8 @@ static struct xs_kgroup *group_get(const struct group_key *key,
 	group = group_find(key);
 	if (group) {
 		list_del_init(&group->debtor);
-		if (!group->members++ && key->kind == GROUP_PROCESS)
-			process_revive(group, up);
-		else
-			group_put(up);
+		group->members++;
+		group_put(up);
 		return group;
 	}
 

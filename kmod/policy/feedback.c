@@ -64,13 +64,16 @@ static void bar_for_overrun(struct xs_queue *q)
 {
 	struct xs_feedback *feedback = xs_tenant_of(q).feedback;
 	u64 now = xs_now(q->rq), drain = now - q->since;
+	u32 others = q->rq->own.root.nr_queued - xs_tenant_of(q).node->queued;
 
-	if (q->state != XSCHED_STATE_DRAINING || drain < slice_of(q) ||
-	    !q->node.queued)
+	/* A drain that has outlasted the watchdog comes in two parts. */
+	if (q->state == XSCHED_STATE_STALLED && q->alive)
+		drain += q->process->last_drain_ns;
+	else if (q->state != XSCHED_STATE_DRAINING || !q->node.queued)
 		return;
-	feedback->barred_until =
-		max(feedback->barred_until,
-		    now + drain * (q->rq->own.root.nr_queued - 1));
+	if (drain >= slice_of(q))
+		feedback->barred_until =
+			max(feedback->barred_until, now + drain * others);
 }
 
 /*

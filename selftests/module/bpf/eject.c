@@ -30,6 +30,10 @@ static void check_ejection(struct __test_metadata *_metadata,
 	snprintf(expected, sizeof(expected), "%s %u", why, id);
 	EXPECT_STREQ(expected, ATTR(KEY, "ejected"));
 
+	/* With no deadline they would take turns. */
+	ASSERT_EQ(0, SET(&self->low, XSCHED_HINT_DEADLINE, XSCHED_TIME_MAX_US));
+	ASSERT_EQ(0,
+		  SET(&self->high, XSCHED_HINT_DEADLINE, XSCHED_TIME_MAX_US));
 	first = RUNS(&self->low) ? &self->low : &self->high;
 	second = first == &self->low ? &self->high : &self->low;
 	ASSERT_TRUE(RUNS(first) && !RUNS(second));

@@ -110,6 +110,7 @@ TEST_F(xsched, kedf_takes_no_k_from_another_user_or_a_dead_program)
 	struct peer setter;
 
 	USE_POLICY("kedf");
+	SET_QUEUE(LOW, DEADLINE, 1000 * SECOND);
 	SUBMIT(LOW);
 	SUBMIT(HIGH);
 	setter = spawn_then(_metadata, USER(ALICE), 0, let_all_run);

@@ -175,8 +175,6 @@ TEST_F(every, gives_a_sleeper_or_a_newcomer_no_credit)
 			greedy_in(dev, sim_cgroup(dev, NULL, 100));
 		struct sim_queue *late = i % 2 ? sim_queue(dev, 0) : NULL;
 
-		/* kedf would run just the first of two equals. */
-		sim_hint(old, KDEADLINE, 2);
 		if (late)
 			sim_submit(late, 1);
 		sim_run(2 * SEC);

@@ -47,17 +47,13 @@ static void open_queue(struct tenant *t)
 	sim_hint(t->q, CAP, t->cap ?: 100);
 }
 
-/* Keeps what the module keeps. */
 static void close_queue(struct tenant *t)
 {
-	bool owes;
-
 	sim_remove(t->q);
 	t->q = NULL;
-	sim_call(t->debt = xs_cap_debt_of(&t->process->core));
-	sim_call(owes = xs_group_owes(&t->process->core));
-	if (owes && t->habit != NEW_PROCESSES)
+	if (t->habit == NEW_STREAMS)
 		return;
+	sim_call(t->debt = xs_cap_debt_of(&t->process->core));
 	sim_group_put(t->process);
 	t->process = NULL;
 }
@@ -195,7 +191,7 @@ static void expect_equal_shares(struct __test_metadata *_metadata,
 	for (struct tenant *t = tenants; t < tenants + count; t++) {
 		u64 pauses = t->ran_ns / t->command_ns * t->pause_ns;
 
-		expect_near(_metadata, t == tenants ? "2 s" : "1 ms",
+		expect_near(_metadata, t == tenants ? "long" : "short",
 			    100.0 / count, 5, t->ran_ns + pauses, 60 * SEC);
 	}
 }
@@ -222,19 +218,89 @@ TEST_F_TIMEOUT(turns, are_even_if_each_long_one_has_a_new_stream, 600)
 	expect_equal_shares(_metadata, self->tenants, 2);
 }
 
-TEST(a_process_that_moves_with_no_queue_leaves_its_debt_behind)
+TEST_F_TIMEOUT(turns, are_even_if_each_long_one_has_a_new_process, 600)
 {
-	struct sim_group *process;
-	struct sim_queue *q;
+	self->tenants[0].habit = NEW_PROCESSES;
+	self->tenants[1].pause_ns = MS;
+	expect_equal_shares(_metadata, self->tenants, 2);
+}
+
+/* The watchdog lets the other tenant launch after 10 s, behind the command. */
+TEST_F_TIMEOUT(turns, are_even_if_the_long_ones_outlast_the_watchdog, 600)
+{
+	self->tenants[0].command_ns = 30 * SEC;
+	self->tenants[1].command_ns = 5 * MS;
+	expect_equal_shares(_metadata, self->tenants, 2);
+}
+
+/* Returns the cgroup of a process that has gone after a command of a second. */
+static struct sim_group *leave_debt(void)
+{
+	struct sim_group *home = kept(sim_cgroup(dev, NULL, 100));
+	struct sim_queue *q = sim_stream_in(sim_process(dev, home), 0);
+
+	q->command_ns = SEC;
+	sim_submit(q, 1);
+	greedy_in(dev, sim_cgroup(dev, NULL, 100));
+	sim_run(SEC + MS);
+	sim_remove(q);
+	return home;
+}
+
+static bool owes(struct sim_group *group)
+{
+	bool result;
+
+	sim_call(result = xs_group_owes(&group->core));
+	return result;
+}
+
+TEST_F(turns, pass_a_debt_on_only_within_its_cgroup)
+{
+	struct sim_group *home = leave_debt();
+	struct sim_queue *heir, *stranger;
+
+	/* That is what makes the module keep the group. */
+	EXPECT_TRUE(owes(home));
+	heir = greedy_in(dev, home);
+	stranger = greedy_in(dev, sim_cgroup(dev, NULL, 100));
+	sim_measure(500 * MS);
+	EXPECT_EQ(0, heir->ran_ns);
+	EXPECT_LE(200 * MS, stranger->ran_ns);
+	sim_run(3 * SEC);
+	EXPECT_LT(0, heir->ran_ns);
+}
+
+TEST_F(turns, forget_a_debt_once_the_others_have_had_as_long)
+{
+	struct sim_group *home = leave_debt();
+
+	sim_run(900 * MS);
+	EXPECT_TRUE(owes(home));
+	sim_run(200 * MS);
+	EXPECT_FALSE(owes(home));
+}
+
+TEST(a_debt_is_forgiven_when_nobody_else_wants_the_device)
+{
+	struct sim_queue *debtor, *other;
 
 	dev = sim_device("fair");
-	process = kept(sim_process(dev, sim_cgroup(dev, NULL, 100)));
-	q = greedy(sim_stream_in(process, 0));
-	sim_run(MS);
-	sim_remove(q);
-	/* This frees the cgroup whose clock the debt was on. */
-	sim_move(process, sim_cgroup(dev, NULL, 100));
-	EXPECT_FALSE(xs_group_owes(&process->core));
+	debtor = sim_queue_in(sim_process(dev, sim_cgroup(dev, NULL, 100)), 0);
+	debtor->command_ns = SEC;
+	sim_submit(debtor, 1);
+	other = greedy_in(dev, sim_cgroup(dev, NULL, 100));
+	sim_run(SEC + 10 * MS);
+	debtor->command_ns = 100 * US;
+	greedy(debtor);
+	sim_measure(100 * MS);
+	EXPECT_EQ(0, debtor->ran_ns);
+
+	sim_cancel(other);
+	sim_run(10 * MS);
+	greedy(other);
+	sim_measure(500 * MS);
+	EXPECT_PERCENT(50, debtor->ran_ns, 500 * MS);
 }
 
 TEST_HARNESS_MAIN

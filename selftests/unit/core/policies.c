@@ -127,6 +127,30 @@ TEST(kedf_runs_the_k_earliest)
 	EXPECT_STATE(none, WAITING);
 }
 
+/* Also where a more urgent queue interrupts them more often than turns end. */
+TEST(kedf_starves_no_equal)
+{
+	static const u32 deadlines_us[] = { 0, 10000, 50000 };
+
+	for (size_t i = 0; i < ARRAY_SIZE(deadlines_us); i++) {
+		struct sim_device *dev = sim_device("kedf");
+		struct sim_queue *a = sim_queue(dev, 0), *b = sim_queue(dev, 0);
+		struct sim_queue *urgent = sim_queue(dev, 0);
+
+		sim_hint(a, DEADLINE, deadlines_us[i]);
+		sim_hint(b, DEADLINE, deadlines_us[i]);
+		sim_hint(urgent, DEADLINE, 1);
+		greedy(a);
+		greedy(b);
+		for (int tick = 0; tick < 1000; tick++) {
+			sim_submit(urgent, 1);
+			sim_run(3 * MS);
+		}
+		EXPECT_PERCENT(50, a->ran_ns, a->ran_ns + b->ran_ns);
+		sim_device_free(dev);
+	}
+}
+
 TEST(lax_turns_critical_when_the_laxity_is_used_up)
 {
 	struct sim_device *dev = sim_device("lax");
