@@ -10,7 +10,7 @@
 #include "debt.h"
 #include "kmod/lock.h"
 
-/* For one user, or one cgroup. Past this, the debt that ends first goes. */
+/* For one user, or one cgroup. Past this, the smallest debts are merged. */
 #define DEBTS_MAX 64
 
 /**
@@ -61,20 +61,46 @@ static struct xs_kdebt *debt_find(const struct xs_debtor *debtor)
 	return NULL;
 }
 
+/* A merged debt has no key, and is owed wherever its payer goes. */
+static bool is_merged(const struct xs_kdebt *kd)
+{
+	return !kd->debtor.key[0];
+}
+
+static void raise_to(struct xs_cap_debt *debt, struct xs_cap_debt other)
+{
+	if (other.until > debt->until)
+		*debt = other;
+}
+
+/*
+ * Anyone can make up devices and run up debts there at no cost, so to forget a
+ * debt for lack of room would let a tenant shed the one that matters.
+ */
 static void make_room(u64 payer)
 {
-	struct xs_kdebt *kd, *least = NULL;
+	struct xs_kdebt *kd, *least = NULL, *merged = NULL;
 	unsigned int count = 0;
 
 	hash_for_each_possible(debts, kd, link, payer) {
 		if (payer_of(&kd->debtor) != payer)
 			continue;
+		if (is_merged(kd)) {
+			merged = kd;
+			continue;
+		}
 		count++;
 		if (!least || kd->debt.until < least->debt.until)
 			least = kd;
 	}
-	if (count >= DEBTS_MAX)
+	if (count < DEBTS_MAX)
+		return;
+	if (merged) {
+		raise_to(&merged->debt, least->debt);
 		debt_free(least);
+	} else {
+		least->debtor.key[0] = '\0';
+	}
 }
 
 /* Of several debts, the one that lasts longest counts. ENOMEM forgives it. */
@@ -94,15 +120,20 @@ void xs_debt_record(const struct xs_debtor *debtor, struct xs_cap_debt debt)
 		kd->debtor = *debtor;
 		hash_add(debts, &kd->link, payer_of(debtor));
 	}
-	if (debt.until > kd->debt.until)
-		kd->debt = debt;
+	raise_to(&kd->debt, debt);
 }
 
 struct xs_cap_debt xs_debt_of(const struct xs_debtor *debtor)
 {
 	const struct xs_kdebt *kd = debt_find(debtor);
+	struct xs_cap_debt debt = kd ? kd->debt : (struct xs_cap_debt){};
+	u64 payer = payer_of(debtor);
 
-	return kd ? kd->debt : (struct xs_cap_debt){};
+	hash_for_each_possible(debts, kd, link, payer) {
+		if (payer_of(&kd->debtor) == payer && is_merged(kd))
+			raise_to(&debt, kd->debt);
+	}
+	return debt;
 }
 
 void xs_debts_exit(void)

@@ -81,21 +81,32 @@ TEST_F(xsched, a_cgroups_debt_outlives_the_device)
 	EXPECT_TRUE(starts(_metadata, &self->client, key, NULL));
 }
 
-TEST_F_TIMEOUT(xsched, many_small_debts_do_not_push_out_a_large_one, 120)
+/* The queues all start before any ends, since a merged debt would stop them. */
+TEST_F_TIMEOUT(xsched, larger_debts_elsewhere_do_not_push_one_out, 120)
 {
+	static struct raw_queue decoys[DEBTS_MAX + 8];
+	struct cgroup tenant = CGROUP("tenant");
 	struct raw_client *c = &self->client;
 	char key[32];
 
-	calm_device(_metadata, OTHER_KEY);
-	overrun(_metadata, c, OTHER_KEY, &capped, 3 * OVERRUN_NS);
-	for (int i = 0; i < DEBTS_MAX + 8; i++) {
-		snprintf(key, sizeof(key), "test:small:%d", i);
-		overrun(_metadata, c, key, &capped, 150 * RAW_MS);
+	CHANGE(tenant, CAP, .cap = 1);
+	ASSERT_EQ(0, raw_file_write(tenant.procs, "0"));
+	for (size_t i = 0; i < ARRAY_SIZE(decoys); i++) {
+		snprintf(key, sizeof(key), "test:decoy:%zu", i);
+		calm_device(_metadata, key);
+		ASSERT_EQ(0, raw_create(c, &decoys[i], key, 0));
+		ASSERT_EQ(0, raw_unpin(key));
+		decoys[i].progress->inflight = 1;
+		SUBMIT(&decoys[i]);
 	}
-	EXPECT_FALSE(starts(_metadata, c, OTHER_KEY, &capped));
+	calm_device(_metadata, OTHER_KEY);
+	overrun(_metadata, c, OTHER_KEY, NULL, OVERRUN_NS);
+	for (size_t i = 0; i < ARRAY_SIZE(decoys); i++)
+		ASSERT_EQ(0, raw_destroy(&decoys[i]));
+	EXPECT_FALSE(starts(_metadata, c, OTHER_KEY, NULL));
 }
 
-TEST_F(xsched, a_share_debt_outlives_the_last_queue_of_a_process)
+TEST_F(xsched, a_share_debt_goes_to_the_next_process_of_the_user)
 {
 	const struct xsched_hints light = HINT(SHARE, 1);
 	struct raw_client c;
@@ -103,10 +114,12 @@ TEST_F(xsched, a_share_debt_outlives_the_last_queue_of_a_process)
 
 	USE_POLICY("up");
 	SUBMIT(&self->low);
+	if (acting_as(_metadata, USER(ALICE), &c)) {
+		overrun(_metadata, &c, KEY, &light, OVERRUN_NS);
+		_exit(0);
+	}
 	if (!acting_as(_metadata, USER(ALICE), &c))
 		return;
-	c.create_flags = XSCHED_CREATE_TOGETHER;
-	overrun(_metadata, &c, KEY, &light, OVERRUN_NS);
 
 	/* With no debt, its turn would come within a time slice. */
 	ASSERT_EQ(0, raw_create_hinted(&c, &q, KEY, &light));
