@@ -93,6 +93,31 @@ TEST_F(xsched, holder_execs)
 	holder_goes(_metadata, self, prepare_to_exec, SIGUSR1);
 }
 
+/* No file is closed at its exit, so the module never hears of that. */
+TEST_F(xsched, holder_that_shares_its_files_is_left_to_the_watchdog)
+{
+	pid_t holder = syscall(SYS_clone, CLONE_FILES | SIGCHLD, 0, 0, 0, 0);
+	struct xsched_info left;
+	struct raw_client c;
+	struct raw_queue q;
+
+	ASSERT_LE(0, holder);
+	if (!holder) {
+		ASSERT_EQ(0, raw_open(&c));
+		ASSERT_EQ(0, raw_create(&c, &q, KEY, 20));
+		SUBMIT(&q);
+		_exit(0);
+	}
+	ASSERT_EQ(0, waitid(P_PID, holder, &(siginfo_t){}, WEXITED | WNOWAIT));
+	ASSERT_EQ(1, raw_queues_of(&self->client, holder, &left, 1));
+	EXPECT_EQ(0, raw_submit(&self->low) & RUN);
+
+	ASSERT_EQ(0, raw_attr_set(KEY, "stall_ms", 10));
+	await_flags(_metadata, &self->low, RUN);
+	EXPECT_EQ(XSCHED_STATE_STALLED, STATE(&left));
+	reap(_metadata, holder, 0);
+}
+
 TEST_F(xsched, closing_a_copy_keeps_the_queues)
 {
 	struct raw_client c;
