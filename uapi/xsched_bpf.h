@@ -53,7 +53,8 @@
  * @data: for the policy to keep what it likes; zero when it gets the queue
  * @now_ns: CLOCK_MONOTONIC
  * @ready_ns: when the queue last got work after having none
- * @device_ns: all the device time charged to it, under any policy
+ * @device_ns: all the device time charged to it, under any policy. While it
+ *	runs together with others of its process, their time counts too.
  * @cgroup_id: its cgroup v2, which is that directory's inode number
  * @id: names it, machine-wide
  * @device: the N of /sys/class/xsched/xpuN

@@ -67,19 +67,43 @@ static noinline void charge(struct xs_queue *q, u64 ns)
 	time_call(q, start);
 }
 
+static inline u64 usage_of(struct xs_queue *q, struct xs_node *node)
+{
+	return node->usage.holders ? xs_usage_ns(q->rq, &node->usage) :
+				     node->usage.ns;
+}
+
+/*
+ * The device time that the policy has yet to be told of. Queues that go together
+ * all run when one is chosen, so each that has run answers for all their time.
+ * Otherwise a process could stretch its turns by using more streams.
+ */
+static inline u64 untold_ns(struct xs_queue *q)
+{
+	struct xs_bundle *bundle = xs_bundle_of(q);
+	struct xs_bpf_queue *bq = bpf_of(q);
+	u64 own = usage_of(q, &q->node) - bq->own_ns;
+
+	if (!own || !bundle)
+		return own;
+	return usage_of(q, &bundle->node) - bq->bundle_ns;
+}
+
 /* Brings the view up to the present. */
 static inline void refresh(struct xs_queue *q)
 {
-	struct xsched_bpf_queue *view = &bpf_of(q)->view;
-	u64 told = view->device_ns;
+	struct xs_bpf_queue *bq = bpf_of(q);
+	struct xsched_bpf_queue *view = &bq->view;
+	u64 untold = untold_ns(q);
 
+	bq->own_ns = q->node.usage.ns;
+	bq->bundle_ns = usage_of(q, &q->process->bundle.node);
 	view->now_ns = xs_now(q->rq);
 	view->ready_ns = q->ready_at;
 	view->state = q->state;
-	view->device_ns = q->node.usage.holders ? xs_queue_device_ns(q) :
-						  q->node.usage.ns;
-	if (xs_bpf_ops_of(q->rq)->charged && view->device_ns != told)
-		charge(q, view->device_ns - told);
+	view->device_ns += untold;
+	if (untold && xs_bpf_ops_of(q->rq)->charged)
+		charge(q, untold);
 }
 
 static void bpf_ready(struct xs_queue *q)
@@ -92,11 +116,6 @@ static void bpf_idle(struct xs_queue *q)
 {
 	refresh(q);
 	call(q, xs_bpf_ops_of(q->rq)->idle);
-}
-
-static void bpf_released(struct xs_queue *q)
-{
-	refresh(q);
 }
 
 static void bpf_hinted(struct xs_queue *q)
@@ -135,7 +154,8 @@ static void start_view(struct xs_queue *q)
 
 	memset(&kq->bpf, 0, sizeof(kq->bpf));
 	kq->bpf.tenure = xs_guard_of(q)->tenure;
-	view->device_ns = xs_queue_device_ns(q);
+	kq->bpf.own_ns = xs_queue_device_ns(q);
+	view->device_ns = kq->bpf.own_ns;
 	view->id = kq->id;
 	view->device = kq->device->index;
 	view->pid = pid_nr(kq->client->pid);
@@ -227,7 +247,8 @@ static noinline void plan_rerank(struct xs_queue *q)
 	u32 peers = q->rq->domain->nr_contenders;
 
 	if (q->state == XSCHED_STATE_GRANTED) {
-		u64 used = min(xs_queue_device_ns(q), bq->slice_end);
+		u64 used =
+			min(bq->view.device_ns + untold_ns(q), bq->slice_end);
 
 		peers = q->rq->nr_holders;
 		if (bq->slice_end)
@@ -271,7 +292,7 @@ void xs_bpf_policy_init(struct xs_bpf_policy *policy,
 		.follow = bpf_follow,
 		.ready = ops->ready ? bpf_ready : NULL,
 		.idle = ops->idle ? bpf_idle : NULL,
-		.released = ops->charged ? bpf_released : NULL,
+		.released = refresh,
 		.hinted = bpf_hinted,
 		.width = ops->width,
 		.drains = ops->width == 1,

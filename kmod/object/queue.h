@@ -12,6 +12,8 @@ struct xs_viewer;
  * struct xs_bpf_queue - a queue under a BPF policy; xs_lock()
  * @view: all that the policy sees of it
  * @tenure: the &xs_guard.tenure of the policy that @view is for
+ * @own_ns: its own device time when @view was last brought up to date
+ * @bundle_ns: the device time of its process's bundle at that moment
  * @slice_end: the device time at which to rank it again, or 0
  * @timer_at: the time at which to rank it again, or 0
  * @ranked_at: when the policy last ranked it, or 0 if a hint has come since
@@ -22,6 +24,8 @@ struct xs_viewer;
 struct xs_bpf_queue {
 	struct xsched_bpf_queue view;
 	u64 tenure;
+	u64 own_ns;
+	u64 bundle_ns;
 	u64 slice_end;
 	u64 timer_at;
 	u64 ranked_at;

@@ -286,4 +286,27 @@ TEST_F(xsched, queues_that_go_together_count_as_one)
 	await_flags(_metadata, &streams[1], RUN);
 }
 
+TEST_F(xsched, queues_that_go_together_each_answer_for_all_their_time)
+{
+	struct raw_queue streams[2];
+	__u64 first, second;
+
+	START("bpf:one");
+	ASSERT_EQ(0, raw_destroy(&self->low));
+	ASSERT_EQ(0, raw_destroy(&self->high));
+	self->client.create_flags = XSCHED_CREATE_TOGETHER;
+	for (int i = 0; i < 2; i++)
+		ASSERT_EQ(0, raw_create(&self->client, &streams[i], KEY, 0));
+	SUBMIT(&streams[0]);
+	SUBMIT(&streams[1]);
+	ASSERT_TRUE(raw_eventually(INFO(&streams[1]).device_ns >= RAW_MS));
+	COMPLETE(&streams[1]);
+	second = INFO(&streams[1]).device_ns;
+	EXPECT_EQ(2 * second, puppets->seen.device_ns);
+
+	COMPLETE(&streams[0]);
+	first = INFO(&streams[0]).device_ns;
+	EXPECT_EQ(first + second, puppets->seen.device_ns);
+}
+
 TEST_HARNESS_MAIN
