@@ -75,6 +75,7 @@ void xs_acl_reset_device(struct xs_polled_call *c, u32 device);
 /* error.c */
 XS_EXPORT const char *aclGetRecentErrMsg(void);
 int xs_acl_keep_text(int err);
+void xs_acl_return_text(void);
 
 /* job.c */
 u64 xs_acl_table_id(const char *path);
@@ -88,6 +89,9 @@ void xs_acl_device_key(int device, char *key, size_t size);
 /* notify.c */
 void xs_acl_notify(struct xs_polled_call *c, void *stream, void *notify);
 void xs_acl_await_notify(struct xs_polled_call *c, void *stream, void *notify);
+void xs_acl_reset_notifies(struct xs_polled_call *c, void **notifies,
+			   size_t count);
+void xs_acl_destroy_notify(struct xs_polled_call *c, void *notify);
 
 /* operator.c */
 void *xs_acl_adopt(void *handle, const char *name, void *found);

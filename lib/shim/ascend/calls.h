@@ -127,6 +127,10 @@ WRAP(aclrtWaitAndResetNotify, 3, await_notify, a2, a1)
 WRAP(rtNotifyRecord, 2, notify, a2, a1)
 WRAP(rtNotifyWait, 2, await_notify, a2, a1)
 WRAP(rtNotifyWaitWithTimeOut, 3, await_notify, a2, a1)
+WRAP(aclrtNotifyBatchReset, 2, reset_notifies, a1, (uintptr_t)a2)
+WRAP(rtNotifyReset, 1, forget_event, a1)
+WRAP(aclrtDestroyNotify, 1, destroy_notify, a1)
+WRAP(rtNotifyDestroy, 1, destroy_notify, a1)
 
 /* These stop a stream until the host or another process lets it go on. */
 WRAP(aclrtValueWait, 4, wait_for_host, a4)
@@ -212,5 +216,7 @@ USED(aclrtGetPhyDevIdByUserDevId)
 USED(aclrtGetPhyDevIdByLogicDevId)
 USED(rtGetDevicePhyIdByIndex)
 USED(HcclGetRankSize)
+/* error_message::ReportInnerErrMsg() */
+USED(_ZN13error_message17ReportInnerErrMsgEPKcS1_jS1_S1_z)
 USED(xpusched_stream_binding)
 /* clang-format on */

@@ -1,9 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0-only OR MIT
 
 ascend_out := $(O)/selftests/shim/ascend
-ascend_linked := $(addprefix $(ascend_out)/,families rings streams processes)
+ascend_linked := $(addprefix $(ascend_out)/,families rings streams processes \
+	threads waits)
 ascend_tests := $(ascend_linked) $(ascend_out)/lookup
-ascend_libs := $(ascend_out)/libolder.so $(ascend_out)/libvendor.so
+ascend_libs := $(patsubst %,$(ascend_out)/lib%.so,hcomm older vendor)
 ascend_cann := $(patsubst %,$(O)/tools/testbed/standin/cann/lib%.so, \
 	runtime acl_rt acl_mdl acl_op_executor acl_op_compiler ascendcl \
 	nnopbase opapi hccl)
@@ -14,6 +15,7 @@ $(ascend_tests) $(ascend_libs): private LDFLAGS += -pthread -Wl,--no-as-needed \
 $(ascend_tests) $(ascend_libs): private LDLIBS += -ldl
 # First, so that RTLD_NEXT means the same to it as to the shim.
 $(ascend_out)/processes: $(ascend_out)/libolder.so
+$(ascend_out)/threads: $(ascend_out)/libhcomm.so
 $(ascend_out)/families: $(ascend_out)/libvendor.so
 $(ascend_linked) $(ascend_out)/libvendor.so: $(ascend_cann)
 $(ascend_tests): $(call objects,tools/testbed/raw/client.c) \

@@ -108,12 +108,21 @@ int aclrtSynchronizeEventWithTimeout(void *event, int32_t timeout);
  * With STANDIN_STOP_ON_FAILURE, a fault fails every later wait and every query
  * of an event in its context. Only the first thread to meet it gets the text.
  */
-#define CANN_FAULT_TEXT "EZ9999: a kernel has faulted"
+#define CANN_FAULT_TEXT "a kernel has faulted"
 const char *aclGetRecentErrMsg(void);
+
+/* The error manager: ReportInnerErrMsg(), and what GEGetErrorMsg() returns. */
+#define CANN_MESSAGE_MAX 1024
+__attribute__((__format__(__printf__, 5, 6))) int
+cann_report(const char *file, const char *function, uint32_t line,
+	    const char *code, const char *format,
+	    ...) __asm__("_ZN13error_message17ReportInnerErrMsgEPKcS1_jS1_S1_z");
+const char *cann_take_messages(void);
 
 /* The Nth wait ends with the Nth record, which may be submitted after it. */
 int aclrtCreateNotify(void **notify, uint64_t flags);
 int aclrtDestroyNotify(void *notify);
+int aclrtNotifyBatchReset(void **notifies, size_t count);
 int aclrtRecordNotify(void *notify, void *stream);
 int aclrtWaitAndResetNotify(void *notify, void *stream, uint32_t timeout);
 /* On 64 bits of device memory. Values are below 2^31, and @flag is 0: >=. */

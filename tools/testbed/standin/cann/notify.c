@@ -30,6 +30,22 @@ int aclrtDestroyNotify(void *notify)
 	return cann_destroy(notify, CANN_NOTIFY);
 }
 
+/* Records that no wait has used are dropped. */
+int aclrtNotifyBatchReset(void **notifies, size_t count)
+{
+	if (!notifies)
+		return ACL_ERROR_INVALID_PARAM;
+	for (size_t i = 0; i < count; i++) {
+		struct notify *notify = notifies[i];
+
+		if (!cann_is(notify, CANN_NOTIFY))
+			return ACL_ERROR_RT_PARAM_INVALID;
+		if (notify->waits < notify->reached)
+			notify->waits = notify->reached;
+	}
+	return 0;
+}
+
 /* Takes its number only now, since a graph issues it again on each run. */
 static int issue_notify(struct vaccel_stream *stream, const void *arg)
 {
