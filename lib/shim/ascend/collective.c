@@ -19,6 +19,7 @@ static void captured(void *stream, u64 channel)
 
 const struct xs_polled_comms xs_acl_comms = {
 	.size = sizeof(struct xs_polled_comm),
+	.libraries = (const char *const[]){ "libhccl", "libhcomm", NULL },
 	.captured = captured,
 };
 

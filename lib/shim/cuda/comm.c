@@ -151,6 +151,7 @@ void xs_cu_shrink_comm(struct xs_polled_call *c, void **made, void *parent,
 
 const struct xs_polled_comms xs_cu_comms = {
 	.size = sizeof(struct comm),
+	.libraries = (const char *const[]){ "libnccl", NULL },
 	.in_progress = XS_NCCL_IN_PROGRESS,
 	.captured = xs_cu_capture_channel,
 	.group_ended = settle,

@@ -7,13 +7,22 @@
 
 #include "comm.h"
 
-/* What one stream is given by a call or a group: a channel for each item. */
+/**
+ * struct part - what one stream is given by a call or a group
+ * @next: another stream's part
+ * @stream: a reference to the stream
+ * @shape: the signature of its work
+ * @count: how many collectives and transfers it has
+ * @channels: the channel of each
+ * @went_ahead: whether the engine launched it before the real call was made
+ */
 struct part {
 	struct part *next;
 	struct xs_stream *stream;
 	u64 shape;
 	size_t count;
 	u64 *channels;
+	bool went_ahead;
 };
 
 /* A library launches nothing until the outermost group ends. */
@@ -72,41 +81,66 @@ static void drop_first(void)
 	free(part);
 }
 
+/*
+ * The stream has got a part's work since the engine last saw it. An empty
+ * command behind that work keeps the queue busy, and charged, until it ends.
+ */
+static void follow(const struct part *part)
+{
+	struct xs_call call = { .signature = part->shape, .no_gate = true };
+
+	if (xs_enter(part->stream, &call))
+		xs_leave(part->stream, &call, true, NULL);
+}
+
 static void ended(struct xs_polled_call *c, int err)
 {
-	while (parts)
-		drop_first();
+	for (; parts; drop_first()) {
+		if (parts->went_ahead)
+			follow(parts);
+	}
 	if (!nr_groups && xs_shim.polled->comms->group_ended)
 		xs_shim.polled->comms->group_ended(err);
 }
 
-/* @number tells whether other streams' parts count as launched already. */
+/* The call's @pointer is the last part, and @number tells if any went ahead. */
 static void launched(struct xs_polled_call *c, int err)
 {
-	xs_leave_collective(parts->stream, &c->work, parts->channels,
-			    parts->count,
+	const struct part *part = c->pointer;
+
+	xs_leave_collective(part->stream, &c->work, part->channels, part->count,
 			    xs_polled_comms_accepted(err) || c->number);
 	ended(c, err);
 }
 
-/* The engine follows one call at a time, so all parts but the last go ahead. */
+/*
+ * A stream that was left inside a call could not drain while the thread is held
+ * for the next. So all parts but the last go ahead as empty commands, which are
+ * marked at once so that nothing waits for room behind the collective itself.
+ */
 void xs_polled_launch(struct xs_polled_call *c)
 {
 	if (nr_groups)
 		return;
 	c->after = ended;
-	for (c->number = false; parts; drop_first()) {
-		c->work = (struct xs_call){ .signature = parts->shape };
-		if (!parts->count ||
-		    !xs_enter_collective(parts->stream, &c->work,
-					 parts->channels, parts->count))
+	c->number = false;
+	for (struct part *part = parts; part; part = part->next) {
+		c->work = (struct xs_call){
+			.signature = part->next ? ~part->shape : part->shape,
+		};
+		if (!part->count ||
+		    !xs_enter_collective(part->stream, &c->work, part->channels,
+					 part->count))
 			continue;
-		if (!parts->next) {
+		if (!part->next) {
+			c->pointer = part;
 			c->after = launched;
 			return;
 		}
-		xs_leave_collective(parts->stream, &c->work, parts->channels,
-				    parts->count, true);
+		xs_leave_collective(part->stream, &c->work, part->channels,
+				    part->count, true);
+		xs_stream_seal(part->stream);
+		part->went_ahead = true;
 		c->number = true;
 	}
 }
@@ -126,7 +160,6 @@ bool xs_polled_add(struct xs_polled_call *c, void *stream, void *comm,
 	stream = xs_polled_named(c, stream);
 	known = xs_polled_comm(comm, stream);
 	if (!known) {
-		xs_polled_own_thread();
 		xs_polled_command(c, stream, shape);
 		return false;
 	}

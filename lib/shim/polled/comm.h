@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
 /*
- * Libraries for collectives on held streams, such as NCCL and HCCL.
+ * Libraries for collectives on polled streams, such as NCCL and HCCL.
  */
 #ifndef XS_POLLED_COMM_H
 #define XS_POLLED_COMM_H
@@ -22,12 +22,14 @@ struct xs_polled_comm {
 /**
  * struct xs_polled_comms - a library for collectives
  * @size: of its communicators, which start with a &struct xs_polled_comm
+ * @libraries: what the names of its files start with, ending with NULL
  * @in_progress: optional: its error for a call that goes on in the background
  * @captured: a collective on this channel has gone into the stream's capture
  * @group_ended: optional: a call or a group has ended, with this result
  */
 struct xs_polled_comms {
 	size_t size;
+	const char *const *libraries;
 	int in_progress;
 	void (*captured)(void *stream, u64 channel);
 	void (*group_ended)(int err);

@@ -1,28 +1,62 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
  * HCCL and NCCL submit part of a call's work from threads of their own, and
- * wait for those. That work belongs to the call, which has been let through:
- * to hold it would hold a rank in the middle of a collective.
+ * wait for those threads. That work belongs to the call, which the engine has
+ * already launched: to hold the thread would stop a rank inside a collective.
  *
- * Nothing says whose a thread is. One that has never submitted anything outside
- * such a call, and has made no such call itself, is taken for the library's.
+ * A thread is the library's if the library's code is on its stack although it
+ * is in none of the library's wrapped calls. What it submits while no call is
+ * in progress is scheduled like any other work.
  */
-#include "polled.h"
+#include <dlfcn.h>
+#include <execinfo.h>
+
+#include "comm.h"
+
+/* The library's code is a few calls away from the runtime's. */
+#define FRAMES_MAX 64
+
+enum thread_owner {
+	OWNER_UNKNOWN,
+	OWNER_PROGRAM,
+	OWNER_LIBRARY,
+};
 
 /* Atomic: how many calls to the library are in progress. */
 static unsigned int nr_calls;
-static __thread bool is_programs;
+static __thread enum thread_owner owner;
 
-/* This thread is the program's. */
-void xs_polled_own_thread(void)
+static bool is_in_library(const void *address)
 {
-	is_programs = true;
+	const char *const *prefix = xs_shim.polled->comms->libraries;
+	Dl_info object;
+
+	if (!dladdr(address, &object) || !object.dli_fname)
+		return false;
+	for (; *prefix; prefix++) {
+		if (!strncmp(basename(object.dli_fname), *prefix,
+			     strlen(*prefix)))
+			return true;
+	}
+	return false;
 }
 
-/* To be called just before the real call, when it is no longer held. */
+static enum thread_owner find_owner(void)
+{
+	void *frames[FRAMES_MAX];
+	int count = backtrace(frames, FRAMES_MAX);
+
+	for (int i = 0; i < count; i++) {
+		if (is_in_library(frames[i]))
+			return OWNER_LIBRARY;
+	}
+	/* With no unwinder, unscheduled work is the lesser harm. */
+	return count ? OWNER_PROGRAM : OWNER_LIBRARY;
+}
+
+/* To be called just before the real call, when the thread is no longer held. */
 void xs_polled_delegate(struct xs_polled_call *c)
 {
-	is_programs |= !c->nested;
 	c->delegates = true;
 	__atomic_add_fetch(&nr_calls, 1, __ATOMIC_RELAXED);
 }
@@ -35,9 +69,11 @@ void xs_polled_delegated(void)
 /* Whether this thread is submitting work for another thread's call. */
 bool xs_polled_is_delegate(void)
 {
-	if (!is_programs && !READ_ONCE(nr_calls))
-		is_programs = true;
-	return !is_programs;
+	if (!READ_ONCE(nr_calls))
+		return false;
+	if (owner == OWNER_UNKNOWN)
+		owner = find_owner();
+	return owner == OWNER_LIBRARY;
 }
 
 /* In a new child, where no other thread is in a call. */

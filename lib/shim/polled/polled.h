@@ -175,7 +175,6 @@ static inline void xs_polled_begin(struct xs_polled_call *c, void *function,
 /* delegate.c */
 void xs_polled_delegate(struct xs_polled_call *c);
 void xs_polled_delegated(void);
-void xs_polled_own_thread(void);
 bool xs_polled_is_delegate(void);
 void xs_polled_delegates_forget(void);
 

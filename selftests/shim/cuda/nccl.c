@@ -205,6 +205,28 @@ TEST(one_process_with_two_devices)
 		EXPECT_EQ(seen->channels[0][0], seen->channels[0][i]);
 }
 
+/* The second rank never launches, so neither collective ends. */
+TEST(a_group_keeps_all_its_streams_busy)
+{
+	struct xsched_info infos[4];
+	int busy = 0;
+
+	share();
+	start(0);
+	OK(ncclCommInitAll(comms, 2, NULL));
+	for (int i = 0; i < 2; i++)
+		streams[i] = stream_new(CU_STREAM_NON_BLOCKING);
+	OK(ncclGroupStart());
+	for (int i = 0; i < 2; i++)
+		OK(ncclAllReduce(cells, cells, 1, 0, 0, comms[0], streams[i]));
+	OK(ncclGroupEnd());
+
+	raw_sleep(20 * MS);
+	for (int i = raw_queues_of(&observer, getpid(), infos, 4); i > 0; i--)
+		busy += infos[i - 1].state == XSCHED_STATE_GRANTED;
+	EXPECT_EQ(2, busy);
+}
+
 static void go_to(int step)
 {
 	__atomic_store_n(&seen->step, step, __ATOMIC_RELEASE);
