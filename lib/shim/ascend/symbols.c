@@ -41,6 +41,8 @@ static inline u64 kernel(const void *function, const void *blocks)
 			xs_polled_visit(xs_polled_drop_spares, NULL);   \
 			err = real_call;                                \
 		}                                                       \
+		if (err)                                                \
+			xs_acl_return_text();                           \
 		xs_polled_end(&call, err);                              \
 	})
 #include "lib/shim/polled/wrappers.h"

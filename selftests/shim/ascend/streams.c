@@ -76,19 +76,33 @@ TEST_F(npu, errors_are_the_runtimes)
 	held(_metadata, launch_on, stream, 1);
 }
 
-TEST_F(npu, errors_keep_their_text_when_a_poll_meets_them_first)
+static void let_a_poll_meet_a_fault(struct __test_metadata *_metadata)
 {
 	struct cann_kernel faulty = { .ns = 20 * MS, .fault = 1 };
-	const char *text;
 
 	setenv("STANDIN_STOP_ON_FAILURE", "1", 1);
 	OK(aclrtLaunchKernel(NULL, 1, &faulty, sizeof(faulty), stream));
 	ASSERT_TRUE(raw_eventually(nr_recorded() == 1 && all_idle()));
+}
+
+static bool tells_of_the_fault(const char *text)
+{
+	return text && strstr(text, CANN_FAULT_TEXT);
+}
+
+TEST_F(npu, errors_keep_their_text_when_a_poll_meets_them_first)
+{
+	let_a_poll_meet_a_fault(_metadata);
+	EXPECT_TRUE(tells_of_the_fault(aclGetRecentErrMsg()));
+	EXPECT_EQ(NULL, aclGetRecentErrMsg());
+}
+
+TEST_F(npu, errors_keep_their_text_for_the_graph_engine)
+{
+	let_a_poll_meet_a_fault(_metadata);
 	EXPECT_EQ(ACL_ERROR_RT_AICORE_EXCEPTION,
 		  aclrtSynchronizeStream(stream));
-	text = aclGetRecentErrMsg();
-	ASSERT_NE(NULL, text);
-	EXPECT_STREQ(CANN_FAULT_TEXT, text);
+	EXPECT_TRUE(tells_of_the_fault(cann_take_messages()));
 	EXPECT_EQ(NULL, aclGetRecentErrMsg());
 }
 

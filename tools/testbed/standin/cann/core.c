@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* Devices, the current context and streams. */
 #include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -182,7 +184,27 @@ bool cann_break_capture(struct cann_graph *graph)
 	return true;
 }
 
-static __thread const char *recent_text;
+/* The error manager's messages for this thread. */
+static __thread char messages[4096];
+
+int cann_report(const char *file, const char *function, uint32_t line,
+		const char *code, const char *format, ...)
+{
+	size_t used = strlen(messages);
+	char text[CANN_MESSAGE_MAX];
+	va_list arguments;
+	int length;
+
+	va_start(arguments, format);
+	length = vsnprintf(text, sizeof(text), format, arguments);
+	va_end(arguments);
+	if (length < 0 || length >= CANN_MESSAGE_MAX)
+		return -1;
+	snprintf(messages + used, sizeof(messages) - used,
+		 "%s: %s[FUNC:%s][FILE:%s][LINE:%u]\n", code, text, function,
+		 file, line);
+	return 0;
+}
 
 int cann_check(void)
 {
@@ -197,19 +219,26 @@ int cann_check(void)
 			err = vaccel_stream_error(s->queue, false);
 	}
 	if (err && !context->reported)
-		recent_text = CANN_FAULT_TEXT;
+		cann_report("core.c", __func__, __LINE__, "EZ9999", "%s",
+			    CANN_FAULT_TEXT);
 	context->reported |= err != 0;
 	pthread_mutex_unlock(&cann_lock);
 	return cann_error(err);
 }
 
+const char *cann_take_messages(void)
+{
+	static __thread char taken[sizeof(messages)];
+
+	memcpy(taken, messages, sizeof(taken));
+	messages[0] = '\0';
+	return taken[0] ? taken : NULL;
+}
+
 /* In CANN this is libacl_rt.so's, with its state in a library of its own. */
 const char *aclGetRecentErrMsg(void)
 {
-	const char *text = recent_text;
-
-	recent_text = NULL;
-	return text;
+	return cann_take_messages();
 }
 
 int cann_sync(struct cann_stream *stream, int32_t timeout)
