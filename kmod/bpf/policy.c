@@ -74,8 +74,8 @@ static inline u64 usage_of(struct xs_queue *q, struct xs_node *node)
 }
 
 /*
- * The device time that the policy has yet to be told of. Queues that go together
- * all run when one is chosen, so each that has run answers for all their time.
+ * The device time that the policy has yet to be told of. A bundle's queues all
+ * run when one is chosen, so each that has run answers for the bundle's time.
  * Otherwise a process could stretch its turns by using more streams.
  */
 static inline u64 untold_ns(struct xs_queue *q)

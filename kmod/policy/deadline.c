@@ -4,7 +4,7 @@
  */
 #include "policy.h"
 
-/* Bounds how often the turns of a device's holders end, all of them together. */
+/* Bounds how often a device's holders end their turns, all of them together. */
 #define TURN_MIN_NS (50ULL * NSEC_PER_USEC)
 
 static u64 after_ready(const struct xs_queue *q, enum xsched_hint hint)

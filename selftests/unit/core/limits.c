@@ -118,6 +118,22 @@ TEST_F(every, keeps_the_floor)
 		EXPECT_PERCENT(89, top->ran_ns, 2 * SEC);
 }
 
+TEST_F(every, the_floor_lifts_no_cap_and_ends_no_suspension)
+{
+	struct sim_queue *capped = sim_queue(self->dev, -100);
+	struct sim_queue *suspended = sim_queue(self->dev, -100);
+
+	sim_hint(capped, CAP, 5);
+	sim_hint(suspended, SUSPENDED, 1);
+	greedy(favourite(self->dev));
+	greedy(capped);
+	greedy(suspended);
+	sim_knob(self->dev, XS_KNOB_FLOOR_PERCENT, 50);
+	sim_measure(500 * MS);
+	EXPECT_PERCENT(5, capped->ran_ns, 500 * MS);
+	EXPECT_EQ(0, suspended->ran_ns);
+}
+
 TEST_F(every, switches_to_each_other_policy_under_load)
 {
 	struct sim_queue *q;
