@@ -89,19 +89,25 @@ bool xvk_timeline_reached(struct xvk_timeline *t, u64 value)
 	return reached;
 }
 
-/* Signals from the host, which may only ever increase the value. */
+/*
+ * Signals from the host, which may only ever increase the value. No value is
+ * skipped: the validation layer 1.3.239 would lose track of the semaphore, and
+ * report every later signal as an error.
+ */
 void xvk_timeline_raise(struct xvk_timeline *t, u64 value)
 {
 	VkSemaphoreSignalInfo signal = {
 		.sType = VK_STRUCTURE_TYPE_SEMAPHORE_SIGNAL_INFO,
-		.value = value,
 	};
 
 	xs_mutex_lock(&t->lock);
 	signal.semaphore = t->handle;
-	if (t->reached < value &&
-	    !t->device->real.SignalSemaphore(t->device->handle, &signal))
-		t->reached = value;
+	while (t->reached < value) {
+		signal.value = t->reached + 1;
+		if (t->device->real.SignalSemaphore(t->device->handle, &signal))
+			break;
+		t->reached++;
+	}
 	xs_mutex_unlock(&t->lock);
 }
 
