@@ -41,8 +41,8 @@ $(foreach name,$(SHIM_NAMES),$(eval $(O)/lib/libshim$(name).so: \
 	$(call objects,$(wildcard lib/shim/$(name)/*.c))))
 
 # Vulkan's loader finds its layer by a manifest, so that interposes nothing.
-$(LAYER): $(call objects,$(wildcard lib/shim/common/*.c)) \
-	| $(O)/lib/$(MANIFEST)
+$(LAYER): $(call objects,$(wildcard lib/shim/common/*.c \
+	lib/shim/vulkan/cut/*.[cS])) | $(O)/lib/$(MANIFEST)
 $(O)/lib/$(MANIFEST): lib/shim/vulkan/layer.json
 	$(call say,COPY) cp $< $@
 

@@ -22,7 +22,7 @@ struct xvk_event *xvk_event_at(struct xvk_queue *q, struct xvk_timeline *t,
 
 	if (!e)
 		return NULL;
-	e->is_need = t != q->progress;
+	e->is_dependency = t != q->progress;
 	e->timeline = t;
 	e->value = value;
 	__atomic_add_fetch(&t->refs, 1, __ATOMIC_RELAXED);

@@ -64,8 +64,36 @@ typedef void (*PFN_vkQueueNotifyOutOfBandNV)(VkQueue queue, const void *info);
 	F(WaitSemaphoresKHR, VkResult, VkDevice,			\
 	  const VkSemaphoreWaitInfo *, uint64_t)
 
+/* These are hooked only on a device whose submissions may be cut. */
+#define XVK_CUT_HOOKS(F)						\
+	F(CreateCommandPool)						\
+	F(ResetCommandPool)						\
+	F(AllocateCommandBuffers)					\
+	F(FreeCommandBuffers)						\
+	F(ResetCommandBuffer)						\
+	F(BeginCommandBuffer)						\
+	F(EndCommandBuffer)						\
+	F(CreatePipelineLayout)						\
+	F(CreateDescriptorUpdateTemplate)				\
+	F(CreateDescriptorUpdateTemplateKHR)				\
+	F(CreateShaderModule)						\
+	F(CreateComputePipelines)					\
+	XVK_DESTRUCTORS(F)
+
+/* A row has the type of the object, and its enum xvk_kind. */
+#define XVK_DESTRUCTORS(F)						\
+	F(DestroyCommandPool, VkCommandPool, XVK_POOL)			\
+	F(DestroyPipelineLayout, VkPipelineLayout, XVK_LAYOUT)		\
+	F(DestroyDescriptorUpdateTemplate, VkDescriptorUpdateTemplate,	\
+	  XVK_TEMPLATE)							\
+	F(DestroyDescriptorUpdateTemplateKHR,				\
+	  VkDescriptorUpdateTemplate, XVK_TEMPLATE)			\
+	F(DestroyShaderModule, VkShaderModule, XVK_SHADER)		\
+	F(DestroyPipeline, VkPipeline, XVK_PIPELINE)
+
 #define XVK_DEVICE_CALLS(F)						\
 	XVK_DEVICE_HOOKS(F)						\
+	XVK_CUT_HOOKS(F)						\
 	F(CreateFence)							\
 	F(DestroyFence)							\
 	F(GetSemaphoreCounterValue)					\

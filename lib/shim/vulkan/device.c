@@ -209,6 +209,7 @@ VkResult xvk_CreateDevice(VkPhysicalDevice physical,
 
 	dev->handle = *handle;
 	load_functions(dev, instance, by_extension);
+	xvk_cut_device_init(dev, physical);
 	if (xvk_attach(*handle, dev))
 		return VK_SUCCESS;
 
@@ -224,6 +225,7 @@ void xvk_DestroyDevice(VkDevice handle, const VkAllocationCallbacks *allocator)
 	struct xvk_device *dev = xvk_object(handle);
 
 	xvk_queues_destroy(dev);
+	xvk_cut_device_destroy(dev);
 	xvk_detach(handle);
 	dev->real.DestroyDevice(handle, allocator);
 	free(dev);

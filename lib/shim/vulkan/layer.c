@@ -179,10 +179,6 @@ static void xvk_DestroyInstance(VkInstance handle,
 	free(instance);
 }
 
-#define OFFER(hook, ...)               \
-	if (!strcmp(name, "vk" #hook)) \
-		return (PFN_vkVoidFunction)xvk_##hook;
-
 /* A function that the device lacks must stay missing. */
 static PFN_vkVoidFunction xvk_GetDeviceProcAddr(VkDevice handle,
 						const char *name)
@@ -190,12 +186,12 @@ static PFN_vkVoidFunction xvk_GetDeviceProcAddr(VkDevice handle,
 	struct xvk_device *dev = xvk_object(handle);
 	PFN_vkVoidFunction real = dev->look_up(handle, name);
 
-	OFFER(GetDeviceProcAddr)
-	OFFER(DestroyDevice)
+	XVK_OFFER(GetDeviceProcAddr)
+	XVK_OFFER(DestroyDevice)
 	if (!real || !*dev->key)
 		return real;
-	XVK_DEVICE_HOOKS(OFFER)
-	return real;
+	XVK_DEVICE_HOOKS(XVK_OFFER)
+	return xvk_cut_hook(dev, name, real);
 }
 
 static PFN_vkVoidFunction xvk_GetInstanceProcAddr(VkInstance handle,
@@ -204,18 +200,22 @@ static PFN_vkVoidFunction xvk_GetInstanceProcAddr(VkInstance handle,
 	struct xvk_instance *instance;
 	PFN_vkVoidFunction real;
 
-	OFFER(GetInstanceProcAddr)
-	OFFER(CreateInstance)
-	OFFER(DestroyInstance)
-	OFFER(CreateDevice)
-	OFFER(GetDeviceProcAddr)
+	XVK_OFFER(GetInstanceProcAddr)
+	XVK_OFFER(CreateInstance)
+	XVK_OFFER(DestroyInstance)
+	XVK_OFFER(CreateDevice)
+	XVK_OFFER(GetDeviceProcAddr)
 	if (!handle)
 		return NULL;
 	instance = xvk_object(handle);
 	real = instance->look_up(handle, name);
 	if (!real)
 		return NULL;
-	XVK_LABEL_CALLS(OFFER)
+	XVK_LABEL_CALLS(XVK_OFFER)
+#define OFFER_COMMAND(command, ...)          \
+	if (!strcmp(name, "vkCmd" #command)) \
+		return xvk_command_hook(name);
+	XVK_LABEL_COMMANDS(OFFER_COMMAND)
 	return real;
 }
 

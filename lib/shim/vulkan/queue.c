@@ -26,12 +26,13 @@ struct xvk_queue *xvk_queue(struct xvk_device *dev, VkQueue handle)
 
 static void queue_free(struct xvk_queue *q)
 {
+	xvk_chains_destroy(q);
 	xvk_timeline_destroy(q->progress);
 	xvk_timeline_destroy(q->gates);
 	free(q);
 }
 
-static void queue_add(struct xvk_device *dev, VkQueue handle)
+static void queue_add(struct xvk_device *dev, VkQueue handle, u32 family)
 {
 	struct xvk_queue *q = calloc(1, sizeof(*q));
 	const struct xs_stream_desc desc = {
@@ -48,6 +49,8 @@ static void queue_add(struct xvk_device *dev, VkQueue handle)
 	q->next = dev->queues;
 	q->device = dev;
 	q->handle = handle;
+	q->cut.family = family;
+	xs_list_init(&q->cut.chains);
 	xvk_waiter_init(&q->waiter);
 	if (dev->timelines)
 		q->progress = xvk_timeline_create(dev);
@@ -58,11 +61,11 @@ static void queue_add(struct xvk_device *dev, VkQueue handle)
 	xs_stream_open(&desc);
 }
 
-static void adopt(struct xvk_device *dev, VkQueue handle)
+static void adopt(struct xvk_device *dev, VkQueue handle, u32 family)
 {
 	xs_mutex_lock(&dev->lock);
 	if (handle && !xvk_queue(dev, handle))
-		queue_add(dev, handle);
+		queue_add(dev, handle, family);
 	xs_mutex_unlock(&dev->lock);
 }
 
@@ -71,7 +74,7 @@ void xvk_GetDeviceQueue(VkDevice handle, u32 family, u32 index, VkQueue *queue)
 	struct xvk_device *dev = xvk_object(handle);
 
 	dev->real.GetDeviceQueue(handle, family, index, queue);
-	adopt(dev, *queue);
+	adopt(dev, *queue, family);
 }
 
 void xvk_GetDeviceQueue2(VkDevice handle, const VkDeviceQueueInfo2 *info,
@@ -80,7 +83,9 @@ void xvk_GetDeviceQueue2(VkDevice handle, const VkDeviceQueueInfo2 *info,
 	struct xvk_device *dev = xvk_object(handle);
 
 	dev->real.GetDeviceQueue2(handle, info, queue);
-	adopt(dev, *queue);
+	/* A queue with flags may be protected, or used by threads at once. */
+	adopt(dev, *queue,
+	      info->flags ? VK_QUEUE_FAMILY_IGNORED : info->queueFamilyIndex);
 }
 
 /* For a call that may be long: until its next work, the queue gets no mark. */

@@ -37,14 +37,12 @@ typedef void visit_fn(struct submission *sub, struct xvk_timeline *t, u64 value,
 /**
  * struct form - vkQueueSubmit() or vkQueueSubmit2()
  * @size: that of an entry
- * @signature: continues a hash over an entry's command buffers
  * @each_semaphore: visits an entry's semaphores
  * @submit: calls @real on @count entries and on ours, for which there is room
  *	before and after them
  */
 struct form {
 	size_t size;
-	u64 (*signature)(u64 hash, const void *entry);
 	void (*each_semaphore)(struct submission *sub, const void *entry,
 			       visit_fn *visit);
 	VkResult (*submit)(struct submission *sub, void *real, u32 count,
@@ -53,20 +51,6 @@ struct form {
 
 typedef VkResult submit_fn(VkQueue queue, u32 count, const void *entries,
 			   VkFence fence);
-
-static u64 hash_handle(u64 hash, void *handle)
-{
-	return xs_hash((hash ^ hash >> 32) + (uintptr_t)handle, 64);
-}
-
-static u64 signature1(u64 hash, const void *entry)
-{
-	const VkSubmitInfo *e = entry;
-
-	for (u32 i = 0; i < e->commandBufferCount; i++)
-		hash = hash_handle(hash, e->pCommandBuffers[i]);
-	return hash;
-}
 
 static inline void each_semaphore1(struct submission *sub, const void *entry,
 				   visit_fn *visit)
@@ -129,16 +113,6 @@ static VkResult submit1(struct submission *sub, void *real, u32 count,
 				   fence);
 }
 
-static u64 signature2(u64 hash, const void *entry)
-{
-	const VkSubmitInfo2 *e = entry;
-
-	for (u32 i = 0; i < e->commandBufferInfoCount; i++)
-		hash = hash_handle(hash,
-				   e->pCommandBufferInfos[i].commandBuffer);
-	return hash;
-}
-
 static void each_semaphore2(struct submission *sub, const void *entry,
 			    visit_fn *visit)
 {
@@ -192,10 +166,10 @@ static VkResult submit2(struct submission *sub, void *real, u32 count,
 				   fence);
 }
 
-static const struct form form1 = { sizeof(VkSubmitInfo), signature1,
-				   each_semaphore1, submit1 };
-static const struct form form2 = { sizeof(VkSubmitInfo2), signature2,
-				   each_semaphore2, submit2 };
+static const struct form form1 = { sizeof(VkSubmitInfo), each_semaphore1,
+				   submit1 };
+static const struct form form2 = { sizeof(VkSubmitInfo2), each_semaphore2,
+				   submit2 };
 
 /* By way of another queue, any signal can lead to a binary semaphore. */
 static void forbid_gate(struct submission *sub, struct xvk_timeline *t,
@@ -317,41 +291,81 @@ struct xvk_event *xvk_signal(struct xvk_queue *q)
 	return xvk_event_at(q, q->progress, sub.value);
 }
 
+/* Submits one command: the program's whole call, or a piece of it. */
+static __always_inline VkResult submit_command(struct submission *sub,
+					       const struct form *form,
+					       const struct xvk_request *r)
+{
+	const char *end = (const char *)r->entries + r->count * form->size;
+	struct xvk_device *dev = r->q->device;
+	struct xvk_event *event = NULL;
+	bool entered;
+	VkResult ret;
+
+	sub->call.no_gate = r->fence && dev->shares_fences;
+	if (!r->count && sub->call.no_gate)
+		await_gates(dev, r->q->handle);
+
+	for (const char *e = r->entries; e < end; e += form->size) {
+		form->each_semaphore(sub, e, forbid_gate);
+		form->each_semaphore(sub, e, track);
+	}
+	entered = r->count && enter(r->q, r->s, &sub->call);
+	/* A piece's event also tells when its buffers can be freed. */
+	sub->call.wants_event |= !!sub->call.total;
+	ret = submit_real(sub, form, r->real, r->count, r->entries, r->fence);
+	if (entered) {
+		if (!ret && sub->value)
+			event = xvk_event_at(r->q, r->q->progress, sub->value);
+		xs_leave(r->s, &sub->call, !ret, event);
+	}
+	if (!ret && r->fence)
+		xvk_queue_note_fence(r->q, r->fence);
+	return ret;
+}
+
+/* On success, the queue's progress reaches *@done_at when the piece ends. */
+VkResult xvk_submit_piece(const struct xvk_request *r,
+			  const struct xs_call *call, u64 *done_at)
+{
+	struct submission sub = { .q = r->q, .s = r->s, .call = *call };
+	VkResult ret = submit_command(&sub, r->is_submit2 ? &form2 : &form1, r);
+
+	if (!ret)
+		*done_at = sub.value;
+	return ret;
+}
+
 static __always_inline VkResult submit(struct xvk_device *dev,
 				       const struct form *form, submit_fn *real,
 				       VkQueue queue, u32 count,
 				       const void *entries, VkFence fence)
 {
-	const char *end = (const char *)entries + count * form->size;
-	struct submission sub = {
-		.s = xs_stream_find(&xvk_backend, queue),
+	const struct xvk_request r = {
 		.q = xvk_queue(dev, queue),
-		.call.no_gate = fence && dev->shares_fences,
+		.s = xs_stream_find(&xvk_backend, queue),
+		.real = real,
+		.is_submit2 = form == &form2,
+		.count = count,
+		.entries = entries,
+		.fence = fence,
 	};
-	struct xvk_event *event = NULL;
-	bool entered;
+	struct submission sub = { .q = r.q, .s = r.s };
+	VkCommandBuffer buffer;
 	VkResult ret;
 
-	if (!sub.s)
+	if (!r.s)
 		return real(queue, count, entries, fence);
-	if (!count && sub.call.no_gate)
-		await_gates(dev, queue);
 
-	for (const char *e = entries; e < end; e += form->size) {
-		sub.call.signature = form->signature(sub.call.signature, e);
-		form->each_semaphore(&sub, e, forbid_gate);
-		form->each_semaphore(&sub, e, track);
+	for (u32 entry = 0; entry < count; entry++) {
+		for (u32 i = 0; (buffer = xvk_buffer_at(&r, entry, i)); i++)
+			xvk_describe(dev, buffer, &sub.call);
 	}
-	entered = count && enter(sub.q, sub.s, &sub.call);
-	ret = submit_real(&sub, form, real, count, entries, fence);
-	if (entered) {
-		if (!ret && sub.value)
-			event = xvk_event_at(sub.q, sub.q->progress, sub.value);
-		xs_leave(sub.s, &sub.call, !ret, event);
-	}
-	if (!ret && fence)
-		xvk_queue_note_fence(sub.q, fence);
-	return ret;
+	if (!xs_list_empty(&r.q->cut.chains))
+		xvk_chains_reap(r.q);
+	if (xs_may_cut(r.s) && xvk_cut(&r, &sub.call, &ret))
+		return ret;
+	return submit_command(&sub, form, &r);
 }
 
 #define DEFINE_SUBMIT(name, form, type)                                    \

@@ -8,6 +8,7 @@
 #include <pthread.h>
 
 #include "calls.h"
+#include "cut/cut.h"
 #include "kmod/core/base/list.h"
 #include "lib/base/lock.h"
 #include "lib/engine/engine.h"
@@ -17,16 +18,21 @@
 /**
  * DOC: The Vulkan layer
  *
- * A command is one call of vkQueueSubmit(). Each queue has two timeline
- * semaphores of ours. A call may signal the next value of one, which is its
- * event, and may wait for a value of the other, which is its gate. A mark is a
- * submission of our own, so the layer has a lock for each queue.
+ * A command is one call of vkQueueSubmit(), or a piece of one (see cut/cut.h).
+ * Each queue has two timeline semaphores of ours. A call may signal the next
+ * value of one, which is its event, and may wait for a value of the other,
+ * which is its gate. A mark is a submission of our own, so the layer has a lock
+ * for each queue.
  *
  * A device without timeline semaphores has no gates, and its events are fences.
  */
 
 #define XVK_POINTER(name, ...) PFN_vk##name name;
 #define XVK_PROTOTYPE(name, ...) typeof(*(PFN_vk##name)NULL) xvk_##name;
+/* Returns the hook if it is what the variable "name" asks for. */
+#define XVK_OFFER(hook, ...)           \
+	if (!strcmp(name, "vk" #hook)) \
+		return (PFN_vkVoidFunction)xvk_##hook;
 
 /**
  * struct xvk_instance - an instance
@@ -56,6 +62,7 @@ struct xvk_instance {
  * @shares_fences: whether a fence can be exported
  * @lock: serialises additions to @queues
  * @queues: those that the program has asked for; read without the lock
+ * @cut: what cutting needs
  */
 struct xvk_device {
 	VkDevice handle;
@@ -70,6 +77,7 @@ struct xvk_device {
 	bool shares_fences;
 	struct xs_mutex lock;
 	struct xvk_queue *queues;
+	struct xvk_cut_device cut;
 };
 
 /**
@@ -96,7 +104,7 @@ struct xvk_timeline {
  * struct xvk_event - an event or a gate: a value of a timeline, or a fence
  * @queue: the queue that signals it or waits for it
  * @refs: atomic
- * @is_need: whether the timeline is the program's
+ * @is_dependency: whether the timeline is the program's
  * @timeline: the timeline, or NULL
  * @value: the value
  * @fence: otherwise, a fence of ours
@@ -106,7 +114,7 @@ struct xvk_timeline {
 struct xvk_event {
 	struct xvk_queue *queue;
 	u32 refs;
-	bool is_need;
+	bool is_dependency;
 	struct xvk_timeline *timeline;
 	u64 value;
 	VkFence fence;
@@ -118,8 +126,8 @@ struct xvk_event {
  * struct xvk_waiter - tells the engine when a queue's events end
  * @lock: covers the rest
  * @changed: signals @stopped, the end of @running, and an event while @asleep
- * @events: those that the queue signals, oldest first
- * @needs: those that it waits for, likewise
+ * @events: the events that the queue signals, oldest first
+ * @dependencies: the events that the queue waits for, oldest first
  * @naps: how many more the thread takes before it sleeps
  * @running: whether it has a thread
  * @asleep: whether that has to be woken
@@ -129,7 +137,7 @@ struct xvk_waiter {
 	struct xs_mutex lock;
 	struct xs_cond changed;
 	struct xs_list events;
-	struct xs_list needs;
+	struct xs_list dependencies;
 	unsigned int naps;
 	bool running;
 	bool asleep;
@@ -143,11 +151,12 @@ struct xvk_waiter {
  * @handle: the next layer's name for it
  * @lock: keeps marks out of those calls, and covers what @progress is promised
  * @progress: counts ended events; NULL without timeline semaphores
- * @gates: counts opened gates; likewise
+ * @gates: counts opened gates; NULL without timeline semaphores
  * @last_gate: the value of the newest gate
  * @fence: atomic: the last fence of the program's that it was given
  * @ticket: atomic: a wait for that is one for all that it had at this ticket
- * @waiter: see there
+ * @waiter: tells the engine when the queue's events end
+ * @cut: what cutting needs
  */
 struct xvk_queue {
 	struct xvk_queue *next;
@@ -160,9 +169,11 @@ struct xvk_queue {
 	VkFence fence;
 	u64 ticket;
 	struct xvk_waiter waiter;
+	struct xvk_cut_queue cut;
 };
 
 XVK_DEVICE_HOOKS(XVK_PROTOTYPE)
+XVK_CUT_HOOKS(XVK_PROTOTYPE)
 
 /* layer.c */
 bool xvk_attach(void *handle, void *object);
@@ -207,6 +218,8 @@ void xvk_event_put(void *event);
 
 /* submit.c */
 struct xvk_event *xvk_signal(struct xvk_queue *q);
+VkResult xvk_submit_piece(const struct xvk_request *r,
+			  const struct xs_call *call, u64 *done_at);
 
 /* waiter.c */
 void xvk_waiter_init(struct xvk_waiter *w);

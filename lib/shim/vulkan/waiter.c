@@ -13,7 +13,7 @@
 #define NAP_NS (250 * NSEC_PER_USEC)
 #define NAPS_MAX 4
 /* Between looks at semaphores of the program's, which may go at any time. */
-#define NEEDS_NS NSEC_PER_MSEC
+#define DEPENDENCY_NS NSEC_PER_MSEC
 
 static struct xvk_event *oldest(struct xs_list *events)
 {
@@ -40,7 +40,7 @@ static void reap_locked(struct xvk_waiter *w, struct xs_list *events, bool all)
 void xvk_waiter_reap(struct xvk_waiter *w)
 {
 	xs_mutex_lock(&w->lock);
-	reap_locked(w, &w->needs, false);
+	reap_locked(w, &w->dependencies, false);
 	reap_locked(w, &w->events, false);
 	xs_mutex_unlock(&w->lock);
 }
@@ -52,14 +52,14 @@ static void nap_locked(struct xvk_waiter *w, u64 ns)
 
 static void await_locked(struct xvk_waiter *w, struct xvk_event *e)
 {
-	u64 ns = xs_list_empty(&w->needs) ? U64_MAX : NEEDS_NS;
+	u64 ns = xs_list_empty(&w->dependencies) ? U64_MAX : DEPENDENCY_NS;
 	VkResult ret;
 
 	__atomic_add_fetch(&e->refs, 1, __ATOMIC_RELAXED);
 	xs_mutex_unlock(&w->lock);
 	ret = xvk_event_wait(e, ns);
 	xs_mutex_lock(&w->lock);
-	reap_locked(w, &w->needs, false);
+	reap_locked(w, &w->dependencies, false);
 	if (!ret && e == oldest(&w->events))
 		end_locked(w, e);
 	xvk_event_put(e);
@@ -79,10 +79,10 @@ static void *run(void *waiter)
 	while (!w->stopped) {
 		if (oldest(&w->events)) {
 			await_locked(w, oldest(&w->events));
-		} else if (oldest(&w->needs)) {
+		} else if (oldest(&w->dependencies)) {
 			w->asleep = true;
-			nap_locked(w, NEEDS_NS);
-			reap_locked(w, &w->needs, false);
+			nap_locked(w, DEPENDENCY_NS);
+			reap_locked(w, &w->dependencies, false);
 		} else if (w->naps) {
 			w->naps--;
 			nap_locked(w, NAP_NS);
@@ -100,7 +100,7 @@ static void *run(void *waiter)
 void xvk_waiter_init(struct xvk_waiter *w)
 {
 	xs_list_init(&w->events);
-	xs_list_init(&w->needs);
+	xs_list_init(&w->dependencies);
 }
 
 /* The backend's notify(). */
@@ -117,7 +117,8 @@ bool xvk_waiter_add(void *event, struct xs_watch *watch)
 	if (added) {
 		__atomic_add_fetch(&e->refs, 1, __ATOMIC_RELAXED);
 		e->watch = watch;
-		xs_list_add_tail(&e->link, e->is_need ? &w->needs : &w->events);
+		xs_list_add_tail(&e->link, e->is_dependency ? &w->dependencies :
+							      &w->events);
 	}
 	wakes = w->asleep;
 	w->asleep = false;
@@ -136,7 +137,7 @@ void xvk_waiter_stop(struct xvk_waiter *w)
 	xs_cond_broadcast(&w->changed);
 	while (w->running)
 		xs_cond_wait(&w->changed, &w->lock, U64_MAX);
-	reap_locked(w, &w->needs, true);
+	reap_locked(w, &w->dependencies, true);
 	reap_locked(w, &w->events, true);
 	xs_mutex_unlock(&w->lock);
 }

@@ -21,5 +21,6 @@ frames_differ()
 validate
 check_client tvm "$bin/tvm"
 check_client ffmpeg "${ffmpeg[@]}"
+check_cut ffmpeg "${ffmpeg[@]}"
 tap_check ffmpeg.frames_differ frames_differ
 tap_done

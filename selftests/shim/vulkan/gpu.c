@@ -239,6 +239,47 @@ TEST(marks_keep_out_of_the_programs_calls)
 		usleep(1000);
 }
 
+static double future_sum;
+
+/* It has arguments in both kinds of register, and on the stack. */
+static void future(void *buffer, long a, float b, long c, long d, long e,
+		   long f, long g, long h, float i, long j, long k)
+{
+	const double all[] = { a, b, c, d, e, f, g, h, i, j, k };
+
+	for (size_t n = 0; n < ARRAY_SIZE(all); n++)
+		future_sum = 10 * future_sum + all[n];
+}
+
+TEST(unknown_command_gets_its_arguments)
+{
+	typeof(future) *hook;
+
+	open_gpu(0, 1, TIMELINES, NULL);
+	hook = (void *)xvk_cut_hook(xvk_object(device), "vkCmdOfTheFuture",
+				    (PFN_vkVoidFunction)future);
+	ASSERT_TRUE(hook != future);
+	hook(device, 1, 2, 3, 4, 5, 6, 7, 8, 9, 1, 2);
+	EXPECT_EQ(12345678912, (long)future_sum);
+}
+
+TEST(command_without_a_stub_ends_cutting)
+{
+	static char functions[XVK_NR_STUBS + 1];
+	struct xvk_device *dev;
+
+	open_gpu(0, 1, TIMELINES, NULL);
+	dev = xvk_object(device);
+	for (int i = 0; i <= XVK_NR_STUBS; i++) {
+		void *real = &functions[i];
+
+		ASSERT_FALSE(dev->cut.out_of_stubs);
+		ASSERT_EQ(i == XVK_NR_STUBS,
+			  xvk_cut_hook(dev, "vkCmdOfTheFuture", real) == real);
+	}
+	EXPECT_TRUE(dev->cut.out_of_stubs);
+}
+
 static size_t count_waiters(void)
 {
 	glob_t names = {};

@@ -27,6 +27,41 @@ same_as_native()
 		timeout 200 "$xsched" run --cap 50 "${@:2}"
 }
 
+# same_when_cut COMMAND...: it prints what $native has, although it has been cut
+# into many pieces, within dispatches too. It must have cut/spy.c in it.
+same_when_cut()
+{
+	local pieces fractions
+
+	rm -f "$tmp/spy"
+	prints "$native" env XSCHED_POLICY=hpf XSCHED_CUT=force \
+		SPY_REPORT="$tmp/spy" timeout 200 "$xsched" run "$@" &&
+		read -r pieces fractions <"$tmp/spy" &&
+		echo "$pieces pieces, $fractions of them parts of a dispatch" &&
+		((pieces > fractions && fractions >= 50))
+}
+
+# check_cut NAME COMMAND...: after run_native, for a program that is not ours.
+check_cut()
+{
+	tap_check "$1.cut.identical" \
+		same_when_cut env LD_PRELOAD="$bin/cut/spy.so" "${@:2}"
+}
+
+# from_pypi NAME PACKAGE...: sets $python to one that has the packages, or skips
+# the test. The first must provide the module NAME.
+from_pypi()
+{
+	local venv=${XSCHED_CACHE:-$HOME/.cache/xsched}/$1
+
+	python=$venv/bin/python
+	"$python" -c "import $1" 2>/dev/null && return
+	{ python3 -m venv "$venv" && "$venv/bin/pip" -q install "${@:2}"; } >&2 &&
+		return
+	tap_skip "$1" "cannot install it from PyPI"
+	tap_done
+}
+
 # never_runs COMMAND...: with its queues suspended, it gets stuck.
 never_runs()
 {

@@ -13,7 +13,7 @@
 /* lavapipe cuts long loops short, so a long kernel has many workgroups. */
 #define GROUP_ROUNDS 4096
 
-static VkPhysicalDevice find_cpu(VkInstance instance)
+VkPhysicalDevice rig_cpu(VkInstance instance)
 {
 	VkPhysicalDevice all[MAX_DEVICES];
 	VkPhysicalDeviceProperties is;
@@ -53,7 +53,7 @@ static void open_device(struct rig *rig)
 	};
 
 	MUST(vkCreateInstance(&instance, NULL, &rig->instance));
-	MUST(vkCreateDevice(find_cpu(rig->instance), &device, NULL,
+	MUST(vkCreateDevice(rig_cpu(rig->instance), &device, NULL,
 			    &rig->device));
 	vkGetDeviceQueue(rig->device, 0, 0, &rig->queue);
 }
@@ -234,7 +234,7 @@ void rig_begin(VkCommandBuffer buffer)
 	MUST(vkBeginCommandBuffer(buffer, &info));
 }
 
-static void order_all(VkCommandBuffer buffer)
+void rig_barrier(VkCommandBuffer buffer)
 {
 	const VkPipelineStageFlags all = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
 	const VkMemoryBarrier memory = {
@@ -261,7 +261,7 @@ void rig_fold(const struct rig *rig, VkCommandBuffer buffer, uint32_t cell,
 	vkCmdPushConstants(buffer, rig->layout, VK_SHADER_STAGE_COMPUTE_BIT, 0,
 			   sizeof(arguments), arguments);
 	vkCmdDispatch(buffer, groups, 1, 1);
-	order_all(buffer);
+	rig_barrier(buffer);
 }
 
 void rig_copy(const struct rig *rig, VkCommandBuffer buffer, uint32_t to,
@@ -271,5 +271,5 @@ void rig_copy(const struct rig *rig, VkCommandBuffer buffer, uint32_t to,
 	const VkBufferCopy region = { from * size, to * size, size };
 
 	vkCmdCopyBuffer(buffer, rig->buffer, rig->buffer, 1, &region);
-	order_all(buffer);
+	rig_barrier(buffer);
 }

@@ -45,6 +45,7 @@ struct rig {
 	VkPipeline pipeline;
 };
 
+VkPhysicalDevice rig_cpu(VkInstance instance);
 void rig_open(struct rig *rig);
 void rig_close(struct rig *rig);
 
@@ -54,6 +55,7 @@ VkFence rig_fence(const struct rig *rig);
 VkSemaphore rig_semaphore(const struct rig *rig, VkSemaphoreType type);
 
 void rig_begin(VkCommandBuffer buffer);
+void rig_barrier(VkCommandBuffer buffer);
 /* Each of these two ends with a barrier. */
 void rig_fold(const struct rig *rig, VkCommandBuffer buffer, uint32_t cell,
 	      uint32_t value, uint32_t ns);

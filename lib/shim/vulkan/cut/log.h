@@ -1,0 +1,129 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/*
+ * The log of a command buffer: a copy of its commands, from which any part of
+ * the buffer can be recorded again.
+ *
+ * The commands fall into steps. A step is a dispatch, a transfer or a whole
+ * scope, with the commands that lead up to it. Cuts go between steps, or
+ * through a dispatch.
+ */
+#ifndef XS_VULKAN_LOG_H
+#define XS_VULKAN_LOG_H
+
+#include "shadow.h"
+
+/* The arguments of a command, from the command buffer on. */
+typedef uintptr_t xvk_args[10];
+
+/**
+ * struct xvk_command - a logged command
+ * @next: the next in the log, or NULL
+ * @op: which command it is
+ * @role: what it means for cutting
+ * @key: its key in commands.h
+ * @signature: if it ends a step, the step's signature for the engine
+ * @units: if it ends a step, the step's workgroups, or 1 for other work; else 0
+ * @pipeline: if it is a dispatch that is a step, its pipeline; else NULL
+ * @args: its arguments, whose pointers point into the log
+ */
+struct xvk_command {
+	struct xvk_command *next;
+	enum xvk_op op;
+	enum xvk_role role;
+	u64 key;
+	u64 signature;
+	u64 units;
+	VkPipeline pipeline;
+	xvk_args args;
+};
+
+/* How the last dynamic render pass of a command buffer ends. */
+enum xvk_last_pass {
+	XVK_NO_PASS,
+	XVK_PASS_ENDS,
+	XVK_PASS_SUSPENDS,
+};
+
+/**
+ * struct xvk_log - the log of a command buffer; empty when zeroed
+ * @device: the buffer's device, once recording has begun
+ * @whole: why the buffer cannot be cut, if so; the commands are then incomplete
+ * @last_pass: how the buffer's last dynamic render pass ends
+ * @submitted: atomic: whether this recording has been submitted before
+ * @first: the first command
+ * @last: the last command
+ * @nr_states: how many commands set state
+ * @signature: a hash of the steps so far
+ * @units: the sum of the units of those steps
+ * @pipeline: the compute pipeline that is bound
+ * @constants: a hash of the rough sizes of the push constants
+ * @constants_used: whether a dispatch has followed the last push of constants
+ * @depth: how many scopes are open
+ * @scope: a hash of the work in the scopes that are open
+ * @nr_labels: how many labels the buffer has begun and not ended
+ * @layouts: the pipeline layouts that the log has references to
+ * @chunk: the newest block of the log's memory
+ */
+struct xvk_log {
+	struct xvk_device *device;
+	enum xsched_whole whole;
+	enum xvk_last_pass last_pass;
+	bool submitted;
+	struct xvk_command *first;
+	struct xvk_command *last;
+	u32 nr_states;
+	u64 signature;
+	u64 units;
+	VkPipeline pipeline;
+	u64 constants;
+	bool constants_used;
+	u32 depth;
+	u64 scope;
+	int nr_labels;
+	struct xvk_layout_ref *layouts;
+	struct xvk_chunk *chunk;
+};
+
+/* Continues @hash over one more value. */
+static inline u64 xvk_mix(u64 hash, u64 value)
+{
+	return xs_hash((hash ^ hash >> 32) + value + 1, 64);
+}
+
+/* A dispatch's numbers of workgroups, and the first workgroup's id. */
+static inline void xvk_grid(const struct xvk_command *dispatch, u32 count[3],
+			    u32 base[3])
+{
+	bool has_base = dispatch->op == XVK_DispatchBase;
+
+	for (int i = 0; i < 3; i++) {
+		base[i] = has_base ? dispatch->args[1 + i] : 0;
+		count[i] = dispatch->args[(has_base ? 4 : 1) + i];
+	}
+}
+
+/* log.c: after a failure, these mark the log as whole and return NULL. */
+void *xvk_log_alloc(struct xvk_log *log, size_t size);
+void *xvk_keep(struct xvk_log *log, const void *data, size_t size);
+void *xvk_keep_structs(struct xvk_log *log, const void *structs, u32 count,
+		       size_t size);
+VkPipelineLayout xvk_keep_layout(struct xvk_log *log, VkPipelineLayout handle);
+void xvk_log_add(struct xvk_log *log, enum xvk_op op, enum xvk_role role,
+		 u64 key, const xvk_args args);
+void xvk_log_refuse(struct xvk_log *log, enum xsched_whole reason);
+void xvk_log_clear(struct xvk_log *log);
+
+/* buffers.c */
+struct xvk_log *xvk_log_of(struct xvk_device *dev, VkCommandBuffer buffer);
+XVK_PROTOTYPE(CmdExecuteCommands)
+XVK_PROTOTYPE(CmdBeginRendering)
+
+/* descriptors.c */
+u64 xvk_writes_key(VkPipelineBindPoint point, u32 set,
+		   const VkWriteDescriptorSet *writes, u32 count);
+VkWriteDescriptorSet *xvk_keep_writes(struct xvk_log *log,
+				      const VkWriteDescriptorSet *writes,
+				      u32 count);
+XVK_PROTOTYPE(CmdPushDescriptorSetWithTemplateKHR)
+
+#endif /* XS_VULKAN_LOG_H */
