@@ -52,4 +52,10 @@ struct xs_hal {
 XS_EXPORT void xs_hal_register(struct xs_hal *hal);
 XS_EXPORT void xs_hw_destroyed(void *handle);
 
+#define XS_HAL_REGISTER(hal)                                        \
+	static __attribute__((constructor)) void hal_register(void) \
+	{                                                           \
+		xs_hal_register(&(hal));                            \
+	}
+
 #endif /* XS_HAL_H */

@@ -34,15 +34,11 @@ struct hccl_transfer {
 };
 
 #define XS_CALLS "lib/shim/ascend/calls.h"
-#include "lib/shim/polled/functions.h"
-
-#define CALL(name, ...) \
-	XS_CALL(XS_##name, ACL_ERROR_API_NOT_SUPPORT, __VA_ARGS__)
+#define XS_UNSUPPORTED ACL_ERROR_API_NOT_SUPPORT
+#include "lib/shim/interpose/functions.h"
 
 /* backend.c */
 extern const struct xs_polled_runtime xs_acl_runtime;
-bool xs_acl_enter(void *context, void **own);
-void xs_acl_leave(void *context, void *own);
 bool xs_acl_is_owned(struct xs_polled *h);
 
 /* capture.c */

@@ -7,73 +7,54 @@
 #define EVENTS_MAX 128
 #define SPARES_MAX 4
 
-/* Atomic. */
-static unsigned int nr_events;
-
-/* Borrows a context. If that works, xs_acl_leave() must follow. */
-bool xs_acl_enter(void *context, void **own)
+static bool borrow(void *context, enum xs_borrow_for use,
+		   struct xs_borrowed *saved)
 {
-	if (CALL(aclrtGetCurrentContext, own))
-		*own = NULL;
-	return *own == context || !CALL(aclrtSetCurrentContext, context);
+	if (CALL(aclrtGetCurrentContext, &saved->context))
+		saved->context = NULL;
+	saved->switched = saved->context != context;
+	return !saved->switched || !CALL(aclrtSetCurrentContext, context);
 }
 
-void xs_acl_leave(void *context, void *own)
+/* A thread that had no context keeps the borrowed one. */
+static void give_back(struct xs_borrowed *saved)
 {
-	if (own && own != context)
-		CALL(aclrtSetCurrentContext, own);
+	if (saved->switched && saved->context)
+		CALL(aclrtSetCurrentContext, saved->context);
 }
 
 static void *create(struct xs_polled *h)
 {
 	u32 flags = ACL_EVENT_CAPTURE_STREAM_PROGRESS;
-	void *event = NULL, *own;
+	void *event = NULL;
 
-	if (__atomic_add_fetch(&nr_events, 1, __ATOMIC_RELAXED) <= EVENTS_MAX &&
-	    xs_acl_enter(h->owner, &own)) {
-		if (CALL(aclrtCreateEventExWithFlag, &event, flags) &&
-		    CALL(aclrtCreateEventWithFlag, &event, flags))
-			event = NULL;
-		xs_acl_leave(h->owner, own);
-	}
-	if (!event)
-		__atomic_sub_fetch(&nr_events, 1, __ATOMIC_RELAXED);
+	if (CALL(aclrtCreateEventExWithFlag, &event, flags) &&
+	    CALL(aclrtCreateEventWithFlag, &event, flags))
+		return NULL;
 	return event;
 }
 
 static bool record(struct xs_polled *h, void *event)
 {
-	void *own;
-	int err;
-
-	if (!xs_acl_enter(h->owner, &own))
-		return false;
-	err = xs_acl_keep_text(CALL(aclrtRecordEvent, event, h->stream));
-	xs_acl_leave(h->owner, own);
-	return !err;
+	return !xs_acl_keep_text(CALL(aclrtRecordEvent, event, h->stream));
 }
 
 static bool ended(struct xs_polled *h, void *event)
 {
-	int status = 0, err;
-	void *own;
+	int status = 0;
 
-	if (!xs_acl_enter(h->owner, &own))
-		return true;
-	err = xs_acl_keep_text(CALL(aclrtQueryEventStatus, event, &status));
-	xs_acl_leave(h->owner, own);
-	return err || status == ACL_EVENT_COMPLETE;
+	return xs_acl_keep_text(CALL(aclrtQueryEventStatus, event, &status)) ||
+	       status == ACL_EVENT_COMPLETE;
 }
 
 static void destroy(struct xs_polled *h, void *event)
 {
-	void *own;
+	CALL(aclrtDestroyEvent, event);
+}
 
-	if (xs_acl_enter(h->owner, &own)) {
-		CALL(aclrtDestroyEvent, event);
-		xs_acl_leave(h->owner, own);
-	}
-	__atomic_sub_fetch(&nr_events, 1, __ATOMIC_RELAXED);
+static bool synchronize(void *stream)
+{
+	return !CALL(aclrtSynchronizeStream, stream);
 }
 
 /*
@@ -96,19 +77,11 @@ bool xs_acl_is_owned(struct xs_polled *h)
 /* During a capture, no stream may be queried. */
 static bool idle(struct xs_polled *h)
 {
-	int status = 0, err;
-	void *own;
+	int status = 0;
 
-	if (xs_acl_any_capture() || !xs_acl_enter(h->owner, &own))
-		return true;
-	err = xs_acl_keep_text(CALL(aclrtStreamQuery, h->stream, &status));
-	xs_acl_leave(h->owner, own);
-	return err || status == ACL_STREAM_COMPLETE;
-}
-
-static void forked(void)
-{
-	nr_events = 0;
+	return xs_acl_any_capture() ||
+	       xs_acl_keep_text(CALL(aclrtStreamQuery, h->stream, &status)) ||
+	       status == ACL_STREAM_COMPLETE;
 }
 
 const struct xs_polled_runtime xs_acl_runtime = {
@@ -117,13 +90,16 @@ const struct xs_polled_runtime xs_acl_runtime = {
 	.record = record,
 	.ended = ended,
 	.destroy = destroy,
+	.borrow = borrow,
+	.give_back = give_back,
+	.sync = synchronize,
 	.idle = idle,
 	.name = xs_acl_name,
 	.captured = xs_acl_captured,
 	.open = xs_acl_open,
 	.torn_down = xs_acl_job_leave,
-	.forked = forked,
 	.comms = &xs_acl_comms,
+	.events_max = EVENTS_MAX,
 	.spares_max = SPARES_MAX,
 	.rerecords = true,
 };

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
 /*
- * The CANN functions of the shim, in the form of ../polled/table.h. Handlers
+ * The CANN functions of the shim, in the form of ../interpose/table.h. Handlers
  * begin with xs_acl_. Operators are in operator.c.
  */
 

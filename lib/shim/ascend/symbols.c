@@ -45,7 +45,7 @@ static inline u64 kernel(const void *function, const void *blocks)
 			xs_acl_return_text();                           \
 		xs_polled_end(&call, err);                              \
 	})
-#include "lib/shim/polled/wrappers.h"
+#include "lib/shim/interpose/wrappers.h"
 
 static const char *const parts[] = {
 	"libacl_op_compiler.so", "libacl_op_executor.so",

@@ -6,93 +6,64 @@
  */
 #include "driver.h"
 
-/**
- * xs_cu_borrow() - make a context current, for calls of the shim's own
- * @context: the context
- * @visit: for xs_cu_leave(), which must follow if this returns true
+/*
+ * While any thread captures in the global mode, a mere query of an event spoils
+ * that capture, unless the querying thread is in the relaxed mode.
  */
-bool xs_cu_borrow(void *context, struct xs_cu_visit *visit)
+static bool borrow(void *context, enum xs_borrow_for use,
+		   struct xs_borrowed *saved)
 {
 	void *own = NULL;
 
-	if (CALL(cuCtxGetCurrent, &own) ||
-	    (own != context && CALL(cuCtxPushCurrent_v2, context)))
+	if (CALL(cuCtxGetCurrent, &own))
 		return false;
-	*visit = (struct xs_cu_visit){ .pushed = own != context };
+	saved->switched = own != context;
+	if (saved->switched && CALL(cuCtxPushCurrent_v2, context))
+		return false;
+	saved->mode = XS_CU_STREAM_CAPTURE_MODE_RELAXED;
+	saved->relaxed = use == XS_FOR_EVENTS &&
+			 !CALL(cuThreadExchangeStreamCaptureMode, &saved->mode);
 	return true;
 }
 
-/*
- * The same for calls that do more than add to a stream. While any thread
- * captures in the global mode, a mere query of an event spoils that capture,
- * unless the thread that makes it is in the relaxed mode.
- */
-bool xs_cu_enter(void *context, struct xs_cu_visit *visit)
+static void give_back(struct xs_borrowed *saved)
 {
-	if (!xs_cu_borrow(context, visit))
-		return false;
-	visit->mode = XS_CU_STREAM_CAPTURE_MODE_RELAXED;
-	visit->relaxed = !CALL(cuThreadExchangeStreamCaptureMode, &visit->mode);
-	return true;
-}
+	void *popped;
 
-void xs_cu_leave(struct xs_cu_visit *visit)
-{
-	void *context;
-
-	if (visit->relaxed)
-		CALL(cuThreadExchangeStreamCaptureMode, &visit->mode);
-	if (visit->pushed)
-		CALL(cuCtxPopCurrent_v2, &context);
+	if (saved->relaxed)
+		CALL(cuThreadExchangeStreamCaptureMode, &saved->mode);
+	if (saved->switched)
+		CALL(cuCtxPopCurrent_v2, &popped);
 }
 
 static void *create(struct xs_polled *h)
 {
-	struct xs_cu_visit visit;
-	void *event;
+	void *event = NULL;
+	int err = CALL(cuEventCreate, &event, XS_CU_EVENT_DISABLE_TIMING);
 
-	if (!xs_cu_enter(h->owner, &visit))
-		return NULL;
-	if (CALL(cuEventCreate, &event, XS_CU_EVENT_DISABLE_TIMING))
-		event = NULL;
-	xs_cu_leave(&visit);
-	return event;
+	return err ? NULL : event;
 }
 
+/* A capture may have begun by a call that has no wrapper. */
 static bool record(struct xs_polled *h, void *event)
 {
-	struct xs_cu_visit visit;
-	bool recorded;
-
-	if (!xs_cu_enter(h->owner, &visit))
-		return false;
-	/* A capture may have begun by a call that has no wrapper. */
-	recorded = !xs_cu_is_capturing(h->stream) &&
-		   !CALL(cuEventRecord, event, h->stream);
-	xs_cu_leave(&visit);
-	return recorded;
+	return !xs_cu_is_capturing(h->stream) &&
+	       !CALL(cuEventRecord, event, h->stream);
 }
 
 static bool ended(struct xs_polled *h, void *event)
 {
-	struct xs_cu_visit visit;
-	int err;
-
-	if (!xs_cu_enter(h->owner, &visit))
-		return true;
-	err = CALL(cuEventQuery, event);
-	xs_cu_leave(&visit);
-	return err != XS_CUDA_ERROR_NOT_READY;
+	return CALL(cuEventQuery, event) != XS_CUDA_ERROR_NOT_READY;
 }
 
 static void destroy(struct xs_polled *h, void *event)
 {
-	struct xs_cu_visit visit;
-
-	if (!xs_cu_enter(h->owner, &visit))
-		return;
 	CALL(cuEventDestroy_v2, event);
-	xs_cu_leave(&visit);
+}
+
+static bool synchronize(void *stream)
+{
+	return !CALL(cuStreamSynchronize, stream);
 }
 
 const struct xs_polled_runtime xs_cu_runtime = {
@@ -101,6 +72,9 @@ const struct xs_polled_runtime xs_cu_runtime = {
 	.record = record,
 	.ended = ended,
 	.destroy = destroy,
+	.borrow = borrow,
+	.give_back = give_back,
+	.sync = synchronize,
 	.words = xs_cu_gate_words,
 	.number = xs_cu_gate_number,
 	.broken = xs_cu_gate_broken,

@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
 /*
  * The functions of the CUDA driver and of NCCL in the shim, in the form of
- * ../polled/table.h. Handlers begin with xs_cu_. A row's detail is the release
- * of CUDA from which cuGetProcAddress() gives this version of the function.
+ * ../interpose/table.h. Handlers begin with xs_cu_. A row's detail is the
+ * release of CUDA from which cuGetProcAddress() gives this version of the
+ * function.
  *
  * PTSZ() and PTDS() also wrap the twin whose null stream is the thread's own.
  */

@@ -45,8 +45,7 @@ void xs_cu_comm_from_id(struct xs_polled_call *c, void **made,
 
 int ncclCommInitRank(void **made, int size, struct xs_nccl_id id, int rank)
 {
-	typeof(&ncclCommInitRank) real =
-		xs_real(&xs_shim.symbols[XS_ncclCommInitRank]);
+	typeof(&ncclCommInitRank) real = REAL(ncclCommInitRank);
 	struct xs_polled_call call;
 
 	if (!real)
@@ -60,8 +59,7 @@ int ncclCommInitRank(void **made, int size, struct xs_nccl_id id, int rank)
 int ncclCommInitRankConfig(void **made, int size, struct xs_nccl_id id,
 			   int rank, void *config)
 {
-	typeof(&ncclCommInitRankConfig) real =
-		xs_real(&xs_shim.symbols[XS_ncclCommInitRankConfig]);
+	typeof(&ncclCommInitRankConfig) real = REAL(ncclCommInitRankConfig);
 	struct xs_polled_call call;
 
 	if (!real)

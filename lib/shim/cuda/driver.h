@@ -7,7 +7,8 @@
 #include "types.h"
 
 #define XS_CALLS "lib/shim/cuda/calls.h"
-#include "lib/shim/polled/functions.h"
+#define XS_UNSUPPORTED XS_CUDA_ERROR_NOT_SUPPORTED
+#include "lib/shim/interpose/functions.h"
 
 /**
  * struct xs_cu_stream - the engine's context for a stream
@@ -39,9 +40,6 @@ XS_EXPORT int cuGetProcAddress_v2(const char *name, void **function,
 /* charge.c */
 bool xs_cu_in_charge(void);
 
-#define CALL(name, ...) \
-	XS_CALL(XS_##name, XS_CUDA_ERROR_NOT_SUPPORTED, __VA_ARGS__)
-
 /* A call that is the other shim's business counts as nested. */
 static inline void xs_cu_begin(struct xs_polled_call *c, void *function,
 			       bool per_thread)
@@ -53,16 +51,7 @@ static inline void xs_cu_begin(struct xs_polled_call *c, void *function,
 }
 
 /* backend.c */
-struct xs_cu_visit {
-	int mode;
-	bool relaxed;
-	bool pushed;
-};
-
 extern const struct xs_polled_runtime xs_cu_runtime;
-bool xs_cu_borrow(void *context, struct xs_cu_visit *visit);
-bool xs_cu_enter(void *context, struct xs_cu_visit *visit);
-void xs_cu_leave(struct xs_cu_visit *visit);
 
 /* comm.c */
 XS_EXPORT int ncclCommInitRank(void **made, int size, struct xs_nccl_id id,

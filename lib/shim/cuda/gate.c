@@ -116,9 +116,9 @@ static bool has_address(struct xs_cu_gates *g)
 
 static void set_up(struct xs_cu_gates *g)
 {
-	struct xs_cu_visit visit;
+	struct xs_borrowed saved;
 
-	if (!xs_cu_enter(g->context, &visit)) {
+	if (!xs_polled_borrow(g->context, XS_FOR_EVENTS, &saved)) {
 		g->passed = false;
 		return;
 	}
@@ -131,7 +131,7 @@ static void set_up(struct xs_cu_gates *g)
 			    !CALL(cuStreamCreate, &g->stream,
 				  XS_CU_STREAM_NON_BLOCKING) &&
 			    passes_trial(g);
-	xs_cu_leave(&visit);
+	xs_polled_give_back(&saved);
 }
 
 static struct xs_cu_gates *gates_new_locked(void *context)
@@ -212,29 +212,18 @@ bool xs_cu_gate_number(struct xs_polled *h, u32 number, bool gate)
 {
 	struct xs_cu_stream *st = container_of(h, typeof(*st), polled);
 	u64 words = st->gates->address + st->slot * sizeof(*st->gates->words);
-	struct xs_cu_visit visit;
-	bool put;
 
-	if (!xs_cu_borrow(h->owner, &visit))
-		return false;
 	/* A capture may have begun by a call that has no wrapper. */
-	put = !xs_cu_is_capturing(h->stream) &&
-	      put_number(h->stream, words, number, gate);
-	xs_cu_leave(&visit);
-	return put;
+	return !xs_cu_is_capturing(h->stream) &&
+	       put_number(h->stream, words, number, gate);
 }
 
 /* After a kernel's fault, every call on its context gives that error. */
 bool xs_cu_gate_broken(struct xs_polled *h)
 {
 	struct xs_cu_stream *st = container_of(h, typeof(*st), polled);
-	struct xs_cu_visit visit;
-	int err;
+	int err = CALL(cuStreamQuery, st->gates->stream);
 
-	if (!xs_cu_enter(h->owner, &visit))
-		return true;
-	err = CALL(cuStreamQuery, st->gates->stream);
-	xs_cu_leave(&visit);
 	return err && err != XS_CUDA_ERROR_NOT_READY;
 }
 

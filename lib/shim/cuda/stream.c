@@ -53,17 +53,17 @@ static enum xs_polled_order order_of(void *stream)
 
 static bool identify(struct xs_polled *h, char *key)
 {
-	struct xs_cu_visit visit;
+	struct xs_borrowed saved;
 	int err;
 
 	h->owner = xs_cu_context_of(h->stream);
-	if (!h->owner || !xs_cu_enter(h->owner, &visit))
+	if (!h->owner || !xs_polled_borrow(h->owner, XS_FOR_EVENTS, &saved))
 		return false;
 	h->order = order_of(h->stream);
 	err = CALL(cuCtxGetDevice, &h->device);
 	if (!err)
 		xs_cu_device_key(h->device, key);
-	xs_cu_leave(&visit);
+	xs_polled_give_back(&saved);
 	return !err;
 }
 

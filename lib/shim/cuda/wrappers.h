@@ -9,7 +9,7 @@ const unsigned short xs_cu_since[XS_NR_FUNCTIONS] = {
 #define ROW(name, symbol, since, ...) since,
 #define OWN(name, since) since,
 #define USED(name) 0,
-#include "lib/shim/polled/table.h"
+#include "lib/shim/interpose/table.h"
 };
 
 /* Shapes. */
@@ -45,4 +45,4 @@ static inline u64 grid(const void *function, const void *xy, const void *z)
 			xs_polled_delegate(&call);               \
 		xs_polled_end(&call, real_call);                 \
 	})
-#include "lib/shim/polled/wrappers.h"
+#include "lib/shim/interpose/wrappers.h"

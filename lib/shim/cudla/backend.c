@@ -24,12 +24,11 @@ void *xs_cudla_event(void *stream)
 {
 	void *event;
 
-	if (!REAL(cuEventCreate) ||
-	    REAL(cuEventCreate)(&event, XS_CU_EVENT_DISABLE_TIMING))
+	if (CALL(cuEventCreate, &event, XS_CU_EVENT_DISABLE_TIMING))
 		return NULL;
-	if (!REAL(cuEventRecord)(event, stream))
+	if (!CALL(cuEventRecord, event, stream))
 		return event;
-	REAL(cuEventDestroy_v2)(event);
+	CALL(cuEventDestroy_v2, event);
 	return NULL;
 }
 
@@ -38,15 +37,15 @@ static bool event_finished(void *event)
 {
 	int mode = XS_CU_STREAM_CAPTURE_MODE_RELAXED, err;
 
-	REAL(cuThreadExchangeStreamCaptureMode)(&mode);
-	err = REAL(cuEventQuery)(event);
-	REAL(cuThreadExchangeStreamCaptureMode)(&mode);
+	CALL(cuThreadExchangeStreamCaptureMode, &mode);
+	err = CALL(cuEventQuery, event);
+	CALL(cuThreadExchangeStreamCaptureMode, &mode);
 	return err != XS_CUDA_ERROR_NOT_READY;
 }
 
 static void event_release(void *event)
 {
-	REAL(cuEventDestroy_v2)(event);
+	CALL(cuEventDestroy_v2, event);
 }
 
 const struct xs_backend xs_cudla_hybrid = {
@@ -61,9 +60,9 @@ const struct xs_backend xs_cudla_hybrid = {
  */
 int NvSciSyncCpuWaitContextAlloc(void *module, void **context)
 {
-	typeof(&NvSciSyncCpuWaitContextAlloc) real =
-		xs_real_loaded(&xs_cudla_symbols
-				       [XS_NvSciSyncCpuWaitContextAlloc]);
+	struct xs_symbol *symbol =
+		&xs_shim.symbols[XS_NvSciSyncCpuWaitContextAlloc];
+	typeof(&NvSciSyncCpuWaitContextAlloc) real = xs_real_loaded(symbol);
 	int err = real ? real(module, context) : XS_NVSCI_NOT_IMPLEMENTED;
 	void *own;
 
@@ -89,7 +88,7 @@ void *xs_cudla_fence(const struct cudla_task *task)
 		if (end->type != XS_CUDLA_FENCE_AT_END || !end->fence)
 			continue;
 		copy = calloc(1, sizeof(*copy));
-		if (copy && !REAL(NvSciSyncFenceDup)(end->fence, copy))
+		if (copy && !CALL(NvSciSyncFenceDup, end->fence, copy))
 			return copy;
 		free(copy);
 	}
@@ -101,14 +100,14 @@ static bool fence_finished(void *fence)
 	int err;
 
 	pthread_mutex_lock(&waiter_lock);
-	err = REAL(NvSciSyncFenceWait)(fence, waiter, 0);
+	err = CALL(NvSciSyncFenceWait, fence, waiter, (s64)0);
 	pthread_mutex_unlock(&waiter_lock);
 	return err != XS_NVSCI_TIMEOUT;
 }
 
 static void fence_release(void *fence)
 {
-	REAL(NvSciSyncFenceClear)(fence);
+	CALL(NvSciSyncFenceClear, fence);
 	free(fence);
 }
 

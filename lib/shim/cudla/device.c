@@ -8,30 +8,6 @@
 #include "cudla.h"
 #include "uapi/xsched.h"
 
-#define USED(name) { #name, NULL, NULL },
-#define WRAPPED(name) { #name, name, NULL },
-
-/* clang-format off */
-struct xs_symbol xs_cudla_symbols[XS_CUDLA_NR_FUNCTIONS] = {
-	XS_CUDLA_WRAPPED(WRAPPED)
-	XS_CUDLA_USED(USED)
-};
-
-/* clang-format on */
-
-static const char *const parts[] = { "libcuda.so.1", "libnvscisync.so.1",
-				     NULL };
-
-const struct xs_shim xs_shim = {
-	.prefix = "cudla NvSciSyncCpu",
-	.variable = "XSCHED_CUDLA_LIB",
-	.soname = "libcudla.so.1",
-	.anchor = "cudlaGetLastError",
-	.symbols = xs_cudla_symbols,
-	.nr_symbols = XS_CUDLA_NR_FUNCTIONS,
-	.parts = parts,
-};
-
 int cudlaCreateDevice(uint64_t number, void **device, u32 flags)
 {
 	char key[XSCHED_KEY_SIZE];

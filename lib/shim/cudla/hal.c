@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 #include "cudla.h"
-#include "lib/shim/common/hal.h"
+#include "lib/api/xqueue/hal.h"
 #include "lib/shim/common/notes.h"
 #include "uapi/xsched.h"
 
@@ -76,7 +76,7 @@ void xs_cudla_unnote_device(void *device)
 /* With no context, there is none to give the launcher either. */
 static bool attach(struct xs_hw *hw)
 {
-	if (HAL_CALL(cuCtxGetCurrent, &hw->context))
+	if (CALL(cuCtxGetCurrent, &hw->context))
 		hw->context = NULL;
 	return true;
 }
@@ -84,12 +84,12 @@ static bool attach(struct xs_hw *hw)
 static void enter(const struct xs_hw *hw)
 {
 	if (hw->context)
-		HAL_CALL(cuCtxSetCurrent, hw->context);
+		CALL(cuCtxSetCurrent, hw->context);
 }
 
 static bool wait_for(const struct xs_hw *hw)
 {
-	return !HAL_CALL(cuStreamSynchronize, hw->handle);
+	return !CALL(cuStreamSynchronize, hw->handle);
 }
 
 static struct xs_hal hal = {
@@ -100,4 +100,4 @@ static struct xs_hal hal = {
 	.sync = wait_for,
 };
 
-HAL_REGISTER(hal)
+XS_HAL_REGISTER(hal)

@@ -5,68 +5,58 @@
  */
 #include "hip.h"
 
-struct borrowed {
-	int error;
-	int mode;
-	int device;
-};
-
-/* In relaxed mode, no call offends a capture on another stream. */
-static struct borrowed borrow(const struct xs_polled *h)
+/* In the relaxed mode, no call spoils a capture on another stream. */
+static bool borrow(void *owner, enum xs_borrow_for use,
+		   struct xs_borrowed *saved)
 {
-	struct borrowed own = { .error = xs_hip_error_save(),
-				.mode = XS_HIP_CAPTURE_RELAXED };
+	int device = xs_hip_device_of(owner);
 
-	CALL(hipThreadExchangeStreamCaptureMode, &own.mode);
-	if (CALL(hipGetDevice, &own.device) || own.device == h->device)
-		own.device = -1;
-	else
-		CALL(hipSetDevice, h->device);
-	return own;
+	saved->error = xs_hip_error_save();
+	saved->mode = XS_HIP_CAPTURE_RELAXED;
+	saved->relaxed =
+		use == XS_FOR_EVENTS &&
+		!CALL(hipThreadExchangeStreamCaptureMode, &saved->mode);
+	saved->switched = !CALL(hipGetDevice, &saved->device) &&
+			  saved->device != device &&
+			  !CALL(hipSetDevice, device);
+	return true;
 }
 
-static void give_back(struct borrowed own)
+static void give_back(struct xs_borrowed *saved)
 {
-	if (own.device >= 0)
-		CALL(hipSetDevice, own.device);
-	CALL(hipThreadExchangeStreamCaptureMode, &own.mode);
-	xs_hip_error_restore(own.error);
+	if (saved->switched)
+		CALL(hipSetDevice, saved->device);
+	if (saved->relaxed)
+		CALL(hipThreadExchangeStreamCaptureMode, &saved->mode);
+	xs_hip_error_restore(saved->error);
 }
 
 static void *create(struct xs_polled *h)
 {
-	struct borrowed own = borrow(h);
 	void *event = NULL;
 	int err = CALL(hipEventCreateWithFlags, &event, XS_HIP_EVENT_NO_TIMING);
 
-	give_back(own);
 	return err ? NULL : event;
 }
 
 static bool record(struct xs_polled *h, void *event)
 {
-	struct borrowed own = borrow(h);
-	int err = CALL(hipEventRecord, event, h->stream);
-
-	give_back(own);
-	return !err;
+	return !CALL(hipEventRecord, event, h->stream);
 }
 
 static bool ended(struct xs_polled *h, void *event)
 {
-	struct borrowed own = borrow(h);
-	int err = CALL(hipEventQuery, event);
-
-	give_back(own);
-	return err != XS_HIP_NOT_READY;
+	return CALL(hipEventQuery, event) != XS_HIP_NOT_READY;
 }
 
 static void destroy(struct xs_polled *h, void *event)
 {
-	struct borrowed own = borrow(h);
-
 	CALL(hipEventDestroy, event);
-	give_back(own);
+}
+
+static bool synchronize(void *stream)
+{
+	return !CALL(hipStreamSynchronize, stream);
 }
 
 const struct xs_polled_runtime xs_hip_runtime = {
@@ -75,6 +65,9 @@ const struct xs_polled_runtime xs_hip_runtime = {
 	.record = record,
 	.ended = ended,
 	.destroy = destroy,
+	.borrow = borrow,
+	.give_back = give_back,
+	.sync = synchronize,
 	.name = xs_hip_name,
 	.captured = xs_hip_captured,
 	.open = xs_hip_open,

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
 /*
- * The HIP functions of the shim, in the form of ../polled/table.h. Handlers
+ * The HIP functions of the shim, in the form of ../interpose/table.h. Handlers
  * begin with xs_hip_. A row's detail is the stream that STREAM(NULL) gives.
  */
 

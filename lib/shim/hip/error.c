@@ -60,4 +60,4 @@ static int last_error(enum xs_function function)
 		return last_error(XS_##name); \
 	}
 #define USED(name)
-#include "lib/shim/polled/table.h"
+#include "lib/shim/interpose/table.h"

@@ -3,33 +3,21 @@
  * HIP's streams as HwQueues.
  */
 #include "hip.h"
-#include "lib/shim/common/hal.h"
+#include "lib/shim/polled/hal.h"
 
 static bool attach(struct xs_hw *hw)
 {
-	return xs_optional(XS_hipGetStreamDeviceId) &&
-	       ASK(hipGetStreamDeviceId, hw->handle) >= 0;
-}
-
-static void enter(const struct xs_hw *hw)
-{
-	int device = CALL(hipGetStreamDeviceId, hw->handle);
-
-	CALL(hipSetDevice, device);
-}
-
-static bool wait_for(const struct xs_hw *hw)
-{
-	return !HAL_CALL(hipStreamSynchronize, hw->handle);
+	if (xs_optional(XS_hipGetStreamDeviceId))
+		hw->context =
+			xs_hip_owner_of(ASK(hipGetStreamDeviceId, hw->handle));
+	return hw->context;
 }
 
 static struct xs_hal hal = {
 	.name = "hip",
 	.attach = attach,
-	.stream = xs_hal_held_stream,
-	.close = xs_polled_close,
-	.enter = enter,
-	.sync = wait_for,
+	.stream = xs_polled_hal_stream,
+	XS_POLLED_HAL,
 };
 
-HAL_REGISTER(hal)
+XS_HAL_REGISTER(hal)

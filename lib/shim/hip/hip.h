@@ -7,15 +7,14 @@
 #include "types.h"
 
 #define XS_CALLS "lib/shim/hip/calls.h"
-#include "lib/shim/polled/functions.h"
+#define XS_UNSUPPORTED XS_HIP_NOT_SUPPORTED
+#include "lib/shim/interpose/functions.h"
 
 /* These are in error.c. */
 #define ROW(...)
 #define OWN(name, detail) XS_EXPORT int name(void);
 #define USED(name)
-#include "lib/shim/polled/table.h"
-
-#define CALL(name, ...) XS_CALL(XS_##name, XS_HIP_NOT_SUPPORTED, __VA_ARGS__)
+#include "lib/shim/interpose/table.h"
 
 /* The same, where that might spoil the thread's last error. */
 #define ASK(...)                                 \
@@ -36,6 +35,8 @@ void xs_hip_error_restore(int err);
 void xs_hip_error_replaced(void);
 
 /* stream.c */
+void *xs_hip_owner_of(int device);
+int xs_hip_device_of(const void *owner);
 void *xs_hip_name(void *stream);
 bool xs_hip_captured(void *stream);
 struct xs_stream *xs_hip_open(void *stream, void *name);

@@ -25,10 +25,15 @@ static int current_device(void)
 	return CALL(hipGetDevice, &device) ? -1 : device;
 }
 
-static void *owner_of(int device)
+void *xs_hip_owner_of(int device)
 {
 	return device >= 0 && device < DEVICES_MAX ? &null_streams[device] :
 						     NULL;
+}
+
+int xs_hip_device_of(const void *owner)
+{
+	return (const char *)owner - null_streams;
 }
 
 static bool is_null(void *stream)
@@ -47,7 +52,7 @@ void *xs_hip_name(void *stream)
 
 	if (!is_default(stream))
 		return stream;
-	owner = owner_of(current_device());
+	owner = xs_hip_owner_of(current_device());
 	return !owner || is_null(stream) ? owner : xs_polled_thread_name(owner);
 }
 
@@ -92,7 +97,7 @@ struct xs_stream *xs_hip_open(void *stream, void *name)
 		h.device = ASK(hipGetStreamDeviceId, stream);
 		desc.bind = xs_optional(XS_xpusched_stream_binding);
 	}
-	h.owner = owner_of(h.device);
+	h.owner = xs_hip_owner_of(h.device);
 	if (!h.owner || !device_key(h.device, key))
 		return NULL;
 	h.order = order_of(stream);
@@ -121,7 +126,7 @@ void xs_hip_init(struct xs_polled_call *c)
 
 void xs_hip_sync_device(struct xs_polled_call *c)
 {
-	xs_polled_sync_context(c, owner_of(current_device()));
+	xs_polled_sync_context(c, xs_hip_owner_of(current_device()));
 }
 
 void xs_hip_reset_current(struct xs_polled_call *c)

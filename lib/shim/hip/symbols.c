@@ -47,7 +47,6 @@ static inline u64 volume(struct xs_hip_extent size)
 
 #define STREAM(stream) ((stream) ?: default_stream)
 
-#define MISSING(symbol) XS_HIP_NOT_SUPPORTED
 #define AROUND(symbol, null, real, real_call, handler, ...)          \
 	({                                                           \
 		void *default_stream __attribute__((unused)) = null; \
@@ -61,7 +60,7 @@ static inline u64 volume(struct xs_hip_extent size)
 		xs_hip_error_replaced();                             \
 		xs_polled_end(&call, err);                           \
 	})
-#include "lib/shim/polled/wrappers.h"
+#include "lib/shim/interpose/wrappers.h"
 
 const struct xs_shim xs_shim = {
 	.prefix = "hip _Z24hip",

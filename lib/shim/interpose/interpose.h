@@ -80,14 +80,4 @@ static inline void *xs_optional(size_t index)
 		       xs_optional_slow(index);
 }
 
-/*
- * Calls the runtime's function at @index, or gives @missing if there is none.
- * The arguments' own types make the prototype, so they must be exact.
- */
-#define XS_CALL(index, missing, ...)                                       \
-	({                                                                 \
-		int (*real_)(XS_PARAMS(__VA_ARGS__)) = xs_optional(index); \
-		real_ ? real_(__VA_ARGS__) : (missing);                    \
-	})
-
 #endif /* XS_INTERPOSE_H */

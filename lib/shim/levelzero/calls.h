@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
 /*
- * The Level Zero functions of the shim, in the form of ../polled/table.h.
+ * The Level Zero functions of the shim, in the form of ../interpose/table.h.
  * Handlers begin with xs_ze_. An append has its list, a shape, and its events.
  */
 

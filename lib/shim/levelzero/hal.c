@@ -5,7 +5,7 @@
  * and a queue that it has not seen made is waited for instead of marked.
  */
 #include "levelzero.h"
-#include "lib/shim/common/hal.h"
+#include "lib/api/xqueue/hal.h"
 #include "uapi/xsched.h"
 
 #define SYNCHRONOUS (1ULL << 32)
@@ -33,9 +33,8 @@ static bool wait_for(const struct xs_hw *hw)
 	const u64 forever = U64_MAX;
 
 	if (hw->is_list)
-		return !HAL_CALL(zeCommandListHostSynchronize, hw->handle,
-				 forever);
-	return !HAL_CALL(zeCommandQueueSynchronize, hw->handle, forever);
+		return !CALL(zeCommandListHostSynchronize, hw->handle, forever);
+	return !CALL(zeCommandQueueSynchronize, hw->handle, forever);
 }
 
 static void *wait_instead(void *handle, void *hw)
@@ -102,4 +101,4 @@ static struct xs_hal hal = {
 	.sync = wait_for,
 };
 
-HAL_REGISTER(hal)
+XS_HAL_REGISTER(hal)

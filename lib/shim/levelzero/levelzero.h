@@ -14,7 +14,8 @@
 		m(void *, a9)
 
 #define XS_CALLS "lib/shim/levelzero/calls.h"
-#include "lib/shim/polled/functions.h"
+#define XS_UNSUPPORTED ZE_RESULT_ERROR_UNSUPPORTED_FEATURE
+#include "lib/shim/interpose/functions.h"
 
 /**
  * struct xs_ze_stream - the engine's context for a queue or an immediate list
@@ -59,9 +60,6 @@ struct xs_ze_call {
 	u32 nr_lists;
 	struct xs_ze_stream made;
 };
-
-#define CALL(name, ...) \
-	XS_CALL(XS_##name, ZE_RESULT_ERROR_UNSUPPORTED_FEATURE, __VA_ARGS__)
 
 /* backend.c */
 extern const struct xs_polled_runtime xs_ze_runtime;

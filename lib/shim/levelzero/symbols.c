@@ -18,7 +18,6 @@ static inline u64 kernel(const void *handle, const ze_group_count_t *size)
 	((struct xs_ze_events){ signal, (waits) ? xs_u32(count) : 0, waits, \
 				NULL })
 
-#define MISSING(symbol) ZE_RESULT_ERROR_UNSUPPORTED_FEATURE
 #define AROUND(symbol, detail, real, real_call, handler, ...)  \
 	({                                                     \
 		struct xs_ze_call call;                        \
@@ -28,7 +27,7 @@ static inline u64 kernel(const void *handle, const ze_group_count_t *size)
 			xs_ze_##handler(&call, ##__VA_ARGS__); \
 		xs_polled_end(&call.polled, real_call);        \
 	})
-#include "lib/shim/polled/wrappers.h"
+#include "lib/shim/interpose/wrappers.h"
 
 const struct xs_shim xs_shim = {
 	.prefix = "ze",

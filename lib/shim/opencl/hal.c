@@ -3,7 +3,7 @@
  * Command queues as HwQueues. One may get its stream long after it was made,
  * when the shim can no longer know how many references the program has.
  */
-#include "lib/shim/common/hal.h"
+#include "lib/api/xqueue/hal.h"
 #include "opencl.h"
 
 /* With a reference, no other queue can come to have the handle. */
@@ -56,7 +56,7 @@ static struct xs_stream *stream(struct xs_hw *hw)
 
 static bool wait_for(const struct xs_hw *hw)
 {
-	return !HAL_CALL(clFinish, hw->handle);
+	return !REAL(clFinish)(hw->handle);
 }
 
 static struct xs_hal hal = {
@@ -68,4 +68,4 @@ static struct xs_hal hal = {
 	.sync = wait_for,
 };
 
-HAL_REGISTER(hal)
+XS_HAL_REGISTER(hal)

@@ -30,21 +30,52 @@ struct xs_polled_mark {
 static unsigned int nr_inside;
 static bool stopped;
 
-static void leave(void)
+/* Atomic: how many events the marks have. */
+static unsigned int nr_events;
+
+static void count_out(void)
 {
 	xs_polled_depth--;
 	__atomic_sub_fetch(&nr_inside, 1, __ATOMIC_SEQ_CST);
 }
 
-/* Whether the runtime may be called. If so, leave() must follow. */
-static bool enter(void)
+/*
+ * Whether the runtime may be called for a stream: the process is not exiting,
+ * and the stream's context can be borrowed. If so, leave() must follow.
+ */
+static bool enter(const struct xs_polled *h, enum xs_borrow_for use,
+		  struct xs_borrowed *saved)
 {
 	xs_polled_depth++;
 	__atomic_add_fetch(&nr_inside, 1, __ATOMIC_SEQ_CST);
-	if (!__atomic_load_n(&stopped, __ATOMIC_SEQ_CST))
+	if (!__atomic_load_n(&stopped, __ATOMIC_SEQ_CST) &&
+	    xs_polled_borrow(h->owner, use, saved))
 		return true;
-	leave();
+	count_out();
 	return false;
+}
+
+static void leave(struct xs_borrowed *saved)
+{
+	xs_polled_give_back(saved);
+	count_out();
+}
+
+static void uncount_event(void)
+{
+	__atomic_sub_fetch(&nr_events, 1, __ATOMIC_RELAXED);
+}
+
+static void *create_event(struct xs_polled *h)
+{
+	unsigned int most = xs_shim.polled->events_max ?: U32_MAX;
+	void *event = NULL;
+
+	if (__atomic_add_fetch(&nr_events, 1, __ATOMIC_RELAXED) <= most)
+		event = xs_shim.polled->create(h);
+	if (!event)
+		uncount_event();
+	return event;
 }
 
 /* At exit: no helper thread may call a runtime that is being torn down. */
@@ -62,16 +93,18 @@ void xs_polled_marks_stop(void)
 void xs_polled_marks_forget(void)
 {
 	nr_inside = 0;
+	nr_events = 0;
 }
 
 bool xs_polled_finished(void *mark)
 {
 	struct xs_polled_mark *m = mark;
 	struct xs_polled *h = m->stream;
+	struct xs_borrowed saved;
 	bool idle = false;
 	void *event;
 
-	if (m->ended || !enter())
+	if (m->ended || !enter(h, XS_FOR_EVENTS, &saved))
 		return true;
 	pthread_mutex_lock(&h->lock);
 	event = m->event;
@@ -80,16 +113,20 @@ bool xs_polled_finished(void *mark)
 	pthread_mutex_unlock(&h->lock);
 	if (event)
 		m->ended = xs_shim.polled->ended(h, event);
-	leave();
+	leave(&saved);
 	return m->ended || idle;
 }
 
 static void mark_free(struct xs_polled_mark *m)
 {
-	if (m->event && enter()) {
+	struct xs_borrowed saved;
+
+	if (m->event && enter(m->stream, XS_FOR_EVENTS, &saved)) {
 		xs_shim.polled->destroy(m->stream, m->event);
-		leave();
+		leave(&saved);
 	}
+	if (m->event)
+		uncount_event();
 	free(m);
 }
 
@@ -161,15 +198,17 @@ static struct xs_polled_mark *mark_new(struct xs_polled *h)
 static bool record(struct xs_polled *h, struct xs_polled_mark *m)
 {
 	const struct xs_polled_runtime *runtime = xs_shim.polled;
+	struct xs_borrowed saved;
 
-	if (!enter())
+	if (!enter(h, XS_FOR_EVENTS, &saved))
 		return false;
-	m->event = m->event ?: runtime->create(h);
+	m->event = m->event ?: create_event(h);
 	if (m->event && !runtime->record(h, m->event)) {
 		runtime->destroy(h, m->event);
+		uncount_event();
 		m->event = NULL;
 	}
-	leave();
+	leave(&saved);
 	return true;
 }
 
@@ -217,22 +256,26 @@ void *xs_polled_mark(void *handle, void *context)
 
 bool xs_polled_number(void *context, u32 number, bool gate)
 {
+	struct xs_borrowed saved;
 	bool put;
 
-	if (!is_within_reach(context) || !enter())
+	if (!is_within_reach(context) ||
+	    !enter(context, XS_FOR_STREAMS, &saved))
 		return false;
 	put = xs_shim.polled->number(context, number, gate);
-	leave();
+	leave(&saved);
 	return put;
 }
 
 bool xs_polled_broken(void *context)
 {
+	struct xs_borrowed saved;
 	bool broken;
 
-	if (!enter())
-		return false;
+	/* A context that cannot be borrowed is gone. */
+	if (!enter(context, XS_FOR_EVENTS, &saved))
+		return !__atomic_load_n(&stopped, __ATOMIC_SEQ_CST);
 	broken = xs_shim.polled->broken(context);
-	leave();
+	leave(&saved);
 	return broken;
 }

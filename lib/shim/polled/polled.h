@@ -66,6 +66,34 @@ struct xs_polled_scope {
 };
 
 /**
+ * enum xs_borrow_for - what the shim borrows a context for
+ * @XS_FOR_STREAMS: calls that add to a stream or wait for it, as a program's do
+ * @XS_FOR_EVENTS: any call, even one that could spoil another thread's capture
+ */
+enum xs_borrow_for {
+	XS_FOR_STREAMS,
+	XS_FOR_EVENTS,
+};
+
+/**
+ * struct xs_borrowed - what a thread had before the shim borrowed a context
+ * @switched: whether another context was current
+ * @context: its context, if the runtime has no stack of them
+ * @device: its device, if the runtime has devices in place of contexts
+ * @relaxed: whether the thread's capture mode was changed
+ * @mode: the capture mode that it had
+ * @error: its last error, if the runtime keeps one for each thread
+ */
+struct xs_borrowed {
+	bool switched;
+	void *context;
+	int device;
+	bool relaxed;
+	int mode;
+	int error;
+};
+
+/**
  * struct xs_polled_runtime - a runtime; members from @idle on are optional
  * @backend: XS_POLLED_BACKEND
  * @create: returns a new event, or NULL
@@ -74,6 +102,12 @@ struct xs_polled_scope {
  * @destroy: frees an event, which need not have ended
  * @idle: whether the stream has no work; used in place of an event if none can
  *	be had, and called under &xs_polled.lock
+ * @borrow: makes a stream's &xs_polled.owner the thread's current context, or
+ *	returns false. It notes what it changes in @saved, which starts zeroed.
+ *	@create, @record, @ended, @destroy, @idle, @number, @broken and @sync
+ *	are called only with the context borrowed.
+ * @give_back: with @borrow: undoes it
+ * @sync: for XS_POLLED_HAL: waits for a stream, and returns false on an error
  * @words: the memory for a new stream's standing gates, or NULL if it has none
  * @number: with @words: as &xs_backend.number
  * @broken: with @words: as &xs_backend.broken
@@ -88,6 +122,7 @@ struct xs_polled_scope {
  * @comms: its library for collectives; see comm.h
  * @not_ready: the error that a query or a timed wait gives when work is still
  *	running
+ * @events_max: how many events the shim may have in all
  * @spares_max: how many events a stream may keep for later marks
  * @rerecords: whether an event may be recorded again before it has ended
  * @query_breaks_capture: whether a stream's capture fails if an earlier event
@@ -103,6 +138,10 @@ struct xs_polled_runtime {
 	void (*destroy)(struct xs_polled *h, void *event);
 
 	bool (*idle)(struct xs_polled *h);
+	bool (*borrow)(void *owner, enum xs_borrow_for use,
+		       struct xs_borrowed *saved);
+	void (*give_back)(struct xs_borrowed *saved);
+	bool (*sync)(void *stream);
 	struct xs_gate_words *(*words)(struct xs_polled *h);
 	bool (*number)(struct xs_polled *h, u32 number, bool gate);
 	bool (*broken)(struct xs_polled *h);
@@ -114,6 +153,7 @@ struct xs_polled_runtime {
 	void (*forked)(void);
 	const struct xs_polled_comms *comms;
 	int not_ready;
+	unsigned int events_max;
 	unsigned int spares_max;
 	bool rerecords;
 	bool query_breaks_capture;
@@ -220,6 +260,25 @@ static inline bool xs_polled_in_scope(const struct xs_polled_scope *scope,
 	if (scope->owner)
 		return scope->owner == owner;
 	return scope->device < 0 || scope->device == device;
+}
+
+/*
+ * The shim makes calls of its own on any thread, including the program's, and
+ * must leave that thread as it was. If this returns true, the thread can use
+ * the streams and events of @owner until xs_polled_give_back().
+ */
+static inline bool xs_polled_borrow(void *owner, enum xs_borrow_for use,
+				    struct xs_borrowed *saved)
+{
+	*saved = (struct xs_borrowed){};
+	return !xs_shim.polled->borrow ||
+	       xs_shim.polled->borrow(owner, use, saved);
+}
+
+static inline void xs_polled_give_back(struct xs_borrowed *saved)
+{
+	if (xs_shim.polled->give_back)
+		xs_shim.polled->give_back(saved);
 }
 
 /* mark.c */

@@ -1,53 +1,66 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
 /*
- * The algorithms of VPI 2.4, each of which has a function vpiSubmitNAME(). The
- * two vpiSubmitHostFunction calls use no engine, and are left alone.
+ * The functions of VPI 2.4 that the shim wraps or calls, in the form of
+ * ../interpose/table.h. Handlers begin with xs_vpi_.
+ *
+ * An algorithm takes a stream, its backends, and then an image or a payload,
+ * which sets its size. The two vpiSubmitHostFunction calls use no device, and
+ * are left alone.
  */
-#ifndef XS_VPI_CALLS_H
-#define XS_VPI_CALLS_H
+#define ALGORITHM(name) WRAP(name, ANY, submit, a1, (uintptr_t)a2, object(a3))
 
 /* clang-format off */
-#define XS_VPI_ALGORITHMS(f) \
-	f(BackgroundSubtractor) \
-	f(BilateralFilter) \
-	f(BoxFilter) \
-	f(BruteForceMatcher) \
-	f(CannyEdgeDetector) \
-	f(ConvertImageFormat) \
-	f(ConvertImageFormatPyramid) \
-	f(Convolution) \
-	f(Dilate) \
-	f(EqualizeHist) \
-	f(Erode) \
-	f(ExtractColorNameFeatures) \
-	f(ExtractHOGFeatures) \
-	f(FASTCornerDetector) \
-	f(FFT) \
-	f(GaussianFilter) \
-	f(GaussianPyramidGenerator) \
-	f(HarrisCornerDetector) \
-	f(Histogram) \
-	f(IFFT) \
-	f(ImageFlip) \
-	f(ImageStats) \
-	f(KLTFeatureTracker) \
-	f(LaplacianPyramidGenerator) \
-	f(MedianFilter) \
-	f(MinMaxLoc) \
-	f(MixChannels) \
-	f(ORBDescriptorExtractor) \
-	f(ORBFeatureDetector) \
-	f(OpticalFlowDense) \
-	f(OpticalFlowDensePyramid) \
-	f(OpticalFlowPyrLK) \
-	f(PerspectiveWarp) \
-	f(Remap) \
-	f(Rescale) \
-	f(SeparableConvolution) \
-	f(StereoDisparityEstimator) \
-	f(TemplateMatching) \
-	f(TemporalNoiseReduction) \
-	f(TransformEstimator)
-/* clang-format on */
+ALGORITHM(vpiSubmitBackgroundSubtractor)
+ALGORITHM(vpiSubmitBilateralFilter)
+ALGORITHM(vpiSubmitBoxFilter)
+ALGORITHM(vpiSubmitBruteForceMatcher)
+ALGORITHM(vpiSubmitCannyEdgeDetector)
+ALGORITHM(vpiSubmitConvertImageFormat)
+ALGORITHM(vpiSubmitConvertImageFormatPyramid)
+ALGORITHM(vpiSubmitConvolution)
+ALGORITHM(vpiSubmitDilate)
+ALGORITHM(vpiSubmitEqualizeHist)
+ALGORITHM(vpiSubmitErode)
+ALGORITHM(vpiSubmitExtractColorNameFeatures)
+ALGORITHM(vpiSubmitExtractHOGFeatures)
+ALGORITHM(vpiSubmitFASTCornerDetector)
+ALGORITHM(vpiSubmitFFT)
+ALGORITHM(vpiSubmitGaussianFilter)
+ALGORITHM(vpiSubmitGaussianPyramidGenerator)
+ALGORITHM(vpiSubmitHarrisCornerDetector)
+ALGORITHM(vpiSubmitHistogram)
+ALGORITHM(vpiSubmitIFFT)
+ALGORITHM(vpiSubmitImageFlip)
+ALGORITHM(vpiSubmitImageStats)
+ALGORITHM(vpiSubmitKLTFeatureTracker)
+ALGORITHM(vpiSubmitLaplacianPyramidGenerator)
+ALGORITHM(vpiSubmitMedianFilter)
+ALGORITHM(vpiSubmitMinMaxLoc)
+ALGORITHM(vpiSubmitMixChannels)
+ALGORITHM(vpiSubmitORBDescriptorExtractor)
+ALGORITHM(vpiSubmitORBFeatureDetector)
+ALGORITHM(vpiSubmitOpticalFlowDense)
+ALGORITHM(vpiSubmitOpticalFlowDensePyramid)
+ALGORITHM(vpiSubmitOpticalFlowPyrLK)
+ALGORITHM(vpiSubmitPerspectiveWarp)
+ALGORITHM(vpiSubmitRemap)
+ALGORITHM(vpiSubmitRescale)
+ALGORITHM(vpiSubmitSeparableConvolution)
+ALGORITHM(vpiSubmitStereoDisparityEstimator)
+ALGORITHM(vpiSubmitTemplateMatching)
+ALGORITHM(vpiSubmitTemporalNoiseReduction)
+ALGORITHM(vpiSubmitTransformEstimator)
 
-#endif /* XS_VPI_CALLS_H */
+WRAP(vpiStreamSync, 1, sync, a1)
+OWN(vpiStreamDestroy, 0)
+OWN(vpiContextDestroy, 0)
+
+USED(vpiStreamFlush)
+USED(vpiEventCreate)
+USED(vpiEventDestroy)
+USED(vpiEventRecord)
+USED(vpiEventQuery)
+USED(vpiContextGetCurrent)
+USED(vpiContextPush)
+USED(vpiContextPop)
+/* clang-format on */

@@ -5,6 +5,7 @@
 #ifndef XS_VPI_H
 #define XS_VPI_H
 
+#include "lib/shim/common/words.h"
 #include "lib/shim/polled/polled.h"
 
 #define VPI_ERROR_NOT_IMPLEMENTED 1
@@ -13,41 +14,30 @@
 #define VPI_EVENT_DISABLE_TIMESTAMP (1ULL << 63)
 #define VPI_EVENT_STATE_SIGNALED 1
 
-XS_EXPORT int vpiStreamSync(void *stream);
+/*
+ * For XS_WORDS(): the parameters of any algorithm. Both architectures place
+ * integers and floating-point numbers independently of each other, so enough of
+ * each pass any arguments on unchanged.
+ */
+#define XS_WORDSANY(m)                                                      \
+	XS_WORDS12(m), m(double, f1), m(double, f2), m(double, f3),         \
+		m(double, f4), m(double, f5), m(double, f6), m(double, f7), \
+		m(double, f8)
+
+#define XS_CALLS "lib/shim/vpi/calls.h"
+#define XS_UNSUPPORTED VPI_ERROR_NOT_IMPLEMENTED
+#include "lib/shim/interpose/functions.h"
+
+/* backend.c */
+extern const struct xs_polled_runtime xs_vpi_runtime;
+
+/* stream.c */
 XS_EXPORT void vpiStreamDestroy(void *stream);
 XS_EXPORT void vpiContextDestroy(void *context);
-
-int vpiStreamFlush(void *stream);
-int vpiEventCreate(u64 flags, void **event);
-void vpiEventDestroy(void *event);
-int vpiEventRecord(void *event, void *stream);
-int vpiEventQuery(void *event, int *state);
-int vpiContextGetCurrent(void **context);
-int vpiContextPush(void *context);
-int vpiContextPop(void **context);
-
-/* clang-format off */
-#define XS_VPI_WRAPPED(f) \
-	f(vpiStreamSync) f(vpiStreamDestroy) f(vpiContextDestroy)
-#define XS_VPI_USED(f) \
-	f(vpiStreamFlush) f(vpiEventCreate) f(vpiEventDestroy) \
-	f(vpiEventRecord) f(vpiEventQuery) f(vpiContextGetCurrent) \
-	f(vpiContextPush) f(vpiContextPop)
-
-#define XS_VPI_INDEX(name) XS_##name,
-enum {
-	XS_VPI_WRAPPED(XS_VPI_INDEX)
-	XS_VPI_USED(XS_VPI_INDEX)
-};
-
-/* clang-format on */
-
-extern struct xs_symbol xs_vpi_symbols[];
-
-#define REAL(name) ((typeof(&(name)))xs_real(&xs_vpi_symbols[XS_##name]))
-#define CALL(name, ...) REAL(name)(__VA_ARGS__)
-
-extern const struct xs_polled_runtime xs_vpi_runtime;
+struct xs_stream *xs_vpi_open(void *stream, void *name);
 struct xs_stream *xs_vpi_stream(void *stream, u64 backends);
+void xs_vpi_submit(struct xs_polled_call *c, void *stream, u64 backends,
+		   u64 shape);
+void xs_vpi_sync(struct xs_polled_call *c, void *stream);
 
 #endif /* XS_VPI_H */

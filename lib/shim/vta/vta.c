@@ -20,16 +20,9 @@
 #define LOCK_FLAGS (O_WRONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK)
 #define LOCK_MODE 0666
 
-enum {
-	RUN,
-	OPENCL,
-	NR_FUNCTIONS
-};
-
-static struct xs_symbol symbols[NR_FUNCTIONS] = {
-	[RUN] = { "VTADeviceRun", VTADeviceRun, NULL },
-	[OPENCL] = { "clGetPlatformIDs", NULL, NULL },
-};
+#define XS_CALLS "lib/shim/vta/calls.h"
+#include "lib/shim/interpose/functions.h"
+#include "lib/shim/interpose/wrappers.h"
 
 const struct xs_shim xs_shim = {
 	.prefix = "VTA",
@@ -37,7 +30,7 @@ const struct xs_shim xs_shim = {
 	.soname = "libvta.so",
 	.anchor = "VTADeviceAlloc",
 	.symbols = symbols,
-	.nr_symbols = NR_FUNCTIONS,
+	.nr_symbols = XS_NR_FUNCTIONS,
 };
 
 /* A run has ended when its call returns, so there are never any events. */
@@ -61,7 +54,7 @@ static void after_fork_in_child(void)
 
 static void set_up(void)
 {
-	through_opencl = xs_real(&symbols[OPENCL]);
+	through_opencl = xs_real(&symbols[XS_clGetPlatformIDs]);
 	if (!xs_library_path(LOCK_VARIABLE, lock_path, sizeof(lock_path)))
 		strcpy(lock_path, LOCK_PATH);
 	pthread_atfork(NULL, NULL, after_fork_in_child);
@@ -145,7 +138,7 @@ static struct xs_stream *stream(void)
 int VTADeviceRun(void *device, u64 address, u32 count, u32 patience)
 {
 	static pthread_once_t once = PTHREAD_ONCE_INIT;
-	typeof(&VTADeviceRun) real = xs_real(&symbols[RUN]);
+	typeof(&VTADeviceRun) real = REAL(VTADeviceRun);
 	struct xs_call call = { .signature = xs_magnitude(count),
 				.blocking = true };
 	struct xs_stream *s;

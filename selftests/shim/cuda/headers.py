@@ -98,7 +98,7 @@ def table(prefix: str) -> dict[str, list[str]]:
 #define USED(name)
 #define XS_CU_MORE_CALLS "lib/shim/corex/calls.h"
 #define XS_CALLS "lib/shim/cuda/calls.h"
-#include "lib/shim/polled/table.h"
+#include "lib/shim/interpose/table.h"
 """
     rows = [re.split(r",\s*", r.strip()) for r in preprocess(Path(), source).split("@")]
     return {r[0]: r[1:] for r in rows if re.match(prefix + "[A-Z]", r[0])}

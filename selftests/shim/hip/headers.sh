@@ -43,7 +43,7 @@ table()
 		#define OWN(name, detail) @wrapped|name|void|;
 		#define USED(name) @used|name;
 		#define XS_CALLS "lib/shim/hip/calls.h"
-		#include "lib/shim/polled/table.h"
+		#include "lib/shim/interpose/table.h"
 	EOF
 }
 

@@ -19,7 +19,7 @@ table()
 			@wrapped|name|XS_WORDS(count, XS_PARAM)|__VA_ARGS__;
 		#define USED(name) @used|name;
 		#define XS_CALLS "lib/shim/levelzero/calls.h"
-		#include "lib/shim/polled/table.h"
+		#include "lib/shim/interpose/table.h"
 	EOF
 }
 

@@ -3,11 +3,18 @@
  * Makes a shim's wrappers, and its array of symbols, from its table. One file
  * of the shim includes this, once it has defined:
  *
- * MISSING(symbol)
- *	the error for a function that the runtime lacks.
  * AROUND(symbol, detail, real, real_call, handler, arguments...)
  *	an expression that calls the handler and evaluates @real_call.
+ * MISSING(symbol)
+ *	optional: the error for a function that the runtime lacks, if that is
+ *	not always XS_UNSUPPORTED.
+ *
+ * A table with only OWN and USED rows needs neither.
  */
+
+#ifndef MISSING
+#define MISSING(symbol) XS_UNSUPPORTED
+#endif
 
 /* A wrapper takes words, so its C name must not be the one in any header. */
 #define ROW(name, symbol, detail, parameters, ...)     \
