@@ -150,3 +150,32 @@ XResult XQueueDestroy(XQueueHandle xq)
 	xs_hwq_put(q);
 	return result;
 }
+
+/**
+ * xs_hw_destroyed() - the program is about to destroy a runtime's queue
+ * @handle: the queue, whose successor at that address must not get its hints
+ *
+ * Nothing could resume it later, so it is resumed now, and its callbacks run.
+ */
+void xs_hw_destroyed(void *handle)
+{
+	struct xs_hwq *q = xs_hwq_get((uintptr_t)handle);
+
+	if (!q) {
+		xs_name_forget(handle);
+		return;
+	}
+
+	xs_mutex_lock(&xs_xq_lock);
+	q->ending = true;
+	xs_mutex_unlock(&xs_xq_lock);
+	xs_xq_unblock(q);
+
+	xs_mutex_lock(&xs_xq_lock);
+	xs_launcher_wait_locked(q, q->submitted);
+	q->gone = true;
+	xs_name_forget(handle);
+	xs_cond_broadcast(&q->changed);
+	xs_mutex_unlock(&xs_xq_lock);
+	xs_hwq_put(q);
+}

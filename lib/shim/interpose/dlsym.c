@@ -7,24 +7,6 @@
 
 #include "interpose.h"
 
-xs_dlsym_fn *xs_next_dlsym(void)
-{
-	static xs_dlsym_fn *next;
-	xs_dlsym_fn *found = READ_ONCE(next);
-
-	if (found)
-		return found;
-
-	/*
-	 * First glibc's dlsym(), which can then find an unversioned hook after
-	 * us.
-	 */
-	found = dlvsym(RTLD_NEXT, "dlsym", XS_GLIBC_BASE);
-	found = found(RTLD_NEXT, "dlsym");
-	WRITE_ONCE(next, found);
-	return found;
-}
-
 /*
  * Calls no library function, since a sanitizer that intercepts them looks them
  * up with dlsym() before its own versions work.
@@ -58,18 +40,6 @@ struct xs_symbol *xs_wrapped_symbol(const char *name)
 			return symbol;
 	}
 	return NULL;
-}
-
-/*
- * Looks in the libraries after the shim. RTLD_NEXT goes by the return address.
- */
-void *xs_dlsym_after_shim(const char *name)
-{
-	void *found = xs_next_dlsym()(RTLD_NEXT, name);
-
-	/* A tail call would give dlsym() our caller's return address. */
-	__asm__ volatile("");
-	return found;
 }
 
 /*

@@ -54,12 +54,12 @@ extern const struct xs_shim xs_shim;
 typedef void *xs_dlsym_fn(void *handle, const char *name);
 
 /* dlsym.c */
-xs_dlsym_fn *xs_next_dlsym(void);
-void *xs_dlsym_after_shim(const char *name);
 xs_dlsym_fn *xs_route_dlsym(void *handle, const char *name, void *caller);
 struct xs_symbol *xs_wrapped_symbol(const char *name);
 
 /* runtime.c */
+xs_dlsym_fn *xs_next_dlsym(void);
+void *xs_dlsym_after_shim(const char *name);
 bool xs_runtime_bind(void *candidate, bool load);
 void *xs_real_loaded(struct xs_symbol *symbol);
 void *xs_real_slow(struct xs_symbol *symbol);

@@ -8,26 +8,6 @@
 #include "lib/api/xqueue/hal.h"
 #include "uapi/xsched.h"
 
-#define SYNCHRONOUS (1ULL << 32)
-
-/* For each stream, its context, and its ordinal with that flag. */
-static struct xs_notes made;
-
-void xs_ze_note_stream(const struct xs_ze_stream *st)
-{
-	struct xs_note note = { st->polled.owner, st->ordinal };
-
-	if (st->synchronous)
-		note.number |= SYNCHRONOUS;
-	xs_note_put(&made, st->polled.stream, note);
-}
-
-void xs_ze_unnote_stream(void *handle)
-{
-	xs_hw_destroyed(handle);
-	xs_note_take(&made, handle, NULL);
-}
-
 static bool wait_for(const struct xs_hw *hw)
 {
 	const u64 forever = U64_MAX;
@@ -61,29 +41,19 @@ static struct xs_stream *open_unseen(struct xs_hw *hw)
 	return xs_stream_get(&unmarked, hw->handle);
 }
 
-static struct xs_stream *open_seen(const struct xs_hw *hw, struct xs_note note)
-{
-	struct xs_ze_stream st = {
-		.polled = { .stream = hw->handle, .owner = note.pointer },
-		.device = hw->device,
-		.ordinal = (u32)note.number,
-		.immediate = hw->is_list,
-		.synchronous = note.number & SYNCHRONOUS,
-		.submitting = PTHREAD_MUTEX_INITIALIZER,
-	};
-
-	return xs_ze_open(&st);
-}
-
 static struct xs_stream *stream(struct xs_hw *hw)
 {
 	struct xs_stream *s = xs_stream_get(NULL, hw->handle);
-	struct xs_note note;
+	struct xs_ze_stream st = {
+		.polled.stream = hw->handle,
+		.device = hw->device,
+		.immediate = hw->is_list,
+		.submitting = PTHREAD_MUTEX_INITIALIZER,
+	};
 
 	if (s)
 		return s;
-	return xs_note_get(&made, hw->handle, &note) ? open_seen(hw, note) :
-						       open_unseen(hw);
+	return xs_ze_recall(&st) ? xs_ze_open(&st) : open_unseen(hw);
 }
 
 static void close_stream(struct xs_stream *s)

@@ -71,10 +71,6 @@ void xs_ze_append_reset(struct xs_ze_call *c, void *list, void *event);
 void xs_ze_execute(struct xs_ze_call *c, void *stream, u32 count, void **lists,
 		   struct xs_ze_events events);
 
-/* hal.c */
-void xs_ze_note_stream(const struct xs_ze_stream *st);
-void xs_ze_unnote_stream(void *handle);
-
 /* list.c */
 enum xs_ze_use {
 	XS_ZE_WAITS,
@@ -100,6 +96,7 @@ void xs_ze_reset_list(struct xs_ze_call *c, void *handle);
 /* stream.c */
 void xs_ze_device_key(void *device, char *key);
 struct xs_stream *xs_ze_open(struct xs_ze_stream *st);
+bool xs_ze_recall(struct xs_ze_stream *st);
 void xs_ze_create_stream(struct xs_ze_call *c, void *context, void *device,
 			 const ze_command_queue_desc_t *desc, void **made,
 			 bool immediate);

@@ -8,6 +8,13 @@
 #include "lib/api/xqueue/hal.h"
 #include "lib/shim/common/key.h"
 
+#define SYNCHRONOUS (1ULL << 32)
+
+/*
+ * For each stream, what only the call that made it tells: its context, and its
+ * ordinal with the flag SYNCHRONOUS. An XQueue may need them much later.
+ */
+static struct xs_notes known;
 /* Atomic: whether the program can append by ways that the shim does not see. */
 static bool unseen_appends;
 
@@ -43,6 +50,28 @@ struct xs_stream *xs_ze_open(struct xs_ze_stream *st)
 	return xs_polled_open(&desc, sizeof(*st));
 }
 
+static void remember(const struct xs_ze_stream *st)
+{
+	struct xs_note note = { st->polled.owner, st->ordinal };
+
+	if (st->synchronous)
+		note.number |= SYNCHRONOUS;
+	xs_note_put(&known, st->polled.stream, note);
+}
+
+/* Completes @st. Returns false if the shim did not see the stream made. */
+bool xs_ze_recall(struct xs_ze_stream *st)
+{
+	struct xs_note note;
+
+	if (!xs_note_get(&known, st->polled.stream, &note))
+		return false;
+	st->polled.owner = note.pointer;
+	st->ordinal = (u32)note.number;
+	st->synchronous = note.number & SYNCHRONOUS;
+	return true;
+}
+
 static void created(struct xs_polled_call *polled, int err)
 {
 	struct xs_ze_stream *st = &((struct xs_ze_call *)polled)->made;
@@ -50,7 +79,7 @@ static void created(struct xs_polled_call *polled, int err)
 	if (err)
 		return;
 	st->polled.stream = *polled->made;
-	xs_ze_note_stream(st);
+	remember(st);
 	polled->stream = xs_ze_open(st);
 }
 
@@ -81,7 +110,8 @@ void xs_ze_sync_list(struct xs_ze_call *c, void *list)
 /* The program has seen to it that its own work has ended, but not our marks. */
 void xs_ze_destroy(struct xs_ze_call *c, void *handle)
 {
-	xs_ze_unnote_stream(handle);
+	xs_hw_destroyed(handle);
+	xs_note_take(&known, handle, NULL);
 	xs_ze_list_forget(handle);
 	xs_polled_unignore(handle);
 	c->polled.stream = xs_polled_get(handle);

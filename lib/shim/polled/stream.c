@@ -14,11 +14,6 @@
 #include "polled.h"
 #include "lib/api/xqueue/hal.h"
 
-#ifdef XS_PIN
-XS_PIN(pthread_key_create, "2.2.5");
-XS_PIN(pthread_setspecific, "2.2.5");
-#endif
-
 static pthread_mutex_t open_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct xs_notes ignored;
 static pthread_key_t at_thread_exit;
