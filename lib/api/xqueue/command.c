@@ -27,7 +27,7 @@ static struct xs_command *find_locked(HwCommandHandle cmd)
 	return node ? *node : NULL;
 }
 
-/* The caller frees it. Returns NULL if there is none such. */
+/* The caller frees it. Returns NULL if @cmd is unknown or used up. */
 struct xs_command *xs_command_take_locked(HwCommandHandle cmd)
 {
 	struct xs_command *command = find_locked(cmd);

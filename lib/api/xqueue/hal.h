@@ -9,10 +9,10 @@
 
 /**
  * struct xs_hw - a runtime's queue that the program has made an HwQueue
- * @handle: the runtime's name for it
- * @device: the device that the program gave with it, or NULL
- * @is_list: whether it is an immediate list of Level Zero
- * @context: for the shim
+ * @handle: the runtime's handle for the queue
+ * @device: the device that the program passed with @handle, or NULL
+ * @is_list: whether the queue is an immediate list of Level Zero
+ * @context: the shim's own data
  */
 struct xs_hw {
 	void *handle;
@@ -24,14 +24,14 @@ struct xs_hw {
 /**
  * struct xs_hal - what the XQueue API needs from a shim
  * @name: the runtime
- * @in_charge: optional: whether this shim is the one, of two with that @name
- * @attach: optional: takes note of a queue, or returns false if it is none
- * @detach: optional: undoes that
- * @stream: optional: a reference to the stream whose commands callbacks are,
- *	which it opens if need be; or NULL
- * @close: makes an idle stream unscheduled, whose queue lives on
- * @enter: optional: gets a new thread ready to submit to the queue
- * @sync: waits for the queue, and tells whether that went well
+ * @in_charge: optional: if two shims have this @name, whether to use this one
+ * @attach: optional: sets up a new HwQueue; returns false if the handle is bad
+ * @detach: optional: undoes @attach
+ * @stream: optional: returns a reference to the stream on which callbacks count
+ *	as commands, opening it if need be; or NULL
+ * @close: stops scheduling an idle stream, whose runtime queue lives on
+ * @enter: optional: gets the launcher's thread ready to submit to the queue
+ * @sync: waits for the queue, and returns false on an error
  * @interposes: out: whether the program's own calls go through the shim, which
  *	they do not if the API had to load it
  * @next: private to the API

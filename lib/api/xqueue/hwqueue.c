@@ -29,7 +29,7 @@ static struct xs_hwq *find_locked(HwQueueHandle hwq)
 	return NULL;
 }
 
-/* A reference, or NULL if there is none such or its stream is gone. */
+/* Returns a reference, or NULL if @hwq is unknown or its queue is gone. */
 struct xs_hwq *xs_hwq_get(HwQueueHandle hwq)
 {
 	struct xs_hwq *q;
@@ -44,7 +44,7 @@ struct xs_hwq *xs_hwq_get(HwQueueHandle hwq)
 	return q;
 }
 
-/* Likewise. */
+/* Returns a reference, or NULL if @xq is unknown or its queue is gone. */
 struct xs_hwq *xs_xq_get(XQueueHandle xq)
 {
 	struct xs_hwq *q;
@@ -80,7 +80,10 @@ void xs_hwq_put(struct xs_hwq *q)
 	xs_hwq_put_and_unlock(q);
 }
 
-/* Returns what has to be put: @q if it is not needed, or what it replaces. */
+/*
+ * Returns a reference for the caller to drop: @q itself if its handle already
+ * has an HwQueue, or else the stale HwQueue that @q replaces, if any.
+ */
 static struct xs_hwq *add(struct xs_hwq *q)
 {
 	struct xs_hwq *old;
@@ -139,7 +142,7 @@ XResult HwQueueDestroy(HwQueueHandle hwq)
 	return result;
 }
 
-/* Ends an XQueue whose stream has gone before it. Tells whether it was one. */
+/* Ends an XQueue whose runtime queue is gone. Returns false if @xq is none. */
 bool xs_xq_destroy_orphan(XQueueHandle xq)
 {
 	struct xs_hwq *q;

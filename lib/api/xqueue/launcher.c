@@ -64,7 +64,7 @@ static void serve_locked(struct xs_hwq *q, struct xs_command *command)
 
 	xs_mutex_unlock(&xs_xq_lock);
 	result = launch(q, command, &counted);
-	/* With no shim, nothing tells the engine when to keep off a stream. */
+	/* With no shim, a later mark could collide with the program's calls. */
 	if (is_last)
 		xs_lanes_visit(q->hw.handle, seal, NULL);
 	xs_mutex_lock(&xs_xq_lock);

@@ -41,7 +41,7 @@ static bool is_busy(struct xs_hwq *q)
 	return tally_of(q).busy;
 }
 
-/* Waits for the batches that it has now: all, or with @launched only those. */
+/* Waits for all batches that @s has now, or for only the @launched ones. */
 static void wait_for_batches(struct xs_stream *s, void *launched)
 {
 	struct xs_progress progress = xs_stream_progress(s);

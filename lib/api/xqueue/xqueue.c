@@ -13,7 +13,7 @@ bool xs_hal_is_automatic(const struct xs_hal *hal)
 	return hal->interposes && xs_connect();
 }
 
-/* With a @level of 0, the queue keeps the one that it has. */
+/* A @level of 0 leaves the preemption level as it is. */
 static XResult create(XQueueHandle *xq, struct xs_hwq *q, s64 level,
 		      bool blocking)
 {
@@ -93,7 +93,7 @@ static void close_stream(struct xs_stream *s, void *data)
 	q->hal->close(s);
 }
 
-/* Refuses further callbacks, and tells whether the device may have any. */
+/* Refuses more callbacks. @needs_sync: whether their work may still run. */
 static XResult begin_destroy(struct xs_hwq *q, bool *needs_sync)
 {
 	XResult result = kXSchedSuccess;

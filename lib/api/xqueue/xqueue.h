@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
 /*
  * What the files of the XQueue API share. An HwQueue and its XQueue are one
- * object, and an XQueue is a name for whatever streams the shim has for it.
+ * object. The XQueue's hints are in the engine's store; see names.c there.
  */
 #ifndef XS_XQUEUE_H
 #define XS_XQUEUE_H
@@ -14,22 +14,24 @@
 /**
  * struct xs_hwq - an HwQueue
  * @hal: its shim; constant
- * @hw: what the shim knows of it
- * @link: in the list of HwQueues; xs_xq_lock, like the rest
- * @refs: the list's, the launcher's, and those of calls in progress
+ * @hw: the runtime queue
+ * @link: in the list of HwQueues
+ * @refs: one for the list, one for the launcher, one for each call in progress
  * @xq: its XQueue, or 0
  * @commands: callbacks that have yet to return, oldest first
  * @changed: signals a change of @commands, @xq or the flags
  * @submitted: how many callbacks it has been given
- * @launched: how many have returned
- * @synced: how many of those the device is known to have finished
+ * @launched: how many callbacks have returned
+ * @synced: how many callbacks' work the device is known to have finished
  * @uncounted: how many of the XQueue's callbacks no stream has counted
- * @error: the first that a callback has returned since the last wait
+ * @error: the first error that a callback has returned since the last wait
  * @blocking: whether a submission waits for its callback
- * @suspended: whether the program has suspended it
+ * @suspended: the launcher's copy of the hint XSCHED_HINT_SUSPENDED
  * @ending: whether its XQueue is being destroyed
- * @gone: whether the program has destroyed the runtime's queue
- * @has_launcher: whether a thread serves @commands
+ * @gone: whether the program has destroyed the runtime queue
+ * @has_launcher: whether a thread, the launcher, serves @commands
+ *
+ * xs_xq_lock covers the members from @link on.
  */
 struct xs_hwq {
 	const struct xs_hal *hal;
@@ -55,9 +57,9 @@ struct xs_hwq {
  * struct xs_command - a callback
  * @id: its handle
  * @launch: the function
- * @data: for that
+ * @data: the argument for @launch
  * @link: in &xs_hwq.commands, once it is submitted
- * @seq: then, its number there, from 1
+ * @seq: its number among the HwQueue's callbacks, from 1, once it is submitted
  */
 struct xs_command {
 	HwCommandHandle id;
@@ -72,7 +74,7 @@ static inline HwQueueHandle xs_hwq_handle(const struct xs_hwq *q)
 	return (uintptr_t)q->hw.handle;
 }
 
-/* hwqueue.c. The lock comes before the names', and covers no runtime's call. */
+/* hwqueue.c. Take this before xs_names_lock, and call no runtime under it. */
 extern struct xs_mutex xs_xq_lock;
 
 XResult xs_hwq_create(HwQueueHandle *hwq, const struct xs_hal *hal,

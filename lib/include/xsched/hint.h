@@ -22,7 +22,7 @@ XSCHED_API XResult XHintDeadline(XQueueHandle xq, Deadline us);
 XSCHED_API XResult XHintLaxity(XQueueHandle xq, Laxity us, Priority until_then,
 			       Priority afterwards);
 
-/* For all the process's queues. A slice above a second counts as a second. */
+/* For all the process's queues. A time slice is at most a second. */
 XSCHED_API XResult XHintTimeslice(Timeslice us);
 XSCHED_API XResult XHintKDeadline(size_t k);
 

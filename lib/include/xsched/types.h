@@ -19,7 +19,7 @@
 typedef uint64_t HwQueueHandle;
 /* The right to schedule one HwQueue. Never 0, and never used again. */
 typedef uint64_t XQueueHandle;
-/* A callback that gives a stream some work. Likewise. */
+/* A callback that gives a stream some work. Never 0, and never used again. */
 typedef uint64_t HwCommandHandle;
 
 typedef enum {
@@ -129,7 +129,7 @@ typedef int64_t Laxity;
 typedef int64_t Deadline;
 #define NO_DEADLINE (-1)
 
-/* No call takes the rest. */
+/* No call takes the types below; XSched declares them. */
 typedef uint64_t XDevice;
 typedef uint32_t XDeviceId;
 

@@ -13,8 +13,8 @@
 #include "types.h"
 
 /*
- * The queue has the best level up to @level, and the environment's hints. If
- * @hwq has an XQueue already, this gives that one and changes nothing.
+ * The queue gets the best preemption level up to @level, and the environment's
+ * hints. If @hwq has an XQueue already, this returns it and changes nothing.
  */
 XSCHED_API XResult XQueueCreate(XQueueHandle *xq, HwQueueHandle hwq,
 				int64_t level, int64_t flags);

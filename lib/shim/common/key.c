@@ -27,7 +27,7 @@ bool xs_key_pci_text(char *key, char *text)
 	return true;
 }
 
-/* For a device with no address: the @index-th of those that have its @name. */
+/* For a device with no address: @index counts the devices with one @name. */
 void xs_key_named(char *key, const char *runtime, u32 vendor, const char *name,
 		  unsigned int index)
 {

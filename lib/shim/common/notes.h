@@ -20,7 +20,7 @@ struct xs_note {
 
 /* Replaces any earlier note. Returns false if memory has run out. */
 bool xs_note_put(struct xs_notes *notes, void *handle, struct xs_note note);
-/* These two tell whether there was one. @note may be NULL. */
+/* These two return whether @handle had a note. @note may be NULL. */
 bool xs_note_get(struct xs_notes *notes, void *handle, struct xs_note *note);
 bool xs_note_take(struct xs_notes *notes, void *handle, struct xs_note *note);
 

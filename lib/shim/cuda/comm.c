@@ -8,8 +8,8 @@
  * struct comm - a communicator
  * @polled: a child's rank and size are 0 until it has been made
  * @nr_splits: how often it has been split, which all its ranks do together
- * @next: in @unborn
- * @made: meanwhile, where NCCL will put its handle
+ * @next: in the list "unborn", until NCCL has made the communicator
+ * @made: where NCCL will put the handle of a communicator in that list
  */
 struct comm {
 	struct xs_polled_comm polled;

@@ -14,7 +14,7 @@
  * struct xs_cu_stream - the engine's context for a stream
  * @polled: its stream is never NULL, and its owner is the driver's context
  * @gates: its context's standing gates, or NULL if it has none
- * @slot: its place among them
+ * @slot: the index of its words in @gates
  */
 struct xs_cu_stream {
 	struct xs_polled polled;

@@ -2,7 +2,7 @@
 /*
  * Standing gates: one cuStreamBatchMemOp() writes a number to host memory, and
  * waits for another word there. A context gets them only if a trial shows that
- * a gate stops its stream, and that a plain store lets that go on.
+ * a gate stops its stream, and that a plain store opens the gate.
  */
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -10,7 +10,7 @@
 
 #include "driver.h"
 
-/* A context's further streams are held. The first slot is the trial's. */
+/* Streams beyond this many in a context use holds. Slot 0 is the trial's. */
 #define NR_SLOTS 8192
 #define WORDS_BYTES (NR_SLOTS * sizeof(struct xs_gate_words))
 
@@ -23,15 +23,15 @@
 
 /**
  * struct xs_cu_gates - the standing gates of one context
- * @next: in the list of them
- * @context: that context
+ * @next: in the list of contexts
+ * @context: the CUDA context
  * @device: its device
  * @in_doubt: whether it may have gone since the trial
  * @passed: whether it passed the trial
  * @words: a pair for each slot
  * @address: of @words, for the device
- * @stream: the trial's, which stays for asking whether the context has failed
- * @last_slot: the one that was last given out
+ * @stream: the trial's stream, kept for asking whether the context has failed
+ * @last_slot: the slot that was last given out
  * @taken: atomic: whether each slot belongs to a stream
  *
  * Never freed: the shim cannot always tell whether a context has gone, and with

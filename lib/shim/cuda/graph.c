@@ -23,7 +23,7 @@ bool xs_cu_is_capturing(void *stream)
 	return err ? err != XS_CUDA_ERROR_NOT_SUPPORTED : status;
 }
 
-/* The same before each command, where most programs can be spared the call. */
+/* Asked before each command, so it spares programs that never capture. */
 bool xs_cu_captured(void *stream)
 {
 	return READ_ONCE(has_captured) && stream != XS_CU_STREAM_LEGACY &&

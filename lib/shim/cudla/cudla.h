@@ -18,7 +18,7 @@ XS_EXPORT int NvSciSyncCpuWaitContextAlloc(void *module, void **context);
 #define XS_UNSUPPORTED XS_CUDLA_UNSUPPORTED
 #include "lib/shim/interpose/functions.h"
 
-/* backend.c: the two return an event that ends with the tasks, or NULL. */
+/* backend.c. Both calls return an event that ends with the tasks, or NULL. */
 extern const struct xs_backend xs_cudla_hybrid, xs_cudla_standalone;
 
 void *xs_cudla_event(void *stream);

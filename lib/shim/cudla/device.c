@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
  * A device handle is a queue on its DLA, whichever GPU streams its tasks pass
- * through. Those may overtake each other, so each submission has an event.
+ * through. Tasks may overtake each other, so each submission has an event.
  */
 #include <stdio.h>
 

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * CUDA streams that carry cuDLA's tasks, as HwQueues. Such a stream has a queue
- * of its own on each DLA, which its tasks use in place of the device handle's.
- * Those go by the addresses after the stream's, which is the CUDA shim's.
+ * CUDA streams that carry cuDLA's tasks, as HwQueues. Such a stream has a lane
+ * on each DLA, which its tasks use in place of the device handle's queue. DLA n
+ * has lane n + 1, since lane 0 is the CUDA shim's.
  */
 #include <stdio.h>
 
@@ -22,7 +22,7 @@ void xs_cudla_note_device(void *device, u64 number)
 		xs_note_put(&devices, device, (struct xs_note){ NULL, number });
 }
 
-/* A reference to the queue for a task, or NULL if its stream is no XQueue. */
+/* A reference to the lane for a task, or NULL if its stream is no XQueue. */
 struct xs_stream *xs_cudla_named(void *device, void *stream)
 {
 	char key[XSCHED_KEY_SIZE];

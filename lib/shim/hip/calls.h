@@ -113,7 +113,7 @@ WRAP(hipEventRecordWithFlags, 3, record, STREAM(a2), a1)
 WRAP(hipEventDestroy, 1, destroy_event, a1)
 TWINS(hipStreamWaitEvent, 3, wait, STREAM(a1), a2)
 
-/* These stop a stream until the host or another process lets it go on. */
+/* These stop a stream until the host or another process signals. */
 TWINS(hipLaunchHostFunc, 3, wait_for_host, STREAM(a1))
 TWINS(hipStreamAddCallback, 4, wait_for_host, STREAM(a1))
 WRAP(hipStreamWaitValue32, 5, wait_for_host, STREAM(a1))

@@ -16,7 +16,7 @@
 #define USED(name)
 #include "lib/shim/interpose/table.h"
 
-/* The same, where that might spoil the thread's last error. */
+/* CALL() that leaves the thread's last error as it was. */
 #define ASK(...)                                 \
 	({                                       \
 		int last_ = xs_hip_error_save(); \

@@ -35,7 +35,7 @@ struct xs_ze_stream {
 	pthread_mutex_t submitting; /* held only around the real call */
 };
 
-/* Those of one call. A fence does as @signal. */
+/* The events of one call. @signal may also be a fence. */
 struct xs_ze_events {
 	void *signal;
 	u32 nr_waits;
@@ -45,11 +45,11 @@ struct xs_ze_events {
 
 /**
  * struct xs_ze_call - a wrapped call in progress
- * @polled: comes first, since its handlers are given that
+ * @polled: must come first, since its @after handlers cast it back
  * @leave: ends a submission that the engine knows of, or is NULL
- * @events: of a submission
+ * @events: the events of a submission
  * @lists: the regular lists that it runs
- * @nr_lists: how many
+ * @nr_lists: the length of @lists
  * @made: a stream that is being created
  */
 struct xs_ze_call {
