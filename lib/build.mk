@@ -38,7 +38,7 @@ $(SHIMS): private LDFLAGS += -Wl,--no-as-needed
 $(SHIMS): $(O)/lib/libxsched.so
 	$(link_library) -Wl,-Bsymbolic-functions,-rpath,'$$ORIGIN'
 $(foreach name,$(SHIM_NAMES),$(eval $(O)/lib/libshim$(name).so: \
-	$(call objects,$(wildcard lib/shim/$(name)/*.c))))
+	$(call objects,$(wildcard lib/shim/$(name)/*.c lib/shim/$(name)/*/*.c))))
 
 # Vulkan's loader finds its layer by a manifest, so that interposes nothing.
 $(LAYER): $(call objects,$(wildcard lib/shim/common/*.c \

@@ -218,6 +218,7 @@ struct xsched_grant_slot {
  * @XSCHED_WHOLE_INDIRECT: only the device knows its size
  * @XSCHED_WHOLE_UNKNOWN_COMMAND: its buffer has a command that is not known
  * @XSCHED_WHOLE_FAILED: the runtime refused something that pieces need
+ * @XSCHED_WHOLE_SHARED: another thread was submitting to its queue
  * @XSCHED_NR_WHOLE: how many reasons this header knows
  */
 enum xsched_whole {
@@ -233,6 +234,7 @@ enum xsched_whole {
 	XSCHED_WHOLE_INDIRECT,
 	XSCHED_WHOLE_UNKNOWN_COMMAND,
 	XSCHED_WHOLE_FAILED,
+	XSCHED_WHOLE_SHARED,
 	XSCHED_NR_WHOLE
 };
 

@@ -6,7 +6,9 @@
 
 static void *gate_create(void *context)
 {
-	return REAL(clCreateUserEvent)(context, NULL);
+	const struct xs_cl_queue *queue = context;
+
+	return REAL(clCreateUserEvent)(queue->context, NULL);
 }
 
 static void gate_open(void *gate)

@@ -11,6 +11,7 @@
 #include <CL/cl_egl.h>
 #include <CL/opencl.h>
 
+#include "lib/base/lock.h"
 #include "lib/shim/interpose/args.h"
 #include "lib/shim/interpose/interpose.h"
 
@@ -19,17 +20,21 @@ typedef const size_t *xs_cl_sizes;
 typedef void (*xs_cl_native_fn)(void *args);
 typedef void (*xs_cl_free_fn)(cl_command_queue queue, cl_uint count,
 			      void **pointers, void *data);
+typedef void (*xs_cl_built_fn)(cl_program program, void *data);
+typedef void (*xs_cl_event_fn)(cl_event event, cl_int status, void *data);
 
 #define XS_CL_EVENTS cl_uint count, const cl_event *list, cl_event *event
+#define XS_CL_QUERY cl_uint param, size_t size, void *value, size_t *size_ret
 
 /* Declares the wrappers, which the compiler compares with the headers. */
 #define COMMAND(name, blocking, shape, ...) \
 	XS_EXPORT cl_int name(cl_command_queue, __VA_ARGS__, XS_CL_EVENTS);
+#define TRANSFER COMMAND
 #define MAP(name, blocking, shape, ...)                                   \
 	XS_EXPORT void *name(cl_command_queue, __VA_ARGS__, XS_CL_EVENTS, \
 			     cl_int *);
 #define EXTENSION(name, blocking, shape, ...) \
-	cl_int name(cl_command_queue, __VA_ARGS__, XS_CL_EVENTS);
+	cl_int name(cl_command_queue queue, __VA_ARGS__, XS_CL_EVENTS);
 #define WRAPPED(type, name, ...) XS_EXPORT type name(__VA_ARGS__);
 #define WRAPPED_EXTENSION(type, name, ...) type name(__VA_ARGS__);
 #define USED(name)
@@ -37,6 +42,7 @@ typedef void (*xs_cl_free_fn)(cl_command_queue queue, cl_uint count,
 
 enum xs_cl_function {
 #define COMMAND(name, ...) XS_##name,
+#define TRANSFER COMMAND
 #define MAP COMMAND
 #define EXTENSION COMMAND
 #define WRAPPED(type, name, ...) XS_##name,
@@ -62,7 +68,7 @@ static inline void *xs_cl_real_for(enum xs_cl_function function,
 
 /* The runtime's own function, or NULL. */
 #define REAL(name) ((typeof(&name))xs_real(&xs_cl_symbols[XS_##name]))
-/* The same for a function that each platform may have its own of. */
+/* REAL() for a function that each platform may have its own of. */
 #define REAL_FOR(name, queue, device) \
 	((typeof(&name))xs_cl_real_for(XS_##name, queue, device))
 
@@ -70,6 +76,39 @@ static inline void *xs_cl_real_for(enum xs_cl_function function,
 #define GET(kind, object, param, value)                                \
 	(REAL(clGet##kind##Info)(object, param, sizeof(typeof(value)), \
 				 &(value), NULL) == CL_SUCCESS)
+
+/* Passes a result on to a program that may not have asked for it. */
+static inline void xs_cl_set_error(cl_int *error, cl_int err)
+{
+	if (error)
+		*error = err;
+}
+
+/**
+ * struct xs_cl_queue - the context of a command queue's stream
+ * @context: the queue's OpenCL context
+ * @device: the queue's device
+ * @type: the device's type
+ * @compute_units: how many compute units the device has
+ * @calls: atomic: how many calls are submitting to an in-order queue, plus
+ *	XS_CL_CUTTING while one of them submits pieces
+ * @cutting: held for as long as XS_CL_CUTTING is set
+ */
+struct xs_cl_queue {
+	cl_context context;
+	cl_device_id device;
+	cl_device_type type;
+	cl_uint compute_units;
+	u32 calls;
+	struct xs_mutex cutting;
+};
+
+#define XS_CL_CUTTING (1U << 31)
+
+static inline struct xs_cl_queue *xs_cl_queue(struct xs_stream *stream)
+{
+	return xs_stream_desc(stream)->context;
+}
 
 /* backend.c */
 extern const struct xs_backend xs_cl_backend;

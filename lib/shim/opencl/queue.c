@@ -2,6 +2,8 @@
 /*
  * Command queues: each is a stream for as long as the program holds it.
  */
+#include <stdlib.h>
+
 #include "opencl.h"
 #include "uapi/xsched.h"
 
@@ -15,6 +17,19 @@ static bool too_old(cl_device_id device)
 	       !strncmp(version, oldest, strlen(oldest));
 }
 
+static struct xs_cl_queue *describe(cl_context context, cl_device_id device)
+{
+	struct xs_cl_queue *q = malloc(sizeof(*q));
+
+	if (!q)
+		return NULL;
+	*q = (struct xs_cl_queue){ .context = context, .device = device };
+	if (!GET(Device, device, CL_DEVICE_TYPE, q->type) ||
+	    !GET(Device, device, CL_DEVICE_MAX_COMPUTE_UNITS, q->compute_units))
+		q->type = CL_DEVICE_TYPE_CUSTOM;
+	return q;
+}
+
 cl_command_queue xs_cl_adopt(cl_context context, cl_device_id device,
 			     cl_command_queue queue)
 {
@@ -22,8 +37,8 @@ cl_command_queue xs_cl_adopt(cl_context context, cl_device_id device,
 	struct xs_stream_desc desc = {
 		.backend = &xs_cl_backend,
 		.handle = queue,
-		.context = context,
 		.key = key,
+		.free_context = free,
 	};
 	cl_ulong properties;
 
@@ -34,10 +49,16 @@ cl_command_queue xs_cl_adopt(cl_context context, cl_device_id device,
 
 	xs_cl_device_key(device, key);
 	desc.unordered = properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
-	if (too_old(device))
+	if (too_old(device)) {
 		xs_warn("a queue on %s runs unscheduled: OpenCL 1.0", key);
-	else
+		return queue;
+	}
+
+	desc.context = describe(context, device);
+	if (desc.context)
 		xs_stream_open(&desc);
+	else
+		xs_warn("a queue on %s runs unscheduled: out of memory", key);
 	return queue;
 }
 
@@ -51,8 +72,7 @@ cl_command_queue xs_cl_adopt(cl_context context, cl_device_id device,
 			return xs_cl_adopt(context, device,                  \
 					   real(context, device, properties, \
 						error));                     \
-		if (error)                                                   \
-			*error = CL_INVALID_OPERATION;                       \
+		xs_cl_set_error(error, CL_INVALID_OPERATION);                \
 		return NULL;                                                 \
 	}
 

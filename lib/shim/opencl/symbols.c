@@ -6,6 +6,7 @@
 
 struct xs_symbol xs_cl_symbols[XS_CL_NR_FUNCTIONS] = {
 #define COMMAND(name, ...) { #name, name, NULL },
+#define TRANSFER COMMAND
 #define MAP COMMAND
 #define EXTENSION COMMAND
 #define WRAPPED(type, name, ...) { #name, name, NULL },
@@ -19,7 +20,7 @@ const struct xs_shim xs_shim = {
 	.variable = "XSCHED_OPENCL_LIB",
 	.soname = "libOpenCL.so.1",
 	/* TVM defines many cl* functions of its own, but not this one. */
-	.anchor = "clSetEventCallback",
+	.anchor = "clSetUserEventStatus",
 	.symbols = xs_cl_symbols,
 	.nr_symbols = XS_CL_NR_FUNCTIONS,
 };

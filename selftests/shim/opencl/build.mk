@@ -42,3 +42,21 @@ GUEST_TESTS += $(ocl_out)/run-cases \
 	$(addprefix selftests/shim/opencl/,clients.sh ffmpeg.sh)
 SLOW_GUEST_TESTS += $(addprefix selftests/shim/opencl/,ffmpeg-chain.sh \
 	piglit.sh)
+
+ocl_cut := $(addprefix $(ocl_out)/cut/,events launches lifetimes transfers whole)
+
+$(ocl_out)/cut/libmeter.so: $(call objects,selftests/shim/opencl/cut/meter.c)
+	$(link) -shared -Wl,-soname,$(@F)
+
+$(ocl_cut): $(call objects,selftests/shim/opencl/cut/rig.c) \
+	$(O)/lib/libshimopencl.so $(O)/lib/libxsched.so $(ocl_out)/cut/libmeter.so
+$(ocl_cut): private LDLIBS += -lOpenCL -ldl -pthread
+$(ocl_cut): private LDFLAGS += -Wl,--no-as-needed -rdynamic \
+	$(call rpath,lib selftests/shim/opencl/cut)
+$(ocl_out)/cut/sources: $(call objects,$(addprefix lib/shim/opencl/cut/, \
+	scan.c source.c))
+
+SELFTEST_PROGS += $(ocl_cut) $(ocl_out)/cut/sources
+NATIVE_TESTS += $(ocl_cut) $(ocl_out)/cut/sources
+SLOW_NATIVE_TESTS += $(addprefix selftests/shim/opencl/cut/,geometries.sh \
+	programs.sh)

@@ -10,8 +10,7 @@ cl_int clReleaseCommandQueue(cl_command_queue queue)
 }
 
 /* The shim takes whichever library has this function to be the runtime. */
-cl_int clSetEventCallback(cl_event event, cl_int type,
-			  void (*notify)(cl_event, cl_int, void *), void *data)
+cl_int clSetUserEventStatus(cl_event event, cl_int status)
 {
 	return CL_OUT_OF_RESOURCES;
 }

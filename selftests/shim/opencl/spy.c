@@ -16,10 +16,9 @@ cl_event clCreateUserEvent(cl_context context, cl_int *err)
 }
 
 /* The shim takes whichever library has this function to be the runtime. */
-cl_int clSetEventCallback(cl_event event, cl_int type,
-			  void (*notify)(cl_event, cl_int, void *), void *data)
+cl_int clSetUserEventStatus(cl_event event, cl_int status)
 {
 	cl_icd_dispatch *driver = *(cl_icd_dispatch **)event;
 
-	return driver->clSetEventCallback(event, type, notify, data);
+	return driver->clSetUserEventStatus(event, status);
 }
