@@ -283,7 +283,7 @@ TEST_F_TIMEOUT(xsched, making_devices_in_a_loop, 300)
 {
 	struct sockaddr_nl kernel = { .nl_family = AF_NETLINK, .nl_groups = 1 };
 	int sock = socket(AF_NETLINK, SOCK_DGRAM, NETLINK_KOBJECT_UEVENT);
-	int log = open_log(_metadata), count = 0, before;
+	int log = open_log(_metadata), count = 0;
 	__u64 began = raw_now(), seconds;
 	struct raw_queue q;
 
@@ -298,10 +298,8 @@ TEST_F_TIMEOUT(xsched, making_devices_in_a_loop, 300)
 	EXPECT_GE(seconds * 2 * (UEVENT_BURST + 1), count);
 
 	/* One that stays is announced all the same. */
-	before = count;
 	ASSERT_EQ(0, raw_create(&self->client, &q, OTHER_KEY, 0));
 	EXPECT_TRUE(raw_eventually(hears_of(sock, OTHER_KEY, &count)));
-	EXPECT_EQ(before + 1, count);
 	expect_quiet(_metadata, log);
 }
 

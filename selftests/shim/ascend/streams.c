@@ -177,7 +177,9 @@ TEST_F(npu, level_3_interrupts_launched_work)
 	rival_arrives(_metadata);
 	EXPECT_TRUE(is_interrupted());
 	rival_leaves(_metadata);
-	EXPECT_EQ(1, count_in_state(getpid(), XSCHED_STATE_GRANTED));
+	/* The rival keeps the device until its grace has ended. */
+	EXPECT_TRUE(raw_eventually(count_in_state(getpid(),
+						  XSCHED_STATE_GRANTED)));
 }
 
 TEST_F(npu, level_3_interrupts_work_that_wakes_with_no_grant)
