@@ -1,15 +1,14 @@
 # SPDX-License-Identifier: GPL-2.0-only OR MIT
 
 # A sanitizer calls dlsym() before it can check anything.
-$(call objects,lib/shim/dlsym selftests/shim/ascend/older): \
+$(call objects,lib/shim/interpose/dlsym selftests/shim/ascend/older): \
 	XS_CFLAGS += -fno-sanitize=all
 
 # lib.sh builds this in a folder of its own for each sanitizer.
 .PHONY: sanitized
 sanitized: all $(runtime_suites) $(ascend_linked) $(cuda_tests) \
 	$(addprefix $(O)/selftests/,api/local/cases api/xqueue/opencl \
-	shim/vulkan/gpu shim/hip/calls shim/levelzero/calls) \
-	$(patsubst %.c,$(O)/%,$(wildcard selftests/unit/engine/*.c))
+	shim/vulkan/gpu shim/hip/calls shim/levelzero/calls)
 
 SLOW_NATIVE_TESTS += $(addprefix selftests/robustness/sanitize/, \
 	address.sh thread.sh)

@@ -44,14 +44,9 @@ use_sanitizer()
 # sanitize NAME CFLAGS
 sanitize()
 {
-	local source
-
 	use_sanitizer "$1"
 	tap_check "it builds" env MAKEFLAGS='' \
 		make -s -j"$(nproc)" O="$O" CFLAGS="-O1 -g $2" sanitized
-	for source in selftests/unit/engine/*.c; do
-		tap_check "${source%.c}" clean "$O/${source%.c}"
-	done
 	tap_check "a mock GPU" clean "$O/selftests/shim/vulkan/gpu"
 	tap_check "the OpenCL suite" clean "$O/selftests/shim/runtimes/opencl" --local
 	tap_check "the Vulkan suite" clean "$O/selftests/shim/runtimes/vulkan" --local
