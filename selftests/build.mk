@@ -8,6 +8,7 @@ SELFTEST_PROGS :=
 NATIVE_TESTS :=
 GUEST_TESTS :=
 GUEST_TESTS_ALL_KERNELS :=
+COUNTED_TESTS :=
 SLOW_NATIVE_TESTS :=
 SLOW_GUEST_TESTS :=
 DEBUG_TESTS :=
@@ -43,14 +44,15 @@ MEASURING_TESTS := %/bpf/examples %/policy/cgroups %/policy/misuse \
 
 # What each target runs, as PLACE:TEST.
 test_RUNS = $(addprefix 6.12:,$(QUICK_GUEST_TESTS)) \
+	$(addprefix counted:,$(COUNTED_TESTS)) \
 	$(addprefix 6.1:,$(GUEST_TESTS_ALL_KERNELS)) \
 	$(addprefix native:,$(NATIVE_TESTS))
 test-debug_RUNS = $(addprefix debug:,$(DEBUG_TESTS) \
 	$(filter-out $(MEASURING_TESTS),$(MODULE_TESTS)))
 test-full_RUNS = $(test_RUNS) $(addprefix 6.12:,$(SLOW_GUEST_TESTS)) \
 	$(addprefix native:,$(SLOW_NATIVE_TESTS)) \
-	$(addprefix rt:,$(QUICK_GUEST_TESTS)) \
-	$(addprefix debug:,$(DEBUG_TESTS) $(QUICK_GUEST_TESTS))
+	$(addprefix rt:,$(QUICK_GUEST_TESTS) $(COUNTED_TESTS)) \
+	$(addprefix debug:,$(DEBUG_TESTS) $(QUICK_GUEST_TESTS) $(COUNTED_TESTS))
 
 .PHONY: test test-debug test-full coverage
 test: setup-test

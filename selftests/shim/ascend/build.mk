@@ -28,6 +28,10 @@ $(ascend_libs): $(ascend_out)/lib%.so: $(O)/obj/selftests/shim/ascend/%.o
 $(O)/obj/selftests/shim/ascend/%.o: WARNINGS += -Wno-missing-prototypes
 
 SELFTEST_PROGS += $(ascend_tests) $(ascend_libs)
-GUEST_TESTS += $(ascend_tests)
+COUNTED_TESTS += $(ascend_tests)
 NATIVE_TESTS += selftests/shim/ascend/loader.sh
 SLOW_NATIVE_TESTS += selftests/shim/ascend/coverage.py
+
+.PHONY: test-torch-npu
+test-torch-npu: setup-wheels
+	@O='$(O)' selftests/run native:selftests/shim/ascend/coverage.py

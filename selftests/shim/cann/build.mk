@@ -12,4 +12,4 @@ $(cann_tests): private LDFLAGS += -pthread \
 $(O)/obj/selftests/shim/cann/%.o: WARNINGS += -Wno-missing-prototypes
 
 SELFTEST_PROGS += $(CANN_LIBS) $(cann_tests)
-GUEST_TESTS += $(cann_tests)
+COUNTED_TESTS += $(cann_tests)

@@ -14,7 +14,7 @@ $(cuda_tests): private LDFLAGS += -pthread -Wl,--no-as-needed \
 
 SELFTEST_PROGS += $(cuda_tests)
 NATIVE_TESTS += selftests/shim/cuda/headers.py
-GUEST_TESTS += $(cuda_tests)
+COUNTED_TESTS += $(cuda_tests)
 
 cuda_standin_test := $(O)/selftests/shim/cuda/standin
 
@@ -24,4 +24,4 @@ $(cuda_standin_test): private LDFLAGS += -pthread \
 	$(call rpath,$(testbed)/standin/cuda $(testbed)/vaccel)
 
 SELFTEST_PROGS += $(cuda_standin_test)
-GUEST_TESTS += $(cuda_standin_test)
+COUNTED_TESTS += $(cuda_standin_test)

@@ -14,4 +14,4 @@ $(hip_test_objects): | $(XSCHED_CACHE)/hip/.done
 
 SELFTEST_PROGS += $(hip_tests)
 NATIVE_TESTS += selftests/shim/hip/headers.sh
-GUEST_TESTS += $(hip_tests)
+COUNTED_TESTS += $(hip_tests)

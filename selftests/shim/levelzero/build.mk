@@ -10,4 +10,4 @@ $(O)/selftests/shim/levelzero/calls: private LDFLAGS += -pthread \
 
 SELFTEST_PROGS += $(O)/selftests/shim/levelzero/calls
 NATIVE_TESTS += selftests/shim/levelzero/headers.sh
-GUEST_TESTS += $(O)/selftests/shim/levelzero/calls
+COUNTED_TESTS += $(O)/selftests/shim/levelzero/calls

@@ -19,5 +19,5 @@ $(O)/obj/selftests/shim/runtimes/suite/%.o: \
 
 SELFTEST_PROGS += $(runtime_suites)
 NATIVE_TESTS += $(addprefix selftests/shim/runtimes/,harmless.sh lookups.sh)
-GUEST_TESTS += $(filter-out %/opencl %/vulkan,$(runtime_suites))
+COUNTED_TESTS += $(filter-out %/opencl %/vulkan,$(runtime_suites))
 SLOW_GUEST_TESTS += $(filter %/opencl %/vulkan,$(runtime_suites))

@@ -8,4 +8,4 @@ $(vpi_test): private LDFLAGS += \
 	$(call rpath,$(testbed)/standin/vpi $(testbed)/vaccel lib)
 
 SELFTEST_PROGS += $(vpi_test)
-GUEST_TESTS += $(vpi_test)
+COUNTED_TESTS += $(vpi_test)

@@ -7,4 +7,4 @@ $(vta_test): private LDFLAGS += \
 	$(call rpath,$(testbed)/standin/vta $(testbed)/vaccel)
 
 SELFTEST_PROGS += $(vta_test)
-GUEST_TESTS += $(vta_test)
+COUNTED_TESTS += $(vta_test)
