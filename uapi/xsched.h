@@ -245,6 +245,9 @@ enum xsched_whole {
  * @linger: non-zero to ask for XSCHED_GRANT_LINGER at the next doorbell
  * @answers: changes whenever the client is woken; shows that it is not stopped
  * @whole: &enum xsched_whole, for the last long command that ran whole
+ * @longest_us: the least that the queue's longest recent command or piece took
+ *
+ * The last two are only passed on, as telemetry.
  */
 struct xsched_progress_slot {
 	__u32 inflight;
@@ -252,6 +255,7 @@ struct xsched_progress_slot {
 	__u32 linger;
 	__u32 answers;
 	__u32 whole;
+	__u32 longest_us;
 };
 
 /**

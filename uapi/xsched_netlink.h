@@ -215,6 +215,14 @@ enum xsched_device_attr {
  * @XSCHED_A_QUEUE_WAIT_HISTOGRAM: array of u64. How many waits fell into each
  *   of 100 buckets, less the empty ones at the end. Bucket i starts at i
  *   microseconds below 4, and otherwise at (4 + i % 4) << (i / 4 - 1).
+ * @XSCHED_A_QUEUE_DELAYED_NS: u64. Time for which it was granted while another
+ *   queue of its device was still draining.
+ * @XSCHED_A_QUEUE_DELAYING_NS: u64. Time for which it was draining while
+ *   another queue of its device was granted.
+ * @XSCHED_A_QUEUE_LONGEST_US: u32. Its longest recent command or piece, as its
+ *   client says.
+ * @XSCHED_A_QUEUE_WHOLE: u32. An enum xsched_whole: why its last long command
+ *   was not cut, as its client says.
  */
 enum xsched_queue_attr {
 	XSCHED_A_QUEUE_PAD = 1,
@@ -233,6 +241,10 @@ enum xsched_queue_attr {
 	XSCHED_A_QUEUE_PREEMPTIONS,
 	XSCHED_A_QUEUE_HINTS,
 	XSCHED_A_QUEUE_WAIT_HISTOGRAM,
+	XSCHED_A_QUEUE_DELAYED_NS,
+	XSCHED_A_QUEUE_DELAYING_NS,
+	XSCHED_A_QUEUE_LONGEST_US,
+	XSCHED_A_QUEUE_WHOLE,
 
 	/* private: */
 	__XSCHED_A_QUEUE_MAX,

@@ -85,6 +85,7 @@ void xs_rivals_publish(struct xs_sched *sched);
 void xs_account(struct xs_rq *rq);
 void xs_account_group(struct xs_group *group, int holders);
 void xs_account_holder(struct xs_queue *q, bool holds);
+void xs_account_state(struct xs_queue *q, enum xsched_state to);
 
 /* group.c */
 void xs_group_bequeath(struct xs_queue *q);

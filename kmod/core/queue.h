@@ -68,6 +68,9 @@
  * @contending_since: when it last joined &xs_floor.contenders
  * @drain_round: &xs_turns.drain_round while others wait for its drain
  * @wait_ns: its time spent waiting, up to @since
+ * @delayed_ns: its time granted while another queue drained, up to @since
+ * @delaying_ns: its time draining while another queue was granted, up to @since
+ * @overlap_stamp: &xs_rq.overlap_ns at @since
  * @preemptions: how often it lost a grant while it had work
  * @grace: ends its grace time, and is armed during it
  * @grace_shift: how many times its grace has been halved
@@ -126,6 +129,9 @@ struct xs_queue {
 	u64 contending_since;
 	u64 drain_round;
 	u64 wait_ns;
+	u64 delayed_ns;
+	u64 delaying_ns;
+	u64 overlap_stamp;
 	u64 preemptions;
 	struct xs_timer grace;
 	u32 grace_shift;
@@ -163,5 +169,7 @@ static inline struct xs_bundle *xs_bundle_of(const struct xs_queue *q)
 
 u64 xs_queue_device_ns(struct xs_queue *q);
 u64 xs_queue_wait_ns(const struct xs_queue *q);
+u64 xs_queue_delayed_ns(struct xs_queue *q);
+u64 xs_queue_delaying_ns(struct xs_queue *q);
 
 #endif /* XS_CORE_QUEUE_H */

@@ -154,10 +154,12 @@ struct xs_kdeadline {
  * @count: its counters, as of the last xs_rq_counter()
  * @holders: the queues that are granted or draining
  * @nr_holders: how many holders there are
+ * @nr_draining: how many of the holders are draining
  * @share_ns: a running total of elapsed time divided by the number of holders;
  *	each holder is charged as much as this grows
  * @busy_ns: how long the device has had a holder
- * @accounted: the time up to which @share_ns and @busy_ns count
+ * @overlap_ns: how long it has had both a granted and a draining holder
+ * @accounted: the time up to which @share_ns, @busy_ns and @overlap_ns count
  * @kdeadline: what follows from its queues' XSCHED_HINT_KDEADLINE
  * @turns: whose turn it is, under policies that give turns
  * @floor: what is kept for queues that starve
@@ -173,8 +175,10 @@ struct xs_rq {
 	u64 count[XS_NR_COUNTERS];
 	struct xs_list holders;
 	u32 nr_holders;
+	u32 nr_draining;
 	u64 share_ns;
 	u64 busy_ns;
+	u64 overlap_ns;
 	u64 accounted;
 	struct xs_kdeadline kdeadline;
 	struct xs_turns turns;

@@ -112,7 +112,7 @@ static void record(struct xs_queue *q, enum xsched_state to)
 		xs_event(rq, q, event, to);
 	if (q->state == XSCHED_STATE_DRAINING)
 		q->process->last_drain_ns = xs_now(rq) - q->since;
-	q->wait_ns = xs_queue_wait_ns(q);
+	xs_account_state(q, to);
 	q->since = xs_now(rq);
 	q->state = to;
 }

@@ -20,6 +20,7 @@
  * @queues: its queues; xs_mutex
  * @tallies: its use of each device; xs_mutex
  * @retired_ns: device time of its queues that have been destroyed; xs_mutex
+ * @retired_wait_ns: how long its destroyed queues waited; xs_mutex
  * @rung: the queue of its last doorbell, or NULL, to save a look-up; xs_lock()
  * @control: its control pages
  * @seq: counts changes to its grants; written under xs_lock()
@@ -43,6 +44,7 @@ struct xs_client {
 	struct list_head queues;
 	struct list_head tallies;
 	u64 retired_ns;
+	u64 retired_wait_ns;
 	struct xs_kqueue *rung;
 	struct xs_control control;
 	atomic64_t seq;

@@ -55,6 +55,14 @@ int xs_tally_attach(struct xs_kqueue *kq)
 	return 0;
 }
 
+/* For a grant, or with one behind a draining queue. */
+static u64 waited_ns(struct xs_kqueue *kq)
+{
+	xs_assert_locked();
+
+	return xs_queue_wait_ns(&kq->core) + xs_queue_delayed_ns(&kq->core);
+}
+
 void xs_tally_retire(struct xs_kqueue *kq)
 {
 	u64 ns = xs_queue_device_ns(&kq->core);
@@ -64,6 +72,7 @@ void xs_tally_retire(struct xs_kqueue *kq)
 	lockdep_assert_held(&xs_mutex);
 
 	kq->client->retired_ns += ns;
+	kq->client->retired_wait_ns += waited_ns(kq);
 	if (kq->tally)
 		kq->tally->retired_ns += ns;
 }
@@ -82,13 +91,15 @@ void xs_show_fdinfo(struct seq_file *seq, struct file *file)
 	unsigned int queues = 0;
 	struct xs_tally *tally;
 	struct xs_kqueue *kq;
-	u64 total, ns;
+	u64 total, waited, ns;
 
 	mutex_lock(&xs_mutex);
 	total = client->retired_ns;
+	waited = client->retired_wait_ns;
 	list_for_each_entry(kq, &client->queues, link) {
 		xs_lock();
 		ns = xs_queue_device_ns(&kq->core);
+		waited += waited_ns(kq);
 		xs_unlock();
 
 		queues++;
@@ -100,6 +111,7 @@ void xs_show_fdinfo(struct seq_file *seq, struct file *file)
 
 	seq_printf(seq, "xsched-queues:\t%u\n", queues);
 	seq_printf(seq, "xsched-device-time:\t%llu ns\n", total);
+	seq_printf(seq, "xsched-wait-time:\t%llu ns\n", waited);
 	list_for_each_entry(tally, &client->tallies, link) {
 		seq_printf(seq, "xsched-device:\t%s %llu ns\n", tally->key,
 			   tally->retired_ns + tally->live_ns);

@@ -139,13 +139,22 @@ static bool put_info(struct sk_buff *skb, const struct xsched_info *info)
 			     XSCHED_A_QUEUE_PAD);
 }
 
+/* The client may write anything here, at any time. It is only passed on. */
+static bool put_claims(struct sk_buff *skb,
+		       const struct xsched_progress_slot *slot)
+{
+	return nla_put_u32(skb, XSCHED_A_QUEUE_LONGEST_US,
+			   READ_ONCE(slot->longest_us)) ||
+	       nla_put_u32(skb, XSCHED_A_QUEUE_WHOLE, READ_ONCE(slot->whole));
+}
+
 static bool put_queue_part(struct sk_buff *skb, struct netlink_callback *cb,
 			   struct xs_kqueue *kq)
 {
 	void *header = begin_part(skb, cb, XSCHED_CMD_QUEUE_GET);
 	struct queue_dump *dump = (struct queue_dump *)cb->args[0];
 	unsigned int buckets = XSCHED_WAIT_BUCKETS;
-	u64 now, seq;
+	u64 now, seq, delayed, delaying;
 	bool full;
 
 	if (!header)
@@ -154,6 +163,8 @@ static bool put_queue_part(struct sk_buff *skb, struct netlink_callback *cb,
 	xs_lock();
 	xs_kqueue_describe(kq, &dump->viewer, &dump->info);
 	memcpy(dump->waits, kq->waits, sizeof(dump->waits));
+	delayed = xs_queue_delayed_ns(&kq->core);
+	delaying = xs_queue_delaying_ns(&kq->core);
 	now = xs_sched.clock.now;
 	seq = xs_event_stream_seq();
 	xs_unlock();
@@ -165,7 +176,10 @@ static bool put_queue_part(struct sk_buff *skb, struct netlink_callback *cb,
 	       xs_put_u64(skb, XSCHED_A_QUEUE_SEQ, seq) ||
 	       nla_put_64bit(skb, XSCHED_A_QUEUE_WAIT_HISTOGRAM,
 			     buckets * sizeof(u64), dump->waits,
-			     XSCHED_A_QUEUE_PAD);
+			     XSCHED_A_QUEUE_PAD) ||
+	       xs_put_u64(skb, XSCHED_A_QUEUE_DELAYED_NS, delayed) ||
+	       xs_put_u64(skb, XSCHED_A_QUEUE_DELAYING_NS, delaying) ||
+	       put_claims(skb, kq->core.progress);
 	return end_part(skb, header, full);
 }
 

@@ -72,6 +72,7 @@ enum xs_run {
  * @nr_watches: started watches that have not ended
  * @behind_gate: whether a command that joins it is kept back by a gate that is
  *	in the stream already
+ * @has_units: whether any of its commands has more than one unit
  * @piece: whether its only command is a piece of a longer one
  * @unmarked: whether its last command has no event, and no mark behind it
  * @seen_ending: whether any of its watches has ended
@@ -95,6 +96,7 @@ struct xs_batch {
 	u32 nr_blocking;
 	u32 nr_watches;
 	bool behind_gate;
+	bool has_units;
 	bool piece;
 	bool unmarked;
 	bool seen_ending;

@@ -16,6 +16,8 @@
 #define DOUBLINGS_MAX 16ULL
 /* An estimate may be taken from a size that is this many doublings away. */
 #define NEIGHBOURS 8
+/* For how long a command counts as recent. */
+#define RECENT_NS (10 * NSEC_PER_SEC)
 
 static u64 overhead_of(const struct xs_stream *s)
 {
@@ -122,6 +124,34 @@ void xs_cut_learn(struct xs_stream *s, const struct xs_batch *b,
 				    beyond(likely, overhead_of(s)));
 }
 
+/* A shim's own reason says more than these, so it stays. */
+static void explain_whole(struct xs_stream *s, const struct xs_batch *b)
+{
+	if (xs_cut_is_off())
+		xs_ran_whole(s, XSCHED_WHOLE_OFF);
+	else if (READ_ONCE(s->link.progress->whole) <= XSCHED_WHOLE_UNTIMED)
+		xs_ran_whole(s, b->has_units ? XSCHED_WHOLE_UNTIMED :
+					       XSCHED_WHOLE_RUNTIME);
+}
+
+/* Tells telemetry how long the commands of a finished batch took. */
+void xs_cut_report(struct xs_stream *s, const struct xs_batch *b,
+		   const struct xs_sample *sample)
+{
+	struct xsched_progress_slot *slot = s->link.progress;
+	u64 ns = sample->least / (b->size.commands ?: 1);
+	u64 now = s->timing.seen_busy;
+
+	if (!b->piece && ns >= 2 * piece_length(s) && has_reason(s))
+		explain_whole(s, b);
+	if (ns / NSEC_PER_USEC > READ_ONCE(slot->longest_us) ||
+	    now > s->cutter.longest_at + RECENT_NS) {
+		WRITE_ONCE(slot->longest_us,
+			   min_t(u64, ns / NSEC_PER_USEC, U32_MAX));
+		s->cutter.longest_at = now;
+	}
+}
+
 /* Only once the process has connected. */
 bool xs_cut_is_off(void)
 {
@@ -226,7 +256,7 @@ u64 xs_piece_units(struct xs_stream *s, u64 signature, u64 total, u64 left,
 		return total > least ? uneven_piece(total, left) : left;
 
 	whole_ns = xs_command_ns(s, signature, total);
-	if (whole_ns < piece_ns * 3 / 2)
+	if (!whole_ns || whole_ns < piece_ns * 3 / 2)
 		return left;
 	if (total / least < 2)
 		xs_ran_whole(s, XSCHED_WHOLE_FEW_GROUPS);

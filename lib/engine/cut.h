@@ -25,12 +25,14 @@
  * @piece_ns: atomic: how long a piece should take, or 0 with no reason to cut
  * @overhead_ns: what a piece takes beyond its work, or 0 until that is measured
  * @turn_ns: how long each other holder of the device has lately delayed a batch
+ * @longest_at: when &xsched_progress_slot.longest_us was last set
  * @until_probe: how many pieces must finish before the next probe
  */
 struct xs_cutter {
 	u64 piece_ns;
 	u64 overhead_ns;
 	u64 turn_ns;
+	u64 longest_at;
 	u32 until_probe;
 };
 
@@ -49,5 +51,7 @@ enum xs_company {
 void xs_cut_follow(struct xs_stream *s);
 void xs_cut_learn(struct xs_stream *s, const struct xs_batch *b,
 		  const struct xs_sample *sample, enum xs_company company);
+void xs_cut_report(struct xs_stream *s, const struct xs_batch *b,
+		   const struct xs_sample *sample);
 
 #endif /* XS_CUT_H */

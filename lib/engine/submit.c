@@ -37,6 +37,7 @@ static inline void join(struct xs_stream *s, struct xs_batch *b,
 	call->place = xs_mix_add(&b->mix, run);
 	b->size.commands++;
 	b->size.ns += run->ns ?: s->window.untimed_ns;
+	b->has_units |= call->units > 1;
 	b->nr_calls++;
 	b->nr_blocking += call->blocking;
 	s->nr_calls++;

@@ -100,6 +100,7 @@ static enum xs_company company_of(const struct xs_stream *s)
 static void learn_from(struct xs_stream *s, struct xs_batch *b,
 		       const struct xs_sample *sample)
 {
+	xs_cut_report(s, b, sample);
 	xs_cut_learn(s, b, sample, company_of(s));
 	if (!b->piece)
 		xs_cost_learn(&b->mix, sample);

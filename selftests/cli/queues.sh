@@ -27,11 +27,12 @@ tap_check "no queues" yields '{"queues":[]}' . "$xsched" list --json
 start "$tmp/raw_queues" test:0 trainer
 root_pid=$pid root_queue=$first
 tap_check "the table" shows \
-	"^ *$first test:0 +$pid root +0 +0 idle +0 +0 trainer\$"
+	"^ *$first test:0 +$pid root +0 +0 idle +0 +0 +0 trainer\$"
 tap_check "every JSON field" yields "$(jq -c . <<END
 { "id": $first, "device": true, "key": "test:0", "pid": $pid, "uid": 0,
   "command": "trainer", "state": "idle", "effective_priority": 0,
-  "device_ns": 0, "wait_ns": 0, "preemptions": 0, "priority": 0, "share": 100,
+  "device_ns": 0, "wait_ns": 0, "delayed_ns": 0, "delaying_ns": 0,
+  "longest_us": 0, "whole": "none", "preemptions": 0, "priority": 0, "share": 100,
   "timeslice_us": 5000, "deadline_us": 0, "laxity_us": -1, "kdeadline": 1,
   "level": 1, "threshold": 0, "batch_size": 0, "cap": 100, "lax_priority": 0,
   "suspended": 0 }
@@ -81,7 +82,7 @@ tap_check "is paused by priority -256" prints '' \
 tap_check "and then waits" field '["waiting",1,true]' "$pid" \
 	"select(.id == $first) | .state, .preemptions, .wait_ns > 0"
 tap_check "with its times in the table" shows \
-	" -256 +-256 waiting( +[1-9][0-9.]*(us|ms|s|min)){2} worker\$"
+	" -256 +-256 waiting( +[1-9][0-9.]*(us|ms|s|min)){2} +0 worker\$"
 tap_check "set --suspended on" prints '' \
 	"$xsched" set --pid "$pid" --priority 0 --suspended on
 tap_check "keeps it waiting" field '["waiting","idle"]' "$pid" .state

@@ -165,6 +165,7 @@ static void check_devices(const struct snapshot *snapshot)
 		if (d->stalls)
 			advise("if single commands run that long, raise /sys/class/xsched/%s/stall_ms",
 			       name);
+		check_delays(snapshot, d);
 		if (!d->fault)
 			continue;
 		finding(VERDICT_NOTE, name, "%s was ejected for %s", d->ejected,

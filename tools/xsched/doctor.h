@@ -40,6 +40,9 @@ void check_runtimes(bool one_is_needed);
  */
 const char *check_process(pid_t pid, const struct snapshot *snapshot);
 
+/* doctor_delays.c */
+void check_delays(const struct snapshot *snapshot, const struct device *d);
+
 /* doctor.c. advise() adds to the last finding. Both escape their text. */
 void finding(enum verdict verdict, const char *check, const char *format, ...)
 	__printf(3, 4);

@@ -6,8 +6,10 @@
 #include "snapshot.h"
 #include "table.h"
 
-static void add_row(struct table *table, const struct xsched_info *info)
+static void add_row(struct table *table, const struct queue *q)
 {
+	const struct xsched_info *info = &q->info;
+
 	table_add(table, "%u", info->id);
 	table_add(table, "%s", info->key);
 	table_add(table, "%d", info->pid);
@@ -16,7 +18,8 @@ static void add_row(struct table *table, const struct xsched_info *info)
 	table_add(table, "%d", info->effective_priority);
 	table_add(table, "%s", state_name(info->state));
 	table_add_time(table, info->device_ns);
-	table_add_time(table, info->wait_ns);
+	table_add_time(table, info->wait_ns + q->delayed_ns);
+	table_add_time(table, q->longest_us * NSEC_PER_USEC);
 	table_add(table, "%s", info->comm);
 }
 
@@ -32,13 +35,14 @@ static void list_table(const struct snapshot *snapshot)
 		{ .title = "STATE" },
 		{ "HELD", .is_number = true },
 		{ "WAITED", .is_number = true },
+		{ "LONGEST", .is_number = true },
 		{ "COMMAND", .may_shrink = true },
 		{}
 	};
 	struct table *table = table_new(columns);
 
 	for (size_t i = 0; i < snapshot->nr_queues; i++)
-		add_row(table, &snapshot->queues[i].info);
+		add_row(table, &snapshot->queues[i]);
 	table_finish(table);
 }
 
@@ -48,7 +52,7 @@ static void list_json(const struct snapshot *snapshot)
 	struct json_object *queues = json_put_array(top, "queues");
 
 	for (size_t i = 0; i < snapshot->nr_queues; i++)
-		json_append(queues, describe_queue(&snapshot->queues[i].info));
+		json_append(queues, describe_queue(&snapshot->queues[i]));
 	json_finish(top);
 }
 

@@ -15,7 +15,7 @@
 #define BUCKET_STEP 8
 
 #define DEVICE(member) offsetof(struct device, member)
-#define QUEUE(member) offsetof(struct queue, info.member)
+#define QUEUE(member) offsetof(struct queue, member)
 
 /* A 64-bit member, and how many of its units make one of the metric's. */
 struct metric {
@@ -44,12 +44,18 @@ static const struct metric device_metrics[] = {
 
 static const struct metric queue_metrics[] = {
 	{ "queue_priority", "gauge", "The priority that the queue asks for.",
-	  QUEUE(hints.value[XSCHED_HINT_PRIORITY]), 1 },
+	  QUEUE(info.hints.value[XSCHED_HINT_PRIORITY]), 1 },
 	{ "queue_device_seconds_total", "counter",
-	  "Device time charged to the queue.", QUEUE(device_ns), 1e9 },
+	  "Device time charged to the queue.", QUEUE(info.device_ns), 1e9 },
 	{ "queue_preemptions_total", "counter",
-	  "Grants that the queue lost while it had work.", QUEUE(preemptions),
-	  1 },
+	  "Grants that the queue lost while it had work.",
+	  QUEUE(info.preemptions), 1 },
+	{ "queue_delayed_seconds_total", "counter",
+	  "Time with a grant, behind a draining queue.", QUEUE(delayed_ns),
+	  1e9 },
+	{ "queue_delaying_seconds_total", "counter",
+	  "Time spent draining while another queue had a grant.",
+	  QUEUE(delaying_ns), 1e9 },
 	{}
 };
 
@@ -164,6 +170,12 @@ static void print_queues(const struct queue *first, size_t count)
 			end_sample(value_of(m, q));
 		}
 	}
+	print_family("queue_longest_command_seconds", "gauge",
+		     "The queue's longest recent command or piece.");
+	for (q = first; q < first + count; q++) {
+		start_queue("queue_longest_command_seconds", &q->info);
+		end_sample(q->longest_us / 1e6);
+	}
 	print_family("queue_state", "gauge", "1 for the queue's state.");
 	for (q = first; q < first + count; q++)
 		print_states(&q->info);
@@ -200,7 +212,7 @@ static void print_json(const struct snapshot *s)
 	for (size_t i = 0; i < s->nr_devices; i++)
 		json_append(devices, describe_device(&s->devices[i]));
 	for (size_t i = 0; i < s->nr_queues; i++) {
-		struct json_object *queue = describe_queue(&s->queues[i].info);
+		struct json_object *queue = describe_queue(&s->queues[i]);
 
 		json_put(queue, "waits", describe_waits(&s->queues[i]));
 		json_append(queues, queue);

@@ -62,7 +62,7 @@ static struct queue_rates rate_queue(const struct rates *rates,
 	const struct queue born = { .time_ns =
 					    now->time_ns - rates->interval_ns };
 	const struct xsched_info *a, *b = &now->info;
-	struct queue_rates to = { .info = b };
+	struct queue_rates to = { .queue = now, .info = b };
 	__u64 ns;
 
 	old = old ?: &born;
@@ -70,6 +70,7 @@ static struct queue_rates rate_queue(const struct rates *rates,
 	ns = now->time_ns - old->time_ns;
 	to.share_percent = percent(b->device_ns - a->device_ns, ns);
 	to.wait_percent = percent(b->wait_ns - a->wait_ns, ns);
+	to.delayed_percent = percent(now->delayed_ns - old->delayed_ns, ns);
 	to.preemptions = per_second(b->preemptions - a->preemptions, ns);
 	rate_waits(&to, old->waits, now->waits);
 	return to;

@@ -12,17 +12,21 @@ struct device_rates {
 
 /**
  * struct queue_rates - what a queue did between two snapshots
- * @info: the queue, as the later snapshot has it
+ * @queue: the queue, as the later snapshot has it
+ * @info: part of @queue
  * @share_percent: its device time, as a part of the interval
  * @wait_percent: its time spent waiting, as a part of the interval
+ * @delayed_percent: its time behind a draining queue, as a part of the interval
  * @preemptions: per second
  * @waits: how many waits ended, those of no length included
  * @p99_us: a bound that 99% of @waits stayed under
  */
 struct queue_rates {
+	const struct queue *queue;
 	const struct xsched_info *info;
 	double share_percent;
 	double wait_percent;
+	double delayed_percent;
 	double preemptions;
 	__u64 waits;
 	__u64 p99_us;

@@ -20,6 +20,7 @@ static const struct field device_fields[] = {
 	TEXT_FIELD(XSCHED_A_DEVICE_KEY, struct device, key),
 	TEXT_FIELD(XSCHED_A_DEVICE_POLICY, struct device, policy),
 	DEVICE(TIME_NS, time_ns),
+	DEVICE(PREEMPT_US, preempt_us),
 	DEVICE(QUEUES, queues),
 	DEVICE(BUSY_US, busy_us),
 	DEVICE(DOORBELLS, doorbells),
@@ -47,6 +48,10 @@ static const struct field queue_fields[] = {
 	QUEUE(PREEMPTIONS, info.preemptions),
 	QUEUE(HINTS, info.hints.value),
 	QUEUE(WAIT_HISTOGRAM, waits),
+	QUEUE(DELAYED_NS, delayed_ns),
+	QUEUE(DELAYING_NS, delaying_ns),
+	QUEUE(LONGEST_US, longest_us),
+	QUEUE(WHOLE, whole),
 	{}
 };
 
@@ -241,8 +246,9 @@ static void put_hint(struct json_object *queue,
 }
 
 /* Scripts rely on these names: add to them, but change none. */
-struct json_object *describe_queue(const struct xsched_info *info)
+struct json_object *describe_queue(const struct queue *q)
 {
+	const struct xsched_info *info = &q->info;
 	struct json_object *queue = must(json_object_new_object());
 	const struct xs_hint_setting *row;
 
@@ -255,6 +261,10 @@ struct json_object *describe_queue(const struct xsched_info *info)
 	json_put_number(queue, "effective_priority", info->effective_priority);
 	json_put_number(queue, "device_ns", info->device_ns);
 	json_put_number(queue, "wait_ns", info->wait_ns);
+	json_put_number(queue, "delayed_ns", q->delayed_ns);
+	json_put_number(queue, "delaying_ns", q->delaying_ns);
+	json_put_number(queue, "longest_us", q->longest_us);
+	json_put_text(queue, "whole", whole_name(q->whole));
 	json_put_number(queue, "preemptions", info->preemptions);
 	for (row = xs_hint_settings; row->option; row++) {
 		if (info->hints.mask & XSCHED_HINT_BIT(row->hint))

@@ -16,6 +16,7 @@ struct device {
 	char key[XSCHED_KEY_SIZE];
 	char policy[POLICY_SIZE];
 	__u64 time_ns;
+	__u32 preempt_us;
 	__u64 queues;
 	__u64 busy_us;
 	__u64 doorbells;
@@ -31,6 +32,10 @@ struct queue {
 	__u64 time_ns;
 	__u64 seq;
 	__u64 waits[XSCHED_WAIT_BUCKETS];
+	__u64 delayed_ns;
+	__u64 delaying_ns;
+	__u32 longest_us;
+	__u32 whole;
 };
 
 /* Every device, and the queues that the caller may see, by rising number. */
@@ -54,6 +59,9 @@ __u64 monotonic_ns(void);
 void json_put_device(struct json_object *object, __u32 index, const char *key);
 const char *fault_name(__u32 fault);
 struct json_object *describe_device(const struct device *device);
-struct json_object *describe_queue(const struct xsched_info *info);
+struct json_object *describe_queue(const struct queue *q);
+
+/* doctor_delays.c */
+const char *whole_name(__u32 reason);
 
 #endif /* XS_TOOL_SNAPSHOT_H */

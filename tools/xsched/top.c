@@ -93,7 +93,7 @@ static void add_queue(struct table *table, const struct queue_rates *q,
 	table_add(table, "%d", (int)info->hints.value[XSCHED_HINT_PRIORITY]);
 	table_add(table, "%s", state_name(info->state));
 	table_add(table, "%.1f%%", q->share_percent);
-	table_add(table, "%.1f%%", q->wait_percent);
+	table_add(table, "%.1f%%", q->wait_percent + q->delayed_percent);
 	/* A starving queue has no finished wait, but must not look idle. */
 	if (q->waits)
 		table_add_time(table, q->p99_us * NSEC_PER_USEC);
@@ -103,6 +103,7 @@ static void add_queue(struct table *table, const struct queue_rates *q,
 				    100));
 	else
 		table_add(table, "-");
+	table_add_time(table, q->queue->longest_us * NSEC_PER_USEC);
 	table_add(table, "%s", info->comm);
 }
 
@@ -119,6 +120,7 @@ void print_queues(FILE *out, const struct rates *rates, int width)
 		{ " SHARE", .is_number = true },
 		{ "  WAIT", .is_number = true },
 		{ "WAIT-P99", .is_number = true },
+		{ "LONGEST", .is_number = true },
 		{ "COMMAND", .may_shrink = true },
 		{}
 	};
@@ -157,9 +159,10 @@ static void print_json(const struct rates *rates)
 	for (size_t i = 0; i < rates->nr_queues; i++) {
 		const struct queue_rates *q = &rates->queues[i];
 
-		item = describe_queue(q->info);
+		item = describe_queue(q->queue);
 		put_rate(item, "share_percent", q->share_percent);
 		put_rate(item, "wait_percent", q->wait_percent);
+		put_rate(item, "delayed_percent", q->delayed_percent);
 		put_rate(item, "preemptions_per_s", q->preemptions);
 		if (q->waits)
 			json_put_number(item, "wait_p99_us", q->p99_us);

@@ -218,6 +218,24 @@ attribute-sets:
           How many waits fell into each of 100 buckets, less the empty ones at
           the end. Bucket i starts at i microseconds below 4, and otherwise at
           (4 + i % 4) << (i / 4 - 1).
+      - name: delayed-ns
+        type: u64
+        doc: >-
+          Time for which it was granted while another queue of its device was
+          still draining.
+      - name: delaying-ns
+        type: u64
+        doc: >-
+          Time for which it was draining while another queue of its device was
+          granted.
+      - name: longest-us
+        type: u32
+        doc: Its longest recent command or piece, as its client says.
+      - name: whole
+        type: u32
+        doc: >-
+          An enum xsched_whole: why its last long command was not cut, as its
+          client says.
   - name: stream
     doc: how far the stream of events has got
     attributes:
@@ -313,7 +331,7 @@ operations:
         reply:
           attributes: [id, device, key, pid, uid, comm, state,
             effective-priority, time-ns, seq, device-ns, wait-ns, preemptions,
-            hints, wait-histogram]
+            hints, wait-histogram, delayed-ns, delaying-ns, longest-us, whole]
     - name: stream-get
       doc: >-
         Send the events that are recorded, and say how far they go. Takes no

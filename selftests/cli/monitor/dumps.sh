@@ -15,6 +15,14 @@ frame()
 	"${@:2}" "$xsched" top --json --count 1 --interval 50ms >"$tmp/$1"
 }
 
+# blames PATTERN [PREFIX...]: the doctor finds one delay, which matches.
+blames()
+{
+	run "${@:2}" "$xsched" doctor --json
+	jq -e --arg p "$1" '[.findings[] | select(.check == "delay").message |
+		test($p)] == [true]' <<<"$out"
+}
+
 start "$raw_queues" test:a holder busy
 holder_pid=$pid holder=$first
 start "${user[@]}" "$raw_queues" test:b "$odd_name" busy
@@ -26,8 +34,8 @@ tap_check "top prints text into a pipe" has \
 	' 1 waiting, 1 granted, 0 draining, 0 stalled, 2 idle$' \
 	'^xpu[0-9] +test:a +hpf +2 +0 +100.0% \[\|{25}\]$' \
 	'^xpu[0-9] +test:b +hpf +2 +0 +0.0% \[ {25}\]$' \
-	"^ *$holder xpu[0-9] +$holder_pid root +0 granted +100.0% +0.0% +- holder\$" \
-	"^ *$waiter .* $uid +-256 waiting +0.0% +100.0% +>[0-9.]+m?s a\"\\\\x0a"
+	"^ *$holder xpu[0-9] +$holder_pid root +0 granted +100.0% +0.0% +- +0 holder\$" \
+	"^ *$waiter .* $uid +-256 waiting +0.0% +100.0% +>[0-9.]+m?s +0 a\"\\\\x0a"
 tap_check "that fits a terminal" fits_terminal
 
 frame user "${user[@]}"
@@ -94,4 +102,36 @@ tap_check "the doctor finds a scheduled process" has '^ok +module' \
 	"^ok +process +$holder_pid \(holder\) is scheduled" \
 	"^ok +queue +$holder on test:a is granted"
 tap_check "and no problem" test "$status" = 0
+tap_check "and no delay" test -z "$(grep '^note  *delay' <<<"$out")"
+
+# A command that never ends, and a more urgent program behind it.
+echo test:c >/sys/class/xsched/create
+echo 600000 >"$(dirname "$(grep -lx test:c /sys/class/xsched/xpu*/key)")/stall_ms"
+start "$raw_queues" test:c hog long
+hog_pid=$pid hog=$first
+"$xsched" set --queue "$hog" --priority -1
+start "${user[@]}" "$raw_queues" test:c victim busy
+sleep 0.01
+tap_check "the time behind a drain is counted on both sides" yields \
+	'[false,true,146000,"no-source",true,false,0,"none"]' \
+	"[.queues[] | select(.id == $hog or .id == $first) |
+	.delayed_ns > 1e7, .delaying_ns > 1e7, .longest_us, .whole]" \
+	"$xsched" list --json
+run "$xsched" list >/dev/null
+tap_check "list has it, and the longest command" has \
+	' granted( +[1-9][0-9.]*(ms|s)){2} +0 victim$' ' 0 +146ms hog$'
+run "$xsched" top --count 1 --interval 1ms --device test:c >/dev/null
+tap_check "so has top" has ' granted +50.0% +100.0% +- +0 victim$' ' 146ms hog$'
+run "$xsched" metrics >/dev/null
+tap_check "and so have the metrics" has \
+	'^xsched_queue_delayed_seconds_total.*"victim"\} [0-9]+\.[0-9]+$' \
+	'^xsched_queue_delaying_seconds_total.*"hog"\} [0-9]+\.[0-9]+$' \
+	'^xsched_queue_longest_command_seconds.*"hog"\} 0.146$'
+tap_check "and fdinfo" grep -qE '^xsched-wait-time:.[0-9]{8,} ns$' \
+	/proc/"$pid"/fdinfo/*
+tap_check "the doctor names the program, and why it is not cut" \
+	blames "^$hog_pid .hog. delays .* as a binary"
+tap_check "but not to another user" \
+	blames "^$pid .victim. has spent .* not yours" "${user[@]}"
+echo test:c >/sys/class/xsched/remove
 tap_done

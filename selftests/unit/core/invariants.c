@@ -32,6 +32,17 @@ static void check_charge(const struct xs_rq *rq, struct xs_usage usage,
 	sim_assert(charged >= expected - 32.0 * sim.steps);
 }
 
+/* Reads copies, as check_charge() does. */
+static void check_delays(const struct sim_queue *q)
+{
+	struct xs_rq rq = *q->core.rq;
+	struct xs_queue copy = q->core;
+
+	copy.rq = &rq;
+	sim_assert(xs_queue_delayed_ns(&copy) == q->delayed_ns);
+	sim_assert(xs_queue_delaying_ns(&copy) == q->delaying_ns);
+}
+
 static void check_state(const struct sim_queue *q)
 {
 	const struct xs_queue *core = &q->core;
@@ -61,6 +72,7 @@ static void check_state(const struct sim_queue *q)
 		sim_assert(q->progress.inflight);
 
 	sim_assert(xs_queue_wait_ns(core) == q->wait_ns);
+	check_delays(q);
 	check_charge(core->rq, core->node.usage, q->held_ns);
 }
 

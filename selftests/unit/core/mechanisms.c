@@ -59,6 +59,9 @@ TEST(a_priority_is_granted_during_the_drain_and_splits_its_cost)
 	EXPECT_EQ(6 * MS, xs_queue_device_ns(&low->core));
 	EXPECT_EQ(14 * MS, xs_queue_device_ns(&high->core));
 	EXPECT_EQ(10 * MS, xs_queue_wait_ns(&low->core));
+	EXPECT_EQ(8 * MS, xs_queue_delayed_ns(&high->core));
+	EXPECT_EQ(8 * MS, xs_queue_delaying_ns(&low->core));
+	EXPECT_EQ(0, xs_queue_delayed_ns(&low->core));
 	EXPECT_EQ(20000, xs_rq_counter(&dev->rq, XS_COUNT_BUSY_US));
 }
 

@@ -107,6 +107,7 @@ void sim_unlock(void)
 static void book_holder(struct sim_queue *q, u64 ns)
 {
 	struct sim_queue *other, *first = NULL;
+	bool overlaps = false;
 	int holders = 0;
 
 	sim_for_each(other) {
@@ -115,7 +116,12 @@ static void book_holder(struct sim_queue *q, u64 ns)
 			continue;
 		if (!holders++)
 			first = other;
+		overlaps |= other->state != q->state;
 	}
+	if (overlaps && q->state == XSCHED_STATE_GRANTED)
+		q->delayed_ns += ns;
+	else if (overlaps)
+		q->delaying_ns += ns;
 	if (first == q)
 		sim_device_of(q)->busy_ns += ns;
 	q->held_ns += (double)ns / holders;

@@ -92,6 +92,8 @@ struct sim_queue {
 	u32 holders_seq;
 	double held_ns;
 	u64 wait_ns;
+	u64 delayed_ns;
+	u64 delaying_ns;
 };
 
 struct sim {

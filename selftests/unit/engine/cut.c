@@ -127,6 +127,7 @@ TEST_F(cut, nor_when_that_is_turned_off)
 	sim_rival_new(0, URGENT);
 	repeat(self->stream, 3, LONG_NS);
 	EXPECT_EQ(0, sim.counts.pieces);
+	EXPECT_EQ(XSCHED_WHOLE_OFF, self->stream->queue->progress.whole);
 }
 
 TEST_F(cut, nor_what_the_device_holds_at_once)
@@ -137,6 +138,27 @@ TEST_F(cut, nor_what_the_device_holds_at_once)
 	EXPECT_EQ(0, sim.counts.pieces);
 	EXPECT_EQ(XSCHED_WHOLE_FEW_GROUPS, self->stream->queue->progress.whole);
 	EXPECT_EQ(2, run(self->stream, 2 * LEAST, LONG_NS));
+}
+
+TEST_F(cut, telemetry_has_the_longest_recent_command_and_why_it_was_whole)
+{
+	const struct xsched_progress_slot *slot =
+		&self->stream->queue->progress;
+
+	sim_rival_new(0, URGENT);
+	task(self->stream, 2, US(10));
+	EXPECT_EQ(XSCHED_WHOLE_NONE, slot->whole);
+	task(self->stream, 3, LONG_NS / 2);
+	EXPECT_EQ(XSCHED_WHOLE_RUNTIME, slot->whole);
+	repeat(self->stream, 3, LONG_NS);
+	EXPECT_EQ(XSCHED_WHOLE_UNTIMED, slot->whole);
+	EXPECT_LE(LONG_NS - MS(3), US(slot->longest_us));
+	EXPECT_GE(LONG_NS + US(10), US(slot->longest_us));
+
+	sim_pause(SECONDS(11));
+	run(self->stream, GROUPS, LONG_NS);
+	EXPECT_LT(0, slot->longest_us);
+	EXPECT_GE(MS(2), US(slot->longest_us));
 }
 
 TEST_F(cut, a_rival_waits_for_about_preempt_us)
