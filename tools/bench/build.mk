@@ -55,8 +55,8 @@ bench-profile: setup-bench-profile
 bench-real: guest_options := --memory 6
 bench-real: setup-bench-real
 	@$(MAKE) -s all bench-programs
-	@tools/bench/real-programs $(O) --compile
-	@$(in_counted_guest) tools/bench/real-programs $(O)
+	@tools/bench/real/run $(O) --compile $(CASES)
+	@$(in_counted_guest) tools/bench/real/run $(O) $(CASES)
 
 bench-runtimes: setup-demo
 	@$(MAKE) -s all bench-programs

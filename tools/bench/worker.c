@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * Preloaded into a program that runs under SCHED_RR, to start PoCL's workers
- * under SCHED_OTHER. Like a device, they then delay no host thread.
+ * Preloaded into a program that runs under SCHED_RR, to start the workers of
+ * PoCL and lavapipe under SCHED_OTHER. Like a device, they then delay no host
+ * thread.
  */
 #include <dlfcn.h>
 #include <pthread.h>
@@ -16,7 +17,8 @@ pthread_create(pthread_t *thread, const pthread_attr_t *attr,
 	Dl_info info;
 
 	if (!err && dladdr(start_routine, &info) &&
-	    strstr(info.dli_fname, "libpocl"))
+	    (strstr(info.dli_fname, "libpocl") ||
+	     strstr(info.dli_fname, "libvulkan_lvp")))
 		pthread_setschedparam(*thread, SCHED_OTHER,
 				      &(struct sched_param){});
 	return err;

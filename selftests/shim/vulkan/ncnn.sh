@@ -9,7 +9,7 @@ from_pypi ncnn --no-deps ncnn==1.0.20261020
 
 # ncnn describes the device on standard error.
 # shellcheck disable=SC2016
-resnet=(sh -c 'exec "$0" "$@" 2>&1' "$python" selftests/shim/vulkan/resnet.py
+resnet=(sh -c 'exec "$0" "$@" 2>&1' "$python" tools/testbed/workloads/resnet.py
 	"$tmp")
 
 validate

@@ -72,24 +72,35 @@ def write_model(folder: Path) -> str:
     return x
 
 
-def main() -> None:
-    folder = Path(sys.argv[1])
+def load(folder: Path, half_floats: bool) -> tuple[ncnn.Net, str]:
     output = write_model(folder)
     net = ncnn.Net()
     net.opt.use_vulkan_compute = True
     net.opt.use_winograd_convolution = False
+    if not half_floats:
+        net.opt.use_fp16_packed = net.opt.use_fp16_storage = False
+        net.opt.use_fp16_arithmetic = False
     assert net.load_param(str(folder / "net.param")) == 0
     assert net.load_model(str(folder / "net.bin")) == 0
+    return net, output
 
+
+def classify(net: ncnn.Net, output: str, image: "array[float]") -> "array[float]":
+    side = math.isqrt(len(image) // 3)
+    pixels = ncnn.Mat(memoryview(image).cast("B").cast("f", (3, side, side)))
+    with net.create_extractor() as extractor:
+        extractor.input("l0", pixels.clone())
+        status, result = extractor.extract(output)
+    scores = array("f", bytes(memoryview(result)))
+    assert status == 0 and len(scores) == CLASSES
+    return scores
+
+
+def main() -> None:
+    net, output = load(Path(sys.argv[1]), half_floats=True)
     digests = set()
     for _ in range(IMAGES):
-        pixels = memoryview(noise(3 * SIDE * SIDE, 1)).cast("B")
-        image = ncnn.Mat(pixels.cast("f", (3, SIDE, SIDE)))
-        with net.create_extractor() as extractor:
-            extractor.input("l0", image.clone())
-            status, result = extractor.extract(output)
-        scores = array("f", bytes(memoryview(result)))
-        assert status == 0 and len(scores) == CLASSES
+        scores = classify(net, output, noise(3 * SIDE * SIDE, 1))
         assert all(map(math.isfinite, scores))
         digests.add(hashlib.sha256(scores).hexdigest())
     assert len(digests) == IMAGES
@@ -97,4 +108,5 @@ def main() -> None:
     net.clear()
 
 
-main()
+if __name__ == "__main__":
+    main()
