@@ -94,9 +94,10 @@ void xs_turn_count_overtime(struct xs_queue *q, u64 ns)
 	rq->turns.overtime_ns += ns;
 
 	/*
-	 * So may a holder that has finished nothing since its grant, and to
-	 * charge it would repay the debt of @q with time that nobody had. Only
-	 * a holder that keeps nobody out is excused, so a liar gains nothing.
+	 * A holder that has finished nothing since its grant may also be
+	 * waiting behind that command. To charge it would repay the debt of @q
+	 * with time that nobody had. Only a holder with no contender is
+	 * excused, so hiding progress gains nothing.
 	 */
 	if (!rq->policy->weighted || !leader || rq->domain->nr_contenders ||
 	    leader->seen_at > leader->since)
