@@ -41,6 +41,10 @@ MODULE_TESTS = $(foreach test,$(QUICK_GUEST_TESTS),$(if $(filter \
 # These measure shares of time, which the debug kernel's slowness can spoil.
 MEASURING_TESTS := %/bpf/examples %/policy/cgroups %/policy/misuse \
 	%/policy/shares
+# Between them these call the module in every way that the library does. The
+# other tests of user space would show the RT and debug kernels nothing new.
+CLIENT_TESTS = $(filter %/runtimes/cuda %/ascend/streams %/hccl/policies \
+	%/stress/chaos,$(QUICK_GUEST_TESTS) $(COUNTED_TESTS))
 
 # What each target runs, as PLACE:TEST.
 test_RUNS = $(addprefix 6.12:,$(QUICK_GUEST_TESTS)) \
@@ -49,10 +53,11 @@ test_RUNS = $(addprefix 6.12:,$(QUICK_GUEST_TESTS)) \
 	$(addprefix native:,$(NATIVE_TESTS))
 test-debug_RUNS = $(addprefix debug:,$(DEBUG_TESTS) \
 	$(filter-out $(MEASURING_TESTS),$(MODULE_TESTS)))
-test-full_RUNS = $(test_RUNS) $(addprefix 6.12:,$(SLOW_GUEST_TESTS)) \
+test-full_RUNS = $(test_RUNS) $(test-debug_RUNS) \
 	$(addprefix native:,$(SLOW_NATIVE_TESTS)) \
-	$(addprefix rt:,$(QUICK_GUEST_TESTS) $(COUNTED_TESTS)) \
-	$(addprefix debug:,$(DEBUG_TESTS) $(QUICK_GUEST_TESTS) $(COUNTED_TESTS))
+	$(addprefix 6.12:,$(SLOW_GUEST_TESTS)) \
+	$(addprefix rt:,$(sort $(MODULE_TESTS) $(CLIENT_TESTS) $(COUNTED_TESTS))) \
+	$(addprefix debug:,$(CLIENT_TESTS))
 
 .PHONY: test test-debug test-full coverage
 test: setup-test

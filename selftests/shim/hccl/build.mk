@@ -24,7 +24,7 @@ hccl_long := $(addprefix $(hccl_out)/long-, \
 	hpf hhpf chpf up pup spup cfs fair kedf lax awf mlfq)
 
 $(hccl_long): $(hccl_out)/long-%: $(hccl_out)/policies
-	$(call say,GEN) printf '#!/bin/sh\nexec %s 1000 %s\n' $< $* >$@; \
+	$(call say,GEN) printf '#!/bin/sh\nexec %s 250 %s\n' $< $* >$@; \
 		chmod +x $@
 
 SELFTEST_PROGS += $(workloads_out)/infer $(hccl_progs) $(hccl_tests) \

@@ -38,10 +38,9 @@ $(ocl_out)/lib%.so: $(O)/obj/selftests/shim/opencl/%.o
 SELFTEST_PROGS += $(ocl_linked) $(ocl_unlinked)
 NATIVE_TESTS += $(addprefix selftests/shim/opencl/,binaries.sh loader.sh \
 	piglit-local.sh reference.sh) $(ocl_out)/late
-GUEST_TESTS += $(ocl_out)/run-cases \
-	$(addprefix selftests/shim/opencl/,clients.sh ffmpeg.sh)
-SLOW_GUEST_TESTS += $(addprefix selftests/shim/opencl/,ffmpeg-chain.sh \
-	piglit.sh)
+GUEST_TESTS += $(ocl_out)/run-cases selftests/shim/opencl/clients.sh
+SLOW_GUEST_TESTS += $(addprefix selftests/shim/opencl/,ffmpeg.sh \
+	ffmpeg-chain.sh piglit.sh)
 
 ocl_cut := $(addprefix $(ocl_out)/cut/,events launches lifetimes transfers whole)
 
