@@ -8,7 +8,8 @@ $(call objects,lib/shim/interpose/dlsym selftests/shim/ascend/older): \
 .PHONY: sanitized
 sanitized: all $(runtime_suites) $(ascend_linked) $(cuda_tests) \
 	$(addprefix $(O)/selftests/,api/local/cases api/xqueue/opencl \
-	shim/vulkan/gpu shim/hip/calls shim/levelzero/calls)
+	shim/vulkan/gpu shim/vulkan/cut/random \
+	shim/hip/calls shim/levelzero/calls)
 
 SLOW_NATIVE_TESTS += $(addprefix selftests/robustness/sanitize/, \
 	address.sh thread.sh)

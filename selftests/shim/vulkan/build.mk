@@ -16,7 +16,7 @@ $(vk_out)/cases $(vk_out)/gpu: $(O)/lib/libxsched.so
 $(vk_out)/cases $(vk_out)/gpu: private LDFLAGS += -pthread \
 	-Wl,--no-as-needed $(call rpath,lib)
 
-vk_cut := $(addprefix $(vk_out)/cut/,random cases)
+vk_cut := $(addprefix $(vk_out)/cut/,random when whole)
 vk_shaders := $(vk_obj)/cut/mix.spv.h $(vk_obj)/cut/count.spv.h
 
 $(vk_shaders): $(vk_obj)/cut/%.spv.h: selftests/shim/vulkan/cut/mix.comp
@@ -24,11 +24,12 @@ $(vk_shaders): $(vk_obj)/cut/%.spv.h: selftests/shim/vulkan/cut/mix.comp
 		$(if $(filter count,$*),-DREADS_COUNT)
 $(vk_obj)/cut/stage.o $(vk_obj)/cut/spirv.o: $(vk_shaders)
 $(vk_obj)/cut/%.o: XS_CPPFLAGS += -Ilib/include -isystem $(vk_obj)/cut
-$(vk_obj)/cut/cases.o $(vk_obj)/cut/spirv.o: WARNINGS += \
+$(addprefix $(vk_obj)/cut/,spirv.o when.o whole.o): WARNINGS += \
 	-Wno-missing-field-initializers -Wno-missing-prototypes
 
-$(vk_out)/cut/random: $(vk_obj)/cut/script.o $(vk_obj)/cut/stage.o
-$(vk_cut): $(vk_obj)/cut/spy.o $(rig_obj)/rig.o $(O)/lib/libxsched.so
+$(vk_out)/cut/random: $(vk_obj)/cut/script.o
+$(vk_cut): $(vk_obj)/cut/spy.o $(vk_obj)/cut/stage.o $(rig_obj)/rig.o \
+	$(O)/lib/libxsched.so
 $(vk_cut): private LDLIBS += -lvulkan
 $(vk_cut): private LDFLAGS += -pthread -rdynamic $(call rpath,lib)
 $(vk_out)/cut/spy.so: $(vk_obj)/cut/spy.o $(O)/lib/libxsched.so

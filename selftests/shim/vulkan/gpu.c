@@ -265,18 +265,15 @@ TEST(unknown_command_gets_its_arguments)
 
 TEST(command_without_a_stub_ends_cutting)
 {
-	static char functions[XVK_NR_STUBS + 1];
+	static char functions[XVK_NR_STUBS];
 	struct xvk_device *dev;
 
 	open_gpu(0, 1, TIMELINES, NULL);
 	dev = xvk_object(device);
-	for (int i = 0; i <= XVK_NR_STUBS; i++) {
-		void *real = &functions[i];
-
-		ASSERT_FALSE(dev->cut.out_of_stubs);
-		ASSERT_EQ(i == XVK_NR_STUBS,
-			  xvk_cut_hook(dev, "vkCmdOfTheFuture", real) == real);
-	}
+	for (int i = 0; i < XVK_NR_STUBS; i++)
+		xvk_cut_hook(dev, "vkCmdOfTheFuture", (void *)&functions[i]);
+	EXPECT_FALSE(dev->cut.out_of_stubs);
+	EXPECT_TRUE(xvk_cut_hook(dev, "vkCmdOneMore", abort) == abort);
 	EXPECT_TRUE(dev->cut.out_of_stubs);
 }
 

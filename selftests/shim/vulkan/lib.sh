@@ -31,11 +31,14 @@ same_as_native()
 # into many pieces, within dispatches too. It must have cut/spy.c in it.
 same_when_cut()
 {
-	local pieces fractions
+	local cpu pieces fractions
 
+	# A dispatch is cut only if it has more workgroups than there are CPUs.
+	cpu=$(cut -d' ' -f39 /proc/self/stat)
 	rm -f "$tmp/spy"
 	prints "$native" env XSCHED_POLICY=hpf XSCHED_CUT=force \
-		SPY_REPORT="$tmp/spy" timeout 200 "$xsched" run "$@" &&
+		SPY_REPORT="$tmp/spy" taskset -c "$cpu" \
+		timeout 200 "$xsched" run "$@" &&
 		read -r pieces fractions <"$tmp/spy" &&
 		echo "$pieces pieces, $fractions of them parts of a dispatch" &&
 		((pieces > fractions && fractions >= 50))

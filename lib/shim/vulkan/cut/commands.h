@@ -25,6 +25,9 @@ enum xvk_role {
 	XVK_LABEL,
 };
 
+/* The key of a state command that every later piece repeats. */
+#define XVK_NEVER_NEEDLESS U64_MAX
+
 /*
  * A row has the name without "vkCmd", the role, a key, the statements that copy
  * what the arguments point to, and the parameters after the command buffer,
@@ -49,6 +52,7 @@ enum xvk_role {
 	  LAYOUT(a3); a6 = xvk_keep_writes(log, a6, a5),		\
 	  VkPipelineBindPoint, VkPipelineLayout, u32, u32,		\
 	  const VkWriteDescriptorSet *)					\
+	XVK_DESCRIPTOR_BUFFER_COMMANDS(F)				\
 									\
 	F(Dispatch, WORK, 0, , u32, u32, u32)				\
 	F(DispatchBase, WORK, 0, , u32, u32, u32, u32, u32, u32)	\
@@ -109,6 +113,20 @@ enum xvk_role {
 	  const VkConditionalRenderingBeginInfoEXT *)			\
 	F(EndConditionalRenderingEXT, CLOSE, 0, )			\
 	XVK_LABEL_COMMANDS(F)
+
+/* Offsets are valid only after the buffers that they were set for. */
+#ifdef VK_EXT_descriptor_buffer
+#define XVK_DESCRIPTOR_BUFFER_COMMANDS(F)				\
+	F(BindDescriptorBuffersEXT, STATE, XVK_NEVER_NEEDLESS,		\
+	  STRUCTS(a3, a2),						\
+	  u32, const VkDescriptorBufferBindingInfoEXT *)		\
+	F(SetDescriptorBufferOffsetsEXT, STATE, KEY(a2, a4, a5),	\
+	  LAYOUT(a3); ARRAY(a6, a5); ARRAY(a7, a5),			\
+	  VkPipelineBindPoint, VkPipelineLayout, u32, u32,		\
+	  const u32 *, const VkDeviceSize *)
+#else
+#define XVK_DESCRIPTOR_BUFFER_COMMANDS(F)
+#endif
 
 /*
  * The loader asks an instance for these. Pieces leave labels out: one may span

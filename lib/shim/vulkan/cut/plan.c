@@ -86,7 +86,7 @@ struct planner {
 /* Rounds to the nearest, but never to 0. */
 static u64 scale(u64 value, u64 by, u64 over)
 {
-	return (u64)(((__uint128_t)value * by + over / 2) / over) ?: 1;
+	return (u64)(((__uint128_t)value * by + over / 2) / (over ?: 1)) ?: 1;
 }
 
 static struct xvk_part *last_part(const struct planner *p)
@@ -133,7 +133,7 @@ static void cut_at(struct planner *p, const struct xvk_command *at)
 		return;
 	end_piece(p);
 	if (at != part->from || part->dispatch) {
-		part->to = part->dispatch == at ? at->next : at;
+		part->to = part->dispatch ? part->dispatch->next : at;
 		add_part(p, (struct xvk_part){ .entry = part->entry,
 					       .index = part->index,
 					       .buffer = part->buffer,

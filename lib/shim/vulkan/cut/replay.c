@@ -42,7 +42,8 @@ static void remember(struct player *p, const struct xvk_command *c)
 	u32 kept = 0;
 
 	for (u32 i = 0; i < p->nr_states; i++) {
-		if (p->states[i]->op != c->op || p->states[i]->key != c->key)
+		if (p->states[i]->op != c->op || p->states[i]->key != c->key ||
+		    c->key == XVK_NEVER_NEEDLESS)
 			p->states[kept++] = p->states[i];
 	}
 	p->states[kept] = c;
@@ -188,33 +189,34 @@ struct xvk_chain *xvk_chain_record(struct xvk_queue *q, struct xvk_plan *plan)
 	return NULL;
 }
 
-static struct xvk_chain *oldest_chain(struct xvk_queue *q)
+/* Frees the layer's buffers that have finished; on an @idle queue, all have. */
+static void reap(struct xvk_queue *q, bool idle)
 {
-	return xs_list_first(&q->cut.chains, struct xvk_chain, link);
-}
+	struct xs_list *at = q->cut.chains.next;
 
-/* Frees the layer's buffers that have finished. */
-void xvk_chains_reap(struct xvk_queue *q)
-{
-	struct xvk_chain *chain;
+	while (at != &q->cut.chains) {
+		struct xvk_chain *chain =
+			container_of(at, typeof(*chain), link);
 
-	while ((chain = oldest_chain(q)) &&
-	       xvk_timeline_reached(q->progress, chain->done_at)) {
+		if (!idle && !xvk_timeline_reached(q->progress, chain->done_at))
+			break;
+		at = at->next;
 		xs_list_del(&chain->link);
 		chain_free(q, chain);
 	}
+}
+
+void xvk_chains_reap(struct xvk_queue *q)
+{
+	reap(q, false);
 }
 
 /* The queue must be idle. */
 void xvk_chains_destroy(struct xvk_queue *q)
 {
 	struct xvk_device *dev = q->device;
-	struct xvk_chain *chain;
 
-	while ((chain = oldest_chain(q))) {
-		xs_list_del(&chain->link);
-		chain_free(q, chain);
-	}
+	reap(q, true);
 	if (q->cut.pool)
 		dev->real.DestroyCommandPool(dev->handle, q->cut.pool, NULL);
 }

@@ -92,7 +92,7 @@ static inline bool parse(struct module *m, const u32 *code, size_t size)
 		if (opcode(in) == OP_FUNCTION)
 			m->functions = min(m->functions, in);
 	}
-	return true;
+	return m->memory_model;
 }
 
 /* The first declaration from @in on that is an @op with @value as word @n. */

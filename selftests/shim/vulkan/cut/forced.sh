@@ -8,7 +8,7 @@
 
 cases()
 {
-	run env XSCHED_POLICY=hpf "$xsched" run "$bin/cut/cases"
+	run env XSCHED_POLICY=hpf "$xsched" run "$bin/cut/$1"
 	[[ $status = 0 && -z $err && $out != *Validation* ]]
 }
 
@@ -22,7 +22,8 @@ check_seed()
 }
 
 validate
-tap_check cases cases
+tap_check whole cases whole
+tap_check when cases when
 check_seed 1 gate
 check_seed 2 hold
 tap_done

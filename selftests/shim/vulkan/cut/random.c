@@ -195,12 +195,11 @@ static void submit(void)
 
 static void check_for_leaks(void)
 {
-	const struct xs_list *chains;
-
+	/* Any submission frees the layer's buffers that have finished. */
+	MUST(vkQueueWaitIdle(stage.rig.queue));
+	MUST(vkQueueSubmit(stage.rig.queue, 0, NULL, NULL));
+	MUST(!xs_list_empty(&spy.queue->cut.chains));
 	MUST(!xs_list_empty(&spy.queue->device->cut.shadows));
-	/* Only the last submission's buffers have not been freed yet. */
-	chains = &spy.queue->cut.chains;
-	MUST(chains->next != chains->prev);
 }
 
 int main(int argc, char **argv)
