@@ -5,8 +5,8 @@
  */
 #include <stdlib.h>
 
+#include "kernel.h"
 #include "lib/base/fork.h"
-#include "source.h"
 
 #include "kmod/core/base/list.h"
 

@@ -6,6 +6,7 @@
 #ifndef XS_OPENCL_KERNEL_H
 #define XS_OPENCL_KERNEL_H
 
+#include "lib/shim/opencl/opencl.h"
 #include "source.h"
 
 struct xs_cl_setting;
@@ -63,6 +64,12 @@ struct xs_cl_kernel {
 	cl_device_id ragged_on;
 	char name[];
 };
+
+/* binary.c */
+void xs_cl_binary_remember(cl_device_id device, const void *bytes, size_t size,
+			   struct xs_cl_source *source);
+struct xs_cl_source *xs_cl_binary_source(cl_device_id device,
+					 const void *bytes, size_t size);
 
 /* program.c */
 struct xs_cl_program *xs_cl_program_get(cl_program handle);

@@ -119,8 +119,9 @@ static inline void keep(struct xs_cl_settings *settings,
 void xs_cl_settings_copy(struct xs_cl_settings *to,
 			 const struct xs_cl_settings *from)
 {
-	if (from->slots)
-		allocate(to, from->nr_args);
+	if (!from->slots)
+		return;
+	allocate(to, from->nr_args);
 	for (size_t i = 0; i < nr_slots(to); i++) {
 		const struct xs_cl_setting *slot = &from->slots[i];
 

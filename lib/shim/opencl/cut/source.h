@@ -8,7 +8,7 @@
 #ifndef XS_OPENCL_SOURCE_H
 #define XS_OPENCL_SOURCE_H
 
-#include "lib/shim/opencl/opencl.h"
+#include "lib/base/base.h"
 
 /**
  * enum xs_cl_trait - what a program's kernels may do
@@ -61,11 +61,5 @@ struct xs_cl_source *xs_cl_source_new(const char *text, const char *options);
 struct xs_cl_source *xs_cl_source_get(struct xs_cl_source *source);
 void xs_cl_source_put(struct xs_cl_source *source);
 bool xs_cl_source_is_current(const struct xs_cl_source *source);
-
-/* binary.c */
-void xs_cl_binary_remember(cl_device_id device, const void *binary, size_t size,
-			   struct xs_cl_source *source);
-struct xs_cl_source *xs_cl_binary_source(cl_device_id device,
-					 const void *binary, size_t size);
 
 #endif /* XS_OPENCL_SOURCE_H */

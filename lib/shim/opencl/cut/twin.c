@@ -183,6 +183,10 @@ static struct twin *request(const struct twin_key *key, cl_context context)
 
 	xs_mutex_lock(&lock);
 	twin = find_locked(key);
+	if (!twin && nr_twins == TWINS_MAX) {
+		oldest = xs_list_first(&twins, struct twin, link);
+		unlist_locked(oldest);
+	}
 	due = twin ? twin->state == TWIN_WANTED : xs_cut_is_forced();
 	twin = twin ?: add_locked(key);
 	if (twin) {
@@ -190,10 +194,6 @@ static struct twin *request(const struct twin_key *key, cl_context context)
 		xs_list_move_tail(&twin->link, &twins);
 		if (due)
 			twin->state = TWIN_BUILDING;
-	}
-	if (nr_twins > TWINS_MAX) {
-		oldest = xs_list_first(&twins, struct twin, link);
-		unlist_locked(oldest);
 	}
 	xs_mutex_unlock(&lock);
 

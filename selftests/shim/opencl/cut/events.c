@@ -152,7 +152,7 @@ TEST(a_callback_may_ask_about_a_released_event)
 	OK(clSetEventCallback(event, CL_COMPLETE, note_queued, &queued));
 	OK(clReleaseEvent(event));
 	OK(clSetUserEventStatus(pause_event, CL_COMPLETE));
-	AWAIT(queued);
+	AWAIT(atomic_load(&queued));
 	CHECK_EQ(queued, time_of(pieces[0], CL_PROFILING_COMMAND_QUEUED));
 
 	while (nr_pieces)
