@@ -6,8 +6,6 @@
 #ifndef SELFTESTS_OPENCL_CUT_RIG_H
 #define SELFTESTS_OPENCL_CUT_RIG_H
 
-#include <time.h>
-
 #include "meter.h"
 #include "uapi/xsched.h"
 
@@ -30,12 +28,11 @@
 #define SLOW 400000
 
 /* Waits for a state, which may take a compile on a slow machine. */
-#define AWAIT(condition)                                                       \
-	do {                                                                   \
-		for (time_t until_ = time(NULL) + 200; !(condition);           \
-		     usleep(1000))                                             \
-			check_range(WHERE, #condition, time(NULL) < until_, 1, \
-				    1);                                        \
+#define AWAIT(condition)                                                     \
+	do {                                                                 \
+		for (int polls_ = 0; !(condition); usleep(1000))             \
+			check_range(WHERE, #condition, ++polls_ < 200000, 1, \
+				    1);                                      \
 	} while (0)
 
 /* Makes a call that must succeed, and tells how many commands it became. */

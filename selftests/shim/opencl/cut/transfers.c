@@ -179,13 +179,22 @@ TEST(images)
 	try_images(256, 7);
 }
 
+static void write_late(void *unused)
+{
+	usleep(100000);
+	memset(now.a, 1, SIZE);
+}
+
 TEST(a_blocking_call_returns_at_the_end)
 {
+	int unused = 0;
+
 	start();
-	memset(now.a, 1, SIZE);
+	OK(clEnqueueNativeKernel(queue, write_late, &unused, sizeof(unused), 0,
+				 NULL, NULL, NO_EVENTS));
 	CHECK_CUT(clEnqueueReadBuffer(queue, a, CL_TRUE, 0, SIZE, now.host,
 				      NO_EVENTS));
-	CHECK(!memcmp(now.host, now.a, SIZE));
+	CHECK(!memchr(now.host, 0, SIZE));
 }
 
 TEST(some_stay_whole)
