@@ -21,9 +21,10 @@ bool xs_polled_take(struct xs_polled_call *c, void *stream)
 
 static void describe(struct xs_polled_call *c, u64 shape, bool blocking)
 {
-	c->work.signature = xs_hash((uintptr_t)c->function, 64) + shape;
-	c->work.blocking = blocking;
-	c->work.no_gate = false;
+	c->work = (struct xs_call){
+		.signature = xs_hash((uintptr_t)c->function, 64) + shape,
+		.blocking = blocking,
+	};
 }
 
 static void submitted(struct xs_polled_call *c, int err)
