@@ -191,6 +191,9 @@ WRAPPED_EXTENSION(cl_int, clSetKernelArgMemPointerINTEL,
 WRAPPED_EXTENSION(cl_int, clSetKernelExecInfoARM,
 		  cl_kernel, cl_uint, size_t, const void *)
 
+WRAPPED(cl_mem, clCreateSubBuffer,
+	cl_mem, cl_ulong, cl_uint, const void *, cl_int *)
+
 WRAPPED(cl_int, clGetEventInfo, cl_event, XS_CL_QUERY)
 WRAPPED(cl_int, clGetEventProfilingInfo, cl_event, XS_CL_QUERY)
 WRAPPED(cl_int, clSetEventCallback, cl_event, cl_int, xs_cl_event_fn, void *)
@@ -207,6 +210,7 @@ USED(clGetDeviceIDs)
 USED(clGetCommandQueueInfo)
 USED(clGetContextInfo)
 USED(clGetMemObjectInfo)
+USED(clSetMemObjectDestructorCallback)
 USED(clGetImageInfo)
 USED(clGetProgramBuildInfo)
 USED(clGetKernelInfo)

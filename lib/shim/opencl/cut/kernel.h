@@ -68,8 +68,8 @@ struct xs_cl_kernel {
 /* binary.c */
 void xs_cl_binary_remember(cl_device_id device, const void *bytes, size_t size,
 			   struct xs_cl_source *source);
-struct xs_cl_source *xs_cl_binary_source(cl_device_id device,
-					 const void *bytes, size_t size);
+struct xs_cl_source *xs_cl_binary_source(cl_device_id device, const void *bytes,
+					 size_t size);
 
 /* program.c */
 struct xs_cl_program *xs_cl_program_get(cl_program handle);
@@ -78,6 +78,9 @@ struct xs_cl_source *xs_cl_program_source(struct xs_cl_program *program);
 
 /* kernel.c */
 struct xs_cl_kernel *xs_cl_kernel_find(cl_kernel handle);
+
+/* sub_buffer.c */
+u64 xs_cl_sub_buffer_id(cl_mem handle);
 
 /* settings.c */
 void xs_cl_settings_init(struct xs_cl_settings *settings, cl_kernel handle);

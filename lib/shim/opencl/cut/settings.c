@@ -19,18 +19,24 @@ typedef cl_int set_pointer_fn(cl_kernel, cl_uint, const void *);
  * @key: the argument's index, or the info's name
  * @size: the size that the program gave
  * @value: the pointer that it gave, or a copy of the bytes there
+ * @sub_buffer: the id of the sub-buffer that @value named when it was set, or 0
  * @heap: holds that copy if it is large
  * @heap_size: how many bytes @heap has
  * @small: holds that copy if it fits
+ * @mem: that copy, read as a memory object
  */
 struct xs_cl_setting {
 	enum xs_cl_function setter;
 	cl_uint key;
 	size_t size;
 	const void *value;
+	u64 sub_buffer;
 	void *heap;
 	size_t heap_size;
-	u64 small[2];
+	union {
+		u64 small[2];
+		cl_mem mem;
+	};
 };
 
 _Static_assert(XS_clSetKernelArg, "no setter is function 0");
@@ -98,6 +104,13 @@ static inline void *room_in(struct xs_cl_setting *slot, size_t size)
 	return slot->heap;
 }
 
+static inline u64 sub_buffer_in(const struct xs_cl_setting *slot)
+{
+	if (slot->value != slot->small || slot->size != sizeof(cl_mem))
+		return 0;
+	return xs_cl_sub_buffer_id(slot->mem);
+}
+
 static inline void keep(struct xs_cl_settings *settings,
 			enum xs_cl_function setter, cl_uint key, size_t size,
 			const void *value)
@@ -114,6 +127,7 @@ static inline void keep(struct xs_cl_settings *settings,
 	slot->key = key;
 	slot->size = size;
 	slot->value = copied ? memcpy(room, value, size) : value;
+	slot->sub_buffer = sub_buffer_in(slot);
 }
 
 void xs_cl_settings_copy(struct xs_cl_settings *to,
@@ -128,6 +142,8 @@ void xs_cl_settings_copy(struct xs_cl_settings *to,
 		if (slot->setter)
 			keep(to, slot->setter, slot->key, slot->size,
 			     slot->value);
+		if (to->slots)
+			to->slots[i].sub_buffer = slot->sub_buffer;
 	}
 }
 
@@ -151,6 +167,8 @@ bool xs_cl_settings_apply(const struct xs_cl_settings *settings, cl_kernel to,
 	for (size_t i = 0; i < nr_slots(settings); i++) {
 		const struct xs_cl_setting *slot = &settings->slots[i];
 
+		if (slot->sub_buffer && slot->sub_buffer != sub_buffer_in(slot))
+			return false;
 		if (slot->setter && call(slot->setter, device, to, slot->key,
 					 slot->size, slot->value))
 			return false;

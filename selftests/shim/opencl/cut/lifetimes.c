@@ -32,6 +32,45 @@ TEST(a_twin_goes_with_the_last_reference)
 	rig_end();
 }
 
+static cl_mem half_of(cl_mem parent, size_t which)
+{
+	cl_buffer_region region = { which * sizeof(words), sizeof(words) };
+	cl_mem half = clCreateSubBuffer(parent, 0, CL_BUFFER_CREATE_TYPE_REGION,
+					&region, NULL);
+
+	CHECK(half);
+	return half;
+}
+
+/* OpenCL does not promise that this works, but on PoCL it does. */
+TEST(a_released_sub_buffer_reaches_no_twin)
+{
+	static cl_uint both[2 * ITEMS] __attribute__((aligned(128)));
+	cl_kernel kernel, clone;
+	cl_mem parent, half;
+
+	rig_start("force");
+	kernel = kernel_of(program_new(SLOW_SOURCE, NULL), 0);
+	parent = buffer_over(both, sizeof(both));
+	half = half_of(parent, 0);
+	OK(clSetKernelArg(kernel, 0, sizeof(cl_mem), &half));
+	CHECK_CUT(run(kernel));
+
+	OK(clReleaseMemObject(half));
+	/* This may well get the same handle. */
+	half = half_of(parent, 1);
+	memset(both, 0, sizeof(both));
+	CHECK_WHOLE(run(kernel), XSCHED_WHOLE_FAILED);
+	clone = clCloneKernel(kernel, NULL);
+	CHECK_WHOLE(run(clone), XSCHED_WHOLE_FAILED);
+	CHECK_EQ(both[ITEMS - 1], ITEMS / GROUP - 1);
+	CHECK_EQ(both[2 * ITEMS - 1], 0);
+
+	OK(clSetKernelArg(kernel, 0, sizeof(cl_mem), &half));
+	CHECK_CUT(run(kernel));
+	CHECK_EQ(both[2 * ITEMS - 1], ITEMS / GROUP - 1);
+}
+
 static cl_int refuse_build(cl_program program, cl_uint count,
 			   const cl_device_id *devices, const char *options,
 			   void (*notify)(cl_program, void *), void *data)
