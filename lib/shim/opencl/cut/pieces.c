@@ -61,10 +61,11 @@ static bool start(struct xs_cl_cut *cut)
 		return xs_cl_leave_whole(cut, XSCHED_WHOLE_FEW_GROUPS);
 	/*
 	 * Runtimes differ in when such a call returns, and in what it returns
-	 * if the work that it waits for fails.
+	 * if the work that it waits for fails. PoCL waits for the whole queue.
 	 */
 	if (whole->call.blocking &&
-	    (whole->count || xs_stream_has_dependencies(whole->stream)))
+	    (whole->count || xs_stream_desc(whole->stream)->unordered ||
+	     xs_stream_has_dependencies(whole->stream)))
 		return xs_cl_leave_whole(cut, XSCHED_WHOLE_FEATURE);
 	if (!xs_cl_reserve(whole->stream))
 		return xs_cl_leave_whole(cut, XSCHED_WHOLE_SHARED);

@@ -27,20 +27,25 @@ static const char *const forbidden[] = {
 #define REPLACE(name) "#undef " name "\n#define " name " __xs_" name "\n"
 
 /* clang-format off */
+/*
+ * The sum comes before the division. In a narrow launch, PoCL lets the compiler
+ * assume that the offset fits 16 bits, and it would divide only those.
+ */
 static const char group_id[] =
+	"size_t __xs_group_in_piece(void) { return get_group_id(0); }\n"
 	"#define __xs_skipped(d) (get_global_offset(d) - __xs_offset(d))\n"
-	"#define __xs_groups_skipped(d) (__xs_skipped(d) / __xs_local(d))\n"
-	FUNCTION("get_group_id",
-		 "get_group_id(__xs_d) + __xs_groups_skipped(__xs_d)")
+	"#define __xs_before(d) (get_group_id(d) * __xs_local(d))\n"
+	"#define __xs_first(d) (__xs_skipped(d) + __xs_before(d))\n"
+	FUNCTION("get_group_id", "__xs_first(__xs_d) / __xs_local(__xs_d)")
 	REPLACE("get_group_id");
 
 /*
- * No piece is larger than the launch, so __xs_zero is 0. The compiler cannot
- * know that. Given constants, it would do arithmetic on them itself, and might
- * round otherwise than the device.
+ * No piece has more groups than the launch, so __xs_zero is 0. The compiler
+ * cannot know that. Given constants, it would do arithmetic on them itself, and
+ * might round otherwise than the device.
  */
 static const char sizes[] =
-	"#define __xs_zero (get_global_size(0) / (__xs_global(0) + 1))\n"
+	"#define __xs_zero (__xs_group_in_piece() / __xs_groups(0))\n"
 	"#define __xs_groups(d) ((__xs_global(d) - 1) / __xs_local(d) + 1)\n"
 	FUNCTION("get_global_size", "__xs_global(__xs_d) + __xs_zero")
 	FUNCTION("get_global_offset", "__xs_offset(__xs_d) + __xs_zero")

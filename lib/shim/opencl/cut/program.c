@@ -165,12 +165,16 @@ cl_program clCreateProgramWithBinary(cl_context context, cl_uint count,
 static struct xs_cl_source *source_for(struct xs_cl_program *program,
 				       const char *options)
 {
+	struct xs_cl_source *origin = program->origin;
+
 	if (program->text)
 		return xs_cl_source_new(program->text, options);
+	if (!strcmp(options, origin->options))
+		return xs_cl_source_get(origin);
 	/* Other options might change the code that is made of a binary. */
-	if (!*options || !strcmp(options, program->origin->options))
-		return xs_cl_source_get(program->origin);
-	return NULL;
+	if (*options || (origin->traits & XS_CL_LATE_OPTION))
+		return NULL;
+	return xs_cl_source_get(origin);
 }
 
 /*

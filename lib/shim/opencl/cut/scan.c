@@ -69,29 +69,29 @@ static const struct rule macro_directives[] = { { "define", XS_CL_NO_TWIN },
 						{ "elif*def", XS_CL_NO_TWIN },
 						{} };
 
-/* The first match counts. An unknown option might rule offsets out. */
+/*
+ * The first match counts. An unknown option might rule offsets out. Those that
+ * relax arithmetic are left out on purpose: PoCL compiles even an unchanged
+ * kernel anew for its pieces, and then rounds differently.
+ */
 static const struct rule options[] = {
-	{ "-[DIO]*", 0 },
+	{ "-[DI]*", 0 },
+	{ "-O*", XS_CL_LATE_OPTION },
 	{ "-[gw]", 0 },
 	{ "-W[!p]*", 0 },
 	{ "-cl-std=CL1.?", 0 },
 	{ "-cl-std=CL2.?", XS_CL_VERSION_2 },
 	{ "-cl-std=CL3.?", 0 },
-	{ "-cl-denorms-are-zero", 0 },
-	{ "-cl-finite-math-only", 0 },
-	{ "-cl-fp32-correctly-rounded-divide-sqrt", 0 },
+	{ "-cl-denorms-are-zero", XS_CL_LATE_OPTION },
+	{ "-cl-fp32-correctly-rounded-divide-sqrt", XS_CL_LATE_OPTION },
 	{ "-cl-kernel-arg-info", 0 },
-	{ "-cl-mad-enable", 0 },
-	{ "-cl-no-signed-zeros", 0 },
-	{ "-cl-no-subgroup-ifp", 0 },
-	{ "-cl-nv-*", 0 },
-	{ "-cl-opt-disable", 0 },
-	{ "-cl-single-precision-constant", 0 },
-	{ "-cl-strict-aliasing", 0 },
-	{ "-cl-uniform-work-group-size", 0 },
-	/* The compiler may reorder arithmetic, and differently in a twin. */
-	{ "-cl-fast-relaxed-math", XS_CL_NO_TWIN },
-	{ "-cl-unsafe-math-optimizations", XS_CL_NO_TWIN },
+	{ "-cl-mad-enable", XS_CL_LATE_OPTION },
+	{ "-cl-no-subgroup-ifp", XS_CL_LATE_OPTION },
+	{ "-cl-nv-*", XS_CL_LATE_OPTION },
+	{ "-cl-opt-disable", XS_CL_LATE_OPTION },
+	{ "-cl-single-precision-constant", XS_CL_LATE_OPTION },
+	{ "-cl-strict-aliasing", XS_CL_LATE_OPTION },
+	{ "-cl-uniform-work-group-size", XS_CL_LATE_OPTION },
 	{ "*", XS_CL_NO_CUT },
 };
 

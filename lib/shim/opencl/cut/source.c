@@ -144,10 +144,31 @@ static char *next_option(char **rest)
 	return option;
 }
 
+/* Adds the options that runtimes take from the environment. May give NULL. */
+static char *all_options(const char *given)
+{
+	static const char *const variables[] = {
+		"AMD_OCL_BUILD_OPTIONS",      "AMD_OCL_BUILD_OPTIONS_APPEND",
+		"CLOVER_EXTRA_BUILD_OPTIONS", "IGC_ExtraOCLOptions",
+		"POCL_EXTRA_BUILD_FLAGS",
+	};
+	char *options = strdup(given);
+
+	for (size_t i = 0; options && i < ARRAY_SIZE(variables); i++) {
+		char *before = options;
+
+		if (asprintf(&options, "%s %s", before,
+			     getenv(variables[i]) ?: "") < 0)
+			options = NULL;
+		free(before);
+	}
+	return options;
+}
+
 static u32 survey_source(const struct xs_cl_source *source, u64 *digest)
 {
 	struct survey survey = { .dirs = { "." }, .nr_dirs = 1 };
-	char *options = strdup(source->options), *rest = options, *option;
+	char *options = all_options(source->options), *rest = options, *option;
 	u32 traits = 0;
 
 	*digest = 0;

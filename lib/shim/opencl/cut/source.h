@@ -19,6 +19,8 @@
  *	vendor, so the twin's build decides.
  * @XS_CL_NO_TWIN: give other results if they are built a second time
  * @XS_CL_VERSION_2: use all of OpenCL C 2.0, whatever the device says it has
+ * @XS_CL_LATE_OPTION: depend on an option that may act only when machine code
+ *	is made, and so may be missing from a binary
  * @XS_CL_NO_CUT: anything else that could make pieces differ from the whole
  */
 enum xs_cl_trait {
@@ -28,7 +30,8 @@ enum xs_cl_trait {
 	XS_CL_ASSEMBLY = 1 << 3,
 	XS_CL_NO_TWIN = 1 << 4,
 	XS_CL_VERSION_2 = 1 << 5,
-	XS_CL_NO_CUT = 1 << 6,
+	XS_CL_LATE_OPTION = 1 << 6,
+	XS_CL_NO_CUT = 1 << 7,
 };
 
 #define XS_CL_NEEDS_TWIN (XS_CL_GROUP_ID | XS_CL_SIZES | XS_CL_ASSEMBLY)
@@ -37,7 +40,7 @@ enum xs_cl_trait {
  * struct xs_cl_source - the input of one build, which never changes
  * @refs: atomic: references to it
  * @traits: the bits of &enum xs_cl_trait that apply
- * @digest: a hash of @text, @options and the included files
+ * @digest: a hash of @text, all options and the included files
  * @text: the source code
  * @options: the build options
  */

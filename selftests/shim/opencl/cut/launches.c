@@ -152,6 +152,23 @@ TEST(random_geometries_run_each_item_once)
 	CHECK_EQ(meter.builds, 1);
 }
 
+/* PoCL lets the compiler assume that a narrow launch has a 16-bit offset. */
+TEST(narrow_pieces_at_large_offsets)
+{
+	const char *source = "kernel void k(global uint *out) {\n"
+			     "  if (!get_local_id(0))\n"
+			     "    out[get_global_id(0) / 100] = VALUE;\n"
+			     "}\n";
+	const struct geometry g = { 1, { 0 }, { 20000000 }, { 100 } };
+
+	rig_start("force");
+	piece_units = 60000;
+	compare(queue, kernel_on_out(source, "-DVALUE=get_group_id(0)"), &g,
+		g.local);
+	compare(queue, kernel_on_out(source, "-DVALUE=(int)get_global_id(0)/7"),
+		&g, g.local);
+}
+
 TEST(local_size_left_open)
 {
 	const struct geometry g = { 3, { 1, 2, 3 }, { 35, 33, 7 }, {} };

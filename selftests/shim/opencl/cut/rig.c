@@ -15,11 +15,22 @@ cl_command_queue queue;
 cl_mem buffer;
 cl_uint words[ITEMS] __attribute__((aligned(128)));
 _Atomic enum xsched_whole reason;
+size_t piece_units;
 
 /* Takes the place of the engine's, whose record only the module shows. */
 void xs_ran_whole(struct xs_stream *s, enum xsched_whole why)
 {
 	reason = why;
+}
+
+u64 xs_piece_units(struct xs_stream *s, u64 signature, u64 total, u64 left,
+		   u64 least)
+{
+	typeof(xs_piece_units) *real = dlsym(RTLD_NEXT, __func__);
+
+	if (piece_units)
+		return min_t(u64, piece_units, left);
+	return real(s, signature, total, left, least);
 }
 
 static long number_from(const char *variable, long usual)

@@ -61,6 +61,8 @@ extern cl_mem buffer;
 extern cl_uint words[ITEMS];
 /* The last that the shim has given for leaving a command whole. */
 extern _Atomic enum xsched_whole reason;
+/* If not 0, the size of each piece, whatever the engine would choose. */
+extern size_t piece_units;
 
 /* Takes the value for XSCHED_CUT, or NULL for the default. */
 void rig_start(const char *cut);

@@ -54,14 +54,15 @@ static const struct {
 	{ "#include <", "", XS_CL_NO_CUT },
 	{ "int include;", "", 0 },
 
-	{ "", " -D A=1 -DB -I /usr/include -w -Werror -cl-mad-enable ", 0 },
+	{ "", " -D A=1 -DB -I /usr/include -w -Werror -cl-std=CL1.2 ", 0 },
+	{ "", "-cl-denorms-are-zero", XS_CL_LATE_OPTION },
 	{ "", "-I //x -D \"N=1 + get_global_size(0)\"", XS_CL_SIZES },
 	{ "", "-Dget_global_id=f", XS_CL_NO_CUT },
 	{ "", "-include x.h", XS_CL_NO_CUT },
 	{ "", "-Wp,-include,x.h", XS_CL_NO_CUT },
 	{ "", "-cl-std=CLC++", XS_CL_NO_CUT },
 	{ "", "-cl-std=CL2.0", XS_CL_VERSION_2 },
-	{ "", "-cl-fast-relaxed-math", XS_CL_NO_TWIN },
+	{ "", "-cl-fast-relaxed-math", XS_CL_NO_CUT },
 	{ "", "\"\"", XS_CL_NO_CUT },
 };
 
@@ -75,6 +76,18 @@ TEST(words_and_options)
 		TH_LOG("%s [%s]", cases[i].text, cases[i].options);
 		xs_cl_source_put(source);
 	}
+}
+
+TEST(options_from_the_environment)
+{
+	struct xs_cl_source *source;
+
+	ASSERT_EQ(setenv("POCL_EXTRA_BUILD_FLAGS", "-DG=get_group_id", 1), 0);
+	source = xs_cl_source_new("G(0)", "-w");
+	EXPECT_EQ(source->traits, GROUP_ID);
+	ASSERT_EQ(setenv("POCL_EXTRA_BUILD_FLAGS", "-DH=get_group_id", 1), 0);
+	EXPECT_FALSE(xs_cl_source_is_current(source));
+	xs_cl_source_put(source);
 }
 
 static bool put(const char *path, const char *text)

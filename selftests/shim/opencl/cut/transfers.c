@@ -201,9 +201,14 @@ TEST(some_stay_whole)
 {
 	const size_t zero[3] = {}, below[] = { 0, 512, 0 },
 		     region[] = { 512, 512, 1 };
+	cl_command_queue unordered;
 	cl_event done;
 
 	start();
+	unordered = queue_new(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+	CHECK_WHOLE(clEnqueueReadBuffer(unordered, a, CL_TRUE, 0, SIZE,
+					now.host, NO_EVENTS),
+		    XSCHED_WHOLE_FEATURE);
 	CHECK_WHOLE(clEnqueueCopyBuffer(queue, a, b, 0, 0, 4096, 0, NULL,
 					&done),
 		    XSCHED_WHOLE_NONE);

@@ -107,8 +107,12 @@ TEST(features)
 				       "-cl-std=CL2.0"),
 			   0);
 	CHECK_WHOLE(run(kernel), XSCHED_WHOLE_FEATURE);
-	kernel =
-		kernel_of(program_new(SLOW_SOURCE, "-cl-fast-relaxed-math"), 0);
+	kernel = kernel_of(program_new(PLAIN_SOURCE, "-cl-fast-relaxed-math"),
+			   0);
+	CHECK_WHOLE(run(kernel), XSCHED_WHOLE_FEATURE);
+	kernel = kernel_of(program_new("#undef get_group_id\n" SLOW_SOURCE,
+				       NULL),
+			   0);
 	CHECK_WHOLE(run(kernel), XSCHED_WHOLE_FEATURE);
 	kernel = kernel_of(program_new(SLOW_SOURCE, NULL), 0);
 	CHECK_WHOLE(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &items, NULL,
@@ -117,7 +121,7 @@ TEST(features)
 	CHECK_WHOLE(clEnqueueNDRangeKernel(queue, kernel, 1, &far, &items,
 					   &(size_t){ GROUP }, 0, NULL, NULL),
 		    XSCHED_WHOLE_FEATURE);
-	CHECK_EQ(meter.builds, 3);
+	CHECK_EQ(meter.builds, 4);
 }
 
 TEST(assembly_only_if_it_is_compiled)
@@ -192,6 +196,27 @@ TEST(binaries_only_from_this_process)
 	run_until_cut(from_binary(binary, size, NULL));
 	CHECK_WHOLE(run(from_binary(binary, size, "-cl-mad-enable")),
 		    XSCHED_WHOLE_NO_SOURCE);
+	free(binary);
+}
+
+/* PoCL takes this option from the last build alone. */
+TEST(a_binary_built_without_its_options)
+{
+	const char *options = "-cl-denorms-are-zero";
+	unsigned char *binary;
+	cl_program program;
+	size_t size;
+
+	start_pretending();
+	program = program_new(PLAIN_SOURCE, options);
+	OK(clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof(size),
+			    &size, NULL));
+	binary = malloc(size);
+	OK(clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof(binary),
+			    &binary, NULL));
+	CHECK_WHOLE(run(from_binary(binary, size, NULL)),
+		    XSCHED_WHOLE_NO_SOURCE);
+	CHECK_CUT(run(from_binary(binary, size, options)));
 	free(binary);
 }
 
