@@ -82,7 +82,6 @@ static const struct rule options[] = {
 	{ "-cl-std=CL1.?", 0 },
 	{ "-cl-std=CL2.?", XS_CL_VERSION_2 },
 	{ "-cl-std=CL3.?", 0 },
-	{ "-cl-denorms-are-zero", XS_CL_LATE_OPTION },
 	{ "-cl-fp32-correctly-rounded-divide-sqrt", XS_CL_LATE_OPTION },
 	{ "-cl-kernel-arg-info", 0 },
 	{ "-cl-mad-enable", XS_CL_LATE_OPTION },

@@ -55,7 +55,8 @@ static const struct {
 	{ "int include;", "", 0 },
 
 	{ "", " -D A=1 -DB -I /usr/include -w -Werror -cl-std=CL1.2 ", 0 },
-	{ "", "-cl-denorms-are-zero", XS_CL_LATE_OPTION },
+	{ "", "-cl-denorms-are-zero", XS_CL_NO_CUT },
+	{ "", "-cl-mad-enable", XS_CL_LATE_OPTION },
 	{ "", "-I //x -D \"N=1 + get_global_size(0)\"", XS_CL_SIZES },
 	{ "", "-Dget_global_id=f", XS_CL_NO_CUT },
 	{ "", "-include x.h", XS_CL_NO_CUT },

@@ -199,10 +199,10 @@ TEST(binaries_only_from_this_process)
 	free(binary);
 }
 
-/* PoCL takes this option from the last build alone. */
+/* A runtime may take such an option from the last build alone. */
 TEST(a_binary_built_without_its_options)
 {
-	const char *options = "-cl-denorms-are-zero";
+	const char *options = "-cl-mad-enable";
 	unsigned char *binary;
 	cl_program program;
 	size_t size;
