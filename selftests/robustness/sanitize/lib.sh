@@ -50,9 +50,11 @@ sanitize()
 	tap_check "a mock GPU" clean "$O/selftests/shim/vulkan/gpu"
 	tap_check "the OpenCL suite" clean "$O/selftests/shim/runtimes/opencl" --local
 	tap_check "the Vulkan suite" clean "$O/selftests/shim/runtimes/vulkan" --local
+	# Lavapipe leaks when it is unloaded, which a preloaded library never is.
 	tap_check "Vulkan, cut" clean env XSCHED_POLICY=hpf XSCHED_CUT=force \
 		VK_LOADER_DRIVERS_SELECT='lvp_*' \
-		"$O/bin/xsched" run "$O/selftests/shim/vulkan/cut/random" 1 12
+		"$O/bin/xsched" run env LD_PRELOAD=libvulkan_lvp.so \
+		"$O/selftests/shim/vulkan/cut/random" 1 12
 	tap_check "the XQueue API" clean selftests/api/xqueue/native.sh
 	tap_check "turns" clean local_case results XSCHED_POLICY=up
 	tap_check "turns, held" \
