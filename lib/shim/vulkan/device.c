@@ -209,7 +209,7 @@ VkResult xvk_CreateDevice(VkPhysicalDevice physical,
 
 	dev->handle = *handle;
 	load_functions(dev, instance, by_extension);
-	xvk_cut_device_init(dev, physical);
+	xvk_cut_device_init(dev, physical, info);
 	if (xvk_attach(*handle, dev))
 		return VK_SUCCESS;
 

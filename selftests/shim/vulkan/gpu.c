@@ -6,7 +6,7 @@
 #include <glob.h>
 #include <xsched/libxsched.h>
 
-#include "lib/shim/vulkan/vulkan.h"
+#include "lib/shim/vulkan/cut/shadow.h"
 #include "mock.h"
 #include "tools/testbed/adapters/runtime.h"
 
@@ -275,6 +275,37 @@ TEST(command_without_a_stub_ends_cutting)
 	EXPECT_FALSE(dev->cut.out_of_stubs);
 	EXPECT_TRUE(xvk_cut_hook(dev, "vkCmdOneMore", abort) == abort);
 	EXPECT_TRUE(dev->cut.out_of_stubs);
+}
+
+TEST(shadow_lasts_until_each_object_with_its_handle_is_destroyed)
+{
+	struct xvk_device *dev;
+
+	open_gpu(0, 1, TIMELINES, NULL);
+	dev = xvk_object(device);
+	for (int i = 0; i < 2; i++)
+		xvk_shadow_add(calloc(1, sizeof(struct xvk_shadow)), dev,
+			       XVK_SHADER, &fence);
+	xvk_shadow_drop(xvk_shadow_find(dev, XVK_SHADER, &fence));
+	EXPECT_TRUE(xvk_shadow_find(dev, XVK_SHADER, &fence));
+	xvk_shadow_drop(xvk_shadow_find(dev, XVK_SHADER, &fence));
+	EXPECT_FALSE(xvk_shadow_find(dev, XVK_SHADER, &fence));
+}
+
+TEST(group_of_devices_is_not_cut)
+{
+	VkDeviceGroupDeviceCreateInfo group = {
+		.sType = VK_STRUCTURE_TYPE_DEVICE_GROUP_DEVICE_CREATE_INFO,
+		.physicalDeviceCount = 2,
+	};
+	const VkDeviceCreateInfo info = { .pNext = &group };
+	struct xvk_device *dev;
+
+	open_gpu(0, 1, TIMELINES, NULL);
+	dev = xvk_object(device);
+	EXPECT_TRUE(dev->cut.enabled);
+	xvk_cut_device_init(dev, (void *)&mock_gpus[0], &info);
+	EXPECT_FALSE(dev->cut.enabled);
 }
 
 static size_t count_waiters(void)

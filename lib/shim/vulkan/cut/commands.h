@@ -25,9 +25,6 @@ enum xvk_role {
 	XVK_LABEL,
 };
 
-/* The key of a state command that every later piece repeats. */
-#define XVK_NEVER_NEEDLESS U64_MAX
-
 /*
  * A row has the name without "vkCmd", the role, a key, the statements that copy
  * what the arguments point to, and the parameters after the command buffer,
@@ -114,11 +111,9 @@ enum xvk_role {
 	F(EndConditionalRenderingEXT, CLOSE, 0, )			\
 	XVK_LABEL_COMMANDS(F)
 
-/* Offsets are valid only after the buffers that they were set for. */
 #ifdef VK_EXT_descriptor_buffer
 #define XVK_DESCRIPTOR_BUFFER_COMMANDS(F)				\
-	F(BindDescriptorBuffersEXT, STATE, XVK_NEVER_NEEDLESS,		\
-	  STRUCTS(a3, a2),						\
+	F(BindDescriptorBuffersEXT, STATE, 0, STRUCTS(a3, a2),		\
 	  u32, const VkDescriptorBufferBindingInfoEXT *)		\
 	F(SetDescriptorBufferOffsetsEXT, STATE, KEY(a2, a4, a5),	\
 	  LAYOUT(a3); ARRAY(a6, a5); ARRAY(a7, a5),			\

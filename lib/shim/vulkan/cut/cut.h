@@ -121,7 +121,8 @@ static inline VkCommandBuffer xvk_buffer_at(const struct xvk_request *r,
 }
 
 /* device.c */
-void xvk_cut_device_init(struct xvk_device *dev, VkPhysicalDevice physical);
+void xvk_cut_device_init(struct xvk_device *dev, VkPhysicalDevice physical,
+			 const VkDeviceCreateInfo *info);
 void xvk_cut_device_destroy(struct xvk_device *dev);
 PFN_vkVoidFunction xvk_cut_hook(struct xvk_device *dev, const char *name,
 				PFN_vkVoidFunction real);

@@ -21,7 +21,17 @@ static u32 count_cpus(void)
 							   CPU_COUNT(&cpus);
 }
 
-void xvk_cut_device_init(struct xvk_device *dev, VkPhysicalDevice physical)
+static bool is_group(const VkDeviceCreateInfo *info)
+{
+	const VkDeviceGroupDeviceCreateInfo *group =
+		xvk_find(info,
+			 VK_STRUCTURE_TYPE_DEVICE_GROUP_DEVICE_CREATE_INFO);
+
+	return group && group->physicalDeviceCount > 1;
+}
+
+void xvk_cut_device_init(struct xvk_device *dev, VkPhysicalDevice physical,
+			 const VkDeviceCreateInfo *info)
 {
 	struct xvk_instance *instance = xvk_object(physical);
 	struct xvk_cut_device *cut = &dev->cut;
@@ -29,8 +39,11 @@ void xvk_cut_device_init(struct xvk_device *dev, VkPhysicalDevice physical)
 
 	xs_list_init(&cut->shadows);
 	xvk_commands_load(dev, instance);
-	/* Only a timeline shows when the layer's buffers can be freed. */
-	cut->enabled = dev->timelines && !xs_cut_is_off();
+	/*
+	 * Only a timeline shows when the layer's buffers can be freed, and it
+	 * follows just one device of a group.
+	 */
+	cut->enabled = dev->timelines && !is_group(info) && !xs_cut_is_off();
 
 	instance->real.GetPhysicalDeviceProperties(physical, &is);
 	cut->has_base = min(is.apiVersion, instance->api_version) >=

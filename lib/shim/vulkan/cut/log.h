@@ -84,9 +84,10 @@ struct xvk_log {
 	struct xvk_chunk *chunk;
 };
 
-/* Continues @hash over one more value. */
+/* Continues @hash over one more value. A plain number may start a hash. */
 static inline u64 xvk_mix(u64 hash, u64 value)
 {
+	hash = xs_hash(hash, 64);
 	return xs_hash((hash ^ hash >> 32) + value + 1, 64);
 }
 

@@ -166,9 +166,25 @@ static void probe(const struct xvk_request *r)
 	xvk_submit_piece(&empty, &(struct xs_call){ .total = 1 }, &done_at);
 }
 
+/*
+ * The driver has refused a piece, and the earlier ones cannot be taken back.
+ * Any error but a lost device would promise that nothing had happened. Waits on
+ * a lost device must end, so the signals and the fence go without their work.
+ */
+static VkResult submit_rest(const struct xvk_request *r, struct xvk_plan *plan,
+			    const struct scratch *room, u32 first, u64 *done_at)
+{
+	if (!submit_piece(r, plan, room, first, plan->nr_parts, done_at))
+		return VK_SUCCESS;
+	for (u32 i = first; i < plan->nr_parts; i++)
+		plan->parts[i].buffer = NULL;
+	submit_piece(r, plan, room, first, plan->nr_parts, done_at);
+	return VK_ERROR_DEVICE_LOST;
+}
+
 static VkResult submit_pieces(const struct xvk_request *r,
-			      const struct xvk_plan *plan,
-			      const struct scratch *room, u64 *done_at)
+			      struct xvk_plan *plan, const struct scratch *room,
+			      u64 *done_at)
 {
 	for (u32 first = 0, end = 0; first < plan->nr_parts; first = end) {
 		VkResult ret;
@@ -180,9 +196,10 @@ static VkResult submit_pieces(const struct xvk_request *r,
 		    plan->nr_pieces >= PIECES_FOR_PROBE && xs_wants_probe(r->s))
 			probe(r);
 		ret = submit_piece(r, plan, room, first, end, done_at);
-		/* Any other error would promise that nothing had happened. */
+		if (ret && first)
+			return submit_rest(r, plan, room, first, done_at);
 		if (ret)
-			return first ? VK_ERROR_DEVICE_LOST : ret;
+			return ret;
 	}
 	return VK_SUCCESS;
 }

@@ -37,13 +37,24 @@ static void play(const struct player *p, const struct xvk_command *c)
 	real(p->buffer, a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9]);
 }
 
+static bool makes_needless(const struct xvk_command *c,
+			   const struct xvk_command *earlier)
+{
+#ifdef VK_EXT_descriptor_buffer
+	/* An offset is valid only until other buffers are bound. */
+	if (c->op == XVK_BindDescriptorBuffersEXT &&
+	    earlier->op == XVK_SetDescriptorBufferOffsetsEXT)
+		return true;
+#endif
+	return c->op == earlier->op && c->key == earlier->key;
+}
+
 static void remember(struct player *p, const struct xvk_command *c)
 {
 	u32 kept = 0;
 
 	for (u32 i = 0; i < p->nr_states; i++) {
-		if (p->states[i]->op != c->op || p->states[i]->key != c->key ||
-		    c->key == XVK_NEVER_NEEDLESS)
+		if (!makes_needless(c, p->states[i]))
 			p->states[kept++] = p->states[i];
 	}
 	p->states[kept] = c;

@@ -11,16 +11,20 @@ bool xvk_shadow_add(struct xvk_shadow *shadow, struct xvk_device *dev,
 		    enum xvk_kind kind, void *handle)
 {
 	struct xs_notes *notes = &dev->cut.notes[kind];
+	struct xvk_shadow *same;
 	bool added;
 
 	shadow->device = dev;
 	shadow->kind = kind;
 	shadow->handle = handle;
+	shadow->nr_objects = 1;
 	shadow->refs = 1;
 
 	xs_mutex_lock(&dev->cut.lock);
-	/* A driver may give identical objects one handle. */
-	added = !xs_note_get(notes, handle, NULL) &&
+	same = xvk_shadow_find(dev, kind, handle);
+	if (same)
+		same->nr_objects++;
+	added = !same &&
 		xs_note_put(notes, handle, (struct xs_note){ shadow, 0 });
 	if (added)
 		xs_list_add_tail(&shadow->link, &dev->cut.shadows);
@@ -63,15 +67,20 @@ void xvk_shadow_put(struct xvk_shadow *shadow)
 void xvk_shadow_drop(struct xvk_shadow *shadow)
 {
 	struct xvk_cut_device *cut;
+	bool last;
 
 	if (!shadow)
 		return;
 	cut = &shadow->device->cut;
 	xs_mutex_lock(&cut->lock);
-	xs_note_take(&cut->notes[shadow->kind], shadow->handle, NULL);
-	xs_list_del(&shadow->link);
+	last = !--shadow->nr_objects;
+	if (last) {
+		xs_note_take(&cut->notes[shadow->kind], shadow->handle, NULL);
+		xs_list_del(&shadow->link);
+	}
 	xs_mutex_unlock(&cut->lock);
-	xvk_shadow_put(shadow);
+	if (last)
+		xvk_shadow_put(shadow);
 }
 
 #define DEFINE_DESTROY(name, type, kind)                             \

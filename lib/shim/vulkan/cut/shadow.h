@@ -16,7 +16,9 @@
  * @kind: the kind of object
  * @handle: the object
  * @link: in the device's list, until the object is destroyed
- * @refs: atomic: one for the object, and one for each user of the shadow
+ * @nr_objects: how many have @handle, since a driver may give identical objects
+ *	the same; under the device's lock
+ * @refs: atomic: one for all the objects, and one for each user of the shadow
  * @release: optional: frees what the shadow owns
  */
 struct xvk_shadow {
@@ -24,6 +26,7 @@ struct xvk_shadow {
 	enum xvk_kind kind;
 	void *handle;
 	struct xs_list link;
+	u32 nr_objects;
 	u32 refs;
 	void (*release)(void *shadow);
 };

@@ -25,6 +25,7 @@ struct take {
 	VkCommandBuffer buffer;
 	VkCommandBufferUsageFlags usage;
 	VkPipelineLayout layouts[2];
+	VkPipelineLayout graphics;
 	VkDescriptorUpdateTemplate templates[2];
 	uint32_t kernel;
 };
@@ -92,6 +93,26 @@ static void bind_sums(struct take *t)
 	const uint32_t offset = any_block(0);
 
 	vkCmdBindDescriptorSets(t->buffer, POINT, layout_of(t), 0, 1,
+				&stage.rig.set, 1, &offset);
+}
+
+/* Nothing uses these, and they must not displace the state of the kernels. */
+static void set_graphics_state(struct take *t)
+{
+	const VkPipelineBindPoint point = VK_PIPELINE_BIND_POINT_GRAPHICS;
+	const VkDescriptorSetLayout sets[] = { stage.set_layouts[0],
+					       stage.set_layouts[0] };
+	const VkPipelineLayoutCreateInfo info = {
+		TYPE(PIPELINE_LAYOUT_CREATE_INFO),
+		.setLayoutCount = 2,
+		.pSetLayouts = sets,
+	};
+	const uint32_t offset = 0;
+
+	if (!t->graphics)
+		MUST(vkCreatePipelineLayout(stage.rig.device, &info, NULL,
+					    &t->graphics));
+	vkCmdBindDescriptorSets(t->buffer, point, t->graphics, roll(2), 1,
 				&stage.rig.set, 1, &offset);
 }
 
@@ -316,6 +337,7 @@ static void play(struct take *t)
 		dispatch_if,
 		dispatch_counted,
 		dispatch_labelled,
+		set_graphics_state,
 	};
 
 	set_all_state(t);
@@ -360,8 +382,7 @@ static void begin(struct take *t, VkCommandBuffer buffer,
 		.pInheritanceInfo = &nothing,
 	};
 
-	t->buffer = buffer;
-	t->usage = usage;
+	*t = (struct take){ .buffer = buffer, .usage = usage };
 	for (int i = 0; i < 2; i++) {
 		t->layouts[i] = stage_layout(NR_CONSTANTS + i);
 		t->templates[i] = make_template(t->layouts[i]);
@@ -374,6 +395,7 @@ static void end(const struct take *t)
 	VkDevice device = stage.rig.device;
 
 	MUST(vkEndCommandBuffer(t->buffer));
+	vkDestroyPipelineLayout(device, t->graphics, NULL);
 	for (int i = 0; i < 2; i++) {
 		vkDestroyDescriptorUpdateTemplate(device, t->templates[i],
 						  NULL);

@@ -179,6 +179,58 @@ TEST(submission_is_whole_if_pieces_cannot_be_recorded)
 	EXPECT_WHOLE(FAILED);
 }
 
+static PFN_vkQueueSubmit real_submit;
+static unsigned int nr_refusals;
+
+/* Refuses some calls with work in them, from the second piece on. */
+static VkResult refuse(VkQueue queue, uint32_t count, const VkSubmitInfo *infos,
+		       VkFence fence)
+{
+	bool has_work = false;
+
+	for (uint32_t i = 0; i < count; i++)
+		has_work |= !!infos[i].commandBufferCount;
+	if (!has_work || spy.pieces < 2 || !nr_refusals)
+		return real_submit(queue, count, infos, fence);
+	nr_refusals--;
+	return VK_ERROR_OUT_OF_DEVICE_MEMORY;
+}
+
+/* Returns the call's result, once its fence has been signalled. */
+static VkResult submit_refused(unsigned int refusals)
+{
+	const VkSubmitInfo info = { TYPE(SUBMIT_INFO), .commandBufferCount = 1,
+				    .pCommandBuffers = &buffer };
+	VkFence fence;
+	VkResult ret;
+
+	open_rig("force");
+	dispatch(SHORT_NS);
+	dispatch(SHORT_NS);
+	MUST(!run(2) || !spy.queue);
+	real_submit = spy.queue->device->real.QueueSubmit;
+	WRITE_ONCE(spy.queue->device->real.QueueSubmit, refuse);
+	nr_refusals = refusals;
+	spy.pieces = 0;
+
+	fence = rig_fence(&rig);
+	ret = vkQueueSubmit(rig.queue, 1, &info, fence);
+	MUST(vkWaitForFences(rig.device, 1, &fence, true, UINT64_MAX));
+	MUST(nr_refusals);
+	return ret;
+}
+
+TEST(refused_piece_goes_with_the_rest)
+{
+	EXPECT_EQ(VK_SUCCESS, submit_refused(1));
+	EXPECT_TRUE(folded(2));
+}
+
+TEST(refused_rest_loses_the_device_but_not_the_fence)
+{
+	EXPECT_EQ(VK_ERROR_DEVICE_LOST, submit_refused(2));
+}
+
 /* Moves from the rig to the stage, which has labels and mix.comp. */
 static void open_stage(void)
 {
