@@ -6,6 +6,7 @@
 
 #define STEPS 60
 #define BURST_MAX 200
+#define UNITS_MAX 64
 #define SHORTEST_NS US(2)
 
 /**
@@ -79,7 +80,12 @@ static void launch(struct thread *t, struct sim_command command)
 	command.no_gate = tends(t, FUMBLES, 30);
 	if (tends(t, FUMBLES, 100))
 		command.slow_ns = draw_between(&t->state, US(5), MS(30));
-	op = sim_launch(stream_of(t), command);
+	if (program.habits & CUTS) {
+		command.units = draw_between(&t->state, 1, UNITS_MAX);
+		op = sim_cut(stream_of(t), command, 1 + command.kind);
+	} else {
+		op = sim_launch(stream_of(t), command);
+	}
 	program.last[t->index] = op ?: program.last[t->index];
 }
 

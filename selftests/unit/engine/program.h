@@ -30,7 +30,9 @@ enum habit {
 	FUMBLES = 1 << 7,
 	CLOSES = 1 << 8,
 	ABANDONS = 1 << 9,
-	ALL_HABITS = (1 << 10) - 1
+	/* Its shim can cut commands. */
+	CUTS = 1 << 10,
+	ALL_HABITS = (1 << 11) - 1
 };
 
 /**
