@@ -6,6 +6,8 @@
 #include "cost.h"
 
 #define COST_MAX_NS (4 * NSEC_PER_SEC)
+/* A command is thought to take at most this many times its first piece. */
+#define FIRST_PIECE_PARTS 256
 
 u64 xs_costs[1 << XS_COST_SET_BITS][XS_COST_WAYS];
 
@@ -117,9 +119,14 @@ void xs_cost_learn(const struct xs_mix *mix, const struct xs_sample *sample)
 void xs_cost_learn_piece(const struct xs_mix_run *run, u64 least, u64 likely)
 {
 	u64 expected = xs_run_estimate(run), ns = xs_cost_of(run->kind);
-	u64 taken = expected ? max(least, min(likely, expected)) : likely;
-	u64 weight = max(XS_SCALE_ONE, run->scale * (expected ? 2 : 1));
+	u64 taken = max(least, min(likely, expected));
+	u64 weight = max(XS_SCALE_ONE, run->scale * 2);
 
+	/* The first piece of an untimed kind is all that there is to go by. */
+	if (!expected) {
+		taken = likely;
+		weight = max(run->scale, XS_SCALE_ONE / FIRST_PIECE_PARTS);
+	}
 	ns += min_t(u64, taken, U32_MAX) * XS_SCALE_ONE / weight;
 	ns -= min(ns, expected * XS_SCALE_ONE / weight);
 	xs_cost_assume(run->kind, ns);

@@ -55,7 +55,7 @@ static void learn_overhead(struct xs_cutter *c, u64 ns)
 	u64 old = c->overhead_ns;
 
 	if (old && ns > old)
-		ns = old + min(ns - old, old) / 4;
+		ns = old + min_t(u64, ns - old, old + OVERHEAD_GUESS_NS) / 4;
 	else if (old)
 		ns = (old + ns) / 2;
 	c->overhead_ns = clamp_t(u64, ns, 1, OVERHEAD_MAX_NS);
@@ -84,10 +84,26 @@ static void learn_turn(struct xs_stream *s, const struct xs_batch *b,
 				 sample->likely / (2ULL * holders));
 }
 
-static bool is_probe(const struct xs_stream *s, const struct xs_mix_run *run)
+/*
+ * A probe's work is worked out from the larger piece before it. The estimate
+ * would not do: if that is too low, every piece seems to be all overhead.
+ */
+static void learn_from_probe(struct xs_cutter *c, const struct xs_mix_run *run,
+			     u64 ns)
 {
-	return !run->scale || (run->ns && run->scale < XS_SCALE_ONE / 2 &&
-			       run->ns <= s->cutter.piece_ns / 2);
+	u64 work;
+
+	if (!run->scale) {
+		learn_overhead(c, ns);
+	} else if (run->kind == c->last.kind && c->last.scale < XS_SCALE_ONE &&
+		   run->scale <= c->last.scale / 2) {
+		work = beyond(c->last.ns, ns) * run->scale /
+		       (c->last.scale - run->scale);
+		learn_overhead(c, beyond(ns, work));
+	}
+	c->last.kind = run->kind;
+	c->last.scale = run->scale;
+	c->last.ns = ns;
 }
 
 /**
@@ -114,8 +130,10 @@ void xs_cut_learn(struct xs_stream *s, const struct xs_batch *b,
 	    sample->nr_untimed != !run->ns)
 		return;
 
-	if (company == XS_ALONE && is_probe(s, run))
-		learn_overhead(&s->cutter, beyond(likely, run->ns));
+	if (company == XS_ALONE)
+		learn_from_probe(&s->cutter, run, likely);
+	else
+		s->cutter.last.scale = 0;
 	/* Waits for others would mean more pieces, and so more waits. */
 	if (company == XS_WITH_OTHERS)
 		least = 0;
@@ -262,12 +280,12 @@ u64 xs_piece_units(struct xs_stream *s, u64 signature, u64 total, u64 left,
 		xs_ran_whole(s, XSCHED_WHOLE_FEW_GROUPS);
 
 	/* What is left is divided evenly, so that no last piece is a scrap. */
-	units = (u64)((__uint128_t)total * piece_ns / whole_ns) ?: 1;
-	nr = min(left / units + (left % units > units / 2), left / least);
+	units = ((__uint128_t)total * piece_ns + whole_ns / 2) / whole_ns;
+	nr = min((left - 1) / (units ?: 1) + 1, left / least);
 	if (nr < 2)
 		return left;
 	/* Near the end, when the host has least else to do. */
-	if (nr == 2 && least <= units / 2 && xs_wants_probe(s))
+	if (nr == 2 && least <= left / 4 && xs_wants_probe(s))
 		return least;
 	return left / nr + !!(left % nr);
 }

@@ -25,6 +25,10 @@
  * @piece_ns: atomic: how long a piece should take, or 0 with no reason to cut
  * @overhead_ns: what a piece takes beyond its work, or 0 until that is measured
  * @turn_ns: how long each other holder of the device has lately delayed a batch
+ * @last: the last piece that finished, if it had the device to itself
+ * @last.kind: its kind
+ * @last.scale: its &xs_mix_run.scale, or 0 if there is no such piece
+ * @last.ns: how long it took
  * @longest_at: when &xsched_progress_slot.longest_us was last set
  * @until_probe: how many pieces must finish before the next probe
  */
@@ -32,6 +36,11 @@ struct xs_cutter {
 	u64 piece_ns;
 	u64 overhead_ns;
 	u64 turn_ns;
+	struct {
+		u32 kind;
+		u64 scale;
+		u64 ns;
+	} last;
 	u64 longest_at;
 	u32 until_probe;
 };

@@ -20,8 +20,8 @@
 #define BURST "n=40 us=500"
 #define BACKLOG "n=2500 us=2000 warm_n=8"
 /* The warm-up leaves time to build what pieces need. */
-#define ONE_LONG "n=1 us=50000 wide=1 warm_tasks=6"
-#define MANY_SHORT "n=1 us=50000 wide=128 warm_tasks=6"
+#define ONE_LONG "n=1 us=50000 wide=1 warm_tasks=16"
+#define MANY_SHORT "n=1 us=50000 wide=128 warm_tasks=16"
 
 /* The urgent programs. Their task takes 1 ms. */
 #define URGENT "n=10 us=100 "
@@ -151,10 +151,10 @@ const struct habit habits[] = {
 
 	LENGTH(20, 200, 1),
 	LENGTH(200, 100, 1),
-	LENGTH(1000, 20, 6),
-	LENGTH(5000, 4, 6),
-	LENGTH(50000, 1, 6),
-	LENGTH(500000, 1, 4),
+	LENGTH(1000, 20, 10),
+	LENGTH(5000, 4, 16),
+	LENGTH(50000, 1, 16),
+	LENGTH(500000, 1, 8),
 	{},
 };
 

@@ -303,6 +303,24 @@ TEST_F(cut, pieces_alone_can_teach_the_cost_of_a_unit)
 	EXPECT_LE(10 * DEAR_NS, xs_piece_ns(s));
 }
 
+/* As when a shim has timed only the buffer that a command was in. */
+TEST_F(cut, the_pieces_of_an_untimed_kind_are_not_taken_for_overhead)
+{
+	const struct sim_command piece = { 1, MS(2), GROUPS / 25, GROUPS };
+	struct xs_stream *s = self->stream->queue->engine;
+	u64 usual;
+
+	sim_rival_new(0, URGENT);
+	task(self->stream, 2, US(10));
+	usual = xs_piece_ns(s);
+	for (int i = 0; i < 25; i++)
+		sim_launch(self->stream, piece);
+	sim_sync(self->stream);
+	EXPECT_EQ(usual, xs_piece_ns(s));
+	EXPECT_LE(LONG_NS * 9 / 10, xs_command_ns(s, 1, GROUPS));
+	EXPECT_GE(LONG_NS * 11 / 10, xs_command_ns(s, 1, GROUPS));
+}
+
 /* Runs two tenants, and gives each one's part of the time, in per cent. */
 static void share(struct job *jobs, u64 *percent)
 {

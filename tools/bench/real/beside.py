@@ -18,7 +18,7 @@ import time
 from backgrounds import BACKGROUNDS, Step
 
 # These leave time to find that commands are long, and to build what pieces need.
-WARM_STEPS = 6
+WARM_STEPS = 12
 TIMED_STEPS = 3
 
 

@@ -148,11 +148,16 @@ static VkResult submit_piece(const struct xvk_request *r,
 	return xvk_submit_piece(&piece, &parts[first].call, done_at);
 }
 
-/* An empty piece shows the engine what a piece costs by itself. */
-static void probe(const struct xvk_request *r)
+/*
+ * An empty piece shows the engine what a piece costs by itself. It needs a
+ * buffer, since most of that cost may lie in starting one.
+ */
+static void probe(const struct xvk_request *r, VkCommandBuffer buffer)
 {
-	static const VkSubmitInfo blank = {
+	const VkSubmitInfo blank = {
 		.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
+		.commandBufferCount = 1,
+		.pCommandBuffers = &buffer,
 	};
 	const struct xvk_request empty = {
 		.q = r->q,
@@ -192,9 +197,8 @@ static VkResult submit_pieces(const struct xvk_request *r,
 		do
 			end++;
 		while (end < plan->nr_parts && !plan->parts[end].starts_piece);
-		if (end == plan->nr_parts &&
-		    plan->nr_pieces >= PIECES_FOR_PROBE && xs_wants_probe(r->s))
-			probe(r);
+		if (end == plan->nr_parts && plan->probes)
+			probe(r, plan->probe);
 		ret = submit_piece(r, plan, room, first, end, done_at);
 		if (ret && first)
 			return submit_rest(r, plan, room, first, done_at);
@@ -217,6 +221,8 @@ static bool carry_out(const struct xvk_request *r, struct xvk_plan *plan,
 	};
 	struct xvk_chain *chain = NULL;
 
+	plan->probes = plan->nr_pieces >= PIECES_FOR_PROBE &&
+		       xs_wants_probe(r->s);
 	if (room.entries && room.buffers && room.values)
 		chain = xvk_chain_record(r->q, plan);
 	if (chain) {

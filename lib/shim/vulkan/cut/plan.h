@@ -45,12 +45,16 @@ struct xvk_part {
  * @parts: the parts in order, from malloc()
  * @nr_parts: how many parts there are
  * @nr_pieces: how many of the parts start a piece
+ * @probes: whether a probe comes before the last piece
+ * @probe: with @probes, an empty buffer, once the plan is recorded
  * @whole: why some long step runs whole, if one does
  */
 struct xvk_plan {
 	struct xvk_part *parts;
 	u32 nr_parts;
 	u32 nr_pieces;
+	bool probes;
+	VkCommandBuffer probe;
 	enum xsched_whole whole;
 };
 

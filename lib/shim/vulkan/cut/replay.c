@@ -123,6 +123,16 @@ static VkResult record(struct player *p, const struct xvk_part *part)
 	return p->dev->real.EndCommandBuffer(p->buffer);
 }
 
+static VkResult record_nothing(struct xvk_device *dev, VkCommandBuffer buffer)
+{
+	static const VkCommandBufferBeginInfo info = {
+		.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
+	};
+
+	return dev->real.BeginCommandBuffer(buffer, &info) ?:
+		       dev->real.EndCommandBuffer(buffer);
+}
+
 static bool needs_recording(const struct xvk_part *part)
 {
 	return part->log &&
@@ -173,7 +183,7 @@ struct xvk_chain *xvk_chain_record(struct xvk_queue *q, struct xvk_plan *plan)
 	struct player player = { .dev = q->device };
 	struct xvk_chain *chain;
 	VkResult ret = VK_SUCCESS;
-	u32 count = 0;
+	u32 count = plan->probes;
 
 	for (u32 i = 0; i < plan->nr_parts; i++)
 		count += needs_recording(&plan->parts[i]);
@@ -192,6 +202,10 @@ struct xvk_chain *xvk_chain_record(struct xvk_queue *q, struct xvk_plan *plan)
 		player.buffer = chain->buffers[used++];
 		plan->parts[i].buffer = player.buffer;
 		ret = record(&player, &plan->parts[i]);
+	}
+	if (plan->probes && !ret) {
+		plan->probe = chain->buffers[count - 1];
+		ret = record_nothing(q->device, plan->probe);
 	}
 	free(player.states);
 	if (!ret)
