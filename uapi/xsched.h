@@ -150,7 +150,11 @@ struct xsched_hints {
 
 /* The queue may start work. */
 #define XSCHED_GRANT_RUN (1U << 0)
-/* The watchdog gave up on the queue; a doorbell that shows progress ends it. */
+/*
+ * The queue's work stands still, and the watchdog has given up on it or its
+ * gang may be waiting for it. XSCHED_GRANT_RUN then only lets it add to that
+ * work. A doorbell that shows progress ends this.
+ */
 #define XSCHED_GRANT_STALLED (1U << 1)
 /* No queue that exists now could preempt this one. */
 #define XSCHED_GRANT_UNRIVALLED (1U << 2)

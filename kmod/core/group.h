@@ -6,6 +6,7 @@
 #include "cap.h"
 
 struct xs_policy;
+struct xs_gang;
 struct xs_rank;
 struct xs_rq;
 
@@ -42,7 +43,8 @@ struct xs_share_debt {
  * @share: its weight; a process's is its last XSCHED_HINT_SHARE
  * @limit: its cap; a process's is its last XSCHED_HINT_CAP
  * @cap: enforces @limit
- * @rank: for a process in a gang, its rank on this device; otherwise NULL
+ * @gang: the gang that a process is in, or NULL
+ * @rank: what @gang knows of the process
  */
 struct xs_group {
 	struct xs_rq *rq;
@@ -62,6 +64,7 @@ struct xs_group {
 	u32 share;
 	u32 limit;
 	struct xs_cap cap;
+	struct xs_gang *gang;
 	struct xs_rank *rank;
 };
 

@@ -5,8 +5,8 @@
 #ifndef XS_CORE_INTERNAL_H
 #define XS_CORE_INTERNAL_H
 
+#include "gang_hooks.h"
 #include "host.h"
-#include "kmod/core/gang/gang.h"
 #include "policy.h"
 
 static inline bool xs_queue_is_active(const struct xs_queue *q)
@@ -129,6 +129,7 @@ void xs_watchdog_expired(struct xs_timer *timer);
 void xs_watchdog_start(struct xs_queue *q);
 void xs_watchdog_give_up(struct xs_queue *q);
 void xs_watchdog_recover(struct xs_queue *q);
+bool xs_watchdog_stands_still(const struct xs_queue *q);
 bool xs_watchdog_has_recovered(const struct xs_queue *q);
 
 #endif /* XS_CORE_INTERNAL_H */

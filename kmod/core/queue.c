@@ -117,7 +117,7 @@ void xs_queue_remove(struct xs_queue *q)
 	if (xs_queue_has_work(q))
 		tell(q, rq->policy->idle);
 	if (xs_queue_has_work(q) && xs_gang_of(q))
-		q->process->rank->cut_short = true;
+		xs_gang_drop_work(q);
 	xs_watchdog_recover(q);
 	q->completed = q->submitted;
 	xs_timer_cancel(xs_clock_of(rq), &q->grace);

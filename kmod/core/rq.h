@@ -5,7 +5,6 @@
 #include "kmod/core/base/timer.h"
 #include "rivals.h"
 
-struct xs_gang;
 struct xs_policy;
 struct xs_queue;
 struct xs_rank;
@@ -109,22 +108,24 @@ struct xs_floor {
 /**
  * struct xs_claim - what gangs want of a device
  * @nr_ranks: how many ranks are on it
+ * @nr_engaged: how many of those ranks are of gangs that occupy any device
  * @occupants: the ranks that other gangs must keep clear of
  * @round: the last &xs_sched.gang_round in which a gang claimed it
  * @rank: that gang's rank; valid only in that round
  * @blocked: whether that gang waits for other gangs to leave
  * @reserved: the last round in which a gang needed it in order to stop
- * @reserver: that gang; only compared, and in that round
+ * @reserver: the rank of the gang that needed it; valid only in round @reserved
  * @mark: &xs_sched.seq, while a gang with a rank here looks for its rivals
  */
 struct xs_claim {
 	u32 nr_ranks;
+	u32 nr_engaged;
 	struct xs_list occupants;
 	u64 round;
 	const struct xs_rank *rank;
 	bool blocked;
 	u64 reserved;
-	const struct xs_gang *reserver;
+	const struct xs_rank *reserver;
 	u64 mark;
 };
 

@@ -17,9 +17,7 @@ bool xs_queue_wants(const struct xs_queue *q)
 
 static bool competes(const struct xs_queue *q)
 {
-	const struct xs_gang *gang = xs_gang_of(q);
-
-	return xs_queue_wants(q) && (!gang || xs_gang_lets_compete(gang, q));
+	return xs_queue_wants(q) && (!xs_gang_of(q) || xs_gang_lets_compete(q));
 }
 
 static void rank(struct xs_queue *q)

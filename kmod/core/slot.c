@@ -50,12 +50,15 @@ void xs_slot_publish(struct xs_queue *q, enum xsched_state state)
 	struct xsched_grant_slot *slot = q->grant;
 	u32 level = q->offered_level ? xs_queue_level(q) : 1;
 	const struct xs_gang *gang = xs_gang_of(q);
+	struct xs_gang_terms terms = {};
 	u32 flags = 0, depth = 1;
 
+	if (gang)
+		terms = xs_gang_terms(q);
 	if (state == XSCHED_STATE_GRANTED) {
 		/* A driver can stop a queue whatever it has launched. */
 		depth = level == 1 &&
-			(gang ? gang->restrained : xs_queue_has_rival(q));
+			(gang ? terms.restrained : xs_queue_has_rival(q));
 		flags = XSCHED_GRANT_RUN;
 		if (!depth && level == 1)
 			flags |= XSCHED_GRANT_UNRIVALLED;
@@ -69,6 +72,8 @@ void xs_slot_publish(struct xs_queue *q, enum xsched_state state)
 		if (q->priority != XSCHED_PRIORITY_NEVER)
 			flags |= XSCHED_GRANT_RUN;
 	}
+	if (terms.may_append && xs_state_holds(state))
+		flags |= XSCHED_GRANT_STALLED | XSCHED_GRANT_RUN;
 
 	if (flags & XSCHED_GRANT_LINGER)
 		xs_list_move_tail(&q->linger_link, &q->rq->domain->lingering);
@@ -83,9 +88,8 @@ void xs_slot_publish(struct xs_queue *q, enum xsched_state state)
 					   XSCHED_PRIORITY_NEVER :
 					   q->hint[XSCHED_HINT_PRIORITY]);
 	WRITE_ONCE(slot->threshold, q->hint[XSCHED_HINT_THRESHOLD]);
-	WRITE_ONCE(slot->batch_size, gang && xs_gang_steps(gang) ?
-					     1 :
-					     q->hint[XSCHED_HINT_BATCH_SIZE]);
+	WRITE_ONCE(slot->batch_size,
+		   terms.stepwise ? 1 : q->hint[XSCHED_HINT_BATCH_SIZE]);
 	/* A client that sees the grant also sees its budget. */
 	smp_store_release(&slot->flags, flags);
 }

@@ -235,11 +235,11 @@ static bool deferred_may_start(struct xs_rq *rq)
 static void begin_drain(struct xs_queue *q, enum xsched_state from)
 {
 	struct xs_turns *turns = &q->rq->turns;
-	const struct xs_rank *rank = q->process->rank;
 	s32 level = min(q->node.level, charge_level(q));
 
 	/* It had no turn that the next would have to follow. */
-	if (from != XSCHED_STATE_GRANTED || (rank && rank->borrowed))
+	if (from != XSCHED_STATE_GRANTED ||
+	    (xs_gang_of(q) && xs_gang_terms(q).borrowed))
 		return;
 	if (turns->nr_draining && level > turns->drain_level)
 		end_drain_round(q->rq);
@@ -298,7 +298,7 @@ void xs_turn_follow(struct xs_queue *q, enum xsched_state from)
 
 	if (turns->nr_draining || q->state == XSCHED_STATE_DRAINING)
 		follow_drain(q, from);
-	if (turns->kept_for || q->process->rank || rq->sched->nr_gangs_waiting)
+	if (turns->kept_for || xs_gang_of(q) || rq->sched->nr_gangs_waiting)
 		follow_standstill(rq);
 	if (!rq->policy->weighted)
 		return;

@@ -99,6 +99,23 @@ static bool has_answered(const struct xs_queue *q)
 	       xs_knob_ns(q->rq, XS_KNOB_STALL_MS);
 }
 
+/* Whether a holder has had work on the device for a period, and ended none. */
+bool xs_watchdog_stands_still(const struct xs_queue *q)
+{
+	return READ_ONCE(q->progress->inflight) && progress_of(q) == q->seen &&
+	       xs_now(q->rq) - q->seen_at >= period_of(q->rq);
+}
+
+/* Its gang's doubts run out with time, so that is decided again too. */
+static void ask(struct xs_queue *q)
+{
+	q->rq->sched->ops->wake(q);
+	if (xs_gang_of(q)) {
+		q->rq->sched->reason = XSCHED_REASON_WATCHDOG;
+		xs_gang_touch(xs_gang_of(q));
+	}
+}
+
 /*
  * Checks on a stalled queue. While its client answers, its work is taken to be
  * on the device, and the time is noted for its caps. A gang's queue is checked
@@ -107,9 +124,7 @@ static bool has_answered(const struct xs_queue *q)
  */
 static void probe(struct xs_queue *q)
 {
-	struct xs_gang *gang = xs_gang_of(q);
 	struct xs_rq *rq = q->rq;
-	bool was_alive = q->alive;
 
 	sample_answers(q);
 	q->alive = has_answered(q);
@@ -119,12 +134,8 @@ static void probe(struct xs_queue *q)
 	} else {
 		xs_turn_charge_overtime(q);
 	}
-	if (gang && q->alive != was_alive) {
-		rq->sched->reason = XSCHED_REASON_WATCHDOG;
-		xs_gang_touch(gang);
-	}
-	if (gang || q->alive) {
-		rq->sched->ops->wake(q);
+	if (xs_gang_of(q) || q->alive) {
+		ask(q);
 		sample_later(q);
 	}
 }
@@ -143,7 +154,7 @@ void xs_watchdog_expired(struct xs_timer *timer)
 	if (!has_stalled(q)) {
 		if (xs_queue_has_work(q) &&
 		    overdue_since(q) < last_sample(q->rq))
-			q->rq->sched->ops->wake(q);
+			ask(q);
 		return;
 	}
 

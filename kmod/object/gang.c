@@ -3,6 +3,7 @@
  * Gangs, as user space names them. A job learns of its ranks bit by bit, one
  * communicator at a time, so a process that joins a second gang merges the two.
  */
+#include <linux/err.h>
 #include <linux/hashtable.h>
 #include <linux/once.h>
 #include <linux/random.h>
@@ -14,11 +15,13 @@
 #include "kmod/lock.h"
 #include "process.h"
 #include "queue.h"
+#include "user.h"
 
 /**
  * struct xs_kgang - a gang, with what ties it to the kernel; xs_mutex
  * @core: the gang; xs_lock()
  * @uid: the user of all its processes
+ * @account: the user whose limit it counts towards
  * @processes: the processes that have joined it
  * @names: what it is known by
  * @nr_names: how many
@@ -26,6 +29,7 @@
 struct xs_kgang {
 	struct xs_gang core;
 	kuid_t uid;
+	kuid_t account;
 	struct list_head processes;
 	struct list_head names;
 	unsigned int nr_names;
@@ -81,6 +85,12 @@ static void name_attach(struct gang_name *entry, struct xs_kgang *gang)
 					   sibling));
 }
 
+static void gang_free(struct xs_kgang *gang)
+{
+	xs_user_uncharge(gang->account, XS_RESOURCE_GANGS);
+	kfree(gang);
+}
+
 static void gang_free_if_empty(struct xs_kgang *gang)
 {
 	struct gang_name *entry, *next;
@@ -89,17 +99,24 @@ static void gang_free_if_empty(struct xs_kgang *gang)
 		return;
 	list_for_each_entry_safe(entry, next, &gang->names, sibling)
 		name_free(entry);
-	kfree(gang);
+	gang_free(gang);
 }
 
-static struct xs_kgang *gang_new(kuid_t uid)
+static struct xs_kgang *gang_new(const struct xs_client *client)
 {
-	struct xs_kgang *gang = xs_zalloc_locked(sizeof(*gang));
+	int err = xs_user_charge(client->account, XS_RESOURCE_GANGS);
+	struct xs_kgang *gang;
 
-	if (!gang)
-		return NULL;
+	if (err)
+		return ERR_PTR(err);
+	gang = xs_zalloc_locked(sizeof(*gang));
+	if (!gang) {
+		xs_user_uncharge(client->account, XS_RESOURCE_GANGS);
+		return ERR_PTR(-ENOMEM);
+	}
 	xs_gang_init(&gang->core, &xs_sched);
-	gang->uid = uid;
+	gang->uid = client->uid;
+	gang->account = client->account;
 	INIT_LIST_HEAD(&gang->processes);
 	INIT_LIST_HEAD(&gang->names);
 	return gang;
@@ -119,7 +136,7 @@ static void gang_merge(struct xs_kgang *into, struct xs_kgang *from)
 	list_splice_tail(&from->processes, &into->processes);
 	list_for_each_entry_safe(entry, next, &from->names, sibling)
 		name_attach(entry, into);
-	kfree(from);
+	gang_free(from);
 }
 
 struct gang_size {
@@ -225,21 +242,21 @@ static int seat_all(struct xs_process *process)
 	return err;
 }
 
-static struct xs_kgang *gang_get(struct xs_process *process, kuid_t uid,
-				 u64 name)
+static struct xs_kgang *gang_get(const struct xs_client *client, u64 name)
 {
-	struct xs_kgang *gang = gang_find(uid, name);
+	struct xs_kgang *gang = gang_find(client->uid, name);
 	struct gang_name *entry;
 
 	if (gang)
 		return gang;
 
 	entry = xs_zalloc_locked(sizeof(*entry));
-	if (entry)
-		gang = process->gang ?: gang_new(uid);
-	if (!gang) {
+	if (!entry)
+		return ERR_PTR(-ENOMEM);
+	gang = client->process->gang ?: gang_new(client);
+	if (IS_ERR(gang)) {
 		kfree(entry);
-		return NULL;
+		return gang;
 	}
 	entry->name = name;
 	INIT_LIST_HEAD(&entry->sibling);
@@ -262,18 +279,19 @@ static bool has_room(struct xs_kgang *gang, struct xs_process *process)
 	return fits(&size);
 }
 
-static int join(struct xs_process *process, kuid_t uid, u64 name)
+static int join(const struct xs_client *client, u64 name)
 {
+	struct xs_process *process = client->process;
 	struct xs_kgang *gang;
 
-	if (process->gang && !uid_eq(process->gang->uid, uid))
+	if (process->gang && !uid_eq(process->gang->uid, client->uid))
 		return -EPERM;
-	if (!has_room(gang_find(uid, name), process))
+	if (!has_room(gang_find(client->uid, name), process))
 		return -ENOSPC;
 
-	gang = gang_get(process, uid, name);
-	if (!gang)
-		return -ENOMEM;
+	gang = gang_get(client, name);
+	if (IS_ERR(gang))
+		return PTR_ERR(gang);
 
 	if (!process->gang) {
 		process->gang = gang;
@@ -290,7 +308,7 @@ int xs_gang_join(struct xs_client *client, u64 name)
 
 	mutex_lock(&xs_mutex);
 	if (client->process)
-		err = join(client->process, client->uid, name);
+		err = join(client, name);
 	mutex_unlock(&xs_mutex);
 	return err;
 }

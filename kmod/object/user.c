@@ -16,6 +16,7 @@ static unsigned int limits[XS_NR_RESOURCES] = {
 	[XS_RESOURCE_CLIENTS] = 1024,
 	[XS_RESOURCE_QUEUES] = 4096,
 	[XS_RESOURCE_DEVICES] = 64,
+	[XS_RESOURCE_GANGS] = 128,
 };
 module_param_named(user_max_clients, limits[XS_RESOURCE_CLIENTS], uint, 0644);
 MODULE_PARM_DESC(user_max_clients, "Open files per user (default: 1024)");
@@ -23,6 +24,8 @@ module_param_named(user_max_queues, limits[XS_RESOURCE_QUEUES], uint, 0644);
 MODULE_PARM_DESC(user_max_queues, "Queues per user (default: 4096)");
 module_param_named(user_max_devices, limits[XS_RESOURCE_DEVICES], uint, 0644);
 MODULE_PARM_DESC(user_max_devices, "Devices in use per user (default: 64)");
+module_param_named(user_max_gangs, limits[XS_RESOURCE_GANGS], uint, 0644);
+MODULE_PARM_DESC(user_max_gangs, "Gangs per user (default: 128)");
 
 struct xs_user {
 	struct hlist_node link;

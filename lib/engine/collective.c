@@ -53,6 +53,9 @@ static void tell_pairs(struct xs_stream *s, const struct xs_comm *comm,
  */
 void xs_comm_open(struct xs_stream *s, const struct xs_comm *comm)
 {
+	/* It has no peer to wait for, and a gang would cost it its gates. */
+	if (comm->size == 1)
+		return;
 	if (xs_process.gangs == XS_GANGS_AUTO)
 		xs_join_gang(comm->id);
 	tell(s, XSCHED_COLLECTIVE_OPEN, comm->id);
@@ -94,6 +97,9 @@ bool xs_enter_collective(struct xs_stream *s, struct xs_call *call,
 	}
 	for (size_t i = 1; i < count; i++)
 		tell(s, XSCHED_COLLECTIVE_ADD, channels[i]);
+	xs_mutex_lock(&s->lock);
+	s->collective_seq = max(s->collective_seq, call->batch->seq);
+	xs_mutex_unlock(&s->lock);
 	return true;
 }
 

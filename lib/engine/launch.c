@@ -67,6 +67,19 @@ void xs_launch_size(struct xs_stream *s, struct xs_batch *b)
 		b->limit = (struct xs_amount){ U64_MAX, BLOCKED_COMMANDS };
 }
 
+/* The peers of a gang's rank may be waiting for the thread that we hold. */
+static bool may_append(const struct xs_stream *s, const struct xs_batch *b)
+{
+	u64 now;
+
+	if (!(xs_grant_flags(s) & XSCHED_GRANT_STALLED) || !xs_holds_thread(s))
+		return false;
+	now = xs_clock_ns();
+	return xs_window_may_append(&s->window, b->size,
+				    now - min(s->timing.latest, now),
+				    s->collective_seq >= xs_head(s)->seq);
+}
+
 static bool has_room(struct xs_stream *s, struct xs_batch *b)
 {
 	if (xs_is_unscheduled(s) || xs_launched_calls_block(s))
@@ -92,7 +105,8 @@ static bool has_room(struct xs_stream *s, struct xs_batch *b)
 		return !s->nr_inflight;
 	if (!b->gate_number)
 		xs_batch_estimate(s, b);
-	return xs_window_has_room(&s->window, b->size, b->gate_number);
+	return xs_window_has_room(&s->window, b->size, b->gate_number) ||
+	       may_append(s, b);
 }
 
 static void publish_inflight(struct xs_stream *s, bool inflight)

@@ -190,6 +190,7 @@ struct xs_member {
  * @wait: why its oldest work cannot run
  * @submitted: batches ever begun
  * @completed: batches that have finished
+ * @collective_seq: &xs_batch.seq of the last batch with a launched collective
  * @held_seq: &xs_batch.seq of the last batch that a thread has been held for
  * @nr_commands: how many commands the runtime has accepted
  * @ticket: &xs_process.syncs when the stream last got a command or a
@@ -247,6 +248,7 @@ struct xs_stream {
 	enum xs_wait wait;
 	u64 submitted;
 	u64 completed;
+	u64 collective_seq;
 	u64 held_seq;
 	u64 nr_commands;
 	u64 ticket;

@@ -8,6 +8,8 @@
 #define UNTIMED_NS (HORIZON_NS / 16)
 /* Within the horizon, batches serve only to show progress. */
 #define COARSE_NS (8 * NSEC_PER_MSEC)
+/* Work that stands still may grow to this part of the time that it has. */
+#define STILL_RATIO 8
 #define BATCH_COMMANDS_MAX 256U
 
 /* The budget in commands, which grows in proportion if preempt_us is higher. */
@@ -87,6 +89,24 @@ static struct xs_amount limit_of(const struct xs_window *w, bool recallable)
 		limit = w->budget;
 	limit.commands = min(limit.commands, w->threshold);
 	return limit;
+}
+
+/**
+ * xs_window_may_append() - whether a batch may go behind work that stands still
+ * @w: the window
+ * @batch: the batch
+ * @still_ns: for how long nothing has finished
+ * @collective: whether a collective is in the window, and so explains the wait
+ *
+ * Return: true if the batch adds little to what a rival has had to wait.
+ */
+bool xs_window_may_append(const struct xs_window *w, struct xs_amount batch,
+			  u64 still_ns, bool collective)
+{
+	/* Otherwise the work may only be much longer than its estimate. */
+	if (!collective && w->used.commands >= w->budget.commands)
+		return false;
+	return w->used.ns + batch.ns <= still_ns / STILL_RATIO;
 }
 
 bool xs_window_has_room(const struct xs_window *w, struct xs_amount batch,

@@ -61,6 +61,8 @@ struct xs_window {
 
 void xs_window_follow(struct xs_window *w, const struct xsched_grant_slot *slot,
 		      bool self_suspends, u64 now);
+bool xs_window_may_append(const struct xs_window *w, struct xs_amount batch,
+			  u64 still_ns, bool collective);
 bool xs_window_has_room(const struct xs_window *w, struct xs_amount batch,
 			bool recallable);
 struct xs_amount xs_window_pending_size(const struct xs_window *w, bool held);

@@ -36,13 +36,27 @@ void xs_gang_gather_expired(struct xs_timer *timer)
 }
 
 /* Whether a queue of a gang may be in its device's tree. */
-bool xs_gang_lets_compete(const struct xs_gang *gang, const struct xs_queue *q)
+bool xs_gang_lets_compete(const struct xs_queue *q)
 {
+	const struct xs_gang *gang = xs_gang_of(q);
+
 	if (gang->stop.entitled && q->process->rank->goes_on && !q->stuck)
 		return true;
 	if (gang->phase == XS_GANG_LURK)
 		return q->rq->domain == gang->lurks_on;
 	return gang->phase != XS_GANG_OUT;
+}
+
+struct xs_gang_terms xs_gang_terms(const struct xs_queue *q)
+{
+	const struct xs_gang *gang = xs_gang_of(q);
+
+	return (struct xs_gang_terms){
+		.restrained = gang->restrained,
+		.stepwise = gang->stop.state == XS_STOP_RUN_ON,
+		.borrowed = q->process->rank->borrowed,
+		.may_append = xs_queue_may_append(q),
+	};
 }
 
 static void arm_gather(struct xs_gang *gang)
@@ -56,10 +70,9 @@ void xs_gang_set_phase(struct xs_gang *gang, enum xs_gang_phase phase)
 	if (phase == gang->phase)
 		return;
 
-	/* A gang that runs on has been held back for some of that time. */
-	if (phase == XS_GANG_RUN && gang->stop.state == XS_STOP_DRAIN)
-		xs_gang_charge_stop(gang);
-	xs_gang_follow_turn(gang, phase);
+	xs_gang_charge(gang);
+	if (gang->phase == XS_GANG_OUT)
+		gang->keeps_until = 0;
 	xs_timer_cancel(&gang->sched->clock, &gang->gather);
 	if (phase == XS_GANG_GATHER)
 		arm_gather(gang);
@@ -95,38 +108,58 @@ static void survey_rank(struct xs_rank *rank)
 	rank->exclusive = exclusive;
 }
 
+static bool has_idle_rank(const struct xs_gang *gang)
+{
+	const struct xs_rank *rank;
+	const struct xs_queue *q;
+
+	xs_list_for_each(rank, &gang->ranks, link) {
+		xs_list_for_each(q, &rank->process->busy, busy_link) {
+			if (xs_queue_has_work(q))
+				break;
+		}
+		if (!q)
+			return true;
+	}
+	return false;
+}
+
 static void survey(struct xs_gang *gang)
 {
-	bool stopping = gang->stop.state != XS_STOP_NONE;
-	bool ready = false, capped = false, in_line;
+	bool was_ready = gang->ready;
 	s32 priority = XS_LEVEL_MIN;
 	struct xs_rank *rank;
 	struct xs_queue *q;
+	u32 nr_ready = 0;
 
+	gang->has_idle_rank = has_idle_rank(gang);
 	xs_stop_review(gang);
-	if (stopping && gang->stop.state == XS_STOP_NONE)
-		xs_gang_charge_stop(gang);
 	gang->restrained = false;
+	gang->capped = false;
 	xs_list_for_each(rank, &gang->ranks, link) {
 		survey_rank(rank);
-		ready |= rank->ready;
+		nr_ready += rank->ready;
 		gang->restrained |= rank->process->rq->claim.nr_ranks > 1;
 	}
 	xs_gang_for_each_queue(gang, rank, q) {
-		capped |= xs_queue_has_work(q) && xs_cap_throttles(q);
+		gang->capped |= xs_queue_has_work(q) && xs_cap_throttles(q);
 		priority = max(priority, q->effective);
 		gang->restrained = gang->restrained || xs_queue_has_rival(q);
 	}
+	xs_list_for_each(rank, &gang->ranks, link) {
+		if (nr_ready > rank->ready)
+			rank->nr_solos = 0;
+		else
+			rank->nr_solos += was_ready && !nr_ready;
+	}
 
-	/* Or one gang would begin every turn after a shared cap's pause. */
-	in_line = ready || capped;
-	gang->ready = ready && !capped;
-	if (priority != gang->priority ||
-	    (in_line && !gang->in_line && !gang->turn_left)) {
+	gang->ready = nr_ready && !gang->capped;
+	if (was_ready && !gang->ready)
+		xs_gang_pause(gang);
+	if (priority != gang->priority) {
 		gang->priority = priority;
 		xs_gang_go_last(gang);
 	}
-	gang->in_line = in_line;
 }
 
 /* A survey may move its gang down the list, where it is met again. */
@@ -135,7 +168,7 @@ static void survey_changed(struct xs_sched *sched)
 	struct xs_list *at, *next;
 
 	for (at = sched->gangs.next; at != &sched->gangs; at = next) {
-		struct xs_gang *gang = container_of(at, struct xs_gang, link);
+		struct xs_gang *gang = xs_gang_at(at);
 
 		next = at->next;
 		if (gang->changed && gang->surveyed != sched->gang_round) {
@@ -199,7 +232,7 @@ static bool requeue(struct xs_gang *gang)
 		return false;
 	xs_gang_for_each_queue(gang, rank, q) {
 		if (q->node.queued ==
-		    (xs_queue_wants(q) && xs_gang_lets_compete(gang, q)))
+		    (xs_queue_wants(q) && xs_gang_lets_compete(q)))
 			continue;
 		xs_queue_requeue(q);
 		moved = true;
@@ -222,12 +255,10 @@ static bool admit(struct xs_gang *gang)
 {
 	enum xs_verdict run = XS_CLAIM_REFUSED, stop = XS_CLAIM_REFUSED;
 	enum xs_gang_phase phase = XS_GANG_OUT;
-	bool blocked, entitled;
+	bool moved = requeue(gang), blocked, entitled;
 
-	if (requeue(gang))
-		return true;
-
-	if (gang->ready && !sits_out(gang) && !xs_gang_defers(gang)) {
+	if (gang->ready && !sits_out(gang) &&
+	    gang->out_until <= gang->sched->clock.now) {
 		bool lurks = gang->phase == XS_GANG_LURK && find_unchosen(gang);
 
 		run = xs_gang_claim(gang, false, lurks ? gang->lurks_on : NULL);
@@ -253,13 +284,17 @@ static bool admit(struct xs_gang *gang)
 		return true;
 	}
 	gang->sched->nr_gangs_waiting += gang->ready && phase != XS_GANG_RUN;
-	return false;
+	return moved;
 }
 
-/* Goes through the order until a gang has to move, and tells if one had. */
-static bool move_one(struct xs_sched *sched)
+/*
+ * Goes through the order once, and tells if any gang had to move. A decision
+ * takes a few such rounds, however many gangs move in each.
+ */
+static bool admit_all(struct xs_sched *sched)
 {
 	struct xs_gang *gang;
+	bool moved = false;
 
 	sched->gang_round++;
 	survey_changed(sched);
@@ -269,11 +304,9 @@ static bool move_one(struct xs_sched *sched)
 	}
 
 	sched->nr_gangs_waiting = 0;
-	xs_list_for_each(gang, &sched->gangs, link) {
-		if (admit(gang))
-			return true;
-	}
-	return false;
+	xs_list_for_each(gang, &sched->gangs, link)
+		moved |= admit(gang);
+	return moved;
 }
 
 static bool may_run(struct xs_rank *rank, const struct xs_queue *q,
@@ -300,7 +333,8 @@ static bool may_run(struct xs_rank *rank, const struct xs_queue *q,
 
 static void follow_rank(struct xs_rank *rank, bool barred, bool borrows)
 {
-	bool may_hold = !barred || !rank->exclusive || xs_rank_occupies(rank);
+	bool may_hold = !barred || !rank->exclusive || xs_rank_occupies(rank) ||
+			xs_rank_may_start_alone(rank);
 	bool granted = false, present = false;
 	struct xs_queue *q;
 
@@ -334,6 +368,9 @@ static void follow(struct xs_gang *gang)
 	xs_list_for_each(rank, &gang->ranks, link)
 		follow_rank(rank, barred, borrows);
 	xs_stop_plan(gang);
+	if (gang->phase != XS_GANG_OUT && !gang->turn.armed)
+		xs_gang_begin_turn(gang);
+	gang->has_run |= gang->phase == XS_GANG_RUN;
 }
 
 static void begin_decision(struct xs_sched *sched)
@@ -358,6 +395,9 @@ static void end_decision(struct xs_sched *sched)
 	xs_list_for_each(gang, &sched->gangs, link) {
 		if (sits_out(gang))
 			arm_gather(gang);
+		else if (gang->out_until > sched->clock.now)
+			xs_timer_arm(&sched->clock, &gang->gather,
+				     gang->out_until);
 		xs_list_for_each(rank, &gang->ranks, link)
 			xs_rank_allow_credit(rank);
 	}
@@ -370,7 +410,7 @@ void xs_gangs_decide(struct xs_sched *sched)
 
 	if (!sched->gangs_deciding)
 		begin_decision(sched);
-	if (move_one(sched))
+	if (admit_all(sched))
 		return;
 
 	sched->gangs_changed = false;

@@ -2,7 +2,7 @@
 #ifndef XS_CORE_GANG_H
 #define XS_CORE_GANG_H
 
-#include "kmod/core/sched.h"
+#include "kmod/core/gang_hooks.h"
 
 /**
  * DOC: Gangs
@@ -12,11 +12,13 @@
  * gang is such a job. Three rules keep gangs moving:
  *
  * 1. Gangs claim devices in one machine-wide order, by priority and then in
- *    turns (order.c). An admitted gang's queues compete like any others, and
- *    are granted once each device with work of it has chosen it (admit.c).
+ *    turns (order.c, tenant.c). An admitted gang's queues compete like any
+ *    others, and are granted once each device with work of it has chosen it
+ *    (admit.c).
  * 2. A gang occupies the devices on which it has a grant or unfinished work. It
  *    starts on a device only while no other gang occupies any of its devices
  *    (occupy.c). So nobody ever waits for a gang that is waiting for them.
+ *    A chief that works alone has a weaker rule, which is as safe.
  *    Devices that time-slice are left out of this: nothing blocks them.
  * 3. A gang that must stop loses its grants. Work that does not finish soon may
  *    be waiting for a rank that we hold back, in a way that we cannot see. So
@@ -78,28 +80,28 @@ enum xs_stop_state {
  * struct xs_stop - a gang's attempt to get off its devices
  * @state: how far it has come
  * @began: when the gang stopped running
- * @excused_ns: how much of the time since then it has lost by being held back
  * @usual_ns: the longest that its recent drains have taken with no help
  * @patience_ns: how long the present try may hold a rank back
  * @since: when the try first held a rank back, or gave way to XS_STOP_RUN_ON
  * @timeout: ends the try
  * @entitled: whether the order lets the ranks that go on compete for devices
  * @borrow_at: from when they may go on against a device's policy
- * @tick: puts @borrow_at off while they do, once a time slice
- * @recheck: has it decided again now and then, since doubts run out
+ * @charged_at: when @borrow_at was last put off for the time that they did so
+ * @in_urgent_way: whether a stuck queue blocks a device for more urgent work
+ * @tick: has the gang decided again, once a time slice, while ranks go on
  */
 struct xs_stop {
 	enum xs_stop_state state;
 	u64 began;
-	u64 excused_ns;
 	u64 usual_ns;
 	u64 patience_ns;
 	u64 since;
 	struct xs_timer timeout;
 	bool entitled;
 	u64 borrow_at;
+	u64 charged_at;
+	bool in_urgent_way;
 	struct xs_timer tick;
-	struct xs_timer recheck;
 };
 
 /**
@@ -129,6 +131,8 @@ struct xs_channel {
  * @goes_on: whether it may launch work although its gang is stopping
  * @borrowed: whether its last grant did not come from the device's policy
  * @cut_short: whether a queue went with work left, since its last collective
+ * @charged_ns: how much of its device time has gone into its gang's debt
+ * @nr_solos: how often its gang has paused since another rank was last ready
  * @nr_behind: on how many channels a peer has launched more
  * @nr_channels: how many channels it has open
  * @channels: the open channels
@@ -147,6 +151,8 @@ struct xs_rank {
 	bool goes_on;
 	bool borrowed;
 	bool cut_short;
+	u64 charged_ns;
+	u32 nr_solos;
 	u32 nr_behind;
 	u32 nr_channels;
 	struct xs_channel channels[XSCHED_CHANNELS_MAX];
@@ -162,21 +168,19 @@ struct xs_rank {
  * @nr_moves: how often it has changed course in this decision
  * @priority: the highest effective priority among its queues
  * @ready: whether it would run if it were let
- * @in_line: whether it is ready, or kept from that by a cap
+ * @capped: whether a cap throttles one of its queues that has work
+ * @has_idle_rank: whether one of its ranks has no work at all
  * @restrained: whether anyone could want it off one of its devices
  * @phase: how far it is from running
  * @lurks_on: the domain that it waits for in XS_GANG_LURK
  * @gather: ends XS_GANG_GATHER, or a wait in XS_GANG_OUT that no gang will end
  * @turn: ends its turn among gangs of its priority
- * @turn_left: what remained of its turn when that last began or was cut short,
- *	or 0 if it has gone last since
  * @has_run: whether it has run in this turn
- * @due: its place among equals: when it went last, or until when it sits out
- * @overrun_ns: time spent in stopping that has not cost it a turn yet
- * @passed_at: when it last missed a turn because its commands were running
- * @defers_until: until when it sits out for a stop that took a whole turn
- * @expected_until: until when it may soon want its devices again, as it has
- *	just begun to run or to pause
+ * @debt_ns: the device time that it has had beyond its rivals, over its share
+ * @charged_at: when @debt_ns was last brought up to date
+ * @keeps_until: until when a rival stays out of its pause
+ * @out_until: until when it is not admitted, although its devices may be free
+ * @nr_occupants: how many of its ranks occupy their devices
  * @barred: whether another gang occupies one of its devices
  * @tangled_at: since when it and a gang that bars it may be waiting for each
  *	other, or 0
@@ -194,21 +198,21 @@ struct xs_gang {
 	u32 nr_moves;
 	s32 priority;
 	bool ready;
-	bool in_line;
+	bool capped;
+	bool has_idle_rank;
 	bool restrained;
 
 	enum xs_gang_phase phase;
 	const struct xs_domain *lurks_on;
 	struct xs_timer gather;
 	struct xs_timer turn;
-	u64 turn_left;
 	bool has_run;
-	u64 due;
-	u64 overrun_ns;
-	u64 passed_at;
-	u64 defers_until;
-	u64 expected_until;
+	u64 debt_ns;
+	u64 charged_at;
+	u64 keeps_until;
+	u64 out_until;
 
+	u32 nr_occupants;
 	bool barred;
 	u64 tangled_at;
 	bool blocked;
@@ -218,18 +222,6 @@ struct xs_gang {
 	struct xs_stop stop;
 };
 
-/* The gang that decides for a queue, or NULL. */
-static inline struct xs_gang *xs_gang_of(const struct xs_queue *q)
-{
-	return q->process->rank ? q->process->rank->gang : NULL;
-}
-
-/* Whether its ranks launch one command at a time, so as not to overshoot. */
-static inline bool xs_gang_steps(const struct xs_gang *gang)
-{
-	return gang->stop.state == XS_STOP_RUN_ON;
-}
-
 /* For the host. */
 void xs_gang_init(struct xs_gang *gang, struct xs_sched *sched);
 void xs_gang_merge(struct xs_gang *into, struct xs_gang *from);
@@ -237,11 +229,5 @@ void xs_rank_add(struct xs_rank *rank, struct xs_gang *gang);
 void xs_rank_remove(struct xs_rank *rank);
 int xs_rank_collective(struct xs_rank *rank, enum xsched_collective_op op,
 		       u64 key);
-
-/* For the rest of the core. */
-void xs_gang_touch(struct xs_gang *gang);
-void xs_gangs_touch(struct xs_sched *sched);
-bool xs_gang_lets_compete(const struct xs_gang *gang, const struct xs_queue *q);
-void xs_gangs_decide(struct xs_sched *sched);
 
 #endif /* XS_CORE_GANG_H */

@@ -5,27 +5,56 @@
  * Gang A may come to wait for gang B if B occupies a device on which A has a
  * rank. Only a gang that starts on a device can make others wait for it anew,
  * and it starts only while it could wait for nobody. So waits form no cycle.
+ * Nor do they if it starts where only gangs that occupy nothing have a rank,
+ * since nobody waits for those.
  */
 #include "private.h"
 
 /* With the shortest patience, the last clearing takes over a minute. */
 #define CLEARINGS_MAX 16U
 
+/* One step may be a rank's lead over its peers. After two, it works alone. */
+#define SOLOS_MIN 2
+
+/* Counts the gang in or out of &xs_claim.nr_engaged on all its devices. */
+static void set_engaged(struct xs_gang *gang, bool engaged)
+{
+	struct xs_rank *rank;
+
+	xs_list_for_each(rank, &gang->ranks, link)
+		rank->process->rq->claim.nr_engaged += engaged ? 1 : -1;
+}
+
 void xs_rank_set_occupies(struct xs_rank *rank, bool occupies)
 {
+	struct xs_gang *gang = rank->gang;
+
 	if (occupies == xs_rank_occupies(rank))
 		return;
 	xs_list_del(&rank->occupant_link);
 	if (occupies)
 		xs_list_add_tail(&rank->occupant_link,
 				 &rank->process->rq->claim.occupants);
-	rank->gang->sched->gangs_changed = true;
+	gang->nr_occupants += occupies ? 1 : -1;
+	if (gang->nr_occupants == occupies)
+		set_engaged(gang, occupies);
+	gang->sched->gangs_changed = true;
 }
 
-static bool is_long_tangled(const struct xs_gang *gang, const struct xs_rq *rq)
+/*
+ * A chief that evaluates alone need not wait for its peers' devices. It would
+ * be as safe for any rank, but most would block theirs with a collective.
+ */
+bool xs_rank_may_start_alone(const struct xs_rank *rank)
 {
-	return gang->tangled_at &&
-	       xs_now(rq) - gang->tangled_at >= xs_doubt_ns(rq);
+	return rank->nr_solos >= SOLOS_MIN &&
+	       !rank->process->rq->claim.nr_engaged;
+}
+
+static bool is_long_tangled(const struct xs_gang *gang)
+{
+	return gang->tangled_at && gang->sched->clock.now - gang->tangled_at >=
+					   xs_gang_doubt_ns(gang);
 }
 
 /*
@@ -40,15 +69,15 @@ static bool is_evicted(const struct xs_rank *occupant, const struct xs_rank *by)
 
 	if (gang->stop.state == XS_STOP_NONE)
 		return false;
-	if (is_long_tangled(gang, rq) || is_long_tangled(by->gang, rq))
+	if (is_long_tangled(gang) || is_long_tangled(by->gang))
 		return true;
 	return rq->policy->by_cgroup &&
 	       occupant->process->up != by->process->up &&
-	       xs_stop_is_doubted(gang, rq);
+	       xs_now(rq) - gang->stop.began >= xs_eviction_ns(rq);
 }
 
 /* The rank of another gang that occupies a rank's device, or NULL. */
-const struct xs_rank *xs_rank_blocker(const struct xs_rank *rank)
+static const struct xs_rank *blocker_of(const struct xs_rank *rank)
 {
 	const struct xs_claim *claim = &rank->process->rq->claim;
 	const struct xs_rank *other;
@@ -67,7 +96,7 @@ bool xs_gang_is_barred(const struct xs_gang *gang)
 	const struct xs_rank *rank;
 
 	xs_list_for_each(rank, &gang->ranks, link) {
-		if (xs_rank_blocker(rank))
+		if (blocker_of(rank))
 			return true;
 	}
 	return false;
@@ -137,7 +166,7 @@ static bool is_expanding(const struct xs_gang *gang, bool to_stop)
 
 	xs_list_for_each(rank, &gang->ranks, link) {
 		if (has_work(rank, to_stop) && rank->exclusive &&
-		    !xs_rank_occupies(rank))
+		    !xs_rank_occupies(rank) && !xs_rank_may_start_alone(rank))
 			return true;
 	}
 	return !to_stop && gang->tangled_at;
@@ -173,7 +202,7 @@ static bool is_awaited(const struct xs_gang *gang)
 
 static bool is_being_left(const struct xs_rank *rank)
 {
-	const struct xs_rank *blocker = xs_rank_blocker(rank);
+	const struct xs_rank *blocker = blocker_of(rank);
 
 	return blocker && blocker->gang->phase != XS_GANG_RUN;
 }
@@ -198,7 +227,7 @@ static bool has_given_way(const struct xs_gang *gang)
 
 static bool is_slow_to_leave(const struct xs_rank *rank)
 {
-	const struct xs_rank *blocker = xs_rank_blocker(rank);
+	const struct xs_rank *blocker = blocker_of(rank);
 
 	return blocker && xs_stop_is_overdue(blocker->gang);
 }
@@ -223,7 +252,7 @@ void xs_gang_reserve(struct xs_gang *gang)
 		if (!rank->exclusive || slow != is_slow_to_leave(rank))
 			continue;
 		claim->reserved = gang->sched->gang_round;
-		claim->reserver = gang;
+		claim->reserver = rank;
 	}
 }
 
@@ -232,7 +261,17 @@ static bool is_reserved(const struct xs_rank *rank)
 	const struct xs_claim *claim = &rank->process->rq->claim;
 
 	return claim->reserved == rank->gang->sched->gang_round &&
-	       claim->reserver != rank->gang;
+	       claim->reserver->gang != rank->gang;
+}
+
+/* Another gang's rank that has, or is to have, a rank's device; or NULL. */
+const struct xs_rank *xs_rank_kept_out_by(const struct xs_rank *rank)
+{
+	const struct xs_claim *claim = &rank->process->rq->claim;
+
+	if (is_claimed(rank))
+		return claim->rank;
+	return is_reserved(rank) ? claim->reserver : blocker_of(rank);
 }
 
 /**
@@ -250,6 +289,9 @@ enum xs_verdict xs_gang_claim(struct xs_gang *gang, bool to_stop,
 	bool blocked = expands && gang->barred && !only;
 	bool given_way = blocked && has_given_way(gang);
 	bool awaited = to_stop && is_awaited(gang);
+	/* Or a tenant could make new gangs to displace one with credit. */
+	bool gives_room = !to_stop &&
+			  (gang->barred || !xs_gang_has_credit(gang));
 	struct xs_rank *rank;
 
 	xs_list_for_each(rank, &gang->ranks, link) {
@@ -258,7 +300,7 @@ enum xs_verdict xs_gang_claim(struct xs_gang *gang, bool to_stop,
 		if (is_claimed(rank) &&
 		    !(awaited && rank->process->rq->claim.blocked))
 			return XS_CLAIM_REFUSED;
-		blocked |= !to_stop && is_reserved(rank);
+		blocked |= gives_room && is_reserved(rank);
 	}
 	xs_list_for_each(rank, &gang->ranks, link) {
 		struct xs_rq *rq = rank->process->rq;
@@ -280,7 +322,7 @@ static void begin_clearing(struct xs_gang *gang)
 	u64 ns = xs_stop_patience_ns(gang);
 
 	xs_list_for_each(rank, &gang->ranks, link) {
-		blocker = xs_rank_blocker(rank);
+		blocker = blocker_of(rank);
 		if (blocker)
 			ns = max(ns, xs_stop_patience_ns(blocker->gang));
 	}

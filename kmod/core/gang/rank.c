@@ -82,20 +82,37 @@ static void leave_order(struct xs_gang *gang)
 	xs_gang_set_blocked(gang, false);
 	xs_stop_end(gang);
 	xs_timer_cancel(&gang->sched->clock, &gang->gather);
+	xs_timer_cancel(&gang->sched->clock, &gang->turn);
 	xs_list_del(&gang->link);
+}
+
+static void unlink_rank(struct xs_rank *rank)
+{
+	struct xs_gang *gang = rank->gang;
+
+	xs_rank_set_occupies(rank, false);
+	if (gang->ranks.next == gang->ranks.prev)
+		leave_order(gang);
+	rank->process->rq->claim.nr_engaged -= gang->nr_occupants > 0;
+	xs_list_del(&rank->link);
 }
 
 static void link_rank(struct xs_rank *rank, struct xs_gang *gang)
 {
+	struct xs_group *process = rank->process;
 	struct xs_queue *q;
 
 	rank->gang = gang;
+	process->gang = gang;
+	process->rq->claim.nr_engaged += gang->nr_occupants > 0;
+	rank->charged_ns = xs_usage_ns(process->rq, &process->node.usage);
+	rank->nr_solos = 0;
 	/* The next survey sees to a device that is new to the gang. */
 	rank->exclusive = false;
-	xs_list_move_tail(&rank->link, &gang->ranks);
+	xs_list_add_tail(&rank->link, &gang->ranks);
 	if (xs_list_empty(&gang->link))
 		xs_gang_go_last(gang);
-	xs_list_for_each(q, &rank->process->queues, process_link)
+	xs_list_for_each(q, &process->queues, process_link)
 		xs_queue_requeue(q);
 }
 
@@ -107,7 +124,6 @@ static void link_rank(struct xs_rank *rank, struct xs_gang *gang)
 void xs_rank_add(struct xs_rank *rank, struct xs_gang *gang)
 {
 	gang->sched->reason = XSCHED_REASON_GANG;
-	xs_list_init(&rank->link);
 	xs_list_init(&rank->occupant_link);
 	rank->process->rank = rank;
 	rank->process->rq->claim.nr_ranks++;
@@ -129,6 +145,12 @@ static void abandon_survivors(struct xs_gang *gang)
 	}
 }
 
+/* To be called when a queue goes with work left. */
+void xs_gang_drop_work(const struct xs_queue *q)
+{
+	q->process->rank->cut_short = true;
+}
+
 /* Its process must have no queues left on the device. */
 void xs_rank_remove(struct xs_rank *rank)
 {
@@ -136,12 +158,10 @@ void xs_rank_remove(struct xs_rank *rank)
 
 	gang->sched->reason = XSCHED_REASON_CLOSE;
 	xs_gangs_touch(gang->sched);
-	xs_rank_set_occupies(rank, false);
 	xs_rank_settle_credit(rank);
-	if (gang->ranks.next == gang->ranks.prev)
-		leave_order(gang);
-	xs_list_del(&rank->link);
+	unlink_rank(rank);
 	rank->process->rank = NULL;
+	rank->process->gang = NULL;
 	rank->process->rq->claim.nr_ranks--;
 	/* Many exit without closing, once they have done their part. */
 	if (rank->nr_behind || (rank->nr_channels && rank->cut_short))
@@ -155,9 +175,14 @@ void xs_gang_merge(struct xs_gang *into, struct xs_gang *from)
 	struct xs_rank *rank;
 
 	into->sched->reason = XSCHED_REASON_GANG;
-	leave_order(from);
-	while ((rank = xs_list_first(&from->ranks, struct xs_rank, link)))
+	xs_stop_end(from);
+	while ((rank = xs_first_rank(from))) {
+		bool occupies = xs_rank_occupies(rank);
+
+		unlink_rank(rank);
 		link_rank(rank, into);
+		xs_rank_set_occupies(rank, occupies);
+	}
 	xs_gang_touch(into);
 	xs_sched_commit(into->sched);
 }
@@ -174,7 +199,7 @@ static bool may_launch(const struct xs_rank *rank)
 	 * asks. That would only queue behind it, and so blocks nothing new.
 	 */
 	xs_list_for_each(q, &rank->process->queues, process_link) {
-		if (q->stalled && q->alive)
+		if (xs_queue_may_append(q) || (q->stalled && q->alive))
 			return true;
 	}
 	return false;

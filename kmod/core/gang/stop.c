@@ -11,31 +11,51 @@
 
 /* For a client to notice that its batch has finished, and to say so. */
 #define PATIENCE_MIN_NS NSEC_PER_MSEC
-/* A gang borrows for one time slice in this many. */
+/* A gang borrows for this part of the time. */
 #define BORROW_RATIO 32
 
 #define gang_of_timer(timer, name) \
 	container_of(timer, struct xs_gang, stop.name)
 
+/* Whether the work of one rank may well be waiting for another. */
+static bool has_late_rank(const struct xs_gang *gang)
+{
+	const struct xs_rank *rank;
+
+	xs_list_for_each(rank, &gang->ranks, link) {
+		if (rank->nr_behind)
+			return true;
+	}
+	return gang->has_idle_rank;
+}
+
 /*
  * Whether a queue with no grant has work on the device. A stopped process
- * cannot say that its work has ended, but a collective that is owed has not.
+ * cannot say that its work has ended, so we go by its peers for a while.
  */
 bool xs_queue_is_draining(const struct xs_queue *q)
 {
-	const struct xs_rank *rank;
-	u64 silent_ns;
+	const struct xs_gang *gang = xs_gang_of(q);
+	u64 heard_at = max(q->since, q->answered_at);
 
 	if (q->state != XSCHED_STATE_STALLED)
 		return q->state == XSCHED_STATE_DRAINING;
-	if (!READ_ONCE(q->progress->inflight))
+	if (!READ_ONCE(q->progress->inflight) || !q->watchdog.armed)
 		return false;
-	xs_list_for_each(rank, &xs_gang_of(q)->ranks, link) {
-		if (rank->nr_behind)
-			break;
-	}
-	silent_ns = xs_now(q->rq) - max(q->since, q->answered_at);
-	return q->alive || (rank && silent_ns < xs_doubt_ns(q->rq));
+	return q->alive || (xs_now(q->rq) - heard_at < xs_gang_doubt_ns(gang) &&
+			    has_late_rank(gang));
+}
+
+/*
+ * Work that stands still while a peer is idle may be waiting for that peer, and
+ * the peer for the thread that we hold in this queue's next launch. So that may
+ * go behind it, where it blocks nothing new. Its window bounds how far.
+ */
+bool xs_queue_may_append(const struct xs_queue *q)
+{
+	return xs_gang_of(q)->has_idle_rank && xs_state_holds(q->state) &&
+	       q->priority != XSCHED_PRIORITY_NEVER &&
+	       xs_watchdog_stands_still(q);
 }
 
 /* How long the gang should need to drain, if no rank waits for another. */
@@ -53,18 +73,11 @@ bool xs_stop_is_overdue(const struct xs_gang *gang)
 		       xs_gang_turn_ns(gang);
 }
 
-/* Whether the gang has been stopping for too long, by its own fault. */
-bool xs_stop_is_doubted(const struct xs_gang *gang, const struct xs_rq *rq)
-{
-	return xs_now(rq) - gang->stop.began >=
-	       gang->stop.excused_ns + xs_doubt_ns(rq);
-}
-
-bool xs_stop_may_borrow(struct xs_gang *gang)
+bool xs_stop_may_borrow(const struct xs_gang *gang)
 {
 	return gang->stop.state != XS_STOP_NONE &&
-	       gang->stop.borrow_at <= gang->sched->clock.now &&
-	       !xs_gang_is_overdrawn(gang);
+	       (gang->stop.in_urgent_way ||
+		gang->stop.borrow_at <= gang->sched->clock.now);
 }
 
 static void set_state(struct xs_gang *gang, enum xs_stop_state state)
@@ -83,7 +96,6 @@ static void set_state(struct xs_gang *gang, enum xs_stop_state state)
 void xs_stop_begin(struct xs_gang *gang)
 {
 	gang->stop.began = gang->sched->clock.now;
-	gang->stop.excused_ns = 0;
 	gang->stop.patience_ns = xs_stop_patience_ns(gang);
 	set_state(gang, XS_STOP_CATCH_UP);
 }
@@ -92,8 +104,8 @@ void xs_stop_end(struct xs_gang *gang)
 {
 	set_state(gang, XS_STOP_NONE);
 	gang->stop.entitled = false;
+	gang->stop.in_urgent_way = false;
 	xs_timer_cancel(&gang->sched->clock, &gang->stop.tick);
-	xs_timer_cancel(&gang->sched->clock, &gang->stop.recheck);
 }
 
 static bool is_in_flight(const struct xs_rank *rank)
@@ -127,8 +139,8 @@ static void review_catch_up(struct xs_gang *gang)
 }
 
 /*
- * A stuck queue that drains soon after its peers were let go was waiting for
- * them. One that takes long may just have long commands: give those more time.
+ * A stuck queue that drains soon after its peers ran on was waiting for them.
+ * One that takes long may just have long commands: give those more time.
  */
 static void review_run_on(struct xs_gang *gang)
 {
@@ -161,11 +173,78 @@ static bool is_on_a_device(const struct xs_gang *gang)
 	return false;
 }
 
+static bool is_borrowing(const struct xs_rank *rank)
+{
+	return rank->borrowed && rank->process->node.usage.holders;
+}
+
+/* A cap is repaid in full, so a short loan from it costs nobody anything. */
+static bool borrows_only_from_cap(const struct xs_rank *rank)
+{
+	const struct xs_rq *rq = rank->process->rq;
+	const struct xs_gang *gang = rank->gang;
+
+	return gang->capped && !rq->domain->nr_contenders &&
+	       rq->nr_holders == rank->process->node.usage.holders &&
+	       xs_now(rq) - gang->stop.began < xs_knob_ns(rq, XS_KNOB_STALL_MS);
+}
+
+/*
+ * Until all ranks have launched, a stuck command may be spinning for a peer,
+ * whose grant it must not put off.
+ */
+static bool must_pay(const struct xs_rank *rank, bool all_launched)
+{
+	return is_borrowing(rank) && !borrows_only_from_cap(rank) &&
+	       (rank->stuck ? all_launched : !rank->gang->stop.in_urgent_way);
+}
+
+/* Charges for the time since the last review, in which no state has changed. */
+static void charge_loans(struct xs_gang *gang)
+{
+	u64 now = gang->sched->clock.now, savings, price;
+	struct xs_stop *stop = &gang->stop;
+	const struct xs_rank *rank;
+	bool all_launched = true;
+
+	savings = BORROW_RATIO * xs_gang_turn_ns(gang);
+	price = BORROW_RATIO * (now - stop->charged_at);
+	stop->charged_at = now;
+	if (stop->state == XS_STOP_NONE)
+		return;
+	xs_list_for_each(rank, &gang->ranks, link)
+		all_launched &= rank->launched;
+	xs_list_for_each(rank, &gang->ranks, link) {
+		if (must_pay(rank, all_launched))
+			break;
+	}
+	if (!rank)
+		return;
+	stop->borrow_at = max(stop->borrow_at, now - min(now, savings)) + price;
+	stop->borrow_at = min(stop->borrow_at, now + xs_gang_doubt_ns(gang));
+}
+
+/*
+ * A rank that had to borrow will be refused again. If the gang is idle, a peer
+ * that returns first would start a collective, and make it borrow once more.
+ */
+static void wait_for_borrowers(struct xs_gang *gang)
+{
+	const struct xs_rank *rank;
+
+	xs_list_for_each(rank, &gang->ranks, link) {
+		if (rank->borrowed && !gang->ready)
+			gang->out_until =
+				gang->sched->clock.now + xs_gang_slice_ns(gang);
+	}
+}
+
 /* Takes the next step, if the states of the gang's queues call for one. */
 void xs_stop_review(struct xs_gang *gang)
 {
 	struct xs_stop *stop = &gang->stop;
 
+	charge_loans(gang);
 	if (gang->phase == XS_GANG_RUN)
 		return;
 	if (stop->state == XS_STOP_NONE) {
@@ -186,6 +265,7 @@ void xs_stop_review(struct xs_gang *gang)
 				     stop->usual_ns - stop->usual_ns / 8);
 	xs_stop_end(gang);
 	xs_gang_forget_counts(gang);
+	wait_for_borrowers(gang);
 }
 
 /* Whether a rank waits, or has begun to drain since the gang ran on. */
@@ -201,11 +281,6 @@ static bool is_held_back(const struct xs_rank *rank)
 			return true;
 	}
 	return false;
-}
-
-static bool is_borrowing(const struct xs_rank *rank)
-{
-	return rank->borrowed && rank->process->node.usage.holders;
 }
 
 /* Sets the timers. To be called when the gang's queues have followed it. */
@@ -229,9 +304,6 @@ void xs_stop_plan(struct xs_gang *gang)
 	}
 	if (ticks && !stop->tick.armed)
 		xs_gang_arm(gang, &stop->tick, xs_gang_slice_ns(gang));
-	if (!stop->recheck.armed)
-		xs_gang_arm(gang, &stop->recheck,
-			    xs_gang_knob_ns(gang, XS_KNOB_STALL_MS));
 }
 
 static void timeout_expired(struct xs_timer *timer)
@@ -273,59 +345,20 @@ static bool is_in_urgent_way(const struct xs_gang *gang)
 	return false;
 }
 
-/*
- * A rank that we hold back is not late. The part of the time that it could
- * borrow counts all the same, or having a rank held would excuse any lie.
- */
-static void excuse_slice(struct xs_gang *gang)
-{
-	u64 slice = xs_gang_slice_ns(gang);
-	const struct xs_rank *rank;
-	const struct xs_queue *q;
-
-	xs_gang_for_each_queue(gang, rank, q) {
-		if (q->state == XSCHED_STATE_WAITING &&
-		    !xs_stop_is_doubted(gang, q->rq)) {
-			gang->stop.excused_ns += slice - slice / BORROW_RATIO;
-			return;
-		}
-	}
-}
-
 static void tick_expired(struct xs_timer *timer)
 {
 	struct xs_gang *gang = gang_of_timer(timer, tick);
 	struct xs_stop *stop = &gang->stop;
-	u64 price = BORROW_RATIO * xs_gang_slice_ns(gang);
-	u64 now = gang->sched->clock.now;
-	/* It can save up for one turn. */
-	u64 earliest = now - min(now, (XS_GANG_TURN_SLICES - 1) * price);
-	struct xs_rank *rank;
 
-	xs_list_for_each(rank, &gang->ranks, link) {
-		if (!is_borrowing(rank))
-			continue;
-		stop->borrow_at = min(max(stop->borrow_at, earliest) + price,
-				      now + xs_doubt_ns(rank->process->rq));
-		break;
-	}
-	excuse_slice(gang);
-	if (is_in_urgent_way(gang))
-		stop->borrow_at = min(stop->borrow_at, now);
+	stop->in_urgent_way = is_in_urgent_way(gang);
 	/* It has no turn that could end, and would stay ahead of its equals. */
 	if (stop->entitled && gang->phase == XS_GANG_OUT && !gang->blocked)
-		xs_gang_go_last(gang);
+		xs_gang_yield(gang);
 	xs_gang_timer_expired(gang);
-}
-
-static void recheck_expired(struct xs_timer *timer)
-{
-	xs_gang_timer_expired(gang_of_timer(timer, recheck));
 }
 
 void xs_stop_init(struct xs_stop *stop)
 {
 	stop->timeout.fire = timeout_expired;
 	stop->tick.fire = tick_expired;
-	stop->recheck.fire = recheck_expired;
 }

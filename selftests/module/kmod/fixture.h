@@ -24,10 +24,8 @@
 #define INFO(q) describe(_metadata, &self->client, (q)->id)
 
 static const char *const saved_params[] = {
-	"user_priority_max",
-	"user_max_clients",
-	"user_max_queues",
-	"user_max_devices",
+	"user_priority_max", "user_max_clients", "user_max_queues",
+	"user_max_devices",  "user_max_gangs",
 };
 
 FIXTURE(xsched)

@@ -135,6 +135,24 @@ TEST_F(xsched, a_gang_never_spans_users)
 	EXPECT_EQ(XSCHED_STATE_WAITING, STATE(&second));
 }
 
+TEST_F(xsched, a_user_has_so_many_gangs)
+{
+	struct raw_client c;
+	struct peer first;
+
+	ASSERT_EQ(0, raw_param_set("user_max_gangs", 1));
+	first = RANK(ALICE, KEY, NAME);
+	if (acting_as(_metadata, USER(ALICE), &c)) {
+		EXPECT_EQ(-EDQUOT, raw_join(&c, NAME + 1));
+		EXPECT_EQ(0, raw_join(&c, NAME));
+		EXPECT_EQ(0, raw_join(&c, NAME + 1));
+		_exit(0);
+	}
+	RANK(BOB, KEY, NAME);
+	stop(_metadata, &first);
+	RANK(ALICE, KEY, NAME + 2);
+}
+
 TEST_F(xsched, a_process_cannot_tie_two_users_together)
 {
 	struct raw_client other;

@@ -5,6 +5,7 @@
 
 #include "rig.h"
 #include "selftests/module/vaccel/test.h"
+#include "tools/testbed/raw/gang.h"
 
 #define SEEN_MAX 8
 
@@ -289,6 +290,36 @@ TEST(a_rival_on_one_device_stops_both_ranks)
 	records = recorded(_metadata, mark, 2);
 	EXPECT_LE(seen->freed, records[0].submit);
 	EXPECT_LE(seen->freed, records[1].submit);
+}
+
+/* Another gang, which claims to have a command on the first device. */
+static void be_squatter(void)
+{
+	struct raw_queue q;
+
+	MUST(raw_open(&observer));
+	MUST(raw_join(&observer, 1));
+	MUST(raw_create(&observer, &q, KEY0, 0));
+	MUST(raw_attr_set(KEY0, "stall_ms", 600000));
+	MUST(raw_submit(&q) < 0);
+	MUST(!raw_eventually(raw_launch(&q)));
+	go_to(1);
+	await(2);
+	_exit(0);
+}
+
+TEST(the_device_time_slices_so_no_gang_waits_for_another_to_leave)
+{
+	start_job();
+	if (!rank && !fork())
+		be_squatter();
+	await(1);
+	OK(all_reduce(comm));
+	OK(cuStreamSynchronize(stream));
+	OK(ncclCommDestroy(comm));
+	go_to(2);
+	join_ranks(_metadata, rank);
+	raw_unpin(KEY0);
 }
 
 VACCEL_TEST_MAIN("devices=2")

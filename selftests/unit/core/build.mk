@@ -2,7 +2,7 @@
 
 CORE_TESTS := $(addprefix $(O)/selftests/unit/core/, \
 	structures mechanisms policies limits gangs levels linger misuse random \
-	bundles rivals overruns equals jobs)
+	bundles rivals overruns equals jobs laggards stopping)
 SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
 
 # The library's copy of the core has no sanitizers, so this is another.
@@ -16,8 +16,8 @@ $(CORE_TESTS): private LDFLAGS += $(SANITIZE)
 $(CORE_TESTS): $(call objects,$(addprefix sanitized/,$(CORE_SOURCES)) \
 	$(addprefix selftests/unit/core/,sim client device job invariants \
 	gang_invariants model))
-$(O)/selftests/unit/core/jobs: $(call objects,selftests/unit/core/program)
-$(O)/selftests/unit/core/equals: $(call objects,selftests/unit/core/program)
+$(addprefix $(O)/selftests/unit/core/,equals jobs laggards limits stopping): \
+	$(call objects,selftests/unit/core/program)
 
 SELFTEST_PROGS += $(CORE_TESTS)
 NATIVE_TESTS += $(CORE_TESTS)

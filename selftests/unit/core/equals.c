@@ -3,15 +3,15 @@
  * Gangs of one priority have equal time, however they pause and however long
  * their commands are.
  */
-#include <string.h>
 #include "fixture.h"
-#include "program.h"
+#include "scripts.h"
 
-#define STEPS 100
+#define STEPS 400
 
 FIXTURE(equals)
 {
-	bool fair;
+	/* A cgroup on each device, if all gangs are to be in the same one. */
+	struct sim_group *tenant[PROGRAM_DEVICES];
 };
 
 FIXTURE_VARIANT(equals)
@@ -20,9 +20,11 @@ FIXTURE_VARIANT(equals)
 	bool timesliced;
 };
 
+static struct sim_group **tenant;
+
 FIXTURE_SETUP(equals)
 {
-	self->fair = !strcmp(variant->policy, "fair");
+	tenant = self->tenant;
 	program_machine(variant->policy, variant->timesliced);
 	program_forget_announcement();
 }
@@ -47,43 +49,36 @@ MACHINE(cfs, sliced, true);
 MACHINE(fair, first_come, false);
 MACHINE(fair, sliced, true);
 
-/* A cgroup on each device, if all gangs are to be in the same one. */
-static struct sim_group *tenant[PROGRAM_DEVICES];
-
-/* Otherwise each gang is a tenant of its own. */
-static struct program *job(const char *where)
+/* With no common cgroup, each gang is a tenant of its own. */
+static struct program *equal_job(const char *where)
 {
-	struct program *p = program_new(where, 0);
+	struct program *p = job(where, 0);
 
-	for (u32 i = 0; i < p->size; i++) {
-		struct sim_queue *q = p->ranks[i].q;
-
-		sim_move(sim_group_of(q->core.process),
-			 tenant[p->ranks[i].device] ?:
-				 sim_cgroup(sim_device_of(q), NULL, 100));
-	}
-	program_add(p, STEP_JOIN, ALL_RANKS, 0);
-	program_add(p, STEP_BARRIER, ALL_RANKS, 0);
+	if (!tenant[0])
+		return as_tenant(p);
+	for (u32 i = 0; i < p->size; i++)
+		sim_move(sim_group_of(p->ranks[i].q->core.process),
+			 tenant[p->ranks[i].device]);
 	return p;
 }
 
 static struct program *busy_job(const char *where, u64 ns)
 {
-	struct program *p = job(where);
+	struct program *p = equal_job(where);
 
 	while (p->nr_steps < PROGRAM_STEPS)
 		program_add(p, STEP_COLLECTIVE, ALL_RANKS, ns);
 	return p;
 }
 
-/* In milliseconds, for a job that takes 200 by itself. */
-static u64 time_with_pauses(enum step_kind kind, u32 members)
+/* In milliseconds, for steps of 1 ms. */
+static u64 time_with_pauses(enum step_kind kind, u32 members, u64 pause_ns)
 {
-	struct program *p = job("01");
+	struct program *p = equal_job("01");
 
 	for (int i = 0; i < STEPS; i++) {
 		program_add(p, kind, members, MS);
-		program_add(p, STEP_SLEEP, members, MS);
+		program_add(p, STEP_SLEEP, members, pause_ns);
 	}
 	program_run(p, 30 * SEC);
 	return (sim.now - p->began) / MS;
@@ -98,10 +93,11 @@ static u64 percent(const struct program *p)
 static void expect_turn_kept(struct __test_metadata *_metadata)
 {
 	struct program *busy = busy_job("01", 2 * MS);
-	u64 ms = time_with_pauses(STEP_COLLECTIVE, ALL_RANKS);
+	u64 ms = time_with_pauses(STEP_COLLECTIVE, ALL_RANKS, MS);
 
 	TH_LOG("%llu ms, and %llu%% for the other", ms, percent(busy));
-	EXPECT_LT(ms, 330);
+	/* It waits once, when it is new, for the turn that has just begun. */
+	EXPECT_LE(ms, 3 * STEPS + 30);
 	EXPECT_GE(percent(busy), 55);
 }
 
@@ -117,18 +113,29 @@ TEST_F(equals, a_gang_that_pauses_keeps_its_turn_within_one_tenant)
 	expect_turn_kept(_metadata);
 }
 
-/* Or it could interrupt its equals thousands of times in one turn. */
-TEST_F(equals, the_shortest_steps_use_up_a_turn)
+/* Each of its steps would otherwise wait for one of the other's commands. */
+TEST_F(equals, a_gang_that_pauses_has_its_time_beside_long_commands)
 {
-	struct program *p = job("01");
+	u64 ms;
+
+	busy_job("01", 200 * MS);
+	ms = time_with_pauses(STEP_COLLECTIVE, ALL_RANKS, MS);
+	TH_LOG("%llu ms", ms);
+	/* It pays about 3 ms for a step, and the other then has as much. */
+	EXPECT_LE(ms, (2 + 3) * STEPS + 200);
+}
+
+/* Or it could interrupt its equals thousands of times in one turn. */
+TEST_F(equals, the_shortest_steps_have_a_price)
+{
+	struct program *p = equal_job("01");
 
 	for (int i = 0; i < 40; i++) {
 		program_add(p, STEP_COLLECTIVE, ALL_RANKS, 10 * US);
 		program_add(p, STEP_SLEEP, ALL_RANKS, 10 * US);
 	}
 	ASSERT_TRUE(program_run(p, 2 * MS));
-	/* It has gone last once, after 32 of them. */
-	EXPECT_GT(p->gang->due - p->began, 30 * (20 * US));
+	EXPECT_GE(p->gang->debt_ns, 40 * (5 * MS / 8));
 }
 
 static void expect_equal_time(struct __test_metadata *_metadata, u32 gangs,
@@ -166,9 +173,9 @@ TEST_F(equals, a_chief_has_its_time_beside_short_commands_on_a_peers_device)
 	u64 ms;
 
 	busy_job("12", 2 * MS);
-	ms = time_with_pauses(STEP_KERNEL, RANK(0));
+	ms = time_with_pauses(STEP_KERNEL, RANK(0), MS);
 	TH_LOG("%llu ms", ms);
-	EXPECT_LT(ms, 400);
+	EXPECT_LE(ms, 2 * STEPS + 25);
 }
 
 TEST_F(equals, a_chief_has_its_time_beside_long_commands_on_a_peers_device)
@@ -176,10 +183,17 @@ TEST_F(equals, a_chief_has_its_time_beside_long_commands_on_a_peers_device)
 	u64 ms;
 
 	busy_job("12", 200 * MS);
-	ms = time_with_pauses(STEP_KERNEL, RANK(0));
+	ms = time_with_pauses(STEP_KERNEL, RANK(0), MS);
 	TH_LOG("%llu ms", ms);
-	/* Under fair, each step waits for one of the other's commands. */
-	EXPECT_LT(ms, self->fair && !variant->timesliced ? 21000 : 700);
+	/* It waits for two of the other's commands, until it is known. */
+	EXPECT_LE(ms, 2 * STEPS + 2 * 200);
+}
+
+TEST_F(equals, a_chief_has_its_time_with_long_pauses_too)
+{
+	busy_job("12", 200 * MS);
+	EXPECT_LE(time_with_pauses(STEP_GRAPH, RANK(0), 30 * MS),
+		  31 * STEPS + 2 * 200);
 }
 
 TEST_HARNESS_MAIN

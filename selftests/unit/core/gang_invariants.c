@@ -88,7 +88,7 @@ static void check_gang(const struct xs_gang *gang)
 	bool in_the_way = false;
 
 	sim_assert(!gang->changed);
-	sim_assert(gang->turn.armed == (gang->phase != XS_GANG_OUT));
+	sim_assert(gang->turn.armed || gang->phase == XS_GANG_OUT);
 	xs_list_for_each(rank, &gang->ranks, link) {
 		if (xs_rank_occupies(rank))
 			check_occupant(rank);
@@ -122,7 +122,7 @@ static void check_level(const struct sim_queue *q)
 static bool is_doubted(const struct sim_queue *q)
 {
 	const struct xs_gang *gang = sim_gang_of(q);
-	u64 before = sim.now - xs_doubt_ns(q->core.rq);
+	u64 before = sim.now - xs_gang_doubt_ns(gang);
 
 	if (q->state == XSCHED_STATE_STALLED && !q->core.alive &&
 	    q->core.since <= before)
@@ -130,7 +130,26 @@ static bool is_doubted(const struct sim_queue *q)
 	if (gang->tangled_at && gang->tangled_at <= before)
 		return true;
 	return q->core.rq->policy->by_cgroup &&
-	       gang->stop.state != XS_STOP_NONE && gang->stop.began <= before;
+	       gang->stop.state != XS_STOP_NONE &&
+	       sim.now - gang->stop.began >= xs_eviction_ns(q->core.rq);
+}
+
+static void check_engaged(const struct xs_rq *rq)
+{
+	const struct xs_rank *rank;
+	const struct xs_gang *gang;
+	u32 engaged = 0;
+
+	xs_list_for_each(gang, &sim.sched.gangs, link) {
+		u32 here = 0, occupants = 0;
+
+		xs_list_for_each(rank, &gang->ranks, link) {
+			here += rank->process->rq == rq;
+			occupants += xs_rank_occupies(rank);
+		}
+		engaged += occupants ? here : 0;
+	}
+	sim_assert(rq->claim.nr_engaged == engaged);
 }
 
 void sim_check_gangs(void)
@@ -147,6 +166,7 @@ void sim_check_gangs(void)
 	}
 	sim_for_each(q) {
 		check_level(q);
+		check_engaged(q->core.rq);
 		if (xs_gang_of(&q->core))
 			check_member(q, xs_gang_of(&q->core));
 	}

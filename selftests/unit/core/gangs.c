@@ -91,9 +91,8 @@ TEST_F(every, gangs_and_equal_rivals_all_run)
 	machine(variant->policy);
 	JOB("012", 0);
 	JOB("210", 0);
-	/* kedf would run just the first of two equals. */
 	for (int i = 0; i < 3; i++)
-		sim_hint(greedy(sim_queue(devices[i], 0)), KDEADLINE, 2);
+		greedy(sim_queue(devices[i], 0));
 	sim_for_each(q)
 		q->command_ns *= 5;
 	sim_measure(SEC);
@@ -212,6 +211,36 @@ TEST(a_rank_that_dies_in_a_collective_frees_its_peer)
 	EXPECT_STATE(next.ranks[0], WAITING);
 	sim_remove(lost.ranks[1]);
 	EXPECT_STATE(next.ranks[0], GRANTED);
+}
+
+TEST(a_turn_is_four_time_slices)
+{
+	struct job first, second;
+
+	machine("hpf");
+	first = JOB("01", 0);
+	second = JOB("01", 0);
+	sim_measure(19 * MS);
+	EXPECT_STATE(first.ranks[0], GRANTED);
+	EXPECT_EQ(0, second.ranks[0]->ran_ns);
+	sim_run(2 * MS);
+	EXPECT_STATE(second.ranks[0], GRANTED);
+	finish(_metadata);
+}
+
+TEST(a_gang_has_the_priority_of_its_most_urgent_queue)
+{
+	struct job other, job;
+
+	machine("hpf");
+	other = JOB("01", 1);
+	job = JOB("12", 0);
+	sim_hint(job.ranks[1], PRIORITY, 2);
+	sim_run(MS);
+	sim_measure(100 * MS);
+	EXPECT_EQ(0, other.ranks[0]->ran_ns);
+	EXPECT_STATE(job.ranks[0], GRANTED);
+	finish(_metadata);
 }
 
 TEST(turns_end_although_a_higher_gang_interrupts_each)
@@ -437,6 +466,28 @@ TEST(timers_that_are_due_together_cost_one_decision)
 	rounds = sim.sched.seq;
 	sim_advance(sim.now + 250 * MS);
 	EXPECT_LT(sim.sched.seq - rounds, 10);
+}
+
+/* Each round visits every gang, with the scheduler's lock held. */
+TEST(a_decision_takes_a_few_rounds_however_many_gangs_move)
+{
+	u64 rounds;
+
+	for (int i = 0; i < 40; i++) {
+		struct sim_device *dev = sim_device("hpf");
+
+		for (int n = 0; n < 2; n++) {
+			struct sim_queue *q = sim_queue(dev, 0);
+
+			sim_join(q, NULL);
+			greedy(q);
+		}
+	}
+	rounds = sim.sched.gang_round;
+	/* All their turns end together. */
+	sim_advance(sim.now + 20 * MS);
+	EXPECT_LE(1, sim.sched.gang_round - rounds);
+	EXPECT_GE(10, sim.sched.gang_round - rounds);
 }
 
 TEST_HARNESS_MAIN

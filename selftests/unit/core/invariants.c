@@ -9,7 +9,7 @@ static bool may_run(const struct sim_queue *q)
 	const struct xs_queue *core = &q->core;
 	const struct xs_gang *gang = xs_gang_of(core);
 
-	if (gang && !xs_gang_lets_compete(gang, core))
+	if (gang && !xs_gang_lets_compete(core))
 		return false;
 	for (const struct xs_group *g = core->process; g; g = g->up) {
 		if (g->cap.throttled)
@@ -51,9 +51,11 @@ static void check_state(const struct sim_queue *q)
 
 	sim_assert(q->state == core->state);
 	sim_assert(core->node.queued == may_run(q));
-	sim_assert(stalled == (q->state == XSCHED_STATE_STALLED));
+	/* A gang's holder has the flag too, while its work stands still. */
+	if (!xs_gang_of(core) || !xs_state_holds(q->state))
+		sim_assert(stalled == (q->state == XSCHED_STATE_STALLED));
 	sim_assert(stalled || run == (q->state == XSCHED_STATE_GRANTED));
-	if (stalled)
+	if (q->state == XSCHED_STATE_STALLED)
 		sim_assert(core->watchdog.armed || !core->alive);
 	else
 		sim_assert(core->watchdog.armed == xs_state_holds(q->state));

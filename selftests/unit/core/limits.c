@@ -4,6 +4,7 @@
  * can save up credit.
  */
 #include "every.h"
+#include "scripts.h"
 
 TEST_F(every, caps_a_process_in_each_second)
 {
@@ -205,6 +206,42 @@ TEST_F(every, gives_a_sleeper_or_a_newcomer_no_credit)
 		sim_remove(old);
 		sim_remove(late);
 	}
+}
+
+TEST(a_cap_holds_for_commands_that_outlast_the_watchdog)
+{
+	for (int gang = 0; gang < 2; gang++) {
+		struct program *p;
+
+		program_machine("hpf", false);
+		p = gang ? job("0", 0) : program_new("0", 0);
+		sim_hint(p->ranks[0].q, CAP, 20);
+		for (int i = 0; i < 100; i++) {
+			program_add(p, STEP_KERNEL, ALL_RANKS, 30 * SEC);
+			program_add(p, STEP_SLEEP, ALL_RANKS, 0);
+		}
+		pass(590 * SEC);
+		EXPECT_PERCENT(20, p->ranks[0].total_ns, 590 * SEC);
+		program_machine_free();
+	}
+}
+
+TEST(a_cap_is_not_charged_while_a_stalled_process_is_stopped)
+{
+	struct program *p;
+
+	program_machine("hpf", false);
+	p = program_new("0", 0);
+	sim_hint(p->ranks[0].q, CAP, 20);
+	program_add(p, STEP_KERNEL, ALL_RANKS, 2 * VERY_LATE);
+	program_add(p, STEP_SLEEP, ALL_RANKS, 0);
+	program_add(p, STEP_KERNEL, ALL_RANKS, MS);
+	pass(VERY_LATE);
+	p->ranks[0].stopped = true;
+	pass(600 * SEC);
+	p->ranks[0].stopped = false;
+	EXPECT_TRUE(program_run(p, 2 * VERY_LATE));
+	program_machine_free();
 }
 
 TEST_HARNESS_MAIN

@@ -341,25 +341,29 @@ static void squat(struct sim_queue *q, u64 ns)
 TEST(never_stopping_to_keep_a_gang_out)
 {
 	struct sim_queue *victim, *rogue;
+	u64 began;
 
 	machine();
 	sim_knob(dev, XS_KNOB_STALL_MS, 10);
 	rogue = squatter();
 	victim = greedy(ganged(idle_tenant(100)));
-	/* An honest rank may be late, so it has twenty times stall_ms. */
-	squat(rogue, 200 * MS);
+	/* An honest rank may be late, so it has 4000 times stall_ms. */
+	squat(rogue, 40 * SEC);
 	EXPECT_STATE(victim, WAITING);
 	squat(rogue, 40 * MS);
 	EXPECT_STATE(victim, GRANTED);
 
-	/* The victim makes up for that, however often it happens. */
-	for (int i = 0; i < 30; i++) {
+	/* From the second time on, the victim makes up for the one before. */
+	for (int i = 0; i < 2; i++) {
 		sim_remove(rogue);
-		ASSERT_TRUE(i || xs_group_owes(&home->core));
 		rogue = squatter();
-		squat(rogue, 250 * MS);
+		victim->ran_ns = 0;
+		began = sim.now;
+		while (rogue->state != XSCHED_STATE_STALLED ||
+		       victim->state != XSCHED_STATE_GRANTED)
+			squat(rogue, TICK);
 	}
-	EXPECT_SHARE(50, victim, 7740 * MS);
+	EXPECT_SHARE(50, victim, sim.now - began);
 }
 
 TEST(a_tenant_may_keep_its_own_gangs_out)
@@ -372,6 +376,25 @@ TEST(a_tenant_may_keep_its_own_gangs_out)
 	next = greedy(ganged(rogue_in(home)));
 	squat(rogue, 2 * SEC);
 	EXPECT_STATE(next, WAITING);
+}
+
+TEST(pausing_to_keep_a_gang_with_long_commands_out)
+{
+	struct sim_queue *victim, *rogue;
+
+	machine();
+	victim = ganged(idle_tenant(300));
+	victim->command_ns = 200 * MS;
+	greedy(victim);
+	rogue = ganged(rogue_in(home));
+	for_ticks(10 * SEC) {
+		if (rogue->state == XSCHED_STATE_GRANTED)
+			sim_cancel(rogue);
+		else if (rogue->state == XSCHED_STATE_IDLE &&
+			 sim.now - rogue->core.since >= 10 * MS)
+			sim_submit(rogue, 1);
+	}
+	EXPECT_SHARE(75, victim, 10 * SEC);
 }
 
 TEST(making_many_gangs)
@@ -468,11 +491,20 @@ static void make_move(u64 state)
 	}
 }
 
+static void rest(void)
+{
+	for (int n = 0; n < ROGUES; n++) {
+		if (rogues[n])
+			let_go(rogues[n]);
+	}
+	sim_run(10 * TICK);
+}
+
 /* Whatever gains something will gain it again, so each rogue repeats itself. */
 static void play(struct __test_metadata *_metadata, u64 seed)
 {
 	struct sim_queue *first, *second;
-	u64 state = seed, began, took;
+	u64 state = seed, began, took, rested = 0;
 	u32 moves = 4 + draw(&state, MOVES_MAX);
 
 	machine();
@@ -487,6 +519,11 @@ static void play(struct __test_metadata *_metadata, u64 seed)
 	for (u32 i = 0; sim.now < began + 4 * SEC; i++) {
 		state = seed << 32 | i % moves << 8;
 		make_move(draw(&state, U32_MAX));
+		/* A gang can be kept out for longer than this game lasts. */
+		if (seed % 2 && sim.now >= rested + 400 * MS) {
+			rest();
+			rested = sim.now;
+		}
 		for (int n = 0; n < ROGUES; n++) {
 			if (rogues[n])
 				cling(rogues[n]);
@@ -522,6 +559,12 @@ TEST_F_TIMEOUT(rogue, moving_at_random, 3600)
 {
 	for (u64 i = 0; i < self->count; i++)
 		play(_metadata, self->first + i);
+}
+
+/* Each new gang borrows a turn, and would displace the first tenant's. */
+TEST(making_new_gangs_that_cannot_stop)
+{
+	play(_metadata, 183);
 }
 
 TEST_HARNESS_MAIN

@@ -13,6 +13,8 @@
 #define AHEAD_NS (400 * MS)
 /* As the library, for a thread that is held behind work that stands still. */
 #define STUCK_NS (10 * SEC)
+/* As the library, for what may go behind work that stands still. */
+#define STILL_RATIO 8
 
 struct sim_device *program_devices[PROGRAM_DEVICES];
 static struct xs_list programs = XS_LIST_INIT(programs);
@@ -131,11 +133,16 @@ static void ring_if_asked(struct sim_queue *q)
 		sim_ring(q);
 }
 
-static bool batch_has_room(const struct program_rank *r)
+static bool batch_has_room(const struct program_rank *r,
+			   const struct step *step)
 {
 	const struct xsched_grant_slot *grant = &r->q->grant;
+	u64 still = sim.now - r->still_since;
 
-	if (r->batch_count && sim.now - r->still_since >= STUCK_NS)
+	if (r->batch_count && still >= STUCK_NS)
+		return true;
+	if ((grant->flags & XSCHED_GRANT_STALLED) &&
+	    r->batch_ns + step->ns <= still / STILL_RATIO)
 		return true;
 	if (grant->batch_size && r->batch_count >= grant->batch_size)
 		return false;
@@ -159,7 +166,7 @@ static bool launch(struct program_rank *r, const struct step *step)
 	if (!r->submitted)
 		sim_submit(q, 1);
 	r->submitted = true;
-	if (!(q->grant.flags & XSCHED_GRANT_RUN) || !batch_has_room(r))
+	if (!(q->grant.flags & XSCHED_GRANT_RUN) || !batch_has_room(r, step))
 		return false;
 
 	q->progress.inflight = 1;

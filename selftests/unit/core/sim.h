@@ -9,6 +9,7 @@
 #ifndef SELFTESTS_CORE_SIM_H
 #define SELFTESTS_CORE_SIM_H
 
+#include "kmod/core/gang/gang.h"
 #include "kmod/core/internal.h"
 #include "kmod/policy/policy.h"
 

@@ -3,7 +3,7 @@
 # The engine in a simulated world; see sim.h.
 
 ENGINE_TESTS := $(addprefix $(O)/selftests/unit/engine/, \
-	random linger drain estimates waits cut)
+	random linger drain estimates waits cut gangs)
 SIMULATED_SOURCES := $(filter-out lib/base/os.c lib/base/warn.c,$(wildcard \
 	lib/base/*.c lib/config/*.c lib/engine/*.c)) lib/transport/local.c
 

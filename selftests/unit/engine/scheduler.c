@@ -323,6 +323,36 @@ static int transport_wait(u64 *seq)
 	return sim.disconnected ? -EBADF : 0;
 }
 
+/* The first tenant has a rank on each device. */
+static int transport_join(u64 name)
+{
+	static struct xs_gang gang;
+
+	if (gang.sched)
+		return 0;
+	xs_gang_init(&gang, &sched);
+	begin();
+	for (int i = 0; i < SIM_DEVICES; i++) {
+		sim.devices[i].rank.process = &sim.devices[i].processes[0];
+		xs_rank_add(&sim.devices[i].rank, &gang);
+	}
+	end();
+	return 0;
+}
+
+static int transport_collective(const struct xs_link *link,
+				enum xsched_collective_op op, u64 channel)
+{
+	struct xs_rank *rank = queue_of(link)->core.process->rank;
+	int err;
+
+	sim_sleep(SYSCALL_NS);
+	begin();
+	err = rank ? xs_rank_collective(rank, op, channel) : 0;
+	end();
+	return err;
+}
+
 const struct xs_transport xs_kernel_transport = {
 	.open = transport_open,
 	.create = transport_create,
@@ -330,6 +360,8 @@ const struct xs_transport xs_kernel_transport = {
 	.doorbell = transport_doorbell,
 	.set = transport_set,
 	.wait = transport_wait,
+	.join = transport_join,
+	.collective = transport_collective,
 };
 
 /* The engine's process has a queue from its start, so need not announce one. */

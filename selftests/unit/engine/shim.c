@@ -144,7 +144,11 @@ struct sim_op *sim_launch(struct sim_stream *stream, struct sim_command command)
 		sim_flush(command.after->stream);
 	if (s && command.after)
 		depend(s, XS_NEXT_COMMAND, command.after);
-	entered = s && xs_enter(s, &call);
+	if (command.channel)
+		entered = s &&
+			  xs_enter_collective(s, &call, &command.channel, 1);
+	else
+		entered = s && xs_enter(s, &call);
 	wanted.waits[1] = call.gate;
 	/* Once the engine has given up, flushing is the program's business. */
 	wanted.unflushed = sim.runtime.lazy && (entered || sim.unscheduled);

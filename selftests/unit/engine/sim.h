@@ -16,6 +16,7 @@
 #define SELFTESTS_ENGINE_SIM_H
 
 #include "hooks.h"
+#include "kmod/core/gang/gang.h"
 #include "kmod/core/host.h"
 #include "kmod/policy/policy.h"
 #include "lib/engine/stream.h"
@@ -166,6 +167,7 @@ struct sim_stream {
  * @rq: its run queue
  * @owner: the one user's place there
  * @processes: each tenant's place there
+ * @rank: the first tenant's rank there, once the engine has joined a gang
  */
 struct sim_device {
 	struct xs_list busy;
@@ -177,6 +179,7 @@ struct sim_device {
 	struct xs_rq rq;
 	struct xs_owner owner;
 	struct xs_group processes[SIM_TENANTS];
+	struct xs_rank rank;
 };
 
 /**
@@ -208,6 +211,7 @@ struct sim_queue {
  * @slow_ns: how long the call takes before the command is in the stream
  * @blocking: whether the call waits for the command
  * @no_gate: whether it cannot wait for a gate
+ * @channel: if it is a collective, its channel; otherwise 0
  * @refused: whether the runtime refuses it
  */
 struct sim_command {
@@ -220,6 +224,7 @@ struct sim_command {
 	u64 slow_ns;
 	bool blocking;
 	bool no_gate;
+	u64 channel;
 	bool refused;
 };
 

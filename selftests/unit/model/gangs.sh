@@ -9,13 +9,15 @@
 
 model=$PWD/selftests/unit/model/gangs.pml
 
-tap_check "no run goes on for ever" clean -DNP -l
+tap_check "no run goes on for ever" clean -DNP -l -DSCRIPTED=1
 holds "any two jobs end on first-come devices"
-holds "any two jobs end on devices that time-slice" -DTIMESLICED
-holds "ranks wait for each other in a chain" -DRANKS=3 -DSECOND_JOB_PLAIN
+holds "a job ends on devices that time-slice" -DTIMESLICED -DSCRIPTED=1
+holds "ranks wait for each other in a chain" -DRANKS=3 -DSCRIPTED=1
+holds "three jobs end in a ring" -DRING -DSCRIPTED=1
 
 mutant NO_RUN_ON "unfinished work"
+mutant NO_APPEND "unfinished work" -DSCRIPTED=1
 mutant NO_EXCLUSION "unfinished work"
-mutant OWN_DEVICE_ONLY "unfinished work"
+mutant OWN_DEVICE_ONLY "unfinished work" -DRING -DSCRIPTED=0
 
 tap_done

@@ -33,6 +33,7 @@ static const char *const limits[] = {
 	"user_max_clients",
 	"user_max_queues",
 	"user_max_devices",
+	"user_max_gangs",
 };
 
 static unsigned long long seed = 1;
