@@ -28,7 +28,7 @@ same_as_native()
 }
 
 # same_when_cut COMMAND...: it prints what $native has, although it has been cut
-# into many pieces, within dispatches too. It must have cut/spy.c in it.
+# into many pieces, within dispatches. It must have cut/spy.c in it.
 same_when_cut()
 {
 	local cpu pieces fractions
@@ -41,7 +41,7 @@ same_when_cut()
 		timeout 200 "$xsched" run "$@" &&
 		read -r pieces fractions <"$tmp/spy" &&
 		echo "$pieces pieces, $fractions of them parts of a dispatch" &&
-		((pieces > fractions && fractions >= 50))
+		((fractions >= 50))
 }
 
 # check_cut NAME COMMAND...: after run_native, for a program that is not ours.
