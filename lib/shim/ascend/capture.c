@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
  * Capture. What a captured stream is given goes into a graph, so it is not
- * held, and a mark or a query would spoil it. The same goes for a stream on
- * which a graph's tasks are being replaced.
+ * kept back, and a mark or a query would make the capture fail. A stream on
+ * which a graph's tasks are being replaced counts as captured too.
  */
 #include "ascend.h"
 
@@ -55,7 +55,7 @@ void xs_acl_begin_capture(struct xs_polled_call *c, void *stream)
 	c->after = begun;
 }
 
-/* A call that fails may have ended the capture all the same. */
+/* Even a call that fails may have ended the capture. */
 static void ended(struct xs_polled_call *c, int err)
 {
 	void *graph = NULL;

@@ -5,7 +5,7 @@
  */
 #include "ascend.h"
 
-/* For each captured graph that has collectives, the channel of one. */
+/* For each captured graph that has collectives, the channel of the last. */
 static struct xs_notes graphs;
 
 static void captured(void *stream, u64 channel)
@@ -48,7 +48,7 @@ void xs_acl_graph(struct xs_polled_call *c, void *stream, void *graph,
 
 	if (c->nested)
 		return;
-	/* Then this is aclmdlRIExecute() by another name. */
+	/* On such a stream the call waits, as aclmdlRIExecute() does. */
 	if (xs_acl_is_synchronous(stream)) {
 		stream = NULL;
 		blocking = true;

@@ -30,7 +30,7 @@ static const char *const job_variables[] = {
 
 /* Atomic: by device, a reference to the stream that keeps the channel open. */
 static struct xs_stream *members[DEVICES_MAX];
-/* It has no transfers, so it needs no ranks. */
+/* Ranks and size only name the channels of transfers, and a job has none. */
 static struct xs_comm job = { .size = 1 };
 
 static u64 id_of_pid(pid_t pid)
@@ -65,7 +65,7 @@ u64 xs_acl_table_id(const char *path)
 
 	if (file < 0)
 		return id;
-	/* Only a file has an end to seek, and loses nothing by being read. */
+	/* A pipe cannot seek, and so is not read: HCCL needs its contents. */
 	for (off_t at = 0, end = lseek(file, 0, SEEK_END); at < end;
 	     at += size) {
 		size = pread(file, text, sizeof(text), at);
@@ -114,7 +114,7 @@ static bool is_described_by(const char *name, const char *size_name)
 	return value && *value && (!size || strtol(size, NULL, 10) > 1);
 }
 
-/* A stream has been opened. */
+/* Joins the job's gang, if there is one, with a stream that has been opened. */
 void xs_acl_job_join(void *handle)
 {
 	static pthread_once_t once = PTHREAD_ONCE_INIT;
@@ -146,7 +146,7 @@ static void leave_if_in(struct xs_stream *s, void *scope)
 	xs_stream_put(s);
 }
 
-/* These contexts are about to go. */
+/* Closes the job's channel in contexts that are about to be destroyed. */
 void xs_acl_job_leave(struct xs_polled_scope *scope)
 {
 	xs_polled_visit(leave_if_in, scope);

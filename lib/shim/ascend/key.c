@@ -19,7 +19,7 @@ static int among_visible(int device)
 	return list && *list ? (int)strtol(list, NULL, 10) : device;
 }
 
-/* All three take the user id, whatever their names say. */
+/* The three calls all take the program's own device id, despite their names. */
 void xs_acl_device_key(int device, char *key, size_t size)
 {
 	int physical = 0;

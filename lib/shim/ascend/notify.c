@@ -6,8 +6,8 @@
  *
  * Records may also come from HCCL or another process, unseen, so they cannot be
  * paired with waits by counting. A record is taken to serve the next wait only
- * if no early wait can still be unfinished. A doubt only makes a wait count as
- * one for the host, behind which no thread is held.
+ * if no early wait can still be unfinished. In doubt a wait counts as blocked,
+ * which is safe: no thread is held behind it.
  */
 #include "ascend.h"
 

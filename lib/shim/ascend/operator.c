@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
  * Two-phase operators: aclnnAdd() and a thousand more, with new ones in every
- * release and from other vendors. One is known by having a first phase.
+ * release and from other vendors. An operator is recognised by its first phase,
+ * the function whose name ends in GetWorkspaceSize.
  *
- * An operator that is linked, or finds no stub, has no wrapper. The kernels
- * that it launches are then the commands, one by one.
+ * An operator that is linked, or is looked up when all stubs are in use, has no
+ * wrapper. Each kernel that it submits is then a command.
  */
 #include <stdio.h>
 

@@ -5,7 +5,7 @@
 #include "ascend.h"
 #include "uapi/xsched.h"
 
-/* Those with RT_STREAM_FORBIDDEN_DEFAULT. They are ignored too. */
+/* Streams with RT_STREAM_FORBIDDEN_DEFAULT, which get no queue of their own. */
 static struct xs_notes synchronous;
 
 /* A default stream that the runtime does not name goes by its context. */
@@ -20,7 +20,7 @@ void *xs_acl_name(void *stream)
 	return CALL(aclrtGetCurrentContext, &found) ? NULL : found;
 }
 
-/* For streams that were made by calls with no wrapper. */
+/* Asks the runtime, since a call with no wrapper may have made the stream. */
 static bool is_unwaitable(void *stream)
 {
 	u32 flags = 0;
@@ -29,7 +29,7 @@ static bool is_unwaitable(void *stream)
 	       (flags & ACL_STREAM_UNWAITABLE);
 }
 
-/* Fills in @h. Returns false if the stream is none of the current context. */
+/* Fills in @h. Returns false if the current context has no such stream. */
 bool xs_acl_identify(void *name, struct xs_polled *h)
 {
 	if (CALL(aclrtGetCurrentContext, &h->owner) ||

@@ -34,7 +34,7 @@ bool xs_polled_in_group(void)
 	return nr_groups;
 }
 
-/* Takes over the reference. */
+/* Finds or makes a stream's part, and takes over the reference to @s. */
 static struct part *part_of(struct xs_stream *s)
 {
 	struct part *part;

@@ -10,7 +10,7 @@
 #include "comm.h"
 
 static struct xs_notes comms;
-/* The numbered ids and ranks that are in use. */
+/* The pairs of id and rank that xs_polled_comm_number() has given out. */
 static struct xs_notes places;
 
 void *xs_polled_comm_new(u64 id, u32 rank, u32 size)
@@ -23,8 +23,9 @@ void *xs_polled_comm_new(u64 id, u32 rank, u32 size)
 }
 
 /*
- * For an id that can make any number of communicators. Ranks make theirs in one
- * order, so each finds the same id free.
+ * Moves a communicator on to the first id that is free, where one id, such as a
+ * rank table's, can make many. All ranks make their communicators in one order,
+ * so they arrive at equal ids.
  */
 void xs_polled_comm_number(struct xs_polled_comm *comm)
 {
@@ -54,7 +55,7 @@ static void comm_free(struct xs_polled_comm *comm)
 	free(comm);
 }
 
-/* With no @handle the library has failed to make it, and it is freed. */
+/* Remembers @comm by @handle; or with NULL, after a failure, frees it. */
 void xs_polled_comm_keep(struct xs_polled_comm *comm, void *handle)
 {
 	struct xs_note note = { .pointer = comm };
@@ -85,7 +86,7 @@ bool xs_polled_any_comm(void)
 	return xs_notes_any(&comms);
 }
 
-/* They are on other devices, so each is attached by its first collective. */
+/* Each communicator's device is known only from its first collective. */
 static void made_all(struct xs_polled_call *c, int err)
 {
 	struct timespec now;
