@@ -22,6 +22,8 @@ struct shared {
 };
 
 static struct shared *seen;
+/* How long each stream's part of a call is held before the engine sees it. */
+static uint64_t hold_ns;
 
 __attribute__((visibility("default"))) bool
 xs_enter_collective(void *s, void *call, const uint64_t *channels,
@@ -35,6 +37,8 @@ bool xs_enter_collective(void *s, void *call, const uint64_t *channels,
 
 	for (size_t i = 0; i < count && seen->counts[rank] < SEEN_MAX; i++)
 		seen->channels[rank][seen->counts[rank]++] = channels[i];
+	if (hold_ns)
+		raw_sleep(hold_ns);
 	return real(s, call, channels, count);
 }
 
@@ -212,6 +216,8 @@ TEST(a_group_keeps_all_its_streams_busy)
 	struct xsched_info infos[4];
 	int busy = 0;
 
+	/* One stream is marked while the thread is held for the other. */
+	hold_ns = 50 * MS;
 	share();
 	start(0);
 	OK(ncclCommInitAll(comms, 2, NULL));
