@@ -24,7 +24,8 @@ $(O)/bench/libworker.so: $(call objects,tools/bench/worker)
 # Tables leave out the fields that do not apply.
 $(O)/obj/tools/bench/%.o: WARNINGS += -Wno-missing-field-initializers
 
-.PHONY: bench-programs bench bench-profile bench-real bench-runtimes demo
+.PHONY: bench-programs bench bench-profile bench-real bench-runtimes \
+	bench-limits demo
 bench-programs: workloads $(BENCH_PROGS) $(O)/bench/libworker.so \
 	$(O)/tools/testbed/standin/opencl/liblate.so
 
@@ -57,6 +58,10 @@ bench-real: setup-bench-real
 	@$(MAKE) -s all bench-programs
 	@tools/bench/real/run $(O) --compile $(CASES)
 	@$(in_counted_guest) tools/bench/real/run $(O) $(CASES)
+
+bench-limits: setup-demo
+	@$(MAKE) -s all bench-programs
+	@$(in_counted_guest) tools/bench/limits $(O) $(CASES)
 
 bench-runtimes: setup-demo
 	@$(MAKE) -s all bench-programs
