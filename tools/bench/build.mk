@@ -53,7 +53,7 @@ bench-profile: setup-bench-profile
 	@tools/bench/profile report $(O)
 
 # hashcat leaves 1 GiB unused, and takes only half of what PoCL offers.
-bench-real: guest_options := --memory 6
+bench-real: guest_options := --memory 6 --fma
 bench-real: setup-bench-real
 	@$(MAKE) -s all bench-programs
 	@tools/bench/real/run $(O) --compile $(CASES)

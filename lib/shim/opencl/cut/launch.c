@@ -89,6 +89,22 @@ static bool may_have_variables(const struct xs_cl_kernel *kernel,
 	       size;
 }
 
+/*
+ * A compiler that works out a * b + c itself rounds once. A CPU with no fused
+ * multiply-add rounds twice, and PoCL can work out less of a piece than of the
+ * whole launch. It uses that instruction only together with AVX2.
+ */
+static bool rounds_pieces_differently(const struct xs_cl_queue *q)
+{
+#ifdef __x86_64__
+	return (q->type & CL_DEVICE_TYPE_CPU) &&
+	       !(__builtin_cpu_supports("fma") &&
+		 __builtin_cpu_supports("avx2"));
+#else
+	return false;
+#endif
+}
+
 static bool is_safe_to_cut(const struct launch *launch,
 			   const struct xs_cl_queue *q)
 {
@@ -99,6 +115,8 @@ static bool is_safe_to_cut(const struct launch *launch,
 		return false;
 	if ((traits & XS_CL_NO_CUT) ||
 	    ((traits & XS_CL_NEEDS_TWIN) && (traits & XS_CL_NO_TWIN)))
+		return false;
+	if ((traits & XS_CL_FLOATS) && rounds_pieces_differently(q))
 		return false;
 	/* There is no asking which local size the runtime would choose. */
 	if (!launch->local && (traits & XS_CL_GROUPS))

@@ -9,8 +9,9 @@
 #include "source.h"
 
 /* Pasting can make any word, so only a twin's macros can tell. */
-#define PASTES (XS_CL_NEEDS_TWIN | XS_CL_GROUPS)
+#define PASTES (XS_CL_NEEDS_TWIN | XS_CL_GROUPS | XS_CL_FLOATS)
 #define WORD_MAX 64
+#define DIGITS "0123456789"
 
 struct rule {
 	const char *pattern;
@@ -34,6 +35,15 @@ static const struct rule words[] = {
 	{ "arm_*", XS_CL_GROUPS },
 	{ "intel_*", XS_CL_GROUPS },
 	{ "qcom_*", XS_CL_GROUPS },
+
+	{ "*float*", XS_CL_FLOATS },
+	{ "*double*", XS_CL_FLOATS },
+	{ "*half*", XS_CL_FLOATS },
+	{ "read_image[fh]", XS_CL_FLOATS },
+	{ "M_*", XS_CL_FLOATS },
+	{ "FLT_*", XS_CL_FLOATS },
+	{ "DBL_*", XS_CL_FLOATS },
+	{ "HALF_*", XS_CL_FLOATS },
 
 	{ "asm", XS_CL_ASSEMBLY | XS_CL_GROUPS },
 	{ "__asm*", XS_CL_ASSEMBLY | XS_CL_GROUPS },
@@ -187,9 +197,21 @@ static const char *read_word(const char *at, char *word)
 	return at;
 }
 
+/* Whether the word at @at is part of a number with a point or an exponent. */
+static bool is_float(const char *text, const char *at)
+{
+	bool hex = at[0] == '0' && (at[1] == 'x' || at[1] == 'X');
+	const char *end = hex ? at + 2 + strspn(at + 2, DIGITS "abcdefABCDEF") :
+				at + strspn(at, DIGITS);
+
+	return end > at && ((at > text && at[-1] == '.') ||
+			    (*end && strchr(".eEpP", *end)));
+}
+
 static u32 scan_spliced(const char *at, xs_cl_include_fn *include, void *data)
 {
 	char words_seen[2][WORD_MAX] = {};
+	const char *text = at;
 	bool directive = false;
 	u32 traits = 0;
 	int nr = 0;
@@ -200,6 +222,7 @@ static u32 scan_spliced(const char *at, xs_cl_include_fn *include, void *data)
 			char *word = words_seen[nr ^= 1];
 			u32 own;
 
+			traits |= is_float(text, at) ? XS_CL_FLOATS : 0;
 			at = read_word(at, word);
 			own = traits_of(words, word);
 			if (own & XS_CL_NEEDS_TWIN)

@@ -21,6 +21,7 @@
  * @XS_CL_VERSION_2: use all of OpenCL C 2.0, whatever the device says it has
  * @XS_CL_LATE_OPTION: depend on an option that may act only when machine code
  *	is made, and so may be missing from a binary
+ * @XS_CL_FLOATS: compute with floating-point numbers
  * @XS_CL_NO_CUT: anything else that could make pieces differ from the whole
  */
 enum xs_cl_trait {
@@ -31,7 +32,8 @@ enum xs_cl_trait {
 	XS_CL_NO_TWIN = 1 << 4,
 	XS_CL_VERSION_2 = 1 << 5,
 	XS_CL_LATE_OPTION = 1 << 6,
-	XS_CL_NO_CUT = 1 << 7,
+	XS_CL_FLOATS = 1 << 7,
+	XS_CL_NO_CUT = 1 << 8,
 };
 
 #define XS_CL_NEEDS_TWIN (XS_CL_GROUP_ID | XS_CL_SIZES | XS_CL_ASSEMBLY)

@@ -9,7 +9,7 @@
 #include "kselftest_harness.h"
 
 #define GROUP_ID (XS_CL_GROUP_ID | XS_CL_GROUPS)
-#define PASTED (XS_CL_NEEDS_TWIN | XS_CL_GROUPS)
+#define PASTED (XS_CL_NEEDS_TWIN | XS_CL_GROUPS | XS_CL_FLOATS)
 
 static const struct {
 	const char *text;
@@ -26,6 +26,15 @@ static const struct {
 	{ "__local int x;", "", XS_CL_GROUPS },
 	{ "sub_group_reduce_add(x)", "", XS_CL_GROUPS },
 	{ "forget_global_size locale", "", 0 },
+
+	{ "convert_double4(x)", "", XS_CL_FLOATS },
+	{ "x * 2.", "", XS_CL_FLOATS },
+	{ "x * .5", "", XS_CL_FLOATS },
+	{ "x * 1e3", "", XS_CL_FLOATS },
+	{ "x * 0x1p-3", "", XS_CL_FLOATS },
+	{ "x * M_PI", "", XS_CL_FLOATS },
+	{ "", "-DREAL=float", XS_CL_FLOATS },
+	{ "v.s0 * 0xbeef + 17UL + e1.x", "", 0 },
 
 	{ "// get_global_size\n/* local\n */ \"barrier\"", "", 0 },
 	{ "\"//\" get_global_size", "", XS_CL_SIZES },
