@@ -246,17 +246,17 @@ static bool carry_out(const struct xvk_request *r, struct xvk_plan *plan,
 bool xvk_cut(const struct xvk_request *r, const struct xs_call *whole,
 	     VkResult *ret)
 {
-	u64 ns = xvk_long_ns(r, whole);
+	struct xvk_sizes sizes;
 	struct xvk_plan plan = {};
 	bool submitted = false;
 
-	if (!ns)
+	if (!xvk_size_up(&sizes, r, whole))
 		return false;
 	if (!r->q->device->cut.enabled) {
 		plan.whole = XSCHED_WHOLE_RUNTIME;
 	} else if (!is_plain(r)) {
 		plan.whole = XSCHED_WHOLE_FEATURE;
-	} else if (!xvk_plan(&plan, r, ns, whole->units)) {
+	} else if (!xvk_plan(&plan, r, &sizes)) {
 		plan.whole = XSCHED_WHOLE_FAILED;
 	} else if (plan.nr_pieces > 1 || r->q->cut.turn % 2) {
 		/*

@@ -45,9 +45,7 @@ struct step {
  * @room: how many parts fit into the plan's memory
  * @failed: whether that memory could not grow
  * @forced: whether XSCHED_CUT asks for everything to be cut
- * @whole_ns: how long the submission takes
- * @whole_units: how many units the submission has
- * @piece_ns: how long a piece should take
+ * @sizes: the sizes of the submission and of a piece
  * @nr_steps: how many steps have been planned
  * @suspended: whether a render pass is suspended at this point
  * @piece: the piece that is being filled
@@ -66,9 +64,7 @@ struct planner {
 	u32 room;
 	bool failed;
 	bool forced;
-	u64 whole_ns;
-	u64 whole_units;
-	u64 piece_ns;
+	struct xvk_sizes sizes;
 	u64 nr_steps;
 	bool suspended;
 	struct {
@@ -157,10 +153,10 @@ static void pack(struct planner *p, const struct step *step)
 static u64 next_groups(const struct planner *p, const struct step *step,
 		       u64 left, u64 least)
 {
-	u64 groups = scale(step->units, p->piece_ns, step->ns);
+	u64 groups = scale(step->units, p->sizes.piece_ns, step->ns);
 
 	if (p->forced ||
-	    (step->timed && p->piece_ns > p->whole_ns / MAX_PIECES))
+	    (step->timed && p->sizes.piece_ns > p->sizes.whole_ns / MAX_PIECES))
 		return xs_piece_units(p->r->s, step->signature, step->units,
 				      left, least);
 	groups = max(groups, least);
@@ -250,10 +246,11 @@ static void add_step(struct planner *p, struct step *step,
 	step->ns = xs_command_ns(p->r->s, step->signature, step->units);
 	step->timed = step->ns;
 	if (!step->timed)
-		step->ns = scale(p->whole_ns, step->units, p->whole_units);
+		step->ns = scale(p->sizes.whole_ns, step->units,
+				 p->sizes.whole_units);
 	p->nr_steps++;
 
-	if (p->forced || is_long(step->ns, p->piece_ns)) {
+	if (p->forced || is_long(step->ns, p->sizes.piece_ns)) {
 		if (step->last)
 			whole = step->last->pipeline ? cut_dispatch(p, step) :
 						       why_whole(step->last);
@@ -267,7 +264,7 @@ static void add_step(struct planner *p, struct step *step,
 
 	alone = !p->forced && takes_trial(p, step);
 	fits = p->forced ? !(p->nr_steps % FORCED_PACKING) :
-			   p->piece.ns + step->ns / 2 <= p->piece_ns;
+			   p->piece.ns + step->ns / 2 <= p->sizes.piece_ns;
 	if ((alone || !fits || p->piece.full) && !p->suspended)
 		cut_at(p, step->from);
 	pack(p, step);
@@ -354,40 +351,38 @@ static void add_entries(struct planner *p)
 	end_piece(p);
 }
 
-/* How long a submission takes, or 0 unless it is to be cut. */
-u64 xvk_long_ns(const struct xvk_request *r, const struct xs_call *whole)
+/* Returns whether a submission is to be cut, and if so what to plan with. */
+bool xvk_size_up(struct xvk_sizes *sizes, const struct xvk_request *r,
+		 const struct xs_call *whole)
 {
 	u64 ns = xs_command_ns(r->s, whole->signature, whole->units);
+	/* Read once: it becomes 0 as soon as the rival has gone. */
 	u64 piece_ns = xs_piece_ns(r->s);
 
 	if (!piece_ns || !whole->units)
-		return 0;
+		return false;
 	/* A submission that is new may be made of steps that are not. */
 	if (!ns || is_long(ns, piece_ns))
 		ns = max(ns, steps_ns(r));
-	return xs_cut_is_forced() || is_long(ns, piece_ns) ? ns ?: 1 : 0;
+	sizes->whole_ns = ns;
+	sizes->whole_units = whole->units;
+	sizes->piece_ns = max(piece_ns, ns / MAX_PIECES);
+	return xs_cut_is_forced() || is_long(ns, piece_ns);
 }
 
-/**
- * xvk_plan() - plan a submission
- * @plan: zeroed; gets the result, whose parts the caller frees in any case
- * @r: the submission
- * @ns: how long it takes
- * @units: how many units it has
- *
- * Return: false if memory has run out.
+/*
+ * Fills a zeroed @plan, whose parts the caller frees in any case. Returns false
+ * if memory has run out.
  */
-bool xvk_plan(struct xvk_plan *plan, const struct xvk_request *r, u64 ns,
-	      u64 units)
+bool xvk_plan(struct xvk_plan *plan, const struct xvk_request *r,
+	      const struct xvk_sizes *sizes)
 {
 	struct planner p = {
 		.plan = plan,
 		.r = r,
+		.sizes = *sizes,
 		.room = 1,
 		.forced = xs_cut_is_forced(),
-		.whole_ns = ns,
-		.whole_units = units,
-		.piece_ns = max(xs_piece_ns(r->s), ns / MAX_PIECES),
 	};
 
 	plan->parts = malloc(sizeof(*plan->parts));

@@ -41,6 +41,18 @@ struct xvk_part {
 };
 
 /**
+ * struct xvk_sizes - what a plan starts from
+ * @whole_ns: how long the submission takes
+ * @whole_units: how many units the submission has
+ * @piece_ns: how long a piece should take
+ */
+struct xvk_sizes {
+	u64 whole_ns;
+	u64 whole_units;
+	u64 piece_ns;
+};
+
+/**
  * struct xvk_plan - how to cut a submission
  * @parts: the parts in order, from malloc()
  * @nr_parts: how many parts there are
@@ -73,9 +85,10 @@ struct xvk_chain {
 };
 
 /* plan.c */
-u64 xvk_long_ns(const struct xvk_request *r, const struct xs_call *whole);
-bool xvk_plan(struct xvk_plan *plan, const struct xvk_request *r, u64 ns,
-	      u64 units);
+bool xvk_size_up(struct xvk_sizes *sizes, const struct xvk_request *r,
+		 const struct xs_call *whole);
+bool xvk_plan(struct xvk_plan *plan, const struct xvk_request *r,
+	      const struct xvk_sizes *sizes);
 
 /* replay.c */
 struct xvk_chain *xvk_chain_record(struct xvk_queue *q, struct xvk_plan *plan);
