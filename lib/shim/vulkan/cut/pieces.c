@@ -152,7 +152,8 @@ static VkResult submit_piece(const struct xvk_request *r,
  * An empty piece shows the engine what a piece costs by itself. It needs a
  * buffer, since most of that cost may lie in starting one.
  */
-static void probe(const struct xvk_request *r, VkCommandBuffer buffer)
+static void probe(const struct xvk_request *r, VkCommandBuffer buffer,
+		  u64 *done_at)
 {
 	const VkSubmitInfo blank = {
 		.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
@@ -166,9 +167,8 @@ static void probe(const struct xvk_request *r, VkCommandBuffer buffer)
 		.count = 1,
 		.entries = &blank,
 	};
-	u64 done_at;
 
-	xvk_submit_piece(&empty, &(struct xs_call){ .total = 1 }, &done_at);
+	xvk_submit_piece(&empty, &(struct xs_call){ .total = 1 }, done_at);
 }
 
 /*
@@ -198,7 +198,7 @@ static VkResult submit_pieces(const struct xvk_request *r,
 			end++;
 		while (end < plan->nr_parts && !plan->parts[end].starts_piece);
 		if (end == plan->nr_parts && plan->probes)
-			probe(r, plan->probe);
+			probe(r, plan->probe, done_at);
 		ret = submit_piece(r, plan, room, first, end, done_at);
 		if (ret && first)
 			return submit_rest(r, plan, room, first, done_at);

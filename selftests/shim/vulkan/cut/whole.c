@@ -3,6 +3,7 @@
  * With cutting forced: what is cut, and what runs whole for which reason.
  */
 #include "cases.h"
+#include "lib/shim/vulkan/cut/plan.h"
 
 #define EXPECT_WHOLE(why)                                       \
 	do {                                                    \
@@ -229,6 +230,48 @@ TEST(refused_piece_goes_with_the_rest)
 TEST(refused_rest_loses_the_device_but_not_the_fence)
 {
 	EXPECT_EQ(VK_ERROR_DEVICE_LOST, submit_refused(2));
+}
+
+static unsigned int nr_accepted;
+static u64 accepted_ends_at;
+
+/* Refuses the last piece, however it comes, and notes the others. */
+static VkResult refuse_fence(VkQueue queue, uint32_t count,
+			     const VkSubmitInfo *infos, VkFence fence)
+{
+	if (fence)
+		return VK_ERROR_OUT_OF_DEVICE_MEMORY;
+	for (uint32_t i = 0; i < count; i++) {
+		if (!infos[i].commandBufferCount)
+			continue;
+		nr_accepted++;
+		accepted_ends_at = spy.queue->progress->promised + 1;
+	}
+	return real_submit(queue, count, infos, fence);
+}
+
+TEST(buffers_outlast_a_probe_that_nothing_follows)
+{
+	const VkSubmitInfo info = { TYPE(SUBMIT_INFO), .commandBufferCount = 1,
+				    .pCommandBuffers = &buffer };
+	const struct xvk_chain *chain;
+
+	open_rig("force");
+	ASSERT_TRUE(run(0));
+	real_submit = spy.queue->device->real.QueueSubmit;
+	WRITE_ONCE(spy.queue->device->real.QueueSubmit, refuse_fence);
+	rig_begin(buffer);
+	dispatch(SHORT_NS);
+	dispatch(SHORT_NS);
+	MUST(vkEndCommandBuffer(buffer));
+
+	EXPECT_EQ(VK_ERROR_DEVICE_LOST,
+		  vkQueueSubmit(rig.queue, 1, &info, rig_fence(&rig)));
+	/* The last piece was tried three times, and a probe is not counted. */
+	EXPECT_EQ(spy.pieces - 3 + 1, nr_accepted);
+	chain = xs_list_first(&spy.queue->cut.chains, struct xvk_chain, link);
+	EXPECT_EQ(accepted_ends_at, chain->done_at);
+	MUST(vkQueueWaitIdle(rig.queue));
 }
 
 /* Moves from the rig to the stage, which has labels and mix.comp. */
