@@ -163,7 +163,7 @@ enum xs_waiters {
  * @id: equal in all its ranks, and different in every other communicator of
  *	this user
  * @rank: the rank of this process
- * @size: how many ranks it has
+ * @size: how many ranks it has, or 0 if that is not known
  */
 struct xs_comm {
 	u64 id;

@@ -31,7 +31,7 @@ static const char *const job_variables[] = {
 /* Atomic: by device, a reference to the stream that keeps the channel open. */
 static struct xs_stream *members[DEVICES_MAX];
 /* Ranks and size only name the channels of transfers, and a job has none. */
-static struct xs_comm job = { .size = 1 };
+static struct xs_comm job;
 
 static u64 id_of_pid(pid_t pid)
 {
