@@ -18,7 +18,8 @@ $(call cann_libs,ascendcl): $(call cann_libs,acl_mdl acl_op_executor)
 $(call cann_libs,nnopbase): $(call cann_objects,opbase)
 $(call cann_libs,opapi): $(call cann_objects,opapi) $(call cann_libs,nnopbase)
 $(call cann_libs,hccl): $(call cann_objects,collective comm ring)
-$(call cann_libs,hccl): private LDLIBS += -ljson-c
+# HCCL is C++, so a program that uses it has the unwinder loaded already.
+$(call cann_libs,hccl): private LDLIBS += -ljson-c -lgcc_s
 $(wordlist 2,99,$(CANN_LIBS)): $(call cann_libs,runtime)
 $(wordlist 3,99,$(CANN_LIBS)): $(call cann_libs,acl_rt)
 

@@ -11,6 +11,8 @@ $(cuda_out)/libcudart.so: $(call cuda_objects,cudart) $(cuda_out)/libcuda.so
 $(cuda_out)/libcudart.so: private version := 10.2
 $(cuda_out)/libnccl.so: $(call cuda_objects,nccl) $(cuda_out)/libcuda.so
 $(cuda_out)/libnccl.so: private version := 2
+# NCCL is C++, so a program that uses it has the unwinder loaded already.
+$(cuda_out)/libnccl.so: private LDLIBS += -Wl,--no-as-needed -lgcc_s
 
 $(patsubst %,$(cuda_out)/lib%.so,cuda cudart nccl): \
 		$(O)/tools/testbed/vaccel/libvaccel.so
