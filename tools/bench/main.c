@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-/* The benchmark driver. Documentation/benchmarks.rst gives the method. */
+/* The driver. Documentation/internals/measuring.rst has the method. */
 #include <err.h>
 #include <getopt.h>
 #include <libgen.h>
