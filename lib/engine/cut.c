@@ -19,6 +19,9 @@
 /* For how long a command counts as recent. */
 #define RECENT_NS (10 * NSEC_PER_SEC)
 
+/* Of whichever stream last had a grant. A new one has nothing else to go by. */
+static bool lately_restrained;
+
 static u64 overhead_of(const struct xs_stream *s)
 {
 	return s->cutter.overhead_ns ?: OVERHEAD_GUESS_NS;
@@ -36,6 +39,8 @@ static u64 piece_length(const struct xs_stream *s)
 
 static bool has_reason(const struct xs_stream *s)
 {
+	if (!s->report.busy_periods)
+		return READ_ONCE(lately_restrained);
 	/* The window misses a rival that came since the last grant. */
 	return !xs_is_unscheduled(s) &&
 	       (s->window.restrained || (s->report.busy && !xs_has_grant(s)));
@@ -46,6 +51,9 @@ void xs_cut_follow(struct xs_stream *s)
 {
 	bool cuts = xs_cut_is_forced() || (!xs_cut_is_off() && has_reason(s));
 
+	if (READ_ONCE(lately_restrained) != s->window.restrained &&
+	    xs_has_grant(s))
+		WRITE_ONCE(lately_restrained, s->window.restrained);
 	WRITE_ONCE(s->cutter.piece_ns, cuts ? piece_length(s) : 0);
 }
 

@@ -112,7 +112,16 @@ TEST_F(cut, nothing_is_cut_without_a_reason)
 	EXPECT_EQ(0, sim.counts.pieces);
 }
 
-TEST_F(cut, nor_what_is_short_or_untimed)
+TEST_F(cut, a_new_stream_does_as_the_last_one_did)
+{
+	run(self->stream, GROUPS, LONG_NS);
+	EXPECT_EQ(0, run(sim_open(0, 0), GROUPS, LONG_NS));
+	sim_rival_new(0, URGENT);
+	task(self->stream, 2, US(10));
+	EXPECT_LE(LONG_NS / MS(2), run(sim_open(0, 0), GROUPS, LONG_NS));
+}
+
+TEST_F(cut, what_is_short_or_untimed_is_not_cut)
 {
 	sim_rival_new(0, URGENT);
 	task(self->stream, 2, US(10));
