@@ -4,9 +4,9 @@
  * wait for those threads. That work belongs to the call, which the engine has
  * already launched: to hold the thread would stop a rank inside a collective.
  *
- * A thread is the library's if the library's code is on its stack although it
- * is in none of the library's wrapped calls. What it submits while no call is
- * in progress is scheduled like any other work.
+ * A thread works for the library if the library's code is on its stack although
+ * it is in none of the library's wrapped calls. What it submits while no call
+ * is in progress is scheduled like any other work.
  */
 #include <dlfcn.h>
 #include <execinfo.h>
@@ -26,9 +26,14 @@ enum thread_owner {
 static unsigned int nr_calls;
 static __thread enum thread_owner owner;
 
-static bool is_in_library(const void *address)
+/* These start threads, and so are at the bottom of every thread's stack. */
+static const char *const system_libraries[] = {
+	"libc.so", "libc-", "libpthread", "libstdc++", "libc++", NULL,
+};
+
+/* Whether @address is in a file whose name has a prefix from the list. */
+static bool is_in(const void *address, const char *const *prefix)
 {
-	const char *const *prefix = xs_shim.polled->comms->libraries;
 	Dl_info object;
 
 	if (!dladdr(address, &object) || !object.dli_fname)
@@ -41,14 +46,20 @@ static bool is_in_library(const void *address)
 	return false;
 }
 
+/*
+ * Returns OWNER_UNKNOWN if other code has called the library's. That may be the
+ * program, in a call that is not wrapped, so the answer must not be kept.
+ */
 static enum thread_owner find_owner(void)
 {
 	void *frames[FRAMES_MAX];
 	int count = backtrace(frames, FRAMES_MAX);
+	bool called = false;
 
-	for (int i = 0; i < count; i++) {
-		if (is_in_library(frames[i]))
-			return OWNER_LIBRARY;
+	for (int i = count - 1; i >= 0; i--) {
+		if (is_in(frames[i], xs_shim.polled->comms->libraries))
+			return called ? OWNER_UNKNOWN : OWNER_LIBRARY;
+		called = called || !is_in(frames[i], system_libraries);
 	}
 	/* With no unwinder, unscheduled work is the lesser harm. */
 	return count ? OWNER_PROGRAM : OWNER_LIBRARY;
@@ -73,7 +84,7 @@ bool xs_polled_is_delegate(void)
 		return false;
 	if (owner == OWNER_UNKNOWN)
 		owner = find_owner();
-	return owner == OWNER_LIBRARY;
+	return owner != OWNER_PROGRAM;
 }
 
 /* In a new child, where no other thread is in a call. */

@@ -83,4 +83,26 @@ TEST_F(npu, a_thread_is_the_programs_though_it_starts_during_a_call)
 	OK(end_call());
 }
 
+/* The runtime refuses this, so the device's record stays empty. */
+static int submit_in_vain(void)
+{
+	return !aclrtStreamWaitEvent(other, NULL);
+}
+
+static int launch_after_library_code(void *on)
+{
+	struct hcomm_job job = { .run = submit_in_vain };
+
+	hcomm_thread(&job);
+	return job.result ?: launch_on(on);
+}
+
+/* The library has calls that are not wrapped, and they may submit work. */
+TEST_F(npu, a_thread_is_the_programs_after_an_unwrapped_call)
+{
+	OK(begin_call());
+	held(_metadata, launch_after_library_code, stream, 1);
+	OK(end_call());
+}
+
 ASCEND_TEST_MAIN
