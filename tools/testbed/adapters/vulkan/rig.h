@@ -22,10 +22,10 @@
  * @memory: holds the cells
  * @buffer: the cells
  * @cells: the same, mapped
- * @set_layout: part of the kernel
- * @descriptors: likewise
- * @set: likewise
- * @layout: likewise
+ * @set_layout: the layout of the kernel's descriptor set
+ * @descriptors: the pool that @set comes from
+ * @set: the kernel's descriptor set
+ * @layout: the layout of @pipeline
  * @pipeline: the kernel
  */
 struct rig {
