@@ -20,7 +20,7 @@ int xsched_set_hint(void *queue, enum xsched_hint hint, int64_t value)
 		return err;
 
 	/* An XQueue's callbacks must stop and start with its streams. */
-	if (hint == XSCHED_HINT_SUSPENDED && xs_is_named(queue))
+	if (hint == XSCHED_HINT_SUSPENDED)
 		return xs_xq_suspend_handle(queue, value);
 	return xs_hints_set(queue, &hints, false);
 }

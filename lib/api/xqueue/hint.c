@@ -62,9 +62,21 @@ XResult xs_xq_suspend(struct xs_hwq *q, bool suspended)
 /* For libxsched.h, which has the runtime's handle and returns an errno. */
 int xs_xq_suspend_handle(void *handle, bool suspended)
 {
-	struct xs_hwq *q = xs_hwq_get((uintptr_t)handle);
-	int err = q ? suspend(q, suspended) : -ENOENT;
+	struct xsched_hints hints = just(XSCHED_HINT_SUSPENDED, suspended);
+	struct xs_hwq *q;
+	bool named;
+	int err;
 
+	/* A new XQueue copies the hint under this lock, so it sees this. */
+	xs_mutex_lock(&xs_xq_lock);
+	named = xs_is_named(handle);
+	err = named ? 0 : xs_hints_set(handle, &hints, false);
+	xs_mutex_unlock(&xs_xq_lock);
+	if (!named)
+		return err;
+
+	q = xs_hwq_get((uintptr_t)handle);
+	err = q ? suspend(q, suspended) : -ENOENT;
 	xs_hwq_put(q);
 	return err;
 }
