@@ -12,8 +12,13 @@
  */
 #define GRACE_SHIFT_MAX 3U
 
-/* A process is slow to leave if its last drain took this many time slices. */
-#define SLOW_DRAIN_SLICES 8
+/* Whether a process's last drain took so long that its next one matters. */
+bool xs_group_is_slow_to_drain(const struct xs_group *process)
+{
+	return process->last_drain_ns >=
+	       XS_SLOW_DRAIN_SLICES *
+		       xs_knob_ns(process->rq, XS_KNOB_TIMESLICE_US);
+}
 
 /*
  * Where tenants take turns, grace is a whole time slice if the first contender
@@ -30,7 +35,7 @@ static u64 full_grace(struct xs_rq *rq)
 		return grace;
 	rival = xs_list_first(&rq->floor.contenders, struct xs_queue,
 			      contender_link);
-	if (rival && rival->process->last_drain_ns >= SLOW_DRAIN_SLICES * slice)
+	if (rival && xs_group_is_slow_to_drain(rival->process))
 		return max(grace, slice);
 	return grace;
 }

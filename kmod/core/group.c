@@ -59,6 +59,12 @@ static struct xs_share_debt *debt_in(struct xs_group *group)
 	return debt;
 }
 
+/* Where the debts of a process are kept for the next one. */
+struct xs_share_debt *xs_group_estate(struct xs_group *process)
+{
+	return debt_in(process->up ?: process);
+}
+
 /*
  * A queue has left the tree for good. A program that makes a new queue, or
  * starts a new process, for each task would never pay for an overrun, so the
@@ -66,7 +72,7 @@ static struct xs_share_debt *debt_in(struct xs_group *group)
  */
 void xs_group_bequeath(struct xs_queue *q)
 {
-	struct xs_share_debt *debt = debt_in(q->process->up ?: q->process);
+	struct xs_share_debt *debt = xs_group_estate(q->process);
 	struct xs_node *account = account_of(q);
 	u64 barred_until = xs_tenant_of(q).feedback->barred_until;
 	bool largest = barred_until > debt->barred_until;
@@ -86,7 +92,7 @@ void xs_group_bequeath(struct xs_queue *q)
 /* A new queue has got its place in the tree, and does not compete yet. */
 void xs_group_inherit(struct xs_queue *q)
 {
-	struct xs_share_debt *debt = debt_in(q->process->up ?: q->process);
+	struct xs_share_debt *debt = xs_group_estate(q->process);
 	struct xs_tenant tenant = xs_tenant_of(q);
 	struct xs_node *account = account_of(q);
 	bool owes = debt->barred_until > xs_now(q->rq);
@@ -120,11 +126,13 @@ bool xs_group_owes(struct xs_group *group)
 		xs_turn_catch_up(rq);
 	if (rq->policy->by_cgroup && node->parent) {
 		xs_usage_ns(rq, &node->usage);
-		return xs_node_debt_ns(node) || xs_node_has_shelved_debt(node);
+		return xs_node_debt_ns(node) ||
+		       xs_node_has_shelved_debt(node) ||
+		       debt->gang_until > xs_now(rq);
 	}
 	/* A change of policy does not reset a group with no queue. */
 	xs_turn_reset(rq, node);
-	return debt->barred_until > xs_now(rq) ||
+	return max(debt->barred_until, debt->gang_until) > xs_now(rq) ||
 	       xs_saved_debt_ns(&debt->virtual, &rq->turns.vclock);
 }
 

@@ -16,12 +16,14 @@ struct xs_rq;
  * @virtual: what is owed under a policy that goes by virtual time
  * @barred_until: the debtor's &xs_feedback.barred_until
  * @last_drain_ns: the debtor's &xs_group.last_drain_ns
+ * @gang_until: when time will have repaid what a gang owed to its rivals
  */
 struct xs_share_debt {
 	const struct xs_policy *policy;
 	struct xs_saved_debt virtual;
 	u64 barred_until;
 	u64 last_drain_ns;
+	u64 gang_until;
 };
 
 /**

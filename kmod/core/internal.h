@@ -90,6 +90,7 @@ void xs_account_state(struct xs_queue *q, enum xsched_state to);
 /* group.c */
 void xs_group_bequeath(struct xs_queue *q);
 void xs_group_inherit(struct xs_queue *q);
+struct xs_share_debt *xs_group_estate(struct xs_group *process);
 void xs_group_requeue(struct xs_group *group);
 
 /* cap.c */
@@ -107,6 +108,7 @@ void xs_turn_prepare(struct xs_queue *q, bool competes);
 void xs_turn_count_overtime(struct xs_queue *q, u64 ns);
 void xs_turn_charge_overtime(struct xs_queue *q);
 bool xs_turn_defers(struct xs_queue *q);
+bool xs_turn_defers_rank(struct xs_queue *q);
 void xs_turn_follow(struct xs_queue *q, enum xsched_state from);
 void xs_turn_reset(struct xs_rq *rq, struct xs_node *node);
 
@@ -120,6 +122,9 @@ u32 xs_queue_level(const struct xs_queue *q);
 void xs_level_follow(struct xs_queue *q);
 
 /* grace.c */
+#define XS_SLOW_DRAIN_SLICES 8
+
+bool xs_group_is_slow_to_drain(const struct xs_group *process);
 void xs_grace_expired(struct xs_timer *timer);
 void xs_grace_begin(struct xs_queue *q);
 void xs_grace_return(struct xs_queue *q);

@@ -181,6 +181,24 @@ bool xs_turn_defers(struct xs_queue *q)
 	       xs_tenant_of(q).node->level <= turns->drain_level;
 }
 
+/*
+ * Whether a gang's queue must wait for a process that is slow to drain.
+ * It waits for no other gang, which may be spinning for a late rank.
+ */
+bool xs_turn_defers_rank(struct xs_queue *q)
+{
+	const struct xs_queue *holder;
+
+	if (!xs_turn_defers(q))
+		return false;
+	xs_list_for_each(holder, &q->rq->holders, holder_link) {
+		if (is_awaited(holder) && !xs_gang_of(holder) &&
+		    xs_group_is_slow_to_drain(holder->process))
+			return true;
+	}
+	return false;
+}
+
 /* The lowest level at which the holders on a queue's path are charged. */
 static s32 charge_level(const struct xs_queue *q)
 {

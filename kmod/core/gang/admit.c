@@ -59,10 +59,35 @@ struct xs_gang_terms xs_gang_terms(const struct xs_queue *q)
 	};
 }
 
+/*
+ * Whether the next in line on a device that has chosen the gang is slow to
+ * drain. In any gap it would shed its debt, and start another long command.
+ */
+static bool keeps_out_slow_tenant(const struct xs_gang *gang)
+{
+	const struct xs_queue *q, *next;
+	const struct xs_rank *rank;
+
+	xs_gang_for_each_queue(gang, rank, q) {
+		if (!q->node.on || !q->rq->policy->weighted)
+			continue;
+		xs_list_for_each(next, &q->rq->floor.contenders,
+				 contender_link) {
+			if (xs_gang_of(next) != gang)
+				break;
+		}
+		if (next && xs_group_is_slow_to_drain(next->process))
+			return true;
+	}
+	return false;
+}
+
 static void arm_gather(struct xs_gang *gang)
 {
-	xs_gang_arm(gang, &gang->gather,
-		    GATHER_SLICES * xs_gang_slice_ns(gang));
+	u32 slices = keeps_out_slow_tenant(gang) ? XS_SLOW_DRAIN_SLICES :
+						   GATHER_SLICES;
+
+	xs_gang_arm(gang, &gang->gather, slices * xs_gang_slice_ns(gang));
 }
 
 void xs_gang_set_phase(struct xs_gang *gang, enum xs_gang_phase phase)
@@ -76,10 +101,11 @@ void xs_gang_set_phase(struct xs_gang *gang, enum xs_gang_phase phase)
 	xs_timer_cancel(&gang->sched->clock, &gang->gather);
 	if (phase == XS_GANG_GATHER)
 		arm_gather(gang);
-	else if (phase == XS_GANG_RUN)
+	if (phase == XS_GANG_RUN)
 		xs_stop_end(gang);
 	else if (gang->phase == XS_GANG_RUN)
 		xs_stop_begin(gang);
+	gang->has_lurked = gang->phase == XS_GANG_LURK;
 	gang->phase = phase;
 	xs_gang_touch(gang);
 }
@@ -178,6 +204,19 @@ static void survey_changed(struct xs_sched *sched)
 	}
 }
 
+/*
+ * A gang that starts while the last turn drains is charged for waiting behind
+ * that turn's work. So it waits for the drain, but on one device only: with
+ * long commands on two, there might never be a moment when both are empty.
+ */
+static bool awaits_drain(const struct xs_gang *gang, struct xs_queue *q)
+{
+	if (gang->phase == XS_GANG_RUN || gang->stop.state != XS_STOP_NONE ||
+	    (gang->phase == XS_GANG_GATHER && gang->has_lurked))
+		return false;
+	return xs_turn_defers_rank(q);
+}
+
 /* A ready rank whose device has chosen none of the gang's queues, or NULL. */
 static const struct xs_rank *find_unchosen(struct xs_gang *gang)
 {
@@ -186,7 +225,7 @@ static const struct xs_rank *find_unchosen(struct xs_gang *gang)
 	struct xs_queue *q;
 
 	xs_gang_for_each_queue(gang, rank, q) {
-		if (q->node.on)
+		if (q->node.on && !awaits_drain(gang, q))
 			q->rq->domain->gang_mark = mark;
 	}
 	xs_list_for_each(rank, &gang->ranks, link) {
@@ -214,7 +253,9 @@ static enum xs_gang_phase next_phase(struct xs_gang *gang)
 		return gang->phase == XS_GANG_LURK ? XS_GANG_GATHER :
 						     XS_GANG_RUN;
 	/* Where tenants take turns, ours is probably near. */
-	if (gang->gather.armed && unchosen->process->rq->policy->weighted)
+	if (unchosen->process->rq->policy->weighted &&
+	    (gang->gather.armed ||
+	     (gang->phase == XS_GANG_RUN && keeps_out_slow_tenant(gang))))
 		return XS_GANG_GATHER;
 
 	gang->lurks_on = unchosen->process->rq->domain;

@@ -41,7 +41,7 @@
  *
  * ::
  *
- *	OUT ---> GATHER ---> RUN	Each phase can also go to OUT.
+ *	OUT ---> GATHER <--> RUN	Each phase can also go to OUT.
  *	          ^  |        |
  *	          |  v        |
  *	          LURK <------+
@@ -173,6 +173,7 @@ struct xs_rank {
  * @restrained: whether anyone could want it off one of its devices
  * @phase: how far it is from running
  * @lurks_on: the domain that it waits for in XS_GANG_LURK
+ * @has_lurked: whether its last phase was XS_GANG_LURK
  * @gather: ends XS_GANG_GATHER, or a wait in XS_GANG_OUT that no gang will end
  * @turn: ends its turn among gangs of its priority
  * @has_run: whether it has run in this turn
@@ -204,6 +205,7 @@ struct xs_gang {
 
 	enum xs_gang_phase phase;
 	const struct xs_domain *lurks_on;
+	bool has_lurked;
 	struct xs_timer gather;
 	struct xs_timer turn;
 	bool has_run;

@@ -170,3 +170,42 @@ void xs_gang_pause(struct xs_gang *gang)
 		other->out_until = gang->keeps_until;
 	}
 }
+
+/*
+ * To be called before a rank goes. A job that is started anew for each task
+ * never begins a second turn, so the gang settles with its waiting rivals now.
+ * What it still owes then goes to the next gang of the rank's user and cgroup.
+ */
+void xs_rank_bequeath(struct xs_rank *rank)
+{
+	struct xs_share_debt *estate = xs_group_estate(rank->process);
+	struct xs_gang *gang = rank->gang, *other;
+	u64 common;
+
+	xs_gang_charge(gang);
+	common = gang->debt_ns;
+	mark_devices(gang);
+	xs_list_for_each(other, &gang->sched->gangs, link) {
+		if (other->ready && charge_if_rival(other, gang))
+			common = min(common, other->debt_ns);
+	}
+	xs_list_for_each(other, &gang->sched->gangs, link) {
+		if (!charge_if_rival(other, gang))
+			continue;
+		other->debt_ns -= min(other->debt_ns, common);
+		if (other->out_until == gang->keeps_until)
+			other->out_until = 0;
+	}
+	gang->debt_ns -= common;
+	estate->gang_until =
+		max(estate->gang_until, gang->sched->clock.now + gang->debt_ns);
+}
+
+void xs_rank_inherit(struct xs_rank *rank)
+{
+	u64 until = xs_group_estate(rank->process)->gang_until;
+	struct xs_gang *gang = rank->gang;
+
+	gang->debt_ns =
+		max(gang->debt_ns, until - min(until, gang->sched->clock.now));
+}

@@ -95,6 +95,8 @@ void xs_gang_begin_turn(struct xs_gang *gang);
 void xs_gang_yield(struct xs_gang *gang);
 void xs_gang_turn_expired(struct xs_timer *timer);
 void xs_gang_pause(struct xs_gang *gang);
+void xs_rank_bequeath(struct xs_rank *rank);
+void xs_rank_inherit(struct xs_rank *rank);
 
 /* rank.c */
 void xs_gang_forget_counts(struct xs_gang *gang);

@@ -128,6 +128,7 @@ void xs_rank_add(struct xs_rank *rank, struct xs_gang *gang)
 	rank->process->rank = rank;
 	rank->process->rq->claim.nr_ranks++;
 	link_rank(rank, gang);
+	xs_rank_inherit(rank);
 	xs_gangs_touch(gang->sched);
 	xs_sched_commit(gang->sched);
 }
@@ -158,6 +159,7 @@ void xs_rank_remove(struct xs_rank *rank)
 
 	gang->sched->reason = XSCHED_REASON_CLOSE;
 	xs_gangs_touch(gang->sched);
+	xs_rank_bequeath(rank);
 	xs_rank_settle_credit(rank);
 	unlink_rank(rank);
 	rank->process->rank = NULL;
@@ -175,6 +177,7 @@ void xs_gang_merge(struct xs_gang *into, struct xs_gang *from)
 	struct xs_rank *rank;
 
 	into->sched->reason = XSCHED_REASON_GANG;
+	into->debt_ns = max(into->debt_ns, from->debt_ns);
 	xs_stop_end(from);
 	while ((rank = xs_first_rank(from))) {
 		bool occupies = xs_rank_occupies(rank);

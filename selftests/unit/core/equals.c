@@ -168,6 +168,92 @@ TEST_F(equals, commands_of_under_two_turns_gain_nothing)
 	expect_equal_time(_metadata, 2, 38 * MS, MS, 3 * SEC);
 }
 
+/* Starts a job of one step in the same cgroups, again and again for @ns. */
+static void start_anew(u64 step_ns, u64 gap_ns, u64 ns)
+{
+	for (int i = 0; i < 2; i++) {
+		tenant[i] = sim_cgroup(program_devices[i], NULL, 100);
+		tenant[i]->members++;
+	}
+	for (u64 end = sim.now + ns; sim.now < end; pass(gap_ns)) {
+		struct program *p = equal_job("01");
+
+		program_add(p, STEP_COLLECTIVE, ALL_RANKS, step_ns);
+		sim_assert(program_run(p, 10 * SEC));
+		pass(MS);
+		program_free(p);
+	}
+	for (int i = 0; i < 2; i++)
+		sim_group_put(tenant[i]);
+}
+
+TEST_F(equals, a_new_gang_for_each_long_command_gains_nothing)
+{
+	struct program *busy = busy_job("01", 15 * MS);
+
+	start_anew(500 * MS, 0, 10 * SEC);
+	TH_LOG("%llu%%", percent(busy));
+	EXPECT_GE(percent(busy), 45);
+}
+
+TEST_F(equals, gangs_that_have_gone_keep_nobody_out)
+{
+	struct program *busy = busy_job("01", 200 * MS);
+
+	start_anew(MS, 5 * MS, 2 * SEC);
+	EXPECT_GE(percent(busy), 50);
+}
+
+TEST(a_debt_survives_a_merge)
+{
+	struct program *debtor, *fresh;
+	u64 debt;
+
+	program_machine("hpf", false);
+	debtor = job("01", 0);
+	repeat(debtor, 2, STEP_COLLECTIVE, ALL_RANKS, 500 * MS);
+	repeat(job("01", 0), 100, STEP_COLLECTIVE, ALL_RANKS, 15 * MS);
+	fresh = job("2", 0);
+	pass(600 * MS);
+	debt = debtor->gang->debt_ns;
+	ASSERT_GT(debt, 100 * MS);
+	sim_merge(fresh->gang, debtor->gang);
+	EXPECT_GE(fresh->gang->debt_ns, debt);
+	program_machine_free();
+}
+
+static void busy_loner(const char *where, u64 ns)
+{
+	repeat(as_tenant(program_new(where, 0)), PROGRAM_STEPS, STEP_KERNEL,
+	       ALL_RANKS, ns);
+}
+
+TEST_F(equals, a_gang_has_its_share_beside_long_commands_of_no_gang)
+{
+	struct program *p;
+
+	busy_loner("0", 200 * MS);
+	p = busy_job("01", 15 * MS);
+	program_run(NULL, 10 * SEC);
+	TH_LOG("%llu%%", percent(p));
+	/* Where equals run together, the device itself divides the time. */
+	EXPECT_GE(percent(p),
+		  program_devices[0]->rq.policy->weighted ? 45 : 25);
+}
+
+/* It runs only while both devices choose it, and may pay for the wait. */
+TEST_F(equals, turns_on_a_second_device_do_not_let_long_commands_in)
+{
+	struct program *p;
+
+	busy_loner("0", 130 * MS);
+	busy_loner("1", 5 * MS);
+	p = busy_job("01", 5 * MS);
+	program_run(NULL, 5 * SEC);
+	TH_LOG("%llu%%", percent(p));
+	EXPECT_GE(percent(p), 20);
+}
+
 TEST_F(equals, a_chief_has_its_time_beside_short_commands_on_a_peers_device)
 {
 	u64 ms;

@@ -66,7 +66,8 @@ static void check_member(const struct sim_queue *q, const struct xs_gang *gang)
 		check_grant(q, gang);
 	/* Only while it gathers does a device stand still for it. */
 	if (core->node.on)
-		sim_assert(granted || gang->gather.armed);
+		sim_assert(granted || gang->gather.armed ||
+			   core->rq->turns.nr_draining);
 }
 
 /* A gang keeps only the devices on which it has a grant or unfinished work. */

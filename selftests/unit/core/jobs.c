@@ -96,7 +96,7 @@ static struct program *random_job(struct habits habits)
 	return p;
 }
 
-static struct program *random_loner(void)
+static struct program *random_loner(u32 scale)
 {
 	char where[2] = { '0' + draw(&state, PROGRAM_DEVICES) };
 	struct program *p = program_new(where, ONE_OF(0, 0, 1, 3));
@@ -104,7 +104,7 @@ static struct program *random_loner(void)
 	for (int i = 0; i < 20; i++) {
 		program_add(p, STEP_SLEEP, ALL_RANKS, draw(&state, 20000) * US);
 		repeat(p, 1 + draw(&state, 4), STEP_KERNEL, ALL_RANKS,
-		       ONE_OF(100, 1000, 5000) * US);
+		       ONE_OF(100, 1000, 5000) * US * scale);
 	}
 	return p;
 }
@@ -143,7 +143,8 @@ static bool play(const char *policy, bool timesliced, bool gangs, u64 seed)
 		serial += total_ns(p);
 	}
 	for (u32 i = draw(&state, 3); i; i--)
-		serial += total_ns(as_tenant(random_loner()));
+		serial += total_ns(as_tenant(random_loner(seed % 4 == 2 ? 20 :
+									  1)));
 
 	ended = program_run(NULL, 2 * serial);
 	if (!ended && gangs)

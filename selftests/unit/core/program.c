@@ -76,6 +76,14 @@ struct program *program_new(const char *where, s32 priority)
 	return p;
 }
 
+void program_free(struct program *p)
+{
+	for (u32 i = 0; i < p->size; i++)
+		sim_remove(p->ranks[i].q);
+	xs_list_del(&p->link);
+	free(p);
+}
+
 void program_add(struct program *p, enum step_kind kind, u32 members, u64 ns)
 {
 	sim_assert(p->nr_steps < PROGRAM_STEPS);
