@@ -1,10 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * Time, sleep and threads, from Linux.
+ * Time and sleep, from Linux.
  */
 #include <linux/futex.h>
-#include <pthread.h>
-#include <signal.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
@@ -49,20 +47,4 @@ bool xs_futex_wait(u32 *word, u32 value, u64 until)
 void xs_futex_wake(u32 *word, int count)
 {
 	futex(word, FUTEX_WAKE, count, NULL);
-}
-
-/* Signals are the program's, so the thread starts with all of them blocked. */
-int xs_thread_start(void *(*run)(void *), void *data)
-{
-	sigset_t all, old;
-	pthread_t thread;
-	int err;
-
-	sigfillset(&all);
-	pthread_sigmask(SIG_SETMASK, &all, &old);
-	err = pthread_create(&thread, NULL, run, data);
-	pthread_sigmask(SIG_SETMASK, &old, NULL);
-	if (!err)
-		pthread_detach(thread);
-	return -err;
 }

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
 /*
  * Time, sleep and threads. The engine gets them only from here, so that its
- * tests can replace os.c and run it on a simulated clock.
+ * tests can replace os.c and thread.c, and run it on a simulated clock.
  */
 #ifndef XS_OS_H
 #define XS_OS_H

@@ -4,8 +4,9 @@
 
 ENGINE_TESTS := $(addprefix $(O)/selftests/unit/engine/, \
 	random linger drain estimates waits cut gangs)
-SIMULATED_SOURCES := $(filter-out lib/base/os.c lib/base/warn.c,$(wildcard \
-	lib/base/*.c lib/config/*.c lib/engine/*.c)) lib/transport/local.c
+SIMULATED_SOURCES := $(filter-out $(addprefix lib/base/,os.c thread.c warn.c), \
+	$(wildcard lib/base/*.c lib/config/*.c lib/engine/*.c)) \
+	lib/transport/local.c
 
 $(O)/obj/simulated/%.o: %.c
 	$(call say,CC) $(CC) $(XS_CPPFLAGS) -DXS_ASSERTIONS \
