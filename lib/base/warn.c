@@ -2,11 +2,47 @@
 /*
  * The library's one way to speak to the user.
  */
+#include <fcntl.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "base.h"
+
+/* Standard error when the library was loaded; all zero if it was closed. */
+static struct stat original;
+
+/* A raw system call, since fstat() is a symbol only from glibc 2.33 on. */
+static bool describe_stderr(struct stat *st)
+{
+	return !syscall(SYS_fstat, STDERR_FILENO, st);
+}
+
+static __attribute__((constructor)) void remember_stderr(void)
+{
+	int saved = errno;
+
+	describe_stderr(&original);
+	errno = saved;
+}
+
+/*
+ * A program that has closed standard error may have got its number again for a
+ * file or a socket, which must not get our words. A pipe that children would
+ * inherit is how notebooks and the like capture standard error on purpose.
+ */
+static bool is_still_stderr(void)
+{
+	struct stat now;
+
+	if (!describe_stderr(&now))
+		return false;
+	if (now.st_dev == original.st_dev && now.st_ino == original.st_ino)
+		return true;
+	return S_ISFIFO(now.st_mode) && !fcntl(STDERR_FILENO, F_GETFD);
+}
 
 /* One write(), which leaves the program's stdio and errno alone. */
 void xs_warn(const char *format, ...)
@@ -24,7 +60,8 @@ void xs_warn(const char *format, ...)
 			line[len] = '?';
 	}
 	line[len++] = '\n';
-	while (write(STDERR_FILENO, line, len) < 0 && errno == EINTR)
+	while (is_still_stderr() && write(STDERR_FILENO, line, len) < 0 &&
+	       errno == EINTR)
 		;
 	errno = saved;
 }

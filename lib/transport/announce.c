@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "announce.h"
+#include "lib/base/file.h"
 
 void xs_announce_on(int fd, int priority)
 {
@@ -28,7 +29,7 @@ void xs_announce_with(const struct xs_settings *settings)
 
 	if (settings->scheduler != XS_SCHEDULER_GLOBAL || !settings->auto_queue)
 		return;
-	fd = open(XSCHED_DEVICE_PATH, O_RDWR | O_CLOEXEC);
+	fd = xs_open(XSCHED_DEVICE_PATH, O_RDWR, 0);
 	if (fd >= 0) {
 		xs_announce_on(fd, settings->hints.value[XSCHED_HINT_PRIORITY]);
 		close(fd);

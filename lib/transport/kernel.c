@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "announce.h"
+#include "lib/base/file.h"
 #include "transport.h"
 
 /* Written while the process connects, and constant afterwards. */
@@ -114,7 +115,7 @@ static bool kernel_open(const struct xs_settings *settings,
 {
 	int err;
 
-	fd = open(XSCHED_DEVICE_PATH, O_RDWR | O_CLOEXEC);
+	fd = xs_open(XSCHED_DEVICE_PATH, O_RDWR, 0);
 	err = fd < 0 ? -errno : 0;
 	device = device_of(fd);
 	err = err ?: map_slots();

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "ascend.h"
+#include "lib/base/file.h"
 
 #define DEVICES_MAX 64
 
@@ -58,7 +59,7 @@ static u64 job_id(void)
 /* From the table's text and its job, since two jobs may have equal tables. */
 u64 xs_acl_table_id(const char *path)
 {
-	int file = path ? open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1;
+	int file = path ? xs_open(path, O_RDONLY | O_NONBLOCK, 0) : -1;
 	u64 id = job_id();
 	char text[4096];
 	ssize_t size;

@@ -13,11 +13,12 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "lib/base/file.h"
 #include "vta.h"
 
 #define LOCK_VARIABLE "XSCHED_VTA_LOCK"
 #define LOCK_PATH "/run/lock/xsched-vta"
-#define LOCK_FLAGS (O_WRONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK)
+#define LOCK_FLAGS (O_WRONLY | O_NOFOLLOW | O_NONBLOCK)
 #define LOCK_MODE 0666
 
 #define XS_CALLS "lib/shim/vta/calls.h"
@@ -63,14 +64,15 @@ static void set_up(void)
 /* In a sticky folder, O_CREAT is refused on another user's file. */
 static int open_lock(void)
 {
-	int fd = open(lock_path, LOCK_FLAGS);
+	int fd = xs_open(lock_path, LOCK_FLAGS, 0);
 
 	if (fd >= 0 || errno != ENOENT)
 		return fd;
-	fd = open(lock_path, LOCK_FLAGS | O_CREAT | O_EXCL, LOCK_MODE);
+	fd = xs_open(lock_path, LOCK_FLAGS | O_CREAT | O_EXCL, LOCK_MODE);
 	if (fd >= 0)
 		fchmod(fd, LOCK_MODE);
-	return fd < 0 && errno == EEXIST ? open(lock_path, LOCK_FLAGS) : fd;
+	return fd < 0 && errno == EEXIST ? xs_open(lock_path, LOCK_FLAGS, 0) :
+					   fd;
 }
 
 /* A raw system call, since fstat() is a symbol only from glibc 2.33 on. */

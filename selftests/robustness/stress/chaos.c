@@ -38,7 +38,7 @@ static bool with_bpf;
 static char build[PATH_MAX];
 static struct raw_client client;
 static pid_t pids[MAX_PROCESSES], loader;
-static int complaints, failures, reloads;
+static int complaints[2], failures, reloads;
 
 static int below(int n)
 {
@@ -73,7 +73,7 @@ static void spawn(int slot)
 	srandom(seed);
 	MUST(setpriority(PRIO_PROCESS, 0, PRIO_MAX));
 	close(client.fd);
-	MUST_EQ(dup2(complaints, STDERR_FILENO), STDERR_FILENO);
+	MUST_EQ(dup2(complaints[1], STDERR_FILENO), STDERR_FILENO);
 	MUST(raw_file_write(cgroup_file(slot % CGROUPS, "cgroup.procs"), "0"));
 	/* It is read at the next exec. */
 	MUST(setenv("XSCHED_GANG", slot % 4 ? "off" : below(2) ? "a" : "b", 1));
@@ -253,7 +253,7 @@ static bool nobody_complained(void)
 {
 	char text[2048] = "";
 
-	if (pread(complaints, text, sizeof(text) - 1, 0) <= 0)
+	if (read(complaints[0], text, sizeof(text) - 1) <= 0)
 		return true;
 	for (char *rest = text; rest;)
 		ksft_print_msg("%s\n", strsep(&rest, "\n"));
@@ -315,8 +315,7 @@ static void set_up(void)
 	MUST(dup2(memfd_create("board", MFD_CLOEXEC), STDIN_FILENO));
 	MUST(ftruncate(STDIN_FILENO, sizeof(*board)));
 	map_board();
-	complaints = memfd_create("complaints", MFD_CLOEXEC);
-	MUST(fcntl(complaints, F_SETFL, O_APPEND));
+	MUST(pipe2(complaints, O_CLOEXEC | O_NONBLOCK));
 	MUST(prctl(PR_SET_CHILD_SUBREAPER, 1));
 	/* Or this and the BPF loader would each be one among hundreds. */
 	MUST(setpriority(PRIO_PROCESS, 0, PRIO_MIN));

@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "lib/base/file.h"
 #include "source.h"
 
 #define DIRS_MAX 32
@@ -86,7 +87,7 @@ static bool survey_file(struct survey *survey, const char *dir, int dir_length,
 		if (survey->files[i] == hash)
 			return true;
 
-	fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+	fd = xs_open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY, 0);
 	if (fd < 0)
 		return false;
 	text = survey->nr_files < FILES_MAX ? read_text(fd) : NULL;
