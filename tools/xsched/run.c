@@ -32,6 +32,25 @@ static void export_hints(const struct xsched_hints *hints)
 	}
 }
 
+/*
+ * AddressSanitizer stops a program unless its library is loaded first, in case
+ * an earlier one replaces malloc(). No shim does. The user's options come after
+ * ours, and so override it.
+ */
+static void allow_address_sanitizer(void)
+{
+	static const char option[] = "verify_asan_link_order=0";
+	const char *given = getenv("ASAN_OPTIONS") ?: "";
+	char *all;
+
+	if (strstr(given, option))
+		return;
+	all = format_text("%s%s%s", option, *given ? ":" : "", given);
+	if (setenv("ASAN_OPTIONS", all, 1))
+		cli_err("cannot set ASAN_OPTIONS: %m");
+	free(all);
+}
+
 /* Preloads the shims of @runtimes, or with none given all there are. */
 static void preload(const char *const *runtimes)
 {
@@ -72,6 +91,7 @@ static int run_main(int argc, char **argv)
 	xs_announce_with(&settings);
 	preload(runtimes);
 	free(runtimes);
+	allow_address_sanitizer();
 
 	execvp(argv[optind], argv + optind);
 	error = errno;
