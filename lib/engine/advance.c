@@ -222,7 +222,7 @@ void xs_watch_done(struct xs_watch *watch)
 			s->timing.seen_busy = xs_clock_ns();
 		s->timing.prompt = true;
 		xs_watch_end(s, watch);
-		xs_advance(s);
+		advance(s, !s->desc.no_reentry);
 		if (s->closed)
 			xs_stream_rest(s);
 		xs_mutex_unlock(&s->lock);

@@ -97,6 +97,10 @@ struct xs_backend {
  * @callers_only: whether a mark may be made only by the submitting thread,
  *	straight after its command
  * @timesliced: whether its device switches between processes in mid-command
+ * @no_gates: whether the backend's one-shot gates are unsafe on this queue, so
+ *	that its threads are held unless XSCHED_METHOD insists on gates
+ * @no_reentry: whether the runtime must not be called from its own callbacks,
+ *	so that xs_watch_done() leaves such calls to a helper thread
  * @bind: optional: gives the driver's file and cookie for the queue, with which
  *	it can have preemption levels 2 and 3; returns 0 if it does
  * @free_context: optional: called when the engine is done with @context, also
@@ -112,6 +116,8 @@ struct xs_stream_desc {
 	bool unordered;
 	bool callers_only;
 	bool timesliced;
+	bool no_gates;
+	bool no_reentry;
 	int (*bind)(void *handle, int *fd, uint64_t *cookie);
 	void (*free_context)(void *context);
 };

@@ -49,9 +49,16 @@ static void *mark(void *queue, void *context)
 								    NULL;
 }
 
-static void flush(void *queue, void *context)
+/*
+ * A flush that blocks could wait for something that the calling thread has yet
+ * to do. The runtimes that have one start their commands without it.
+ */
+static void flush(void *handle, void *context)
 {
-	REAL(clFlush)(queue);
+	const struct xs_cl_queue *queue = context;
+
+	if (!queue->flush_blocks)
+		REAL(clFlush)(handle);
 }
 
 const struct xs_backend xs_cl_backend = {

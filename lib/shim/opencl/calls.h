@@ -200,6 +200,7 @@ WRAPPED(cl_int, clSetEventCallback, cl_event, cl_int, xs_cl_event_fn, void *)
 WRAPPED(cl_int, clRetainEvent, cl_event)
 WRAPPED(cl_int, clReleaseEvent, cl_event)
 
+USED(clGetPlatformInfo)
 USED(clCreateUserEvent)
 USED(clSetUserEventStatus)
 USED(clEnqueueMarker)

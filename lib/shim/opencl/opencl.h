@@ -90,6 +90,7 @@ static inline void xs_cl_set_error(cl_int *error, cl_int err)
  * @device: the queue's device
  * @type: the device's type
  * @compute_units: how many compute units the device has
+ * @flush_blocks: whether clFlush() waits until every command has started
  * @calls: atomic: how many calls are submitting to an in-order queue, plus
  *	XS_CL_CUTTING while one of them submits pieces
  * @cutting: held for as long as XS_CL_CUTTING is set
@@ -99,6 +100,7 @@ struct xs_cl_queue {
 	cl_device_id device;
 	cl_device_type type;
 	cl_uint compute_units;
+	bool flush_blocks;
 	u32 calls;
 	struct xs_mutex cutting;
 };

@@ -7,14 +7,31 @@
 #include "opencl.h"
 #include "uapi/xsched.h"
 
-/* OpenCL 1.0 has neither user events nor callbacks. */
-static bool too_old(cl_device_id device)
+/*
+ * The runtimes of Intel's and Xilinx's FPGAs call themselves OpenCL 1.0,
+ * although they have the callbacks of 1.1.
+ */
+static bool is_fpga_runtime(cl_device_id device)
 {
 	static const char oldest[] = "OpenCL 1.0";
 	char version[256];
 
 	return GET(Device, device, CL_DEVICE_VERSION, version) &&
 	       !strncmp(version, oldest, strlen(oldest));
+}
+
+/*
+ * PoCL is the only runtime known to bear user events in front of its commands,
+ * and calls from its callbacks. Others deadlock on one or the other.
+ */
+static bool is_pocl(cl_device_id device)
+{
+	cl_platform_id platform;
+	char name[256];
+
+	return GET(Device, device, CL_DEVICE_PLATFORM, platform) &&
+	       GET(Platform, platform, CL_PLATFORM_NAME, name) &&
+	       !strcmp(name, "Portable Computing Language");
 }
 
 static struct xs_cl_queue *describe(cl_context context, cl_device_id device)
@@ -24,6 +41,7 @@ static struct xs_cl_queue *describe(cl_context context, cl_device_id device)
 	if (!q)
 		return NULL;
 	*q = (struct xs_cl_queue){ .context = context, .device = device };
+	q->flush_blocks = is_fpga_runtime(device);
 	if (!GET(Device, device, CL_DEVICE_TYPE, q->type) ||
 	    !GET(Device, device, CL_DEVICE_MAX_COMPUTE_UNITS, q->compute_units))
 		q->type = CL_DEVICE_TYPE_CUSTOM;
@@ -49,11 +67,8 @@ cl_command_queue xs_cl_adopt(cl_context context, cl_device_id device,
 
 	xs_cl_device_key(device, key);
 	desc.unordered = properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
-	if (too_old(device)) {
-		xs_warn("a queue on %s runs unscheduled: OpenCL 1.0", key);
-		return queue;
-	}
-
+	desc.no_gates = !is_pocl(device);
+	desc.no_reentry = desc.no_gates;
 	desc.context = describe(context, device);
 	if (desc.context)
 		xs_stream_open(&desc);
