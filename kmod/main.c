@@ -16,9 +16,10 @@
 
 static int set_priority_max(const char *text, const struct kernel_param *param)
 {
+	char word[XSCHED_KEY_SIZE];
 	int value, err;
 
-	err = kstrtoint(text, 10, &value);
+	err = xs_copy_word(word, text) ? kstrtoint(word, 10, &value) : -EINVAL;
 	if (err)
 		return err;
 	if (value <= XSCHED_PRIORITY_NEVER || value > XSCHED_PRIORITY_MAX)

@@ -44,6 +44,7 @@ u64 xs_sched_end(struct xs_sched *sched);
 /* rq.c */
 void xs_rq_init(struct xs_rq *rq, struct xs_sched *sched,
 		const struct xs_policy *policy);
+bool xs_knob_takes(enum xs_knob knob, u32 value);
 int xs_rq_set_knob(struct xs_rq *rq, enum xs_knob knob, u32 value);
 void xs_rq_switch_policy(struct xs_rq *rq, const struct xs_policy *policy,
 			 enum xsched_reason reason);

@@ -9,7 +9,7 @@ static const struct {
 	u32 max;
 	u32 initial;
 } knob_ranges[XS_NR_KNOBS] = {
-	[XS_KNOB_TIMESLICE_US] = { 100, 1000000, 5000 },
+	[XS_KNOB_TIMESLICE_US] = { 100, 1000000, XS_DEFAULT_TIMESLICE_US },
 	[XS_KNOB_PREEMPT_US] = { 10, 1000000, 500 },
 	[XS_KNOB_GRACE_US] = { 0, 100000, 200 },
 	[XS_KNOB_STALL_MS] = { 10, 600000, 500 },
@@ -63,11 +63,16 @@ void xs_rq_init(struct xs_rq *rq, struct xs_sched *sched,
 		rq->knob[i] = knob_ranges[i].initial;
 }
 
+bool xs_knob_takes(enum xs_knob knob, u32 value)
+{
+	return value >= knob_ranges[knob].min && value <= knob_ranges[knob].max;
+}
+
 int xs_rq_set_knob(struct xs_rq *rq, enum xs_knob knob, u32 value)
 {
 	struct xs_queue *q;
 
-	if (value < knob_ranges[knob].min || value > knob_ranges[knob].max)
+	if (!xs_knob_takes(knob, value))
 		return -ERANGE;
 
 	rq->knob[knob] = value;

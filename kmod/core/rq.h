@@ -19,6 +19,8 @@ enum xs_knob {
 	XS_NR_KNOBS
 };
 
+#define XS_DEFAULT_TIMESLICE_US 5000
+
 enum xs_counter {
 	XS_COUNT_QUEUES,
 	XS_COUNT_BUSY_US,

@@ -3,6 +3,7 @@
  * Devices appear on first use, and go with their last queue unless pinned.
  */
 #include <linux/ctype.h>
+#include <linux/moduleparam.h>
 #include <linux/slab.h>
 
 #include "device.h"
@@ -30,6 +31,33 @@ bool xs_key_valid(const char *key)
 	}
 	return true;
 }
+
+/* The knob timeslice_us of a new device. */
+static unsigned int default_timeslice_us = XS_DEFAULT_TIMESLICE_US;
+
+static int set_timeslice(const char *text, const struct kernel_param *param)
+{
+	char word[XSCHED_KEY_SIZE];
+	u32 value;
+	int err;
+
+	err = xs_copy_word(word, text) ? kstrtou32(word, 10, &value) : -EINVAL;
+	if (err)
+		return err;
+	if (!xs_knob_takes(XS_KNOB_TIMESLICE_US, value))
+		return -ERANGE;
+	WRITE_ONCE(default_timeslice_us, value);
+	return 0;
+}
+
+static const struct kernel_param_ops timeslice_ops = {
+	.set = set_timeslice,
+	.get = param_get_uint,
+};
+module_param_cb(default_timeslice_us, &timeslice_ops, &default_timeslice_us,
+		0644);
+MODULE_PARM_DESC(default_timeslice_us,
+		 "Time slice of a new device (default: 5000)");
 
 static struct xs_device *device_find(const char *key)
 {
@@ -76,6 +104,7 @@ static struct xs_device *device_make(const char *key)
 	strscpy(device->key, key, sizeof(device->key));
 	INIT_LIST_HEAD(&device->debtors);
 	xs_rq_init(&device->rq, &xs_sched, xs_default_policy);
+	device->rq.knob[XS_KNOB_TIMESLICE_US] = READ_ONCE(default_timeslice_us);
 	device->builtin = xs_default_builtin;
 	xs_guard_reset(&device->guard);
 	device_initialize(&device->dev);

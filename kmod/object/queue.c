@@ -127,6 +127,23 @@ static void start_queue(struct xs_kqueue *kq, const struct xsched_hints *hints)
 	xa_store(&queues, kq->id, kq, GFP_KERNEL);
 }
 
+/* The kernel cuts a long name by bytes, perhaps within a UTF-8 character. */
+static void drop_partial_character(char comm[TASK_COMM_LEN])
+{
+	int have = 1, end = TASK_COMM_LEN - 1;
+	u8 first;
+
+	if (strlen(comm) < end)
+		return;
+	while (have < 3 && (comm[end - have] & 0xc0) == 0x80)
+		have++;
+	first = comm[end - have];
+	/* A first byte starts with as many ones as its character has bytes. */
+	if (first >= 0xc2 && first <= 0xf4 &&
+	    have < BITS_PER_BYTE - fls(first ^ 0xff))
+		memset(comm + end - have, 0, have);
+}
+
 int xs_kqueue_create(struct xs_client *client, struct xsched_create *create)
 {
 	struct xs_kqueue *kq;
@@ -139,6 +156,7 @@ int xs_kqueue_create(struct xs_client *client, struct xsched_create *create)
 	kq->core.together = create->flags & XSCHED_CREATE_TOGETHER;
 	kq->core.timesliced = create->flags & XSCHED_CREATE_TIMESLICED;
 	get_task_comm(kq->comm, current->group_leader);
+	drop_partial_character(kq->comm);
 
 	mutex_lock(&xs_mutex);
 	err = client->process ? acquire_resources(kq, create->key) : -EACCES;

@@ -9,6 +9,7 @@
 #include <linux/slab.h>
 #include <linux/user_namespace.h>
 
+#include "kmod/hooks.h"
 #include "kmod/lock.h"
 #include "user.h"
 
@@ -18,13 +19,27 @@ static unsigned int limits[XS_NR_RESOURCES] = {
 	[XS_RESOURCE_DEVICES] = 64,
 	[XS_RESOURCE_GANGS] = 128,
 };
-module_param_named(user_max_clients, limits[XS_RESOURCE_CLIENTS], uint, 0644);
+
+static int set_limit(const char *text, const struct kernel_param *param)
+{
+	char word[XSCHED_KEY_SIZE];
+
+	return xs_copy_word(word, text) ? param_set_uint(word, param) : -EINVAL;
+}
+
+static const struct kernel_param_ops limit_ops = {
+	.set = set_limit,
+	.get = param_get_uint,
+};
+module_param_cb(user_max_clients, &limit_ops, &limits[XS_RESOURCE_CLIENTS],
+		0644);
 MODULE_PARM_DESC(user_max_clients, "Open files per user (default: 1024)");
-module_param_named(user_max_queues, limits[XS_RESOURCE_QUEUES], uint, 0644);
+module_param_cb(user_max_queues, &limit_ops, &limits[XS_RESOURCE_QUEUES], 0644);
 MODULE_PARM_DESC(user_max_queues, "Queues per user (default: 4096)");
-module_param_named(user_max_devices, limits[XS_RESOURCE_DEVICES], uint, 0644);
+module_param_cb(user_max_devices, &limit_ops, &limits[XS_RESOURCE_DEVICES],
+		0644);
 MODULE_PARM_DESC(user_max_devices, "Devices in use per user (default: 64)");
-module_param_named(user_max_gangs, limits[XS_RESOURCE_GANGS], uint, 0644);
+module_param_cb(user_max_gangs, &limit_ops, &limits[XS_RESOURCE_GANGS], 0644);
 MODULE_PARM_DESC(user_max_gangs, "Gangs per user (default: 128)");
 
 struct xs_user {

@@ -138,10 +138,51 @@ bool xs_parse_number(const char *text, enum xs_unit unit, __s64 *value)
 	return true;
 }
 
+/* Returns the length of the character at @text, or 0 if it is not UTF-8. */
+size_t xs_utf8_decode(const char *text, __u32 *code)
+{
+	static const __u32 lowest[] = { [2] = 0x80, 0x800, 0x10000 };
+	size_t len;
+
+	*code = (unsigned char)*text;
+	if (*code < 0x80)
+		return 1;
+	if (*code < 0xc0 || *code >= 0xf8)
+		return 0;
+
+	len = 2 + (*code >= 0xe0) + (*code >= 0xf0);
+	*code &= 0x7f >> len;
+	for (size_t i = 1; i < len; i++) {
+		if ((text[i] & 0xc0) != 0x80)
+			return 0;
+		*code = *code << 6 | (text[i] & 0x3f);
+	}
+	if (*code < lowest[len] || *code > 0x10ffff ||
+	    (*code >= 0xd800 && *code <= 0xdfff))
+		return 0;
+	return len;
+}
+
+/* Not what steers a terminal, breaks or reorders a line, or cannot be seen. */
+static bool is_plain(__u32 code)
+{
+	static const __u32 hidden[][2] = {
+		{ 0, 0x1f },	    { 0x7f, 0xa0 },	{ 0xad, 0xad },
+		{ 0x61c, 0x61c },   { 0x200b, 0x200f }, { 0x2028, 0x202f },
+		{ 0x2060, 0x206f }, { 0xfeff, 0xfeff },
+	};
+
+	for (size_t i = 0; i < sizeof(hidden) / sizeof(*hidden); i++) {
+		if (code <= hidden[i][1])
+			return code < hidden[i][0] && code != '\\';
+	}
+	return true;
+}
+
 /**
  * xs_plain() - make any bytes safe to print within a line
  * @text: the bytes
- * @buf: gets them, with \xNN for backslashes and all but printable ASCII
+ * @buf: gets them, with \xNN for backslashes and all but visible UTF-8
  * @size: of @buf, at least 4; text that does not fit ends in "..."
  *
  * Return: @buf.
@@ -150,16 +191,18 @@ const char *xs_plain(const char *text, char *buf, size_t size)
 {
 	size_t len = 0, cut = 0;
 
-	for (buf[0] = '\0'; *text; text++) {
-		unsigned char c = *text;
-		bool plain = c >= ' ' && c <= '~' && c != '\\';
+	for (buf[0] = '\0'; *text;) {
+		__u32 code;
+		size_t n = xs_utf8_decode(text, &code);
 
-		/* The monitor does this for each event: spare snprintf(). */
-		if (plain && len + 1 < size) {
-			buf[len++] = *text;
-			buf[len] = '\0';
+		if (!n || !is_plain(code)) {
+			len += snprintf(buf + len, size - len, "\\x%02x",
+					(unsigned char)*text++);
 		} else {
-			len += snprintf(buf + len, size - len, "\\x%02x", c);
+			if (len + n < size)
+				*(char *)mempcpy(buf + len, text, n) = '\0';
+			len += n;
+			text += n;
 		}
 		if (len >= size) {
 			memcpy(buf + cut, "...", sizeof("..."));

@@ -24,6 +24,7 @@ const char *xs_trim(const char *text, size_t *len);
 bool xs_is_word(const char *text, const char *word);
 bool xs_parse_bool(const char *text, bool *value);
 bool xs_parse_number(const char *text, enum xs_unit unit, __s64 *value);
+size_t xs_utf8_decode(const char *text, __u32 *code);
 const char *xs_plain(const char *text, char *buf, size_t size);
 
 /* A short, printable copy of a value for a message, on the caller's stack. */

@@ -11,6 +11,8 @@
 #include "kmod/policy/names.h"
 #include "settings.h"
 
+/* The longest time slice that XSched takes. */
+#define LONGEST_SLICE_US 10000000
 #define ALLOWED_SIZE 160
 #define TIME_ADVICE " whole microseconds, such as 200us, 5ms or 0.5s"
 
@@ -41,6 +43,31 @@ const struct xs_hint_setting xs_hint_settings[] = {
 	  "XSCHED_AUTO_XQUEUE_SUSPENDED", "start no more work" },
 	{}
 };
+
+/*
+ * XSched takes some values beyond our ranges. They mean "without limit" in
+ * practice, and so does our largest. Any other value is returned as it is.
+ */
+__s64 xs_hint_fit(enum xsched_hint hint, __s64 value)
+{
+	__s64 max = xs_hint_ranges[hint].max;
+
+	switch (hint) {
+	case XSCHED_HINT_TIMESLICE:
+		return value > max && value <= LONGEST_SLICE_US ? max : value;
+	case XSCHED_HINT_DEADLINE:
+		if (value == -1)
+			return 0; /* XSched's word for none, and ours */
+		return value > max ? max : value;
+	case XSCHED_HINT_LAXITY:
+	case XSCHED_HINT_KDEADLINE:
+	case XSCHED_HINT_THRESHOLD:
+	case XSCHED_HINT_BATCH_SIZE:
+		return value > max ? max : value;
+	default:
+		return value;
+	}
+}
 
 static void refuse(const char *name, const char *text, const char *allowed,
 		   xs_complain_fn *complain)
@@ -85,10 +112,12 @@ bool xs_settings_hint(struct xsched_hints *hints,
 		refuse(name, text, "on or off", complain);
 		return false;
 	}
-	if (xs_parse_number(text, row->unit, &value) && value >= range->min &&
-	    value <= range->max) {
-		xs_hints_put(hints, row->hint, value);
-		return true;
+	if (xs_parse_number(text, row->unit, &value)) {
+		value = xs_hint_fit(row->hint, value);
+		if (value >= range->min && value <= range->max) {
+			xs_hints_put(hints, row->hint, value);
+			return true;
+		}
 	}
 	snprintf(allowed, sizeof(allowed), "%s from %lld to %lld%s",
 		 kinds[row->unit][0], (long long)range->min,

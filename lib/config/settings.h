@@ -70,6 +70,11 @@ static inline bool xs_hint_is_switch(const struct xs_hint_setting *row)
 /* The message is one line of plain text, with no prefix and no newline. */
 typedef void xs_complain_fn(const char *message);
 
+/* Lists the unknown variables that are not to be mentioned. */
+#define XS_IGNORE_VARIABLE "XSCHED_IGNORE"
+
+__s64 xs_hint_fit(enum xsched_hint hint, __s64 value);
+void xs_settings_unknown(xs_complain_fn *complain, char *names, size_t size);
 int xs_settings_from_env(struct xs_settings *s, xs_complain_fn *complain);
 bool xs_settings_path(const char *variable, char *buf, size_t size);
 bool xs_settings_hint(struct xsched_hints *hints,

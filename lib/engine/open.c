@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "advance.h"
+#include "lib/config/advice.h"
 #include "names.h"
 
 static void stream_init(struct xs_stream *s, const struct xs_stream_desc *desc,
@@ -63,7 +64,7 @@ static struct xs_stream *stream_new(const struct xs_stream_desc *desc,
 
 	if (!__atomic_exchange_n(&warned, true, __ATOMIC_RELAXED))
 		xs_warn("a queue on %s runs unscheduled: %s", desc->key,
-			strerror(-err));
+			xs_advise_queue(-err));
 	free(s);
 	return NULL;
 }

@@ -6,6 +6,7 @@
 
 #include "helpers.h"
 #include "lib/base/lock.h"
+#include "lib/config/advice.h"
 #include "lib/transport/announce.h"
 #include "process.h"
 
@@ -31,16 +32,21 @@ static struct {
 } choice;
 static bool announced, warned;
 
+static void fail_because(const char *what, const char *why)
+{
+	WRITE_ONCE(xs_process.failed, true);
+	if (!__atomic_exchange_n(&warned, true, __ATOMIC_SEQ_CST))
+		xs_warn("%s: %s; running unscheduled", what, why);
+	for (int ticker = 0; ticker < XS_NR_TICKERS; ticker++)
+		xs_ticker_set(ticker, 0);
+}
+
 /*
  * Stops scheduling this process. The next tick launches all that is kept back.
  */
 void xs_fail(const char *what, int err)
 {
-	WRITE_ONCE(xs_process.failed, true);
-	if (!__atomic_exchange_n(&warned, true, __ATOMIC_SEQ_CST))
-		xs_warn("%s: %s; running unscheduled", what, strerror(-err));
-	for (int ticker = 0; ticker < XS_NR_TICKERS; ticker++)
-		xs_ticker_set(ticker, 0);
+	fail_because(what, strerror(-err));
 }
 
 /*
@@ -106,6 +112,7 @@ static void lock_settings(void)
 	xs_mutex_lock(&connect_lock);
 	if (connection != UNREAD)
 		return;
+	xs_settings_unknown(complain, NULL, 0);
 	xs_settings_from_env(&xs_process.settings, complain);
 	adopt_choice(&xs_process.settings);
 	connection = UNTRIED;
@@ -126,7 +133,8 @@ void xs_join_gang(u64 name)
 	WRITE_ONCE(xs_process.gates_given_up, true);
 	err = xs_process.transport->join(name);
 	if (err)
-		xs_fail("cannot join the job's gang", err);
+		fail_because("cannot join the job's gang",
+			     xs_advise_gang(-err));
 }
 
 static void read_gang(void)

@@ -12,6 +12,7 @@
 
 #include "announce.h"
 #include "lib/base/file.h"
+#include "lib/config/advice.h"
 #include "transport.h"
 
 /* Written while the process connects, and constant afterwards. */
@@ -123,8 +124,8 @@ static bool kernel_open(const struct xs_settings *settings,
 		return true;
 
 	kernel_forget();
-	xs_warn("%s: %s%s; %s", XSCHED_DEVICE_PATH, strerror(-err),
-		err == -ENOENT ? " (is xsched.ko loaded?)" : "", otherwise);
+	xs_warn("%s: %s; %s", XSCHED_DEVICE_PATH, xs_advise_open(-err),
+		otherwise);
 	return false;
 }
 

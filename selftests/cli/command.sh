@@ -97,6 +97,8 @@ usage "unknown policy ''" policy ''
 usage "unexpected argument 'up'" policy hpf up
 usage "unexpected argument '--json'" policy hpf -- --json
 usage "only one --device" policy --device a --device b
+usage "'a b' for --device" top --device 'a b'
+usage "PCI address first" policy --device MIG-1a2b3c4d-0000 fair
 usage "'51' for --floor*0 to 50" policy hpf --floor 51
 usage "name the cgroup" group --reset
 usage "'10001' for --weight*1 to 10000" group a --weight 10001
@@ -131,6 +133,36 @@ tap_check "a bad variable stops the run" fails 2 "'fifo' for XSCHED_POLICY" \
 	env XSCHED_POLICY=fifo "$xsched" run echo ran
 tap_check "an option replaces a bad variable" prints 3 \
 	env $priority=abc "$xsched" run --priority 3 printenv $priority
+
+# warns PATTERN VARIABLE...: one line, though a child uses the library too.
+# shellcheck disable=SC2317 # tap_check calls it
+warns()
+{
+	run env XSCHED_POLICY=hpf "${@:2}" "$build/selftests/cli/opencl_queues" \
+		echo ran
+	[[ $status = 0 && $out = ran ]] && complained "$1"
+}
+
+while read -r typed meant; do
+	tap_check "XSCHED_$typed" warns "XSCHED_$typed is ignored*$meant" \
+		"XSCHED_$typed=5" "$xsched" run "$xsched" run
+done <<END
+AUTO_XQUEUE_SHARE mean XSCHED_AUTO_XQUEUE_UTILIZATION
+AUTO_XQUEUE_PRIORTY mean XSCHED_AUTO_XQUEUE_PRIORITY
+PRIORITY mean XSCHED_AUTO_XQUEUE_PRIORITY
+opencl_lib mean XSCHED_OPENCL_LIB
+FLAVOUR list it in XSCHED_IGNORE
+END
+tap_check "the library names one too" warns "XSCHED_POLCY*XSCHED_POLICY" \
+	XSCHED_POLCY=up LD_PRELOAD="$shim"
+tap_check "but none that is listed, empty or XSched's" prints '' env \
+	XSCHED_A=1 XSCHED_B=1 XSCHED_IGNORE=XSCHED_A,XSCHED_B XSCHED_C= \
+	XSCHED_CUDA_LV3_IMPL=TSG XSCHED_CUDART_LIB=/a "$xsched" run true
+mapfile -t ours < <(grep -rIhoP '("|\$\{?)\KXSCHED_\w*[A-Z]\b' lib tools |
+	sort -u | sed 's/$/=x/')
+run env "${ours[@]}" "$xsched" run true >/dev/null
+tap_check "nor any that our sources use" \
+	test "${#ours[@]}" -gt 20 -a "$err" = "${err/unknown variable/}"
 
 tap_check "the program keeps its options" prints "--help||a b|" \
 	"$xsched" run printf '%s|' --help '' 'a b'

@@ -42,6 +42,12 @@ fails()
 	[[ $status = "$1" && -z $out ]] && complained "$2"
 }
 
+# absent KEY COMMAND...: it succeeds, but says that there is no such hardware.
+absent()
+{
+	fails 0 "'$1' matches no device present" "${@:2}"
+}
+
 # yields TEXT FILTER COMMAND...: jq's FILTER makes TEXT of its output.
 yields()
 {

@@ -31,7 +31,7 @@ tap_check "nor an unknown policy" fails 2 "'fifo'*$(</sys/class/xsched/policies)
 	"$xsched" policy --device test:9 fifo
 tap_check "nor a bad key" fails 2 "'a b' for --device" \
 	"$xsched" policy --device 'a b' fair
-tap_check "a key creates the device" prints '' \
+tap_check "a key creates the device" absent test:0 \
 	"$xsched" policy --device test:0 FAIR
 tap_check "so does a floor" yields \
 	'[{"device":"xpu1","key":"test:1","policy":"hpf","floor_percent":5}]' \
@@ -45,6 +45,14 @@ tap_check "but can see it" lines "DEVICE POLICY FLOOR KEY" \
 tap_check "all devices" prints '' "$xsched" policy awf --floor 0
 tap_check "reaches sysfs" lines awf awf 0 -- \
 	cat /sys/class/xsched/{xpu0/policy,xpu1/policy,xpu1/floor_percent}
+
+address=$(basename "$(find /sys/bus/pci/devices/* | tail -n 1)")
+tap_check "an address as nvidia-smi prints it" prints '' \
+	"$xsched" policy --device "0000${address^^}" up
+tap_check "is the device that shims use" yields "\"pci:$address\"" \
+	'.devices[].key' "$xsched" policy --json --device "${address#*:}"
+tap_check "an address with no device" absent pci:0000:ca:00.0 \
+	"$xsched" policy --device pci:0000:CA:00.0 up
 
 no_stalls
 start "$tmp/raw_queues" test:0 editor busy

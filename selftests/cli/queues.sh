@@ -90,4 +90,11 @@ tap_check "set --suspended off" prints '' \
 	"$xsched" set --pid "$pid" --suspended off
 tap_check "lets it go" field '[true,true]' "$pid" '.state != "waiting"'
 
+# Of 16 bytes, the kernel keeps 15.
+start "$tmp/raw_queues" test:2 обучение
+run "$xsched" list >/dev/null
+tap_check "a name in UTF-8 stays text" grep -E ' об[^\]*$' <<<"$out"
+tap_check "and is cut between characters" field '["обучени","обучени"]' \
+	"$pid" .command
+
 tap_done

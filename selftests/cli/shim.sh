@@ -23,4 +23,22 @@ tap_check "xsched run's hints" yields '[-7,25,-7,25]' "$hints" \
 tap_check "a bad value warns once and leaves the default" warns_once
 tap_check "XSCHED_AUTO_XQUEUE=off" yields '[]' "$hints" \
 	env XSCHED_AUTO_XQUEUE=off "$xsched" run "${program[@]}"
+
+# shellcheck disable=SC2317 # tap_check calls it
+explains()
+{
+	run "${@:2}" "$xsched" run "$build/selftests/cli/opencl_queues" echo ran
+	[[ $status = 0 && $out = ran ]] && complained "$1"
+}
+
+# shellcheck disable=SC2016 # for the inner shell
+tap_check "a private /dev is named, with its fix" \
+	explains "module is loaded*BindPaths=/dev/xsched" \
+	unshare --mount sh -c 'mount -t tmpfs none /dev && exec "$@"' -
+limit=/sys/module/xsched/parameters/user_max_queues
+old=$(<$limit)
+echo 0 >$limit
+tap_check "so is the limit on queues" explains "too many queues*user_max_queues" \
+	setpriv --bounding-set -sys_resource
+echo "$old" >$limit
 tap_done

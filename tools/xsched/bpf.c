@@ -143,6 +143,7 @@ static int bpf_load(void)
 	loader_verify();
 
 	devices = device_name ? sysfs_choose(device_name, true) : NULL;
+	sysfs_warn_if_absent(device_name);
 	if (!loader_attach())
 		replace(name);
 	/*
@@ -324,7 +325,7 @@ static int bpf_main(int argc, char **argv)
 		else if (device_name)
 			usage_err("give only one --device");
 		else
-			device_name = optarg;
+			device_name = option_device();
 	}
 
 	if (!verb)

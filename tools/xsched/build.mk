@@ -9,7 +9,7 @@ LIBDIR_LINK := libexec/xsched/lib
 TOOL_OBJS := $(call objects,$(filter-out \
 	%/loader_$(if $(LIBBPF_LIBS),none,libbpf).c,$(wildcard tools/xsched/*.c)) \
 	lib/transport/announce.c)
-SETTINGS_OBJS := $(call objects,lib/config/parse.c lib/config/settings.c) $(CORE_OBJS)
+SETTINGS_OBJS := $(call objects,$(wildcard lib/config/*.c)) $(CORE_OBJS)
 
 PKG_CONFIG ?= pkg-config
 TOOL_PACKAGES := json-c libnl-genl-3.0 ncursesw

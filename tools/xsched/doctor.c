@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 #include "doctor.h"
+#include "lib/config/advice.h"
 #include "module.h"
 #include "stream.h"
 #include "table.h"
@@ -97,14 +98,16 @@ void advise(const char *format, ...)
 static void explain_open(int error)
 {
 	finding(VERDICT_PROBLEM, "device", "cannot open %s: %s",
-		XSCHED_DEVICE_PATH, strerror(error));
+		XSCHED_DEVICE_PATH,
+		error == EDQUOT ? "your limit of open files is reached" :
+				  strerror(error));
 	if (error == EDQUOT)
 		advise("end some of your scheduled programs, or have root raise /sys/module/xsched/parameters/user_max_clients");
 	else if (error == EACCES)
 		advise("as root, 'chmod 666 %s'", XSCHED_DEVICE_PATH);
 	else
-		advise("start the container with '--device %s', and again if the module was reloaded",
-		       XSCHED_DEVICE_PATH);
+		advise(XS_PASS_DEVICE
+		       "; restart it if the module was reloaded");
 }
 
 static void check_device(void)
@@ -199,11 +202,18 @@ static void bad_setting(const char *message)
 	advise("correct or unset that variable");
 }
 
+static void unknown_setting(const char *message)
+{
+	finding(VERDICT_NOTE, "settings", "%s", message);
+	advise("correct or unset that variable");
+}
+
 /* What a program would inherit from this shell. */
 static void check_settings(void)
 {
 	struct xs_settings settings;
 
+	xs_settings_unknown(unknown_setting, NULL, 0);
 	xs_settings_from_env(&settings, bad_setting);
 	if (settings.auto_queue && settings.scheduler == XS_SCHEDULER_GLOBAL)
 		return;

@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "doctor.h"
+#include "lib/config/advice.h"
 #include "module.h"
 
 #define RESTART "start it with 'xsched run -- PROGRAM'"
@@ -104,6 +105,7 @@ static void read_environment(struct patient *p)
 		theirs[count++] = text + at;
 
 	environ = theirs;
+	xs_settings_unknown(bad_setting, NULL, 0);
 	xs_settings_from_env(&p->settings, bad_setting);
 	p->preloads_shim = strstr(getenv("LD_PRELOAD") ?: "", "libshim");
 	for (const struct runtime *r = runtimes; r->name; r++)
@@ -300,8 +302,7 @@ static const struct cause {
 	{ has_no_module, "no-module", "the module is not loaded",
 	  "load it, and start the program again" },
 	{ has_no_device, "no-device",
-	  "its mount namespace has no " XSCHED_DEVICE_PATH,
-	  "start its container with --device " XSCHED_DEVICE_PATH },
+	  "its mount namespace has no " XSCHED_DEVICE_PATH, XS_PASS_DEVICE },
 	{ has_wrong_shim, "wrong-shim",
 	  "none of its shims is for a runtime that it has loaded",
 	  "leave out --shim, or install the shim for its runtime" },

@@ -47,32 +47,13 @@ void json_append(struct json_object *array, struct json_object *value)
 		cli_err("out of memory");
 }
 
-/*
- * The length of the character at @text, or 0 if it is not UTF-8. DEL and the
- * C1 controls give 0 as well, since json-c would not escape them.
- */
+/* json-c would not escape DEL and the C1 controls, so they give 0 too. */
 static size_t character_length(const char *text)
 {
-	static const __u32 lowest[] = { [2] = 0xa0, 0x800, 0x10000 };
-	__u32 code = (unsigned char)*text;
-	size_t len;
+	__u32 code;
+	size_t len = xs_utf8_decode(text, &code);
 
-	if (code < 0x7f)
-		return 1;
-	if (code < 0xc0 || code >= 0xf8)
-		return 0;
-
-	len = 2 + (code >= 0xe0) + (code >= 0xf0);
-	code &= 0x7f >> len;
-	for (size_t i = 1; i < len; i++) {
-		if ((text[i] & 0xc0) != 0x80)
-			return 0;
-		code = code << 6 | (text[i] & 0x3f);
-	}
-	if (code < lowest[len] || code > 0x10ffff ||
-	    (code >= 0xd800 && code <= 0xdfff))
-		return 0;
-	return len;
+	return code >= 0x7f && code < 0xa0 ? 0 : len;
 }
 
 static bool is_clean(const char *text)

@@ -2,6 +2,7 @@
 /*
  * xsched: picks the subcommand.
  */
+#include <locale.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -62,6 +63,8 @@ int main(int argc, char **argv)
 		puts("xsched " XS_VERSION);
 		finish(EXIT_SUCCESS);
 	}
+	/* Output is UTF-8 in any locale; tables and curses need its widths. */
+	setlocale(LC_CTYPE, "C.UTF-8");
 	current_command = find_command(argv[1]);
 	finish(current_command->main(argc - 1, argv + 1));
 }

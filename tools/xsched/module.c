@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "cli.h"
+#include "lib/config/advice.h"
 #include "module.h"
 
 bool module_is_loaded(void)
@@ -26,23 +27,10 @@ int module_open(void)
 {
 	int fd = open(XSCHED_DEVICE_PATH, O_RDWR | O_CLOEXEC);
 
-	if (fd >= 0)
-		return fd;
-
-	switch (errno) {
-	case ENOENT:
-	case ENODEV:
-	case ENXIO:
-		module_require();
-		cli_err("the module is loaded, but %s is missing here; a container needs '--device %s'",
-			XSCHED_DEVICE_PATH, XSCHED_DEVICE_PATH);
-	case EDQUOT:
-		cli_err("too many of your processes have %s open; end some, or have root raise /sys/module/xsched/parameters/user_max_clients",
-			XSCHED_DEVICE_PATH);
-	default:
-		cli_err("cannot open %s: %m; it must be readable and writable by you",
-			XSCHED_DEVICE_PATH);
-	}
+	if (fd < 0)
+		cli_err("cannot open %s: %s", XSCHED_DEVICE_PATH,
+			xs_advise_open(errno));
+	return fd;
 }
 
 const char *state_name(__u32 state)

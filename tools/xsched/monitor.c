@@ -8,6 +8,7 @@
 
 #include "module.h"
 #include "stream.h"
+#include "sysfs.h"
 #include "table.h"
 
 static const char *only_device;
@@ -206,7 +207,7 @@ static int monitor_main(int argc, char **argv)
 
 	while ((key = next_option(argc, argv, NULL))) {
 		if (key == 'd')
-			only_device = optarg;
+			only_device = option_device();
 		else if (key == 'p')
 			only_pid = option_number("--pid", 1, INT32_MAX);
 		else if (key == 'n')
@@ -226,6 +227,7 @@ static int monitor_main(int argc, char **argv)
 	setvbuf(stdout, NULL, _IOFBF, 0);
 	tzset();
 	stream_open();
+	sysfs_warn_if_absent(only_device);
 	return stream_run(&listener);
 }
 

@@ -116,7 +116,7 @@ static int policy_main(int argc, char **argv)
 		} else if (device) {
 			usage_err("give only one --device");
 		} else {
-			device = optarg;
+			device = option_device();
 		}
 	}
 	if (subject)
@@ -128,6 +128,7 @@ static int policy_main(int argc, char **argv)
 	changes += sysfs_change(devices, "floor_percent", floor);
 	if (changing && !changes)
 		cli_err("no device is in use; name one with --device KEY, or load the module with default_policy=NAME");
+	sysfs_warn_if_absent(device);
 
 	if (json)
 		show_json(devices);

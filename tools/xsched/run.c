@@ -51,6 +51,21 @@ static void allow_address_sanitizer(void)
 	free(all);
 }
 
+/* The program and its children need not say the same again. */
+static void name_unknown_variables(void)
+{
+	const char *old = getenv(XS_IGNORE_VARIABLE) ?: "";
+	char names[1024], *list;
+
+	xs_settings_unknown(complain, names, sizeof(names));
+	if (!*names)
+		return;
+	list = format_text("%s%s", old, *old ? names : names + 1);
+	if (setenv(XS_IGNORE_VARIABLE, list, 1))
+		cli_err("cannot set %s: %m", XS_IGNORE_VARIABLE);
+	free(list);
+}
+
 /* Preloads the shims of @runtimes, or with none given all there are. */
 static void preload(const char *const *runtimes)
 {
@@ -86,6 +101,7 @@ static int run_main(int argc, char **argv)
 
 	/* Options first: a bad variable does no harm once it is replaced. */
 	export_hints(&hints);
+	name_unknown_variables();
 	if (xs_settings_from_env(&settings, complain))
 		exit(EXIT_USAGE);
 	xs_announce_with(&settings);

@@ -5,6 +5,7 @@
 #include <pwd.h>
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 #include <time.h>
 
 #include "module.h"
@@ -160,7 +161,7 @@ bool device_is(const char *name, __u32 index, const char *key)
 {
 	char xpu[16];
 
-	if (!name || !strcmp(name, key))
+	if (!name || !strcasecmp(name, key))
 		return true;
 	snprintf(xpu, sizeof(xpu), "xpu%u", index);
 	return !strcmp(name, xpu) || !strcmp(name, xpu + strlen("xpu"));

@@ -8,9 +8,11 @@
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 #include "cli.h"
+#include "key.h"
 #include "module.h"
 #include "sysfs.h"
 
@@ -103,7 +105,10 @@ int *sysfs_devices(void)
 	return devices;
 }
 
-/* The device with the key @name, or else with that number, or NO_DEVICE. */
+/*
+ * The device with the key @name, or else with that number or that key in
+ * another letter case, or NO_DEVICE.
+ */
 static int find_device(const char *name)
 {
 	int *devices = sysfs_devices();
@@ -113,14 +118,53 @@ static int find_device(const char *name)
 		char *key = sysfs_read(*d, "key");
 		bool same = key && !strcmp(key, name);
 
-		free(key);
-		if (same || *d == device_number(name))
+		if (*d == device_number(name) ||
+		    (key && !strcasecmp(key, name)))
 			found = *d;
+		free(key);
 		if (same)
 			break;
 	}
 	free(devices);
 	return found;
+}
+
+/* The value of --device, as a key or a number. It is never freed. */
+const char *option_device(void)
+{
+	static char key[XSCHED_KEY_SIZE];
+
+	if (!key_from_name("", optarg, key))
+		usage_err("bad value '%s' for --device: expected a number, a PCI address, or a key of 1 to 63 letters, digits and :._-/",
+			  xs_echo(optarg));
+	if (!strncasecmp(key, "mig-", strlen("mig-")))
+		usage_err("bad value '%s' for --device: put its GPU's PCI address first, as in 0000:3b:00.0:MIG-...",
+			  xs_echo(optarg));
+	return key;
+}
+
+/*
+ * Only a warning, since a device may be plugged in later, and a program may
+ * choose any key. @name may be NULL.
+ */
+void sysfs_warn_if_absent(const char *name)
+{
+	char *queues = NULL;
+	int device;
+
+	if (!name || !module_is_loaded() || key_may_be_present("", name))
+		return;
+	device = find_device(name);
+	if (device != NO_DEVICE) {
+		if (device == device_number(name))
+			return;
+		queues = sysfs_read(device, "queues");
+	}
+	if (!queues || !strcmp(queues, "0"))
+		fprintf(stderr,
+			"xsched: '%s' matches no device present; 'xsched list' shows the keys in use, and 'lspci -D' the addresses\n",
+			name);
+	free(queues);
 }
 
 static void check_permission(void)
@@ -132,12 +176,12 @@ static void check_permission(void)
 
 static void create_device(const char *key)
 {
-	if (write_file(NO_DEVICE, "create", *key ? key : "\n"))
+	if (write_file(NO_DEVICE, "create", key))
 		return;
 	check_permission();
-	if (errno == EINVAL)
-		usage_err("bad value '%s' for --device: expected a number, or a key of 1 to 63 letters, digits and :._-/",
-			  xs_echo(key));
+	if (errno == ENOSPC)
+		cli_err("there are too many devices; write the keys of unused ones to %s/remove",
+			SYSFS_CLASS);
 	cli_err("cannot create the device '%s': %m", xs_echo(key));
 }
 

@@ -9,6 +9,8 @@
 
 char *sysfs_read(int device, const char *file);
 int *sysfs_devices(void);
+const char *option_device(void);
+void sysfs_warn_if_absent(const char *name);
 int *sysfs_choose(const char *name, bool create);
 int sysfs_change(const int *devices, const char *file, const char *text);
 char *sysfs_default_policy(void);

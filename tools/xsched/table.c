@@ -5,6 +5,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <wchar.h>
 
 #include "table.h"
 
@@ -15,6 +16,28 @@ struct table {
 	size_t nr_cells;
 	int width[];
 };
+
+/*
+ * How many bytes of the plain @text fit in @room columns of a terminal. @width
+ * gets the columns that they take.
+ */
+int text_fit(const char *text, int room, int *width)
+{
+	int len = 0;
+
+	for (*width = 0; text[len];) {
+		__u32 code;
+		int bytes = (int)xs_utf8_decode(text + len, &code) ?: 1;
+		int columns = code < 0x80 ? 1 : wcwidth((wchar_t)code);
+
+		columns = columns < 0 ? 1 : columns;
+		if (*width + columns > room)
+			break;
+		*width += columns;
+		len += bytes;
+	}
+	return len;
+}
 
 struct table *table_new(const struct column *columns)
 {
@@ -43,7 +66,7 @@ void table_add(struct table *table, const char *format, ...)
 	vsnprintf(raw, sizeof(raw), format, args);
 	va_end(args);
 
-	len = strlen(xs_plain(raw, plain, sizeof(plain)));
+	text_fit(xs_plain(raw, plain, sizeof(plain)), TABLE_WIDTH, &len);
 	if (*width < len)
 		*width = len;
 	table->cells = must(reallocarray(table->cells, table->nr_cells + 1,
@@ -104,14 +127,18 @@ static void print_cell(const struct table *table, FILE *out, size_t i,
 		       const char *text)
 {
 	bool last = i == table->nr_columns - 1;
-	int width = table->width[i];
+	int room = table->width[i], width;
+	int len = text_fit(text, room, &width);
+	bool cut = text[len];
 
-	if ((int)strlen(text) > width)
-		fprintf(out, "%.*s+", width - 1, text);
-	else if (table->columns[i].is_number)
-		fprintf(out, "%*s", width, text);
+	if (cut)
+		len = text_fit(text, room - 1, &width);
+	room -= width + cut;
+	if (table->columns[i].is_number)
+		fprintf(out, "%*s%.*s%s", room, "", len, text, cut ? "+" : "");
 	else
-		fprintf(out, "%-*s", last ? 0 : width, text);
+		fprintf(out, "%.*s%s%*s", len, text, cut ? "+" : "",
+			last ? 0 : room, "");
 	fputc(last ? '\n' : ' ', out);
 }
 

@@ -22,6 +22,8 @@ struct column {
 
 struct table;
 
+int text_fit(const char *text, int room, int *width);
+
 /* @columns ends with one whose title is NULL. */
 struct table *table_new(const struct column *columns);
 void table_add(struct table *table, const char *format, ...) __printf(2, 3);

@@ -11,6 +11,7 @@
 
 #include "module.h"
 #include "netlink.h"
+#include "sysfs.h"
 #include "table.h"
 #include "top.h"
 
@@ -210,7 +211,7 @@ static int top_main(int argc, char **argv)
 
 	while ((key = next_option(argc, argv, NULL))) {
 		if (key == 'd')
-			rates.only_device = optarg;
+			rates.only_device = option_device();
 		else if (key == 'i')
 			interval_ns = option_time("--interval") * NSEC_PER_USEC;
 		else if (key == 'n')
@@ -221,6 +222,7 @@ static int top_main(int argc, char **argv)
 			batch = true;
 	}
 
+	sysfs_warn_if_absent(rates.only_device);
 	error = rates_update(&rates);
 	if (!error && (batch || json))
 		error = top_batch(&rates, interval_ns, count,

@@ -11,6 +11,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "table.h"
 #include "top.h"
 
 /* Long enough to measure, and short enough not to be waited for. */
@@ -66,9 +67,12 @@ static void follow_selection(struct screen *s)
 
 static void put_line(int y, const char *text, attr_t style)
 {
+	int width;
+
+	text = text ?: "";
 	attrset(style);
 	mvhline(y, 0, ' ' | style, COLS);
-	mvaddnstr(y, 0, text ?: "", COLS);
+	mvaddnstr(y, 0, text, text_fit(text, COLS, &width));
 	attrset(A_NORMAL);
 }
 

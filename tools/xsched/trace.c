@@ -9,6 +9,7 @@
 
 #include "module.h"
 #include "stream.h"
+#include "sysfs.h"
 
 static const char *only_device;
 static FILE *out;
@@ -177,7 +178,7 @@ static int trace_main(int argc, char **argv)
 		if (key == 'o')
 			path = optarg;
 		else if (key == 'd')
-			only_device = optarg;
+			only_device = option_device();
 		else
 			listener.duration_us = option_time("--duration");
 	}
@@ -188,6 +189,7 @@ static int trace_main(int argc, char **argv)
 	 * Before the file is opened, so that a refusal spares an earlier trace.
 	 */
 	stream_open();
+	sysfs_warn_if_absent(only_device);
 	out = strcmp(path, "-") != 0 ? fopen(path, "we") : stdout;
 	if (!out)
 		cli_err("cannot create '%s': %m", xs_echo(path));

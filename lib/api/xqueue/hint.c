@@ -23,11 +23,16 @@ static XResult result_of(int err)
 	}
 }
 
+static void put(struct xsched_hints *hints, enum xsched_hint hint, s64 value)
+{
+	xs_hints_put(hints, hint, xs_hint_fit(hint, value));
+}
+
 static struct xsched_hints just(enum xsched_hint hint, s64 value)
 {
 	struct xsched_hints hints = {};
 
-	xs_hints_put(&hints, hint, value);
+	put(&hints, hint, value);
 	return hints;
 }
 
@@ -115,9 +120,9 @@ XResult XQueueSetLaunchConfig(XQueueHandle xq, int64_t threshold,
 	struct xsched_hints hints = {};
 
 	if (threshold > 0)
-		xs_hints_put(&hints, XSCHED_HINT_THRESHOLD, threshold);
+		put(&hints, XSCHED_HINT_THRESHOLD, threshold);
 	if (batch_size > 0)
-		xs_hints_put(&hints, XSCHED_HINT_BATCH_SIZE, batch_size);
+		put(&hints, XSCHED_HINT_BATCH_SIZE, batch_size);
 	return set(xq, hints);
 }
 
@@ -134,8 +139,7 @@ XResult XHintUtilization(XQueueHandle xq, Utilization share)
 /* To the scheduler, a deadline of 0 is none. */
 XResult XHintDeadline(XQueueHandle xq, Deadline us)
 {
-	return set(xq, just(XSCHED_HINT_DEADLINE,
-			    us == NO_DEADLINE ? 0 : (us ?: 1)));
+	return set(xq, just(XSCHED_HINT_DEADLINE, us ?: 1));
 }
 
 XResult XHintLaxity(XQueueHandle xq, Laxity us, Priority until_then,
@@ -143,24 +147,21 @@ XResult XHintLaxity(XQueueHandle xq, Laxity us, Priority until_then,
 {
 	struct xsched_hints hints = just(XSCHED_HINT_LAXITY, us);
 
-	xs_hints_put(&hints, XSCHED_HINT_LAX_PRIORITY, until_then);
-	xs_hints_put(&hints, XSCHED_HINT_PRIORITY, afterwards);
+	put(&hints, XSCHED_HINT_LAX_PRIORITY, until_then);
+	put(&hints, XSCHED_HINT_PRIORITY, afterwards);
 	return set(xq, hints);
 }
 
 XResult XHintTimeslice(Timeslice us)
 {
-	s64 longest = xs_hint_ranges[XSCHED_HINT_TIMESLICE].max;
-
-	if ((u64)us == TIMESLICE_UNLIMITED ||
-	    (us > longest && us <= TIMESLICE_MAX))
-		us = longest;
+	if ((u64)us == TIMESLICE_UNLIMITED)
+		us = TIMESLICE_MAX;
 	return set_all(just(XSCHED_HINT_TIMESLICE, us));
 }
 
 XResult XHintKDeadline(size_t k)
 {
-	return set_all(just(XSCHED_HINT_KDEADLINE, (s64)k));
+	return set_all(just(XSCHED_HINT_KDEADLINE, min_t(u64, k, INT64_MAX)));
 }
 
 XResult XHintSetScheduler(XSchedulerType scheduler, XPolicyType policy)

@@ -40,7 +40,6 @@ static void bad_values(void)
 	INVALID(XQueueQuery(lane.xq, NULL));
 	INVALID(XQueueProfileHwCommandCount(lane.xq, NULL));
 	INVALID(XQueueSetPreemptLevel(lane.xq, kPreemptLevelMax));
-	INVALID(XQueueSetLaunchConfig(lane.xq, INT64_MAX, 1));
 	INVALID(XHintPriority(lane.xq, PRIORITY_MAX + 1));
 	INVALID(XHintUtilization(lane.xq, -1));
 	INVALID(XHintDeadline(lane.xq, -2));
@@ -49,7 +48,6 @@ static void bad_values(void)
 	INVALID(XHintTimeslice(TIMESLICE_MIN - 1));
 	INVALID(XHintTimeslice(TIMESLICE_MAX + 1));
 	INVALID(XHintKDeadline(0));
-	INVALID(XHintKDeadline(SIZE_MAX));
 	INVALID(XHintSetScheduler(kSchedulerUnknown, kPolicyLaxity));
 	INVALID(XHintSetScheduler(kSchedulerLocal, kPolicyUnknown));
 	INVALID(XHintSetScheduler(kSchedulerLocal, kPolicyMax));
@@ -58,6 +56,9 @@ static void bad_values(void)
 	MUST_EQ(XQueueResume(lane.xq, kQueueResumeFlagDropCommands),
 		kXSchedErrorNotSupported);
 
+	MUST(XQueueSetLaunchConfig(lane.xq, INT64_MAX, 1));
+	MUST(XHintKDeadline(SIZE_MAX));
+	MUST(XHintDeadline(lane.xq, INT64_MAX));
 	MUST(XHintDeadline(lane.xq, NO_DEADLINE));
 	MUST(XHintDeadline(lane.xq, 0));
 	MUST(XHintTimeslice(TIMESLICE_UNLIMITED));

@@ -46,7 +46,9 @@ tap_check "xserver needs no root for the policy that is set" \
 tap_check "but does for another" fails 1 "needs root" \
 	"${user[@]}" "$tmp/xserver" UP 50000
 tap_check "xserver UP 50000" serves UP "$tmp/xserver" UP 50000
+tap_check "hint -t with no device" prints '' "$xcli" hint -t $'3000\r'
 start "$tmp/raw_queues" test:0 example
+tap_check "reaches a later one" prints 3000 cat $class/xpu*/timeslice_us
 tap_check "a later device has that policy" prints up cat $class/xpu*/policy
 tap_check "policy -s" prints "Policy set to KEDF" "$xcli" policy -s -n KEDF
 tap_check "changes that device" prints kedf cat $class/xpu*/policy
@@ -63,8 +65,10 @@ tap_check "hint -x" changes '[3,-7]' .priority \
 	hint -x "$(printf %#x "$first")" --priority=3
 tap_check "hint -t" prints '' "$xcli" hint -t 2000
 tap_check "sets the device's" prints 2000 cat $class/xpu*/timeslice_us
-tap_check "unless it is too short" fails 1 "does not take '1'" \
+tap_check "unless it is too short" fails 2 "'1' for -t*100 to" \
 	"$xcli" hint -t 1
+tap_check "XSched's longest" prints '' "$xcli" hint -t 10000000
+tap_check "is a second" prints 1000000 cat $class/xpu*/timeslice_us
 tap_check "config" changes '[1,0,0,2,8,4]' '.level, .threshold, .batch_size' \
 	config -x "$second" -l 2 -t 8 -b 4
 tap_done

@@ -36,7 +36,7 @@ XSCHED_METHOD=hold tap_check "with holds" prints '' locally cases opencl named
 tap_check "the scheduler cannot change under a queue" comes_late
 
 if [[ ! -e /dev/xsched ]]; then
-	missing="xsched: /dev/xsched: *loaded\?); "
+	missing="xsched: /dev/xsched: *not loaded*modprobe xsched'); "
 	tap_check "no module, no shim" \
 		falls_back unshimmed callbacks_wait "$missing"
 	tap_check "no module, after the shim has given up" falls_back all \

@@ -44,7 +44,7 @@ fi
 start "$tmp/raw_queues" test:0 example busy
 no_stalls
 
-tap_check "load on a new device" prints '' \
+tap_check "load on a new device" absent test:1 \
 	"${bpf[@]}" load "$build/bpf/srtf.bpf.o" --device test:1
 tap_check "leaves the others" policies "lax bpf:srtf"
 tap_check "load on all" prints '' "${bpf[@]}" load "$build/bpf/priority.bpf.o"
@@ -53,7 +53,7 @@ tap_check "reaches a later device too" \
 	policies "bpf:priority bpf:priority bpf:priority"
 "$xsched" policy --device test:1 bpf:srtf
 tap_check "the verifier's refusal is short" refusal_is_short
-tap_check "a reload" prints '' \
+tap_check "a reload" absent test:2 \
 	"${bpf[@]}" load "$build/bpf/srtf.bpf.o" --device test:2
 tap_check "takes over where the old one was" lists \
 	"bpf:priority - default -" "bpf:priority xpu0 running test:0" \

@@ -15,7 +15,7 @@ refused()
 
 cp "$build/bpf/priority.bpf.o" "$tmp" && chmod a+r "$tmp/priority.bpf.o"
 tap_check "the example loads" \
-	prints '' "$xsched" bpf load "$tmp/priority.bpf.o" --device test:0
+	absent test:0 "$xsched" bpf load "$tmp/priority.bpf.o" --device test:0
 
 tap_check "a write just past its data" \
 	refused writes_past_data "may write only*now_ns"

@@ -118,7 +118,7 @@ TEST_F(xsched, users_only_read)
 
 TEST_F(xsched, parameters_refuse_bad_values)
 {
-	const long long defaults[] = { 0, 1024, 4096, 64 };
+	const long long defaults[] = { 0, 1024, 4096, 64, 128 };
 	long long value;
 
 	EXPECT_EQ(-ERANGE, raw_param_set("user_priority_max", 256));
@@ -130,6 +130,24 @@ TEST_F(xsched, parameters_refuse_bad_values)
 		ASSERT_EQ(0, raw_param_get(saved_params[i], &value));
 		EXPECT_EQ(defaults[i], value);
 	}
+}
+
+TEST_F(xsched, parameters_take_a_line_from_windows)
+{
+	char path[128];
+	long long value;
+
+	for (size_t i = 0; i < ARRAY_SIZE(saved_params); i++) {
+		snprintf(path, sizeof(path), RAW_PARAMS "/%s", saved_params[i]);
+		EXPECT_EQ(-EINVAL, raw_file_write(path, "5 6"));
+		EXPECT_EQ(0, raw_file_write(path, " 5\r\n"));
+		ASSERT_EQ(0, raw_param_get(saved_params[i], &value));
+		EXPECT_EQ(5, value);
+	}
+	EXPECT_EQ(0, raw_file_write(RAW_PARAMS "/default_policy", "HPF\r\n"));
+	EXPECT_EQ(0, raw_file_write(RAW_PARAMS "/default_timeslice_us",
+				    "5000\r\n"));
+	EXPECT_EQ(-ERANGE, raw_param_set("default_timeslice_us", 99));
 }
 
 TEST_HARNESS_MAIN

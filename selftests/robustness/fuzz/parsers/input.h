@@ -13,6 +13,8 @@
 
 #include <linux/types.h>
 
+#include "lib/config/parse.h"
+
 #define MAX_WORDS 16
 
 int LLVMFuzzerTestOneInput(const __u8 *data, size_t size);
@@ -51,6 +53,19 @@ static inline bool is_plain(const char *text)
 	while (*text >= ' ' && *text <= '~')
 		text++;
 	return !*text;
+}
+
+/* Valid UTF-8 with no control character. */
+static inline bool is_text(const char *text)
+{
+	__u32 code;
+
+	for (size_t len; *text; text += len) {
+		len = xs_utf8_decode(text, &code);
+		if (!len || code < ' ' || (code >= 0x7f && code < 0xa0))
+			return false;
+	}
+	return true;
 }
 
 #endif /* SELFTESTS_FUZZ_INPUT_H */

@@ -115,7 +115,7 @@ int LLVMFuzzerTestOneInput(const __u8 *data, size_t size)
 	end = strchrnul(error, '\n');
 	assert(refused ? end != error && !strcmp(end, "\n") : !*error);
 	*end = '\0';
-	assert(is_plain(error));
+	assert(is_text(error));
 	free_words(&words);
 	return 0;
 }

@@ -15,7 +15,7 @@ static int complaints;
 
 static void complain(const char *message)
 {
-	assert(is_plain(message) && strstr(message, "XSCHED_"));
+	assert(is_text(message) && strstr(message, "XSCHED_"));
 	complaints++;
 }
 

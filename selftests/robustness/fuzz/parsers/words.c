@@ -50,10 +50,10 @@ static void check_plain(const char *text, size_t size)
 	char *buf = malloc(size);
 
 	assert(buf);
-	assert(is_plain(xs_plain(text, buf, size)) && strlen(buf) < size);
+	assert(is_text(xs_plain(text, buf, size)) && strlen(buf) < size);
 	if (is_plain(text) && !strchr(text, '\\') && strlen(text) < size)
 		assert(!strcmp(buf, text));
-	else
+	else if (strcmp(buf, text) != 0 || strchr(text, '\\'))
 		assert(strstr(buf, "\\x") || strstr(buf, "..."));
 	free(buf);
 }
