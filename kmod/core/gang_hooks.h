@@ -9,12 +9,14 @@
 
 /**
  * struct xs_gang_terms - what a queue's gang adds to the terms of its grant
+ * @stretch_ns: the device time that it may have before its turn ends
  * @restrained: someone may want the gang off one of its devices
  * @stepwise: each batch is one command, so that it does not overtake its peers
  * @borrowed: its last grant did not come from the device's policy
  * @may_append: it may launch behind its own work, which stands still
  */
 struct xs_gang_terms {
+	u64 stretch_ns;
 	bool restrained;
 	bool stepwise;
 	bool borrowed;

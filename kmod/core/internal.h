@@ -79,6 +79,7 @@ void xs_rivals_enter(struct xs_queue *q);
 void xs_rivals_leave(struct xs_queue *q);
 bool xs_rivals_outrank(const struct xs_queue *q);
 bool xs_rivals_exist(const struct xs_queue *q);
+void xs_rivals_restrain_below(struct xs_rq *rq, s32 priority);
 void xs_rivals_publish(struct xs_sched *sched);
 
 /* account.c */

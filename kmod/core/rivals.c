@@ -163,6 +163,14 @@ bool xs_rivals_exist(const struct xs_queue *q)
 	return only && only->process_id != q->process->id;
 }
 
+/* Sets &xs_claim.free_from. */
+void xs_rivals_restrain_below(struct xs_rq *rq, s32 priority)
+{
+	if (rq->claim.free_from != priority && rq->domain->rivals.first)
+		xs_list_move_tail(&rq->domain->link, &rq->sched->stale_domains);
+	rq->claim.free_from = priority;
+}
+
 /* Tells the queues that are granted of any change to their rivals. */
 void xs_rivals_publish(struct xs_sched *sched)
 {

@@ -58,6 +58,7 @@ void xs_rq_init(struct xs_rq *rq, struct xs_sched *sched,
 	xs_domain_init(&rq->own);
 	xs_list_init(&rq->holders);
 	xs_list_init(&rq->claim.occupants);
+	rq->claim.free_from = XS_LEVEL_MIN;
 	xs_list_init(&rq->queues);
 	for (int i = 0; i < XS_NR_KNOBS; i++)
 		rq->knob[i] = knob_ranges[i].initial;

@@ -111,6 +111,8 @@ struct xs_floor {
  * struct xs_claim - what gangs want of a device
  * @nr_ranks: how many ranks are on it
  * @nr_engaged: how many of those ranks are of gangs that occupy any device
+ * @free_from: the lowest effective priority that no gang here restrains
+ * @next_free_from: the same, while it is being worked out
  * @occupants: the ranks that other gangs must keep clear of
  * @round: the last &xs_sched.gang_round in which a gang claimed it
  * @rank: that gang's rank; valid only in that round
@@ -122,6 +124,8 @@ struct xs_floor {
 struct xs_claim {
 	u32 nr_ranks;
 	u32 nr_engaged;
+	s32 free_from;
+	s32 next_free_from;
 	struct xs_list occupants;
 	u64 round;
 	const struct xs_rank *rank;

@@ -16,7 +16,8 @@ bool xs_queue_has_rival(const struct xs_queue *q)
 {
 	const struct xs_rq *rq = q->rq;
 
-	if (is_capped(q->process))
+	if (is_capped(q->process) ||
+	    (!xs_gang_of(q) && q->effective < rq->claim.free_from))
 		return true;
 	if (rq->policy->by_priority && !rq->knob[XS_KNOB_FLOOR_PERCENT])
 		return xs_rivals_outrank(q);

@@ -137,6 +137,19 @@ static struct xs_queue *current_turn(struct xs_rq *rq)
 	return xs_list_first(&rq->domain->granted, struct xs_queue, state_link);
 }
 
+/* Whether a gang's turn outlasts this time slice. It pays at the end. */
+static bool is_stretched(struct xs_queue *q)
+{
+	u64 ns = xs_gang_of(q) ? xs_gang_terms(q).stretch_ns : 0;
+
+	for (struct xs_node *n = &q->node; ns && n->parent; n = n->parent) {
+		if (n->parent->vclock &&
+		    xs_usage_ns(q->rq, &n->usage) - n->charged >= ns)
+			return false;
+	}
+	return ns;
+}
+
 void xs_turn_expired(struct xs_timer *timer)
 {
 	struct xs_rq *rq = container_of(timer, struct xs_rq, turns.slice);
@@ -147,7 +160,8 @@ void xs_turn_expired(struct xs_timer *timer)
 		return;
 	rq->sched->reason = XSCHED_REASON_TIMESLICE;
 	rq->turns.began = xs_now(rq);
-	charge(q, true);
+	if (!is_stretched(q))
+		charge(q, true);
 	xs_queue_requeue(q);
 }
 

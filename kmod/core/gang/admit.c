@@ -52,6 +52,7 @@ struct xs_gang_terms xs_gang_terms(const struct xs_queue *q)
 	const struct xs_gang *gang = xs_gang_of(q);
 
 	return (struct xs_gang_terms){
+		.stretch_ns = gang->stretch_ns,
 		.restrained = gang->restrained,
 		.stepwise = gang->stop.state == XS_STOP_RUN_ON,
 		.borrowed = q->process->rank->borrowed,
@@ -59,33 +60,10 @@ struct xs_gang_terms xs_gang_terms(const struct xs_queue *q)
 	};
 }
 
-/*
- * Whether the next in line on a device that has chosen the gang is slow to
- * drain. In any gap it would shed its debt, and start another long command.
- */
-static bool keeps_out_slow_tenant(const struct xs_gang *gang)
-{
-	const struct xs_queue *q, *next;
-	const struct xs_rank *rank;
-
-	xs_gang_for_each_queue(gang, rank, q) {
-		if (!q->node.on || !q->rq->policy->weighted)
-			continue;
-		xs_list_for_each(next, &q->rq->floor.contenders,
-				 contender_link) {
-			if (xs_gang_of(next) != gang)
-				break;
-		}
-		if (next && xs_group_is_slow_to_drain(next->process))
-			return true;
-	}
-	return false;
-}
-
 static void arm_gather(struct xs_gang *gang)
 {
-	u32 slices = keeps_out_slow_tenant(gang) ? XS_SLOW_DRAIN_SLICES :
-						   GATHER_SLICES;
+	u32 slices = xs_gang_keeps_out_slow(gang) ? XS_SLOW_DRAIN_SLICES :
+						    GATHER_SLICES;
 
 	xs_gang_arm(gang, &gang->gather, slices * xs_gang_slice_ns(gang));
 }
@@ -105,6 +83,7 @@ void xs_gang_set_phase(struct xs_gang *gang, enum xs_gang_phase phase)
 		xs_stop_end(gang);
 	else if (gang->phase == XS_GANG_RUN)
 		xs_stop_begin(gang);
+	gang->stretch_ns = phase == XS_GANG_RUN ? xs_gang_stretch_ns(gang) : 0;
 	gang->has_lurked = gang->phase == XS_GANG_LURK;
 	gang->phase = phase;
 	xs_gang_touch(gang);
@@ -120,6 +99,7 @@ static void survey_rank(struct xs_rank *rank)
 	rank->reluctant = false;
 	rank->stuck = false;
 	rank->launched = false;
+	rank->outranked = false;
 	xs_list_for_each(q, &rank->process->queues, process_link) {
 		rank->ready |= xs_queue_wants(q);
 		rank->pending |= xs_queue_is_active(q) && !q->stuck;
@@ -127,6 +107,7 @@ static void survey_rank(struct xs_rank *rank)
 		rank->stuck |= q->stuck;
 		rank->launched |= xs_queue_has_work(q) &&
 				  READ_ONCE(q->progress->inflight);
+		rank->outranked |= xs_rivals_outrank(q);
 		exclusive |= !q->timesliced;
 	}
 	if (exclusive && !rank->exclusive && !rank->gang->tangled_at)
@@ -255,7 +236,7 @@ static enum xs_gang_phase next_phase(struct xs_gang *gang)
 	/* Where tenants take turns, ours is probably near. */
 	if (unchosen->process->rq->policy->weighted &&
 	    (gang->gather.armed ||
-	     (gang->phase == XS_GANG_RUN && keeps_out_slow_tenant(gang))))
+	     (gang->phase == XS_GANG_RUN && xs_gang_keeps_out_slow(gang))))
 		return XS_GANG_GATHER;
 
 	gang->lurks_on = unchosen->process->rq->domain;
@@ -422,8 +403,10 @@ static void begin_decision(struct xs_sched *sched)
 	sched->gangs_deciding = true;
 	xs_list_for_each(gang, &sched->gangs, link) {
 		gang->nr_moves = 0;
-		xs_list_for_each(rank, &gang->ranks, link)
+		xs_list_for_each(rank, &gang->ranks, link) {
 			xs_rank_settle_credit(rank);
+			rank->process->rq->claim.next_free_from = XS_LEVEL_MIN;
+		}
 	}
 }
 
@@ -433,6 +416,7 @@ static void end_decision(struct xs_sched *sched)
 	struct xs_rank *rank;
 
 	sched->gangs_deciding = false;
+	xs_gangs_restrain_equals(sched);
 	xs_list_for_each(gang, &sched->gangs, link) {
 		if (sits_out(gang))
 			arm_gather(gang);

@@ -14,7 +14,7 @@
  * 1. Gangs claim devices in one machine-wide order, by priority and then in
  *    turns (order.c, tenant.c). An admitted gang's queues compete like any
  *    others, and are granted once each device with work of it has chosen it
- *    (admit.c).
+ *    (admit.c, neighbours.c).
  * 2. A gang occupies the devices on which it has a grant or unfinished work. It
  *    starts on a device only while no other gang occupies any of its devices
  *    (occupy.c). So nobody ever waits for a gang that is waiting for them.
@@ -128,6 +128,7 @@ struct xs_channel {
  * @reluctant: whether it has work that is suspended or capped
  * @stuck: whether its gang runs on because one of its queues has not drained
  * @launched: whether it had work in flight at the last survey, in any state
+ * @outranked: whether it has a rival of higher priority on its own device
  * @goes_on: whether it may launch work although its gang is stopping
  * @borrowed: whether its last grant did not come from the device's policy
  * @cut_short: whether a queue went with work left, since its last collective
@@ -148,6 +149,7 @@ struct xs_rank {
 	bool reluctant;
 	bool stuck;
 	bool launched;
+	bool outranked;
 	bool goes_on;
 	bool borrowed;
 	bool cut_short;
@@ -174,10 +176,12 @@ struct xs_rank {
  * @phase: how far it is from running
  * @lurks_on: the domain that it waits for in XS_GANG_LURK
  * @has_lurked: whether its last phase was XS_GANG_LURK
+ * @stretch_ns: for how long it may run before its time slices end
  * @gather: ends XS_GANG_GATHER, or a wait in XS_GANG_OUT that no gang will end
  * @turn: ends its turn among gangs of its priority
  * @has_run: whether it has run in this turn
- * @debt_ns: the device time that it has had beyond its rivals, over its share
+ * @debt_ns: the device time that it has had beyond its rivals, over its share;
+ *	negative if they have run while it was blocked
  * @charged_at: when @debt_ns was last brought up to date
  * @keeps_until: until when a rival stays out of its pause
  * @out_until: until when it is not admitted, although its devices may be free
@@ -206,10 +210,11 @@ struct xs_gang {
 	enum xs_gang_phase phase;
 	const struct xs_domain *lurks_on;
 	bool has_lurked;
+	u64 stretch_ns;
 	struct xs_timer gather;
 	struct xs_timer turn;
 	bool has_run;
-	u64 debt_ns;
+	s64 debt_ns;
 	u64 charged_at;
 	u64 keeps_until;
 	u64 out_until;

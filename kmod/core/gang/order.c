@@ -66,8 +66,8 @@ void xs_gang_charge(struct xs_gang *gang)
 		share = min(share, process->share);
 	}
 	gang->charged_at = now;
-	gang->debt_ns = min(gang->debt_ns + div_u64(used, max(share, 1U)) * 100,
-			    xs_gang_doubt_ns(gang));
+	gang->debt_ns += div_u64(used, max(share, 1U)) * 100;
+	gang->debt_ns = min_t(s64, gang->debt_ns, xs_gang_doubt_ns(gang));
 }
 
 /* Prepares for charge_if_rival(). */
@@ -101,6 +101,20 @@ static u64 switch_ns(const struct xs_gang *gang)
 	return xs_gang_slice_ns(gang) / SWITCHES_PER_SLICE;
 }
 
+/*
+ * Takes what a rival has had off the gang's debt. Only a gang that is blocked
+ * saves that up, since one long command can cost it many turns.
+ */
+static void relieve(struct xs_gang *gang, s64 ns)
+{
+	s64 least = min_t(s64, gang->debt_ns, 0);
+
+	if (gang->blocked)
+		least = -xs_gang_doubt_ns(gang);
+	if (ns > 0)
+		gang->debt_ns = max(gang->debt_ns - ns, least);
+}
+
 /* For a gang that is admitted, and whose last turn has ended. */
 void xs_gang_begin_turn(struct xs_gang *gang)
 {
@@ -110,9 +124,9 @@ void xs_gang_begin_turn(struct xs_gang *gang)
 	mark_devices(gang);
 	xs_list_for_each(other, &gang->sched->gangs, link) {
 		if (charge_if_rival(other, gang))
-			other->debt_ns -= min(other->debt_ns, gang->debt_ns);
+			relieve(other, gang->debt_ns);
 	}
-	gang->debt_ns = switch_ns(gang);
+	gang->debt_ns = min_t(s64, gang->debt_ns, 0) + switch_ns(gang);
 	gang->has_run = false;
 	xs_gang_arm(gang, &gang->turn, xs_gang_turn_ns(gang));
 }
@@ -155,7 +169,7 @@ void xs_gang_turn_expired(struct xs_timer *timer)
  */
 void xs_gang_pause(struct xs_gang *gang)
 {
-	u64 turn = xs_gang_turn_ns(gang);
+	s64 turn = xs_gang_turn_ns(gang);
 	struct xs_gang *other;
 
 	xs_gang_charge(gang);
@@ -180,7 +194,7 @@ void xs_rank_bequeath(struct xs_rank *rank)
 {
 	struct xs_share_debt *estate = xs_group_estate(rank->process);
 	struct xs_gang *gang = rank->gang, *other;
-	u64 common;
+	s64 common;
 
 	xs_gang_charge(gang);
 	common = gang->debt_ns;
@@ -192,11 +206,13 @@ void xs_rank_bequeath(struct xs_rank *rank)
 	xs_list_for_each(other, &gang->sched->gangs, link) {
 		if (!charge_if_rival(other, gang))
 			continue;
-		other->debt_ns -= min(other->debt_ns, common);
+		relieve(other, common);
 		if (other->out_until == gang->keeps_until)
 			other->out_until = 0;
 	}
-	gang->debt_ns -= common;
+	if (gang->debt_ns <= 0)
+		return;
+	gang->debt_ns -= max_t(s64, common, 0);
 	estate->gang_until =
 		max(estate->gang_until, gang->sched->clock.now + gang->debt_ns);
 }
@@ -206,6 +222,6 @@ void xs_rank_inherit(struct xs_rank *rank)
 	u64 until = xs_group_estate(rank->process)->gang_until;
 	struct xs_gang *gang = rank->gang;
 
-	gang->debt_ns =
-		max(gang->debt_ns, until - min(until, gang->sched->clock.now));
+	gang->debt_ns = max_t(s64, gang->debt_ns,
+			      until - min(until, gang->sched->clock.now));
 }

@@ -70,6 +70,11 @@ void xs_gang_timer_expired(struct xs_gang *gang);
 void xs_gang_gather_expired(struct xs_timer *timer);
 void xs_gang_set_phase(struct xs_gang *gang, enum xs_gang_phase phase);
 
+/* neighbours.c */
+bool xs_gang_keeps_out_slow(const struct xs_gang *gang);
+u64 xs_gang_stretch_ns(const struct xs_gang *gang);
+void xs_gangs_restrain_equals(struct xs_sched *sched);
+
 /* occupy.c */
 enum xs_verdict {
 	XS_CLAIM_REFUSED, /* an earlier gang wants one of the devices */

@@ -164,7 +164,8 @@ void xs_rank_remove(struct xs_rank *rank)
 	unlink_rank(rank);
 	rank->process->rank = NULL;
 	rank->process->gang = NULL;
-	rank->process->rq->claim.nr_ranks--;
+	if (!--rank->process->rq->claim.nr_ranks)
+		xs_rivals_restrain_below(rank->process->rq, XS_LEVEL_MIN);
 	/* Many exit without closing, once they have done their part. */
 	if (rank->nr_behind || (rank->nr_channels && rank->cut_short))
 		abandon_survivors(gang);

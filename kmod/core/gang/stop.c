@@ -315,14 +315,54 @@ static void timeout_expired(struct xs_timer *timer)
 	xs_gang_timer_expired(gang);
 }
 
-/* A barred gang holds nothing, so only its claim shows that it waits. */
-static bool bars_urgent_gang(const struct xs_gang *gang, const struct xs_rq *rq)
+static bool is_of_same_user(const struct xs_queue *q,
+			    const struct xs_group *process)
 {
+	const struct xs_queue *other =
+		xs_list_first(&process->queues, struct xs_queue, process_link);
+
+	return !other || other->machine_owner == q->machine_owner;
+}
+
+/*
+ * Whether the peers of @stuck may have the priority of a process that waits for
+ * it. That must not take them past more urgent work. Nor, under fair, may a
+ * user get past other tenants' shares by waiting for their own gang.
+ */
+static bool inherits(const struct xs_queue *stuck,
+		     const struct xs_group *waiter, s32 priority)
+{
+	const struct xs_gang *gang = xs_gang_of(stuck);
+	bool own = is_of_same_user(stuck, waiter);
+	const struct xs_rank *rank;
+
+	xs_list_for_each(rank, &gang->ranks, link) {
+		struct xs_rq *rq = rank->process->rq;
+		const struct xs_queue *leader = xs_rq_leader(rq);
+
+		if (rank->stuck || !rank->pending || !leader ||
+		    xs_gang_of(leader) == gang)
+			continue;
+		if (leader->effective > priority ||
+		    (leader->effective == priority && own &&
+		     rq->policy->by_cgroup &&
+		     leader->process->up != rank->process->up))
+			return false;
+	}
+	return true;
+}
+
+/* A barred gang holds nothing, so only its claim shows that it waits. */
+static bool bars_urgent_gang(const struct xs_queue *q)
+{
+	const struct xs_gang *gang = xs_gang_of(q);
+	const struct xs_rq *rq = q->rq;
 	const struct xs_claim *claim = &rq->claim;
 
 	return rq->policy->by_priority && claim->blocked &&
 	       claim->round == gang->sched->gang_round &&
-	       claim->rank->gang->priority > gang->priority;
+	       claim->rank->gang->priority > gang->priority &&
+	       inherits(q, claim->rank->process, claim->rank->gang->priority);
 }
 
 /* Whether a stuck queue blocks the device for a more urgent one. */
@@ -334,11 +374,12 @@ static bool is_in_urgent_way(const struct xs_gang *gang)
 	xs_gang_for_each_queue(gang, rank, q) {
 		if (!q->stuck || !rank->exclusive)
 			continue;
-		if (bars_urgent_gang(gang, q->rq))
+		if (bars_urgent_gang(q))
 			return true;
 		xs_list_for_each(holder, &q->rq->holders, holder_link) {
 			if (holder->node.level > q->node.level &&
-			    xs_gang_of(holder) != gang)
+			    xs_gang_of(holder) != gang &&
+			    inherits(q, holder->process, holder->effective))
 				return true;
 		}
 	}

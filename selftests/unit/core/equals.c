@@ -222,10 +222,12 @@ TEST(a_debt_survives_a_merge)
 	program_machine_free();
 }
 
-static void busy_loner(const char *where, u64 ns)
+static struct program *busy_loner(const char *where, u64 ns)
 {
-	repeat(as_tenant(program_new(where, 0)), PROGRAM_STEPS, STEP_KERNEL,
-	       ALL_RANKS, ns);
+	struct program *p = as_tenant(program_new(where, 0));
+
+	repeat(p, PROGRAM_STEPS, STEP_KERNEL, ALL_RANKS, ns);
+	return p;
 }
 
 TEST_F(equals, a_gang_has_its_share_beside_long_commands_of_no_gang)
@@ -252,6 +254,47 @@ TEST_F(equals, turns_on_a_second_device_do_not_let_long_commands_in)
 	program_run(NULL, 5 * SEC);
 	TH_LOG("%llu%%", percent(p));
 	EXPECT_GE(percent(p), 20);
+}
+
+TEST_F(equals, a_gang_has_its_time_beside_long_commands_on_two_devices)
+{
+	struct program *first = busy_loner("0", 130 * MS);
+	struct program *second = busy_loner("1", 70 * MS);
+	struct program *p = busy_job("01", 5 * MS);
+
+	program_run(NULL, 10 * SEC);
+	TH_LOG("%llu%%", percent(p));
+	EXPECT_GE(percent(p), 25);
+	EXPECT_GE(percent(first), 45);
+	EXPECT_GE(percent(second), 45);
+}
+
+/* Each turn of the first gang lets the third start another long command. */
+TEST_F(equals, a_gang_between_two_others_makes_up_for_being_blocked)
+{
+	struct program *jobs[3];
+
+	jobs[0] = busy_job("01", 5 * MS);
+	jobs[1] = busy_job("12", 5 * MS);
+	jobs[2] = busy_job("23", 500 * MS);
+	program_run(NULL, 10 * SEC);
+	for (int i = 0; i < 3; i++) {
+		TH_LOG("gang %d has %llu%%", i, percent(jobs[i]));
+		EXPECT_GE(percent(jobs[i]), variant->timesliced ? 35 : 45);
+	}
+}
+
+TEST_F(equals, a_program_does_not_run_ahead_of_gangs_that_take_turns)
+{
+	struct program *first = busy_job("01", 10 * MS);
+	struct program *second = busy_job("01", 10 * MS);
+	struct program *loner = busy_loner("0", 10 * MS);
+
+	program_run(NULL, 5 * SEC);
+	TH_LOG("%llu%% and %llu%%", percent(first), percent(second));
+	EXPECT_GE(percent(first), 22);
+	EXPECT_GE(percent(second), 22);
+	EXPECT_GE(percent(loner), 30);
 }
 
 TEST_F(equals, a_chief_has_its_time_beside_short_commands_on_a_peers_device)

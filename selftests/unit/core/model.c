@@ -150,6 +150,22 @@ static bool has_rival(const struct sim_queue *q)
 	return false;
 }
 
+static bool is_beside_restrained_gang(const struct sim_queue *q)
+{
+	const struct xs_gang *gang;
+	const struct xs_rank *rank;
+
+	xs_list_for_each(gang, &sim.sched.gangs, link) {
+		xs_list_for_each(rank, &gang->ranks, link) {
+			if (rank->process->rq == q->core.rq &&
+			    gang->restrained && !rank->outranked &&
+			    gang->priority >= priority_of(q, true))
+				return true;
+		}
+	}
+	return false;
+}
+
 /* What stops one rank stops its gang, and gangs on one device take turns. */
 bool sim_has_reason_to_restrain(const struct sim_queue *q)
 {
@@ -158,7 +174,7 @@ bool sim_has_reason_to_restrain(const struct sim_queue *q)
 	struct sim_queue *peer;
 
 	if (!gang)
-		return has_rival(q);
+		return has_rival(q) || is_beside_restrained_gang(q);
 	xs_list_for_each(rank, &gang->ranks, link) {
 		if (rank->process->rq->claim.nr_ranks > 1)
 			return true;

@@ -55,7 +55,7 @@ void program_machine_free(void)
 	}
 }
 
-struct program *program_new(const char *where, s32 priority)
+struct program *program_new_as(int owner, const char *where, s32 priority)
 {
 	struct program *p = sim_zalloc(sizeof(*p));
 
@@ -67,13 +67,21 @@ struct program *program_new(const char *where, s32 priority)
 		r->program = p;
 		r->device = where[i] - '0';
 		r->launch_ns = 5 * US;
-		r->q = sim_queue(program_devices[r->device], priority);
+		r->q = sim_queue_in(sim_process(program_devices[r->device],
+						NULL),
+				    owner);
+		sim_hint(r->q, PRIORITY, priority);
 		r->q->core.timesliced = slices;
 		/* The clients of sim.h leave it to us. */
 		r->q->stopped = true;
 	}
 	xs_list_add_tail(&p->link, &programs);
 	return p;
+}
+
+struct program *program_new(const char *where, s32 priority)
+{
+	return program_new_as(0, where, priority);
 }
 
 void program_free(struct program *p)

@@ -92,6 +92,8 @@ void program_forget_announcement(void);
 void program_machine_free(void);
 /* With a rank on each of the devices whose digits are in @where. */
 struct program *program_new(const char *where, s32 priority);
+/* The same, for another user than the first. */
+struct program *program_new_as(int owner, const char *where, s32 priority);
 /* Its processes exit. */
 void program_free(struct program *p);
 /* Steps can be added at any time. A sleep of 0 just waits for the device. */

@@ -264,4 +264,37 @@ TEST(a_gang_that_is_waited_for_gets_past_work_of_a_middle_priority)
 	}
 }
 
+/* What a gang of priority -2 gets of device 1, while it blocks device 0. */
+static u64 percent_taken(const char *policy, s32 waiter_priority, bool own)
+{
+	struct program *low, *waiter;
+	u64 percent;
+
+	program_machine(policy, false);
+	low = as_tenant(job("01", -2));
+	program_add(low, STEP_KERNEL, RANK(0), 100 * SEC);
+	repeat(low, 2000, STEP_KERNEL, RANK(1), 10 * MS);
+	pass(MS);
+	waiter = program_new_as(!own, "0", waiter_priority);
+	program_add(as_tenant(waiter), STEP_KERNEL, ALL_RANKS, MS);
+	repeat(as_tenant(program_new("1", 0)), 2000, STEP_KERNEL, ALL_RANKS,
+	       10 * MS);
+	pass(8 * SEC);
+	percent = 100 * low->ranks[1].total_ns / (8 * SEC);
+	program_machine_free();
+	return percent;
+}
+
+TEST(a_gang_is_no_more_urgent_than_the_work_that_waits_for_it)
+{
+	EXPECT_LE(percent_taken("hpf", -1, false), 8);
+	EXPECT_LE(percent_taken("fair", -1, false), 8);
+	EXPECT_GE(percent_taken("fair", 0, false), 45);
+}
+
+TEST(a_user_gains_nothing_by_waiting_for_their_own_gang)
+{
+	EXPECT_LE(percent_taken("fair", 0, true), 8);
+}
+
 TEST_HARNESS_MAIN
