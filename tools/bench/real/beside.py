@@ -10,6 +10,7 @@ Without URGENT it only warms up, which fills the caches of kernels.
 """
 
 import math
+import os
 import select
 import subprocess
 import sys
@@ -59,6 +60,8 @@ class Urgent:
         return [percentile(ms, 50), percentile(ms, 99)]
 
     def stop(self) -> None:
+        # Reaping spins until the last threads have ended, and they need the CPU.
+        os.sched_setscheduler(0, os.SCHED_OTHER, os.sched_param(0))
         self.orders.close()
         if self.process.wait():
             sys.exit("the urgent program failed")
