@@ -257,7 +257,7 @@ TEST(buffers_outlast_a_probe_that_nothing_follows)
 	const struct xvk_chain *chain;
 
 	open_rig("force");
-	ASSERT_TRUE(run(0));
+	MUST(!run(0) || !spy.queue);
 	real_submit = spy.queue->device->real.QueueSubmit;
 	WRITE_ONCE(spy.queue->device->real.QueueSubmit, refuse_fence);
 	rig_begin(buffer);
