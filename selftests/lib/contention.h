@@ -99,6 +99,13 @@ static inline void undisturbed_under_each_policy(const char *key,
 	MUST(raw_attr_write(key, "policy", "hpf"));
 }
 
+/* Under ThreadSanitizer each launch is so slow that more polls fall between. */
+#ifdef __SANITIZE_THREAD__
+#define CALLS_PER_10_LAUNCHES 50
+#else
+#define CALLS_PER_10_LAUNCHES 25
+#endif
+
 /*
  * Launches on a default stream cost at most 2.5 calls each, themselves and the
  * helper threads' included. A long preempt_us leaves only the count to limit a
@@ -120,7 +127,7 @@ static inline void check_calls_per_launch(const char *key, void (*submit)(void),
 	MUST(raw_attr_set(key, "preempt_us", 500));
 	dprintf(STDOUT_FILENO, "# %lu calls for %lu launches\n", made,
 		launches);
-	MUST(made < launches || 2 * made > 5 * launches);
+	MUST(made < launches || 10 * made > CALLS_PER_10_LAUNCHES * launches);
 }
 
 #endif /* SELFTESTS_CONTENTION_H */
