@@ -4,6 +4,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 /*
@@ -22,6 +24,12 @@ static inline int xs_open(const char *path, int flags, mode_t mode)
 	close(fd);
 	errno = saved;
 	return moved;
+}
+
+/* A raw system call, since fstat() is a symbol only from glibc 2.33 on. */
+static inline int xs_fstat(int fd, struct stat *st)
+{
+	return syscall(SYS_fstat, fd, st);
 }
 
 #endif /* XS_FILE_H */

@@ -6,25 +6,19 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "base.h"
+#include "file.h"
 
 /* Standard error when the library was loaded; all zero if it was closed. */
 static struct stat original;
-
-/* A raw system call, since fstat() is a symbol only from glibc 2.33 on. */
-static bool describe_stderr(struct stat *st)
-{
-	return !syscall(SYS_fstat, STDERR_FILENO, st);
-}
 
 static __attribute__((constructor)) void remember_stderr(void)
 {
 	int saved = errno;
 
-	describe_stderr(&original);
+	xs_fstat(STDERR_FILENO, &original);
 	errno = saved;
 }
 
@@ -37,7 +31,7 @@ static bool is_still_stderr(void)
 {
 	struct stat now;
 
-	if (!describe_stderr(&now))
+	if (xs_fstat(STDERR_FILENO, &now))
 		return false;
 	if (now.st_dev == original.st_dev && now.st_ino == original.st_ino)
 		return true;

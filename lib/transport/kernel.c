@@ -7,7 +7,6 @@
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "announce.h"
@@ -24,12 +23,11 @@ static char *grants, *progress;
 /* Atomic. */
 static unsigned int nr_queues;
 
-/* A raw system call, since fstat() is a symbol only from glibc 2.33 on. */
 static dev_t device_of(int file)
 {
 	struct stat st;
 
-	return syscall(SYS_fstat, file, &st) ? 0 : st.st_rdev;
+	return xs_fstat(file, &st) ? 0 : st.st_rdev;
 }
 
 /* Warns once that the module and the library are from different releases. */

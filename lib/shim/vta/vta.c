@@ -10,7 +10,6 @@
 #include <limits.h>
 #include <pthread.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "lib/base/file.h"
@@ -75,10 +74,9 @@ static int open_lock(void)
 					   fd;
 }
 
-/* A raw system call, since fstat() is a symbol only from glibc 2.33 on. */
 static bool describe(int fd, struct stat *st)
 {
-	return fd >= 0 && !syscall(SYS_fstat, fd, st);
+	return fd >= 0 && !xs_fstat(fd, st);
 }
 
 /*
