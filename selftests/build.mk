@@ -41,8 +41,8 @@ MODULE_TESTS = $(foreach test,$(QUICK_GUEST_TESTS),$(if $(filter \
 # These measure shares of time, which the debug kernel's slowness can spoil.
 MEASURING_TESTS := %/bpf/examples %/policy/cgroups %/policy/misuse \
 	%/policy/shares
-# Between them these call the module in every way that the library does. The
-# other tests of user space would show the RT and debug kernels nothing new.
+# These drive the module through the library, with gates, holds and gangs. The
+# other tests of user space would show the RT and debug kernels little more.
 CLIENT_TESTS = $(filter %/runtimes/cuda %/ascend/streams %/hccl/policies \
 	%/stress/chaos,$(QUICK_GUEST_TESTS) $(COUNTED_TESTS))
 
