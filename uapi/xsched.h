@@ -183,6 +183,8 @@ struct xsched_hints {
  *	this one does, unless @holders was at its maximum already
  * @shared: non-zero if the holders belong to more than one process; it may be
  *	out of date while @holders is at its maximum
+ * @wanted_level: the queue's XSCHED_HINT_LEVEL, for a client that can stop its
+ *	own work. It then lowers &xsched_progress_slot.inflight, as for a drain.
  *
  * A queue is restrained for a cap. Under a policy of priorities, it is also
  * restrained for a queue or an announcement that could preempt it, whether or
@@ -206,6 +208,7 @@ struct xsched_grant_slot {
 	__u32 holders;
 	__u32 holders_seq;
 	__u32 shared;
+	__u32 wanted_level;
 };
 
 /**

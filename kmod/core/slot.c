@@ -84,6 +84,7 @@ void xs_slot_publish(struct xs_queue *q, enum xsched_state state)
 	WRITE_ONCE(slot->batch_us, q->rq->knob[XS_KNOB_PREEMPT_US]);
 	WRITE_ONCE(slot->depth, depth);
 	WRITE_ONCE(slot->level, level);
+	WRITE_ONCE(slot->wanted_level, q->hint[XSCHED_HINT_LEVEL]);
 	WRITE_ONCE(slot->apart, !xs_bundle_of(q));
 	WRITE_ONCE(slot->priority, q->hint[XSCHED_HINT_SUSPENDED] ?
 					   XSCHED_PRIORITY_NEVER :
