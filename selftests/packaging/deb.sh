@@ -5,9 +5,26 @@
 
 . selftests/packaging/lib.sh
 
+# An emulated guest would take half an hour to compile the module. So the host
+# compiles the package's source as DKMS would, and DKMS is told to copy that.
+compile_packaged_module()
+{
+	rm -rf "$work/dkms" && tools/vm/fetch 6.12 &&
+		dpkg-deb --extract "$out"/deb/xsched-dkms_*.deb "$work/dkms" &&
+		env -i PATH="$PATH" make -j"$(nproc)" -C "$cache/kernel-6.12/build" \
+			M="$(echo "$work"/dkms/usr/src/xsched-*)" modules
+}
+
+use_compiled_module()
+{
+	printf '%s\n' CLEAN=true \
+		"MAKE[0]='cp $(echo "$work"/dkms/usr/src/xsched-*/xsched.ko) .'" \
+		>/etc/dkms/xsched.conf
+}
+
 prepare()
 {
-	make O="${O:-build}" deb &&
+	make O="${O:-build}" deb && compile_packaged_module &&
 		stage_install PREFIX=/usr LIBDIR=/usr/lib/x86_64-linux-gnu &&
 		find "$work/stage" ! -type d -printf '/%P\n' >"$work/files"
 }
@@ -21,7 +38,8 @@ set_up()
 	rmmod xsched && watch_system && overlay "$cache/udev" || return
 	# Indexing every manual is slow, and other devices are not ours to set up.
 	rm -f /var/lib/man-db/auto-update /lib/udev/rules.d/*
-	dpkg --install "$cache"/dkms/*.deb && changes >/run/before &&
+	dpkg --install "$cache"/dkms/*.deb && use_compiled_module &&
+		changes >/run/before &&
 		/lib/systemd/systemd-udevd --daemon >/run/udevd.log 2>&1
 }
 
