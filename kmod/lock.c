@@ -104,21 +104,19 @@ static void wake_queue(struct xs_queue *q)
 	xs_client_wake(xs_kqueue_of(q)->client);
 }
 
-/* From -20 for SCHED_IDLE, through minus the nice value, to 119. */
 static s32 cpu_priority(struct xs_queue *q)
 {
 	struct pid *pid = xs_kqueue_of(q)->client->pid;
+	s32 priority = xs_cpu_priority(true, 0, 0);
 	struct task_struct *task;
-	s32 priority;
 
 	rcu_read_lock();
 	task = pid_task(pid, PIDTYPE_TGID);
-	if (!task || READ_ONCE(task->policy) == SCHED_IDLE)
-		priority = -MAX_NICE - 1;
-	else if (READ_ONCE(task->rt_priority))
-		priority = -MIN_NICE + READ_ONCE(task->rt_priority);
-	else
-		priority = -task_nice(task);
+	if (task)
+		priority =
+			xs_cpu_priority(READ_ONCE(task->policy) == SCHED_IDLE,
+					READ_ONCE(task->rt_priority),
+					task_nice(task));
 	rcu_read_unlock();
 	return priority;
 }

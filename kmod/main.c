@@ -11,6 +11,7 @@
 #include "kmod/object/client.h"
 #include "kmod/object/debt.h"
 #include "kmod/object/focus.h"
+#include "kmod/object/gang.h"
 #include "kmod/object/process.h"
 #include "lock.h"
 
@@ -53,6 +54,7 @@ static int __init xs_init(void)
 	int err;
 
 	xs_lock_init();
+	xs_gangs_init();
 	err = xs_netlink_init();
 	if (err)
 		return err;

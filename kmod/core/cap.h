@@ -14,6 +14,14 @@ struct xs_cap_debt {
 	u32 percent;
 };
 
+/* Of several debts, the one that lasts longest counts. */
+static inline void xs_cap_debt_raise(struct xs_cap_debt *debt,
+				     struct xs_cap_debt other)
+{
+	if (other.until > debt->until)
+		*debt = other;
+}
+
 /**
  * struct xs_cap - a token bucket of device time
  * @percent: the rate at which it fills, in percent of wall time; 100 for no cap

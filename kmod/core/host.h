@@ -25,8 +25,7 @@
  * @park: needed with xs_queue_offer_level(): stop the queue's launched work at
  *	preemption level @level and then call xs_queue_stopped(); or with a
  *	@level of 0, resume that work
- * @cpu_priority: optional: the CPU priority of the queue's process; higher is
- *	more urgent
+ * @cpu_priority: optional: xs_cpu_priority() of the queue's process
  */
 struct xs_host_ops {
 	void (*wake)(struct xs_queue *q);
@@ -35,6 +34,14 @@ struct xs_host_ops {
 	void (*park)(struct xs_queue *q, u32 level);
 	s32 (*cpu_priority)(struct xs_queue *q);
 };
+
+/* From -20 for SCHED_IDLE, through minus the nice value, to 119. */
+static inline s32 xs_cpu_priority(bool idle, s32 rt_priority, s32 nice)
+{
+	if (idle)
+		return -20;
+	return rt_priority ? 20 + rt_priority : -nice;
+}
 
 /* sched.c */
 void xs_sched_init(struct xs_sched *sched, const struct xs_host_ops *ops);

@@ -41,6 +41,7 @@
  * @focused: whether its process has the focused window; set by the host
  * @together: whether it has XSCHED_CREATE_TOGETHER; set by the host
  * @timesliced: whether it has XSCHED_CREATE_TIMESLICED; set by the host
+ * @member_link: in &xs_member.queues; kept by a host that has rosters
  * @node: its leaf in the tree
  * @rq_link: in &xs_rq.queues
  * @process_link: in &xs_group.queues
@@ -103,6 +104,7 @@ struct xs_queue {
 	bool focused;
 	bool together;
 	bool timesliced;
+	struct xs_list member_link;
 
 	struct xs_node node;
 	struct xs_list rq_link;

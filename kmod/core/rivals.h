@@ -64,6 +64,13 @@ struct xs_owner {
 	u32 nr_queues;
 };
 
+/* A host ends an announcement after this long, or when its process exits. */
+#define XS_ANNOUNCEMENT_LIFETIME_MS 60000
+/* How often it looks for that. */
+#define XS_ANNOUNCEMENT_REVIEW_MS 100
+/* A queue also ends the announcements of this many of its ancestors. */
+#define XS_ANNOUNCEMENT_GENERATIONS 8
+
 /**
  * struct xs_announcement - a process that expects to use some device soon
  * @machine_owner: its owner on all devices; set by the host

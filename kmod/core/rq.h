@@ -3,6 +3,7 @@
 #define XS_CORE_RQ_H
 
 #include "kmod/core/base/timer.h"
+#include "knobs.h"
 #include "rivals.h"
 
 struct xs_policy;
@@ -10,26 +11,7 @@ struct xs_queue;
 struct xs_rank;
 struct xs_sched;
 
-enum xs_knob {
-	XS_KNOB_TIMESLICE_US,
-	XS_KNOB_PREEMPT_US,
-	XS_KNOB_GRACE_US,
-	XS_KNOB_STALL_MS,
-	XS_KNOB_FLOOR_PERCENT,
-	XS_NR_KNOBS
-};
-
 #define XS_DEFAULT_TIMESLICE_US 5000
-
-enum xs_counter {
-	XS_COUNT_QUEUES,
-	XS_COUNT_BUSY_US,
-	XS_COUNT_DOORBELLS,
-	XS_COUNT_GRANTS,
-	XS_COUNT_PREEMPTIONS,
-	XS_COUNT_STALLS,
-	XS_NR_COUNTERS
-};
 
 /**
  * struct xs_domain - queues that compete with each other

@@ -6,12 +6,12 @@
 #include <linux/uaccess.h>
 
 #include "kmod/compat.h"
+#include "kmod/core/request.h"
 #include "kmod/hooks.h"
 #include "kmod/object/announce.h"
 #include "kmod/object/cgroup.h"
 #include "kmod/object/client.h"
 #include "kmod/object/control.h"
-#include "kmod/object/device.h"
 #include "kmod/object/focus.h"
 #include "kmod/object/gang.h"
 #include "kmod/object/process.h"
@@ -49,11 +49,8 @@ static int do_query(struct xs_client *client, union xs_arg *arg)
 
 static int do_create(struct xs_client *client, union xs_arg *arg)
 {
-	int err;
+	int err = xs_check_create(&arg->create);
 
-	if (!xs_key_valid(arg->create.key))
-		return -EINVAL;
-	err = xs_hints_check(&arg->create.hints);
 	if (err)
 		return err;
 	xs_client_follow_cgroup(client);
@@ -69,9 +66,10 @@ static int do_destroy(struct xs_client *client, union xs_arg *arg)
 
 static int do_doorbell(struct xs_client *client, union xs_arg *arg)
 {
-	if (arg->doorbell.reserved ||
-	    arg->doorbell.completed > arg->doorbell.submitted)
-		return -EINVAL;
+	int err = xs_check_doorbell(&arg->doorbell);
+
+	if (err)
+		return err;
 	if (arg->doorbell.completed != arg->doorbell.submitted)
 		xs_client_follow_cgroup(client);
 	return xs_kqueue_doorbell(client, &arg->doorbell);
@@ -85,9 +83,8 @@ static int do_wait(struct xs_client *client, union xs_arg *arg)
 static int do_set(struct xs_client *client, union xs_arg *arg)
 {
 	struct xsched_set *set = &arg->set;
-	int err;
+	int err = xs_check_set(set);
 
-	err = set->reserved ? -EINVAL : xs_hints_check(&set->hints);
 	if (err)
 		return err;
 	if (set->flags & XSCHED_SET_PID)
@@ -126,20 +123,14 @@ static int do_gang(struct xs_client *client, union xs_arg *arg)
 
 static int do_collective(struct xs_client *client, union xs_arg *arg)
 {
-	if (arg->collective.op > XSCHED_COLLECTIVE_UNDO)
-		return -EINVAL;
-	return xs_gang_collective(client, &arg->collective);
+	return xs_check_collective(&arg->collective) ?:
+		       xs_gang_collective(client, &arg->collective);
 }
 
 static int do_announce(struct xs_client *client, union xs_arg *arg)
 {
-	s32 priority = arg->announce.priority;
-
-	if (arg->announce.reserved)
-		return -EINVAL;
-	if (priority < XSCHED_PRIORITY_NEVER || priority > XSCHED_PRIORITY_MAX)
-		return -ERANGE;
-	return xs_announce(client, priority);
+	return xs_check_announce(&arg->announce) ?:
+		       xs_announce(client, arg->announce.priority);
 }
 
 /**
@@ -167,8 +158,7 @@ struct xs_ioctl {
 
 static const struct xs_ioctl ioctls[] = {
 	IOCTL(XSCHED_IOC_QUERY, query, known_hints, .writes = true),
-	IOCTL(XSCHED_IOC_CREATE, create, hints,
-	      .flags = XSCHED_CREATE_TOGETHER | XSCHED_CREATE_TIMESLICED,
+	IOCTL(XSCHED_IOC_CREATE, create, hints, .flags = XS_CREATE_FLAGS,
 	      .writes = true),
 	IOCTL(XSCHED_IOC_DESTROY, destroy, reserved),
 	IOCTL(XSCHED_IOC_DOORBELL, doorbell, completed),

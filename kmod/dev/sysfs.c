@@ -3,6 +3,7 @@
  * /sys/class/xsched: the knobs and counters of each device.
  */
 #include "kmod/compat.h"
+#include "kmod/core/request.h"
 #include "kmod/hooks.h"
 #include "kmod/lock.h"
 #include "kmod/object/device.h"
@@ -144,27 +145,20 @@ static ssize_t counter_show(struct device *dev, struct device_attribute *attr,
 #define XS_ATTR(name, mode, show, store, index)                           \
 	(&(struct xs_attribute){ __ATTR(name, mode, show, store), index } \
 		  .attr.attr)
-#define KNOB(name, index) XS_ATTR(name, 0644, knob_show, knob_store, index)
-#define COUNTER(name, index) XS_ATTR(name, 0444, counter_show, NULL, index)
+#define KNOB(index, name) XS_ATTR(name, 0644, knob_show, knob_store, index),
+#define COUNTER(index, name) XS_ATTR(name, 0444, counter_show, NULL, index),
 
+/* clang-format off */
 static struct attribute *device_attrs[] = {
 	&dev_attr_key.attr,
 	&dev_attr_policy.attr,
 	&dev_attr_ejected.attr,
-	KNOB(timeslice_us, XS_KNOB_TIMESLICE_US),
-	KNOB(preempt_us, XS_KNOB_PREEMPT_US),
-	KNOB(grace_us, XS_KNOB_GRACE_US),
-	KNOB(stall_ms, XS_KNOB_STALL_MS),
-	KNOB(floor_percent, XS_KNOB_FLOOR_PERCENT),
-	COUNTER(queues, XS_COUNT_QUEUES),
-	COUNTER(busy_us, XS_COUNT_BUSY_US),
-	COUNTER(doorbells, XS_COUNT_DOORBELLS),
-	COUNTER(grants, XS_COUNT_GRANTS),
-	COUNTER(preemptions, XS_COUNT_PREEMPTIONS),
-	COUNTER(stalls, XS_COUNT_STALLS),
+	XS_KNOBS(KNOB)
+	XS_COUNTERS(COUNTER)
 	NULL,
 };
 ATTRIBUTE_GROUPS(device);
+/* clang-format on */
 
 static ssize_t store_key(int (*act)(const char *key), const char *buf,
 			 size_t count)

@@ -15,10 +15,8 @@
 #include "process.h"
 #include "user.h"
 
-#define REVIEW_PERIOD (HZ / 10)
-#define LIFETIME (60 * HZ)
-/* How many generations above a program its announcing launcher may be. */
-#define GENERATIONS 8
+#define REVIEW_PERIOD msecs_to_jiffies(XS_ANNOUNCEMENT_REVIEW_MS)
+#define LIFETIME msecs_to_jiffies(XS_ANNOUNCEMENT_LIFETIME_MS)
 
 /**
  * struct xs_kannouncement - an announcement, with its process; xs_mutex
@@ -168,7 +166,7 @@ static struct xs_kannouncement *announcement_for(struct xs_client *client)
 
 	rcu_read_lock();
 	task = pid_task(client->pid, PIDTYPE_TGID);
-	for (int i = 0; !ka && task && i < GENERATIONS; i++) {
+	for (int i = 0; !ka && task && i < XS_ANNOUNCEMENT_GENERATIONS; i++) {
 		task = pid_alive(task) ? rcu_dereference(task->real_parent) :
 					 NULL;
 		ka = task ? announcement_find(task_tgid(task)) : NULL;

@@ -67,12 +67,6 @@ static bool is_merged(const struct xs_kdebt *kd)
 	return !kd->debtor.key[0];
 }
 
-static void raise_to(struct xs_cap_debt *debt, struct xs_cap_debt other)
-{
-	if (other.until > debt->until)
-		*debt = other;
-}
-
 /*
  * Anyone can make up devices and run up debts there at no cost, so to forget a
  * debt for lack of room would let a tenant shed the one that matters.
@@ -96,14 +90,14 @@ static void make_room(u64 payer)
 	if (count < DEBTS_MAX)
 		return;
 	if (merged) {
-		raise_to(&merged->debt, least->debt);
+		xs_cap_debt_raise(&merged->debt, least->debt);
 		debt_free(least);
 	} else {
 		least->debtor.key[0] = '\0';
 	}
 }
 
-/* Of several debts, the one that lasts longest counts. ENOMEM forgives it. */
+/* If there is no memory, the debt is forgiven. */
 void xs_debt_record(const struct xs_debtor *debtor, struct xs_cap_debt debt)
 {
 	struct xs_kdebt *kd;
@@ -120,7 +114,7 @@ void xs_debt_record(const struct xs_debtor *debtor, struct xs_cap_debt debt)
 		kd->debtor = *debtor;
 		hash_add(debts, &kd->link, payer_of(debtor));
 	}
-	raise_to(&kd->debt, debt);
+	xs_cap_debt_raise(&kd->debt, debt);
 }
 
 struct xs_cap_debt xs_debt_of(const struct xs_debtor *debtor)
@@ -131,7 +125,7 @@ struct xs_cap_debt xs_debt_of(const struct xs_debtor *debtor)
 
 	hash_for_each_possible(debts, kd, link, payer) {
 		if (payer_of(&kd->debtor) == payer && is_merged(kd))
-			raise_to(&debt, kd->debt);
+			xs_cap_debt_raise(&debt, kd->debt);
 	}
 	return debt;
 }

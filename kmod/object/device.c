@@ -2,7 +2,6 @@
 /*
  * Devices appear on first use, and go with their last queue unless pinned.
  */
-#include <linux/ctype.h>
 #include <linux/moduleparam.h>
 #include <linux/slab.h>
 
@@ -15,22 +14,6 @@
 /* Both under xs_mutex. */
 static LIST_HEAD(devices);
 static DEFINE_IDA(indices);
-
-/* @key has XSCHED_KEY_SIZE bytes. */
-bool xs_key_valid(const char *key)
-{
-	size_t len = strnlen(key, XSCHED_KEY_SIZE);
-
-	if (!len || len == XSCHED_KEY_SIZE ||
-	    memchr_inv(key + len, 0, XSCHED_KEY_SIZE - len))
-		return false;
-
-	for (; *key; key++) {
-		if (!(isascii(*key) && isalnum(*key)) && !strchr(":._-/", *key))
-			return false;
-	}
-	return true;
-}
 
 /* The knob timeslice_us of a new device. */
 static unsigned int default_timeslice_us = XS_DEFAULT_TIMESLICE_US;

@@ -76,7 +76,6 @@ static inline struct xs_device *xs_device_of(struct xs_rq *rq)
 	return container_of(rq, struct xs_device, rq);
 }
 
-bool xs_key_valid(const char *key);
 struct xs_device *xs_device_get(const char *key);
 void xs_device_put(struct xs_device *device);
 struct xs_device *xs_device_next(unsigned long index);

@@ -2,16 +2,14 @@
 #ifndef XS_OBJECT_GANG_H
 #define XS_OBJECT_GANG_H
 
-#include "kmod/core/gang/gang.h"
+#include "kmod/core/gang/roster.h"
 
 struct xs_client;
-struct xs_kqueue;
-struct xs_process;
 
+extern struct xs_rosters xs_rosters;
+
+void xs_gangs_init(void);
 int xs_gang_join(struct xs_client *client, u64 name);
-void xs_gang_leave(struct xs_process *process);
-int xs_gang_seat(struct xs_kqueue *kq);
-void xs_gang_unseat(struct xs_group *process);
 int xs_gang_collective(struct xs_client *client,
 		       const struct xsched_collective *arg);
 

@@ -182,7 +182,7 @@ static void group_put(struct xs_kgroup *group)
 
 	while (!IS_ERR_OR_NULL(group) && !--group->members) {
 		if (group->key.kind == GROUP_PROCESS)
-			xs_gang_unseat(&group->core);
+			xs_rosters_unseat(&xs_rosters, &group->core);
 		if (may_have_cap(&group->key))
 			record_cap_debt(group);
 		if (must_stay(group)) {

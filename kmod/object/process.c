@@ -86,6 +86,7 @@ int xs_process_attach(struct xs_client *client)
 		/* Its clients hold the reference. */
 		process->pid = client->pid;
 		INIT_LIST_HEAD(&process->clients);
+		xs_member_init(&process->member, &xs_rosters);
 		hash_add(processes, &process->link, (unsigned long)client->pid);
 	}
 	process->privileged |= xs_caller_privileged();
@@ -106,7 +107,7 @@ void xs_process_detach(struct xs_client *client)
 	if (!list_empty(&process->clients))
 		return;
 	hash_del(&process->link);
-	xs_gang_leave(process);
+	xs_member_leave(&process->member);
 	cgroup_put(process->cgroup);
 	kfree(process);
 }

@@ -4,7 +4,7 @@
 
 #include <linux/list.h>
 
-#include "uapi/xsched.h"
+#include "kmod/core/gang/roster.h"
 
 struct xs_client;
 
@@ -13,8 +13,7 @@ struct xs_client;
  * @link: in the table of processes
  * @pid: its thread group
  * @clients: its live clients
- * @gang: the gang that it has joined, or NULL
- * @gang_link: in the list of processes of @gang
+ * @member: its queues, and its gang
  * @cgroup: where it was last seen; holds a reference
  * @hints: what was set for it as a whole, and so for queues that it makes later
  * @trusted: XSCHED_HINT_BIT() of each of @hints that was set with CAP_SYS_NICE
@@ -24,8 +23,7 @@ struct xs_process {
 	struct hlist_node link;
 	struct pid *pid;
 	struct list_head clients;
-	struct xs_kgang *gang;
-	struct list_head gang_link;
+	struct xs_member member;
 	struct cgroup *cgroup;
 	struct xsched_hints hints;
 	u64 trusted;

@@ -12,8 +12,8 @@
 #include "control.h"
 #include "device.h"
 #include "focus.h"
-#include "gang.h"
 #include "group.h"
+#include "kmod/core/request.h"
 #include "kmod/hooks.h"
 #include "kmod/lock.h"
 #include "process.h"
@@ -58,7 +58,7 @@ static int acquire_resources(struct xs_kqueue *kq, const char *key)
 	if (err)
 		goto err_device;
 
-	err = xs_gang_seat(kq);
+	err = xs_member_seat(&kq->client->process->member, kq->core.process);
 	if (err)
 		goto err_groups;
 
@@ -94,6 +94,7 @@ void xs_kqueue_free_locked(struct xs_kqueue *kq)
 
 	xa_erase(&queues, kq->id);
 	list_del(&kq->link);
+	xs_list_del(&kq->core.member_link);
 	xs_driver_unbind_locked(kq);
 	xs_lock();
 	if (kq->client->rung == kq)
@@ -123,25 +124,10 @@ static void start_queue(struct xs_kqueue *kq, const struct xsched_hints *hints)
 	xs_unlock();
 
 	list_add_tail(&kq->link, &kq->client->queues);
+	xs_list_add_tail(&kq->core.member_link,
+			 &kq->client->process->member.queues);
 	/* Cannot fail: the entry is reserved. */
 	xa_store(&queues, kq->id, kq, GFP_KERNEL);
-}
-
-/* The kernel cuts a long name by bytes, perhaps within a UTF-8 character. */
-static void drop_partial_character(char comm[TASK_COMM_LEN])
-{
-	int have = 1, end = TASK_COMM_LEN - 1;
-	u8 first;
-
-	if (strlen(comm) < end)
-		return;
-	while (have < 3 && (comm[end - have] & 0xc0) == 0x80)
-		have++;
-	first = comm[end - have];
-	/* A first byte starts with as many ones as its character has bytes. */
-	if (first >= 0xc2 && first <= 0xf4 &&
-	    have < BITS_PER_BYTE - fls(first ^ 0xff))
-		memset(comm + end - have, 0, have);
 }
 
 int xs_kqueue_create(struct xs_client *client, struct xsched_create *create)
@@ -153,10 +139,9 @@ int xs_kqueue_create(struct xs_client *client, struct xsched_create *create)
 	if (!kq)
 		return -ENOMEM;
 	kq->client = client;
-	kq->core.together = create->flags & XSCHED_CREATE_TOGETHER;
-	kq->core.timesliced = create->flags & XSCHED_CREATE_TIMESLICED;
+	xs_queue_take_flags(&kq->core, create->flags);
 	get_task_comm(kq->comm, current->group_leader);
-	drop_partial_character(kq->comm);
+	xs_comm_trim(kq->comm);
 
 	mutex_lock(&xs_mutex);
 	err = client->process ? acquire_resources(kq, create->key) : -EACCES;
@@ -246,8 +231,6 @@ struct xs_kqueue *xs_kqueue_next(unsigned long id)
 void xs_kqueue_describe(struct xs_kqueue *kq, const struct xs_viewer *viewer,
 			struct xsched_info *info)
 {
-	struct xs_queue *q = &kq->core;
-
 	xs_assert_locked();
 
 	info->id = kq->id;
@@ -256,15 +239,7 @@ void xs_kqueue_describe(struct xs_kqueue *kq, const struct xs_viewer *viewer,
 	info->uid = from_kuid_munged(viewer->cred->user_ns, kq->client->uid);
 	memcpy(info->key, kq->device->key, sizeof(info->key));
 	memcpy(info->comm, kq->comm, sizeof(info->comm));
-	memset(&info->hints, 0, sizeof(info->hints));
-
-	info->state = q->state;
-	info->effective_priority = q->effective;
-	info->device_ns = xs_queue_device_ns(q);
-	info->wait_ns = xs_queue_wait_ns(q);
-	info->preemptions = q->preemptions;
-	for (int i = 0; i < XSCHED_NR_HINTS; i++)
-		xs_hints_put(&info->hints, i, q->hint[i]);
+	xs_queue_describe(&kq->core, info);
 }
 
 int xs_kqueue_info(struct xsched_info *info)

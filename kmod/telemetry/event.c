@@ -3,6 +3,7 @@
  * The core's events feed the wait histograms, the tracepoints and the netlink
  * event stream.
  */
+#include "kmod/core/request.h"
 #include "kmod/hooks.h"
 #include "kmod/lock.h"
 #include "kmod/object/client.h"
@@ -13,31 +14,6 @@
 
 #define CREATE_TRACE_POINTS
 #include "trace.h"
-
-/* The inverse of XSCHED_WAIT_BUCKET_US(). */
-static unsigned int bucket_of(u64 ns)
-{
-	u64 us = div_u64(ns, NSEC_PER_USEC);
-	unsigned int shift;
-
-	if (us < 4)
-		return us;
-	shift = ilog2(us) - 2;
-	return min_t(u64, 4 * shift + (us >> shift), XSCHED_WAIT_BUCKETS - 1);
-}
-
-/* Adds to the queue's wait histogram. Its state has yet to change to @state. */
-static void count_wait(struct xs_queue *q, enum xsched_event type,
-		       enum xsched_state state)
-{
-	u64 *waits = xs_kqueue_of(q)->waits;
-
-	if (q->state == XSCHED_STATE_WAITING && state != q->state)
-		waits[bucket_of(xs_sched.clock.now - q->since)]++;
-	else if (state == XSCHED_STATE_GRANTED &&
-		 type != XSCHED_EVENT_THROTTLED)
-		waits[0]++;
-}
 
 /*
  * Says who preempted @q. Several queues may be chosen at once, so prefer the
@@ -155,7 +131,7 @@ void xs_event_report(struct xs_rq *rq, struct xs_queue *q,
 	xs_assert_locked();
 
 	if (q)
-		count_wait(q, type, state);
+		xs_queue_count_wait(q, type, state, xs_kqueue_of(q)->waits);
 	if (type == XSCHED_EVENT_DESTROYED)
 		xs_tally_retire(xs_kqueue_of(q));
 	if (traced() || xs_event_stream_wanted())

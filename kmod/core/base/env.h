@@ -11,6 +11,7 @@
 #include <linux/errno.h>
 #include <linux/kernel.h>
 #include <linux/limits.h>
+#include <linux/log2.h>
 #include <linux/math64.h>
 #include <linux/minmax.h>
 #include <linux/string.h>
@@ -63,6 +64,7 @@ typedef __s64 s64;
 #define smp_store_release(p, v) __atomic_store_n(p, v, __ATOMIC_RELEASE)
 /* Also orders a store before a later load. */
 #define smp_mb() __atomic_thread_fence(__ATOMIC_SEQ_CST)
+#define ilog2(n) (63 - __builtin_clzll(n))
 #define div_u64(a, b) ((u64)(a) / (u32)(b))
 #define div64_u64(a, b) ((u64)(a) / (u64)(b))
 
