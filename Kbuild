@@ -16,3 +16,5 @@ xsched-y := $(CORE_SOURCES:.c=.o) $(addprefix kmod/, \
 	driver/driver.o \
 	$(addprefix telemetry/, event.o fdinfo.o netlink.o stream.o uevent.o) \
 	$(addprefix dev/, ioctl.o sysfs.o wait.o))
+
+include $(src)/kmod/compat/probes.mk

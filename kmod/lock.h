@@ -6,6 +6,7 @@
 #include <linux/slab.h>
 #include <linux/spinlock.h>
 
+#include "kmod/compat.h"
 #include "kmod/core/host.h"
 
 struct xs_client;

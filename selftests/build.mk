@@ -45,17 +45,22 @@ MEASURING_TESTS := %/bpf/examples %/policy/cgroups %/policy/misuse \
 # other tests of user space would show the RT and debug kernels little more.
 CLIENT_TESTS = $(filter %/runtimes/cuda %/ascend/streams %/hccl/policies \
 	%/stress/chaos,$(QUICK_GUEST_TESTS) $(COUNTED_TESTS))
+# 5.10 also gets the cgroups' tests, and whole programs that preempt each other.
+OLD_KERNEL_TESTS = $(filter %/policy/cgroups %/runtimes/cuda, \
+	$(QUICK_GUEST_TESTS) $(COUNTED_TESTS))
 
 # What each target runs, as PLACE:TEST.
 test_RUNS = $(addprefix 6.12:,$(QUICK_GUEST_TESTS)) \
 	$(addprefix counted:,$(COUNTED_TESTS)) \
-	$(addprefix 6.1:,$(GUEST_TESTS_ALL_KERNELS)) \
+	$(addprefix 5.10:,$(GUEST_TESTS_ALL_KERNELS)) \
 	$(addprefix native:,$(NATIVE_TESTS))
 test-debug_RUNS = $(addprefix debug:,$(DEBUG_TESTS) \
 	$(filter-out $(MEASURING_TESTS),$(MODULE_TESTS)))
 test-full_RUNS = $(test_RUNS) $(test-debug_RUNS) \
 	$(addprefix native:,$(SLOW_NATIVE_TESTS)) \
 	$(addprefix 6.12:,$(SLOW_GUEST_TESTS)) \
+	$(addprefix 5.10:,$(OLD_KERNEL_TESTS)) \
+	$(addprefix 6.1:,$(GUEST_TESTS_ALL_KERNELS)) \
 	$(addprefix rt:,$(sort $(MODULE_TESTS) $(CLIENT_TESTS) $(COUNTED_TESTS))) \
 	$(addprefix debug:,$(CLIENT_TESTS))
 

@@ -93,7 +93,9 @@ static int ops_init_member(const struct btf_type *type,
 			to->timeout_ms = from->timeout_ms;
 		return 1;
 	case OFFSET(name):
-		return strscpy(to->name, from->name) > 0 ? 1 : -EINVAL;
+		if (strscpy(to->name, from->name, sizeof(to->name)) <= 0)
+			return -EINVAL;
+		return 1;
 	}
 	return 0;
 }

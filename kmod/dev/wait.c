@@ -6,6 +6,7 @@
  * first waiter. A client can have any number of further threads and epoll
  * entries, which must not cost that task time, so a work item wakes them.
  */
+#include <linux/overflow.h>
 #include <linux/poll.h>
 #include <linux/sched/signal.h>
 #include <linux/time_namespace.h>
@@ -42,7 +43,8 @@ static ktime_t host_time(u64 ns)
 	if (ns >= KTIME_MAX)
 		return KTIME_MAX;
 	timens_add_monotonic(&offset);
-	if (check_sub_overflow((s64)ns, timespec64_to_ns(&offset), &host))
+	/* On 5.10, timespec64_to_ns() takes a negative time for a huge one. */
+	if (check_sub_overflow((s64)ns, timespec64_to_ktime(offset), &host))
 		return KTIME_MAX;
 	return max_t(s64, host, 0);
 }

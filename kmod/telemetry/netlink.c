@@ -8,7 +8,7 @@
 #include <linux/slab.h>
 #include <net/sock.h>
 
-#include "kmod/compat.h"
+#include "kmod/compat/netlink.h"
 #include "kmod/hooks.h"
 #include "kmod/lock.h"
 #include "kmod/object/device.h"

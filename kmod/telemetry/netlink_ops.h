@@ -8,7 +8,7 @@
 
 #include <net/genetlink.h>
 
-#include "kmod/compat.h"
+#include "kmod/compat/netlink.h"
 #include "uapi/xsched_netlink.h"
 
 /* Only netlink.c includes this file, and it defines these handlers. */
@@ -57,7 +57,8 @@ static const struct genl_ops xs_netlink_ops[] = {
 };
 
 static const struct genl_multicast_group xs_netlink_groups[] = {
-	{ .name = XSCHED_MCGRP_EVENTS, .flags = GENL_MCAST_CAP_NET_ADMIN },
+	{ .name = XSCHED_MCGRP_EVENTS,
+	  XS_MCGRP_FLAGS(GENL_MCAST_CAP_NET_ADMIN) },
 };
 
 #endif /* XS_NETLINK_OPS_H */

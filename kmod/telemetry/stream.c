@@ -5,6 +5,7 @@
  */
 #include <linux/workqueue.h>
 
+#include "kmod/compat/netlink.h"
 #include "kmod/lock.h"
 #include "kmod/object/device.h"
 #include "telemetry.h"

@@ -4,7 +4,7 @@
 
 Run it at the top of the tree. It knows the part of the kernel's genetlink
 schema that the specification uses, and refuses the rest. The kernel's own
-ynl-gen-c will not do: it emits split operations, which Linux 6.1 lacks, and
+ynl-gen-c will not do: it emits split operations, which older kernels lack, and
 lets anyone join a multicast group.
 """
 
@@ -182,7 +182,7 @@ def kernel_tables(spec: Node) -> Lines:
     yield GENERATED
     yield "#ifndef XS_NETLINK_OPS_H\n#define XS_NETLINK_OPS_H\n"
     yield "#include <net/genetlink.h>\n"
-    yield '#include "kmod/compat.h"\n#include "uapi/xsched_netlink.h"\n'
+    yield '#include "kmod/compat/netlink.h"\n#include "uapi/xsched_netlink.h"\n'
     yield "/* Only netlink.c includes this file, and it defines these handlers. */"
     for op in ops:
         for _, function, parameters in handlers(op):
@@ -197,7 +197,8 @@ def kernel_tables(spec: Node) -> Lines:
     for group in spec["mcast-groups"]["list"]:
         # The schema has one flag, admin-perm, for groups and operations alike.
         flags = "GENL_MCAST_CAP_NET_ADMIN" if only(group, "flags").get("flags") else 0
-        yield f"\t{{ .name = {upper('mcgrp', group['name'])}, .flags = {flags} }},"
+        yield f"\t{{ .name = {upper('mcgrp', group['name'])},"
+        yield f"\t  XS_MCGRP_FLAGS({flags}) }},"
     yield "};\n\n#endif /* XS_NETLINK_OPS_H */"
 
 

@@ -10,7 +10,7 @@ out=$(cd "$top" && realpath -m "${O:-build}")
 PATH=$PATH:/usr/sbin:/sbin
 
 # The stock kernels, and with them those that only check the module harder.
-kernels=(6.12 6.1)
+kernels=(6.12 6.1 5.10)
 all_kernels=("${kernels[@]}" rt debug)
 # What the kernel prints when it has found a fault in itself.
 kernel_splat='WARNING:|BUG:|kernel BUG|Oops|UBSAN:|Call Trace:|Kernel panic'

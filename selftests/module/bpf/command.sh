@@ -31,11 +31,12 @@ refusal_is_short()
 		$(wc -l <<<"$err") = [45] ]]
 }
 
-if [[ $(uname -r) = 6.1.* ]]; then
+if [[ $(uname -r) = @(5.10|6.1).* ]]; then
 	for action in "load $build/bpf/priority.bpf.o" list unload; do
 		# shellcheck disable=SC2086 # An action and its file.
 		tap_check "${action%% *} says what is missing" fails 1 \
-			"Linux 6.12 or later; this is 6.1." "${bpf[@]}" $action
+			"Linux 6.12 or later; this is $(uname -r)" \
+			"${bpf[@]}" $action
 	done
 	tap_done
 fi

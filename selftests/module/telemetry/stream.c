@@ -176,15 +176,40 @@ TEST_F(xsched, nothing_is_recorded_without_a_listener)
 	EXPECT_EQ(first + 3, last_seq(_metadata));
 }
 
+/* A kernel that cannot keep anyone out of a group must deliver nothing. */
+static void hears_nothing(struct __test_metadata *_metadata,
+			  struct raw_client *c)
+{
+	struct link denied = {};
+	int err = link_listen(&denied, 0);
+	struct raw_queue q;
+
+	if (err) {
+		ASSERT_EQ(-EPERM, err);
+		return;
+	}
+	/* Batches go out in order, so the first has reached all who get it. */
+	for (int i = 0; i < 2; i++) {
+		ASSERT_EQ(0, raw_create(c, &q, KEY, 0));
+		AWAIT(&q, CREATED, OPEN, IDLE);
+	}
+	ASSERT_EQ(0, link_drain(&denied));
+	ASSERT_EQ(0, denied.count);
+	link_close(&denied);
+}
+
 TEST_F(xsched, listening_needs_privilege)
 {
 	struct raw_client c;
 
+	start(_metadata, 0);
 	if (acting_as(_metadata, NICE_USER(ALICE), &c)) {
-		ASSERT_EQ(-EPERM, link_listen(&events, 0));
-		ASSERT_EQ(-EPERM, link_ask(&events, XSCHED_CMD_STREAM_GET, 0));
+		hears_nothing(_metadata, &c);
+		ASSERT_EQ(-EPERM, link_ask(&control, XSCHED_CMD_STREAM_GET, 0));
 		_exit(0);
 	}
+	link_close(&events);
+	link_close(&control);
 	if (acting_as(_metadata, OPERATOR, &c)) {
 		struct raw_queue q;
 
@@ -204,7 +229,7 @@ TEST_F(xsched, root_of_a_container_hears_nothing)
 	if (!acting_as(_metadata, TENANT, &c))
 		return;
 
-	ASSERT_EQ(-EPERM, link_listen(&control, 0));
+	hears_nothing(_metadata, &c);
 	ASSERT_EQ(0, unshare(CLONE_NEWNET));
 	ASSERT_EQ(0, link_listen(&control, 0));
 	ASSERT_EQ(0, raw_create(&c, &q, KEY, 0));

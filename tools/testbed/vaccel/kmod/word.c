@@ -3,7 +3,6 @@
  * Words of a process's memory that the device writes and waits for by itself.
  * Nothing tells it of a store by the host, so it polls, as hardware does.
  */
-#include <linux/highmem.h>
 #include <linux/mm.h>
 
 #include "vaccel.h"
@@ -37,32 +36,27 @@ void va_word_unpin(struct va_command *command)
 		unpin_user_page(command->page);
 }
 
-static u32 *map_word(const struct va_command *command)
+/* The guests are 64-bit, so every page has an address. */
+static u32 *word_of(const struct va_command *command)
 {
-	return kmap_local_page(command->page) +
-	       offset_in_page(command->args.word);
+	return page_address(command->page) + offset_in_page(command->args.word);
 }
 
 void va_word_write(const struct va_command *command)
 {
-	u32 *word = map_word(command);
-
 	/* Who sees the value also sees the ends of the earlier commands. */
-	smp_store_release(word, command->args.value);
-	kunmap_local(word);
+	smp_store_release(word_of(command), command->args.value);
 }
 
 bool va_word_reached(struct va_command *command, struct va_device *device)
 {
-	u32 *word, value;
+	u32 value;
 
 	if (!command->page)
 		return true;
 	if (va_now < command->look_at)
 		return false;
-	word = map_word(command);
-	value = READ_ONCE(*word);
-	kunmap_local(word);
+	value = READ_ONCE(*word_of(command));
 	if ((s32)(value - command->args.value) >= 0)
 		return true;
 	if (!command->look_at)
