@@ -10,8 +10,8 @@ obj-m := xsched.o
 xsched-y := $(CORE_SOURCES:.c=.o) $(addprefix kmod/, \
 	lock.o main.o \
 	$(addprefix object/, announce.o cgroup.o client.o control.o debt.o \
-		device.o focus.o gang.o group.o policies.o process.o \
-		queue.o user.o) \
+		device.o focus.o gang.o group.o lineage.o policies.o \
+		process.o queue.o user.o) \
 	$(addprefix bpf/, guard.o policy.o registry.o struct_ops.o) \
 	driver/driver.o \
 	$(addprefix telemetry/, event.o fdinfo.o netlink.o stream.o uevent.o) \

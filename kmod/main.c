@@ -12,6 +12,7 @@
 #include "kmod/object/debt.h"
 #include "kmod/object/focus.h"
 #include "kmod/object/gang.h"
+#include "kmod/object/lineage.h"
 #include "kmod/object/process.h"
 #include "lock.h"
 
@@ -83,6 +84,7 @@ static void __exit xs_exit(void)
 	xs_sysfs_exit();
 	xs_netlink_exit();
 	xs_announcements_exit();
+	xs_lineages_exit();
 	xs_cgroups_exit();
 	xs_lock_exit();
 	xs_debts_exit();

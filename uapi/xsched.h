@@ -35,7 +35,7 @@
  * - EBUSY: the queue is bound already.
  * - EAGAIN: the collective must wait for the gang's next grant.
  * - ENOENT: no such queue, or none that the caller may see.
- * - ESRCH: no such process, or it does not have the device open.
+ * - ESRCH: no such process, or it must have the device open and does not.
  * - EACCES: the caller is not the process that opened the file.
  * - EPERM: the target belongs to someone else, or the call needs CAP_SYS_NICE.
  * - EDQUOT: a per-user limit is reached.
@@ -48,7 +48,7 @@
 #define XSCHED_DEVICE_PATH "/dev/xsched"
 
 /* Rises when something is added. Nothing is ever taken away. */
-#define XSCHED_ABI_VERSION 2
+#define XSCHED_ABI_VERSION 3
 
 #define XSCHED_KEY_SIZE 64
 #define XSCHED_COMM_SIZE 16
@@ -60,8 +60,8 @@
 
 /**
  * enum xsched_hint - what a queue tells the scheduler about itself
- * @XSCHED_HINT_PRIORITY: -256 to 255, default 0. Larger is more urgent, and
- *	-256 never runs.
+ * @XSCHED_HINT_PRIORITY: -256 to 255. Larger is more urgent, and -256 never
+ *	runs. The default is &xsched_group.priority of the process's cgroup.
  * @XSCHED_HINT_INHERITED: -256 to 255, default -256. The priority of the most
  *	urgent queue that waits for this one.
  * @XSCHED_HINT_SHARE: 0 to 100, default 100. The weight of the queue, and of
@@ -384,6 +384,10 @@ struct xsched_wait {
 
 /* @id is a process, in the caller's PID namespace. */
 #define XSCHED_SET_PID (1U << 0)
+/* With XSCHED_SET_PID: its descendants too, present and future. */
+#define XSCHED_SET_DESCENDANTS (1U << 1)
+/* Descendants are reached down to this many generations. */
+#define XSCHED_GENERATIONS_MAX 64
 
 /**
  * struct xsched_set - XSCHED_IOC_SET: change hints
@@ -395,6 +399,12 @@ struct xsched_wait {
  *
  * Without CAP_SYS_NICE the target must be the caller's own process, or one of
  * the same user and PID namespace that did not have CAP_SYS_NICE itself.
+ *
+ * With XSCHED_SET_DESCENDANTS the target need not have the device open. Until
+ * it exits, the hints also go to itself or any descendant that opens the device
+ * later, and count as one open file towards the caller's limit. Descendants
+ * that the caller may not change are left out. The ioctl then returns how many
+ * processes with queues it has changed.
  */
 struct xsched_set {
 	__u32 size;
@@ -517,6 +527,8 @@ struct xsched_focus {
 #define XSCHED_GROUP_CEILING (1U << 2)
 /* Return every setting to its default first. */
 #define XSCHED_GROUP_RESET (1U << 3)
+#define XSCHED_GROUP_PRIORITY (1U << 4)
+#define XSCHED_GROUP_FLAT (1U << 5)
 
 /**
  * struct xsched_group - XSCHED_IOC_GROUP: change and read a cgroup's settings
@@ -531,8 +543,15 @@ struct xsched_focus {
  *	others. The default is that of the parent, and at the top the module's
  *	user_priority_max.
  * @reserved: must be 0
+ * @priority: in and out: -256 to 255; the priority of queues that have been
+ *	given none. The default is that of the parent, and at the top 0.
+ * @flat: in and out: 0 or 1, default 0. With 1 its children compete as if they
+ *	were its parent's, and @weight has no effect.
  *
  * A value whose flag is clear must be zero on the way in.
+ *
+ * A @priority that has been set counts in full, also when one queue lends it to
+ * another. Only a @ceiling that is set further down the tree lowers it.
  */
 struct xsched_group {
 	__u32 size;
@@ -543,6 +562,8 @@ struct xsched_group {
 	__u32 cap;
 	__s32 ceiling;
 	__u32 reserved;
+	__s32 priority;
+	__u32 flat;
 };
 
 /**
@@ -635,16 +656,20 @@ struct xsched_collective {
 	__aligned_u64 channel;
 };
 
+/* A @priority of 0 is the process's own choice, and not its cgroup's. */
+#define XSCHED_ANNOUNCE_ZERO (1U << 0)
+
 /**
  * struct xsched_announce - XSCHED_IOC_ANNOUNCE: expect to use a device soon
  * @size: sizeof(struct xsched_announce)
- * @flags: must be 0
- * @priority: the XSCHED_HINT_PRIORITY that the calling process will use
+ * @flags: XSCHED_ANNOUNCE_*
+ * @priority: the XSCHED_HINT_PRIORITY that the calling process will use, or 0
+ *	if it will give none
  * @reserved: must be 0
  *
  * On every device, queues that the process could preempt are restrained as if
- * it had a queue there, so their backlog is gone by its first request. Ceilings
- * and CAP_SYS_NICE count as for a queue.
+ * it had a queue there, so their backlog is gone by its first request. Its
+ * cgroup, CAP_SYS_NICE and XSCHED_SET_DESCENDANTS count as for a queue.
  *
  * The announcement belongs to the process, and survives close() and exec(). It
  * ends with the next queue that the process makes, or a descendant of the same

@@ -223,6 +223,8 @@ enum xsched_device_attr {
  *   client says.
  * @XSCHED_A_QUEUE_WHOLE: u32. An enum xsched_whole: why its last long command
  *   was not cut, as its client says.
+ * @XSCHED_A_QUEUE_CGROUP_ID: u64. The cgroup that its process counts in. The id
+ *   is the inode number of the cgroup's directory.
  */
 enum xsched_queue_attr {
 	XSCHED_A_QUEUE_PAD = 1,
@@ -245,6 +247,7 @@ enum xsched_queue_attr {
 	XSCHED_A_QUEUE_DELAYING_NS,
 	XSCHED_A_QUEUE_LONGEST_US,
 	XSCHED_A_QUEUE_WHOLE,
+	XSCHED_A_QUEUE_CGROUP_ID,
 
 	/* private: */
 	__XSCHED_A_QUEUE_MAX,
@@ -294,6 +297,10 @@ enum xsched_stream_attr {
  *   waiting.
  * @XSCHED_A_EVENT_FAULT: u32, &enum xsched_fault. In the policy event of an
  *   ejection, what the old policy did.
+ * @XSCHED_A_EVENT_EFFECTIVE_PRIORITY: s32. The queue's priority against other
+ *   owners' queues. In created events it is the default, since hints are
+ *   applied afterwards.
+ * @XSCHED_A_EVENT_CGROUP_ID: u64. In created events, the cgroup of the process.
  */
 enum xsched_event_attr {
 	XSCHED_A_EVENT_PAD = 1,
@@ -314,6 +321,8 @@ enum xsched_event_attr {
 	XSCHED_A_EVENT_DEVICE_NS,
 	XSCHED_A_EVENT_WAIT_NS,
 	XSCHED_A_EVENT_FAULT,
+	XSCHED_A_EVENT_EFFECTIVE_PRIORITY,
+	XSCHED_A_EVENT_CGROUP_ID,
 
 	/* private: */
 	__XSCHED_A_EVENT_MAX,

@@ -173,6 +173,52 @@ void xs_group_set(struct xs_group *group, u32 share, u32 limit)
 	xs_sched_commit(group->rq->sched);
 }
 
+static void visit_queues(struct xs_group *group,
+			 void (*visit)(struct xs_queue *q))
+{
+	struct xs_group *member;
+	struct xs_queue *q;
+
+	if (!xs_list_empty(&group->queues))
+		xs_turn_pause(group);
+	xs_list_for_each(q, &group->queues, process_link)
+		visit(q);
+	xs_list_for_each(member, &group->groups, link)
+		visit_queues(member, visit);
+}
+
+/* Clears the virtual time of the members that are about to change clocks. */
+static void reset_members(struct xs_group *group)
+{
+	struct xs_group *member;
+
+	xs_list_for_each(member, &group->groups, link) {
+		xs_turn_reset(group->rq, &member->node);
+		if (member->flat)
+			reset_members(member);
+	}
+}
+
+/* Sets &xs_group.flat, for a group of groups. */
+void xs_group_set_flat(struct xs_group *group, bool flat)
+{
+	struct xs_rq *rq = group->rq;
+
+	if (group->flat == flat)
+		return;
+
+	rq->sched->reason = XSCHED_REASON_HINT;
+	visit_queues(group, xs_queue_leave);
+	group->flat = flat;
+	group->node.parent = NULL;
+	xs_turn_reset(rq, &group->node);
+	if (rq->policy->by_cgroup)
+		reset_members(group);
+	visit_queues(group, xs_queue_join);
+	xs_gangs_touch(rq->sched);
+	xs_sched_commit(rq->sched);
+}
+
 /* Makes a process part of another group, or of none. */
 void xs_group_move(struct xs_group *process, struct xs_group *up)
 {

@@ -44,6 +44,8 @@ struct xs_share_debt {
  * @share_debt: what queues that have gone from its processes owe their shares
  * @share: its weight; a process's is its last XSCHED_HINT_SHARE
  * @limit: its cap; a process's is its last XSCHED_HINT_CAP
+ * @flat: whether it stays out of the tree, so that its members compete as its
+ *	parent's
  * @cap: enforces @limit
  * @gang: the gang that a process is in, or NULL
  * @rank: what @gang knows of the process
@@ -65,6 +67,7 @@ struct xs_group {
 	struct xs_share_debt share_debt;
 	u32 share;
 	u32 limit;
+	bool flat;
 	struct xs_cap cap;
 	struct xs_gang *gang;
 	struct xs_rank *rank;

@@ -64,6 +64,8 @@ void xs_queue_remove(struct xs_queue *q);
 void xs_queue_set_hints(struct xs_queue *q, const struct xsched_hints *hints,
 			u64 trusted);
 void xs_queue_set_ceiling(struct xs_queue *q, s32 ceiling);
+void xs_queue_set_default_priority(struct xs_queue *q, s32 priority,
+				   bool trusted);
 void xs_queue_set_focus(struct xs_queue *q, bool focused);
 u32 xs_queue_doorbell(struct xs_queue *q, u64 submitted, u64 completed);
 
@@ -72,6 +74,7 @@ void xs_group_add(struct xs_group *group);
 bool xs_group_owes(struct xs_group *group);
 void xs_group_remove(struct xs_group *group);
 void xs_group_set(struct xs_group *group, u32 share, u32 limit);
+void xs_group_set_flat(struct xs_group *group, bool flat);
 void xs_group_move(struct xs_group *process, struct xs_group *up);
 
 /* cap.c */

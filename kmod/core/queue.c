@@ -4,10 +4,20 @@
  */
 #include "internal.h"
 
+/* Whether a hint is the default priority, kept or borrowed from a sibling. */
+static bool is_default_priority(const struct xs_queue *q, enum xsched_hint hint)
+{
+	if (hint == XSCHED_HINT_INHERITED)
+		return q->hint[hint] == q->default_priority;
+	return hint == XSCHED_HINT_PRIORITY &&
+	       !(q->given & XSCHED_HINT_BIT(hint));
+}
+
 /* What a priority hint counts for against other owners. */
 s32 xs_queue_bounded(const struct xs_queue *q, enum xsched_hint hint)
 {
-	if (q->trusted & XSCHED_HINT_BIT(hint))
+	if (q->trusted & XSCHED_HINT_BIT(hint) ||
+	    (q->default_trusted && is_default_priority(q, hint)))
 		return q->hint[hint];
 	return min_t(s32, q->hint[hint], q->ceiling);
 }
@@ -92,6 +102,7 @@ void xs_queue_add(struct xs_queue *q)
 	q->watchdog.fire = xs_watchdog_expired;
 	for (int i = 0; i < XSCHED_NR_HINTS; i++)
 		q->hint[i] = xs_hint_ranges[i].initial;
+	q->hint[XSCHED_HINT_PRIORITY] = q->default_priority;
 	derive_priority(q);
 
 	xs_list_add_tail(&q->rq_link, &rq->queues);
@@ -186,6 +197,29 @@ void xs_queue_set_ceiling(struct xs_queue *q, s32 ceiling)
 		return;
 	q->ceiling = ceiling;
 	reconsider(q);
+}
+
+/**
+ * xs_queue_set_default_priority() - change what holds until a priority is given
+ * @q: the queue
+ * @priority: such as that of its cgroup
+ * @trusted: whether it is exempt from the ceiling
+ */
+void xs_queue_set_default_priority(struct xs_queue *q, s32 priority,
+				   bool trusted)
+{
+	struct xsched_hints hints = {};
+
+	if (q->default_priority == priority && q->default_trusted == trusted)
+		return;
+	q->default_priority = priority;
+	q->default_trusted = trusted;
+	if (is_default_priority(q, XSCHED_HINT_PRIORITY)) {
+		xs_hints_put(&hints, XSCHED_HINT_PRIORITY, priority);
+		xs_bundle_store_hints(q, &hints);
+	}
+	reconsider(q);
+	q->rq->sched->ops->wake(q);
 }
 
 void xs_queue_set_focus(struct xs_queue *q, bool focused)

@@ -38,6 +38,9 @@
  *	trusted; set by the host
  * @ceiling: the highest priority that counts against other owners; set by the
  *	host
+ * @default_priority: its priority until it is given one; set by the host
+ * @default_trusted: whether @default_priority is exempt from @ceiling; set by
+ *	the host
  * @focused: whether its process has the focused window; set by the host
  * @together: whether it has XSCHED_CREATE_TOGETHER; set by the host
  * @timesliced: whether it has XSCHED_CREATE_TIMESLICED; set by the host
@@ -101,6 +104,8 @@ struct xs_queue {
 	struct xsched_grant_slot *grant;
 	const struct xsched_progress_slot *progress;
 	s32 ceiling;
+	s32 default_priority;
+	bool default_trusted;
 	bool focused;
 	bool together;
 	bool timesliced;

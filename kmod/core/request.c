@@ -37,7 +37,9 @@ int xs_check_doorbell(const struct xsched_doorbell *bell)
 
 int xs_check_set(const struct xsched_set *set)
 {
-	return set->reserved ? -EINVAL : xs_hints_check(&set->hints);
+	if (set->reserved || set->flags == XSCHED_SET_DESCENDANTS)
+		return -EINVAL;
+	return xs_hints_check(&set->hints);
 }
 
 int xs_check_collective(const struct xsched_collective *collective)
@@ -47,7 +49,8 @@ int xs_check_collective(const struct xsched_collective *collective)
 
 int xs_check_announce(const struct xsched_announce *announce)
 {
-	if (announce->reserved)
+	if (announce->reserved ||
+	    (announce->priority && (announce->flags & XSCHED_ANNOUNCE_ZERO)))
 		return -EINVAL;
 	if (announce->priority < XSCHED_PRIORITY_NEVER ||
 	    announce->priority > XSCHED_PRIORITY_MAX)

@@ -4,11 +4,7 @@
  */
 #include "internal.h"
 
-static const struct {
-	u32 min;
-	u32 max;
-	u32 initial;
-} knob_ranges[XS_NR_KNOBS] = {
+const struct xs_knob_range xs_knob_ranges[XS_NR_KNOBS] = {
 	[XS_KNOB_TIMESLICE_US] = { 100, 1000000, XS_DEFAULT_TIMESLICE_US },
 	[XS_KNOB_PREEMPT_US] = { 10, 1000000, 500 },
 	[XS_KNOB_GRACE_US] = { 0, 100000, 200 },
@@ -61,12 +57,13 @@ void xs_rq_init(struct xs_rq *rq, struct xs_sched *sched,
 	rq->claim.free_from = XS_LEVEL_MIN;
 	xs_list_init(&rq->queues);
 	for (int i = 0; i < XS_NR_KNOBS; i++)
-		rq->knob[i] = knob_ranges[i].initial;
+		rq->knob[i] = xs_knob_ranges[i].initial;
 }
 
 bool xs_knob_takes(enum xs_knob knob, u32 value)
 {
-	return value >= knob_ranges[knob].min && value <= knob_ranges[knob].max;
+	return value >= xs_knob_ranges[knob].min &&
+	       value <= xs_knob_ranges[knob].max;
 }
 
 int xs_rq_set_knob(struct xs_rq *rq, enum xs_knob knob, u32 value)

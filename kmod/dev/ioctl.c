@@ -88,7 +88,8 @@ static int do_set(struct xs_client *client, union xs_arg *arg)
 	if (err)
 		return err;
 	if (set->flags & XSCHED_SET_PID)
-		return xs_process_set(set->id, &set->hints);
+		return xs_process_set(set->id, &set->hints,
+				      set->flags & XSCHED_SET_DESCENDANTS);
 	return xs_kqueue_set(set->id, &set->hints);
 }
 
@@ -129,8 +130,12 @@ static int do_collective(struct xs_client *client, union xs_arg *arg)
 
 static int do_announce(struct xs_client *client, union xs_arg *arg)
 {
-	return xs_check_announce(&arg->announce) ?:
-		       xs_announce(client, arg->announce.priority);
+	const struct xsched_announce *announce = &arg->announce;
+	bool given = announce->priority ||
+		     (announce->flags & XSCHED_ANNOUNCE_ZERO);
+
+	return xs_check_announce(announce) ?:
+		       xs_announce(client, announce->priority, given);
 }
 
 /**
@@ -163,18 +168,21 @@ static const struct xs_ioctl ioctls[] = {
 	IOCTL(XSCHED_IOC_DESTROY, destroy, reserved),
 	IOCTL(XSCHED_IOC_DOORBELL, doorbell, completed),
 	IOCTL(XSCHED_IOC_WAIT, wait, timeout_ns, .writes = true),
-	IOCTL(XSCHED_IOC_SET, set, hints, .flags = XSCHED_SET_PID),
+	IOCTL(XSCHED_IOC_SET, set, hints,
+	      .flags = XSCHED_SET_PID | XSCHED_SET_DESCENDANTS),
 	IOCTL(XSCHED_IOC_INFO, info, hints, .flags = XSCHED_INFO_NEXT,
 	      .writes = true),
 	IOCTL(XSCHED_IOC_FOCUS, focus, reserved),
 	IOCTL(XSCHED_IOC_GROUP, group, reserved,
 	      .flags = XSCHED_GROUP_WEIGHT | XSCHED_GROUP_CAP |
-		       XSCHED_GROUP_CEILING | XSCHED_GROUP_RESET,
+		       XSCHED_GROUP_CEILING | XSCHED_GROUP_RESET |
+		       XSCHED_GROUP_PRIORITY | XSCHED_GROUP_FLAT,
 	      .writes = true),
 	IOCTL(XSCHED_IOC_BIND, bind, reserved, .writes = true),
 	IOCTL(XSCHED_IOC_GANG, gang, name),
 	IOCTL(XSCHED_IOC_COLLECTIVE, collective, channel),
-	IOCTL(XSCHED_IOC_ANNOUNCE, announce, reserved),
+	IOCTL(XSCHED_IOC_ANNOUNCE, announce, reserved,
+	      .flags = XSCHED_ANNOUNCE_ZERO),
 };
 
 long xs_ioctl(struct file *file, unsigned int cmd, unsigned long address)

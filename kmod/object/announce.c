@@ -12,6 +12,7 @@
 #include "client.h"
 #include "group.h"
 #include "kmod/lock.h"
+#include "lineage.h"
 #include "process.h"
 #include "user.h"
 
@@ -22,18 +23,22 @@
  * struct xs_kannouncement - an announcement, with its process; xs_mutex
  * @link: in the table of announcements
  * @pid: its thread group; holds a reference
+ * @uid: its effective user
  * @account: the user whose limit it counts towards
  * @expires: when it ends at the latest, in jiffies
  * @priority: the priority that was announced
+ * @given: whether the process brings @priority, or leaves it to its cgroup
  * @trusted: whether it was made with CAP_SYS_NICE, and so has no ceiling
  * @core: the announcement; xs_lock()
  */
 struct xs_kannouncement {
 	struct hlist_node link;
 	struct pid *pid;
+	kuid_t uid;
 	kuid_t account;
 	unsigned long expires;
 	s32 priority;
+	bool given;
 	bool trusted;
 	struct xs_announcement core;
 };
@@ -98,20 +103,37 @@ static void announcement_free(struct xs_kannouncement *ka)
 	kfree(ka);
 }
 
-/* Tells the core, with the ceiling that the process has now. */
+/* Tells the core which priority a queue of the process would have now. */
 static void announcement_refresh(struct xs_kannouncement *ka)
 {
-	s32 ceiling = XSCHED_PRIORITY_MAX;
+	const u64 bit = XSCHED_HINT_BIT(XSCHED_HINT_PRIORITY);
+	struct xsched_hints set = {};
 	struct task_struct *task;
+	struct cgroup *cgroup;
+	s32 priority, ceiling;
+	bool trusted;
+	u64 exempt;
 
-	if (!ka->trusted) {
-		rcu_read_lock();
-		task = pid_task(ka->pid, PIDTYPE_TGID);
-		ceiling = xs_cgroup_ceiling(task ? xs_cgroup_of(task) : NULL);
-		rcu_read_unlock();
+	rcu_read_lock();
+	task = pid_task(ka->pid, PIDTYPE_TGID);
+	cgroup = task ? xs_cgroup_of(task) : NULL;
+	ceiling = xs_cgroup_ceiling(cgroup);
+	trusted = xs_cgroup_priority(cgroup, &priority);
+	rcu_read_unlock();
+
+	exempt = xs_lineage_inherit(ka->pid, ka->uid, ka->trusted, &set);
+	if (set.mask & bit) {
+		priority = set.value[XSCHED_HINT_PRIORITY];
+		trusted = exempt & bit;
+	} else if (ka->given) {
+		/* Between queues, the library repeats the cgroup's priority. */
+		trusted = ka->trusted || (trusted && ka->priority == priority);
+		priority = ka->priority;
 	}
+
 	xs_lock();
-	xs_announcement_set(&xs_sched, &ka->core, ka->priority, ceiling);
+	xs_announcement_set(&xs_sched, &ka->core, priority,
+			    trusted ? XSCHED_PRIORITY_MAX : ceiling);
 	xs_unlock();
 }
 
@@ -137,7 +159,7 @@ static void review(struct work_struct *work)
 
 static DECLARE_DELAYED_WORK(review_work, review);
 
-int xs_announce(struct xs_client *client, s32 priority)
+int xs_announce(struct xs_client *client, s32 priority, bool given)
 {
 	bool trusted = xs_caller_privileged();
 	struct xs_kannouncement *ka;
@@ -146,7 +168,9 @@ int xs_announce(struct xs_client *client, s32 priority)
 	ka = announcement_find(client->pid) ?: announcement_make(client);
 	if (!IS_ERR(ka)) {
 		ka->expires = jiffies + LIFETIME;
+		ka->uid = client->uid;
 		ka->priority = priority;
+		ka->given = given;
 		ka->trusted = trusted;
 		announcement_refresh(ka);
 		schedule_delayed_work(&review_work, REVIEW_PERIOD);

@@ -6,7 +6,7 @@
 
 struct xs_client;
 
-int xs_announce(struct xs_client *client, s32 priority);
+int xs_announce(struct xs_client *client, s32 priority, bool given);
 void xs_announcement_fulfilled(struct xs_client *client);
 void xs_announcements_exit(void);
 

@@ -14,7 +14,6 @@
 #include "kmod/lock.h"
 #include "process.h"
 
-#define SETTINGS (XSCHED_GROUP_WEIGHT | XSCHED_GROUP_CAP | XSCHED_GROUP_CEILING)
 #define REVIEW_PERIOD (HZ / 4)
 
 struct xs_cgroup {
@@ -24,6 +23,7 @@ struct xs_cgroup {
 	u32 weight;
 	u32 cap;
 	s32 ceiling;
+	s32 priority;
 };
 
 int xs_user_priority_max;
@@ -89,6 +89,35 @@ s32 xs_cgroup_ceiling(struct cgroup *cgroup)
 	return xs_user_priority_max;
 }
 
+/**
+ * xs_cgroup_priority() - find the priority of queues that have been given none
+ * @cgroup: where they are, or NULL
+ * @priority: gets the priority of @cgroup or its nearest ancestor, or else 0
+ *
+ * A ceiling that is set below that ancestor is more specific, and so bounds it.
+ *
+ * Return: whether any of those cgroups has a priority.
+ */
+bool xs_cgroup_priority(struct cgroup *cgroup, s32 *priority)
+{
+	const struct xs_cgroup *bound = NULL;
+
+	for (; cgroup; cgroup = cgroup_parent(cgroup)) {
+		const struct xs_cgroup *entry = entry_find(cgroup);
+
+		if (has(entry, XSCHED_GROUP_PRIORITY)) {
+			*priority = entry->priority;
+			if (bound)
+				*priority = min(*priority, bound->ceiling);
+			return true;
+		}
+		if (!bound && has(entry, XSCHED_GROUP_CEILING))
+			bound = entry;
+	}
+	*priority = 0;
+	return false;
+}
+
 /* Fills in the outputs of @settings. */
 void xs_cgroup_settings(struct cgroup *cgroup, struct xsched_group *settings)
 {
@@ -100,6 +129,8 @@ void xs_cgroup_settings(struct cgroup *cgroup, struct xsched_group *settings)
 				   XSCHED_WEIGHT_DEFAULT;
 	settings->cap = has(entry, XSCHED_GROUP_CAP) ? entry->cap : 100;
 	settings->ceiling = xs_cgroup_ceiling(cgroup);
+	xs_cgroup_priority(cgroup, &settings->priority);
+	settings->flat = has(entry, XSCHED_GROUP_FLAT);
 }
 
 /* Frees the entries that have no settings or whose cgroup is gone; or @all. */
@@ -158,6 +189,13 @@ static int check(const struct xsched_group *arg)
 	err = check_value(arg, XSCHED_GROUP_CAP, arg->cap, 1, 100);
 	if (err)
 		return err;
+	err = check_value(arg, XSCHED_GROUP_PRIORITY, arg->priority,
+			  XSCHED_PRIORITY_NEVER, XSCHED_PRIORITY_MAX);
+	if (err)
+		return err;
+	err = check_value(arg, XSCHED_GROUP_FLAT, arg->flat, 0, 1);
+	if (err)
+		return err;
 	return check_value(arg, XSCHED_GROUP_CEILING, arg->ceiling,
 			   XSCHED_PRIORITY_NEVER + 1, XSCHED_PRIORITY_MAX);
 }
@@ -177,13 +215,17 @@ static int change(struct cgroup *cgroup, const struct xsched_group *arg)
 
 	if (arg->flags & XSCHED_GROUP_RESET)
 		entry->given = 0;
-	entry->given |= arg->flags & SETTINGS;
+	entry->given |= arg->flags & ~XSCHED_GROUP_RESET;
 	if (arg->flags & XSCHED_GROUP_WEIGHT)
 		entry->weight = arg->weight;
 	if (arg->flags & XSCHED_GROUP_CAP)
 		entry->cap = arg->cap;
 	if (arg->flags & XSCHED_GROUP_CEILING)
 		entry->ceiling = arg->ceiling;
+	if (arg->flags & XSCHED_GROUP_PRIORITY)
+		entry->priority = arg->priority;
+	if ((arg->flags & XSCHED_GROUP_FLAT) && !arg->flat)
+		entry->given &= ~XSCHED_GROUP_FLAT;
 
 	reap(false);
 	schedule_delayed_work(&review_work, REVIEW_PERIOD);

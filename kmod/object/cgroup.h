@@ -15,6 +15,7 @@ extern int xs_user_priority_max;
 struct cgroup *xs_cgroup_of(struct task_struct *task);
 bool xs_cgroup_is_removed(const struct cgroup *cgroup);
 s32 xs_cgroup_ceiling(struct cgroup *cgroup);
+bool xs_cgroup_priority(struct cgroup *cgroup, s32 *priority);
 void xs_cgroup_settings(struct cgroup *cgroup, struct xsched_group *settings);
 int xs_cgroup_ioctl(struct xsched_group *arg);
 void xs_cgroups_exit(void);

@@ -233,6 +233,7 @@ static void apply_settings(struct xs_kgroup *group)
 	xs_cgroup_settings(group->key.scope, &settings);
 	xs_lock();
 	xs_group_set(&group->core, settings.weight, settings.cap);
+	xs_group_set_flat(&group->core, settings.flat);
 	xs_unlock();
 }
 

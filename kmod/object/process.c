@@ -16,6 +16,7 @@
 #include "gang.h"
 #include "group.h"
 #include "kmod/lock.h"
+#include "lineage.h"
 #include "process.h"
 #include "queue.h"
 
@@ -73,6 +74,7 @@ static struct cgroup *cgroup_get_of(struct pid *pid)
 int xs_process_attach(struct xs_client *client)
 {
 	struct xs_process *process = process_find(client->pid);
+	bool privileged = xs_caller_privileged();
 
 	if (!process) {
 		process = xs_zalloc_locked(sizeof(*process));
@@ -85,11 +87,14 @@ int xs_process_attach(struct xs_client *client)
 			process->cgroup = cgroup_get_of(client->pid);
 		/* Its clients hold the reference. */
 		process->pid = client->pid;
+		process->trusted = xs_lineage_inherit(client->pid, client->uid,
+						      privileged,
+						      &process->hints);
 		INIT_LIST_HEAD(&process->clients);
 		xs_member_init(&process->member, &xs_rosters);
 		hash_add(processes, &process->link, (unsigned long)client->pid);
 	}
-	process->privileged |= xs_caller_privileged();
+	process->privileged |= privileged;
 	list_add_tail(&client->link, &process->clients);
 	client->process = process;
 	client->cgroup = process->cgroup;
@@ -112,7 +117,29 @@ void xs_process_detach(struct xs_client *client)
 	kfree(process);
 }
 
-/* Brings its queues up to date with its cgroup, its ceiling and the focus. */
+/*
+ * Keeps a bundle from dissolving while new hints have reached only some queues.
+ */
+static void freeze_bundles(struct xs_process *process, bool frozen)
+{
+	struct xs_client *client;
+	struct xs_kqueue *kq;
+
+	lockdep_assert_held(&xs_mutex);
+
+	list_for_each_entry(client, &process->clients, link) {
+		list_for_each_entry(kq, &client->queues, link) {
+			/* Only this function writes it, under xs_mutex. */
+			if (kq->core.process->bundle.frozen == frozen)
+				continue;
+			xs_lock();
+			xs_bundle_freeze(kq->core.process, frozen);
+			xs_unlock();
+		}
+	}
+}
+
+/* Brings its queues up to date with its cgroup and the focus. */
 static void process_refresh(struct xs_process *process)
 {
 	struct cgroup *cgroup = cgroup_get_of(process->pid);
@@ -124,6 +151,7 @@ static void process_refresh(struct xs_process *process)
 		process->cgroup = cgroup;
 	}
 
+	freeze_bundles(process, true);
 	list_for_each_entry(client, &process->clients, link) {
 		int err = 0;
 
@@ -135,6 +163,7 @@ static void process_refresh(struct xs_process *process)
 		/* After a failure, the next doorbell tries again. */
 		WRITE_ONCE(client->cgroup, err ? NULL : process->cgroup);
 	}
+	freeze_bundles(process, false);
 }
 
 void xs_process_refresh_locked(const struct pid *pid)
@@ -229,39 +258,45 @@ bool xs_client_changeable(const struct xs_client *client, bool privileged)
 	       !client->process->privileged;
 }
 
-/*
- * Keeps a bundle from dissolving while new hints have reached only some queues.
- */
-static void freeze_bundles(struct xs_process *process, bool frozen)
+static bool process_changeable(const struct xs_process *process,
+			       bool privileged)
 {
-	struct xs_client *client;
-	struct xs_kqueue *kq;
-
-	lockdep_assert_held(&xs_mutex);
-
-	list_for_each_entry(client, &process->clients, link) {
-		list_for_each_entry(kq, &client->queues, link) {
-			/* Only this function writes it, under xs_mutex. */
-			if (kq->core.process->bundle.frozen == frozen)
-				continue;
-			xs_lock();
-			xs_bundle_freeze(kq->core.process, frozen);
-			xs_unlock();
-		}
-	}
-}
-
-static int process_set(struct xs_process *process,
-		       const struct xsched_hints *hints)
-{
-	bool privileged = xs_caller_privileged();
-	struct xs_client *client;
-	struct xs_kqueue *kq;
+	const struct xs_client *client;
 
 	list_for_each_entry(client, &process->clients, link) {
 		if (!xs_client_changeable(client, privileged))
-			return -EPERM;
+			return false;
 	}
+	return true;
+}
+
+/* The rule of xs_client_changeable(), for a process with no client. */
+static bool task_changeable(struct pid *pid, bool privileged)
+{
+	const struct cred *cred;
+	struct task_struct *task;
+	bool allowed;
+
+	if (privileged)
+		return true;
+
+	rcu_read_lock();
+	task = pid_task(pid, PIDTYPE_TGID);
+	cred = task ? __task_cred(task) : NULL;
+	allowed = cred && uid_eq(cred->euid, current_euid()) &&
+		  !(cred->user_ns == &init_user_ns &&
+		    cap_raised(cred->cap_effective, CAP_SYS_NICE));
+	rcu_read_unlock();
+	return allowed && ns_of_pid(pid) == task_active_pid_ns(current);
+}
+
+/* Returns whether the process has any queue. */
+static bool process_set(struct xs_process *process,
+			const struct xsched_hints *hints, bool privileged)
+{
+	struct xs_client *client;
+	struct xs_kqueue *kq;
+	bool found = false;
 
 	xs_hints_merge(&process->hints, hints);
 	process->trusted &= ~hints->mask;
@@ -272,23 +307,63 @@ static int process_set(struct xs_process *process,
 	list_for_each_entry(client, &process->clients, link) {
 		list_for_each_entry(kq, &client->queues, link) {
 			xs_kqueue_set_locked(kq, hints, privileged);
+			found = true;
 			cond_resched();
 		}
 	}
 	freeze_bundles(process, false);
+	return found;
+}
+
+static int set_alone(struct pid *pid, const struct xsched_hints *hints,
+		     bool privileged)
+{
+	struct xs_process *process = process_find(pid);
+
+	if (!process)
+		return -ESRCH;
+	if (!process_changeable(process, privileged))
+		return -EPERM;
+	process_set(process, hints, privileged);
 	return 0;
 }
 
-int xs_process_set(pid_t nr, const struct xsched_hints *hints)
+/* Returns how many processes with queues it has changed, or an error. */
+static int set_with_descendants(struct pid *pid,
+				const struct xsched_hints *hints,
+				bool privileged)
 {
+	struct xs_process *process = process_find(pid);
+	int bucket, err, count = 0;
+
+	if (!xs_pid_is_alive(pid))
+		return -ESRCH;
+	if (process ? !process_changeable(process, privileged) :
+		      !task_changeable(pid, privileged))
+		return -EPERM;
+	err = xs_lineage_record(pid, hints, privileged);
+	if (err)
+		return err;
+
+	hash_for_each(processes, bucket, process, link) {
+		if (xs_lineage_includes(pid, process->pid) &&
+		    process_changeable(process, privileged))
+			count += process_set(process, hints, privileged);
+		cond_resched();
+	}
+	return count;
+}
+
+int xs_process_set(pid_t nr, const struct xsched_hints *hints, bool descendants)
+{
+	bool privileged = xs_caller_privileged();
 	struct pid *pid = find_get_pid(nr);
-	struct xs_process *process;
-	int err;
+	int ret;
 
 	mutex_lock(&xs_mutex);
-	process = process_find(pid);
-	err = process ? process_set(process, hints) : -ESRCH;
+	ret = descendants ? set_with_descendants(pid, hints, privileged) :
+			    set_alone(pid, hints, privileged);
 	mutex_unlock(&xs_mutex);
 	put_pid(pid);
-	return err;
+	return ret;
 }

@@ -15,7 +15,8 @@ struct xs_client;
  * @clients: its live clients
  * @member: its queues, and its gang
  * @cgroup: where it was last seen; holds a reference
- * @hints: what was set for it as a whole, and so for queues that it makes later
+ * @hints: what was set for it as a whole or for an ancestor, and so for queues
+ *	that it makes later
  * @trusted: XSCHED_HINT_BIT() of each of @hints that was set with CAP_SYS_NICE
  * @privileged: whether it has opened the device with CAP_SYS_NICE
  */
@@ -55,6 +56,7 @@ void xs_process_refresh_locked(const struct pid *pid);
 void xs_processes_refresh_locked(void);
 void xs_processes_follow_cgroups_locked(void);
 void xs_client_follow_cgroup(struct xs_client *client);
-int xs_process_set(pid_t nr, const struct xsched_hints *hints);
+int xs_process_set(pid_t nr, const struct xsched_hints *hints,
+		   bool descendants);
 
 #endif /* XS_OBJECT_PROCESS_H */

@@ -116,6 +116,8 @@ static void start_queue(struct xs_kqueue *kq, const struct xsched_hints *hints)
 
 	kq->core.rq = &kq->device->rq;
 	kq->core.ceiling = xs_cgroup_ceiling(process->cgroup);
+	kq->core.default_trusted =
+		xs_cgroup_priority(process->cgroup, &kq->core.default_priority);
 	kq->core.focused = xs_client_has_focus(kq->client);
 	xs_lock();
 	xs_queue_add(&kq->core);
@@ -268,15 +270,18 @@ int xs_kqueue_info(struct xsched_info *info)
 	return err;
 }
 
-/* Applies the ceiling and the focus that its process has now. */
+/* Applies the cgroup's priorities and the focus that its process has now. */
 void xs_kqueue_refresh_locked(struct xs_kqueue *kq)
 {
-	s32 ceiling = xs_cgroup_ceiling(kq->client->process->cgroup);
+	struct cgroup *cgroup = kq->client->process->cgroup;
+	s32 priority, ceiling = xs_cgroup_ceiling(cgroup);
+	bool trusted = xs_cgroup_priority(cgroup, &priority);
 	bool focused = xs_client_has_focus(kq->client);
 
 	lockdep_assert_held(&xs_mutex);
 
 	xs_lock();
+	xs_queue_set_default_priority(&kq->core, priority, trusted);
 	xs_queue_set_ceiling(&kq->core, ceiling);
 	xs_queue_set_focus(&kq->core, focused);
 	xs_unlock();

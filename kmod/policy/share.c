@@ -76,6 +76,8 @@ static void attach_to_cgroups(struct xs_queue *q)
 	struct xs_node *node = &q->node;
 
 	for (struct xs_group *g = q->process; g; g = g->up) {
+		if (g->flat)
+			continue;
 		node->parent = &g->node;
 		node = node->parent;
 	}

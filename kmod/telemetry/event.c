@@ -38,9 +38,11 @@ static void describe_queue(struct xs_event *event, struct xs_queue *q)
 
 	event->queue = kq->id;
 	event->pid = pid_nr(kq->client->pid);
+	event->effective = q->effective;
 	if (event->type == XSCHED_EVENT_PREEMPTED) {
 		name_successor(event, q);
 	} else if (event->type == XSCHED_EVENT_CREATED) {
+		event->created.cgroup_id = q->process->up->id;
 		event->created.uid = from_kuid(&init_user_ns, kq->client->uid);
 		memcpy(event->created.comm, kq->comm, XSCHED_COMM_SIZE);
 		memcpy(event->created.key, kq->device->key, XSCHED_KEY_SIZE);

@@ -154,7 +154,7 @@ static bool put_queue_part(struct sk_buff *skb, struct netlink_callback *cb,
 	void *header = begin_part(skb, cb, XSCHED_CMD_QUEUE_GET);
 	struct queue_dump *dump = (struct queue_dump *)cb->args[0];
 	unsigned int buckets = XSCHED_WAIT_BUCKETS;
-	u64 now, seq, delayed, delaying;
+	u64 now, seq, delayed, delaying, cgroup_id;
 	bool full;
 
 	if (!header)
@@ -165,6 +165,7 @@ static bool put_queue_part(struct sk_buff *skb, struct netlink_callback *cb,
 	memcpy(dump->waits, kq->waits, sizeof(dump->waits));
 	delayed = xs_queue_delayed_ns(&kq->core);
 	delaying = xs_queue_delaying_ns(&kq->core);
+	cgroup_id = kq->core.process->up->id;
 	now = xs_sched.clock.now;
 	seq = xs_event_stream_seq();
 	xs_unlock();
@@ -179,7 +180,8 @@ static bool put_queue_part(struct sk_buff *skb, struct netlink_callback *cb,
 			     XSCHED_A_QUEUE_PAD) ||
 	       xs_put_u64(skb, XSCHED_A_QUEUE_DELAYED_NS, delayed) ||
 	       xs_put_u64(skb, XSCHED_A_QUEUE_DELAYING_NS, delaying) ||
-	       put_claims(skb, kq->core.progress);
+	       put_claims(skb, kq->core.progress) ||
+	       xs_put_u64(skb, XSCHED_A_QUEUE_CGROUP_ID, cgroup_id);
 	return end_part(skb, header, full);
 }
 

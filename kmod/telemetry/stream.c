@@ -93,7 +93,10 @@ static bool put_details(struct sk_buff *skb, const struct xs_event *e)
 		return nla_put_u32(skb, XSCHED_A_EVENT_UID, e->created.uid) ||
 		       nla_put_string(skb, XSCHED_A_EVENT_COMM,
 				      e->created.comm) ||
-		       nla_put_string(skb, XSCHED_A_EVENT_KEY, e->created.key);
+		       nla_put_string(skb, XSCHED_A_EVENT_KEY,
+				      e->created.key) ||
+		       xs_put_u64(skb, XSCHED_A_EVENT_CGROUP_ID,
+				  e->created.cgroup_id);
 	case XSCHED_EVENT_DESTROYED:
 		return xs_put_u64(skb, XSCHED_A_EVENT_DEVICE_NS,
 				  e->destroyed.device_ns) ||
@@ -115,7 +118,9 @@ static bool put_queue(struct sk_buff *skb, const struct xs_event *e)
 {
 	return nla_put_u32(skb, XSCHED_A_EVENT_QUEUE, e->queue) ||
 	       nla_put_u32(skb, XSCHED_A_EVENT_PID, e->pid) ||
-	       nla_put_u32(skb, XSCHED_A_EVENT_STATE, e->state);
+	       nla_put_u32(skb, XSCHED_A_EVENT_STATE, e->state) ||
+	       nla_put_s32(skb, XSCHED_A_EVENT_EFFECTIVE_PRIORITY,
+			   e->effective);
 }
 
 static void put_event(struct sk_buff *skb, const struct xs_event *e)

@@ -16,8 +16,10 @@
  * @device: the index of the device
  * @queue: the id of the queue, or 0 for none
  * @pid: its process, in the initial namespace
+ * @effective: the queue's priority against other owners
  * @preempted: the queue that was chosen instead, or 0, and its process
- * @created: the queue's user, the name of its process, and its device
+ * @created: the queue's cgroup and user, the name of its process, and its
+ *	device
  * @destroyed: the queue's totals
  * @policy: the new policy, its device, and the &enum xsched_fault of the old
  */
@@ -30,12 +32,14 @@ struct xs_event {
 	u32 device;
 	u32 queue;
 	u32 pid;
+	s32 effective;
 	union {
 		struct {
 			u32 queue;
 			u32 pid;
 		} preempted;
 		struct {
+			u64 cgroup_id;
 			u32 uid;
 			char comm[XSCHED_COMM_SIZE];
 			char key[XSCHED_KEY_SIZE];

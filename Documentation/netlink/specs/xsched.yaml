@@ -236,6 +236,11 @@ attribute-sets:
         doc: >-
           An enum xsched_whole: why its last long command was not cut, as its
           client says.
+      - name: cgroup-id
+        type: u64
+        doc: >-
+          The cgroup that its process counts in. The id is the inode number of
+          the cgroup's directory.
   - name: stream
     doc: how far the stream of events has got
     attributes:
@@ -307,6 +312,14 @@ attribute-sets:
         type: u32
         enum: fault
         doc: In the policy event of an ejection, what the old policy did.
+      - name: effective-priority
+        type: s32
+        doc: >-
+          The queue's priority against other owners' queues. In created events
+          it is the default, since hints are applied afterwards.
+      - name: cgroup-id
+        type: u64
+        doc: In created events, the cgroup of the process.
 
 operations:
   list:
@@ -331,7 +344,8 @@ operations:
         reply:
           attributes: [id, device, key, pid, uid, comm, state,
             effective-priority, time-ns, seq, device-ns, wait-ns, preemptions,
-            hints, wait-histogram, delayed-ns, delaying-ns, longest-us, whole]
+            hints, wait-histogram, delayed-ns, delaying-ns, longest-us, whole,
+            cgroup-id]
     - name: stream-get
       doc: >-
         Send the events that are recorded, and say how far they go. Takes no
@@ -349,7 +363,8 @@ operations:
       mcgrp: events
       event:
         attributes: [seq, time-ns, type, reason, device, queue, pid, state,
-          by-queue, by-pid, comm, uid, key, policy, device-ns, wait-ns, fault]
+          by-queue, by-pid, comm, uid, key, policy, device-ns, wait-ns, fault,
+          effective-priority, cgroup-id]
 
 mcast-groups:
   list:

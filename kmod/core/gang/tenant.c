@@ -70,6 +70,8 @@ void xs_gang_send_tenant_last(struct xs_gang *gang)
 	const struct xs_group *tenant;
 
 	for_each_tenant(tenant, xs_first_rank(gang)) {
+		if (tenant->flat)
+			continue;
 		xs_gang_go_last(gang);
 		for (at = gangs->next; at != &gang->link; at = next) {
 			struct xs_gang *other = xs_gang_at(at);

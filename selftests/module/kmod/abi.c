@@ -9,7 +9,7 @@
 
 #define GROUP_FLAGS                                                      \
 	(XSCHED_GROUP_WEIGHT | XSCHED_GROUP_CAP | XSCHED_GROUP_CEILING | \
-	 XSCHED_GROUP_RESET)
+	 XSCHED_GROUP_RESET | XSCHED_GROUP_PRIORITY | XSCHED_GROUP_FLAT)
 
 /* Which queues an ioctl can name. */
 enum reach {
@@ -29,22 +29,26 @@ static const struct call {
 	size_t reserved;
 	bool has_output;
 	enum reach reach;
+	/* By how much the structure has grown since its first release. */
+	__u32 growth;
 } calls[] = {
-	{ CALL(QUERY, query), 48, 0, 0, true, NO_QUEUE },
+	{ CALL(QUERY, query), 48, 0, 0, true, NO_QUEUE, 0 },
 	{ CALL(CREATE, create), 344,
-	  XSCHED_CREATE_TOGETHER | XSCHED_CREATE_TIMESLICED, 0, true,
-	  NO_QUEUE },
-	{ CALL(DOORBELL, doorbell), 32, 0, 12, false, OWN_QUEUE },
-	{ CALL(WAIT, wait), 24, 0, 0, true, NO_QUEUE },
-	{ CALL(SET, set), 280, XSCHED_SET_PID, 12, false, ANY_QUEUE },
-	{ CALL(INFO, info), 400, XSCHED_INFO_NEXT, 0, true, ANY_QUEUE },
-	{ CALL(FOCUS, focus), 16, 0, 12, false, NO_QUEUE },
-	{ CALL(GROUP, group), 32, GROUP_FLAGS, 28, true, NO_QUEUE },
-	{ CALL(BIND, bind), 32, 0, 28, true, OWN_QUEUE },
-	{ CALL(COLLECTIVE, collective), 24, 0, 0, false, OWN_QUEUE },
-	{ CALL(GANG, gang), 16, 0, 0, false, NO_QUEUE },
-	{ CALL(ANNOUNCE, announce), 16, 0, 12, false, NO_QUEUE },
-	{ CALL(DESTROY, destroy), 16, 0, 12, false, OWN_QUEUE },
+	  XSCHED_CREATE_TOGETHER | XSCHED_CREATE_TIMESLICED, 0, true, NO_QUEUE,
+	  0 },
+	{ CALL(DOORBELL, doorbell), 32, 0, 12, false, OWN_QUEUE, 0 },
+	{ CALL(WAIT, wait), 24, 0, 0, true, NO_QUEUE, 0 },
+	{ CALL(SET, set), 280, XSCHED_SET_PID | XSCHED_SET_DESCENDANTS, 12,
+	  false, ANY_QUEUE, 0 },
+	{ CALL(INFO, info), 400, XSCHED_INFO_NEXT, 0, true, ANY_QUEUE, 0 },
+	{ CALL(FOCUS, focus), 16, 0, 12, false, NO_QUEUE, 0 },
+	{ CALL(GROUP, group), 40, GROUP_FLAGS, 28, true, NO_QUEUE, 8 },
+	{ CALL(BIND, bind), 32, 0, 28, true, OWN_QUEUE, 0 },
+	{ CALL(COLLECTIVE, collective), 24, 0, 0, false, OWN_QUEUE, 0 },
+	{ CALL(GANG, gang), 16, 0, 0, false, NO_QUEUE, 0 },
+	{ CALL(ANNOUNCE, announce), 16, XSCHED_ANNOUNCE_ZERO, 12, false,
+	  NO_QUEUE, 0 },
+	{ CALL(DESTROY, destroy), 16, 0, 12, false, OWN_QUEUE, 0 },
 };
 
 _Static_assert(ARRAY_SIZE(calls) == RAW_NR_IOCTLS, "an ioctl has no row");
@@ -142,7 +146,12 @@ TEST_F(xsched, bad_sizes)
 
 	for (const struct call *call = calls; call < end; call++) {
 		const __u32 sizes[] = {
-			0, 8, call->size - 1, RAW_ARG_MAX + 1, 1U << 31, ~0U,
+			0,
+			8,
+			call->size - call->growth - 1,
+			RAW_ARG_MAX + 1,
+			1U << 31,
+			~0U,
 		};
 
 		for (size_t i = 0; i < ARRAY_SIZE(sizes); i++) {
@@ -151,6 +160,18 @@ TEST_F(xsched, bad_sizes)
 			REFUSED(sizes[i] > RAW_ARG_MAX ? E2BIG : EINVAL,
 				call->cmd, &arg);
 		}
+	}
+}
+
+TEST_F(xsched, first_sizes_still_work)
+{
+	union raw_arg arg;
+
+	for (const struct call *call = calls; call < end; call++) {
+		fill(&arg, call, self->low.id);
+		arg.size -= call->growth;
+		arg.bytes[arg.size] = 'x';
+		EXPECT_TRUE(accepted(&self->client, call, &arg));
 	}
 }
 

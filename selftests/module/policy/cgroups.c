@@ -33,6 +33,22 @@ TEST_F(xsched, fair_divides_level_by_level)
 	SPLIT(37, 13, 50);
 }
 
+TEST_F(xsched, children_of_a_flat_cgroup_compete_as_its_parents)
+{
+	struct cgroup class = CGROUP("class"), x = CGROUP("class/x");
+	struct cgroup b = CGROUP("b");
+
+	USE_POLICY("fair");
+	CHANGE(class, FLAT, .flat = 1);
+	CHANGE(x, WEIGHT, .weight = 300);
+	START(IN(x));
+	START(IN(b));
+	SPLIT(75, 25);
+	CHANGE(class, FLAT, .flat = 0);
+	ASSERT_EQ(0, SETTINGS(class).given);
+	SPLIT(50, 50);
+}
+
 TEST_F(xsched, queues_forks_and_subgroups_gain_nothing)
 {
 	struct cgroup greedy = CGROUP("greedy"), modest = CGROUP("modest");

@@ -10,6 +10,7 @@
 #define WEIGHT XSCHED_GROUP_WEIGHT
 #define CAP XSCHED_GROUP_CAP
 #define CEILING XSCHED_GROUP_CEILING
+#define FLAT XSCHED_GROUP_FLAT
 #define RESET XSCHED_GROUP_RESET
 
 static const struct identity userns_root = { ALICE, 0, CLONE_NEWUSER };
@@ -18,13 +19,13 @@ static const struct identity contained_bob = { BOB, 0, CLONE_NEWPID };
 /* Each struct is good but for its size, or where it lies. */
 static void check_framing(struct __test_metadata *_metadata,
 			  const struct raw_client *c, unsigned long cmd,
-			  const void *arg, __u32 size)
+			  const void *arg, __u32 first_size, __u32 size)
 {
 	__u32 words[2048] = {};
 	pid_t child;
 
 	memcpy(words, arg, size);
-	words[0] = size - 1;
+	words[0] = first_size - 1;
 	EXPECT_EQ(-EINVAL, raw_ioctl(c, cmd, words));
 	words[0] = 4097;
 	EXPECT_EQ(-E2BIG, raw_ioctl(c, cmd, words));
@@ -63,7 +64,7 @@ TEST_F(xsched, bad_focus)
 			  raw_ioctl(&self->client, XSCHED_IOC_FOCUS, &bad[i]));
 	}
 	check_framing(_metadata, &self->client, XSCHED_IOC_FOCUS, &none,
-		      sizeof(none));
+		      sizeof(none), sizeof(none));
 	EXPECT_EQ(-ESRCH, focus_on(&self->client, INT_MAX));
 	EXPECT_EQ(-ESRCH, focus_on(&self->client, -1));
 	ASSERT_EQ(0, pthread_create(&thread, NULL, focus_on_thread,
@@ -162,12 +163,17 @@ static const struct {
 	int err;
 	struct xsched_group arg;
 } bad_groups[] = {
-	{ EINVAL, { .flags = RESET << 1 } },
+	{ EINVAL, { .flags = FLAT << 1 } },
 	{ EINVAL, { .flags = RESET, .reserved = 1 } },
 	{ EINVAL, { .flags = RESET, .weight = 1 } },
 	{ EINVAL, { .flags = RESET, .cap = 1 } },
 	{ EINVAL, { .flags = RESET, .ceiling = 1 } },
+	{ EINVAL, { .flags = RESET, .priority = 1 } },
+	{ EINVAL, { .flags = RESET, .flat = 1 } },
 	{ ERANGE, { .flags = RESET | WEIGHT } },
+	{ ERANGE, { .flags = XSCHED_GROUP_PRIORITY, .priority = -257 } },
+	{ ERANGE, { .flags = XSCHED_GROUP_PRIORITY, .priority = 256 } },
+	{ ERANGE, { .flags = FLAT, .flat = 2 } },
 	{ ERANGE, { .flags = WEIGHT, .weight = XSCHED_WEIGHT_MAX + 1 } },
 	{ ERANGE, { .flags = WEIGHT | CAP, .weight = 1 } },
 	{ ERANGE, { .flags = CAP, .cap = 101 } },
@@ -194,7 +200,7 @@ TEST_F(xsched, bad_group_settings)
 			  group_call(&self->client, a.fd, &arg));
 	}
 	check_framing(_metadata, &self->client, XSCHED_IOC_GROUP, &reset,
-		      sizeof(reset));
+		      offsetof(struct xsched_group, priority), sizeof(reset));
 
 	/* Not even in a cgroup that is delegated to them. */
 	ASSERT_EQ(0, fchown(a.fd, ALICE, ALICE));

@@ -11,11 +11,13 @@
 #include <fcntl.h>
 #include <kselftest.h>
 #include <linux/securebits.h>
+#include <signal.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <sys/random.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "guest.h"
@@ -36,6 +38,7 @@ static struct raw_queue first, second;
 static struct link link_;
 static int file = -1;
 static __u32 stream;
+static pid_t child;
 
 static bool reads(const char *path, const char *part)
 {
@@ -153,6 +156,21 @@ static int unannounced(void)
 static int do_announce(void)
 {
 	return raw_announce(&client, 1);
+}
+
+/* Only the first hints for a process need memory, so each has a new one. */
+static int with_child(void)
+{
+	child = fork();
+	if (!child)
+		_exit(pause());
+	return child < 0 ? -errno : do_open();
+}
+
+static int do_set_descendants(void)
+{
+	return raw_set(&client, XSCHED_SET_PID | XSCHED_SET_DESCENDANTS, child,
+		       XSCHED_HINT_PRIORITY, 1);
 }
 
 /* Only the first debt on a device needs memory, so each has a new one. */
@@ -326,6 +344,7 @@ static const struct scenario scenarios[] = {
 	{ "joining a gang", with_queues, do_join, created },
 	{ "the focus", as_user, do_focus },
 	{ "an announcement", unannounced, do_announce },
+	{ "hints for descendants", with_child, do_set_descendants },
 	{ "a debt", in_debt, do_destroy, NULL, true },
 	{ "a cgroup's settings", with_cgroup, do_group },
 	{ "binding", with_stream, do_bind, created },
@@ -349,6 +368,9 @@ static bool clean_up(void)
 	if (file >= 0)
 		close(file);
 	file = -1;
+	if (child > 0 && !kill(child, SIGKILL))
+		waitpid(child, NULL, 0);
+	child = 0;
 	if (seteuid(0) || guest_join_cgroup(CGROUPS))
 		return false;
 	raw_unpin(KEY);

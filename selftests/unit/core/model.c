@@ -13,6 +13,13 @@ static bool under(const struct sim_queue *q, const struct xs_policy *policy)
 
 static s64 value_of(const struct sim_queue *q, int hint, bool bounded)
 {
+	bool kept = hint == XSCHED_HINT_PRIORITY &&
+		    !(q->core.given & XSCHED_HINT_BIT(hint));
+	bool borrowed = hint == XSCHED_HINT_INHERITED &&
+			q->core.hint[hint] == q->core.default_priority;
+
+	if ((kept || borrowed) && q->core.default_trusted)
+		return q->core.default_priority;
 	if (!bounded || (q->core.trusted & XSCHED_HINT_BIT(hint)))
 		return q->core.hint[hint];
 	return min_t(s64, q->core.hint[hint], q->core.ceiling);

@@ -262,6 +262,31 @@ TEST(fair_nests_weights)
 	EXPECT_PERCENT(12.5, a->ran_ns, 2 * SEC);
 }
 
+TEST(fair_compares_weights_across_flat_cgroups)
+{
+	struct sim_device *dev = sim_device("fair");
+	struct sim_group *top = sim_cgroup(dev, NULL, 100);
+	struct sim_group *class = sim_cgroup(dev, top, 100);
+	struct sim_queue *a = greedy_in(dev, sim_cgroup(dev, top, 100));
+	struct sim_queue *b = greedy_in(dev, sim_cgroup(dev, class, 300));
+	struct sim_queue *c = greedy_in(dev, sim_cgroup(dev, class, 100));
+
+	/* Each change comes after the clocks have run far apart. */
+	for (int i = 0; i < 4; i++) {
+		bool flat = i % 2;
+
+		sim_call(xs_group_set_flat(&class->core, flat));
+		sim_measure(SEC);
+		EXPECT_PERCENT(flat ? 20 : 50, a->ran_ns, SEC);
+		EXPECT_PERCENT(flat ? 60 : 37.5, b->ran_ns, SEC);
+		EXPECT_PERCENT(flat ? 20 : 12.5, c->ran_ns, SEC);
+	}
+
+	sim_call(xs_group_set(&class->core, 100, 40));
+	sim_measure(2 * SEC);
+	EXPECT_PERCENT(40, b->ran_ns + c->ran_ns, 2 * SEC);
+}
+
 TEST(fair_gives_nothing_for_more_queues_or_processes)
 {
 	struct sim_device *dev = sim_device("fair");

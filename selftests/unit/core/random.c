@@ -176,6 +176,8 @@ static void change_cgroup(struct sim_queue *q)
 	if (cgroup)
 		sim_call(xs_group_set(&cgroup->core, weight,
 				      any_value(XSCHED_HINT_CAP)));
+	if (cgroup)
+		sim_call(xs_group_set_flat(&cgroup->core, !draw(&state, 3)));
 }
 
 static void move(struct sim_queue *q)
@@ -190,9 +192,13 @@ static void move(struct sim_queue *q)
 
 static void change_process(struct sim_queue *q)
 {
+	s32 priority = ONE_OF(-1, 0, 0, 1, 2);
+
 	q->cpu_priority = ONE_OF(-20, 0, 0, 119);
 	sim_call(xs_queue_set_focus(&q->core, draw(&state, 2)));
 	sim_call(xs_queue_set_ceiling(&q->core, ONE_OF(-255, 0, 0, 1, 255)));
+	sim_call(xs_queue_set_default_priority(&q->core, priority,
+					       draw(&state, 2)));
 }
 
 static void switch_policy(struct sim_queue *q)

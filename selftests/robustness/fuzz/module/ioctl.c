@@ -90,6 +90,8 @@ static void fill_set(struct request *r)
 	bool by_pid = one_in(6);
 
 	r->arg.set.flags = by_pid ? XSCHED_SET_PID : 0;
+	if (by_pid && one_in(2))
+		r->arg.set.flags |= XSCHED_SET_DESCENDANTS;
 	r->arg.set.id = by_pid ? (__u32)one_of(board->pids) : any_id(r);
 	fill_hints(&r->arg.set.hints);
 }
@@ -111,13 +113,17 @@ static void fill_group(struct request *r)
 
 	r->file = open(one_of(cgroups), O_RDONLY | O_CLOEXEC);
 	group->cgroup_fd = r->file;
-	group->flags = one_in(4) ? 0 : below(2ULL * XSCHED_GROUP_RESET);
+	group->flags = one_in(4) ? 0 : below(2ULL * XSCHED_GROUP_FLAT);
 	if (group->flags & XSCHED_GROUP_WEIGHT)
 		group->weight = 1 + below(one_in(2) ? 3 : XSCHED_WEIGHT_MAX);
 	if (group->flags & XSCHED_GROUP_CAP)
 		group->cap = 1 + below(100);
 	if (group->flags & XSCHED_GROUP_CEILING)
 		group->ceiling = (int)below(7) - 3;
+	if (group->flags & XSCHED_GROUP_PRIORITY)
+		group->priority = (int)hint_value(XSCHED_HINT_PRIORITY);
+	if (group->flags & XSCHED_GROUP_FLAT)
+		group->flat = below(2);
 }
 
 /* The stream is busy, so that parking it has something to stop. */
@@ -150,6 +156,8 @@ static void fill_collective(struct request *r)
 static void fill_announce(struct request *r)
 {
 	r->arg.announce.priority = hint_value(XSCHED_HINT_PRIORITY);
+	if (!r->arg.announce.priority && one_in(2))
+		r->arg.announce.flags = XSCHED_ANNOUNCE_ZERO;
 }
 
 #define IOCTL(NAME, name, weight, ...)                                 \
@@ -163,14 +171,15 @@ static const struct ioctl {
 	void (*fill)(struct request *r);
 	__u32 size;
 	unsigned int weight;
-	int errors[6];
+	int errors[8];
 } ioctls[NR_IOCTLS] = {
 	IOCTL(QUERY, query, 1, 0),
 	IOCTL(CREATE, create, 6, EOPNOTSUPP, ERANGE, EDQUOT, ENOSPC, ENOMEM),
 	IOCTL(DESTROY, destroy, 2, ENOENT),
 	IOCTL(DOORBELL, doorbell, 10, ENOENT),
 	IOCTL(WAIT, wait, 2, ETIMEDOUT),
-	IOCTL(SET, set, 10, EOPNOTSUPP, ERANGE, ENOENT, ESRCH, EPERM),
+	IOCTL(SET, set, 10, EOPNOTSUPP, ERANGE, ENOENT, ESRCH, EPERM, EDQUOT,
+	      ENOMEM),
 	IOCTL(INFO, info, 2, ENOENT),
 	IOCTL(FOCUS, focus, 2, ESRCH, EPERM, ENOMEM),
 	IOCTL(GROUP, group, 2, ERANGE, EBADF, EPERM, ENOMEM),
