@@ -87,6 +87,16 @@ usage "'opengl' for --shim*opencl" run --shim opengl echo ran
 usage "--pid or --queue" set --priority 1
 usage "only one" set --pid 1 --queue 1 --priority 1
 usage "at least one hint" set --pid 1
+usage "only one" set --pid 1 --device 0 --priority 1
+usage "at least one knob" set --device 0
+usage "--pid or --queue*--device" set --timeslice 1ms
+usage "knobs belong to devices" set --pid 1 --preempt 1ms
+usage "hints belong to" set --device 0 --preempt 1ms --priority 1
+usage "'9us' for --preempt*10us to 1000000us" set --preempt 9us
+usage "'500' for --stall*10ms to 600000ms" set --stall 500
+usage "'20.5ms' for --stall*whole ms" set --stall 20.5ms
+usage "'-1' for --grace" set --grace -1
+usage "'51' for --floor*0 to 50" set --floor 51
 usage "'0' for --pid" set --pid 0 --priority 1
 usage "'4294967297' for --queue" set --queue 4294967297 --priority 1
 usage "'0' for --cap*1 to 100" run --cap 0 echo ran
@@ -101,6 +111,9 @@ usage "'a b' for --device" top --device 'a b'
 usage "PCI address first" policy --device MIG-1a2b3c4d-0000 fair
 usage "'51' for --floor*0 to 50" policy hpf --floor 51
 usage "name the cgroup" group --reset
+usage "not both" group a --self
+usage "'256' for --priority*-256 to 255" group a --priority 256
+usage "'maybe' for --flat*on or off" group a --flat maybe
 usage "'10001' for --weight*1 to 10000" group a --weight 10001
 usage "'0%' for --cap*1 to 100" group --cap 0% a
 usage "'-256' for --ceiling*-255 to 255" group a --ceiling -256

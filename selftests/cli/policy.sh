@@ -23,6 +23,7 @@ lines()
 tap_check "no devices" prints "DEVICE POLICY FLOOR KEY" "$xsched" policy
 tap_check "nothing to change" fails 1 "no device*default_policy" \
 	"$xsched" policy fair
+tap_check "nor any knob" fails 1 "no device*--device" "$xsched" set --grace 0
 tap_check "showing creates nothing" fails 1 "no device 'test:0'" \
 	"$xsched" policy --device test:0
 tap_check "nor does a number" fails 1 "no device '7'" \
@@ -45,6 +46,15 @@ tap_check "but can see it" lines "DEVICE POLICY FLOOR KEY" \
 tap_check "all devices" prints '' "$xsched" policy awf --floor 0
 tap_check "reaches sysfs" lines awf awf 0 -- \
 	cat /sys/class/xsched/{xpu0/policy,xpu1/policy,xpu1/floor_percent}
+
+tap_check "set changes one device's knobs" prints '' "$xsched" set --device 1 \
+	--preempt 0.2ms --grace 0 --stall 2s --timeslice 1500 --floor 7%
+tap_check "or those of all" prints '' "$xsched" set --grace 30us
+tap_check "which reach sysfs" lines 500 30 200 30 2000 1500 7 -- \
+	cat /sys/class/xsched/xpu{0,1}/{preempt,grace}_us \
+	/sys/class/xsched/xpu1/{stall_ms,timeslice_us,floor_percent}
+tap_check "but not for a user" fails 1 "needs root" \
+	"${user[@]}" "$xsched" set --device 1 --preempt 1ms
 
 address=$(basename "$(find /sys/bus/pci/devices/* | tail -n 1)")
 tap_check "an address as nvidia-smi prints it" prints '' \
@@ -70,20 +80,31 @@ tap_check "then both do" states "granted granted"
 mkdir -p $cgroup/a "$cgroup/b c"
 tap_check "no groups" yields '{"groups":[]}' . "$xsched" group --json
 tap_check "a path under the mount" prints '' \
-	"$xsched" group xsched-cli --weight 300 --ceiling -4
-tap_check "an absolute path" prints '' "$xsched" group --cap 30% "$cgroup/b c/"
+	"$xsched" group xsched-cli --weight 300 --ceiling -4 --priority 6
+tap_check "an absolute path" prints '' "$xsched" group --cap 30% --flat on \
+	"$cgroup/b c/"
 tap_check "a path from /proc" yields \
-	'[{"path":"/xsched-cli/a","weight":100,"cap":100,"ceiling":-4,"given":[]}]' \
+	'[{"path":"/xsched-cli/a","weight":100,"cap":100,"priority":6,"ceiling":-4,"flat":false,"given":[]}]' \
 	.groups "$xsched" group /xsched-cli/a --json
 tap_check "a user cannot change one" fails 1 "needs root" \
 	"${user[@]}" "$xsched" group xsched-cli --reset
 tap_check "but can list those with settings" lines \
-	"WEIGHT   CAP CEILING CGROUP" \
-	"   300 (100)      -4 /xsched-cli" \
-	" (100)    30    (-4) /xsched-cli/b c" -- "${user[@]}" "$xsched" group
+	"WEIGHT   CAP PRIORITY CEILING CGROUP" \
+	"   300 (100)        6      -4 /xsched-cli" \
+	"  flat    30      (6)    (-4) /xsched-cli/b c" -- \
+	"${user[@]}" "$xsched" group
 tap_check "reset comes first" yields '[100,9,["cap"]]' \
 	'.groups[] | [.weight, .cap, .given]' \
 	"$xsched" group xsched-cli --cap 9 --reset --json
+mkdir $cgroup/a/.control
+for path in a a/.control; do
+	# shellcheck disable=SC2016 # for the inner shell
+	tap_check "--self in $path" yields '["/xsched-cli/a",-256]' \
+		'.groups[] | [.path, .priority]' \
+		sh -c 'echo 0 >"$0/cgroup.procs" && exec "$@"' "$cgroup/$path" \
+		"$xsched" group --self --priority -256 --json
+done
+rmdir $cgroup/a/.control
 tap_check "no such cgroup" fails 1 "cannot find the cgroup 'none'" \
 	"$xsched" group none
 for path in / /proc xsched-cli/cgroup.procs; do

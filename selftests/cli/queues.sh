@@ -30,7 +30,8 @@ tap_check "the table" shows \
 	"^ *$first test:0 +$pid root +0 +0 idle +0 +0 +0 trainer\$"
 tap_check "every JSON field" yields "$(jq -c . <<END
 { "id": $first, "device": true, "key": "test:0", "pid": $pid, "uid": 0,
-  "command": "trainer", "state": "idle", "effective_priority": 0,
+  "command": "trainer", "tenant": "root", "cgroup": "/",
+  "state": "idle", "effective_priority": 0,
   "device_ns": 0, "wait_ns": 0, "delayed_ns": 0, "delaying_ns": 0,
   "longest_us": 0, "whole": "none", "preemptions": 0, "priority": 0, "share": 100,
   "timeslice_us": 5000, "deadline_us": 0, "laxity_us": -1, "kdeadline": 1,
@@ -49,7 +50,7 @@ tap_check "changes one hint of one queue" field '[9,75,-3,75]' "$pid" \
 tap_check "no such queue" fails 1 "queue 4000000000 does not exist" \
 	"$xsched" set --queue 4000000000 --priority 0
 tap_check "a process with no queues" fails 1 "process $$ *not scheduled" \
-	"$xsched" set --pid $$ --priority 0
+	"$xsched" set --pid $$ --no-descendants --priority 0
 
 start "${user[@]}" "$tmp/raw_queues" "$long_key" $'"\n\e[2J\xff\xc2\x9bé\xe4\xb8'
 tap_check "an odd name and a long key in the table" shows \

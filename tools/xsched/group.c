@@ -4,48 +4,31 @@
  */
 #include <errno.h>
 #include <fcntl.h>
-#include <fts.h>
-#include <mntent.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "cgroups.h"
 #include "json_out.h"
 #include "module.h"
 #include "table.h"
 
 /* Rows go to the table if there is one, and otherwise to the JSON array. */
 struct listing {
+	int module;
 	struct table *table;
 	struct json_object *top;
 	struct json_object *array;
 };
 
-static char *find_mount(void)
-{
-	FILE *mounts = setmntent("/proc/self/mounts", "re");
-	const struct mntent *entry;
-	char *dir = NULL;
-
-	if (!mounts)
-		cli_err("cannot read /proc/self/mounts: %m");
-	while (!dir && (entry = getmntent(mounts))) {
-		if (!strcmp(entry->mnt_type, "cgroup2"))
-			dir = must(strdup(entry->mnt_dir));
-	}
-	endmntent(mounts);
-	if (!dir)
-		cli_err("cgroup v2 is not mounted; mount it with 'mount -t cgroup2 none /sys/fs/cgroup'");
-	return dir;
-}
-
 /*
  * Tries @name below the mount first, even if it starts with a slash, since the
  * paths in /proc/PID/cgroup do.
  */
-static char *find_cgroup(const char *mount, const char *name)
+static char *find_cgroup(const char *name)
 {
+	const char *mount = cgroups_mount();
 	char *below = format_text("%s/%s", mount, name);
 	char *path = realpath(below, NULL);
 
@@ -79,6 +62,8 @@ static _Noreturn void explain(const char *name)
 	if (errno == EBADF || errno == ENOTDIR)
 		cli_err("'%s' cannot have settings; name a cgroup v2 directory 1 to %d levels below the root",
 			xs_echo(name), XSCHED_CGROUP_DEPTH_MAX);
+	if (errno == EINVAL || errno == E2BIG)
+		cli_err("the module does not know one of these settings; load a newer one");
 	cli_err("cannot use the cgroup '%s': %m", xs_echo(name));
 }
 
@@ -87,6 +72,7 @@ static void listing_start(struct listing *listing, bool json)
 	static const struct column columns[] = {
 		{ "WEIGHT", .is_number = true },
 		{ "CAP", .is_number = true },
+		{ "PRIORITY", .is_number = true },
 		{ "CEILING", .is_number = true },
 		{ "CGROUP", .may_shrink = true },
 		{}
@@ -111,13 +97,18 @@ static void listing_add(struct listing *listing, const char *name,
 			   (int)group->weight },
 			 { "cap", group->given & XSCHED_GROUP_CAP,
 			   (int)group->cap },
+			 { "priority", group->given & XSCHED_GROUP_PRIORITY,
+			   group->priority },
 			 { "ceiling", group->given & XSCHED_GROUP_CEILING,
 			   group->ceiling },
 			 {} };
 	struct json_object *object, *given;
 
 	if (listing->table) {
-		for (int i = 0; settings[i].name; i++)
+		/* A flat cgroup's weight has no effect. */
+		if (group->flat)
+			table_add(listing->table, "flat");
+		for (int i = !!group->flat; settings[i].name; i++)
 			table_add(listing->table,
 				  settings[i].given ? "%d" : "(%d)",
 				  settings[i].value);
@@ -134,6 +125,9 @@ static void listing_add(struct listing *listing, const char *name,
 			json_append(given,
 				    json_object_new_string(settings[i].name));
 	}
+	json_put(object, "flat", json_object_new_boolean(!!group->flat));
+	if (group->flat)
+		json_append(given, json_object_new_string("flat"));
 	json_put(object, "given", given);
 	json_append(listing->array, object);
 }
@@ -146,41 +140,23 @@ static void listing_finish(struct listing *listing)
 		json_finish(listing->top);
 }
 
-/*
- * The path as /proc/PID/cgroup would show it, unless it is under another mount.
- */
-static const char *name_of(const char *mount, const char *path)
+static void list_if_set(const char *dir, __u64 id, void *context)
 {
-	size_t len = strlen(mount);
+	struct listing *listing = context;
+	struct xsched_group group = {};
 
-	return !strncmp(path, mount, len) && path[len] == '/' ? path + len :
-								path;
+	if (ask(listing->module, dir, &group) && group.given)
+		listing_add(listing, cgroup_name(dir), &group);
 }
 
-static int by_name(const FTSENT **a, const FTSENT **b)
+static bool option_switch(const char *name)
 {
-	return strcmp((*a)->fts_name, (*b)->fts_name);
-}
+	bool on;
 
-/* Leaves out the cgroups that go meanwhile, or are closed to the caller. */
-static void list_all(int fd, char *mount, struct listing *listing)
-{
-	char *const roots[] = { mount, NULL };
-	FTS *tree = fts_open(roots, FTS_PHYSICAL | FTS_NOCHDIR | FTS_NOSTAT,
-			     by_name);
-	const FTSENT *entry;
-
-	if (!tree)
-		cli_err("cannot read %s: %m", xs_echo(mount));
-	while ((entry = fts_read(tree))) {
-		struct xsched_group group = {};
-
-		if (entry->fts_info == FTS_D &&
-		    ask(fd, entry->fts_path, &group) && group.given)
-			listing_add(listing, name_of(mount, entry->fts_path),
-				    &group);
-	}
-	fts_close(tree);
+	if (!xs_parse_bool(optarg, &on))
+		usage_err("bad value '%s' for %s: expected on or off",
+			  xs_echo(optarg), name);
+	return on;
 }
 
 static void read_setting(int key, struct xsched_group *group)
@@ -192,6 +168,14 @@ static void read_setting(int key, struct xsched_group *group)
 		group->flags |= XSCHED_GROUP_CAP;
 		group->cap = option_percent("--cap", 1, 100);
 	} else if (key == 'p') {
+		group->flags |= XSCHED_GROUP_PRIORITY;
+		group->priority = (__s32)option_number("--priority",
+						       XSCHED_PRIORITY_NEVER,
+						       XSCHED_PRIORITY_MAX);
+	} else if (key == 'f') {
+		group->flags |= XSCHED_GROUP_FLAT;
+		group->flat = option_switch("--flat");
+	} else if (key == 'l') {
 		group->flags |= XSCHED_GROUP_CEILING;
 		group->ceiling = (__s32)option_number("--ceiling",
 						      XSCHED_PRIORITY_NEVER + 1,
@@ -205,44 +189,54 @@ static int group_main(int argc, char **argv)
 {
 	struct xsched_group group = {};
 	struct listing listing = {};
-	char *mount, *path = NULL;
-	bool json = false;
-	int key, fd;
+	bool json = false, self = false;
+	char *own = NULL, *path = NULL;
+	int key;
 
 	while ((key = next_option(argc, argv, NULL))) {
 		if (key == 'j')
 			json = true;
+		else if (key == 's')
+			self = true;
 		else
 			read_setting(key, &group);
 	}
-	if (group.flags && !subject)
-		usage_err("name the cgroup to change");
+	if (self && subject)
+		usage_err("give a cgroup or --self, not both");
+	if (group.flags && !subject && !self)
+		usage_err("name the cgroup to change, or give --self");
 
-	fd = module_open();
-	mount = find_mount();
-	if (subject) {
-		path = find_cgroup(mount, subject);
-		if (!ask(fd, path, &group))
-			explain(subject);
+	listing.module = module_open();
+	if (!cgroups_mount())
+		cli_err("cgroup v2 is not mounted; mount it with 'mount -t cgroup2 none /sys/fs/cgroup'");
+	if (self)
+		own = cgroup_of_self();
+	if (own || subject) {
+		path = find_cgroup(own ?: subject);
+		if (!ask(listing.module, path, &group))
+			explain(own ?: subject);
 	}
 	if (json || !group.flags) {
 		listing_start(&listing, json);
 		if (path)
-			listing_add(&listing, name_of(mount, path), &group);
+			listing_add(&listing, cgroup_name(path), &group);
 		else
-			list_all(fd, mount, &listing);
+			cgroups_walk(list_if_set, &listing);
 		listing_finish(&listing);
 	}
 	free(path);
-	free(mount);
-	close(fd);
+	free(own);
+	close(listing.module);
 	return EXIT_SUCCESS;
 }
 
 static const struct command_option options[] = {
+	{ "self", 's', NULL, "the command's own cgroup, as in a systemd unit" },
+	{ "priority", 'p', "N", "of programs that bring none (-256 to 255)" },
+	{ "ceiling", 'l', "N", "of programs that bring one (-255 to 255)" },
 	{ "weight", 'w', "N", "against its siblings, under fair (1 to 10000)" },
+	{ "flat", 'f', "on|off", "its children compete as its parent's" },
 	{ "cap", 'c', "PERCENT", "most of each device (1 to 100)" },
-	{ "ceiling", 'p', "N", "highest priority that counts (-255 to 255)" },
 	{ "reset", 'r', NULL, "return every setting to its default first" },
 	{ "json", 'j', NULL, "print the settings as JSON" },
 	{}
@@ -250,12 +244,12 @@ static const struct command_option options[] = {
 
 const struct command group_command = {
 	.name = "group",
-	.summary = "Show or change a cgroup's weight, cap and priority ceiling",
-	.arguments = "[CGROUP] [OPTION]...",
+	.summary = "Show or change a cgroup's priority, weight and cap",
+	.arguments = "[CGROUP | --self] [OPTION]...",
 	.options = options,
 	.takes_subject = true,
 	.examples = "  xsched group\n"
 		    "  xsched group batch.slice --weight 25 --cap 50\n"
-		    "  xsched group system.slice/infer.service --ceiling 10\n",
+		    "  xsched group system.slice/infer.service --priority 10\n",
 	.main = group_main,
 };

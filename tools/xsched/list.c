@@ -13,7 +13,7 @@ static void add_row(struct table *table, const struct queue *q)
 	table_add(table, "%u", info->id);
 	table_add(table, "%s", info->key);
 	table_add(table, "%d", info->pid);
-	table_add(table, "%s", user_name(info->uid));
+	table_add(table, "%s", tenant_name(q));
 	table_add(table, "%d", (int)info->hints.value[XSCHED_HINT_PRIORITY]);
 	table_add(table, "%d", info->effective_priority);
 	table_add(table, "%s", state_name(info->state));
@@ -29,7 +29,7 @@ static void list_table(const struct snapshot *snapshot)
 		{ "QUEUE", .is_number = true },
 		{ "DEVICE", .may_shrink = true },
 		{ "PID", .is_number = true },
-		{ "USER", .may_shrink = true },
+		{ "TENANT", .may_shrink = true },
 		{ "PRIO", .is_number = true },
 		{ "EFF", .is_number = true },
 		{ .title = "STATE" },

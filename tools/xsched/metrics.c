@@ -4,9 +4,11 @@
  */
 #include <errno.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "cgroups.h"
 #include "module.h"
 #include "snapshot.h"
 
@@ -70,15 +72,17 @@ static void print_family(const char *name, const char *type, const char *help)
 /* Escapes as in all our output first, and then as the format requires. */
 static void print_label(char before, const char *name, const char *value)
 {
-	char plain[4 * XSCHED_KEY_SIZE];
+	size_t size = 4 * strlen(value) + 16;
+	char *plain = must(malloc(size));
 
 	fprintf(out, "%c%s=\"", before, name);
-	for (value = xs_plain(value, plain, sizeof(plain)); *value; value++) {
+	for (value = xs_plain(value, plain, size); *value; value++) {
 		if (*value == '"' || *value == '\\')
 			fputc('\\', out);
 		fputc(*value, out);
 	}
 	fputc('"', out);
+	free(plain);
 }
 
 /* The key names a device, since its xpuN may change from boot to boot. */
@@ -88,11 +92,14 @@ static void start_device(const char *name, const char *key)
 	print_label('{', "key", key);
 }
 
-static void start_queue(const char *name, const struct xsched_info *info)
+static void start_queue(const char *name, const struct queue *q)
 {
+	const struct xsched_info *info = &q->info;
+
 	start_device(name, info->key);
 	fprintf(out, ",queue=\"%u\",pid=\"%d\",uid=\"%u\"", info->id, info->pid,
 		info->uid);
+	print_label(',', "tenant", tenant_name(q));
 	print_label(',', "command", info->comm);
 }
 
@@ -128,12 +135,12 @@ static void print_devices(const struct device *first, size_t count)
 	}
 }
 
-static void print_states(const struct xsched_info *info)
+static void print_states(const struct queue *q)
 {
 	for (__u32 state = 0; state <= XSCHED_STATE_STALLED; state++) {
-		start_queue("queue_state", info);
+		start_queue("queue_state", q);
 		print_label(',', "state", state_name(state));
-		end_sample(state == info->state);
+		end_sample(state == q->info.state);
 	}
 }
 
@@ -143,19 +150,19 @@ static void print_waits(const struct queue *q)
 
 	for (int i = 0; i < XSCHED_WAIT_BUCKETS; i++) {
 		if (i % BUCKET_STEP == FIRST_BUCKET) {
-			start_queue("queue_wait_seconds_bucket", &q->info);
+			start_queue("queue_wait_seconds_bucket", q);
 			fprintf(out, ",le=\"%.9g\"",
 				(double)(XSCHED_WAIT_BUCKET_US(i)) / 1e6);
 			end_sample(total);
 		}
 		total += (double)q->waits[i];
 	}
-	start_queue("queue_wait_seconds_bucket", &q->info);
+	start_queue("queue_wait_seconds_bucket", q);
 	print_label(',', "le", "+Inf");
 	end_sample(total);
-	start_queue("queue_wait_seconds_sum", &q->info);
+	start_queue("queue_wait_seconds_sum", q);
 	end_sample((double)q->info.wait_ns / NSEC_PER_SEC);
-	start_queue("queue_wait_seconds_count", &q->info);
+	start_queue("queue_wait_seconds_count", q);
 	end_sample(total);
 }
 
@@ -163,22 +170,35 @@ static void print_queues(const struct queue *first, size_t count)
 {
 	const struct queue *q;
 
+	print_family("queue_info", "gauge",
+		     "The cgroup of the queue's process.");
+	for (q = first; q < first + count; q++) {
+		start_queue("queue_info", q);
+		print_label(',', "cgroup", cgroup_by_id(q->cgroup_id) ?: "");
+		end_sample(1);
+	}
+	print_family("queue_effective_priority", "gauge",
+		     "The priority that counts against other users.");
+	for (q = first; q < first + count; q++) {
+		start_queue("queue_effective_priority", q);
+		end_sample(q->info.effective_priority);
+	}
 	for (const struct metric *m = queue_metrics; m->name; m++) {
 		print_family(m->name, m->type, m->help);
 		for (q = first; q < first + count; q++) {
-			start_queue(m->name, &q->info);
+			start_queue(m->name, q);
 			end_sample(value_of(m, q));
 		}
 	}
 	print_family("queue_longest_command_seconds", "gauge",
 		     "The queue's longest recent command or piece.");
 	for (q = first; q < first + count; q++) {
-		start_queue("queue_longest_command_seconds", &q->info);
+		start_queue("queue_longest_command_seconds", q);
 		end_sample(q->longest_us / 1e6);
 	}
 	print_family("queue_state", "gauge", "1 for the queue's state.");
 	for (q = first; q < first + count; q++)
-		print_states(&q->info);
+		print_states(q);
 	print_family("queue_wait_seconds", "histogram",
 		     "Waits for a grant. The sum includes one not yet over.");
 	for (q = first; q < first + count; q++)

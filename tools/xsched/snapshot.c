@@ -8,6 +8,7 @@
 #include <strings.h>
 #include <time.h>
 
+#include "cgroups.h"
 #include "module.h"
 #include "netlink.h"
 #include "snapshot.h"
@@ -53,6 +54,7 @@ static const struct field queue_fields[] = {
 	QUEUE(DELAYING_NS, delaying_ns),
 	QUEUE(LONGEST_US, longest_us),
 	QUEUE(WHOLE, whole),
+	QUEUE(CGROUP_ID, cgroup_id),
 	{}
 };
 
@@ -168,7 +170,7 @@ bool device_is(const char *name, __u32 index, const char *key)
 }
 
 /* The result is overwritten by the next call. */
-const char *user_name(__u32 uid)
+static const char *user_name(__u32 uid)
 {
 	static char name[64];
 	static __u32 cached;
@@ -183,6 +185,12 @@ const char *user_name(__u32 uid)
 	else
 		snprintf(name, sizeof(name), "%u", uid);
 	return name;
+}
+
+/* Its pod, unit or cgroup, or else its user; good until the next call. */
+const char *tenant_name(const struct queue *q)
+{
+	return cgroup_tenant(q->cgroup_id) ?: user_name(q->info.uid);
 }
 
 __u64 monotonic_ns(void)
@@ -258,6 +266,8 @@ struct json_object *describe_queue(const struct queue *q)
 	json_put_number(queue, "pid", info->pid);
 	json_put_number(queue, "uid", info->uid);
 	json_put_text(queue, "command", info->comm);
+	json_put_text(queue, "tenant", tenant_name(q));
+	json_put_text(queue, "cgroup", cgroup_by_id(q->cgroup_id) ?: "");
 	json_put_text(queue, "state", state_name(info->state));
 	json_put_number(queue, "effective_priority", info->effective_priority);
 	json_put_number(queue, "device_ns", info->device_ns);

@@ -36,6 +36,7 @@ struct queue {
 	__u64 delaying_ns;
 	__u32 longest_us;
 	__u32 whole;
+	__u64 cgroup_id;
 };
 
 /* Every device, and the queues that the caller may see, by rising number. */
@@ -53,7 +54,7 @@ const struct device *snapshot_device(const struct snapshot *s, __u32 index);
 const struct queue *snapshot_queue(const struct snapshot *s, __u32 id);
 
 bool device_is(const char *name, __u32 index, const char *key);
-const char *user_name(__u32 uid);
+const char *tenant_name(const struct queue *q);
 __u64 monotonic_ns(void);
 
 void json_put_device(struct json_object *object, __u32 index, const char *key);

@@ -46,6 +46,8 @@ static const struct field event_fields[] = {
 	EVENT(DEVICE_NS, device_ns),
 	EVENT(WAIT_NS, wait_ns),
 	EVENT(FAULT, fault),
+	EVENT(EFFECTIVE_PRIORITY, priority),
+	EVENT(CGROUP_ID, cgroup_id),
 	TEXT_FIELD(XSCHED_A_EVENT_COMM, struct event, queue.comm),
 	TEXT_FIELD(XSCHED_A_EVENT_KEY, struct event, key),
 	TEXT_FIELD(XSCHED_A_EVENT_POLICY, struct event, policy),

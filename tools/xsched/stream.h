@@ -22,6 +22,7 @@ struct party {
  * @since_ns: when it began, or when we first knew of it
  * @is_whole: we saw it begin, and so know @reason
  * @reason: the &enum xsched_reason of its beginning
+ * @priority: the queue's priority against other users, at @since_ns
  * @by: who preempted the queue, if it is draining or waiting since then
  */
 struct spell {
@@ -29,6 +30,7 @@ struct spell {
 	__u64 since_ns;
 	bool is_whole;
 	__u32 reason;
+	__s32 priority;
 	struct party by;
 };
 
@@ -37,6 +39,7 @@ struct spell {
  * @queue: the queue's id and process
  * @device: its device's index
  * @key: its device's key
+ * @cgroup_id: where its process was when we learned of it, or 0
  * @spell: its present state, and since when
  * @seq: @spell holds from this event on; a dump may be ahead of the stream
  * @is_missing: neither the last dump nor an event since has shown it
@@ -46,6 +49,7 @@ struct track {
 	struct party queue;
 	__u32 device;
 	char key[XSCHED_KEY_SIZE];
+	__u64 cgroup_id;
 	struct spell spell;
 	__u64 seq;
 	bool is_missing;
@@ -62,6 +66,8 @@ struct event {
 	__u32 state;
 	__u32 uid;
 	__u32 fault;
+	__s32 priority;
+	__u64 cgroup_id;
 	struct party queue;
 	struct party by;
 	char key[XSCHED_KEY_SIZE];

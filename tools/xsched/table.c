@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * Aligned tables of plain text that fit in 80 columns.
+ * Aligned tables of plain text that fit in 80 columns, or a wider terminal.
  */
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
 #include <wchar.h>
 
 #include "table.h"
@@ -162,7 +164,16 @@ void table_write(struct table *table, FILE *out, int width)
 	free(table);
 }
 
+/* How wide a table on standard output may be. */
+int table_width(void)
+{
+	struct winsize size = {};
+
+	ioctl(STDOUT_FILENO, TIOCGWINSZ, &size);
+	return size.ws_col > TABLE_WIDTH ? size.ws_col : TABLE_WIDTH;
+}
+
 void table_finish(struct table *table)
 {
-	table_write(table, stdout, TABLE_WIDTH);
+	table_write(table, stdout, table_width());
 }

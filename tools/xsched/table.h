@@ -29,6 +29,7 @@ struct table *table_new(const struct column *columns);
 void table_add(struct table *table, const char *format, ...) __printf(2, 3);
 void table_add_time(struct table *table, __u64 ns);
 void table_write(struct table *table, FILE *out, int width);
+int table_width(void);
 void table_finish(struct table *table);
 
 /* The text lives until the caller returns. */

@@ -86,12 +86,16 @@ static void add_queue(struct table *table, const struct queue_rates *q,
 		      __u64 interval_ns)
 {
 	const struct xsched_info *info = q->info;
+	int asked = (int)info->hints.value[XSCHED_HINT_PRIORITY];
 
 	table_add(table, "%u", info->id);
 	table_add(table, "xpu%u", info->device);
 	table_add(table, "%d", info->pid);
-	table_add(table, "%s", user_name(info->uid));
-	table_add(table, "%d", (int)info->hints.value[XSCHED_HINT_PRIORITY]);
+	table_add(table, "%s", tenant_name(q->queue));
+	if (asked == info->effective_priority)
+		table_add(table, "%d", asked);
+	else
+		table_add(table, "%d(%d)", info->effective_priority, asked);
 	table_add(table, "%s", state_name(info->state));
 	table_add(table, "%.1f%%", q->share_percent);
 	table_add(table, "%.1f%%", q->wait_percent + q->delayed_percent);
@@ -113,9 +117,9 @@ void print_queues(FILE *out, const struct rates *rates, int width)
 	/* The padding keeps columns still as their figures change. */
 	static const struct column columns[] = {
 		{ "QUEUE", .is_number = true },
-		{ .title = "DEVICE" },
+		{ .title = "DEV" },
 		{ "PID", .is_number = true },
-		{ "USER", .may_shrink = true },
+		{ "TENANT", .may_shrink = true },
 		{ "PRIO", .is_number = true },
 		{ .title = "STATE   " },
 		{ " SHARE", .is_number = true },
@@ -175,9 +179,9 @@ static void print_json(const struct rates *rates)
 static void print_text(const struct rates *rates)
 {
 	print_summary(stdout, rates);
-	print_devices(stdout, rates, TABLE_WIDTH);
+	print_devices(stdout, rates, table_width());
 	putchar('\n');
-	print_queues(stdout, rates, TABLE_WIDTH);
+	print_queues(stdout, rates, table_width());
 	putchar('\n');
 }
 
@@ -252,6 +256,6 @@ const struct command top_command = {
 	.examples =
 		"  xsched top           # arrows select; +, - and p change the priority\n"
 		"  xsched top --batch --count 1 --interval 10s\n"
-		"  xsched top --json | jq '.queues[] | [.command, .wait_p99_us]'\n",
+		"  xsched top --json | jq '.queues[] | [.tenant, .wait_p99_us]'\n",
 	.main = top_main,
 };

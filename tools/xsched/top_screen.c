@@ -205,8 +205,11 @@ static void set_priority(struct screen *s, __u32 id, __s64 priority)
 	if (!ioctl(fd, XSCHED_IOC_SET, &set) &&
 	    !ioctl(fd, XSCHED_IOC_INFO, &info)) {
 		/* Show it at once, so that the next + or - starts from it. */
-		if (queue)
+		if (queue) {
 			queue->info.hints = info.hints;
+			queue->info.effective_priority =
+				info.effective_priority;
+		}
 		say(s, "Queue %u has priority %d; against other users, %d", id,
 		    (int)priority, info.effective_priority);
 	} else if (errno == ERANGE) {

@@ -7,6 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "cgroups.h"
 #include "module.h"
 #include "stream.h"
 #include "sysfs.h"
@@ -100,6 +101,14 @@ static int group_of(__u32 device, const char *key)
 	return group->number;
 }
 
+static char *name_of(const struct track *track)
+{
+	const char *tenant = cgroup_tenant(track->cgroup_id);
+
+	return format_text("%s%s%s[%u]", tenant ?: "", tenant ? ": " : "",
+			   xs_echo(track->queue.comm), track->queue.pid);
+}
+
 static void on_spell(struct track *track, __u64 end_ns)
 {
 	static struct record slices[2][2];
@@ -112,9 +121,7 @@ static void on_spell(struct track *track, __u64 end_ns)
 		return;
 	group = group_of(track->device, track->key);
 	if (!track->is_named)
-		write_name("thread_name", group, queue->id,
-			   format_text("%s[%u]", xs_echo(queue->comm),
-				       queue->pid));
+		write_name("thread_name", group, queue->id, name_of(track));
 	track->is_named = true;
 	if (spell->state == XSCHED_STATE_IDLE || end_ns == spell->since_ns)
 		return;
@@ -122,6 +129,7 @@ static void on_spell(struct track *track, __u64 end_ns)
 	start_record(record, "X", state_name(spell->state), group, queue->id);
 	put_time(record, "ts", spell->since_ns);
 	put_time(record, "dur", end_ns - spell->since_ns);
+	json_put_number(record->args, "effective_priority", spell->priority);
 	if (spell->is_whole)
 		json_put_text(record->args, "reason",
 			      reason_name(spell->reason));

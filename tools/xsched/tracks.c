@@ -88,13 +88,17 @@ __u64 tracks_learn(const struct snapshot *snapshot)
 		seq = q->seq;
 		track->queue.pid = q->info.pid;
 		track->device = q->info.device;
+		track->cgroup_id = q->cgroup_id;
 		memcpy(track->queue.comm, q->info.comm, sizeof(q->info.comm));
 		memcpy(track->key, q->info.key, sizeof(track->key));
 		if (track->spell.state != STATE_UNKNOWN)
 			continue;
 		track->seq = q->seq;
-		track->spell = (struct spell){ .state = q->info.state,
-					       .since_ns = q->time_ns };
+		track->spell = (struct spell){
+			.state = q->info.state,
+			.since_ns = q->time_ns,
+			.priority = q->info.effective_priority,
+		};
 	}
 	return seq;
 }
@@ -131,6 +135,7 @@ void tracks_apply(struct event *event, const struct listener *listener)
 	memcpy(track->key, event->key, sizeof(track->key));
 	track->queue = event->queue;
 	track->device = event->device;
+	track->cgroup_id = event->cgroup_id ?: track->cgroup_id;
 	track->is_missing = false;
 
 	event->was = end_spell(track, event->seq - 1, event->time_ns, listener);
@@ -140,6 +145,7 @@ void tracks_apply(struct event *event, const struct listener *listener)
 		.since_ns = event->time_ns,
 		.is_whole = true,
 		.reason = event->reason,
+		.priority = event->priority,
 		.by = event->by,
 	};
 	if (event->was.state == XSCHED_STATE_DRAINING &&

@@ -6,7 +6,8 @@ SELFTEST_PROGS += $(addprefix $(MONITOR)/,scene patient patient-static)
 NATIVE_TESTS += $(addprefix selftests/cli/monitor/,usage.sh completion.sh \
 	doctor.sh)
 GUEST_TESTS += $(addprefix selftests/cli/monitor/,stream.sh dumps.sh screen.sh)
-SLOW_GUEST_TESTS += $(addprefix selftests/cli/monitor/,loss.sh doctor-guest.sh)
+SLOW_GUEST_TESTS += $(addprefix selftests/cli/monitor/,loss.sh doctor-guest.sh \
+	tenants.sh)
 
 $(MONITOR)/scene: $(call objects,tools/testbed/raw/client.c)
 

@@ -67,7 +67,7 @@ tap_check "metrics -o" prints '' "$xsched" metrics -o "$prom"
 tap_check "replaces the file, which a reader never sees half written" test \
 	"$(cat <&3) $(stat -c '%a %n' "$tmp"/out/*)" = "old 644 $prom"
 out=$(<"$prom")
-labels="\{key=\"test:b\",queue=\"$waiter\",pid=\"$pid\",uid=\"$uid\",command=\"[^,]*\""
+labels="\{key=\"test:b\",queue=\"$waiter\",pid=\"$pid\",uid=\"$uid\",tenant=\"$uid\",command=\"[^,]*\""
 tap_check "with devices, queues and a histogram" has \
 	'^xsched_device_info\{key="test:a",device="xpu[0-9]",policy="hpf"\} 1$' \
 	'^xsched_device_busy_seconds_total\{key="test:a"\} [0-9]+\.[0-9]+$' \

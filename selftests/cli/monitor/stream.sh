@@ -82,7 +82,7 @@ tap_check "a record has nothing left from an earlier one" holds timeline "
 	.[0] | map(select(.ph == \"i\") | .args | keys - [\"reason\"] | length) ==
 		[3, 3, 1, 0] and
 	map(select(.tid == $old_queue and .ph == \"X\").args | keys) ==
-		[[], [\"reason\"]]"
+		[[\"effective_priority\"], [\"effective_priority\", \"reason\"]]"
 
 tap_check "--duration" run "$xsched" trace --duration 10ms -o -
 tap_check "leaves a whole file" test "$status${out:0:1}${out: -1}" = "0[]"
