@@ -6,7 +6,10 @@ include kmod/core/sources.mk
 
 CORE_OBJS := $(call objects,$(CORE_SOURCES))
 ENGINE_OBJS := $(call objects,$(wildcard $(addsuffix /*.c, \
-	$(addprefix lib/,base config transport engine api api/xqueue))))
+	$(addprefix lib/,base config host transport engine api api/xqueue))))
+# What a program other than the library needs in order to talk to the server.
+SOCKET_OBJS := $(call objects,lib/base/os.c \
+	$(addprefix lib/transport/,place.c socket.c))
 SHIM_PARTS := interpose common polled
 INTERPOSE_OBJS := $(call objects,$(wildcard $(SHIM_PARTS:%=lib/shim/%/*.[cS])))
 SHIM_NAMES := $(filter-out $(SHIM_PARTS), \

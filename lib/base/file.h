@@ -9,13 +9,13 @@
 #include <unistd.h>
 
 /*
- * Like open(), but the descriptor is closed on exec, and is never 0, 1 or 2. A
- * program that has closed one of those may still write to it, or expect its
- * next file to get that number.
+ * Moves a new descriptor that is 0, 1 or 2 to a higher number. A program that
+ * has closed one of those may still write to it, or expect its next file to get
+ * that number.
  */
-static inline int xs_open(const char *path, int flags, mode_t mode)
+static inline int xs_avoid_stdio(int fd)
 {
-	int fd = open(path, flags | O_CLOEXEC, mode), moved, saved;
+	int moved, saved;
 
 	if (fd < 0 || fd > STDERR_FILENO)
 		return fd;
@@ -24,6 +24,12 @@ static inline int xs_open(const char *path, int flags, mode_t mode)
 	close(fd);
 	errno = saved;
 	return moved;
+}
+
+/* Like open(), but the descriptor is closed on exec, and is never 0, 1 or 2. */
+static inline int xs_open(const char *path, int flags, mode_t mode)
+{
+	return xs_avoid_stdio(open(path, flags | O_CLOEXEC, mode));
 }
 
 /* A raw system call, since fstat() is a symbol only from glibc 2.33 on. */

@@ -76,3 +76,27 @@ const char *xs_advise_gang(int error)
 {
 	return advise_limit(&gang_limits, error);
 }
+
+const char *xs_advise_server(int error)
+{
+	switch (error) {
+	case ECONNREFUSED:
+		return "no server is running ('xsched run' starts one)";
+	case ECONNRESET:
+		return "the server has gone";
+	case ETIMEDOUT:
+		return "the server does not answer ('xsched run' replaces it)";
+	case EPROTO:
+		return "the server is from another release (end xsched-server, or let its programs finish)";
+	case EACCES:
+		return "the server's directory is not yours alone (set XSCHED_SERVER_DIR to one that only you can write to)";
+	case EROFS:
+		return "neither /tmp nor XDG_RUNTIME_DIR has room for a directory that is yours alone (set XSCHED_SERVER_DIR)";
+	case ENOTDIR:
+		return "XSCHED_SERVER_DIR is not the absolute path of a directory";
+	case ENAMETOOLONG:
+		return "XSCHED_SERVER_DIR is too long for a socket (100 bytes at most)";
+	default:
+		return strerror(error);
+	}
+}

@@ -10,6 +10,9 @@ const char *xs_advise_open(int error);
 const char *xs_advise_queue(int error);
 const char *xs_advise_gang(int error);
 
+/* The same for an error in reaching the user's server. */
+const char *xs_advise_server(int error);
+
 /* Only what to do, for a process that cannot see or use the device. */
 #define XS_PASS_DEVICE                                                 \
 	"give a container '--device /dev/xsched', and a systemd unit " \

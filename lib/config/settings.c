@@ -144,6 +144,19 @@ static bool read_scheduler(struct xs_settings *s, const char *text)
 	return true;
 }
 
+static bool read_server(struct xs_settings *s, const char *text)
+{
+	bool on;
+
+	if (xs_is_word(text, "auto"))
+		s->server = XS_SERVER_AUTO;
+	else if (xs_parse_bool(text, &on))
+		s->server = on ? XS_SERVER_ON : XS_SERVER_OFF;
+	else
+		return false;
+	return true;
+}
+
 static bool read_policy(struct xs_settings *s, const char *text)
 {
 	for (unsigned int i = 0; xs_policy_name(i); i++) {
@@ -187,6 +200,7 @@ static const struct choice {
 	const char *allowed; /* NULL for the names of the policies */
 } choices[] = { { "XSCHED_AUTO_XQUEUE", read_auto_queue, "on or off" },
 		{ "XSCHED_SCHEDULER", read_scheduler, "GLB, LCL or APP" },
+		{ "XSCHED_SERVER", read_server, "auto, on or off" },
 		{ "XSCHED_POLICY", read_policy, NULL },
 		{ "XSCHED_METHOD", read_method, "gate or hold" },
 		{ "XSCHED_CUT", read_cut, "on, off or force" },

@@ -11,6 +11,12 @@ enum xs_scheduler {
 	XS_SCHEDULER_APP,
 };
 
+enum xs_server_use {
+	XS_SERVER_AUTO,
+	XS_SERVER_ON,
+	XS_SERVER_OFF,
+};
+
 enum xs_method {
 	XS_METHOD_DEFAULT,
 	XS_METHOD_GATE,
@@ -28,6 +34,7 @@ enum xs_cut {
  * @auto_queue: whether every runtime queue is scheduled
  * @scheduler: who decides: the module, a policy in the process, or the program
  *	itself
+ * @server: whether the user's server stands in for the module
  * @policy: the in-process policy's canonical name, or NULL
  * @method: how batches are kept back: by gates or by holds
  * @cut: whether long commands are cut into pieces
@@ -36,6 +43,7 @@ enum xs_cut {
 struct xs_settings {
 	bool auto_queue;
 	enum xs_scheduler scheduler;
+	enum xs_server_use server;
 	const char *policy;
 	enum xs_method method;
 	enum xs_cut cut;

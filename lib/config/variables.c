@@ -19,13 +19,13 @@
 
 /* What users set, besides the hints. */
 static const char *const settings[] = {
-	"AUTO_XQUEUE", "SCHEDULER", "POLICY",
-	"METHOD",      "CUT",	    "GANG",
-	"IGNORE",      "VTA_LOCK",  "VULKAN_DISABLE",
-	"ASCEND_LIB",  "COREX_LIB", "CUDA_LIB",
-	"CUDLA_LIB",   "HIP_LIB",   "LEVELZERO_LIB",
-	"OPENCL_LIB",  "VPI_LIB",   "VTA_LIB",
-	NULL,
+	"AUTO_XQUEUE", "SCHEDULER",  "POLICY",
+	"METHOD",      "CUT",	     "GANG",
+	"IGNORE",      "VTA_LOCK",   "VULKAN_DISABLE",
+	"ASCEND_LIB",  "COREX_LIB",  "CUDA_LIB",
+	"CUDLA_LIB",   "HIP_LIB",    "LEVELZERO_LIB",
+	"OPENCL_LIB",  "VPI_LIB",    "VTA_LIB",
+	"SERVER",      "SERVER_DIR", NULL,
 };
 
 /* Set by the Slurm hook, the build and the tests. */

@@ -118,10 +118,12 @@ static void lock_settings(void)
 	connection = UNTRIED;
 }
 
-static const struct xs_transport *transport_for(enum xs_scheduler scheduler)
+static const struct xs_transport *
+transport_for(const struct xs_settings *settings)
 {
-	return scheduler == XS_SCHEDULER_GLOBAL ? &xs_kernel_transport :
-						  &xs_local_transport;
+	if (settings->scheduler == XS_SCHEDULER_GLOBAL)
+		return xs_global_transport(settings);
+	return &xs_local_transport;
 }
 
 void xs_join_gang(u64 name)
@@ -157,7 +159,7 @@ static void read_gang(void)
 
 static void try_connect(const char *otherwise)
 {
-	xs_process.transport = transport_for(xs_process.settings.scheduler);
+	xs_process.transport = transport_for(&xs_process.settings);
 	connection = UNSCHEDULED;
 	if (!xs_process.transport->open(&xs_process.settings, otherwise))
 		return;
@@ -166,7 +168,7 @@ static void try_connect(const char *otherwise)
 }
 
 /*
- * Announces the process to the module. A shim whose streams open with their
+ * Announces the process to the scheduler. A shim whose streams open with their
  * first work calls this when the program starts its runtime. It does not
  * connect, since the program may yet choose another scheduler.
  */
@@ -210,8 +212,8 @@ bool xs_connect(void)
 
 /*
  * Like xs_connect(), for queues that the program has named through an API. It
- * may rely on suspending them, so with no module they are scheduled in the
- * process.
+ * may rely on suspending them, so with no module or server they are scheduled
+ * in the process.
  */
 bool xs_connect_named(void)
 {
@@ -236,19 +238,20 @@ bool xs_connect_named(void)
 /* Returns -EBUSY if streams would have to move to another transport. */
 int xs_choose_scheduler(enum xs_scheduler scheduler, const char *policy)
 {
+	bool is_global = scheduler == XS_SCHEDULER_GLOBAL;
 	int err = 0;
 
 	lock_settings();
 	if (connection == CONNECTED &&
-	    xs_process.transport != transport_for(scheduler)) {
+	    is_global != (xs_process.transport != &xs_local_transport)) {
 		xs_warn("XHintSetScheduler() comes after the first queue, and is ignored; call it earlier, or set XSCHED_SCHEDULER");
 		err = -EBUSY;
 	} else {
 		choice = (typeof(choice)){ true, scheduler, policy };
 		adopt_choice(&xs_process.settings);
-		if (scheduler != XS_SCHEDULER_GLOBAL && connection == CONNECTED)
+		if (!is_global && connection == CONNECTED)
 			xs_local_adopt_policy(&xs_process.settings);
-		else if (scheduler != XS_SCHEDULER_GLOBAL)
+		else if (!is_global)
 			connection = UNTRIED;
 	}
 	xs_mutex_unlock(&connect_lock);

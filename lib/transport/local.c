@@ -3,21 +3,12 @@
  * The transport to a scheduler inside the process: the module's own core and
  * policies, with a mutex for a lock, and the waiting thread for a timer.
  */
-#include <stdio.h>
 #include <stdlib.h>
 
-#include "kmod/core/host.h"
-#include "kmod/policy/policy.h"
+#include "kmod/core/request.h"
 #include "lib/base/lock.h"
+#include "lib/host/host.h"
 #include "transport.h"
-
-struct local_device {
-	struct xs_list link;
-	char key[XSCHED_KEY_SIZE];
-	struct xs_rq rq;
-	struct xs_owner owner;
-	struct xs_group process;
-};
 
 struct local_queue {
 	struct xs_queue core;
@@ -25,16 +16,12 @@ struct local_queue {
 	struct xsched_progress_slot progress;
 };
 
-/*
- * The lock protects it all. Devices are few, and stay until the process ends.
- */
+/* The lock protects it all. */
 static struct local {
 	struct xs_mutex lock;
 	struct xs_cond changed;
-	struct xs_sched sched;
-	const struct xs_policy *policy;
-	struct xs_list devices;
-	struct xs_owner owner;
+	struct xs_host host;
+	struct xs_member process;
 	u64 seq;
 	u64 alarm;
 	bool wake;
@@ -64,12 +51,12 @@ static const struct xs_host_ops host_ops = { .wake = wake };
 static void lock(void)
 {
 	xs_mutex_lock(&local.lock);
-	xs_sched_begin(&local.sched, xs_clock_ns());
+	xs_sched_begin(&local.host.sched, xs_clock_ns());
 }
 
 static void unlock(void)
 {
-	u64 deadline = xs_sched_end(&local.sched);
+	u64 deadline = xs_sched_end(&local.host.sched);
 	bool signal = local.wake || deadline < local.alarm;
 
 	local.alarm = min(local.alarm, deadline);
@@ -90,49 +77,29 @@ static const struct xs_policy *wanted_policy(const struct xs_settings *settings)
 /* Switches every device to the policy that the changed settings ask for. */
 void xs_local_adopt_policy(const struct xs_settings *settings)
 {
-	struct local_device *device;
+	const struct xs_policy *policy = wanted_policy(settings);
+	struct xs_host_device *device;
 
 	lock();
-	local.policy = wanted_policy(settings);
-	xs_list_for_each(device, &local.devices, link)
-		xs_rq_set_policy(&device->rq, local.policy);
+	xs_rq_set_policy(&local.host.defaults, policy);
+	xs_list_for_each(device, &local.host.devices, link)
+		xs_rq_set_policy(&device->rq, policy);
 	unlock();
 }
 
 static bool local_open(const struct xs_settings *settings,
 		       const char *otherwise)
 {
-	local = (struct local){ .alarm = XS_NEVER,
-				.policy = wanted_policy(settings) };
-	xs_list_init(&local.devices);
-	xs_sched_init(&local.sched, &host_ops);
+	local = (struct local){ .alarm = XS_NEVER };
+	xs_host_init(&local.host, &host_ops);
+	xs_member_init(&local.process, &local.host.rosters);
+	xs_local_adopt_policy(settings);
 	return true;
 }
 
 /* A child that connects starts afresh in local_open(). */
 static void local_forget(void)
 {
-}
-
-static struct local_device *device_get(const char *key)
-{
-	struct local_device *device;
-
-	xs_assert_locked(&local.lock);
-	xs_list_for_each(device, &local.devices, link) {
-		if (!strcmp(device->key, key))
-			return device;
-	}
-
-	device = calloc(1, sizeof(*device));
-	if (!device)
-		return NULL;
-	snprintf(device->key, sizeof(device->key), "%s", key);
-	xs_rq_init(&device->rq, &local.sched, local.policy);
-	device->process.rq = &device->rq;
-	xs_group_add(&device->process);
-	xs_list_add_tail(&device->link, &local.devices);
-	return device;
 }
 
 /*
@@ -150,30 +117,25 @@ static int local_create(struct xs_link *link, const char *key, u32 flags,
 			const struct xsched_hints *hints)
 {
 	struct local_queue *lq = calloc(1, sizeof(*lq));
-	struct local_device *device;
+	int err;
 
 	if (!lq)
 		return -ENOMEM;
 
+	lq->core.grant = &lq->grant;
+	lq->core.progress = &lq->progress;
+	xs_queue_take_flags(&lq->core, XSCHED_CREATE_TOGETHER | flags);
+
 	lock();
-	device = device_get(key);
-	if (device) {
-		lq->core.rq = &device->rq;
-		lq->core.owner = &device->owner;
-		lq->core.machine_owner = &local.owner;
-		lq->core.process = &device->process;
-		lq->core.grant = &lq->grant;
-		lq->core.progress = &lq->progress;
-		lq->core.ceiling = XSCHED_PRIORITY_MAX;
-		lq->core.together = true;
-		lq->core.timesliced = flags & XSCHED_CREATE_TIMESLICED;
-		xs_queue_add(&lq->core);
+	err = xs_host_add_queue(&local.host, &local.process, 0, &lq->core, key);
+	if (!err) {
+		xs_host_device_of(lq->core.rq)->pinned = true;
 		set_hints(&lq->core, hints);
 	}
 	unlock();
-	if (!device) {
+	if (err) {
 		free(lq);
-		return -ENOMEM;
+		return err;
 	}
 
 	link->grant = &lq->grant;
@@ -189,7 +151,7 @@ static struct local_queue *queue_of(const struct xs_link *link)
 static void local_destroy(const struct xs_link *link)
 {
 	lock();
-	xs_queue_remove(&queue_of(link)->core);
+	xs_host_remove_queue(&local.host, &queue_of(link)->core);
 	unlock();
 	free(queue_of(link));
 }
@@ -222,11 +184,11 @@ static int local_wait(u64 *seq)
 {
 	lock();
 	for (;;) {
-		local.alarm = xs_sched_end(&local.sched);
+		local.alarm = xs_sched_end(&local.host.sched);
 		if (local.seq != *seq)
 			break;
 		xs_cond_wait(&local.changed, &local.lock, local.alarm);
-		xs_sched_begin(&local.sched, xs_clock_ns());
+		xs_sched_begin(&local.host.sched, xs_clock_ns());
 	}
 	*seq = local.seq;
 	unlock();

@@ -55,6 +55,8 @@ struct xs_transport {
 extern const struct xs_transport xs_kernel_transport;
 extern const struct xs_transport xs_local_transport;
 
+const struct xs_transport *
+xs_global_transport(const struct xs_settings *settings);
 void xs_local_adopt_policy(const struct xs_settings *settings);
 
 #endif /* XS_TRANSPORT_H */

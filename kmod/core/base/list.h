@@ -69,4 +69,12 @@ static inline void *__xs_list_item(const struct xs_list *list,
 	for (pos = xs_list_first(list, typeof(*pos), member); pos; \
 	     pos = xs_list_item(list, pos->member.next, typeof(*pos), member))
 
+/* The body may delete @pos, but no other item. */
+#define xs_list_for_each_safe(pos, following, list, member)           \
+	for (pos = xs_list_first(list, typeof(*pos), member);         \
+	     pos && (following = xs_list_item(list, pos->member.next, \
+					      typeof(*pos), member),  \
+		    true);                                            \
+	     pos = following)
+
 #endif /* XS_CORE_LIST_H */

@@ -6,7 +6,7 @@ ENGINE_TESTS := $(addprefix $(O)/selftests/unit/engine/, \
 	random linger drain estimates waits cut gangs)
 SIMULATED_SOURCES := $(filter-out $(addprefix lib/base/,os.c thread.c warn.c), \
 	$(wildcard lib/base/*.c lib/config/*.c lib/engine/*.c)) \
-	lib/transport/local.c
+	lib/host/host.c lib/transport/local.c
 
 $(O)/obj/simulated/%.o: %.c
 	$(call say,CC) $(CC) $(XS_CPPFLAGS) -DXS_ASSERTIONS \

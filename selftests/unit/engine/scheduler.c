@@ -353,7 +353,7 @@ static int transport_collective(const struct xs_link *link,
 	return err;
 }
 
-const struct xs_transport xs_kernel_transport = {
+static const struct xs_transport transport = {
 	.open = transport_open,
 	.create = transport_create,
 	.destroy = transport_destroy,
@@ -363,6 +363,12 @@ const struct xs_transport xs_kernel_transport = {
 	.join = transport_join,
 	.collective = transport_collective,
 };
+
+const struct xs_transport *
+xs_global_transport(const struct xs_settings *settings)
+{
+	return &transport;
+}
 
 /* The engine's process has a queue from its start, so need not announce one. */
 void xs_announce_with(const struct xs_settings *settings)
