@@ -20,7 +20,8 @@ lines()
 	prints "$text" "${@:2}"
 }
 
-tap_check "no devices" prints "DEVICE POLICY FLOOR KEY" "$xsched" policy
+titles="DEVICE POLICY FLOOR SLICE PREEMPT GRACE STALL KEY"
+tap_check "no devices" prints "$titles" "$xsched" policy
 tap_check "nothing to change" fails 1 "no device*default_policy" \
 	"$xsched" policy fair
 tap_check "nor any knob" fails 1 "no device*--device" "$xsched" set --grace 0
@@ -35,13 +36,14 @@ tap_check "nor a bad key" fails 2 "'a b' for --device" \
 tap_check "a key creates the device" absent test:0 \
 	"$xsched" policy --device test:0 FAIR
 tap_check "so does a floor" yields \
-	'[{"device":"xpu1","key":"test:1","policy":"hpf","floor_percent":5}]' \
-	.devices "$xsched" policy --floor 5% --json --device test:1
+	'["xpu1","test:1","hpf",5,5000,500,200,500]' '[.devices[][]]' \
+	"$xsched" policy --floor 5% --json --device test:1
 tap_check "by number" prints '' "$xsched" policy Up --device 1
 tap_check "a user cannot change it" fails 1 "needs root" \
 	"${user[@]}" "$xsched" policy hpf
-tap_check "but can see it" lines "DEVICE POLICY FLOOR KEY" \
-	"xpu0   fair      0% test:0" "xpu1   up        5% test:1" -- \
+tap_check "but can see it" lines "$titles" \
+	"xpu0   fair      0% 5.0ms   500us 200us 500ms test:0" \
+	"xpu1   up        5% 5.0ms   500us 200us 500ms test:1" -- \
 	"${user[@]}" "$xsched" policy
 tap_check "all devices" prints '' "$xsched" policy awf --floor 0
 tap_check "reaches sysfs" lines awf awf 0 -- \

@@ -3,6 +3,9 @@
 #
 # TAP for shell tests. Source this file, make checks, end with tap_done.
 
+# No test may start or use the server of the user who runs it.
+export XSCHED_SERVER=off
+
 tap_count=0
 tap_failed=0
 echo "TAP version 13"

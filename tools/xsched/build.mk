@@ -8,7 +8,7 @@ LIBDIR_LINK := libexec/xsched/lib
 # tools/bpf/build.mk has looked for libbpf.
 TOOL_OBJS := $(call objects,$(filter-out \
 	%/loader_$(if $(LIBBPF_LIBS),none,libbpf).c,$(wildcard tools/xsched/*.c)) \
-	lib/transport/announce.c)
+	lib/transport/announce.c) $(SOCKET_OBJS)
 SETTINGS_OBJS := $(call objects,$(wildcard lib/config/*.c)) $(CORE_OBJS)
 
 PKG_CONFIG ?= pkg-config

@@ -12,6 +12,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "control.h"
 #include "doctor.h"
 #include "lib/config/advice.h"
 #include "module.h"
@@ -177,11 +178,17 @@ static void check_devices(const struct snapshot *snapshot)
 	}
 }
 
-/* Returns whether the module is loaded. */
+/* Returns whether the module is loaded, or a server stands in for it. */
 static bool check_module(struct snapshot *snapshot)
 {
 	int error = snapshot_try(snapshot);
 
+	if (control_is_server()) {
+		bool running = check_server();
+
+		check_devices(snapshot);
+		return running;
+	}
 	/* A container may lack /sys, but netlink answers in any container. */
 	if (error && !module_is_loaded()) {
 		finding(VERDICT_PROBLEM, "module",

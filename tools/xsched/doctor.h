@@ -36,9 +36,12 @@ void check_runtimes(bool one_is_needed);
 
 /*
  * doctor_process.c. Returns "scheduled", or a word for the reason why not.
- * @snapshot is NULL without the module.
+ * @snapshot is NULL with neither the module nor a server.
  */
 const char *check_process(pid_t pid, const struct snapshot *snapshot);
+
+/* doctor_server.c */
+bool check_server(void);
 
 /* doctor_delays.c */
 void check_delays(const struct snapshot *snapshot, const struct device *d);

@@ -11,6 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "control.h"
 #include "doctor.h"
 #include "lib/config/advice.h"
 #include "module.h"
@@ -25,7 +26,7 @@
  * @settings: what its environment asks of the library
  * @preloads_shim: LD_PRELOAD names a shim
  * @names_runtime: a variable says where a runtime is, under whatever name
- * @has_module: the module is loaded
+ * @has_module: the module is loaded, or a server stands in for it
  */
 struct patient {
 	pid_t pid;
@@ -240,6 +241,11 @@ static bool is_local(const struct patient *p)
 	return p->settings.scheduler != XS_SCHEDULER_GLOBAL;
 }
 
+static bool has_no_server(const struct patient *p)
+{
+	return !p->has_module && control_is_server();
+}
+
 static bool has_no_module(const struct patient *p)
 {
 	return !p->has_module;
@@ -252,7 +258,7 @@ static bool has_no_device(const struct patient *p)
 	bool missing = stat(path, &node) || !S_ISCHR(node.st_mode);
 
 	free(path);
-	return missing;
+	return missing && !control_is_server();
 }
 
 static bool has_wrong_shim(const struct patient *p)
@@ -299,6 +305,8 @@ static const struct cause {
 	{ is_local, "in-process",
 	  "it uses the in-process scheduler, which orders only its own queues",
 	  "unset XSCHED_SCHEDULER and XSCHED_POLICY, and start it again" },
+	{ has_no_server, "no-server", "it has no server that answers",
+	  "run 'xsched-server'; a program that has never had one needs a new start, with 'xsched run'" },
 	{ has_no_module, "no-module", "the module is not loaded",
 	  "load it, and start the program again" },
 	{ has_no_device, "no-device",

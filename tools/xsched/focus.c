@@ -4,11 +4,9 @@
  */
 #include <errno.h>
 #include <stdint.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 #include "cli.h"
-#include "module.h"
+#include "control.h"
 
 static __s32 read_pid(const char *text)
 {
@@ -38,15 +36,12 @@ static _Noreturn void explain(__s32 pid)
 static int focus_main(int argc, char **argv)
 {
 	struct xsched_focus focus = { .size = sizeof(focus) };
-	int fd;
 
 	next_option(argc, argv, NULL);
 	focus.pid = read_pid(subject);
 
-	fd = module_open();
-	if (ioctl(fd, XSCHED_IOC_FOCUS, &focus))
+	if (control_request(XSCHED_IOC_FOCUS, &focus))
 		explain(focus.pid);
-	close(fd);
 	return EXIT_SUCCESS;
 }
 

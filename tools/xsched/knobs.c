@@ -53,8 +53,11 @@ bool knobs_any(const struct knobs *knobs)
 	return false;
 }
 
-/* Sets them on @device, which is created if need be; or with NULL on all. */
-void knobs_write(const struct knobs *knobs, const char *device)
+/*
+ * Sets them on @device, which is created if need be; or with NULL on all, and
+ * with @later also on those that appear later.
+ */
+void knobs_write(const struct knobs *knobs, const char *device, bool later)
 {
 	int *devices = sysfs_choose(device, true);
 	int changes = 0;
@@ -65,11 +68,14 @@ void knobs_write(const struct knobs *knobs, const char *device)
 		if (!knobs->given[i])
 			continue;
 		text = format_text("%u", knobs->value[i]);
-		changes += sysfs_change(devices, options[i].file, text);
+		if (later)
+			sysfs_change_default(options[i].file, text);
+		else
+			changes += sysfs_change(devices, options[i].file, text);
 		free(text);
 	}
 	free(devices);
-	if (!changes)
+	if (!changes && !later)
 		cli_err("no device is in use; name one with --device KEY");
 	sysfs_warn_if_absent(device);
 }

@@ -12,6 +12,6 @@ struct knobs {
 
 void knobs_read(struct knobs *knobs, enum xs_knob knob, const char *text);
 bool knobs_any(const struct knobs *knobs);
-void knobs_write(const struct knobs *knobs, const char *device);
+void knobs_write(const struct knobs *knobs, const char *device, bool later);
 
 #endif /* XS_TOOL_KNOBS_H */

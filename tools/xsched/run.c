@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * xsched run: become a program, with the shims loaded into it. Whether the
- * module is there is the library's concern, so the program runs either way.
+ * xsched run: become a program, with the shims loaded into it. Without the
+ * module it starts a server first. The program runs even if that fails.
  */
 #include <errno.h>
 #include <stdio.h>
@@ -10,6 +10,7 @@
 
 #include "cli.h"
 #include "lib/transport/announce.h"
+#include "server.h"
 #include "shims.h"
 
 /* As in shells. */
@@ -104,6 +105,7 @@ static int run_main(int argc, char **argv)
 	name_unknown_variables();
 	if (xs_settings_from_env(&settings, complain))
 		exit(EXIT_USAGE);
+	server_start_for(&settings);
 	xs_announce_with(&settings);
 	preload(runtimes);
 	free(runtimes);

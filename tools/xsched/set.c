@@ -5,12 +5,9 @@
 #include <errno.h>
 #include <stdint.h>
 #include <stdio.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 #include "cli.h"
 #include "knobs.h"
-#include "module.h"
 #include "sysfs.h"
 
 /* The key of a knob's option. */
@@ -45,18 +42,16 @@ static _Noreturn void explain(const struct xsched_set *set)
 
 static void set_hints(struct xsched_set *set, const struct knobs *knobs)
 {
-	int fd, reached;
+	int reached;
 
 	if (knobs_any(knobs))
 		usage_err("knobs belong to devices, not to a --pid or --queue");
 	if (!set->hints.mask)
 		usage_err("give at least one hint, such as --priority");
 
-	fd = module_open();
-	reached = ioctl(fd, XSCHED_IOC_SET, set);
+	reached = control_request(XSCHED_IOC_SET, set);
 	if (reached < 0)
 		explain(set);
-	close(fd);
 	/* It may be a server between jobs, or else a mistake. */
 	if (!reached && (set->flags & XSCHED_SET_DESCENDANTS))
 		fprintf(stderr,
@@ -64,12 +59,12 @@ static void set_hints(struct xsched_set *set, const struct knobs *knobs)
 			set->id);
 }
 
-static void set_knobs(const char *device, struct knobs *knobs,
+static void set_knobs(const char *device, bool later, struct knobs *knobs,
 		      const struct xsched_hints *hints)
 {
 	const __u64 slice = XSCHED_HINT_BIT(XSCHED_HINT_TIMESLICE);
 
-	if (!device && !knobs_any(knobs))
+	if (!device && !later && !knobs_any(knobs))
 		usage_err("say what to change, with --pid or --queue, or with --device");
 	if (hints->mask & ~slice)
 		usage_err("hints belong to a --pid or --queue, not to devices");
@@ -79,20 +74,22 @@ static void set_knobs(const char *device, struct knobs *knobs,
 		hints->value[XSCHED_HINT_TIMESLICE];
 	if (!knobs_any(knobs))
 		usage_err("give at least one knob, such as --preempt");
-	knobs_write(knobs, device);
+	knobs_write(knobs, device, sysfs_means_default(device, later));
 }
 
 static int set_main(int argc, char **argv)
 {
 	struct xsched_set set = { .size = sizeof(set) };
 	const char *device = NULL;
-	bool descendants = true;
+	bool descendants = true, later = false;
 	struct knobs knobs = {};
 	int key;
 
 	while ((key = next_option(argc, argv, &set.hints))) {
 		if (key == 'n') {
 			descendants = false;
+		} else if (key == 'D') {
+			later = true;
 		} else if (key != 'p' && key != 'q' && key != 'd') {
 			knobs_read(&knobs, key - '0', optarg);
 		} else if (set.id || device) {
@@ -109,10 +106,12 @@ static int set_main(int argc, char **argv)
 	if (set.flags && descendants)
 		set.flags |= XSCHED_SET_DESCENDANTS;
 
+	if (set.id && later)
+		usage_err("--default is for devices, not for a --pid or --queue");
 	if (set.id)
 		set_hints(&set, &knobs);
 	else
-		set_knobs(device, &knobs, &set.hints);
+		set_knobs(device, later, &knobs, &set.hints);
 	return EXIT_SUCCESS;
 }
 
@@ -121,6 +120,7 @@ static const struct command_option options[] = {
 	{ "no-descendants", 'n', NULL, "only that process" },
 	{ "queue", 'q', "ID", "one queue, as 'xsched list' numbers it" },
 	{ "device", 'd', "KEY|N", "one device; it also takes --timeslice" },
+	{ "default", 'D', NULL, "all devices, and those that appear later" },
 	{ "preempt", KNOB(PREEMPT_US), "TIME",
 	  "knob: how long urgent work may have to wait" },
 	{ "grace", KNOB(GRACE_US), "TIME",

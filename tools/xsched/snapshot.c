@@ -9,6 +9,7 @@
 #include <time.h>
 
 #include "cgroups.h"
+#include "control.h"
 #include "module.h"
 #include "netlink.h"
 #include "snapshot.h"
@@ -66,29 +67,46 @@ static void *grow(void *array, size_t count, size_t size)
 	return must(reallocarray(array, 2 * count ?: 1, size));
 }
 
-static void add_device(struct nlmsghdr *message, void *context)
+/* The new device is zeroed, and stays in place until the next call. */
+struct device *snapshot_add_device(struct snapshot *s)
 {
-	struct snapshot *s = context;
-	struct device device = {};
-
-	netlink_decode(message, device_fields, &device);
-	s->devices = grow(s->devices, s->nr_devices, sizeof(device));
-	s->devices[s->nr_devices++] = device;
+	s->devices = grow(s->devices, s->nr_devices, sizeof(*s->devices));
+	return memset(&s->devices[s->nr_devices++], 0, sizeof(*s->devices));
 }
 
-static void add_queue(struct nlmsghdr *message, void *context)
+/* The new queue is zeroed, and stays in place until the next call. */
+struct queue *snapshot_add_queue(struct snapshot *s)
+{
+	s->queues = grow(s->queues, s->nr_queues, sizeof(*s->queues));
+	return memset(&s->queues[s->nr_queues++], 0, sizeof(*s->queues));
+}
+
+static void add_device(struct nlmsghdr *message, void *snapshot)
+{
+	netlink_decode(message, device_fields, snapshot_add_device(snapshot));
+}
+
+static void add_queue(struct nlmsghdr *message, void *snapshot)
 {
 	struct nlattr *hints =
 		nlmsg_find_attr(message, GENL_HDRLEN, XSCHED_A_QUEUE_HINTS);
 	size_t known = hints ? nla_len(hints) / sizeof(__s64) : 0;
-	struct snapshot *s = context;
-	struct queue queue = {};
+	struct queue *queue = snapshot_add_queue(snapshot);
 
-	netlink_decode(message, queue_fields, &queue);
+	netlink_decode(message, queue_fields, queue);
 	for (size_t i = 0; i < known && i < XSCHED_MAX_HINTS; i++)
-		queue.info.hints.mask |= XSCHED_HINT_BIT(i);
-	s->queues = grow(s->queues, s->nr_queues, sizeof(queue));
-	s->queues[s->nr_queues++] = queue;
+		queue->info.hints.mask |= XSCHED_HINT_BIT(i);
+}
+
+/* The module's &control.dump. */
+int snapshot_dump_module(struct snapshot *snapshot)
+{
+	int error = netlink_request(XSCHED_CMD_QUEUE_GET, NLM_F_DUMP, add_queue,
+				    snapshot);
+
+	return error ?:
+		       netlink_request(XSCHED_CMD_DEVICE_GET, NLM_F_DUMP,
+				       add_device, snapshot);
 }
 
 static int by_index(const void *a, const void *b)
@@ -111,11 +129,7 @@ int snapshot_try(struct snapshot *snapshot)
 	int error;
 
 	*snapshot = (struct snapshot){};
-	error = netlink_request(XSCHED_CMD_QUEUE_GET, NLM_F_DUMP, add_queue,
-				snapshot);
-	if (!error)
-		error = netlink_request(XSCHED_CMD_DEVICE_GET, NLM_F_DUMP,
-					add_device, snapshot);
+	error = control()->dump(snapshot);
 	if (error)
 		snapshot_free(snapshot);
 	else if (snapshot->devices)
@@ -130,7 +144,7 @@ void snapshot_take(struct snapshot *snapshot)
 	int error = snapshot_try(snapshot);
 
 	if (error)
-		netlink_err(error);
+		control()->explain(error);
 }
 
 void snapshot_free(struct snapshot *snapshot)

@@ -47,6 +47,9 @@ struct snapshot {
 	size_t nr_queues;
 };
 
+struct device *snapshot_add_device(struct snapshot *s);
+struct queue *snapshot_add_queue(struct snapshot *s);
+int snapshot_dump_module(struct snapshot *snapshot);
 int snapshot_try(struct snapshot *snapshot);
 void snapshot_take(struct snapshot *snapshot);
 void snapshot_free(struct snapshot *snapshot);

@@ -1,74 +1,26 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * The files under /sys/class/xsched. A device may go at any moment.
+ * The files under /sys/class/xsched, or the server's imitation of them. A device
+ * may go at any moment.
  */
-#include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
-#include <unistd.h>
 
 #include "cli.h"
 #include "key.h"
-#include "module.h"
 #include "sysfs.h"
-
-#define SYSFS_CLASS "/sys/class/xsched"
-
-/* In place of the N of xpuN: the module's parameters. */
-#define PARAMETERS (-2)
-
-static int open_file(int device, const char *file, int mode)
-{
-	char path[PATH_MAX];
-
-	if (device == PARAMETERS)
-		snprintf(path, sizeof(path), "/sys/module/xsched/parameters/%s",
-			 file);
-	else if (device == NO_DEVICE)
-		snprintf(path, sizeof(path), SYSFS_CLASS "/%s", file);
-	else
-		snprintf(path, sizeof(path), SYSFS_CLASS "/xpu%d/%s", device,
-			 file);
-	return open(path, mode | O_CLOEXEC);
-}
 
 /* The file's line, for the caller to free, or NULL if it is not there. */
 char *sysfs_read(int device, const char *file)
 {
-	int fd = open_file(device, file, O_RDONLY);
-	char text[4096];
-	ssize_t len;
-
-	len = fd < 0 ? -1 : read(fd, text, sizeof(text) - 1);
-	if (len < 0 && errno != ENOENT && errno != ENODEV)
-		cli_err("cannot read '%s' under %s: %m", file, SYSFS_CLASS);
-	if (fd >= 0)
-		close(fd);
-	if (len < 0)
-		return NULL;
-	text[len] = '\0';
-	return must(strndup(text, strcspn(text, "\n")));
-}
-
-/* Sets errno on failure. */
-static bool write_file(int device, const char *file, const char *text)
-{
-	int fd = open_file(device, file, O_WRONLY);
-	bool written;
-
-	if (fd < 0)
-		return false;
-	written = write(fd, text, strlen(text)) >= 0;
-	close(fd);
-	return written;
+	return control()->read(device, file);
 }
 
 /* What "N" or "xpuN" would name, or NO_DEVICE for any other text. */
-static int device_number(const char *name)
+int device_number(const char *name)
 {
 	__s64 n;
 
@@ -79,30 +31,11 @@ static int device_number(const char *name)
 	return (int)n;
 }
 
-static int is_device(const struct dirent *file)
-{
-	return device_number(file->d_name) != NO_DEVICE;
-}
-
 /* The devices in rising order, and then NO_DEVICE; for the caller to free. */
 int *sysfs_devices(void)
 {
-	struct dirent **files;
-	int count, *devices;
-
-	module_require();
-	count = scandir(SYSFS_CLASS, &files, is_device, versionsort);
-	if (count < 0)
-		cli_err("cannot read %s: %m", SYSFS_CLASS);
-
-	devices = must(calloc(count + 1, sizeof(*devices)));
-	for (int i = 0; i < count; i++) {
-		devices[i] = device_number(files[i]->d_name);
-		free(files[i]);
-	}
-	devices[count] = NO_DEVICE;
-	free(files);
-	return devices;
+	control()->require();
+	return control()->devices();
 }
 
 /*
@@ -152,7 +85,7 @@ void sysfs_warn_if_absent(const char *name)
 	char *queues = NULL;
 	int device;
 
-	if (!name || !module_is_loaded() || key_may_be_present("", name))
+	if (!name || !control()->is_there() || key_may_be_present("", name))
 		return;
 	device = find_device(name);
 	if (device != NO_DEVICE) {
@@ -176,7 +109,7 @@ static void check_permission(void)
 
 static void create_device(const char *key)
 {
-	if (write_file(NO_DEVICE, "create", key))
+	if (control()->write(NO_DEVICE, "create", key))
 		return;
 	check_permission();
 	if (errno == ENOSPC)
@@ -215,7 +148,7 @@ int sysfs_change(const int *devices, const char *file, const char *text)
 	int count = 0;
 
 	for (const int *d = devices; text && *d != NO_DEVICE; d++) {
-		if (write_file(*d, file, text)) {
+		if (control()->write(*d, file, text)) {
 			count++;
 		} else if (errno != ENOENT && errno != ENODEV) {
 			check_permission();
@@ -223,6 +156,45 @@ int sysfs_change(const int *devices, const char *file, const char *text)
 		}
 	}
 	return count;
+}
+
+/*
+ * Whether a command is also about devices that appear later, given its --device
+ * and --default. A server has no devices until programs run, so there it is.
+ */
+bool sysfs_means_default(const char *device, bool given)
+{
+	if (device && given)
+		usage_err("give either --device or --default");
+	return given || (!device && control_is_server());
+}
+
+/* A file that has the value already needs no permission. */
+static void change_unless_equal(int device, const char *file, const char *text)
+{
+	char *old = sysfs_read(device, file);
+
+	if (!old && device == PARAMETERS)
+		cli_err("the module has no %s; set it for each device", file);
+	if (old && strcasecmp(old, text) != 0 &&
+	    !control()->write(device, file, text) && errno != ENODEV) {
+		check_permission();
+		cli_err("cannot set %s: %m", file);
+	}
+	free(old);
+}
+
+/* Writes to a file of every device, and of those that appear later. */
+void sysfs_change_default(const char *file, const char *text)
+{
+	char *parameter = format_text("default_%s", file);
+	int *devices = sysfs_devices();
+
+	change_unless_equal(PARAMETERS, parameter, text);
+	for (const int *d = devices; *d != NO_DEVICE; d++)
+		change_unless_equal(*d, file, text);
+	free(devices);
+	free(parameter);
 }
 
 /* For the caller to free, or NULL if the module is not there. */
@@ -233,7 +205,7 @@ char *sysfs_default_policy(void)
 
 void sysfs_set_default_policy(const char *name)
 {
-	if (write_file(PARAMETERS, "default_policy", name))
+	if (control()->write(PARAMETERS, "default_policy", name))
 		return;
 	check_permission();
 	cli_err("cannot make %s the default policy: %m", name);

@@ -10,7 +10,6 @@
 #include <unistd.h>
 
 #include "module.h"
-#include "netlink.h"
 #include "sysfs.h"
 #include "table.h"
 #include "top.h"
@@ -234,7 +233,7 @@ static int top_main(int argc, char **argv)
 	else if (!error)
 		error = top_screen(&rates, interval_ns, count);
 	if (error)
-		netlink_err(error);
+		control()->explain(error);
 	rates_free(&rates);
 	return EXIT_SUCCESS;
 }

@@ -4,13 +4,12 @@
  */
 #include <curses.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <limits.h>
 #include <poll.h>
 #include <string.h>
-#include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "control.h"
 #include "table.h"
 #include "top.h"
 
@@ -185,7 +184,6 @@ static __printf(2, 3) void say(struct screen *s, const char *format, ...)
 	va_end(args);
 }
 
-/* Holding the device open would keep the module from being unloaded. */
 static void set_priority(struct screen *s, __u32 id, __s64 priority)
 {
 	struct xsched_set set = {
@@ -196,14 +194,10 @@ static void set_priority(struct screen *s, __u32 id, __s64 priority)
 	};
 	struct xsched_info info = { .size = sizeof(info), .id = id };
 	struct queue *queue = (void *)snapshot_queue(&s->rates->snapshot, id);
-	int fd = open(XSCHED_DEVICE_PATH, O_RDWR | O_CLOEXEC);
+	const char *why = NULL;
 
-	if (fd < 0) {
-		say(s, "Cannot open %s: %m", XSCHED_DEVICE_PATH);
-		return;
-	}
-	if (!ioctl(fd, XSCHED_IOC_SET, &set) &&
-	    !ioctl(fd, XSCHED_IOC_INFO, &info)) {
+	if (!control()->request(XSCHED_IOC_SET, &set, &why) &&
+	    !control()->request(XSCHED_IOC_INFO, &info, &why)) {
 		/* Show it at once, so that the next + or - starts from it. */
 		if (queue) {
 			queue->info.hints = info.hints;
@@ -212,6 +206,8 @@ static void set_priority(struct screen *s, __u32 id, __s64 priority)
 		}
 		say(s, "Queue %u has priority %d; against other users, %d", id,
 		    (int)priority, info.effective_priority);
+	} else if (why) {
+		say(s, "%s", why);
 	} else if (errno == ERANGE) {
 		say(s, "A priority is from %d to %d", XSCHED_PRIORITY_NEVER,
 		    XSCHED_PRIORITY_MAX);
@@ -222,7 +218,6 @@ static void set_priority(struct screen *s, __u32 id, __s64 priority)
 	} else {
 		say(s, "Cannot change queue %u: %m", id);
 	}
-	close(fd);
 }
 
 static void nudge_priority(struct screen *s, int step)

@@ -5,7 +5,7 @@
 
 . selftests/cli/guest.sh
 
-cp "$build"/bin/{xcli,xserver} "$tmp"
+cp "$build"/bin/{xcli,xserver,xsched-server} "$tmp"
 xcli=$tmp/xcli
 class=/sys/class/xsched
 
