@@ -63,6 +63,7 @@ struct column {
 	} kind;
 	const char *prefix; /* OTHER: starts each tenant */
 	const char *companion; /* runs for as long as the tenants do */
+	bool server; /* OTHER: it is our own server */
 	unsigned int threshold; /* OTHER: for {threshold} */
 	unsigned int preempt_us; /* XSCHED: unless 0, replaces the default */
 };
@@ -229,6 +230,7 @@ bool scale_measure(const struct bench_case *c, const struct column *col,
 		   double *values);
 
 /* scheduler.c */
+struct column server_column(void);
 bool write_line(const char *dir, const char *name, const char *line);
 const char *scheduler_lacks(const struct bench_case *c,
 			    const struct column *col);

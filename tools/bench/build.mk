@@ -25,7 +25,7 @@ $(O)/bench/libworker.so: $(call objects,tools/bench/worker)
 $(O)/obj/tools/bench/%.o: WARNINGS += -Wno-missing-field-initializers
 
 .PHONY: bench-programs bench bench-profile bench-real bench-runtimes \
-	bench-limits demo
+	bench-limits bench-native demo
 bench-programs: workloads $(BENCH_PROGS) $(O)/bench/libworker.so \
 	$(O)/tools/testbed/standin/opencl/liblate.so
 
@@ -34,7 +34,7 @@ in_counted_guest = O=$(O) tools/vm/run --counted --timeout 3600 \
 bench_in_guest = $(in_counted_guest) $(O)/bench/bench \
 	--where 'in a QEMU guest with one instruction-counted CPU'
 # These reach the shell through the environment, so any quoting survives.
-bench_columns = $(if $(OTHER),--other "$$OTHER") \
+bench_columns = $(if $(SERVER),--server) $(if $(OTHER),--other "$$OTHER") \
 	$(if $(OTHER_DAEMON),--daemon "$$OTHER_DAEMON") \
 	$(if $(THRESHOLDS),--thresholds "$$THRESHOLDS") \
 	$(if $(LISTENER),--listener "$$LISTENER")
@@ -58,6 +58,12 @@ bench-real: setup-bench-real
 	@$(MAKE) -s all bench-programs
 	@tools/bench/real/run $(O) --compile $(CASES)
 	@$(in_counted_guest) tools/bench/real/run $(O) $(CASES)
+
+# PoCL's one worker is the device, as in the guest, and needs a core of its own.
+bench-native:
+	@$(MAKE) -s all $(O)/bench/bench $(O)/bench/workload
+	@POCL_MAX_PTHREAD_COUNT=1 $(O)/bench/bench --server \
+		$(or $(CASES),latency stream-20)
 
 bench-limits: setup-demo
 	@$(MAKE) -s all bench-programs

@@ -17,6 +17,7 @@ static const char usage[] =
 	"  --demo              show the latency case briefly, as bars\n"
 	"  --json[=FILE]       JSON instead of the table, or in FILE as well\n"
 	"  --listener COMMAND  add a column: xsched while COMMAND runs\n"
+	"  --server            add a column: xsched-server in place of the module\n"
 	"  --other PREFIX      add a column: programs started by PREFIX\n"
 	"  --daemon COMMAND    run COMMAND beside that column's programs\n"
 	"  --thresholds N,...  one such column for each {threshold} (16)\n"
@@ -96,6 +97,7 @@ static void parse_options(int argc, char **argv)
 		{ "demo", no_argument, NULL, 'm' },
 		{ "json", optional_argument, NULL, 'j' },
 		{ "listener", required_argument, NULL, 't' },
+		{ "server", no_argument, NULL, 'v' },
 		{ "other", required_argument, NULL, 'o' },
 		{ "daemon", required_argument, NULL, 'a' },
 		{ "thresholds", required_argument, NULL, 'n' },
@@ -110,6 +112,7 @@ static void parse_options(int argc, char **argv)
 	struct column listened = { "listened", XSCHED };
 	struct column other = { "other", OTHER };
 	const char *thresholds = "16";
+	bool server = false;
 	int option;
 
 	while ((option = getopt_long(argc, argv, "h", options, NULL)) != -1) {
@@ -126,6 +129,9 @@ static void parse_options(int argc, char **argv)
 			break;
 		case 't':
 			listened.companion = optarg;
+			break;
+		case 'v':
+			server = true;
 			break;
 		case 'o':
 			other.prefix = optarg;
@@ -161,6 +167,8 @@ static void parse_options(int argc, char **argv)
 		errx(2, "--daemon needs --other");
 	if (demo && (json || optind < argc))
 		errx(2, "--demo takes neither cases nor --json");
+	if (server)
+		setup.columns[setup.nr_columns++] = server_column();
 	if (listened.companion)
 		setup.columns[setup.nr_columns++] = listened;
 	if (other.prefix)

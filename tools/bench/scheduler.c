@@ -9,6 +9,7 @@
 
 #define CLASS "/sys/class/xsched"
 #define LINE_MAX_LEN 256
+#define WITH_SERVER "env XSCHED_SERVER=on XSCHED_SERVER_DIR=\"$BENCH_SERVER\" "
 
 /* What scheduler_set() changed. */
 static char *changed_dir;
@@ -58,6 +59,44 @@ static char *device_dir(void)
 	return dir;
 }
 
+static void remove_server_directory(void)
+{
+	command_works("rm -r \"$BENCH_SERVER\"");
+}
+
+/* Each run gets a server of its own, which is not the user's. */
+struct column server_column(void)
+{
+	char directory[] = "/tmp/xsched-bench-XXXXXX";
+
+	if (!mkdtemp(directory) || setenv("BENCH_SERVER", directory, 1) ||
+	    atexit(remove_server_directory))
+		err(1, "%s", directory);
+	return (struct column){
+		.name = "server",
+		.kind = OTHER,
+		.prefix =
+			"exec " WITH_SERVER XSCHED_COMMAND
+			" run --priority {priority} --share {share} --cap {cap} --",
+		.companion = WITH_SERVER
+		"\"$BENCH_DIR/../bin/xsched-server\" --foreground {policy}",
+		.server = true,
+	};
+}
+
+static bool server_is_at_work(int programs)
+{
+	/* The table has a line of headings. */
+	char *command = format("[ $(%s list | wc -l) -gt %d ]",
+			       WITH_SERVER XSCHED_COMMAND, programs);
+	bool works = command_works(command);
+
+	if (!works)
+		warnx("the server is not scheduling the workloads");
+	free(command);
+	return works;
+}
+
 /* The library fails open, which would pass for having no overhead. */
 bool scheduler_is_at_work(const struct column *col, int programs)
 {
@@ -65,6 +104,8 @@ bool scheduler_is_at_work(const struct column *col, int programs)
 	glob_t found = {};
 	int queues = 0;
 
+	if (col->server)
+		return server_is_at_work(programs);
 	if (col->kind != XSCHED)
 		return true;
 	/* On all devices, since the key of the workload's need not be known. */
@@ -199,6 +240,8 @@ const char *scheduler_lacks(const struct bench_case *c,
 {
 	const char *why = c->lacks ? c->lacks() : NULL;
 
+	if (col->server && c->measure)
+		return "this case needs the module";
 	for (int i = 0; i < MAX_TENANTS && !why; i++) {
 		if (col->kind == XSCHED)
 			why = xsched_lacks(c, col, &c->tenants[i]);

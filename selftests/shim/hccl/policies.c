@@ -1,14 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * usage: policies [ROUNDS [POLICY]]
+ * usage: policies [--server] [ROUNDS [POLICY]]
  *
  * Two jobs of four ranks share four devices under each of the module's
- * policies, or under one.
+ * policies, or under one. With --server, a server stands in for the module.
  */
 #include <kselftest.h>
 #include <string.h>
 
 #include "job.h"
+#include "tools/testbed/raw/server.h"
 
 #define MAX_POLICIES 64
 #define DEFAULT_ROUNDS 4
@@ -19,7 +20,7 @@ static bool start(struct job *jobs)
 	return job_start(&jobs[0]) && job_start(&jobs[1]);
 }
 
-int main(int argc, char **argv)
+static void contest(int argc, char **argv)
 {
 	unsigned int rounds = argc > 1 ? strtoul(argv[1], NULL, 10) :
 					 DEFAULT_ROUNDS;
@@ -34,7 +35,7 @@ int main(int argc, char **argv)
 	    !devices_set("stall_ms", STALL_MS))
 		ksft_exit_fail_msg("cannot set the modules up\n");
 	if (!rounds)
-		ksft_exit_fail_msg("usage: policies [ROUNDS [POLICY]]\n");
+		ksft_exit_fail_msg("usage: policies [--server] [ROUNDS [POLICY]]\n");
 	if (argc > 2)
 		rest = argv[2];
 	while (rest && count < MAX_POLICIES)
@@ -57,5 +58,18 @@ int main(int argc, char **argv)
 	ksft_test_result(running, "all ranks exit cleanly\n");
 	job_kill(&jobs[0]);
 	job_kill(&jobs[1]);
+}
+
+int main(int argc, char **argv)
+{
+	bool with_server = argc > 1 && !strcmp(argv[1], "--server");
+
+	if (with_server) {
+		raw_server_prepare();
+		raw_server_start();
+	}
+	contest(argc - with_server, argv + with_server);
+	if (with_server)
+		raw_server_clean();
 	ksft_finished();
 }

@@ -6,7 +6,7 @@ runtime_suites := $(RUNTIMES:%=$(O)/selftests/shim/runtimes/%)
 
 $(runtime_suites): $(O)/selftests/shim/runtimes/%: \
 		$(O)/obj/$(testbed)/adapters/%.o \
-		$(call objects,$(testbed)/raw/client.c \
+		$(RAW_SERVER_OBJS) $(call objects, \
 		selftests/shim/runtimes/worker.c \
 		$(sort $(wildcard selftests/shim/runtimes/suite/*.c))) \
 		$(vaccel_out)/libvaccel.so
@@ -17,7 +17,17 @@ $(runtime_suites): private LDFLAGS += -pthread $(call rpath,$(testbed)/vaccel)
 $(O)/obj/selftests/shim/runtimes/suite/%.o: \
 	WARNINGS += -Wno-missing-field-initializers
 
-SELFTEST_PROGS += $(runtime_suites)
+# The same with the server in place of the module.
+server_suites := $(runtime_suites:%=%-server)
+
+$(server_suites): %-server: % | $(O)/bin/xsched-server
+	$(call say,GEN) printf '#!/bin/sh\nexec %s --server\n' $< >$@; \
+		chmod +x $@
+
+SELFTEST_PROGS += $(runtime_suites) $(server_suites)
 NATIVE_TESTS += $(addprefix selftests/shim/runtimes/,harmless.sh lookups.sh)
 COUNTED_TESTS += $(filter-out %/opencl %/vulkan,$(runtime_suites))
 SLOW_GUEST_TESTS += $(filter %/opencl %/vulkan,$(runtime_suites))
+COUNTED_TESTS += $(filter %/cuda-server,$(server_suites))
+SLOW_GUEST_TESTS += $(filter %/ascend-server,$(server_suites))
+SLOW_NATIVE_TESTS += $(filter %/opencl-server %/vulkan-server,$(server_suites))

@@ -20,6 +20,8 @@
 
 #define NS_PER_S (1000 * RAW_MS)
 
+const struct raw_backend *raw_backend;
+
 __u64 raw_now(void)
 {
 	struct timespec ts;
@@ -38,8 +40,11 @@ void raw_sleep(__u64 ns)
 
 int raw_ioctl(const struct raw_client *c, unsigned long cmd, void *arg)
 {
-	int ret = ioctl(c->fd, cmd, arg);
+	int ret;
 
+	if (raw_backend)
+		return raw_backend->ioctl(c, cmd, arg);
+	ret = ioctl(c->fd, cmd, arg);
 	return ret < 0 ? -errno : ret;
 }
 
@@ -56,6 +61,8 @@ int raw_open(struct raw_client *c)
 {
 	int err;
 
+	if (raw_backend)
+		return raw_backend->open(c);
 	*c = (struct raw_client){ .abi.size = sizeof(c->abi) };
 	c->fd = open(XSCHED_DEVICE_PATH, O_RDWR | O_CLOEXEC);
 	if (c->fd < 0)
@@ -260,11 +267,18 @@ int raw_queues_of(const struct raw_client *c, pid_t pid,
 	return err == -ENOENT ? n : err;
 }
 
+static bool is_backends(const char *path)
+{
+	return raw_backend && !strncmp(path, RAW_CLASS, strlen(RAW_CLASS));
+}
+
 int raw_file_read(const char *path, char *buf, size_t size)
 {
-	int fd = open(path, O_RDONLY | O_CLOEXEC);
-	int len;
+	int fd, len;
 
+	if (is_backends(path))
+		return raw_backend->read(path, buf, size);
+	fd = open(path, O_RDONLY | O_CLOEXEC);
 	if (fd < 0)
 		return -errno;
 	len = read(fd, buf, size - 1);
@@ -279,9 +293,11 @@ int raw_file_read(const char *path, char *buf, size_t size)
 
 int raw_file_write(const char *path, const char *text)
 {
-	int fd = open(path, O_WRONLY | O_CLOEXEC);
-	int err;
+	int fd, err;
 
+	if (is_backends(path))
+		return raw_backend->write(path, text);
+	fd = open(path, O_WRONLY | O_CLOEXEC);
 	if (fd < 0)
 		return -errno;
 	err = write(fd, text, strlen(text)) < 0 ? -errno : 0;
@@ -295,6 +311,8 @@ int raw_device(const char *key)
 	int index = -ENOENT;
 	glob_t keys;
 
+	if (raw_backend)
+		return raw_backend->device(key);
 	if (glob(RAW_CLASS "/xpu*/key", GLOB_NOSORT, NULL, &keys))
 		return -ENOENT;
 	for (size_t i = 0; i < keys.gl_pathc && index < 0; i++) {

@@ -51,6 +51,25 @@ struct raw_queue {
 	__u64 completed;
 };
 
+/**
+ * struct raw_backend - something that stands in for the module; see server.h
+ * @open: replaces raw_open()
+ * @ioctl: replaces raw_ioctl()
+ * @read: replaces raw_file_read(), for files under RAW_CLASS
+ * @write: replaces raw_file_write(), for files under RAW_CLASS
+ * @device: replaces raw_device()
+ */
+struct raw_backend {
+	int (*open)(struct raw_client *c);
+	int (*ioctl)(const struct raw_client *c, unsigned long cmd, void *arg);
+	int (*read)(const char *path, char *buf, size_t size);
+	int (*write)(const char *path, const char *text);
+	int (*device)(const char *key);
+};
+
+/* NULL for the module. */
+extern const struct raw_backend *raw_backend;
+
 /* CLOCK_MONOTONIC, in nanoseconds. */
 __u64 raw_now(void);
 void raw_sleep(__u64 ns);

@@ -2,9 +2,10 @@
 /*
  * The conformance suite: runs the cases in worker processes, and prints TAP.
  *
- * Usage: RUNTIME [--native | --local] [PATTERN]
+ * Usage: RUNTIME [--native | --local | --server] [PATTERN]
  *
- * --native runs with no shim, and --local with the in-process scheduler.
+ * --native runs with no shim, --local with the in-process scheduler, and
+ * --server with a server of its own in place of the module.
  */
 #include <fnmatch.h>
 #include <glob.h>
@@ -12,6 +13,7 @@
 
 #include "kselftest.h"
 #include "tools/testbed/adapters/folder.h"
+#include "tools/testbed/raw/server.h"
 #include "selftests/shim/runtimes/worker.h"
 #include "suite.h"
 
@@ -31,10 +33,10 @@ static const struct mode modes[] = {
 };
 
 static const struct test_case *const tables[] = { result_cases, harm_cases,
-						  bound_cases,
-						  scheduling_cases };
+						  bound_cases, scheduling_cases,
+						  outage_cases };
 
-static bool native, local;
+static bool native, local, with_server;
 static char build[PATH_MAX];
 
 static bool has_mode(const struct mode *mode)
@@ -48,7 +50,8 @@ static bool has_case(const struct mode *mode, const struct test_case *test)
 {
 	bool gates = mode->method && !strcmp(mode->method, "gate");
 	unsigned int has =
-		(native || local ? 0 : MODULE) | (runtime.copy ? COPIES : 0) |
+		(native || local ? 0 : MODULE) | (with_server ? SERVER : 0) |
+		(runtime.copy ? COPIES : 0) |
 		(runtime.bad_launch ? REFUSALS : 0) |
 		(runtime.event_sync ? EVENTS : 0) | (runtime.wait ? WAITS : 0) |
 		(runtime.replay ? CAPTURE : 0) |
@@ -64,11 +67,11 @@ static bool has_case(const struct mode *mode, const struct test_case *test)
 }
 
 /* A request is a place in tables[]. */
-static int work(bool module)
+static int work(const char *scheduler)
 {
 	int place[2];
 
-	rig_start(module);
+	rig_start(scheduler, scheduler && !strcmp(scheduler, "server"));
 	while (worker_next(place, sizeof(place)))
 		rig_run(&tables[place[0]][place[1]]);
 	return 0;
@@ -96,6 +99,7 @@ static void preload(const char *name)
 
 static void exec_worker(const struct mode *mode)
 {
+	const char *scheduler = with_server ? "server" : "module";
 	char self[PATH_MAX];
 
 	if (!native)
@@ -107,7 +111,7 @@ static void exec_worker(const struct mode *mode)
 	if (runtime.environment)
 		runtime.environment(build, !native);
 	CHECK(realpath("/proc/self/exe", self));
-	MUST(execl(self, self, "--worker", native || local ? NULL : "module",
+	MUST(execl(self, self, "--worker", native || local ? NULL : scheduler,
 		   NULL));
 }
 
@@ -161,18 +165,23 @@ int main(int argc, char **argv)
 	const char *first = argc > 1 ? argv[1] : "", *pattern;
 
 	if (!strcmp(first, "--worker"))
-		return work(argc > 2);
+		return work(argv[2]);
 	native = !strcmp(first, "--native");
 	local = !strcmp(first, "--local");
-	pattern = argv[1 + native + local] ?: "*";
+	with_server = !strcmp(first, "--server");
+	pattern = argv[1 + native + local + with_server] ?: "*";
 	build_folder(build);
 
 	ksft_print_header();
 	ksft_set_plan(run_cases(pattern, true));
 	if (runtime.stand_in)
 		MUST(vaccel_load(""));
+	if (with_server)
+		raw_server_prepare();
 	CHECK(run_cases(pattern, false));
-	if (!native && !local)
+	if (with_server)
+		raw_server_clean();
+	else if (!native && !local)
 		raw_unpin(runtime.key);
 	if (runtime.stand_in)
 		MUST(vaccel_unload());

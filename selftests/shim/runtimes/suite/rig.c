@@ -8,6 +8,7 @@
 #include <sys/mman.h>
 
 #include "suite.h"
+#include "tools/testbed/raw/server.h"
 
 #define MAX_LANES 4
 #define MAX_QUEUES 64
@@ -16,6 +17,7 @@
 #define KERNEL_NS (2 * RAW_MS)
 
 struct raw_client observer;
+pid_t server;
 
 static struct lane lanes[MAX_LANES];
 static unsigned int nr_lanes;
@@ -33,7 +35,7 @@ void set_hint(uint32_t queue, enum xsched_hint hint, int value)
 	MUST(raw_set(&observer, 0, queue, hint, value));
 }
 
-static uint32_t newest_queue(void)
+uint32_t newest_queue(void)
 {
 	struct xsched_info infos[MAX_QUEUES];
 	int count = raw_queues_of(&observer, getpid(), infos, MAX_QUEUES);
@@ -202,11 +204,21 @@ static void peer_stop(struct peer *peer)
 	MUST(sem_wait(&shared->idle));
 }
 
-void rig_start(bool module)
+/* Replaces the server, and the observer with it. */
+void rig_start_server(void)
+{
+	raw_close(&observer);
+	server = raw_server_start();
+	MUST(raw_open(&observer));
+}
+
+void rig_start(bool module, bool with_server)
 {
 	pid_t pid;
 
 	has_module = module;
+	if (with_server)
+		server = raw_server_start();
 	shared = mmap(NULL, sizeof(*shared), PROT_READ | PROT_WRITE,
 		      MAP_SHARED | MAP_ANONYMOUS, -1, 0);
 	CHECK(shared != MAP_FAILED);

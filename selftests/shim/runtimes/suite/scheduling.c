@@ -113,9 +113,12 @@ static unsigned int batches_finished(void)
 		const struct xsched_progress_slot *slot;
 		char *page;
 
-		if (!strstr(line, " rw-s ") || !strstr(line, "/dev/xsched"))
+		if (!strstr(line, " rw-s ") ||
+		    !strstr(line, server ? "memfd:xsched" : "/dev/xsched"))
 			continue;
 		MUST_EQ(sscanf(line, "%p", (void **)&page), 1);
+		/* The server has all its slots in one mapping. */
+		page += server ? observer.abi.progress_offset : 0;
 		for (int at = 0; at < getpagesize(); at += stride) {
 			slot = (void *)(page + at);
 			sum += peek(slot->progress);
@@ -286,7 +289,7 @@ const struct test_case scheduling_cases[] = {
 	  MODULE | WAITS | QUEUES | GATES },
 	{ "busy_program_is_preempted", busy_program_is_preempted, MODULE },
 	{ "shares", shares, MODULE },
-	/* Last, since it uses up the peer. */
+	/* Last of those that need the peer, since it uses that up. */
 	{ "killed_holder", killed_holder, MODULE },
 	{},
 };

@@ -19,7 +19,7 @@
 
 /* What a case needs. Where any is lacking, the case is not in the plan. */
 enum {
-	MODULE = 1 << 0,
+	MODULE = 1 << 0, /* or the server in its place */
 	COPIES = 1 << 1,
 	REFUSALS = 1 << 2,
 	EVENTS = 1 << 3,
@@ -32,6 +32,7 @@ enum {
 	BLOCKING_STREAMS = 1 << 10,
 	KERNELS = 1 << 11,
 	STAND_IN = 1 << 12,
+	SERVER = 1 << 13,
 };
 
 struct test_case {
@@ -43,7 +44,7 @@ struct test_case {
 
 /* Each ends with a nameless case. */
 extern const struct test_case result_cases[], harm_cases[], bound_cases[],
-	scheduling_cases[];
+	outage_cases[], scheduling_cases[];
 
 /* A stream, its cell, and what that should hold once the stream is done. */
 struct lane {
@@ -70,7 +71,12 @@ struct peer {
 /* rig.c */
 extern struct raw_client observer;
 
-void rig_start(bool module);
+/* The server, if it stands in for the module. */
+extern pid_t server;
+
+void rig_start(bool module, bool with_server);
+void rig_start_server(void);
+uint32_t newest_queue(void);
 void rig_run(const struct test_case *test);
 struct lane *lane_new(void);
 void lane_destroy(struct lane *lane);
