@@ -2,8 +2,10 @@
 #ifndef XS_FILE_H
 #define XS_FILE_H
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -30,6 +32,23 @@ static inline int xs_avoid_stdio(int fd)
 static inline int xs_open(const char *path, int flags, mode_t mode)
 {
 	return xs_avoid_stdio(open(path, flags | O_CLOEXEC, mode));
+}
+
+/* As closefrom(), which is a symbol only from glibc 2.34 on. */
+static inline void xs_close_from(int first)
+{
+	DIR *files = opendir("/proc/self/fd");
+	const struct dirent *file;
+
+	if (!files)
+		return;
+	while ((file = readdir(files))) {
+		int fd = (int)strtol(file->d_name, NULL, 10);
+
+		if (file->d_name[0] != '.' && fd >= first && fd != dirfd(files))
+			close(fd);
+	}
+	closedir(files);
 }
 
 /* A raw system call, since fstat() is a symbol only from glibc 2.33 on. */

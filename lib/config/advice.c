@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "advice.h"
+#include "kmod/core/base/env.h"
 
 #define NOT_LOADED "the module is not loaded (as root, 'modprobe xsched')"
 #define NOT_HERE "its device is missing here (" XS_PASS_DEVICE ")"
@@ -77,26 +78,32 @@ const char *xs_advise_gang(int error)
 	return advise_limit(&gang_limits, error);
 }
 
+/* clang-format off */
+static const char *const server_advice[] = {
+	[ECONNREFUSED] =
+	"no server is running ('xsched run' starts one)",
+	[ECONNRESET] =
+	"the server has gone",
+	[ETIMEDOUT] =
+	"the server does not answer ('xsched run' replaces it)",
+	[EPROTO] =
+	"the server is from another release (end xsched-server, or let its programs finish)",
+	[EACCES] =
+	"the server's directory is not yours alone (set XSCHED_SERVER_DIR to one that only you can write to)",
+	[EROFS] =
+	"neither /tmp nor XDG_RUNTIME_DIR can have a directory that is yours alone (set XSCHED_SERVER_DIR)",
+	[ENOTDIR] =
+	"XSCHED_SERVER_DIR is not the absolute path of a directory",
+	[ENAMETOOLONG] =
+	"XSCHED_SERVER_DIR is too long for a socket (100 bytes at most)",
+};
+
+/* clang-format on */
+
 const char *xs_advise_server(int error)
 {
-	switch (error) {
-	case ECONNREFUSED:
-		return "no server is running ('xsched run' starts one)";
-	case ECONNRESET:
-		return "the server has gone";
-	case ETIMEDOUT:
-		return "the server does not answer ('xsched run' replaces it)";
-	case EPROTO:
-		return "the server is from another release (end xsched-server, or let its programs finish)";
-	case EACCES:
-		return "the server's directory is not yours alone (set XSCHED_SERVER_DIR to one that only you can write to)";
-	case EROFS:
-		return "neither /tmp nor XDG_RUNTIME_DIR has room for a directory that is yours alone (set XSCHED_SERVER_DIR)";
-	case ENOTDIR:
-		return "XSCHED_SERVER_DIR is not the absolute path of a directory";
-	case ENAMETOOLONG:
-		return "XSCHED_SERVER_DIR is too long for a socket (100 bytes at most)";
-	default:
-		return strerror(error);
-	}
+	bool listed = (size_t)error < ARRAY_SIZE(server_advice);
+
+	return listed && server_advice[error] ? server_advice[error] :
+						strerror(error);
 }

@@ -126,6 +126,11 @@ transport_for(const struct xs_settings *settings)
 	return &xs_local_transport;
 }
 
+static bool is_local(const struct xs_transport *transport)
+{
+	return transport == &xs_local_transport;
+}
+
 void xs_join_gang(u64 name)
 {
 	int err;
@@ -243,7 +248,7 @@ int xs_choose_scheduler(enum xs_scheduler scheduler, const char *policy)
 
 	lock_settings();
 	if (connection == CONNECTED &&
-	    is_global != (xs_process.transport != &xs_local_transport)) {
+	    is_global == is_local(xs_process.transport)) {
 		xs_warn("XHintSetScheduler() comes after the first queue, and is ignored; call it earlier, or set XSCHED_SCHEDULER");
 		err = -EBUSY;
 	} else {

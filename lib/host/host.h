@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
 /*
  * The core's objects in user space, for the server and the in-process
- * scheduler. All queues are one user's, so there are no permissions, ceilings or
- * cgroups. The caller has the lock and the clock: it wraps each call in
+ * scheduler. All queues are one user's, so there are no permissions, ceilings
+ * or cgroups. The caller has the lock and the clock: it wraps each call in
  * xs_sched_begin() and xs_sched_end().
  */
 #ifndef XS_HOST_HOST_H

@@ -38,7 +38,7 @@ bool xs_uses_server(const struct xs_settings *settings)
 bool xs_is_private(const struct stat *directory)
 {
 	return S_ISDIR(directory->st_mode) && directory->st_uid == geteuid() &&
-	       !(directory->st_mode & (S_IWGRP | S_IWOTH));
+	       !(directory->st_mode & 0022);
 }
 
 static int place_set(struct xs_place *place, const char *directory)

@@ -9,7 +9,7 @@
  * DOC: The server's protocol
  *
  * A client sends one packet on a SOCK_SEQPACKET socket, and gets one back. Each
- * is a &struct xs_head and then a structure that starts with its size and flags.
+ * is a &struct xs_head and then a structure that starts with a size and flags.
  * A request is one of the ioctls of uapi/xsched.h, which means what it does to
  * the module, or one of the XS_OP_* below. Two things differ:
  *

@@ -300,7 +300,7 @@ static void check_on_server(void)
 		checking = false;
 }
 
-/* Under the lock, which is dropped for the sleep. Tells whether it was woken. */
+/* Drops the lock while it sleeps. Tells whether the server has woken it. */
 static bool await_wakeup(void)
 {
 	const struct xs_socket wakeups = session.wakeups;

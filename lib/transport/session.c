@@ -94,7 +94,7 @@ int xs_session_detach(struct xs_session *s, int why)
 	return s->error;
 }
 
-/* Makes a request under the lock. With no server, it succeeds and does nothing. */
+/* Makes a request. With no server, that succeeds and does nothing. */
 int xs_session_call(struct xs_session *s, u32 op, u32 flags, void *arg)
 {
 	int ret;

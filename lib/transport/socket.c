@@ -160,10 +160,10 @@ static int receive(const struct xs_socket *sock, void *arg,
 /* Like ioctl(). A socket that has lost its server must not be used again. */
 int xs_server_call(const struct xs_socket *sock, u32 op, u32 flags, void *arg)
 {
+	int err = xs_server_send(sock, op, flags, arg);
 	struct msghdr packet = {};
 
-	return xs_server_send(sock, op, flags, arg) ?:
-						      receive(sock, arg, &packet);
+	return err ?: receive(sock, arg, &packet);
 }
 
 /* Makes one call, on a connection of its own. */

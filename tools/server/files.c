@@ -17,17 +17,22 @@
 #define DEFAULTS_KEY "*"
 #define DEFAULT_PREFIX "default_"
 
-#define NAME_OF(index, name) [index] = #name,
+#define NAMED(index, name) { #name, index },
 
-static const char *const knobs[] = { XS_KNOBS(NAME_OF) NULL };
-static const char *const counters[] = { XS_COUNTERS(NAME_OF) NULL };
+struct named {
+	const char *name;
+	int index;
+};
+
+static const struct named knobs[] = { XS_KNOBS(NAMED){} };
+static const struct named counters[] = { XS_COUNTERS(NAMED){} };
 static int directory;
 
-static int index_in(const char *const *names, const char *name)
+static int index_in(const struct named *list, const char *name)
 {
-	for (int i = 0; names[i]; i++) {
-		if (!strcmp(names[i], name))
-			return i;
+	for (; list->name; list++) {
+		if (!strcmp(list->name, name))
+			return list->index;
 	}
 	return -1;
 }
@@ -89,7 +94,7 @@ static void save_rq(FILE *out, const char *key, const struct xs_rq *rq)
 {
 	fprintf(out, "%s policy %s\n", key, rq->policy->name);
 	for (int i = 0; i < XS_NR_KNOBS; i++)
-		fprintf(out, "%s %s %u\n", key, knobs[i], rq->knob[i]);
+		fprintf(out, "%s %s %u\n", key, knobs[i].name, rq->knob[i]);
 }
 
 static FILE *open_saved(const char *name, int flags, const char *mode)

@@ -2,7 +2,6 @@
 /*
  * Starting the server: one for each user, however many programs ask at once.
  */
-#include <dirent.h>
 #include <err.h>
 #include <fcntl.h>
 #include <sched.h>
@@ -15,6 +14,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "lib/base/file.h"
 #include "lib/base/os.h"
 #include "lib/config/advice.h"
 #include "server.h"
@@ -58,18 +58,9 @@ static _Noreturn void fail_in_directory(const char *what)
 /* A server that kept a pipe of its starter open would hang the reader. */
 static void drop_inherited_files(void)
 {
-	DIR *files = opendir("/proc/self/fd");
-	const struct dirent *file;
 	int fd;
 
-	while (files && (file = readdir(files))) {
-		fd = (int)strtol(file->d_name, NULL, 10);
-		if (fd > STDERR_FILENO && fd != dirfd(files))
-			close(fd);
-	}
-	if (files)
-		closedir(files);
-
+	xs_close_from(STDERR_FILENO + 1);
 	/* No file of ours may get the number of a closed standard one. */
 	do {
 		fd = open("/dev/null", O_RDWR);
@@ -221,7 +212,7 @@ static _Noreturn void be_server(int directory, int listener,
 }
 
 /* Returns when a server answers, unless this process is to be the server. */
-static void start(void)
+static void start_unless_running(void)
 {
 	int directory = open_directory(), listener;
 	struct stat socket;
@@ -288,9 +279,9 @@ int main(int argc, char **argv)
 
 	drop_inherited_files();
 	umask(077);
-	/* A server that answers needs no lock, which a stopped starter may have. */
+	/* Ask before taking the lock, which a stopped starter may hold. */
 	if (!greet())
-		start();
+		start_unless_running();
 	if (policy)
 		set_policy(ask_server);
 	if (settings.server == XS_SERVER_AUTO)

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
 /*
- * xsched-server: the scheduler of one user's programs, where there is no module.
+ * xsched-server: the scheduler of one user's programs, with no module.
  * It has one thread, and so no lock. lib/transport/protocol.h has the requests.
  */
 #ifndef XS_SERVER_H

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
 /*
- * The command's one way to the scheduler, which is the module or else the user's
- * server. The server imitates the module's ioctls and files.
+ * The command's one way to the scheduler, which is the module or else the
+ * user's server. The server imitates the module's ioctls and files.
  */
 #ifndef XS_TOOL_CONTROL_H
 #define XS_TOOL_CONTROL_H
@@ -19,8 +19,8 @@ struct snapshot;
  * struct control - how to reach one kind of scheduler
  * @is_there: whether it is loaded or running now
  * @require: makes sure that it is there, or exits with advice
- * @request: makes an ioctl, and returns as ioctl() does. If the scheduler cannot
- *	be reached, it also points @why at advice.
+ * @request: makes an ioctl, and returns as ioctl() does. If the scheduler
+ *	cannot be reached, it also points @why at advice.
  * @read: the line in a file of @device, for the caller to free; or NULL if
  *	there is no such file
  * @write: writes to a file of @device; sets errno on failure

@@ -306,7 +306,7 @@ static const struct cause {
 	  "it uses the in-process scheduler, which orders only its own queues",
 	  "unset XSCHED_SCHEDULER and XSCHED_POLICY, and start it again" },
 	{ has_no_server, "no-server", "it has no server that answers",
-	  "run 'xsched-server'; a program that has never had one needs a new start, with 'xsched run'" },
+	  "run 'xsched-server', and if that does not help, " RESTART },
 	{ has_no_module, "no-module", "the module is not loaded",
 	  "load it, and start the program again" },
 	{ has_no_device, "no-device",

@@ -5,9 +5,11 @@
 #include <spawn.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 
 #include "control.h"
+#include "lib/base/file.h"
 #include "lib/config/advice.h"
 #include "lib/transport/socket.h"
 #include "server.h"
@@ -65,14 +67,15 @@ static char *copy_variable(const char *name)
 /*
  * Has a server run for as long as this process does, whatever it goes on to
  * execute. The server gets none of the environment but what says where it is.
- * Returns false after a message. Unless @quiet, success has one too.
+ * Failure has a message, and so has success unless @quiet.
  */
-static bool start(bool quiet)
+static void start(bool quiet)
 {
-	char *path = program_path(), *argv[] = { PROGRAM, NULL };
-	char *envp[] = { copy_variable("XSCHED_SERVER_DIR"),
-			 copy_variable("XDG_RUNTIME_DIR"),
-			 quiet ? "XSCHED_SERVER=on" : NULL, NULL };
+	char *path = program_path();
+	char *const argv[] = { path, NULL };
+	char *const envp[] = { copy_variable("XSCHED_SERVER_DIR"),
+			       copy_variable("XDG_RUNTIME_DIR"),
+			       quiet ? "XSCHED_SERVER=on" : NULL, NULL };
 	pid_t child;
 	int error = posix_spawn(&child, path, NULL, NULL, argv, envp);
 
@@ -81,27 +84,39 @@ static bool start(bool quiet)
 		waitpid(child, NULL, 0);
 	else
 		fprintf(stderr,
-			"xsched: cannot run " PROGRAM
-			" beside this command: %s; run 'make install' again\n",
+			"xsched: cannot run xsched-server beside this command: %s; run 'make install' again\n",
 			strerror(error));
 	free(envp[0]);
 	free(envp[1]);
 	free(path);
-	return !error && server_pid() > 0;
 }
 
 /*
- * For xsched run. The program runs even if this fails. Otherwise it is told that
- * it has a server, and so waits for the next if this one is killed early.
+ * The first process of a container adopts every orphan, and a program that
+ * waits for all its children would wait for the server for ever. So a child
+ * that wait() does not report, since it has no exit signal, adopts the server
+ * instead. Both end with the container.
  */
-void server_start_for(const struct xs_settings *settings)
+static void start_below_init(bool quiet)
 {
-	if (settings->scheduler != XS_SCHEDULER_GLOBAL ||
-	    !xs_uses_server(settings))
-		return;
-	if (start(settings->server == XS_SERVER_ON) &&
-	    setenv("XSCHED_SERVER", "on", 1))
-		cli_err("cannot set XSCHED_SERVER: %m");
+	int ends[2];
+	char byte;
+
+	if (pipe2(ends, O_CLOEXEC))
+		cli_err("cannot make a pipe: %m");
+	if (!syscall(SYS_clone, 0, 0, 0, 0, 0)) {
+		prctl(PR_SET_CHILD_SUBREAPER, 1);
+		start(quiet);
+		setsid();
+		xs_close_from(0);
+		while (wait(NULL) > 0)
+			;
+		_exit(EXIT_SUCCESS);
+	}
+	close(ends[1]);
+	while (read(ends[0], &byte, 1) < 0 && errno == EINTR)
+		;
+	close(ends[0]);
 }
 
 static bool server_is_there(void)
@@ -109,14 +124,36 @@ static bool server_is_there(void)
 	return server_pid() > 0;
 }
 
+/*
+ * For xsched run. The program runs even if this fails. Otherwise it is told
+ * that it has a server, and so waits for the next if this one is killed early.
+ */
+void server_start_for(const struct xs_settings *settings)
+{
+	bool quiet = settings->server == XS_SERVER_ON;
+
+	if (settings->scheduler != XS_SCHEDULER_GLOBAL ||
+	    !xs_uses_server(settings))
+		return;
+	if (getpid() == 1)
+		start_below_init(quiet);
+	else
+		start(quiet);
+	if (server_is_there() && setenv("XSCHED_SERVER", "on", 1))
+		cli_err("cannot set XSCHED_SERVER: %m");
+}
+
 /* A new server takes over the last one's settings, so they can be shown. */
 static void server_require(void)
 {
 	static bool started;
 
-	if (!started && !start(true))
+	if (started)
+		return;
+	start(true);
+	started = server_is_there();
+	if (!started)
 		exit(EXIT_FAILURE);
-	started = true;
 }
 
 static int server_request(unsigned long command, void *arg, const char **why)

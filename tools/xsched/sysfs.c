@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * The files under /sys/class/xsched, or the server's imitation of them. A device
- * may go at any moment.
+ * The files under /sys/class/xsched, or the server's imitation of them. A
+ * device may go at any moment.
  */
 #include <errno.h>
 #include <limits.h>

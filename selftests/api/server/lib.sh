@@ -7,10 +7,10 @@
 
 covered="other users' are not covered"
 
-# server_of [PREFIX...]: sets $server to the process that answers.
+# Sets $server to the process that answers.
 server_of()
 {
-	server=$("$@" "$xsched" doctor --json | jq -r '.findings[] |
+	server=$("$xsched" doctor --json | jq -r '.findings[] |
 		select(.check == "server").message | scan("[0-9]+$")')
 	[[ $server ]] && pids+=("$server")
 }

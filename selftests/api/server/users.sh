@@ -51,6 +51,11 @@ tap_check "it stays for a program that has yet to connect" \
 kill "$pid"
 tap_check "and leaves when idle" eventually has_left "$server"
 
+tap_check "a container's first process does not adopt its server" prints -1 \
+	timeout 600 unshare --pid --fork --kill-child --mount-proc \
+	env XSCHED_SERVER=on XSCHED_SERVER_DIR="$tmp/container" \
+	"$xsched" run perl -e 'print wait'
+
 rm -r "$home"
 mkdir -m 777 "$home"
 tap_check "a name that someone else has taken" \

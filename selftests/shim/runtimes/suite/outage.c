@@ -36,7 +36,7 @@ static void outlive(int signal)
 	lane_join(lane);
 
 	rig_start_server();
-	/* One that was only stopped sees that it has a successor, and leaves. */
+	/* One that was only stopped sees its successor, and leaves. */
 	MUST(kill(lost, SIGCONT));
 	MUST_EQ(waitpid(lost, NULL, 0), lost);
 
