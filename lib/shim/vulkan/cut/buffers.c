@@ -22,21 +22,29 @@ struct buffer {
 static u64 nr_freed;
 
 /* A thread records many commands in a row into one buffer. */
+static __thread struct {
+	VkCommandBuffer handle;
+	struct xvk_log *log;
+	u64 nr_freed;
+} last;
+
+static __attribute__((noinline)) struct xvk_log *look_up(struct xvk_device *dev,
+							 VkCommandBuffer handle)
+{
+	struct buffer *buffer;
+
+	last.nr_freed = READ_ONCE(nr_freed);
+	buffer = xvk_shadow_find(dev, XVK_BUFFER, handle);
+	last.handle = buffer ? handle : NULL;
+	last.log = buffer ? &buffer->log : NULL;
+	return last.log;
+}
+
 struct xvk_log *xvk_log_of(struct xvk_device *dev, VkCommandBuffer buffer)
 {
-	static __thread struct {
-		VkCommandBuffer handle;
-		struct buffer *shadow;
-		u64 nr_freed;
-	} last;
-	u64 now = READ_ONCE(nr_freed);
-
-	if (last.handle != buffer || last.nr_freed != now || !last.shadow) {
-		last.handle = buffer;
-		last.shadow = xvk_shadow_find(dev, XVK_BUFFER, buffer);
-		last.nr_freed = now;
-	}
-	return last.shadow ? &last.shadow->log : NULL;
+	if (last.handle == buffer && last.nr_freed == READ_ONCE(nr_freed))
+		return last.log;
+	return look_up(dev, buffer);
 }
 
 /*

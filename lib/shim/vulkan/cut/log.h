@@ -12,6 +12,9 @@
 
 #include "shadow.h"
 
+/* So much of a log is in the log itself, and a small buffer needs no more. */
+#define XVK_LOG_ROOM 960
+
 /* The arguments of a command, from the command buffer on. */
 typedef uintptr_t xvk_args[10];
 
@@ -44,6 +47,12 @@ enum xvk_last_pass {
 	XVK_PASS_SUSPENDS,
 };
 
+/* One of a log's references to layouts, which lies in the log's memory. */
+struct xvk_layout_ref {
+	struct xvk_layout_ref *older;
+	struct xvk_layout *layout;
+};
+
 /**
  * struct xvk_log - the log of a command buffer; empty when zeroed
  * @device: the buffer's device, once recording has begun
@@ -62,7 +71,10 @@ enum xvk_last_pass {
  * @scope: a hash of the work in the scopes that are open
  * @nr_labels: how many labels the buffer has begun and not ended
  * @layouts: the pipeline layouts that the log has references to
- * @chunk: the newest block of the log's memory
+ * @chunk: the newest block of memory that the log has allocated
+ * @free: where the unused part of the log's newest memory begins
+ * @nr_free: how many bytes are unused at @free
+ * @room: the log's first memory; placed last, since clearing leaves it alone
  */
 struct xvk_log {
 	struct xvk_device *device;
@@ -82,6 +94,9 @@ struct xvk_log {
 	int nr_labels;
 	struct xvk_layout_ref *layouts;
 	struct xvk_chunk *chunk;
+	char *free;
+	size_t nr_free;
+	char room[XVK_LOG_ROOM];
 };
 
 /* Continues @hash over one more value. A plain number may start a hash. */
@@ -103,16 +118,99 @@ static inline void xvk_grid(const struct xvk_command *dispatch, u32 count[3],
 	}
 }
 
-/* log.c: after a failure, these mark the log as whole and return NULL. */
-void *xvk_log_alloc(struct xvk_log *log, size_t size);
-void *xvk_keep(struct xvk_log *log, const void *data, size_t size);
-void *xvk_keep_structs(struct xvk_log *log, const void *structs, u32 count,
-		       size_t size);
-VkPipelineLayout xvk_keep_layout(struct xvk_log *log, VkPipelineLayout handle);
-void xvk_log_add(struct xvk_log *log, enum xvk_op op, enum xvk_role role,
-		 u64 key, const xvk_args args);
+/*
+ * log.c, and the inline functions below it. After a failure, those that return
+ * memory or a layout mark the log as whole and return NULL.
+ */
+bool xvk_log_grow(struct xvk_log *log, size_t least);
+VkPipelineLayout xvk_keep_new_layout(struct xvk_log *log,
+				     VkPipelineLayout handle);
+void xvk_log_note_constants(struct xvk_log *log, const u32 *words, size_t size);
+void xvk_log_note_step(struct xvk_log *log, struct xvk_command *c);
 void xvk_log_refuse(struct xvk_log *log, enum xsched_whole reason);
 void xvk_log_clear(struct xvk_log *log);
+
+/*
+ * Every command of every program comes this way, rival or not. Inlined into a
+ * hook, most of the tests here are decided by the compiler.
+ */
+
+/* The memory lasts until the log is cleared. */
+static inline void *xvk_log_alloc(struct xvk_log *log, size_t size)
+{
+	size += -size % sizeof(u64);
+	if (log->nr_free < size && !xvk_log_grow(log, size))
+		return NULL;
+	log->nr_free -= size;
+	log->free += size;
+	return log->free - size;
+}
+
+static inline void *xvk_keep(struct xvk_log *log, const void *data, size_t size)
+{
+	void *copy = size ? xvk_log_alloc(log, size) : NULL;
+
+	return copy ? memcpy(copy, data, size) : NULL;
+}
+
+/* The layer cannot copy a chain, whose structures may be of any size. */
+static inline void *xvk_keep_structs(struct xvk_log *log, const void *structs,
+				     u32 count, size_t size)
+{
+	for (u32 i = 0; i < count; i++) {
+		const VkBaseInStructure *head = structs + i * size;
+
+		if (head->pNext)
+			xvk_log_refuse(log, XSCHED_WHOLE_UNKNOWN_COMMAND);
+	}
+	return xvk_keep(log, structs, count * size);
+}
+
+/* Returns a layout that stands in for @handle until the log is cleared. */
+static inline VkPipelineLayout xvk_keep_layout(struct xvk_log *log,
+					       VkPipelineLayout handle)
+{
+	const struct xvk_layout_ref *ref = log->layouts;
+
+	/* A layout may not be destroyed while a buffer with it is recording. */
+	if (ref && ref->layout->shadow.handle == handle)
+		return ref->layout->copy;
+	return xvk_keep_new_layout(log, handle);
+}
+
+/* Copies @args, but not what they point to. */
+static __always_inline void xvk_log_add(struct xvk_log *log, enum xvk_op op,
+					enum xvk_role role, u64 key,
+					const xvk_args args)
+{
+	struct xvk_command *c;
+
+	if (role == XVK_LABEL) {
+		log->nr_labels += key;
+		if (log->nr_labels < 0)
+			xvk_log_refuse(log, XSCHED_WHOLE_FEATURE);
+		return;
+	}
+	c = log->whole ? NULL : xvk_log_alloc(log, sizeof(*c));
+	if (!c)
+		return;
+	memset(c, 0, offsetof(struct xvk_command, args));
+	c->op = op;
+	c->role = role;
+	c->key = key;
+	memcpy(c->args, args, sizeof(c->args));
+	*(log->last ? &log->last->next : &log->first) = c;
+	log->last = c;
+
+	log->nr_states += role == XVK_STATE;
+	if (op == XVK_PushConstants)
+		xvk_log_note_constants(log, (const u32 *)args[5], args[4]);
+	else if (op == XVK_BindPipeline &&
+		 args[1] == VK_PIPELINE_BIND_POINT_COMPUTE)
+		log->pipeline = (VkPipeline)args[2];
+	else if (role != XVK_STATE && role != XVK_PLAIN)
+		xvk_log_note_step(log, c);
+}
 
 /* buffers.c */
 struct xvk_log *xvk_log_of(struct xvk_device *dev, VkCommandBuffer buffer);

@@ -3,8 +3,8 @@
  * Recording the parts of a plan into command buffers of the layer's.
  *
  * Barriers reach from one buffer of a queue to the next, but state does not. So
- * a part begins with the state commands that came before it, in their order,
- * less those that a later one has made needless.
+ * a part's first work is preceded by the state commands that came before it, in
+ * their order, less those that a later one has made needless.
  */
 #include <stdlib.h>
 
@@ -90,12 +90,36 @@ static void play_groups(const struct player *p, const struct xvk_part *part)
 	}
 }
 
+/*
+ * Records a part up to the first command that needs state, and returns that.
+ * Programs often bind everything anew for each dispatch, and what a part would
+ * replace at once need not be restored.
+ */
+static const struct xvk_command *restore(struct player *p,
+					 const struct xvk_part *part)
+{
+	const struct xvk_command *c;
+
+	for (c = part->from; c != part->to; c = c->next) {
+		if (c->role == XVK_STATE)
+			remember(p, c);
+		else if (c->role == XVK_PLAIN)
+			play(p, c);
+		else
+			break;
+	}
+	for (u32 i = 0; i < p->nr_states; i++)
+		play(p, p->states[i]);
+	return c;
+}
+
 static VkResult record(struct player *p, const struct xvk_part *part)
 {
 	static const VkCommandBufferBeginInfo info = {
 		.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
 		.flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT,
 	};
+	const struct xvk_command *c;
 	VkResult ret;
 
 	if (part->from == part->log->first) {
@@ -109,10 +133,7 @@ static VkResult record(struct player *p, const struct xvk_part *part)
 	if (ret)
 		return ret;
 
-	for (u32 i = 0; i < p->nr_states; i++)
-		play(p, p->states[i]);
-	for (const struct xvk_command *c = part->from; c != part->to;
-	     c = c->next) {
+	for (c = restore(p, part); c != part->to; c = c->next) {
 		if (c == part->dispatch)
 			play_groups(p, part);
 		else
