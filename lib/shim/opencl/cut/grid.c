@@ -35,7 +35,8 @@ struct xs_cl_piece xs_cl_grid_next(const struct xs_cl_grid *grid, u64 want,
 
 	room = cells[along] - from[along];
 	fewest = max_t(u64, (least + step - 1) / step, 1);
-	count = max(want / step, fewest);
+	/* To the nearest: rounding down could nearly double the pieces. */
+	count = max((want + step / 2) / step, fewest);
 	if (count >= room || room - count < fewest)
 		count = room;
 
