@@ -4,7 +4,7 @@
  */
 #include <stdlib.h>
 
-#include "opencl.h"
+#include "cut/pieces.h"
 #include "uapi/xsched.h"
 
 /*
@@ -105,6 +105,7 @@ cl_int clFinish(cl_command_queue queue)
 	if (s)
 		xs_finish_end(s, ticket, err == CL_SUCCESS);
 	xs_stream_put(s);
+	xs_cl_events_reap();
 	return err;
 }
 
@@ -124,5 +125,6 @@ cl_int clReleaseCommandQueue(cl_command_queue queue)
 
 	/* First, since another thread's new queue may get the same handle. */
 	xs_stream_close(&xs_cl_backend, queue);
+	xs_cl_events_reap();
 	return real ? real(queue) : CL_INVALID_OPERATION;
 }

@@ -3,16 +3,24 @@
  * The event of a cut command. The program has that of the last piece, which
  * ends when the command does. How the command began is the first piece's to
  * tell, so its event is kept for as long as the program may ask.
+ *
+ * A callback may ask, even if the program has released the event. But PoCL 3
+ * never calls back for a command that has failed. So a span that only callbacks
+ * still need is an orphan, and orphans are checked for failure now and then.
  */
 #include <stdlib.h>
 
+#include "lib/base/fork.h"
 #include "lib/shim/common/notes.h"
 #include "pieces.h"
 #include "worker.h"
 
 /**
  * struct span - the two ends of a cut command
- * @refs: atomic: the program's references to @last, and its pending callbacks
+ * @refs: under the lock: the program's references to @last, and the threads
+ *	that are running a callback or checking for failure
+ * @callbacks: under the lock: the callbacks that have yet to be called
+ * @orphan: under the lock: in the list of orphans while @refs is 0
  * @first: a reference to the first piece's event
  * @last: a reference to the last piece's event, which keeps the handle from
  *	being used again
@@ -20,6 +28,8 @@
  */
 struct span {
 	u32 refs;
+	struct xs_list callbacks;
+	struct xs_list orphan;
 	cl_event first;
 	cl_event last;
 	struct xs_cl_job job;
@@ -27,17 +37,23 @@ struct span {
 
 /**
  * struct callback - a callback that the program has set on a span
- * @span: holds a reference to the span
+ * @span: under the lock: the span, or NULL if that has failed and been freed
+ * @link: under the lock: in the span's list
  * @notify: the program's function
  * @data: the argument for @notify
  */
 struct callback {
 	struct span *span;
+	struct xs_list link;
 	xs_cl_event_fn notify;
 	void *data;
 };
 
 static struct xs_notes spans;
+/* No call to the runtime is made under the lock. */
+static struct xs_mutex lock;
+static struct xs_list orphans = XS_LIST_INIT(orphans);
+static u32 nr_orphans;
 
 static struct span *span_of(cl_event event)
 {
@@ -57,13 +73,62 @@ static void span_free(struct xs_cl_job *job)
 	free(span);
 }
 
-/* Returns whether that was the last reference, and the span is to be freed. */
-static bool span_put(struct span *span)
+static void span_get_locked(struct span *span)
 {
-	if (__atomic_sub_fetch(&span->refs, 1, __ATOMIC_ACQ_REL))
-		return false;
-	xs_note_take(&spans, span->last, NULL);
-	return true;
+	xs_assert_locked(&lock);
+	if (span->refs++)
+		return;
+	xs_list_del(&span->orphan);
+	WRITE_ONCE(nr_orphans, nr_orphans - 1);
+}
+
+/* Returns whether the span is to be freed. */
+static bool span_put(struct span *span, bool failed)
+{
+	struct callback *cb;
+	bool unused;
+
+	xs_mutex_lock(&lock);
+	unused = !--span->refs;
+	if (unused && !failed && !xs_list_empty(&span->callbacks)) {
+		xs_list_add_tail(&span->orphan, &orphans);
+		WRITE_ONCE(nr_orphans, nr_orphans + 1);
+		unused = false;
+	}
+	while (unused &&
+	       (cb = xs_list_first(&span->callbacks, typeof(*cb), link))) {
+		xs_list_del(&cb->link);
+		cb->span = NULL;
+	}
+	xs_mutex_unlock(&lock);
+
+	if (unused)
+		xs_note_take(&spans, span->last, NULL);
+	return unused;
+}
+
+static bool has_failed(cl_event event)
+{
+	cl_int status;
+
+	return GET(Event, event, CL_EVENT_COMMAND_EXECUTION_STATUS, status) &&
+	       status < CL_COMPLETE;
+}
+
+/* Frees the orphans that have failed, which keep their queues alive. */
+void xs_cl_events_reap(void)
+{
+	for (u32 left = READ_ONCE(nr_orphans); left; left--) {
+		struct span *span;
+
+		xs_mutex_lock(&lock);
+		span = xs_list_first(&orphans, struct span, orphan);
+		if (span)
+			span_get_locked(span);
+		xs_mutex_unlock(&lock);
+		if (span && span_put(span, has_failed(span->last)))
+			span_free(&span->job);
+	}
 }
 
 /* Takes over the reference to @first. The program gets the one to @last. */
@@ -77,9 +142,14 @@ void xs_cl_event_span(cl_event first, cl_event last)
 		return;
 	}
 	*span = (struct span){
-		1, first, last, { XS_LIST_INIT(span->job.link), span_free }
+		.refs = 1,
+		.callbacks = XS_LIST_INIT(span->callbacks),
+		.first = first,
+		.last = last,
+		.job = { XS_LIST_INIT(span->job.link), span_free },
 	};
 	REAL(clRetainEvent)(last);
+	xs_cl_events_reap();
 }
 
 cl_int clRetainEvent(cl_event event)
@@ -87,8 +157,11 @@ cl_int clRetainEvent(cl_event event)
 	__auto_type real = REAL(clRetainEvent);
 	struct span *span = span_of(event);
 
-	if (span)
-		__atomic_add_fetch(&span->refs, 1, __ATOMIC_RELAXED);
+	if (span) {
+		xs_mutex_lock(&lock);
+		span_get_locked(span);
+		xs_mutex_unlock(&lock);
+	}
 	return real ? real(event) : CL_INVALID_OPERATION;
 }
 
@@ -97,7 +170,7 @@ cl_int clReleaseEvent(cl_event event)
 	__auto_type real = REAL(clReleaseEvent);
 	struct span *span = span_of(event);
 
-	if (span && span_put(span))
+	if (span && span_put(span, false))
 		span_free(&span->job);
 	return real ? real(event) : CL_INVALID_OPERATION;
 }
@@ -142,15 +215,33 @@ cl_int clGetEventProfilingInfo(cl_event event, XS_CL_QUERY)
 	return err;
 }
 
+/* Frees @cb, and returns a reference to its span if that still exists. */
+static struct span *retire(struct callback *cb)
+{
+	struct span *span;
+
+	xs_mutex_lock(&lock);
+	span = cb->span;
+	if (span) {
+		span_get_locked(span);
+		xs_list_del(&cb->link);
+	}
+	xs_mutex_unlock(&lock);
+	free(cb);
+	return span;
+}
+
 static void call_back(cl_event event, cl_int status, void *data)
 {
 	struct callback *cb = data;
+	xs_cl_event_fn notify = cb->notify;
+	void *its_data = cb->data;
+	struct span *span = retire(cb);
 
-	cb->notify(cb->span->last, status, cb->data);
+	notify(span ? span->last : event, status, its_data);
 	/* A runtime may call back with its locks held. */
-	if (span_put(cb->span))
-		xs_cl_job_add(&cb->span->job);
-	free(cb);
+	if (span && span_put(span, false))
+		xs_cl_job_add(&span->job);
 }
 
 /* The program may release its event at once, and ask about it when called. */
@@ -170,13 +261,23 @@ cl_int clSetEventCallback(cl_event event, cl_int type, xs_cl_event_fn notify,
 	cb = malloc(sizeof(*cb));
 	if (!cb)
 		return CL_OUT_OF_HOST_MEMORY;
-	*cb = (struct callback){ span, notify, data };
-	__atomic_add_fetch(&span->refs, 1, __ATOMIC_RELAXED);
+	*cb = (struct callback){ .span = span, .notify = notify, .data = data };
+	xs_mutex_lock(&lock);
+	xs_list_add_tail(&cb->link, &span->callbacks);
+	xs_mutex_unlock(&lock);
 	err = real(type == CL_COMPLETE ? span->last : span->first, type,
 		   call_back, cb);
-	if (err) {
-		__atomic_sub_fetch(&span->refs, 1, __ATOMIC_RELAXED);
-		free(cb);
-	}
+	/* The caller has a reference, so this is not the last. */
+	if (err)
+		span_put(retire(cb), false);
 	return err;
 }
+
+static void forget_orphans(void)
+{
+	lock = (struct xs_mutex){};
+	xs_list_init(&orphans);
+	nr_orphans = 0;
+}
+
+XS_RESET_ON_FORK(forget_orphans)

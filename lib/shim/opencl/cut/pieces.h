@@ -75,11 +75,13 @@ static inline bool xs_cl_transfer_is_long(struct xs_cl_cut *cut,
 					  const struct xs_cl_submission *whole)
 {
 	return whole->call.units > XS_CL_LEAST_TRANSFER && whole->stream &&
+	       xs_may_cut(whole->stream, &whole->call) &&
 	       xs_cl_is_long(cut, whole, XS_CL_LEAST_TRANSFER);
 }
 
 /* event.c */
 void xs_cl_event_span(cl_event first, cl_event last);
+void xs_cl_events_reap(void);
 
 /* transfer.c: each returns false if the command is still to be submitted. */
 #define TRANSFER(name, blocking, units, ...)                        \

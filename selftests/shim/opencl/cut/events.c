@@ -207,6 +207,22 @@ TEST(a_failed_dependency_stops_every_piece)
 	check_words(0);
 }
 
+/* PoCL 3 never calls it, which must not keep the context alive. */
+TEST(the_callback_of_a_failed_command_holds_nothing)
+{
+	static struct call call;
+	cl_event event, go;
+
+	start();
+	go = clCreateUserEvent(context, NULL);
+	CHECK_CUT(launch_on(queue, kernel, go, &event));
+	OK(clSetEventCallback(event, CL_COMPLETE, note_call, &call));
+	OK(clReleaseEvent(event));
+	OK(clSetUserEventStatus(go, -1));
+	OK(clReleaseEvent(go));
+	end();
+}
+
 static void check_refused(cl_command_queue on, cl_uint dims, size_t items,
 			  size_t group)
 {
