@@ -263,6 +263,7 @@ static void look_at_progress(struct xs_stream *s, u64 now)
 	struct xs_timing *t = &s->timing;
 
 	t->poll_at = U64_MAX;
+	s->report.expects_work = false;
 	if (s->open && s->open == xs_head(s) && s->open->run != XS_RUN_PENDING)
 		s->seal_due = true;
 	if (!s->desc.words) {

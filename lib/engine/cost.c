@@ -132,6 +132,16 @@ void xs_cost_learn_piece(const struct xs_mix_run *run, u64 least, u64 likely)
 	xs_cost_assume(run->kind, ns);
 }
 
+/* Moves an estimate half way to a noisy measurement, but not far at once. */
+void xs_cost_steer(u32 kind, u64 ns)
+{
+	u64 old = xs_cost_of(kind);
+
+	if (old)
+		xs_cost_assume(kind,
+			       (old + clamp_t(u64, ns, old / 2, old * 2)) / 2);
+}
+
 /*
  * Notes that these kinds of command seem to spin until the program acts. They
  * count as untimed until one is measured while its stream is not stuck.

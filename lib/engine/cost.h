@@ -149,6 +149,7 @@ void xs_mix_refresh(struct xs_mix *mix);
 void xs_sample_add(struct xs_sample *sample, const struct xs_mix *mix);
 void xs_cost_learn(const struct xs_mix *mix, const struct xs_sample *sample);
 void xs_cost_learn_piece(const struct xs_mix_run *run, u64 least, u64 likely);
+void xs_cost_steer(u32 kind, u64 ns);
 void xs_cost_assume(u32 kind, u64 ns);
 void xs_mix_suspect(const struct xs_mix *mix);
 bool xs_mix_is_suspect(const struct xs_mix *mix);

@@ -19,9 +19,6 @@
 /* For how long a command counts as recent. */
 #define RECENT_NS (10 * NSEC_PER_SEC)
 
-/* Of whichever stream last had a grant. A new one has nothing else to go by. */
-static bool lately_restrained;
-
 static u64 overhead_of(const struct xs_stream *s)
 {
 	return s->cutter.overhead_ns ?: OVERHEAD_GUESS_NS;
@@ -39,10 +36,8 @@ static u64 piece_length(const struct xs_stream *s)
 
 static bool has_reason(const struct xs_stream *s)
 {
-	if (!s->report.busy_periods)
-		return READ_ONCE(lately_restrained);
 	/* The window misses a rival that came since the last grant. */
-	return !xs_is_unscheduled(s) &&
+	return !xs_is_unscheduled(s) && s->report.busy_periods &&
 	       (s->window.restrained || (s->report.busy && !xs_has_grant(s)));
 }
 
@@ -50,11 +45,10 @@ static bool has_reason(const struct xs_stream *s)
 void xs_cut_follow(struct xs_stream *s)
 {
 	bool cuts = xs_cut_is_forced() || (!xs_cut_is_off() && has_reason(s));
+	bool unsure = !cuts && !s->report.busy && !xs_cut_is_off();
 
-	if (READ_ONCE(lately_restrained) != s->window.restrained &&
-	    xs_has_grant(s))
-		WRITE_ONCE(lately_restrained, s->window.restrained);
 	WRITE_ONCE(s->cutter.piece_ns, cuts ? piece_length(s) : 0);
+	WRITE_ONCE(s->cutter.unsure_ns, unsure ? piece_length(s) : 0);
 }
 
 /* A pause of the host can only lengthen a probe, so this rises slowly. */
@@ -93,25 +87,31 @@ static void learn_turn(struct xs_stream *s, const struct xs_batch *b,
 }
 
 /*
- * A probe's work is worked out from the larger piece before it. The estimate
- * would not do: if that is too low, every piece seems to be all overhead.
+ * A probe and the larger piece before it differ only in their work. What they
+ * have in common is the overhead, and any wait for other processes' turns. The
+ * estimate could not tell those apart: if it is too low, every piece seems to
+ * be all overhead, and it may have been taken beside another process too.
  */
 static void learn_from_probe(struct xs_cutter *c, const struct xs_mix_run *run,
-			     u64 ns)
+			     u64 ns, enum xs_company company)
 {
-	u64 work;
+	bool paired = company == c->last.company && c->last.scale &&
+		      (!run->scale || (run->kind == c->last.kind &&
+				       c->last.scale < XS_SCALE_ONE &&
+				       run->scale <= c->last.scale / 2));
+	u64 saved = beyond(c->last.ns, ns), by = c->last.scale - run->scale;
 
-	if (!run->scale) {
+	if (company == XS_ALONE && !run->scale)
 		learn_overhead(c, ns);
-	} else if (run->kind == c->last.kind && c->last.scale < XS_SCALE_ONE &&
-		   run->scale <= c->last.scale / 2) {
-		work = beyond(c->last.ns, ns) * run->scale /
-		       (c->last.scale - run->scale);
-		learn_overhead(c, beyond(ns, work));
-	}
+	else if (company == XS_ALONE && paired)
+		learn_overhead(c, beyond(ns, saved * run->scale / by));
+	else if (company == XS_WITH_OTHERS && paired)
+		xs_cost_steer(c->last.kind,
+			      (__uint128_t)saved * XS_SCALE_ONE / by);
 	c->last.kind = run->kind;
 	c->last.scale = run->scale;
 	c->last.ns = ns;
+	c->last.company = company;
 }
 
 /**
@@ -138,10 +138,7 @@ void xs_cut_learn(struct xs_stream *s, const struct xs_batch *b,
 	    sample->nr_untimed != !run->ns)
 		return;
 
-	if (company == XS_ALONE)
-		learn_from_probe(&s->cutter, run, likely);
-	else
-		s->cutter.last.scale = 0;
+	learn_from_probe(&s->cutter, run, likely, company);
 	/* Waits for others would mean more pieces, and so more waits. */
 	if (company == XS_WITH_OTHERS)
 		least = 0;
@@ -251,8 +248,7 @@ bool xs_wants_probe(struct xs_stream *s)
 	bool takes;
 
 	xs_mutex_lock(&s->lock);
-	/* Beside another process, it would show nothing and lose a turn. */
-	takes = !c->until_probe && !c->turn_ns;
+	takes = !c->until_probe;
 	if (takes)
 		c->until_probe = PROBE_INTERVAL;
 	xs_mutex_unlock(&s->lock);

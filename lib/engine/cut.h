@@ -17,33 +17,9 @@
  *   measure that, one piece in many is a probe, with as little work as can be.
  * - A device may alternate between processes at every command. Pieces that are
  *   shorter than another holder's commands would then lose most of the device.
+ *   There, a probe shows how much of a piece's time is its own.
  * - Pieces take memory, so they grow with the backlog.
  */
-
-/**
- * struct xs_cutter - how a stream's commands are cut; the stream's lock
- * @piece_ns: atomic: how long a piece should take, or 0 with no reason to cut
- * @overhead_ns: what a piece takes beyond its work, or 0 until that is measured
- * @turn_ns: how long each other holder of the device has lately delayed a batch
- * @last: the last piece that finished, if it had the device to itself
- * @last.kind: its kind
- * @last.scale: its &xs_mix_run.scale, or 0 if there is no such piece
- * @last.ns: how long it took
- * @longest_at: when &xsched_progress_slot.longest_us was last set
- * @until_probe: how many pieces must finish before the next probe
- */
-struct xs_cutter {
-	u64 piece_ns;
-	u64 overhead_ns;
-	u64 turn_ns;
-	struct {
-		u32 kind;
-		u64 scale;
-		u64 ns;
-	} last;
-	u64 longest_at;
-	u32 until_probe;
-};
 
 /**
  * enum xs_company - who else held the device while a batch ran
@@ -55,6 +31,36 @@ enum xs_company {
 	XS_ALONE,
 	XS_WITH_SIBLINGS,
 	XS_WITH_OTHERS,
+};
+
+/**
+ * struct xs_cutter - how a stream's commands are cut; the stream's lock
+ * @piece_ns: atomic: how long a piece should take, or 0 with no reason to cut
+ * @unsure_ns: atomic: what @piece_ns would be, if that is 0 only for want of
+ *	news: the scheduler tells an idle stream of no rivals. Otherwise 0.
+ * @overhead_ns: what a piece takes beyond its work, or 0 until that is measured
+ * @turn_ns: how long each other holder of the device has lately delayed a batch
+ * @last: the last piece that finished, and could be timed by itself
+ * @last.kind: its kind
+ * @last.scale: its &xs_mix_run.scale, or 0 if there is no such piece
+ * @last.ns: how long it took
+ * @last.company: who else held the device meanwhile
+ * @longest_at: when &xsched_progress_slot.longest_us was last set
+ * @until_probe: how many pieces must finish before the next probe
+ */
+struct xs_cutter {
+	u64 piece_ns;
+	u64 unsure_ns;
+	u64 overhead_ns;
+	u64 turn_ns;
+	struct {
+		u32 kind;
+		u64 scale;
+		u64 ns;
+		enum xs_company company;
+	} last;
+	u64 longest_at;
+	u32 until_probe;
 };
 
 void xs_cut_follow(struct xs_stream *s);

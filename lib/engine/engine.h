@@ -239,16 +239,11 @@ XS_EXPORT u64 xs_piece_units(struct xs_stream *s, u64 signature, u64 total,
 XS_EXPORT bool xs_wants_probe(struct xs_stream *s);
 XS_EXPORT void xs_ran_whole(struct xs_stream *s, enum xsched_whole reason);
 
-/* Whether there is a reason to cut the stream's long commands now. */
-static inline bool xs_may_cut(struct xs_stream *s)
-{
-	return xs_piece_ns(s);
-}
-
 /* advance.c */
 XS_EXPORT void xs_watch_done(struct xs_watch *watch);
 
 /* submit.c */
+XS_EXPORT bool xs_may_cut(struct xs_stream *s, const struct xs_call *call);
 XS_EXPORT bool xs_enter(struct xs_stream *s, struct xs_call *call);
 XS_EXPORT void xs_leave(struct xs_stream *s, struct xs_call *call,
 			bool accepted, void *event);

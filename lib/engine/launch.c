@@ -31,7 +31,8 @@ void xs_launch_resume(struct xs_stream *s, u64 now)
 	else if (r->streak < XS_STREAK_MIN)
 		r->streak++;
 	WRITE_ONCE(s->link.progress->linger, r->streak == XS_STREAK_MIN);
-	s->expects_sync = r->busy && xs_lingers(s);
+	s->expects_sync = r->busy && !r->expects_work && xs_lingers(s);
+	r->expects_work = false;
 }
 
 /* Sets how large the open batch may grow, as things stand now. */
@@ -199,7 +200,8 @@ static bool wants_device(struct xs_stream *s, u32 flags, u64 now)
 {
 	if (s->dormant)
 		return s->pending && has_room(s, s->pending);
-	return xs_head(s) || defers_idle(s, flags, now);
+	return xs_head(s) || (s->report.expects_work && !s->closed) ||
+	       defers_idle(s, flags, now);
 }
 
 /* Rings the doorbell if the scheduler must hear, and tells whether it did. */
@@ -259,7 +261,8 @@ void xs_launch(struct xs_stream *s, u64 now)
 			;
 		/* A batch whose commands were all refused ends as it starts. */
 		again = !xs_list_empty(&s->finished) ||
-			(report(s, now) && (s->pending || s->dormant));
+			(report(s, now) &&
+			 (s->pending || s->dormant || s->report.expects_work));
 	} while (again);
 	xs_waits_show(s);
 	xs_cut_follow(s);

@@ -84,6 +84,8 @@ struct xs_timing {
  * @idle_at: when the stream last finished all its batches
  * @streak: how many times in a row new work has come just after @idle_at
  * @busy: whether the last doorbell said that the stream has work
+ * @expects_work: whether the stream asks for the device ahead of a command; at
+ *	most until its next poll
  * @owes_drain: whether the scheduler may think that work is on the device
  * @progressed: whether a batch has finished since the last report
  */
@@ -92,6 +94,7 @@ struct xs_report {
 	u64 idle_at;
 	u32 streak;
 	bool busy;
+	bool expects_work;
 	bool owes_drain;
 	bool progressed;
 };

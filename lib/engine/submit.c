@@ -220,6 +220,40 @@ static inline bool wants_event(const struct xs_stream *s,
 		!s->expects_sync);
 }
 
+/* Rings for a command that is about to come, as xs_enter() would. */
+static noinline void ring_early(struct xs_stream *s)
+{
+	xs_mutex_lock(&s->lock);
+	if (!xs_has_work(s) && !s->closed) {
+		s->report.expects_work = true;
+		xs_stream_activate(s);
+		xs_advance_without_calls(s);
+	}
+	xs_mutex_unlock(&s->lock);
+}
+
+/**
+ * xs_may_cut() - whether there is a reason to cut long commands now
+ * @s: the stream
+ * @call: the whole command, which the caller is about to submit in some form
+ *
+ * An idle stream hears of a new rival only when it rings. So for a command that
+ * may be long, it rings first.
+ *
+ * Return: false if the command is to run whole.
+ */
+bool xs_may_cut(struct xs_stream *s, const struct xs_call *call)
+{
+	u64 long_ns = READ_ONCE(s->cutter.unsure_ns), ns;
+
+	if (long_ns && call->units > 1 && !in_call) {
+		ns = xs_run_of(call->signature + s->device, call->units, 0).ns;
+		if (!ns || ns >= long_ns)
+			ring_early(s);
+	}
+	return READ_ONCE(s->cutter.piece_ns);
+}
+
 /**
  * xs_enter() - get ready for a call that submits a command
  * @s: its stream

@@ -363,7 +363,7 @@ static __always_inline VkResult submit(struct xvk_device *dev,
 	}
 	if (!xs_list_empty(&r.q->cut.chains))
 		xvk_chains_reap(r.q);
-	if (xs_may_cut(r.s) && xvk_cut(&r, &sub.call, &ret))
+	if (xs_may_cut(r.s, &sub.call) && xvk_cut(&r, &sub.call, &ret))
 		return ret;
 	return submit_command(&sub, form, &r);
 }

@@ -2,12 +2,11 @@
 /*
  * When long commands are cut, and into what.
  */
-#include "fixture.h"
+#include "job.h"
 
 #define LONG_NS MS(50)
 #define GROUPS 5000
 #define LEAST 4
-#define REQUESTS 20
 /* What a piece costs on PoCL and on lavapipe. */
 #define CHEAP_NS US(18)
 #define DEAR_NS US(140)
@@ -16,22 +15,6 @@ STREAM_FIXTURE(cut);
 WITH(cut, held);
 WITH(cut, gated_prompt);
 WITH(cut, gated_late);
-
-/**
- * struct job - a command that a thread repeats until it is stopped
- * @stream: where
- * @kind: its signature
- * @least: how many of its GROUPS the device holds at once
- * @stop: whether to begin no more
- * @thread: that thread
- */
-struct job {
-	struct sim_stream *stream;
-	u64 kind;
-	u64 least;
-	bool stop;
-	struct sim_thread *thread;
-};
 
 /* Returns how many pieces it had, or 0 if it ran whole. */
 static u64 submit(struct sim_stream *stream, u64 kind, u64 units, u64 ns)
@@ -59,41 +42,10 @@ static u64 repeat(struct sim_stream *stream, u32 times, u64 ns)
 	return run(stream, GROUPS, ns);
 }
 
-static void *run_job(void *data)
+/* One long command, of which the device holds @least groups at once. */
+static struct job long_job(struct sim_stream *stream, u32 kind, u64 least)
 {
-	const struct job *job = data;
-	const struct sim_command command = { job->kind, LONG_NS, GROUPS };
-
-	while (!job->stop) {
-		sim_cut(job->stream, command, job->least);
-		sim_sync(job->stream);
-	}
-	return NULL;
-}
-
-static void start(struct job *job)
-{
-	job->thread = sim_spawn("job", run_job, job);
-}
-
-static void stop(struct job *job)
-{
-	job->stop = true;
-	sim_join(job->thread);
-}
-
-static u64 worst_run_on(struct sim_queue *rival)
-{
-	u64 worst = 0;
-
-	for (int i = 0; i < REQUESTS; i++) {
-		u64 ns;
-
-		sim_pause(MS(3) + sim_draw(&sim.seed, MS(6)));
-		ns = sim_rival_preempt(rival, US(300));
-		worst = max(worst, ns);
-	}
-	return worst;
+	return (struct job){ stream, kind, 1, 1, LONG_NS, GROUPS, least };
 }
 
 /* Gives the time of a long command in per cent of the whole's. */
@@ -112,13 +64,34 @@ TEST_F(cut, nothing_is_cut_without_a_reason)
 	EXPECT_EQ(0, sim.counts.pieces);
 }
 
-TEST_F(cut, a_new_stream_does_as_the_last_one_did)
+TEST_F(cut, an_idle_or_new_stream_hears_of_a_rival_in_time)
 {
+	u64 doorbells;
+
 	run(self->stream, GROUPS, LONG_NS);
 	EXPECT_EQ(0, run(sim_open(0, 0), GROUPS, LONG_NS));
+	sim_pause(SECONDS(1));
+	doorbells = sim.counts.doorbells;
+	EXPECT_EQ(0, run(self->stream, GROUPS, LONG_NS));
+	EXPECT_EQ(2, sim.counts.doorbells - doorbells);
+
+	sim_pause(SECONDS(1));
 	sim_rival_new(0, URGENT);
-	task(self->stream, 2, US(10));
+	EXPECT_LE(LONG_NS / MS(2), run(self->stream, GROUPS, LONG_NS));
 	EXPECT_LE(LONG_NS / MS(2), run(sim_open(0, 0), GROUPS, LONG_NS));
+}
+
+/* As when the shim has to compile something first. */
+TEST_F(cut, a_command_that_is_slow_to_come_does_not_keep_the_device)
+{
+	const struct xs_call call = { .signature = 1, .units = GROUPS };
+
+	run(self->stream, GROUPS, LONG_NS);
+	sim_pause(SECONDS(1));
+	EXPECT_FALSE(xs_may_cut(self->stream->queue->engine, &call));
+	EXPECT_EQ(XSCHED_STATE_GRANTED, state_of(self->stream));
+	sim_pause(MS(20));
+	EXPECT_EQ(XSCHED_STATE_IDLE, state_of(self->stream));
 }
 
 TEST_F(cut, what_is_short_or_untimed_is_not_cut)
@@ -172,13 +145,13 @@ TEST_F(cut, telemetry_has_the_longest_recent_command_and_why_it_was_whole)
 
 TEST_F(cut, a_rival_waits_for_about_preempt_us)
 {
-	struct job job = { self->stream, 1, LEAST };
+	struct job job = long_job(self->stream, 1, LEAST);
 	struct sim_queue *rival = sim_rival_new(0, URGENT);
 
 	sim.piece_ns = CHEAP_NS;
 	start(&job);
 	sim_pause(4 * LONG_NS);
-	EXPECT_GE(PREEMPT_NS * 3 / 2, worst_run_on(rival));
+	EXPECT_GE(PREEMPT_NS * 3 / 2, worst_run_on(rival, MS(4)));
 	stop(&job);
 }
 
@@ -210,19 +183,19 @@ TEST_F(cut, pieces_cost_a_small_part_whatever_one_costs)
 
 TEST_F(cut, dear_pieces_are_no_longer_than_that_needs)
 {
-	struct job job = { self->stream, 1, LEAST };
+	struct job job = long_job(self->stream, 1, LEAST);
 	struct sim_queue *rival = sim_rival_new(0, URGENT);
 
 	sim.piece_ns = DEAR_NS;
 	start(&job);
 	sim_pause(4 * LONG_NS);
-	EXPECT_GE(22 * DEAR_NS, worst_run_on(rival));
+	EXPECT_GE(22 * DEAR_NS, worst_run_on(rival, MS(4)));
 	stop(&job);
 }
 
 TEST_F(cut, a_cap_holds_within_one_command)
 {
-	struct job job = { self->stream, 1, LEAST };
+	struct job job = long_job(self->stream, 1, LEAST);
 
 	sim_set_cap(0, 25);
 	run(self->stream, GROUPS, LONG_NS);
@@ -330,23 +303,19 @@ TEST_F(cut, the_pieces_of_an_untimed_kind_are_not_taken_for_overhead)
 	EXPECT_GE(LONG_NS * 11 / 10, xs_command_ns(s, 1, GROUPS));
 }
 
-/* Runs two tenants, and gives each one's part of the time, in per cent. */
+/* Starts two tenants, and gives each one's part of the time, in per cent. */
 static void share(struct job *jobs, u64 *percent)
 {
 	for (int i = 0; i < 2; i++)
 		start(&jobs[i]);
 	sim_pause(SECONDS(2));
-	for (int i = 0; i < 2; i++)
-		jobs[i].stream->tally.ns = 0;
-	sim_pause(SECONDS(1));
-	for (int i = 0; i < 2; i++)
-		percent[i] = jobs[i].stream->tally.ns / MS(10);
+	measure_shares(jobs, SECONDS(1), percent);
 }
 
 TEST_F(cut, equals_share_evenly)
 {
-	struct job jobs[] = { { self->stream, 1, LEAST },
-			      { sim_open(0, 1), 1, LEAST } };
+	struct job jobs[] = { long_job(self->stream, 1, LEAST),
+			      long_job(sim_open(0, 1), 1, LEAST) };
 	u64 percent[2];
 
 	sim_rival_new(0, URGENT);
@@ -359,18 +328,34 @@ TEST_F(cut, equals_share_evenly)
 		stop(&jobs[i]);
 }
 
-/* One's estimate includes the other's command, which halves its pieces. */
-TEST_F(cut, equals_that_were_never_alone_keep_the_bound)
+/* One's first estimate includes the other's command, and halves its pieces. */
+TEST_F(cut, so_do_equals_that_were_never_alone)
 {
-	struct job jobs[] = { { self->stream, 1, LEAST },
-			      { sim_open(0, 1), 2, LEAST } };
+	struct job jobs[] = { long_job(self->stream, 1, LEAST),
+			      long_job(sim_open(0, 1), 2, LEAST) };
 	struct sim_queue *rival = sim_rival_new(0, URGENT);
 	u64 percent[2];
 
 	share(jobs, percent);
-	EXPECT_LE(30, percent[0]);
-	EXPECT_LE(30, percent[1]);
-	EXPECT_GE(MS(5), worst_run_on(rival));
+	EXPECT_LE(45, percent[0]);
+	EXPECT_LE(45, percent[1]);
+	EXPECT_GE(MS(6), worst_run_on(rival, MS(4)));
+	for (int i = 0; i < 2; i++)
+		stop(&jobs[i]);
+}
+
+TEST_F(cut, and_where_tenants_take_turns)
+{
+	struct job jobs[] = { long_job(self->stream, 1, LEAST),
+			      long_job(sim_open(0, 1), 2, LEAST) };
+	struct sim_queue *rival = sim_rival_new(0, URGENT);
+	u64 percent[2];
+
+	sim.devices[0].turn_ns = MS(2);
+	share(jobs, percent);
+	EXPECT_LE(45, percent[0]);
+	EXPECT_LE(45, percent[1]);
+	EXPECT_GE(MS(6), worst_run_on(rival, MS(4)));
 	for (int i = 0; i < 2; i++)
 		stop(&jobs[i]);
 }
@@ -378,13 +363,15 @@ TEST_F(cut, equals_that_were_never_alone_keep_the_bound)
 /* The device alternates between them at each command. */
 TEST_F(cut, pieces_do_not_starve_beside_an_equal_that_is_not_cut)
 {
-	struct job jobs[] = { { self->stream, 1, LEAST },
-			      { sim_open(0, 1), 2, GROUPS } };
+	struct job jobs[] = { long_job(self->stream, 1, LEAST),
+			      long_job(sim_open(0, 1), 2, GROUPS) };
 	u64 percent[2];
 
 	sim_rival_new(0, URGENT);
 	run(self->stream, GROUPS, LONG_NS);
 	share(jobs, percent);
+	/* A second has only a dozen turns. */
+	measure_shares(jobs, SECONDS(5), percent);
 	EXPECT_LE(30, percent[0]);
 	for (int i = 0; i < 2; i++)
 		stop(&jobs[i]);
@@ -410,7 +397,7 @@ TEST(shares_hold_within_one_command)
 
 	sim_start(&runtime, "up");
 	for (int i = 0; i < 2; i++) {
-		jobs[i] = (struct job){ sim_open(0, i), i, LEAST };
+		jobs[i] = long_job(sim_open(0, i), i, LEAST);
 		sim_set_hint(jobs[i].stream, XSCHED_HINT_SHARE, i ? 25 : 75);
 	}
 	share(jobs, percent);

@@ -3,74 +3,13 @@
  * What the engine makes of its estimates, when they are right, wrong or
  * missing.
  */
-#include "fixture.h"
-
-#define REQUESTS 40
+#include "job.h"
 
 STREAM_FIXTURE(estimates);
 WITH(estimates, held);
 WITH(estimates, gated_prompt);
 WITH(estimates, gated_late);
 WITH(estimates, standing);
-
-/**
- * struct job - tasks that a thread repeats on a stream until it is stopped
- * @stream: that stream
- * @first_kind: the lowest of its kinds of command
- * @nr_kinds: how many kinds it takes in turn
- * @count: how many commands a task has
- * @ns: how long each takes
- * @stop: whether to begin no more tasks
- * @thread: that thread
- */
-struct job {
-	struct sim_stream *stream;
-	u32 first_kind;
-	u32 nr_kinds;
-	u32 count;
-	u64 ns;
-	bool stop;
-	struct sim_thread *thread;
-};
-
-static void *run_job(void *data)
-{
-	struct job *job = data;
-
-	while (!job->stop) {
-		for (u32 i = 0; i < job->count; i++)
-			launch(job->stream, 1,
-			       job->first_kind + i % job->nr_kinds, job->ns);
-		sim_sync(job->stream);
-	}
-	return NULL;
-}
-
-static void start(struct job *job)
-{
-	job->thread = sim_spawn("job", run_job, job);
-}
-
-static void stop(struct job *job)
-{
-	job->stop = true;
-	sim_join(job->thread);
-}
-
-/* The longest that the background runs on for, over requests at odd times. */
-static u64 worst_run_on(struct sim_queue *rival, u64 gap_ns)
-{
-	u64 worst = 0;
-
-	for (int i = 0; i < REQUESTS; i++) {
-		u64 ns;
-
-		sim_pause(gap_ns + sim_draw(&sim.seed, gap_ns));
-		ns = sim_rival_preempt(rival, US(300));
-		worst = max(worst, ns);
-	}
-	return worst;
-}
 
 TEST_F(estimates, a_steady_backlog_keeps_the_bound)
 {
@@ -213,11 +152,7 @@ static void share(struct job *jobs, u64 *percent)
 		start(&jobs[i]);
 		sim_pause(MS(100));
 	}
-	for (int i = 0; i < 2; i++)
-		jobs[i].stream->tally.ns = 0;
-	sim_pause(MS(500));
-	for (int i = 0; i < 2; i++)
-		percent[i] = jobs[i].stream->tally.ns / MS(5);
+	measure_shares(jobs, MS(500), percent);
 	for (int i = 0; i < 2; i++)
 		stop(&jobs[i]);
 }

@@ -193,13 +193,16 @@ struct sim_op *sim_cut(struct sim_stream *stream, struct sim_command command,
 		       u64 least)
 {
 	u64 total = command.units, left = total;
+	const struct xs_call whole = { .signature = command.kind,
+				       .units = total };
 	struct sim_command piece = command;
 	struct xs_stream *s = get(stream);
+	bool cuts = s && xs_may_cut(s, &whole);
 	struct sim_op *op;
 
 	do {
 		piece.units = left;
-		if (s)
+		if (cuts)
 			piece.units = xs_piece_units(s, command.kind, total,
 						     left, least);
 		sim_assert(piece.units && piece.units <= left);

@@ -285,7 +285,7 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel handle,
 			       xs_hash((uintptr_t)handle, 64),
 		      false, count, list, event);
 	sub.call.units = product(dims, global);
-	if (sub.stream && sub.call.units && xs_may_cut(sub.stream)) {
+	if (sub.stream && sub.call.units && xs_may_cut(sub.stream, &sub.call)) {
 		struct launch launch = { queue,	 handle, kernel, dims,
 					 offset, global, local,	 false };
 		struct xs_cl_cut cut;
