@@ -49,5 +49,5 @@ SELFTEST_PROGS += $(addprefix $(vk_out)/, \
 NATIVE_TESTS += $(vk_out)/gpu $(vk_out)/cut/spirv \
 	$(addprefix selftests/shim/vulkan/,layer.sh clients.sh cut/forced.sh)
 SLOW_NATIVE_TESTS += $(addprefix selftests/shim/vulkan/,present.sh ncnn.sh \
-	wgpu.sh)
+	wgpu.sh llama.sh)
 GUEST_TESTS += selftests/shim/vulkan/contend.sh
