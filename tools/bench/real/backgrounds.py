@@ -6,6 +6,8 @@ They are small, since the counted guest emulates every instruction.
 """
 
 import ctypes
+import os
+import pickle
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
@@ -125,8 +127,15 @@ def tinygrad() -> Step:
             x = (y + (x if step == 1 else conv(x, width, 1, step))).relu()
         return conv(x.mean((2, 3), keepdim=True), 1000, 1, 1).realize()
 
-    replay = tinygrad.TinyJit(classify)
     image = tensor.ones(1, 3, 32, 32).contiguous().realize()
+    # Generating the kernels takes a guest minutes, so the first run saves them.
+    saved = Path(os.environ["XDG_CACHE_HOME"]) / "resnet.jit"
+    if not saved.exists():
+        traced = tinygrad.TinyJit(classify)
+        for _ in range(2):
+            traced(image)
+        saved.write_bytes(pickle.dumps(traced))
+    replay = pickle.loads(saved.read_bytes())
     return lambda: replay(image).data()
 
 

@@ -1,11 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0-only OR MIT
 """Measures an urgent program beside one of backgrounds.py.
 
-Usage: beside.py BACKGROUND [URGENT...]
+Usage: beside.py BACKGROUND WARM_STEPS [URGENT...]
 
 URGENT is a command that obeys the lines of tools/testbed/workloads/tasks.c.
 Prints, in milliseconds: its P50 and P99 while the background is idle, the same
-while that is busy, and the background's median step while URGENT is idle.
+while that is busy, and the background's median step while URGENT is idle, with
+the CPU time of its own thread in that step.
 Without URGENT it only warms up, which fills the caches of kernels.
 """
 
@@ -18,8 +19,6 @@ import time
 
 from backgrounds import BACKGROUNDS, Step
 
-# These leave time to find that commands are long, and to build what pieces need.
-WARM_STEPS = 12
 TIMED_STEPS = 3
 
 
@@ -27,10 +26,10 @@ def percentile(values: list[float], percent: int) -> float:
     return sorted(values)[math.ceil(len(values) * percent / 100) - 1]
 
 
-def time_step(step: Step) -> float:
-    start = time.monotonic()
+def time_step(step: Step) -> tuple[float, float]:
+    start, cpu = time.monotonic(), time.thread_time()
     step()
-    return 1000 * (time.monotonic() - start)
+    return 1000 * (time.monotonic() - start), 1000 * (time.thread_time() - cpu)
 
 
 class Urgent:
@@ -68,14 +67,14 @@ class Urgent:
 
 
 def main() -> None:
-    urgent = Urgent(sys.argv[2:]) if sys.argv[2:] else None
+    urgent = Urgent(sys.argv[3:]) if sys.argv[3:] else None
     step = BACKGROUNDS[sys.argv[1]]()
-    for _ in range(WARM_STEPS):
+    for _ in range(int(sys.argv[2])):
         step()
     if not urgent:
         return
-    step_ms = percentile([time_step(step) for _ in range(TIMED_STEPS)], 50)
-    print(*urgent.run(None), *urgent.run(step), step_ms)
+    step_ms = sorted(time_step(step) for _ in range(TIMED_STEPS))[TIMED_STEPS // 2]
+    print(*urgent.run(None), *urgent.run(step), *step_ms)
     urgent.stop()
 
 
