@@ -132,14 +132,14 @@ void xs_cost_learn_piece(const struct xs_mix_run *run, u64 least, u64 likely)
 	xs_cost_assume(run->kind, ns);
 }
 
-/* Moves an estimate half way to a noisy measurement, but not far at once. */
+/* Moves an estimate a little towards a measurement that may be far off. */
 void xs_cost_steer(u32 kind, u64 ns)
 {
 	u64 old = xs_cost_of(kind);
 
+	ns = clamp_t(u64, ns, old / 2, old * 2);
 	if (old)
-		xs_cost_assume(kind,
-			       (old + clamp_t(u64, ns, old / 2, old * 2)) / 2);
+		xs_cost_assume(kind, (3 * old + ns) / 4);
 }
 
 /*

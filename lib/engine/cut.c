@@ -138,7 +138,11 @@ void xs_cut_learn(struct xs_stream *s, const struct xs_batch *b,
 	    sample->nr_untimed != !run->ns)
 		return;
 
-	learn_from_probe(&s->cutter, run, likely, company);
+	/* A preempted piece has waited for more than a turn. */
+	if (company == XS_ALONE || xs_has_grant(s))
+		learn_from_probe(&s->cutter, run, likely, company);
+	else
+		s->cutter.last.scale = 0;
 	/* Waits for others would mean more pieces, and so more waits. */
 	if (company == XS_WITH_OTHERS)
 		least = 0;
