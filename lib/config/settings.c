@@ -193,6 +193,11 @@ static bool read_cut(struct xs_settings *s, const char *text)
 	return true;
 }
 
+static bool read_strict(struct xs_settings *s, const char *text)
+{
+	return xs_parse_bool(text, &s->strict);
+}
+
 /* Read in this order, so that a policy overrides the scheduler. */
 static const struct choice {
 	const char *variable;
@@ -204,6 +209,7 @@ static const struct choice {
 		{ "XSCHED_POLICY", read_policy, NULL },
 		{ "XSCHED_METHOD", read_method, "gate or hold" },
 		{ "XSCHED_CUT", read_cut, "on, off or force" },
+		{ "XSCHED_STRICT", read_strict, "on or off" },
 		{} };
 
 static const char *list_policies(char *buf, size_t size)

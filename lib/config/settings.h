@@ -38,6 +38,7 @@ enum xs_cut {
  * @policy: the in-process policy's canonical name, or NULL
  * @method: how batches are kept back: by gates or by holds
  * @cut: whether long commands are cut into pieces
+ * @strict: whether the program is ended rather than run unscheduled
  * @hints: the hints that the environment sets
  */
 struct xs_settings {
@@ -47,6 +48,7 @@ struct xs_settings {
 	const char *policy;
 	enum xs_method method;
 	enum xs_cut cut;
+	bool strict;
 	struct xsched_hints hints;
 };
 
@@ -77,6 +79,9 @@ static inline bool xs_hint_is_switch(const struct xs_hint_setting *row)
 
 /* The message is one line of plain text, with no prefix and no newline. */
 typedef void xs_complain_fn(const char *message);
+
+/* The exit status of a strict program that would have run unscheduled. */
+#define XS_EXIT_UNSCHEDULED 125
 
 /* Lists the unknown variables that are not to be mentioned. */
 #define XS_IGNORE_VARIABLE "XSCHED_IGNORE"

@@ -25,7 +25,8 @@ static const char *const settings[] = {
 	"ASCEND_LIB",  "COREX_LIB",  "CUDA_LIB",
 	"CUDLA_LIB",   "HIP_LIB",    "LEVELZERO_LIB",
 	"OPENCL_LIB",  "VPI_LIB",    "VTA_LIB",
-	"SERVER",      "SERVER_DIR", NULL,
+	"SERVER",      "SERVER_DIR", "STRICT",
+	NULL,
 };
 
 /* Set by the Slurm hook, the build and the tests. */

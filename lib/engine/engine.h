@@ -202,6 +202,7 @@ static inline u64 xs_magnitude(u64 size)
 /* process.c */
 XS_EXPORT bool xs_library_path(const char *variable, char *path, size_t size);
 XS_EXPORT void xs_announce(void);
+XS_EXPORT void xs_end_if_strict(void);
 XS_EXPORT bool xs_connect(void);
 XS_EXPORT bool xs_gates_wanted(void);
 bool xs_connect_named(void);

@@ -65,6 +65,7 @@ static struct xs_stream *stream_new(const struct xs_stream_desc *desc,
 	if (!__atomic_exchange_n(&warned, true, __ATOMIC_RELAXED))
 		xs_warn("a queue on %s runs unscheduled: %s", desc->key,
 			xs_advise_queue(-err));
+	xs_end_if_strict();
 	free(s);
 	return NULL;
 }

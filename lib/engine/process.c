@@ -3,6 +3,7 @@
  * The engine in one process: connecting, failing open, and fork.
  */
 #include <pthread.h>
+#include <unistd.h>
 
 #include "helpers.h"
 #include "lib/base/lock.h"
@@ -32,11 +33,28 @@ static struct {
 } choice;
 static bool announced, warned;
 
+/*
+ * To be called after a warning that work will run unscheduled. No exit handler
+ * runs, since one could submit work, or wait for a lock that the caller holds.
+ */
+void xs_end_if_strict(void)
+{
+	struct xs_settings settings = { .strict = xs_process.settings.strict };
+
+	if (READ_ONCE(connection) == UNREAD)
+		xs_settings_from_env(&settings, NULL);
+	if (!settings.strict)
+		return;
+	xs_warn("XSCHED_STRICT is on, so the program ends instead");
+	_exit(XS_EXIT_UNSCHEDULED);
+}
+
 static void fail_because(const char *what, const char *why)
 {
 	WRITE_ONCE(xs_process.failed, true);
 	if (!__atomic_exchange_n(&warned, true, __ATOMIC_SEQ_CST))
 		xs_warn("%s: %s; running unscheduled", what, why);
+	xs_end_if_strict();
 	for (int ticker = 0; ticker < XS_NR_TICKERS; ticker++)
 		xs_ticker_set(ticker, 0);
 }
@@ -200,6 +218,18 @@ bool xs_gates_wanted(void)
 	return xs_process.settings.method != XS_METHOD_HOLD;
 }
 
+/* What runs under the process's own scheduler escapes a cgroup's cap. */
+static void check_strictly(void)
+{
+	if (!xs_process.settings.auto_queue)
+		xs_warn("XSCHED_AUTO_XQUEUE is off; running unscheduled");
+	else if (xs_process.settings.scheduler != XS_SCHEDULER_GLOBAL)
+		xs_warn("the in-process scheduler is chosen; running unseen by other programs");
+	else if (connection == CONNECTED)
+		return;
+	xs_end_if_strict();
+}
+
 /* Tells whether new streams are scheduled. The first call finds out. */
 bool xs_connect(void)
 {
@@ -209,6 +239,8 @@ bool xs_connect(void)
 	lock_settings();
 	if (connection == UNTRIED && xs_process.settings.auto_queue)
 		try_connect("running unscheduled");
+	if (xs_process.settings.strict)
+		check_strictly();
 	connected = connection == CONNECTED && xs_process.settings.auto_queue;
 	xs_mutex_unlock(&connect_lock);
 	errno = saved;

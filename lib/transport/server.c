@@ -69,14 +69,16 @@ static void server_forget(void)
 
 /*
  * A program that was told to use a server waits for one, running freely. Any
- * other has only found that there is no module, and is left alone.
+ * other has only found that there is no module, and is left alone. A strict one
+ * may never run freely.
  */
 static bool server_open(const struct xs_settings *settings,
 			const char *otherwise)
 {
-	bool expected = settings->server == XS_SERVER_ON;
+	bool expected = settings->server == XS_SERVER_ON && !settings->strict;
 	int state, err;
 
+	session.strict = settings->strict;
 	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &state);
 	err = xs_session_init(&session) ?: xs_session_attach(&session);
 	pthread_setcancelstate(state, NULL);

@@ -86,7 +86,7 @@ int xs_session_detach(struct xs_session *s, int why)
 	xs_socket_close(&s->requests);
 	if (xs_socket_is_ours(&s->wakeups))
 		shutdown(s->wakeups.fd, SHUT_RDWR);
-	s->error = set_all_free(s);
+	s->error = s->strict ? why : set_all_free(s);
 	if (!s->warned && !s->error)
 		xs_warn("%s; running unscheduled until another is started",
 			xs_advise_server(-why));

@@ -49,6 +49,7 @@ struct xs_open_channel {
  * @wakeups: where the server wakes the process. Only the thread that waits
  *	closes it, once the engine has seen the slots of the detached state.
  * @error: a negative errno once the process has failed to detach
+ * @strict: whether the loss of a server is an error, and sets no queue free
  * @warned: whether the user has been told that a server was lost
  * @nr_names: how many times the process has joined a gang
  * @names: the latest names that it joined by, as a ring
@@ -62,6 +63,7 @@ struct xs_session {
 	struct xs_socket requests;
 	struct xs_socket wakeups;
 	int error;
+	bool strict;
 	bool warned;
 	u64 nr_names;
 	u64 names[XSCHED_GANG_NAMES_MAX];

@@ -18,6 +18,7 @@
 #include "module.h"
 #include "stream.h"
 #include "table.h"
+#include "wrap.h"
 
 #define INDENT 19
 
@@ -31,28 +32,6 @@ static const char *const verdicts[] = {
 static struct json_object *findings, *last;
 static int nr_problems;
 
-/* Continues a line that has reached INDENT. A long path stays in one piece. */
-static void print_wrapped(const char *text)
-{
-	char plain[4 * PATH_MAX], *rest = plain, *at = plain;
-	int column = INDENT;
-
-	xs_plain(text, plain, sizeof(plain));
-	/* The library's messages have escapes already: do not double them. */
-	for (; (at = strstr(at, "\\x5cx")); at++)
-		memmove(at + 1, at + 4, strlen(at + 3));
-	for (bool first = true; rest; first = false) {
-		const char *word = strsep(&rest, " ");
-
-		if (!first && column + 1 + (int)strlen(word) > TABLE_WIDTH)
-			column = printf("\n%*s", INDENT, "") - 1;
-		else if (!first)
-			column += printf(" ");
-		column += printf("%s", word);
-	}
-	putchar('\n');
-}
-
 static __printf(2, 0) void add_text(const char *name, const char *format,
 				    va_list args)
 {
@@ -62,7 +41,7 @@ static __printf(2, 0) void add_text(const char *name, const char *format,
 	if (findings)
 		json_put_text(last, name, text);
 	else
-		print_wrapped(text);
+		print_wrapped(stdout, text, INDENT, TABLE_WIDTH);
 }
 
 void finding(enum verdict verdict, const char *check, const char *format, ...)
@@ -250,10 +229,12 @@ static int doctor_main(int argc, char **argv)
 
 	loaded = check_module(&snapshot);
 	check_runtimes(!pid);
-	if (pid)
+	if (pid) {
 		reason = check_process(pid, loaded ? &snapshot : NULL);
-	else
+	} else {
 		check_settings();
+		check_processes(loaded ? &snapshot : NULL, top);
+	}
 	snapshot_free(&snapshot);
 
 	if (top) {

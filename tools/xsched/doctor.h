@@ -32,13 +32,15 @@ struct runtime {
 
 /* doctor_runtimes.c. The table ends with a row whose name is NULL. */
 extern const struct runtime runtimes[];
+bool runtime_is_installed(const struct runtime *runtime);
 void check_runtimes(bool one_is_needed);
 
 /*
- * doctor_process.c. Returns "scheduled", or a word for the reason why not.
- * @snapshot is NULL with neither the module nor a server.
+ * doctor_process.c. The first returns "scheduled", or a word for the reason why
+ * not. @snapshot is NULL without a scheduler, and @top without --json.
  */
 const char *check_process(pid_t pid, const struct snapshot *snapshot);
+void check_processes(const struct snapshot *snapshot, struct json_object *top);
 
 /* doctor_server.c */
 bool check_server(void);

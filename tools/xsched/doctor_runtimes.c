@@ -97,6 +97,13 @@ static bool any_version_loads(const char *soname, char answer[PATH_MAX])
 	return found;
 }
 
+bool runtime_is_installed(const struct runtime *runtime)
+{
+	char answer[PATH_MAX];
+
+	return any_version_loads(runtime->soname, answer);
+}
+
 /* Returns whether programs that use @runtime can be scheduled. */
 static bool check_runtime(const struct runtime *runtime, const char *dir)
 {

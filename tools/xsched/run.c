@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
  * xsched run: become a program, with the shims loaded into it. Without the
- * module it starts a server first. The program runs even if that fails.
+ * module it starts a server first. The program runs even if that fails, unless
+ * it is --strict.
  */
 #include <errno.h>
 #include <stdio.h>
@@ -12,6 +13,7 @@
 #include "lib/transport/announce.h"
 #include "server.h"
 #include "shims.h"
+#include "strict.h"
 
 /* As in shells. */
 #define EXIT_CANNOT_RUN 126
@@ -93,10 +95,14 @@ static int run_main(int argc, char **argv)
 	const char **runtimes = must(calloc(argc, sizeof(*runtimes)));
 	struct xsched_hints hints = {};
 	struct xs_settings settings;
-	int count = 0, error;
+	int count = 0, key, error;
 
-	while (next_option(argc, argv, &hints) == 's')
-		runtimes[count++] = optarg;
+	while ((key = next_option(argc, argv, &hints))) {
+		if (key == 's')
+			runtimes[count++] = optarg;
+		else if (setenv("XSCHED_STRICT", "on", 1))
+			cli_err("cannot set XSCHED_STRICT: %m");
+	}
 	if (optind == argc)
 		usage_err("name the program to run");
 
@@ -108,6 +114,8 @@ static int run_main(int argc, char **argv)
 	server_start_for(&settings);
 	xs_announce_with(&settings);
 	preload(runtimes);
+	if (settings.strict)
+		strict_check(argv + optind, runtimes, &settings);
 	free(runtimes);
 	allow_address_sanitizer();
 
@@ -120,6 +128,7 @@ static int run_main(int argc, char **argv)
 static const struct command_option options[] = {
 	{ "shim", 's', "RUNTIME",
 	  "schedule only this runtime; may be repeated" },
+	{ "strict", 'S', NULL, "fail rather than run it unscheduled" },
 	{}
 };
 

@@ -172,6 +172,7 @@ static void print_json(const struct rates *rates)
 			json_put_number(item, "wait_p99_us", q->p99_us);
 		json_append(list, item);
 	}
+	put_unscheduled(top, rates);
 	json_write(stdout, top, "\n");
 }
 
@@ -181,6 +182,7 @@ static void print_text(const struct rates *rates)
 	print_devices(stdout, rates, table_width());
 	putchar('\n');
 	print_queues(stdout, rates, table_width());
+	print_unscheduled(stdout, rates, SIZE_MAX, table_width());
 	putchar('\n');
 }
 

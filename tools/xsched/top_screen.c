@@ -16,6 +16,8 @@
 /* Long enough to measure, and short enough not to be waited for. */
 #define FIRST_FRAME_NS 200000000ULL
 #define ESCAPE 27
+/* How many unscheduled processes are named for each cause. */
+#define MAX_NAMES 3
 #define KEYS "up/down select   +/- priority   p enter a priority   q quit"
 
 /**
@@ -89,10 +91,10 @@ static attr_t state_style(__u32 state)
 }
 
 /* Devices get a third of the lines, or more if the queues leave them. */
-static int draw_devices(struct screen *s, char **text, int y)
+static int draw_devices(struct screen *s, char **text, int y, int end)
 {
 	int count = (int)s->rates->nr_devices;
-	int spare = LINES - 5 - (int)s->rates->nr_queues;
+	int spare = end - 4 - (int)s->rates->nr_queues;
 	int room = clamp(spare, LINES / 3, LINES);
 	int shown = count <= room ? count : room - 1;
 	char more[64];
@@ -112,12 +114,38 @@ static int draw_devices(struct screen *s, char **text, int y)
 	return y;
 }
 
-static void draw_queues(struct screen *s, char **text, int y)
+/* Takes at most a third of the lines, above the last. Returns the first. */
+static int draw_unscheduled(const struct screen *s)
+{
+	char *text, *rest;
+	size_t size;
+	FILE *out = must(open_memstream(&text, &size));
+	int count = 0, shown;
+
+	print_unscheduled(out, s->rates, MAX_NAMES, COLS);
+	fclose(out);
+	rest = must(text);
+	for (size_t i = 0; i < size; i++)
+		count += text[i] == '\n';
+	shown = clamp(count, 0, LINES / 3);
+
+	for (int i = 0; i < shown; i++)
+		put_line(LINES - 1 - shown + i, strsep(&rest, "\n"),
+			 COLOR_PAIR(COLOR_RED));
+	if (shown && shown < count)
+		put_line(LINES - 2,
+			 "More is not scheduled; see 'xsched doctor'",
+			 COLOR_PAIR(COLOR_RED));
+	free(text);
+	return LINES - 1 - shown;
+}
+
+static void draw_queues(struct screen *s, char **text, int y, int end)
 {
 	int count = (int)s->rates->nr_queues;
 
 	put_line(y++, strsep(text, "\n"), A_BOLD);
-	s->page = clamp(LINES - 1 - y, 1, INT_MAX);
+	s->page = clamp(end - y, 1, INT_MAX);
 	s->first = clamp(s->first, s->row - s->page + 1, s->row);
 	s->first = clamp(s->first, 0, count - s->page);
 	if (!count)
@@ -159,6 +187,7 @@ static void draw(struct screen *s)
 	char *text, *rest;
 	size_t size;
 	FILE *out = must(open_memstream(&text, &size));
+	int end;
 
 	print_summary(out, s->rates);
 	print_devices(out, s->rates, COLS);
@@ -168,8 +197,10 @@ static void draw(struct screen *s)
 
 	erase();
 	put_line(0, strsep(&rest, "\n"), A_NORMAL);
+	end = draw_unscheduled(s);
 	/* A small window cannot spare the empty line. */
-	draw_queues(s, &rest, draw_devices(s, &rest, 1) + (LINES >= 10));
+	draw_queues(s, &rest, draw_devices(s, &rest, 1, end) + (LINES >= 10),
+		    end);
 	draw_footer(s);
 	refresh();
 	free(text);

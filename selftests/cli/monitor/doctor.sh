@@ -27,8 +27,8 @@ finds()
 tap_check "no such process" diagnoses no-process 2147483647
 tap_check "no shim" of no-shim env "$opencl" "$patient"
 tap_check "a static program" of static "$xsched" run "$patient-static"
-${CC:-cc} -m32 -o "$tmp/patient32" selftests/cli/monitor/patient.c
-tap_check "a 32-bit program" of foreign "$xsched" run "$tmp/patient32"
+tap_check "a 32-bit program" of foreign "$xsched" run "$patient-32"
+tap_check "a musl program" of foreign "$patient-musl"
 tap_check "a shim that is not there" of preload-failed \
 	env LD_PRELOAD="$tmp/libshimopencl.so" "$patient"
 tap_check "switched off" of switched-off \

@@ -5,6 +5,7 @@
 
 . selftests/cli/processes.sh
 
+unset SUDO_UID DOAS_USER PKEXEC_UID XSCHED_STRICT
 scene=$build/selftests/cli/monitor/scene
 patient=$build/selftests/cli/monitor/patient
 odd_name=$'a"\n\e[2J\\\xff'
@@ -62,4 +63,21 @@ diagnoses()
 	# Without -s, jq 1.6 succeeds on no input at all.
 	[[ $status = 1 ]] && jq -se --arg word "$1" '.[0] | .process == $word and
 		all(.findings[] | select(.verdict == "problem"); .fix)' <<<"$out"
+}
+
+# names PID WORD PATTERN COMMAND...: its JSON has that process as unscheduled,
+# with a cause that matches PATTERN, and a fix.
+names()
+{
+	run "${@:4}"
+	jq -se --argjson pid "$1" --arg word "$2" --arg why "$3" \
+		'any(.[0].unscheduled[]; .pid == $pid and .cause == $word and
+		(.message | test($why)) and .fix != "")' <<<"$out"
+}
+
+# omits PID COMMAND...
+omits()
+{
+	run "${@:2}"
+	jq -se --argjson pid "$1" '.[0].unscheduled | all(.pid != $pid)' <<<"$out"
 }
