@@ -16,7 +16,8 @@ NATIVE_TESTS += $(addprefix selftests/packaging/,glibc.sh headers.sh \
 	staged.sh)
 # Each boots a guest of its own, which it leaves unfit for other tests.
 SLOW_NATIVE_TESTS += $(addprefix selftests/packaging/, \
-	deb.sh source.sh podman.sh slurm.sh)
+	deb.sh source.sh podman.sh slurm.sh systemd.sh)
+SLOW_NATIVE_TESTS += selftests/packaging/alerts.sh
 
 arm64_root := $(XSCHED_CACHE)/arm64-root
 arm64_gcc := $(XSCHED_CACHE)/arm64-gcc/usr/bin

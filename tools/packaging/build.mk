@@ -5,11 +5,16 @@
 KVER ?= $(shell uname -r)
 DKMS_DIR = $(DESTDIR)/usr/src/xsched-$(VERSION)
 
-.PHONY: install-hooks install-module install-dkms deb
-install: install-hooks
+.PHONY: install-hooks install-units install-module install-dkms deb
+install: install-hooks install-units
 install-hooks:
 	install -D -m 755 -t '$(DESTDIR)$(PREFIX)/libexec/xsched' \
 		tools/packaging/cdi-spec tools/packaging/slurm-hook
+
+install-units:
+	install -D -m 644 \
+		-t '$(DESTDIR)$(PREFIX)/share/doc/xsched/examples/service' \
+		Documentation/examples/service/*
 
 define install_rules
 	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/lib/udev/rules.d' \

@@ -15,6 +15,21 @@ fetch_udev()
 	unpack "$1" udev
 }
 
+# Only the manager and its two commands, since a guest is slow to copy files.
+fetch_systemd()
+{
+	unpack "$work/systemd" systemd libsystemd-shared libapparmor1 libip4tc2 \
+		libseccomp2
+	(cd "$work/systemd" && cp -a --parents lib/systemd/systemd bin/systemctl \
+		usr/bin/systemd-run usr/lib/x86_64-linux-gnu "$1")
+}
+
+fetch_promtool()
+{
+	unpack "$work/prometheus" prometheus
+	mv "$work/prometheus/usr/bin/promtool" "$1"
+}
+
 fetch_podman()
 {
 	unpack "$1" podman conmon crun golang-github-containers-common \
