@@ -3,6 +3,7 @@
  * The library's one way to speak to the user.
  */
 #include <fcntl.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <sys/stat.h>
@@ -38,6 +39,25 @@ static bool is_still_stderr(void)
 	return S_ISFIFO(now.st_mode) && !fcntl(STDERR_FILENO, F_GETFD);
 }
 
+/* If nobody reads the pipe any more, SIGPIPE must not end the program. */
+static void write_quietly(const char *line, size_t len)
+{
+	const struct timespec no_wait = {};
+	sigset_t broken, old, pending;
+	ssize_t written;
+
+	sigemptyset(&broken);
+	sigaddset(&broken, SIGPIPE);
+	pthread_sigmask(SIG_BLOCK, &broken, &old);
+	sigpending(&pending);
+	do {
+		written = write(STDERR_FILENO, line, len);
+	} while (written < 0 && errno == EINTR && is_still_stderr());
+	if (written < 0 && errno == EPIPE && !sigismember(&pending, SIGPIPE))
+		sigtimedwait(&broken, NULL, &no_wait);
+	pthread_sigmask(SIG_SETMASK, &old, NULL);
+}
+
 /* One write(), which leaves the program's stdio and errno alone. */
 void xs_warn(const char *format, ...)
 {
@@ -54,8 +74,7 @@ void xs_warn(const char *format, ...)
 			line[len] = '?';
 	}
 	line[len++] = '\n';
-	while (is_still_stderr() && write(STDERR_FILENO, line, len) < 0 &&
-	       errno == EINTR)
-		;
+	if (is_still_stderr())
+		write_quietly(line, len);
 	errno = saved;
 }
