@@ -67,6 +67,14 @@ void xs_cu_split_comm(struct xs_polled_call *c, void **made, void *parent,
 void xs_cu_shrink_comm(struct xs_polled_call *c, void **made, void *parent,
 		       const int *excluded, int count);
 
+/*
+ * The ranks that stay and those that join share no argument from which to make
+ * an id, so the new communicator stays unknown in all of them.
+ */
+static inline void xs_cu_grow_comm(struct xs_polled_call *c)
+{
+}
+
 /* command.c */
 void xs_cu_launch(struct xs_polled_call *c, const struct xs_cu_config *config,
 		  void *function);
@@ -118,6 +126,7 @@ struct xs_stream *xs_cu_open(void *stream, void *name);
 #define xs_cu_destroy_stream xs_polled_destroy_stream
 #define xs_cu_end_group xs_polled_end_group
 #define xs_cu_forget_event xs_polled_forget_event
+#define xs_cu_one_sided xs_polled_one_sided
 #define xs_cu_record xs_polled_record
 #define xs_cu_release_device(c, device) \
 	xs_polled_release_device(c, xs_u32(device))

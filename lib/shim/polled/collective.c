@@ -15,6 +15,8 @@
  * @count: how many collectives and transfers it has
  * @channels: the channel of each
  * @went_ahead: whether the engine launched it before the real call was made
+ * @one_sided: whether it has work that is on no channel
+ * @waits: whether it has a one-sided wait for another rank
  */
 struct part {
 	struct part *next;
@@ -23,6 +25,8 @@ struct part {
 	size_t count;
 	u64 *channels;
 	bool went_ahead;
+	bool one_sided;
+	bool waits;
 };
 
 /* A library launches nothing until the outermost group ends. */
@@ -81,23 +85,26 @@ static void drop_first(void)
 	free(part);
 }
 
-/*
- * The stream has got a part's work since the engine last saw it. An empty
- * command behind that work keeps the queue busy, and charged, until it ends.
- */
-static void follow(const struct part *part)
+static void submit_nothing(struct xs_stream *s, u64 shape)
 {
-	struct xs_call call = { .signature = part->shape, .no_gate = true };
+	struct xs_call call = { .signature = shape, .no_gate = true };
 
-	if (xs_enter(part->stream, &call))
-		xs_leave(part->stream, &call, true, NULL);
+	if (xs_enter(s, &call))
+		xs_leave(s, &call, true, NULL);
 }
 
+/*
+ * A stream that went ahead has got its work since the engine last saw it. An
+ * empty command behind that work keeps the queue busy, and charged, until it
+ * ends.
+ */
 static void ended(struct xs_polled_call *c, int err)
 {
 	for (; parts; drop_first()) {
 		if (parts->went_ahead)
-			follow(parts);
+			submit_nothing(parts->stream, parts->shape);
+		if (parts->waits && !err)
+			xs_depend_on_mark(parts->stream, XS_LAST_COMMAND, NULL);
 	}
 	if (!nr_groups && xs_shim.polled->comms->group_ended)
 		xs_shim.polled->comms->group_ended(err);
@@ -113,6 +120,18 @@ static void launched(struct xs_polled_call *c, int err)
 	ended(c, err);
 }
 
+/* Holds the thread until the parts that are on no channel may start. */
+static void launch_one_sided(void)
+{
+	for (struct part *part = parts; part; part = part->next) {
+		if (part->count || !part->one_sided)
+			continue;
+		submit_nothing(part->stream, ~part->shape);
+		xs_stream_seal(part->stream);
+		part->went_ahead = true;
+	}
+}
+
 /*
  * A stream that was left inside a call could not drain while the thread is held
  * for the next. So all parts but the last go ahead as empty commands, which are
@@ -124,6 +143,7 @@ void xs_polled_launch(struct xs_polled_call *c)
 		return;
 	c->after = ended;
 	c->number = false;
+	launch_one_sided();
 	for (struct part *part = parts; part; part = part->next) {
 		c->work = (struct xs_call){
 			.signature = part->next ? ~part->shape : part->shape,
@@ -184,6 +204,33 @@ void xs_polled_transfer(struct xs_polled_call *c, void *stream, void *comm,
 {
 	if (xs_polled_add(c, stream, comm, shape, &peer))
 		xs_polled_launch(c);
+}
+
+/*
+ * A put or a signal, or with @waits a wait for one. The other rank makes no
+ * matching call, so it is an ordinary command, and no gang counts it.
+ */
+void xs_polled_one_sided(struct xs_polled_call *c, void *stream, u64 shape,
+			 bool waits)
+{
+	struct part *part;
+
+	if (!nr_groups) {
+		if (waits)
+			xs_polled_wait_for_host(c, stream);
+		else
+			xs_polled_command(c, stream, shape);
+		return;
+	}
+	if (!xs_polled_take(c, stream))
+		return;
+	part = part_of(c->stream);
+	c->stream = NULL;
+	if (!part)
+		return;
+	part->shape += xs_hash((uintptr_t)c->function + shape, 64);
+	part->one_sided = true;
+	part->waits |= waits;
 }
 
 static void group_begun(struct xs_polled_call *c, int err)

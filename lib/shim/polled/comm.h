@@ -61,6 +61,8 @@ void xs_polled_collective(struct xs_polled_call *c, void *stream, void *comm,
 			  u64 shape);
 void xs_polled_transfer(struct xs_polled_call *c, void *stream, void *comm,
 			u64 shape, u32 peer);
+void xs_polled_one_sided(struct xs_polled_call *c, void *stream, u64 shape,
+			 bool waits);
 void xs_polled_begin_group(struct xs_polled_call *c);
 void xs_polled_end_group(struct xs_polled_call *c, bool launches);
 

@@ -1,6 +1,6 @@
 #!/usr/bin/env python3
 # SPDX-License-Identifier: GPL-2.0-only OR MIT
-"""Compares the shims with the toolkit in $CUDA_HOME, and with CUDA 11 and 12."""
+"""Compares the shims with the toolkit in $CUDA_HOME, and with CUDA 11 to 13."""
 
 import os
 import re
@@ -12,14 +12,20 @@ from pathlib import Path
 
 TOOLKIT = Path(os.environ.get("CUDA_HOME", "/usr/local/cuda")) / "include"
 OLDER = Path(os.environ.get("XSCHED_CACHE", Path.home() / ".cache/xsched")) / "headers"
+NEWEST = OLDER.parent / "cuda13/include"
 CC = [os.environ.get("CC", "cc"), "-I.", "-xc", "-isystem"]
 STREAM = r"\b(CUstream|cudaStream_t)\b"
 HAS_STREAM = r"CUlaunchConfig|cudaLaunchConfig_t|CUDA_LAUNCH_PARAMS"
 # The handlers whose first argument is a stream.
 ON_STREAM = (
     "command blocking graph sync_stream record wait wait_for_host "
-    "begin_capture end_capture destroy_stream collective transfer"
+    "begin_capture end_capture destroy_stream collective transfer one_sided"
 )
+# Functions of NCCL that a toolkit may be too old for.
+NCCL_SINCE = {
+    "nccl(CommGrow|(Put|Wait)?Signal)": 23000,
+    r"nccl(?!Comm)\w+Config": 23200,
+}
 FACTS = """
 #include <cuda.h>
 #include "lib/shim/cuda/types.h"
@@ -129,10 +135,18 @@ def words(params: list[str]) -> list[str]:
     return [w for p in params for w in [p] * (2 if "dim3" in p else 1)]
 
 
+def is_newer_nccl(name: str, include: Path) -> bool:
+    since = [v for names, v in NCCL_SINCE.items() if re.fullmatch(names, name)]
+    if not since:
+        return False
+    text = (include / "nccl.h").read_text(errors="replace")
+    return int(re.findall(r"define NCCL_VERSION_CODE (\d+)", text)[0]) < since[0]
+
+
 def mismatches(header: str, prefix: str, include: Path) -> Iterator[str]:
     for name, row in table(prefix).items():
         if name not in declared(include, header):
-            if int(row[0]) <= version_of(include):
+            if int(row[0]) <= version_of(include) and not is_newer_nccl(name, include):
                 yield f"{name} is not declared"
             continue
         if len(row) == 1:
@@ -204,6 +218,7 @@ def lack(include: Path, header: str) -> str:
 def main() -> int:
     cases = [("toolkit", TOOLKIT, case) for case in DRIVER + LIBRARIES]
     cases += [(old, OLDER / old, case) for old in ("cuda11", "cuda12") for case in DRIVER]
+    cases += [("newest", NEWEST, case) for case in DRIVER]
     failed = False
     print(f"TAP version 13\n1..{len(cases)}")
     for number, (source, include, (what, header, check)) in enumerate(cases, 1):

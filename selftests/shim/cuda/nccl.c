@@ -328,4 +328,46 @@ TEST(the_device_time_slices_so_no_gang_waits_for_another_to_leave)
 	raw_unpin(KEY0);
 }
 
+static bool nothing_holds_the_device(void)
+{
+	struct xsched_info infos[SEEN_MAX];
+	int count = raw_queues_of(&observer, getpid(), infos, SEEN_MAX);
+
+	while (count > 0 && infos[count - 1].state == XSCHED_STATE_IDLE)
+		count--;
+	return !count;
+}
+
+/* NCCL makes the driver's calls only at the end of the group. */
+TEST(signals_in_groups_are_held_and_waits_give_the_device_up)
+{
+	struct suspension suspension;
+	uint64_t ended;
+	void *waiter;
+
+	share();
+	start(0);
+	stream = stream_new(CU_STREAM_NON_BLOCKING);
+	waiter = stream_new(CU_STREAM_NON_BLOCKING);
+	OK(ncclCommInitRank(&comm, 1, id, 0));
+	OK(one_launch(stream));
+	OK(cuStreamSynchronize(stream));
+
+	OK(ncclGroupStart());
+	OK(ncclWaitSignal(1, NULL, comm, waiter));
+	OK(ncclGroupEnd());
+	OK(one_launch(waiter));
+	ASSERT_TRUE(raw_eventually(nothing_holds_the_device()));
+
+	suspension_begin(&suspension);
+	OK(ncclGroupStart());
+	OK(ncclSignal(0, 0, 0, 0, comm, stream));
+	OK(ncclGroupEnd());
+	OK(cuStreamSynchronize(stream));
+	ended = raw_now();
+	EXPECT_LE(suspension_end(&suspension), ended);
+	OK(cuStreamSynchronize(waiter));
+	EXPECT_EQ(0, seen->counts[0]);
+}
+
 VACCEL_TEST_MAIN("devices=2")

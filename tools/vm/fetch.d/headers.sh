@@ -26,3 +26,10 @@ fetch_headers()
 	from_wheel "$1/cudla" nvidia-cudla==13.4.92 '*/*/include/*'
 	from_wheel "$1/hip" rocm-bindings-hip==10.0.0.0.1.2 '*/*/cyhip.pxd'
 }
+
+fetch_cuda13()
+{
+	say "downloading declarations of CUDA 13 into $cache"
+	python3 -m venv "$work/venv"
+	from_wheel "$1/include" nvidia-cuda-runtime==13.5.76 '*/*/include/*'
+}

@@ -198,6 +198,9 @@ int ncclCommSplit(void *comm, int color, int key, void **made, void *config);
 int ncclCommDestroy(void *handle);
 int ncclCommCount(void *comm, int *size);
 int ncclCommUserRank(void *comm, int *rank);
+int ncclSignal(int peer, int index, int context, unsigned int flags,
+	       void *handle, void *stream);
+int ncclWaitSignal(int count, void *signals, void *handle, void *stream);
 int ncclGroupStart(void);
 int ncclGroupEnd(void);
 int ncclAllReduce(const void *send, void *recv, size_t count, int type, int op,

@@ -19,14 +19,21 @@ struct comm {
 	int rank;
 	int nr_splits;
 	bool connected;
+	uint32_t *signals;
+	uint32_t nr_sent;
+	uint32_t nr_awaited;
 };
 
-/* A collective, or with @made a split. */
+/*
+ * A collective; or with @made a split; or with @signal an operation on those.
+ */
 static __thread struct call {
 	struct comm *comm;
 	void **made;
 	void *stream;
 	struct node node;
+	typeof(cuStreamWaitValue32_v2) *signal;
+	uint32_t value;
 } calls[GROUP_MAX];
 static __thread int nr_calls, depth;
 
@@ -161,6 +168,9 @@ static int run(const struct call *call)
 	struct comm *comm = call->comm;
 	struct nccl_id id = comm->id;
 
+	if (call->signal)
+		return call->signal(call->stream, comm->signals, call->value,
+				    0);
 	if (!call->made)
 		return run_collective(call);
 	comm->nr_splits++;
@@ -207,7 +217,8 @@ int ncclCommSplit(void *comm, int color, int key, void **made, void *config)
 static int exchange(struct node node, struct comm *comm, void *stream)
 {
 	node.comm = comm->group;
-	return add(&(struct call){ comm, NULL, stream, node });
+	return add(&(struct call){
+		.comm = comm, .stream = stream, .node = node });
 }
 
 int ncclAllReduce(const void *send, void *recv, size_t count, int type, int op,
@@ -237,4 +248,39 @@ int ncclRecv(void *data, size_t count, int type, int peer, void *handle,
 
 	node.pattern = VACCEL_RECV;
 	return exchange(node, handle, stream);
+}
+
+/* A rank can signal only itself, and awaits one signal at a time. */
+static int add_signal(struct comm *comm, struct call call)
+{
+	if (!comm->signals) {
+		if (cuMemAlloc_v2((void **)&comm->signals, sizeof(uint32_t)))
+			return UNHANDLED_CUDA_ERROR;
+		*comm->signals = 0;
+	}
+	call.comm = comm;
+	return add(&call);
+}
+
+int ncclSignal(int peer, int index, int context, unsigned int flags,
+	       void *handle, void *stream)
+{
+	struct comm *comm = handle;
+
+	return add_signal(comm, (struct call){
+					.stream = stream,
+					.signal = cuStreamWriteValue32_v2,
+					.value = ++comm->nr_sent,
+				});
+}
+
+int ncclWaitSignal(int count, void *signals, void *handle, void *stream)
+{
+	struct comm *comm = handle;
+
+	return add_signal(comm, (struct call){
+					.stream = stream,
+					.signal = cuStreamWaitValue32_v2,
+					.value = ++comm->nr_awaited,
+				});
 }
