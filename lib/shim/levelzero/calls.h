@@ -1,60 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
 /*
  * The Level Zero functions of the shim, in the form of ../interpose/table.h.
- * Handlers begin with xs_ze_. An append has its list, a shape, and its events.
+ * Handlers begin with xs_ze_.
  */
-
-#define APPEND(name, count, shape, events)                                \
-	WRAP(zeCommandListAppend##name, count, append, STREAM(a1), shape, \
-	     events)
+#include "appends.h"
 
 /* clang-format off */
-APPEND(LaunchKernel, 6, kernel(a2, a3), EVENTS(a4, a5, a6))
-APPEND(LaunchCooperativeKernel, 6, kernel(a2, a3), EVENTS(a4, a5, a6))
-APPEND(LaunchKernelWithParameters, 7, kernel(a2, a3), EVENTS(a5, a6, a7))
-APPEND(LaunchKernelWithArguments, ARGUMENTS, kernel(a2, &a3),
-       EVENTS(a7, a8, a9))
-APPEND(LaunchKernelIndirect, 6, kernel(a2, NULL), EVENTS(a4, a5, a6))
-APPEND(LaunchMultipleKernelsIndirect, 8, xs_u32(a2), EVENTS(a6, a7, a8))
-APPEND(MemoryCopy, 7, bytes(a4), EVENTS(a5, a6, a7))
-APPEND(MemoryCopyFromContext, 8, bytes(a5), EVENTS(a6, a7, a8))
-APPEND(MemoryCopyRegion, 12, 0, EVENTS(a10, a11, a12))
-APPEND(MemoryFill, 8, bytes(a5), EVENTS(a6, a7, a8))
-APPEND(MemoryPrefetch, 3, bytes(a3), EVENTS(NULL, NULL, NULL))
-APPEND(MemAdvise, 5, 0, EVENTS(NULL, NULL, NULL))
-APPEND(ImageCopy, 6, 0, EVENTS(a4, a5, a6))
-APPEND(ImageCopyRegion, 8, 0, EVENTS(a6, a7, a8))
-APPEND(ImageCopyToMemory, 7, 0, EVENTS(a5, a6, a7))
-APPEND(ImageCopyFromMemory, 7, 0, EVENTS(a5, a6, a7))
-APPEND(ImageCopyToMemoryExt, 9, 0, EVENTS(a7, a8, a9))
-APPEND(ImageCopyFromMemoryExt, 9, 0, EVENTS(a7, a8, a9))
-APPEND(Barrier, 4, 0, EVENTS(a2, a3, a4))
-APPEND(MemoryRangesBarrier, 7, 0, EVENTS(a5, a6, a7))
-APPEND(SignalEvent, 2, 0, EVENTS(a2, NULL, NULL))
-APPEND(WaitOnEvents, 3, 0, EVENTS(NULL, a2, a3))
-APPEND(WriteGlobalTimestamp, 5, 0, EVENTS(a3, a4, a5))
-APPEND(QueryKernelTimestamps, 8, 0, EVENTS(a6, a7, a8))
-APPEND(SignalExternalSemaphoreExt, 7, 0, EVENTS(a5, a6, a7))
-APPEND(WaitExternalSemaphoreExt, 7, 0, EVENTS(a5, a6, a7))
-WRAP(zeCommandListAppendEventReset, 2, append_reset, STREAM(a1), a2)
-WRAP(zeRTASBuilderCommandListAppendCopyExt, 7, append, STREAM(a1), bytes(a4),
-     EVENTS(a5, a6, a7))
-WRAP(zetCommandListAppendMetricQueryBegin, 2, append, STREAM(a1), 0,
-     EVENTS(NULL, NULL, NULL))
-WRAP(zetCommandListAppendMetricQueryEnd, 5, append, STREAM(a1), 0,
-     EVENTS(a3, a4, a5))
-WRAP(zetCommandListAppendMetricMemoryBarrier, 1, append, STREAM(a1), 0,
-     EVENTS(NULL, NULL, NULL))
-WRAP(zetCommandListAppendMetricStreamerMarker, 3, append, STREAM(a1), 0,
-     EVENTS(NULL, NULL, NULL))
-
 WRAP(zeCommandQueueExecuteCommandLists, 4, execute, STREAM(a1), xs_u32(a2), a3,
      EVENTS(a4, NULL, NULL))
-WRAP(zeCommandListImmediateAppendCommandListsExp, 6, execute, STREAM(a1),
-     xs_u32(a2), a3, EVENTS(a4, a5, a6))
-WRAP(zeCommandListImmediateAppendCommandListsWithParameters, 7, execute,
-     STREAM(a1), xs_u32(a2), a3, EVENTS(a5, a6, a7))
-
 WRAP(zeCommandQueueCreate, 4, create_stream, a1, a2, a3, a4, false)
 WRAP(zeCommandListCreateImmediate, 4, create_stream, a1, a2, a3, a4, true)
 WRAP(zeCommandListCreate, 4, create_list, a4)
@@ -63,7 +16,7 @@ WRAP(zeCommandListReset, 1, reset_list, STREAM(a1))
 WRAP(zeCommandListDestroy, 1, destroy, STREAM(a1))
 WRAP(zeCommandQueueDestroy, 1, destroy, STREAM(a1))
 WRAP(zeContextDestroy, 1, destroy_context, a1)
-WRAP(zeDriverGetExtensionFunctionAddress, 3, extension, a2)
+WRAP(zeDriverGetExtensionFunctionAddress, 3, extension, a2, a3)
 
 WRAP(zeCommandQueueSynchronize, 2, sync_queue, STREAM(a1))
 WRAP(zeCommandListHostSynchronize, 2, sync_list, STREAM(a1))
@@ -73,7 +26,7 @@ WRAP(zeFenceHostSynchronize, 2, sync_event, a1)
 WRAP(zeFenceQueryStatus, 1, sync_event, a1)
 WRAP(zeEventHostSignal, 1, forget, a1)
 WRAP(zeEventHostReset, 1, forget, a1)
-WRAP(zeEventDestroy, 1, forget, a1)
+WRAP(zeEventDestroy, 1, destroy_event, a1)
 WRAP(zeFenceReset, 1, forget, a1)
 WRAP(zeFenceDestroy, 1, forget, a1)
 
@@ -82,4 +35,5 @@ USED(zeEventCreate)
 USED(zeEventPoolCreate)
 USED(zeEventPoolDestroy)
 USED(zeFenceCreate)
+USED(zelLoaderTranslateHandle)
 /* clang-format on */

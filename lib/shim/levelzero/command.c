@@ -35,7 +35,7 @@ static bool follow(struct xs_stream *s, void *event, enum xs_ze_use use,
 static void follow_events(struct xs_ze_call *c)
 {
 	struct xs_stream *s = c->polled.stream;
-	bool blocked = false;
+	bool blocked = c->events.blocks;
 
 	for (u32 i = 0; i < c->events.nr_waits; i++)
 		blocked |= follow(s, c->events.waits[i], XS_ZE_WAITS, 0);
@@ -43,6 +43,7 @@ static void follow_events(struct xs_ze_call *c)
 	for (u32 i = 0; i < c->nr_lists; i++) {
 		const struct xs_ze_list *list = xs_ze_list(c->lists[i]);
 
+		blocked |= list && list->blocks;
 		for (size_t at = 0; list && at < list->count; at++)
 			blocked |= follow(s, list->steps[at].event,
 					  list->steps[at].use, 0);
@@ -68,11 +69,19 @@ static void submitted(struct xs_polled_call *polled, int err)
 		follow_events(c);
 }
 
-/* Returns false if @handle is no scheduled queue or immediate list. */
-static bool submit(struct xs_ze_call *c, void *handle, u64 shape)
+/* Returns false if @given is no scheduled queue or immediate list. */
+static bool submit(struct xs_ze_call *c, void *given, u64 shape)
 {
+	void *handle = xs_ze_loaders_handle(given);
 	struct xs_ze_stream *st;
 
+	if (xs_ze_is_captured(c, handle))
+		return true;
+	/* Its events are the driver's too, which the loader could not query. */
+	if (handle != given)
+		c->events = (struct xs_ze_events){
+			.blocks = c->events.blocks || c->events.nr_waits,
+		};
 	c->polled.stream = xs_polled_get(handle);
 	if (!c->polled.stream)
 		return false;
@@ -91,6 +100,7 @@ static void recorded(struct xs_polled_call *polled, int err)
 
 	if (!list)
 		return;
+	list->blocks |= c->events.blocks;
 	for (u32 i = 0; i < c->events.nr_waits; i++)
 		xs_ze_list_add(list, c->events.waits[i], XS_ZE_WAITS);
 	xs_ze_list_add(list, c->events.signal, XS_ZE_SIGNALS);
@@ -106,6 +116,14 @@ void xs_ze_append(struct xs_ze_call *c, void *list, u64 shape,
 		return;
 	c->polled.pointer = list;
 	c->polled.after = recorded;
+}
+
+/* For a host function, or a wait for memory or another API's semaphore. */
+void xs_ze_append_wait(struct xs_ze_call *c, void *list,
+		       struct xs_ze_events events)
+{
+	events.blocks = true;
+	xs_ze_append(c, list, 0, events);
 }
 
 void xs_ze_append_reset(struct xs_ze_call *c, void *list, void *event)

@@ -35,12 +35,21 @@ struct xs_ze_stream {
 	pthread_mutex_t submitting; /* held only around the real call */
 };
 
-/* The events of one call. @signal may also be a fence. */
+/**
+ * struct xs_ze_events - the events of one call
+ * @signal: the event or the fence that it signals, or NULL
+ * @nr_waits: the length of @waits
+ * @waits: the events that it waits for
+ * @reset: the event that it resets, or NULL
+ * @blocks: whether it also waits for something else, which the host or another
+ *	process ends
+ */
 struct xs_ze_events {
 	void *signal;
 	u32 nr_waits;
 	void **waits;
 	void *reset;
+	bool blocks;
 };
 
 /**
@@ -64,12 +73,28 @@ struct xs_ze_call {
 /* backend.c */
 extern const struct xs_polled_runtime xs_ze_runtime;
 
+/* capture.c */
+bool xs_ze_is_captured(struct xs_ze_call *c, void *list);
+void xs_ze_begin_capture(struct xs_ze_call *c, void *list);
+void xs_ze_end_capture(struct xs_ze_call *c, void *list);
+void xs_ze_capture_forget(void *handle);
+void xs_ze_destroy_event(struct xs_ze_call *c, void *event);
+
 /* command.c */
 void xs_ze_append(struct xs_ze_call *c, void *list, u64 shape,
 		  struct xs_ze_events events);
+void xs_ze_append_wait(struct xs_ze_call *c, void *list,
+		       struct xs_ze_events events);
 void xs_ze_append_reset(struct xs_ze_call *c, void *list, void *event);
 void xs_ze_execute(struct xs_ze_call *c, void *stream, u32 count, void **lists,
 		   struct xs_ze_events events);
+
+/* extension.c */
+void xs_ze_extension(struct xs_ze_call *c, char *name, void **function);
+bool xs_ze_has_unseen_appends(void);
+void xs_ze_alias_add(void *list);
+void xs_ze_alias_drop(void *list);
+void *xs_ze_loaders_handle(void *list);
 
 /* list.c */
 enum xs_ze_use {
@@ -78,8 +103,9 @@ enum xs_ze_use {
 	XS_ZE_RESETS
 };
 
-/* What a regular list does with events, in order. */
+/* What a regular list does with events, in order, and whether it blocks. */
 struct xs_ze_list {
+	bool blocks;
 	size_t count, room;
 	struct xs_ze_step {
 		void *event;
@@ -102,7 +128,6 @@ void xs_ze_create_stream(struct xs_ze_call *c, void *context, void *device,
 			 bool immediate);
 void xs_ze_sync_list(struct xs_ze_call *c, void *list);
 void xs_ze_destroy(struct xs_ze_call *c, void *handle);
-void xs_ze_extension(struct xs_ze_call *c, const char *name);
 
 #define xs_ze_sync_queue(c, queue) xs_polled_sync_stream(&(c)->polled, queue)
 #define xs_ze_sync_event(c, event) xs_polled_sync_event(&(c)->polled, event)

@@ -69,7 +69,8 @@ void xs_ze_reset_list(struct xs_ze_call *c, void *handle)
 	struct xs_ze_list *list = xs_ze_list(handle);
 
 	if (list)
-		list->count = 0;
+		*list = (struct xs_ze_list){ .room = list->room,
+					     .steps = list->steps };
 	else
 		xs_ze_seal(c, handle);
 }

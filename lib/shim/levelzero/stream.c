@@ -9,14 +9,13 @@
 #include "lib/shim/common/key.h"
 
 #define SYNCHRONOUS (1ULL << 32)
+#define IMMEDIATE (1ULL << 33)
 
 /*
  * For each stream, what only the call that made it tells: its context, and its
- * ordinal with the flag SYNCHRONOUS. An XQueue may need them much later.
+ * ordinal with the flags above. An XQueue may need them much later.
  */
 static struct xs_notes known;
-/* Atomic: whether the program can append by ways that the shim does not see. */
-static bool unseen_appends;
 
 /* The loader's handles mean nothing to another process, so none is in a key. */
 void xs_ze_device_key(void *device, char *key)
@@ -41,7 +40,7 @@ struct xs_stream *xs_ze_open(struct xs_ze_stream *st)
 		.handle = st->polled.stream,
 		.context = st,
 		.key = key,
-		.callers_only = st->immediate && READ_ONCE(unseen_appends),
+		.callers_only = st->immediate && xs_ze_has_unseen_appends(),
 	};
 
 	if (!xs_wanted(desc.handle))
@@ -56,6 +55,8 @@ static void remember(const struct xs_ze_stream *st)
 
 	if (st->synchronous)
 		note.number |= SYNCHRONOUS;
+	if (st->immediate)
+		note.number |= IMMEDIATE;
 	xs_note_put(&known, st->polled.stream, note);
 }
 
@@ -80,6 +81,8 @@ static void created(struct xs_polled_call *polled, int err)
 		return;
 	st->polled.stream = *polled->made;
 	remember(st);
+	if (st->immediate)
+		xs_ze_alias_add(st->polled.stream);
 	polled->stream = xs_ze_open(st);
 }
 
@@ -110,18 +113,15 @@ void xs_ze_sync_list(struct xs_ze_call *c, void *list)
 /* The program has seen to it that its own work has ended, but not our marks. */
 void xs_ze_destroy(struct xs_ze_call *c, void *handle)
 {
+	struct xs_note note;
+
 	xs_hw_destroyed(handle);
-	xs_note_take(&known, handle, NULL);
+	if (xs_note_take(&known, handle, &note) && (note.number & IMMEDIATE))
+		xs_ze_alias_drop(handle);
+	xs_ze_capture_forget(handle);
 	xs_ze_list_forget(handle);
 	xs_polled_unignore(handle);
 	c->polled.stream = xs_polled_get(handle);
 	if (c->polled.stream)
 		xs_polled_tear_down(c->polled.stream);
-}
-
-/* A mark from another thread could meet a driver's own append on the list. */
-void xs_ze_extension(struct xs_ze_call *c, const char *name)
-{
-	if (name && strstr(name, "Append"))
-		WRITE_ONCE(unseen_appends, true);
 }

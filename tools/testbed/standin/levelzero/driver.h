@@ -25,11 +25,15 @@ enum {
 	KIND_KERNEL,
 };
 
-/* An event or a fence. @gate exists once something has waited too early. */
+/*
+ * An event or a fence. @gate exists once something has waited too early. @graph
+ * is the last whose capture signalled it.
+ */
 struct event {
 	bool set;
 	struct vaccel_event point;
 	struct vaccel_gate *gate;
+	struct stream *graph;
 };
 
 struct command {
@@ -42,9 +46,13 @@ struct command {
 	void *event;
 };
 
-/* A queue or a list. A regular list has no @queue. */
+/*
+ * A queue, a list or a graph. A regular list and a graph have no @queue. A list
+ * is captured while its @graph is not closed.
+ */
 struct stream {
 	struct vaccel_stream *queue;
+	struct stream *graph;
 	bool synchronous;
 	bool closed;
 	bool in_use;
@@ -68,6 +76,10 @@ void require(bool holds, const char *what);
 void *handle_new(size_t size, int kind);
 void *checked(void *handle, int kind);
 int device_index(ze_device_handle_t device);
+
+/* list.c */
+ze_result_t get_extension(ze_driver_handle_t driver, const char *name,
+			  void **function);
 
 /* event.c */
 void event_signal(struct event *event, struct vaccel_stream *queue);

@@ -5,8 +5,28 @@
 
 #include "driver.h"
 
+static unsigned int nr_barriers;
+
+static bool is_open(const struct stream *graph)
+{
+	return graph && !graph->closed;
+}
+
 static void add(struct stream *s, struct command c)
 {
+	struct event *event = c.event;
+
+	if (c.op == WAIT && is_open(event->graph))
+		s->graph = event->graph;
+	/* A graph runs in the order of its capture, and needs no events. */
+	if (is_open(s->graph)) {
+		s = s->graph;
+		if (c.op == SIGNAL)
+			event->graph = s;
+		if (c.op != JOB)
+			return;
+	}
+
 	if (!s->queue) {
 		REQUIRE(!s->closed);
 		s->commands =
@@ -60,6 +80,7 @@ static ze_result_t barrier(ze_command_list_handle_t list,
 			   ze_event_handle_t signal, uint32_t count,
 			   ze_event_handle_t *waits)
 {
+	__atomic_add_fetch(&nr_barriers, 1, __ATOMIC_RELAXED);
 	return append(list, NULL, signal, count, waits);
 }
 
@@ -185,6 +206,75 @@ static ze_result_t set_argument(ze_kernel_handle_t kernel, uint32_t index,
 	REQUIRE(size == (index ? sizeof(job->value) : sizeof(job->to)));
 	memcpy(index ? (void *)&job->value : (void *)&job->to, value, size);
 	return 0;
+}
+
+static ze_result_t begin_capture(void *list, void *next)
+{
+	struct stream *s = enter(list);
+
+	REQUIRE(s->queue && !is_open(s->graph));
+	s->graph = handle_new(sizeof(*s), KIND_STREAM);
+	return leave(s, NULL);
+}
+
+/* The graph needs no instantiation. */
+static ze_result_t end_capture(void *list, void **graph, void *next)
+{
+	struct stream *s = enter(list);
+
+	REQUIRE(is_open(s->graph));
+	s->graph->closed = true;
+	*graph = s->graph;
+	return leave(s, NULL);
+}
+
+static ze_result_t append_graph(void *list, ze_command_list_handle_t graph,
+				void *next, void *signal, uint32_t count,
+				void *waits)
+{
+	REQUIRE(!count);
+	return execute(list, 1, &graph, signal);
+}
+
+static ze_result_t append_function(void *list, void (*function)(void *),
+				   void *data, void *next, void *signal,
+				   uint32_t count, void *waits)
+{
+	struct stream *s = enter(list);
+
+	REQUIRE(s->queue && !count);
+	REQUIRE(!vaccel_host_call(s->queue, function, data));
+	return leave(s, signal);
+}
+
+static unsigned int count_barriers(void)
+{
+	return __atomic_load_n(&nr_barriers, __ATOMIC_RELAXED);
+}
+
+ze_result_t get_extension(ze_driver_handle_t driver, const char *name,
+			  void **function)
+{
+	static const struct {
+		const char *name;
+		void *function;
+	} table[] = {
+		{ "zeCommandListBeginGraphCaptureExp", begin_capture },
+		{ "zeCommandListEndGraphCaptureExp", end_capture },
+		{ "zeCommandListAppendGraphExp", append_graph },
+		{ "zeCommandListAppendHostFunction", append_function },
+		/* These two are only for tests. */
+		{ "zexCommandListAppendOfTheFuture", barrier },
+		{ "zexStandinBarriers", count_barriers },
+	};
+
+	for (size_t i = 0; i < sizeof(table) / sizeof(*table); i++) {
+		if (!strcmp(table[i].name, name)) {
+			*function = table[i].function;
+			return 0;
+		}
+	}
+	return ZE_RESULT_ERROR_INVALID_ARGUMENT;
 }
 
 DDI_TABLE(Module, module, .pfnCreate = create_module);

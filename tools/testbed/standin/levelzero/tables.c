@@ -88,7 +88,8 @@ static ze_result_t allocate(ze_context_handle_t context,
 }
 
 DDI_TABLE(Global, global, .pfnInit = init);
-DDI_TABLE(Driver, driver, .pfnGet = get_drivers);
+DDI_TABLE(Driver, driver, .pfnGet = get_drivers,
+	  .pfnGetExtensionFunctionAddress = get_extension);
 DDI_TABLE(Device, device, .pfnGet = get_devices,
 	  .pfnPciGetPropertiesExt = get_pci);
 DDI_TABLE(Context, context, .pfnCreate = create_context);
