@@ -9,6 +9,7 @@ SLOW_GUEST_TESTS += $(addprefix selftests/cli/,examples.sh policy.sh x11.sh)
 
 $(O)/selftests/cli/settings: $(SETTINGS_OBJS)
 $(O)/selftests/cli/keys: $(call objects,lib/config/parse.c \
+	lib/shim/common/key.c \
 	$(addprefix tools/xsched/,key.c report.c))
 $(O)/selftests/cli/tenant: $(call objects,lib/config/parse.c \
 	$(addprefix tools/xsched/,tenant.c report.c))

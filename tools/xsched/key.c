@@ -15,13 +15,22 @@
 
 #define HEX "[0-9a-f]"
 #define MAX_GROUPS 9
+#define NVIDIA_FILES "/proc/driver/nvidia/gpus/*/information"
+#define AMD_FILES "/sys/bus/pci/devices/*/unique_id"
+
+#define VENDOR_HUAWEI "0x19e5"
+/* Storage, networks, sound, bridges and serial buses. */
+#define OTHER_CLASSES "^0x0[1246c]"
 
 /* Keys whose devices only their runtimes can find. */
-#define RUNTIME_KEYS "^(cpu|levelzero|vpi|(dla|opencl|vpi|vta|vulkan):.+)$"
+#define RUNTIME_KEYS "^(cpu|gpu|levelzero|vpi|(dla|opencl|vpi|vta|vulkan):.+)$"
 
-/* nvidia-smi's domain has eight digits, lspci has none, and lshw has "pci@". */
-#define ADDRESS                                                          \
-	"^(pci[:@/])?((" HEX "{1,8}):)?(" HEX "{1,2}):(" HEX "{1,2})\\." \
+/*
+ * nvidia-smi's domain has eight digits, lspci has none, lshw has "pci@", and
+ * udev has "pci-".
+ */
+#define ADDRESS                                                           \
+	"^(pci[-:@/])?((" HEX "{1,8}):)?(" HEX "{1,2}):(" HEX "{1,2})\\." \
 	"([0-7])(:mig-(" HEX "{8})[-0-9a-f]*)?$"
 
 /* @groups has room for MAX_GROUPS, or is NULL. */
@@ -72,27 +81,31 @@ static bool has_field(const char *path, const char *field, const char *value)
 	return found;
 }
 
-/* NVIDIA's driver describes each GPU in a folder named after its address. */
-static bool from_nvidia(const char *root, const char *field, const char *value,
-			char *key)
+/* Looks for a field in @files, each in a folder named after an address. */
+static bool from_field(const char *root, const char *files, const char *field,
+		       const char *value, char *key)
 {
-	char *pattern =
-		format_text("%s/proc/driver/nvidia/gpus/*/information", root);
+	char *pattern = format_text("%s%s", root, files);
 	bool found = false;
-	glob_t files = {};
+	glob_t paths = {};
 
-	glob(pattern, 0, NULL, &files);
-	for (size_t i = 0; !found && i < files.gl_pathc; i++) {
-		char *path = files.gl_pathv[i];
+	glob(pattern, 0, NULL, &paths);
+	for (size_t i = 0; !found && i < paths.gl_pathc; i++) {
+		char *path = paths.gl_pathv[i];
 
 		if (!has_field(path, field, value))
 			continue;
 		*strrchr(path, '/') = '\0';
 		found = from_address(strrchr(path, '/') + 1, key);
 	}
-	globfree(&files);
+	globfree(&paths);
 	free(pattern);
 	return found;
+}
+
+static bool from_soc(char *key)
+{
+	return snprintf(key, XSCHED_KEY_SIZE, "gpu") > 0;
 }
 
 static bool from_class(const char *root, const char *class, const char *node,
@@ -104,7 +117,9 @@ static bool from_class(const char *root, const char *class, const char *node,
 	bool found;
 
 	found = realpath(link, path) &&
-		from_address(strrchr(path, '/') + 1, key);
+		(from_address(strrchr(path, '/') + 1, key) ||
+		 (!strcmp(node, "renderD") && !strstr(path, "/devices/pci") &&
+		  from_soc(key)));
 	free(link);
 	return found;
 }
@@ -117,10 +132,23 @@ static bool translate(const char *root, const char *text, char *key)
 	if (from_address(text, key))
 		return true;
 	if (matches(text, "^gpu-" HEX "{8}-", NULL))
-		return from_nvidia(root, "GPU UUID:", text, key);
+		return from_field(root, NVIDIA_FILES, "GPU UUID:", text, key);
+	if (matches(text, "^gpu-" HEX "{16}$", NULL))
+		return from_field(root, AMD_FILES, "", text + strlen("gpu-"),
+				  key);
+	if (matches(text, "^/dev/(mali0|kgsl-3d0)$", NULL))
+		return from_soc(key);
+	if (matches(text, "^/dev/dri/by-path/(pci-.+)-(card|render)$", g)) {
+		char *address = must(strndup(text + g[1].rm_so,
+					     g[1].rm_eo - g[1].rm_so));
+		bool found = from_address(address, key);
+
+		free(address);
+		return found;
+	}
 	if (matches(text, "^(/dev/)?nvidia([0-9]+)$", g))
-		return from_nvidia(root, "Device Minor:", text + g[2].rm_so,
-				   key);
+		return from_field(root, NVIDIA_FILES,
+				  "Device Minor:", text + g[2].rm_so, key);
 	if (matches(text, "^(/dev/dri/)?card([0-9]+)$", g))
 		return from_class(root, "drm", "card",
 				  number_at(text, g[2], 10), key);
@@ -165,6 +193,22 @@ bool key_from_name(const char *root, const char *name, char *key)
 	       matches(key, "^[-:._/0-9A-Za-z]+$", NULL);
 }
 
+static bool attribute_matches(const char *device, const char *name,
+			      const char *pattern)
+{
+	char *path = format_text("%s/%s", device, name);
+	FILE *file = fopen(path, "re");
+	char line[32];
+	bool found;
+
+	found = file && fgets(line, sizeof(line), file) &&
+		matches(line, pattern, NULL);
+	if (file)
+		fclose(file);
+	free(path);
+	return found;
+}
+
 /* False if the machine lacks the device, or if no shim would use the key. */
 bool key_may_be_present(const char *root, const char *key)
 {
@@ -180,7 +224,10 @@ bool key_may_be_present(const char *root, const char *key)
 		path = format_text("%s/dev/davinci%s", root, key + g[1].rm_so);
 	else
 		return matches(key, RUNTIME_KEYS, NULL);
-	present = !access(path, F_OK);
+	/* npu-smi prints addresses, but an Ascend device goes by its number. */
+	present = !access(path, F_OK) &&
+		  !attribute_matches(path, "vendor", VENDOR_HUAWEI) &&
+		  !attribute_matches(path, "class", OTHER_CLASSES);
 	free(path);
 	return present;
 }

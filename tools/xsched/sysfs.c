@@ -95,7 +95,7 @@ void sysfs_warn_if_absent(const char *name)
 	}
 	if (!queues || !strcmp(queues, "0"))
 		fprintf(stderr,
-			"xsched: '%s' matches no device present; 'xsched list' shows the keys in use, and 'lspci -D' the addresses\n",
+			"xsched: '%s' matches no device present; 'xsched list' shows the keys in use: a GPU's address as in 'lspci -D', or ascend:N\n",
 			name);
 	free(queues);
 }

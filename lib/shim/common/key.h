@@ -9,6 +9,8 @@
 #include "lib/base/base.h"
 #include "uapi/xsched.h"
 
+#define XS_PCI_BUS "/sys/bus/pci/devices"
+
 /* In the order of OpenCL's CL_DEVICE_PCI_BUS_INFO_KHR. */
 struct xs_pci {
 	u32 domain;
@@ -19,6 +21,7 @@ struct xs_pci {
 
 void xs_key_pci(char *key, struct xs_pci pci);
 bool xs_key_pci_text(char *key, char *text);
+bool xs_key_gpu(char *key, const char *bus, u32 vendor, bool integrated);
 void xs_key_named(char *key, const char *runtime, u32 vendor, const char *name,
 		  unsigned int index);
 

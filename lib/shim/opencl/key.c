@@ -86,6 +86,14 @@ static unsigned int index_among_twins(cl_device_id device)
 	return 0;
 }
 
+static bool is_integrated(cl_device_id device)
+{
+	cl_bool unified;
+
+	return GET(Device, device, CL_DEVICE_HOST_UNIFIED_MEMORY, unified) &&
+	       unified;
+}
+
 void xs_cl_device_key(cl_device_id device, char *key)
 {
 	struct xs_pci pci;
@@ -97,15 +105,17 @@ void xs_cl_device_key(cl_device_id device, char *key)
 		device = parent;
 	if (!GET(Device, device, CL_DEVICE_VENDOR_ID, vendor))
 		vendor = 0;
+	if (!GET(Device, device, CL_DEVICE_TYPE, type))
+		type = 0;
 
-	if (GET(Device, device, CL_DEVICE_TYPE, type) &&
-	    (type & CL_DEVICE_TYPE_CPU))
+	if (type & CL_DEVICE_TYPE_CPU)
 		snprintf(key, XSCHED_KEY_SIZE, "cpu");
 	else if (GET(Device, device, CL_DEVICE_PCI_BUS_INFO_KHR, pci) ||
 		 (vendor == VENDOR_NVIDIA && nvidia_address(device, &pci)) ||
 		 (vendor == VENDOR_AMD && amd_address(device, &pci)))
 		xs_key_pci(key, pci);
-	else
+	else if (!(type & CL_DEVICE_TYPE_GPU) ||
+		 !xs_key_gpu(key, XS_PCI_BUS, vendor, is_integrated(device)))
 		xs_key_named(key, "opencl", vendor, name_of(device).text,
 			     index_among_twins(device));
 }

@@ -89,7 +89,9 @@ void xvk_device_key(struct xvk_instance *instance, VkPhysicalDevice physical,
 		xs_key_pci(key,
 			   (struct xs_pci){ pci.pciDomain, pci.pciBus,
 					    pci.pciDevice, pci.pciFunction });
-	else
+	else if (!xs_key_gpu(key, XS_PCI_BUS, is.vendorID,
+			     is.deviceType ==
+				     VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU))
 		xs_key_named(key, "vulkan", is.vendorID, is.deviceName,
 			     index_among_twins(instance, physical,
 					       is.deviceName));
