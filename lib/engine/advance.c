@@ -107,12 +107,17 @@ static bool serve(struct xs_stream *s)
 	return !xs_list_empty(&s->finished);
 }
 
-static bool has_deferred_calls(const struct xs_stream *s)
+static bool has_urgent_calls(const struct xs_stream *s)
 {
-	return !xs_list_empty(&s->deferred) || !xs_list_empty(&s->ended) ||
-	       !xs_list_empty(&s->spent) ||
+	return !xs_list_empty(&s->deferred) ||
 	       !xs_list_empty(&s->new_dependencies) || s->poll_due ||
 	       xs_must_seal(s);
+}
+
+static bool has_deferred_calls(const struct xs_stream *s)
+{
+	return has_urgent_calls(s) || !xs_list_empty(&s->ended) ||
+	       !xs_list_empty(&s->spent);
 }
 
 static enum xs_ticker ticker_of(const struct xs_stream *s)
@@ -149,10 +154,14 @@ static bool plan(struct xs_stream *s, u64 now)
 	if (!s->active)
 		return true;
 	/* An idle stream needs one more tick, to leave the active list. */
-	if (poll_at == U64_MAX && !s->pending)
+	if (poll_at == U64_MAX && (!s->pending || has_deferred_calls(s)))
 		poll_at = now + NSEC_PER_MSEC;
 	s->timing.poll_at = min(s->timing.poll_at, poll_at);
-	if (!s->serving && has_deferred_calls(s) &&
+	/*
+	 * Releases wait for that tick, unless they keep a closed queue alive.
+	 */
+	if (!s->serving &&
+	    (s->closed ? has_deferred_calls(s) : has_urgent_calls(s)) &&
 	    !request_tick(XS_TICKER_CALLS, now))
 		return false;
 	return request_tick(ticker_of(s), s->timing.poll_at);
@@ -294,6 +303,8 @@ static void tick_stream(struct xs_stream *s, void *data)
 	} else if (ticker == ticker_of(s)) {
 		xs_ticker_set(ticker, s->timing.poll_at);
 	}
+	if (s->closed)
+		xs_stream_rest(s);
 	xs_mutex_unlock(&s->lock);
 }
 

@@ -99,6 +99,8 @@ struct xs_backend {
  * @timesliced: whether its device switches between processes in mid-command
  * @no_gates: whether the backend's one-shot gates are unsafe on this queue, so
  *	that its threads are held unless XSCHED_METHOD insists on gates
+ * @no_callbacks: whether &xs_backend.notify and &xs_backend.flush are not to be
+ *	used for this queue, so that its events are polled and it has no gates
  * @no_reentry: whether the runtime must not be called from its own callbacks,
  *	so that xs_watch_done() leaves such calls to a helper thread
  * @bind: optional: gives the driver's file and cookie for the queue, with which
@@ -117,6 +119,7 @@ struct xs_stream_desc {
 	bool callers_only;
 	bool timesliced;
 	bool no_gates;
+	bool no_callbacks;
 	bool no_reentry;
 	int (*bind)(void *handle, int *fd, uint64_t *cookie);
 	void (*free_context)(void *context);
@@ -242,6 +245,9 @@ XS_EXPORT void xs_ran_whole(struct xs_stream *s, enum xsched_whole reason);
 
 /* advance.c */
 XS_EXPORT void xs_watch_done(struct xs_watch *watch);
+
+/* waits.c */
+XS_EXPORT bool xs_stream_keeps_back(struct xs_stream *s);
 
 /* submit.c */
 XS_EXPORT bool xs_may_cut(struct xs_stream *s, const struct xs_call *call);

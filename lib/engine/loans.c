@@ -42,6 +42,11 @@ static s32 priority_of(const struct xs_stream *s)
 	return max(READ_ONCE(s->link.grant->priority), s->borrower.next);
 }
 
+static void reset(struct xs_borrower *borrower)
+{
+	borrower->next = XSCHED_PRIORITY_NEVER + borrower->reprieved;
+}
+
 /*
  * Works every inherited priority out from scratch. Streams may wait for each
  * other in a cycle, where a priority would otherwise outlive its lender.
@@ -53,8 +58,8 @@ static void update_locked(void)
 
 	xs_assert_locked(&loans_lock);
 	xs_list_for_each(loan, &loans, link) {
-		loan->waiter->borrower.next = XSCHED_PRIORITY_NEVER;
-		loan->source->borrower.next = XSCHED_PRIORITY_NEVER;
+		reset(&loan->waiter->borrower);
+		reset(&loan->source->borrower);
 	}
 	do {
 		raised = false;
@@ -77,6 +82,21 @@ void xs_loans_update(void)
 {
 	xs_mutex_lock(&loans_lock);
 	update_locked();
+	xs_mutex_unlock(&loans_lock);
+}
+
+/*
+ * Lets a stream run at the lowest priority, suspended or not; see reprieve.c.
+ */
+void xs_loans_reprieve(struct xs_stream *s, bool reprieved)
+{
+	xs_mutex_lock(&loans_lock);
+	if (s->borrower.reprieved != reprieved) {
+		s->borrower.reprieved = reprieved;
+		reset(&s->borrower);
+		update_locked();
+		tell_scheduler(s);
+	}
 	xs_mutex_unlock(&loans_lock);
 }
 

@@ -15,6 +15,7 @@ static void stream_init(struct xs_stream *s, const struct xs_stream_desc *desc,
 	s->desc.key = NULL;
 	s->device = xs_hash_string(desc->key);
 	s->one_shot = desc->backend->gate_create && xs_gates_wanted() &&
+		      !desc->no_callbacks &&
 		      (!desc->no_gates ||
 		       xs_process.settings.method == XS_METHOD_GATE);
 	s->refs = 1;

@@ -4,7 +4,7 @@
  * that come before it here:
  *
  *	cost, window, helpers, process, table, names, loans, batch, watch,
- *	gates, mark, waits, cut, timing, launch, advance,
+ *	gates, mark, reprieve, waits, cut, timing, launch, advance,
  *	submit, depend, sync, collective, open
  *
  * A function that takes a stream needs its lock, unless it is in engine.h or
@@ -114,10 +114,12 @@ struct xs_waiting {
  * struct xs_borrower - a stream's inherited priority; under the loans' lock
  * @inherited: the priority that the scheduler was last told
  * @next: the new value of @inherited, while loans.c works it out
+ * @reprieved: whether @inherited is at least the lowest priority that runs
  */
 struct xs_borrower {
 	s32 inherited;
 	s32 next;
+	bool reprieved;
 };
 
 /**
@@ -195,6 +197,7 @@ struct xs_member {
  * @completed: batches that have finished
  * @collective_seq: &xs_batch.seq of the last batch with a launched collective
  * @held_seq: &xs_batch.seq of the last batch that a thread has been held for
+ * @backlog_seq: @submitted when the process last got a reprieve
  * @nr_commands: how many commands the runtime has accepted
  * @ticket: &xs_process.syncs when the stream last got a command or a
  *	dependency; only a wait with a later ticket covers all its work
@@ -206,6 +209,7 @@ struct xs_member {
  *	ask for the device
  * @stuck: whether its oldest batch is presumed to spin until later work is
  *	submitted, so that the window no longer keeps that work back
+ * @halted: whether it is suspended, and has work that is kept back
  * @expects_sync: whether its only batch goes without a mark for now, because
  *	the program will probably wait for it, which shows its end for free
  * @serving: whether a thread is making the stream's deferred calls
@@ -253,6 +257,7 @@ struct xs_stream {
 	u64 completed;
 	u64 collective_seq;
 	u64 held_seq;
+	u64 backlog_seq;
 	u64 nr_commands;
 	u64 ticket;
 	u32 nr_inflight;
@@ -261,6 +266,7 @@ struct xs_stream {
 	bool active;
 	bool dormant;
 	bool stuck;
+	bool halted;
 	bool expects_sync;
 	bool serving;
 	bool poll_due;
@@ -286,7 +292,7 @@ static inline bool xs_holds_thread(const struct xs_stream *s)
 
 static inline bool xs_calls_back(const struct xs_stream *s)
 {
-	return s->desc.backend->notify;
+	return s->desc.backend->notify && !s->desc.no_callbacks;
 }
 
 /*
@@ -339,5 +345,9 @@ void xs_stream_deactivate(struct xs_stream *s);
 bool xs_loan_add(struct xs_stream *waiter, struct xs_stream *source);
 void xs_loan_drop(struct xs_stream *waiter, struct xs_stream *source);
 void xs_loans_update(void);
+void xs_loans_reprieve(struct xs_stream *s, bool reprieved);
+
+/* reprieve.c */
+void xs_reprieve_follow(struct xs_stream *s);
 
 #endif /* XS_STREAM_H */

@@ -36,7 +36,7 @@ u64 xs_sync_begin(void)
 static bool wait_covered_all(const struct xs_stream *s, u64 ticket)
 {
 	return s->ticket < ticket && !s->nr_calls &&
-	       (xs_list_empty(&s->dependencies) || !xs_calls_back(s));
+	       (xs_list_empty(&s->dependencies) || !s->desc.backend->notify);
 }
 
 /* To be called for each stream after the program's wait has succeeded. */

@@ -120,6 +120,7 @@ void xs_waits_show(struct xs_stream *s)
 	if (!wait && xs_head(s) && !xs_has_grant(s))
 		wait = XS_WAIT_ELSEWHERE;
 	WRITE_ONCE(s->shown_wait, wait);
+	xs_reprieve_follow(s);
 }
 
 /* Notices a stuck stream, so that no wait for room in the window is endless. */
@@ -136,4 +137,15 @@ void xs_waits_check_stuck(struct xs_stream *s, u64 now)
 	s->stuck = true;
 	if (!xs_head_dependency(s))
 		xs_mix_suspect(&head->mix);
+}
+
+/* Whether some of the stream's work has yet to be launched. */
+bool xs_stream_keeps_back(struct xs_stream *s)
+{
+	bool pending;
+
+	xs_mutex_lock(&s->lock);
+	pending = s->pending;
+	xs_mutex_unlock(&s->lock);
+	return pending;
 }

@@ -15,12 +15,14 @@
 #define RUNTIME_held SIM_POLLED
 #define RUNTIME_held_callers_only SIM_POLLED, .callers_only = true
 #define RUNTIME_held_unordered RUNTIME_held_callers_only, .unordered = true
-#define RUNTIME_held_prompt SIM_PROMPT
+#define RUNTIME_held_prompt SIM_PROMPT, .no_reentry = true
 #define RUNTIME_gated_prompt SIM_PROMPT, .one_shot = true
-#define RUNTIME_gated_lazy RUNTIME_gated_prompt, .lazy = true
+#define RUNTIME_gated_lazy \
+	RUNTIME_gated_prompt, .lazy = true, .no_reentry = true
 #define RUNTIME_gated_late SIM_LATE, .one_shot = true
 #define RUNTIME_gated_lost SIM_LOST, .one_shot = true
-#define RUNTIME_gated_unordered SIM_PROMPT, .one_shot = true, .unordered = true
+#define RUNTIME_gated_unordered \
+	RUNTIME_gated_prompt, .unordered = true, .no_reentry = true
 #define RUNTIME_standing SIM_POLLED, .standing = true
 #define RUNTIME_standing_callers_only RUNTIME_standing, .callers_only = true
 

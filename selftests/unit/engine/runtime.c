@@ -31,6 +31,8 @@ void sim_runtime_call(u64 ns)
 		sim_fail("the runtime is called under a lock of the engine");
 	if (!strcmp(sim_thread_name(), "xsched-gates"))
 		sim_fail("the runtime is called by the words' ticker");
+	if (sim.runtime.no_reentry && !strcmp(sim_thread_name(), "callbacks"))
+		sim_fail("the runtime is called from its callback");
 	sim_sleep(ns);
 	while (driver_locked)
 		sim_block(&driver_locked, U64_MAX);

@@ -50,6 +50,7 @@ struct sim_stream *sim_open(int device, int tenant)
 		.words = sim.runtime.standing ? &stream->words : NULL,
 		.unordered = sim.runtime.unordered,
 		.callers_only = sim.runtime.callers_only,
+		.no_reentry = sim.runtime.no_reentry,
 		.free_context = free_context,
 	};
 	struct xs_stream *s;

@@ -54,6 +54,7 @@ enum sim_callbacks {
  * @unordered: whether a stream's commands may overtake each other
  * @callers_only: whether only a thread that has just submitted may mark
  * @lazy: whether a command starts only once its stream has been flushed
+ * @no_reentry: whether it must not be called from its callbacks
  */
 struct sim_runtime {
 	enum sim_callbacks callbacks;
@@ -62,6 +63,7 @@ struct sim_runtime {
 	bool unordered;
 	bool callers_only;
 	bool lazy;
+	bool no_reentry;
 };
 
 /**
