@@ -37,6 +37,7 @@ typedef void (*PFN_vkQueueNotifyOutOfBandNV)(VkQueue queue, const void *info);
 	F(QueueWaitIdle)						\
 	F(DeviceWaitIdle)						\
 	F(WaitForFences)						\
+	F(GetQueryPoolResults)						\
 	XVK_DEVICE_WAITS(F)						\
 	XVK_QUEUE_CALLS(F)
 

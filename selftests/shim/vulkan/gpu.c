@@ -99,6 +99,7 @@ static bool resumed;
 static void *resume_soon(void *unused)
 {
 	usleep(QUIET_US);
+	MUST(READ_ONCE(mock_query_awaited));
 	WRITE_ONCE(resumed, true);
 	MUST(xsched_resume(queues[0]));
 	return NULL;
@@ -133,8 +134,14 @@ TEST(key_is_the_pci_address)
 
 TEST(key_tells_twins_apart)
 {
-	EXPECT_EQ(0, fnmatch("vulkan:10de:????????:1",
+	EXPECT_EQ(0, fnmatch("vulkan:10005:????????:1",
 			     open_gpu(1, 1, NULL, NULL), 0));
+}
+
+TEST(key_of_a_system_on_a_chip_is_opencls_too)
+{
+	mock_type = VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU;
+	EXPECT_STREQ("gpu", open_gpu(0, 1, NULL, NULL));
 }
 
 TEST(missing_functions_stay_missing)
@@ -185,6 +192,31 @@ TEST(present_and_binding_wait_for_gates)
 	submit_gated(2);
 	EXPECT_TRUE(is_held(xvk_QueueBindSparse(queues[0], 0, NULL, NULL)));
 	EXPECT_EQ(2, *(uint64_t *)timeline);
+}
+
+static int await_query(void)
+{
+	return xvk_GetQueryPoolResults(device, (void *)timeline, 0, 1, 0, NULL,
+				       0,
+				       VK_QUERY_RESULT_WAIT_BIT |
+					       VK_QUERY_RESULT_PARTIAL_BIT);
+}
+
+/* Intel's driver would declare the device lost. resume_soon() checks it. */
+TEST(driver_waits_for_no_query_behind_a_gate)
+{
+	open_gpu(0, 1, TIMELINES, NULL);
+	submit_gated(1);
+	EXPECT_TRUE(is_held(await_query()));
+}
+
+TEST(finished_query_does_not_wait_for_a_gate)
+{
+	open_gpu(0, 1, TIMELINES, NULL);
+	MUST(submit(0, 0, 1, &fence));
+	await_fence();
+	submit_gated(2);
+	EXPECT_EQ(0, await_query());
 }
 
 TEST(waiter_pulls_a_suspended_queue)

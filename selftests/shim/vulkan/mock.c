@@ -12,6 +12,8 @@
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 const char *mock_extension;
+VkPhysicalDeviceType mock_type;
+int mock_query_awaited;
 int mock_result;
 /* The first GPU doubles as the instance, and the first queue as the device. */
 void *mock_gpus[2] = { mock_gpus, mock_gpus };
@@ -116,6 +118,19 @@ static int await_fence(void *device, uint32_t count, void **fences,
 	return await(*fences, 1, ns);
 }
 
+/* A pool is a semaphore, and its one query is available once that is not 0. */
+static int get_query(void *device, const uint64_t *pool, uint32_t first,
+		     uint32_t count, size_t size, void *data, uint64_t stride,
+		     uint32_t flags)
+{
+	if (flags & VK_QUERY_RESULT_WAIT_BIT) {
+		__atomic_store_n(&mock_query_awaited, true, __ATOMIC_SEQ_CST);
+		return await(pool, 1, UINT64_MAX);
+	}
+	return flags & VK_QUERY_RESULT_PARTIAL_BIT ? VK_SUCCESS :
+						     fence_status(device, pool);
+}
+
 static int create(void *device, void *info, void *allocator, void **object)
 {
 	*object = calloc(1, sizeof(uint64_t));
@@ -165,7 +180,8 @@ static void describe(void *gpu, VkPhysicalDeviceProperties *is)
 {
 	*is = (VkPhysicalDeviceProperties){
 		.apiVersion = VK_API_VERSION_1_1,
-		.vendorID = 0x10de,
+		.vendorID = VK_VENDOR_ID_MESA,
+		.deviceType = mock_type,
 		.deviceName = "mock",
 	};
 }
@@ -217,6 +233,7 @@ PFN_vkVoidFunction mock_look_up(void *object, const char *name)
 		{ "vkCreateFence", create },
 		{ "vkDestroyFence", destroy },
 		{ "vkGetFenceStatus", fence_status },
+		{ "vkGetQueryPoolResults", get_query },
 		{ "vkQueueSubmit", submit },
 		{ "vkQueueInsertDebugUtilsLabelEXT", label },
 		{ "vkDeviceWaitIdle", nothing },

@@ -24,6 +24,10 @@ struct mock_queue {
 
 /* The one extension that the GPUs offer. */
 extern const char *mock_extension;
+/* The type of the GPUs. */
+extern VkPhysicalDeviceType mock_type;
+/* Atomic: whether a thread has begun to wait for a query. */
+extern int mock_query_awaited;
 /* What the next submission returns. */
 extern int mock_result;
 
