@@ -56,7 +56,7 @@ static struct xs_stream *stream(struct xs_hw *hw)
 
 static bool wait_for(const struct xs_hw *hw)
 {
-	return !REAL(clFinish)(hw->handle);
+	return !clFinish(hw->handle);
 }
 
 static struct xs_hal hal = {

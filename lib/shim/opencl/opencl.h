@@ -85,12 +85,44 @@ static inline void xs_cl_set_error(cl_int *error, cl_int err)
 }
 
 /**
+ * enum xs_cl_runtime - the sorts of runtime that need different treatment
+ * @XS_CL_POCL: the only one that is known to bear gates, and calls from its
+ *	callbacks. OpenCL leaves it undefined to release a buffer while a
+ *	command waits for a user event, but PoCL counts the command's
+ *	references. A gate is opened from the callback, since to wake a thread
+ *	for each costs a restrained stream of short kernels several percent.
+ * @XS_CL_USUAL: any other of OpenCL 1.1 or later. Threads are held, and the
+ *	shim's callbacks make no call.
+ * @XS_CL_RUSTICL: a usual one, but in 22.3 clFinish() and blocking calls wait
+ *	only for commands that have not been flushed, as the shim's have. So the
+ *	shim also waits for an event.
+ * @XS_CL_FPGA: its clFlush() waits until every command has started, which may
+ *	depend on the calling thread. Its commands start without a flush, and
+ *	its events are polled, since Intel's notices their end only in a call.
+ * @XS_CL_OLD: OpenCL 1.0 has no callbacks or user events, and only one thread
+ *	at a time may use a queue. The submitting thread flushes.
+ * @XS_CL_OCLGRIND: it has no locks, and runs commands only in a call that waits
+ *	for them. The submitting thread does so at once, and the engine gets no
+ *	events.
+ */
+enum xs_cl_runtime {
+	XS_CL_POCL,
+	XS_CL_USUAL,
+	XS_CL_RUSTICL,
+	XS_CL_FPGA,
+	XS_CL_OLD,
+	XS_CL_OCLGRIND,
+};
+
+/**
  * struct xs_cl_queue - the context of a command queue's stream
  * @context: the queue's OpenCL context
  * @device: the queue's device
- * @type: the device's type
+ * @type: the device's type, or CL_DEVICE_TYPE_CUSTOM if no kernel may be cut
  * @compute_units: how many compute units the device has
- * @flush_blocks: whether clFlush() waits until every command has started
+ * @runtime: its sort of runtime
+ * @blocked: on Oclgrind: whether a command has had to wait for an event since
+ *	the program last finished the queue
  * @calls: atomic: how many calls are submitting to an in-order queue, plus
  *	XS_CL_CUTTING while one of them submits pieces
  * @cutting: held for as long as XS_CL_CUTTING is set
@@ -100,7 +132,8 @@ struct xs_cl_queue {
 	cl_device_id device;
 	cl_device_type type;
 	cl_uint compute_units;
-	bool flush_blocks;
+	enum xs_cl_runtime runtime;
+	bool blocked;
 	u32 calls;
 	struct xs_mutex cutting;
 };
@@ -112,8 +145,17 @@ static inline struct xs_cl_queue *xs_cl_queue(struct xs_stream *stream)
 	return xs_stream_desc(stream)->context;
 }
 
+/* Whether the shim may rely on callbacks, threads and global offsets. */
+static inline bool xs_cl_is_usual(const struct xs_cl_queue *q)
+{
+	return q->runtime == XS_CL_POCL || q->runtime == XS_CL_USUAL ||
+	       q->runtime == XS_CL_RUSTICL;
+}
+
 /* backend.c */
 extern const struct xs_backend xs_cl_backend;
+cl_int xs_cl_set_callback(cl_event event, cl_int type, xs_cl_event_fn fn,
+			  void *data);
 
 /* command_buffer.c */
 cl_command_queue xs_cl_queue_of(cl_command_buffer_khr buffer);
@@ -121,6 +163,9 @@ cl_command_queue xs_cl_queue_of(cl_command_buffer_khr buffer);
 /* queue.c */
 cl_command_queue xs_cl_adopt(cl_context context, cl_device_id device,
 			     cl_command_queue queue);
+
+/* runtime.c */
+enum xs_cl_runtime xs_cl_runtime_of(cl_device_id device, cl_device_type type);
 
 /* key.c */
 void xs_cl_device_key(cl_device_id device, char *key);

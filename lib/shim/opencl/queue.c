@@ -7,33 +7,6 @@
 #include "cut/pieces.h"
 #include "uapi/xsched.h"
 
-/*
- * The runtimes of Intel's and Xilinx's FPGAs call themselves OpenCL 1.0,
- * although they have the callbacks of 1.1.
- */
-static bool is_fpga_runtime(cl_device_id device)
-{
-	static const char oldest[] = "OpenCL 1.0";
-	char version[256];
-
-	return GET(Device, device, CL_DEVICE_VERSION, version) &&
-	       !strncmp(version, oldest, strlen(oldest));
-}
-
-/*
- * PoCL is the only runtime known to bear user events in front of its commands,
- * and calls from its callbacks. Others deadlock on one or the other.
- */
-static bool is_pocl(cl_device_id device)
-{
-	cl_platform_id platform;
-	char name[256];
-
-	return GET(Device, device, CL_DEVICE_PLATFORM, platform) &&
-	       GET(Platform, platform, CL_PLATFORM_NAME, name) &&
-	       !strcmp(name, "Portable Computing Language");
-}
-
 static struct xs_cl_queue *describe(cl_context context, cl_device_id device)
 {
 	struct xs_cl_queue *q = malloc(sizeof(*q));
@@ -41,9 +14,11 @@ static struct xs_cl_queue *describe(cl_context context, cl_device_id device)
 	if (!q)
 		return NULL;
 	*q = (struct xs_cl_queue){ .context = context, .device = device };
-	q->flush_blocks = is_fpga_runtime(device);
 	if (!GET(Device, device, CL_DEVICE_TYPE, q->type) ||
 	    !GET(Device, device, CL_DEVICE_MAX_COMPUTE_UNITS, q->compute_units))
+		q->type = CL_DEVICE_TYPE_CUSTOM;
+	q->runtime = xs_cl_runtime_of(device, q->type);
+	if (!xs_cl_is_usual(q))
 		q->type = CL_DEVICE_TYPE_CUSTOM;
 	return q;
 }
@@ -58,6 +33,7 @@ cl_command_queue xs_cl_adopt(cl_context context, cl_device_id device,
 		.key = key,
 		.free_context = free,
 	};
+	struct xs_cl_queue *q;
 	cl_ulong properties;
 
 	if (!queue ||
@@ -66,14 +42,19 @@ cl_command_queue xs_cl_adopt(cl_context context, cl_device_id device,
 		return queue;
 
 	xs_cl_device_key(device, key);
-	desc.unordered = properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
-	desc.no_gates = !is_pocl(device);
-	desc.no_reentry = desc.no_gates;
-	desc.context = describe(context, device);
-	if (desc.context)
-		xs_stream_open(&desc);
-	else
+	q = describe(context, device);
+	if (!q) {
 		xs_warn("a queue on %s runs unscheduled: out of memory", key);
+		return queue;
+	}
+	desc.context = q;
+	desc.unordered = properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+	desc.no_gates = q->runtime != XS_CL_POCL;
+	desc.no_reentry = q->runtime != XS_CL_POCL;
+	desc.no_callbacks = !xs_cl_is_usual(q);
+	desc.callers_only = q->runtime == XS_CL_OLD ||
+			    q->runtime == XS_CL_OCLGRIND;
+	xs_stream_open(&desc);
 	return queue;
 }
 
@@ -95,15 +76,32 @@ DEFINE_CREATE(clCreateCommandQueue, cl_ulong)
 DEFINE_CREATE(clCreateCommandQueueWithProperties, const cl_ulong *)
 DEFINE_CREATE(clCreateCommandQueueWithPropertiesKHR, const cl_ulong *)
 
+static cl_int finish(struct xs_cl_queue *q, cl_command_queue queue)
+{
+	cl_event marker;
+
+	if (q->runtime == XS_CL_OCLGRIND)
+		q->blocked = false;
+	if (q->runtime == XS_CL_RUSTICL &&
+	    REAL(clEnqueueMarker)(queue, &marker) == CL_SUCCESS) {
+		REAL(clWaitForEvents)(1, &marker);
+		REAL(clReleaseEvent)(marker);
+	}
+	return REAL(clFinish)(queue);
+}
+
 cl_int clFinish(cl_command_queue queue)
 {
 	__auto_type real = REAL(clFinish);
 	struct xs_stream *s = xs_stream_get(&xs_cl_backend, queue);
-	u64 ticket = s ? xs_finish_begin(s) : 0;
-	cl_int err = real ? real(queue) : CL_INVALID_OPERATION;
+	u64 ticket;
+	cl_int err;
 
-	if (s)
-		xs_finish_end(s, ticket, err == CL_SUCCESS);
+	if (!s)
+		return real ? real(queue) : CL_INVALID_OPERATION;
+	ticket = xs_finish_begin(s);
+	err = finish(xs_cl_queue(s), queue);
+	xs_finish_end(s, ticket, err == CL_SUCCESS);
 	xs_stream_put(s);
 	xs_cl_events_reap();
 	return err;

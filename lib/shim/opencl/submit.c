@@ -17,21 +17,33 @@ void xs_cl_depend(struct xs_stream *stream, enum xs_waiters waiters,
 		  cl_uint count, const cl_event *list)
 {
 	const struct xs_stream_desc *desc = xs_stream_desc(stream);
+	struct xs_cl_queue *q = desc->context;
 
 	for (cl_uint i = 0; i < count; i++) {
 		cl_event event = list[i];
 		cl_command_queue source;
 
+		/*
+		 * Only a user event can be unfinished there, or wait for one.
+		 */
+		if (q->runtime == XS_CL_OCLGRIND) {
+			q->blocked |= event && !xs_cl_backend.finished(event);
+			continue;
+		}
 		if (!event ||
 		    !GET(Event, event, CL_EVENT_COMMAND_QUEUE, source))
 			continue;
 		if (source == desc->handle &&
 		    !(desc->unordered && xs_stream_has_dependencies(stream)))
 			continue;
-		if (!xs_cl_backend.finished(event) &&
-		    REAL(clRetainEvent)(event) == CL_SUCCESS)
-			xs_depend(stream, waiters, event,
-				  xs_stream_get(&xs_cl_backend, source));
+		if (xs_cl_backend.finished(event) ||
+		    REAL(clRetainEvent)(event) != CL_SUCCESS)
+			continue;
+		xs_depend(stream, waiters, event,
+			  xs_stream_get(&xs_cl_backend, source));
+		/* Commands that are flushed together there end together. */
+		if (q->runtime == XS_CL_RUSTICL)
+			REAL(clFlush)(desc->handle);
 	}
 }
 
@@ -69,6 +81,9 @@ cl_event xs_cl_take_event(struct xs_cl_submission *sub, cl_int err)
 {
 	if (sub->call.gate && sub->list != sub->short_list)
 		free((void *)sub->list);
+	if (!err && sub->call.blocking &&
+	    xs_cl_queue(sub->stream)->runtime == XS_CL_RUSTICL)
+		REAL(clWaitForEvents)(1, sub->event);
 
 	if (sub->event != &sub->own_event)
 		return !err && !REAL(clRetainEvent)(*sub->event) ? *sub->event :
@@ -77,6 +92,27 @@ cl_event xs_cl_take_event(struct xs_cl_submission *sub, cl_int err)
 	if (!err || err == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
 		return sub->own_event;
 	return NULL;
+}
+
+/* Ends a call on a runtime that lets only the submitting thread start work. */
+void xs_cl_leave_and_flush(struct xs_cl_submission *sub, cl_int err,
+			   cl_event event)
+{
+	const struct xs_cl_queue *q = xs_cl_queue(sub->stream);
+	cl_command_queue queue = xs_stream_desc(sub->stream)->handle;
+
+	if (q->runtime == XS_CL_OLD) {
+		/* This may add a marker, which needs the flush too. */
+		xs_leave(sub->stream, &sub->call, !err || event, event);
+		REAL(clFlush)(queue);
+		return;
+	}
+	if (event)
+		REAL(clReleaseEvent)(event);
+	/* Blocked work is left to the program's own wait. */
+	if (!q->blocked)
+		REAL(clFinish)(queue);
+	xs_leave(sub->stream, &sub->call, !err, NULL);
 }
 
 /* For a call that has counted itself, and found XS_CL_CUTTING set. */

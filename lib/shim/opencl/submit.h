@@ -15,6 +15,7 @@
  * @stream: its stream, or NULL if it runs unscheduled
  * @counted: the queue among whose &xs_cl_queue.calls it counts, or NULL
  * @call: the engine's view of it
+ * @flushes: whether the call has to flush its queue
  * @count: the length of @list
  * @list: the wait list
  * @event: where the runtime puts the event
@@ -25,6 +26,7 @@ struct xs_cl_submission {
 	struct xs_stream *stream;
 	struct xs_cl_queue *counted;
 	struct xs_call call;
+	bool flushes;
 	cl_uint count;
 	const cl_event *list;
 	cl_event *event;
@@ -39,6 +41,8 @@ void xs_cl_depend(struct xs_stream *stream, enum xs_waiters waiters,
 		  cl_uint count, const cl_event *list);
 void xs_cl_adapt(struct xs_cl_submission *sub);
 cl_event xs_cl_take_event(struct xs_cl_submission *sub, cl_int err);
+void xs_cl_leave_and_flush(struct xs_cl_submission *sub, cl_int err,
+			   cl_event event);
 void xs_cl_await_pieces(struct xs_cl_queue *q);
 bool xs_cl_reserve(struct xs_stream *stream);
 void xs_cl_unreserve(struct xs_stream *stream);
@@ -78,6 +82,7 @@ static inline void xs_cl_begin(struct xs_cl_submission *sub)
 	if (!sub->stream)
 		return;
 	desc = xs_stream_desc(sub->stream);
+	sub->flushes = desc->callers_only;
 	if (!desc->unordered) {
 		sub->counted = desc->context;
 		if (__atomic_add_fetch(&sub->counted->calls, 1,
@@ -107,7 +112,10 @@ static inline cl_int xs_cl_end(struct xs_cl_submission *sub, cl_int err)
 	xs_cl_uncount(sub);
 	if (sub->call.wants_event)
 		event = xs_cl_take_event(sub, err);
-	xs_leave(sub->stream, &sub->call, !err || event, event);
+	if (sub->flushes)
+		xs_cl_leave_and_flush(sub, err, event);
+	else
+		xs_leave(sub->stream, &sub->call, !err || event, event);
 	return err;
 }
 

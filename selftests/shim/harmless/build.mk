@@ -7,9 +7,7 @@ $(harmless_out)/kernels $(harmless_out)/kernels-asan: private LDLIBS += -lOpenCL
 $(harmless_out)/kernels-asan: private LDFLAGS += -fsanitize=address
 $(harmless_out)/kernels-asan: $(call objects,selftests/shim/harmless/kernels.c)
 	$(link)
-$(harmless_out)/libvendor.so: $(call objects,selftests/shim/harmless/vendor.c)
-	$(link) -shared -Wl,-soname,$(@F),-z,defs
 
 SELFTEST_PROGS += $(addprefix $(harmless_out)/, \
-	descriptors habits kernels kernels-asan libvendor.so)
+	descriptors habits kernels kernels-asan)
 NATIVE_TESTS += $(harmless_out)/descriptors selftests/shim/harmless/programs.sh

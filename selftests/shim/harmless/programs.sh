@@ -7,7 +7,6 @@
 . selftests/shim/vulkan/lib.sh
 
 bin=$build/selftests/shim/harmless
-vendor=OPENCL_LAYERS=$bin/libvendor.so
 scheduled=(env XSCHED_POLICY=hpf timeout -s KILL "${LIMIT_S:-120}" "$xsched" run)
 bad_setting=(env XSCHED_POLICY=hpf XSCHED_AUTO_XQUEUE_PRIORITY=abc)
 
@@ -31,9 +30,4 @@ tap_check warning_spares_a_data_file warning_spares_a_data_file
 tap_check warning_reaches_stderr warning_reaches_stderr
 tap_check address_sanitizer prints right \
 	env ASAN_OPTIONS=detect_leaks=0 "${scheduled[@]}" "$bin/kernels-asan"
-tap_check unknown_runtime.native prints right env "$vendor" "$bin/kernels"
-tap_check unknown_runtime prints $'right\nscheduled' \
-	env "$vendor" "${scheduled[@]}" "$bin/kernels"
-tap_check fpga_runtime prints $'right\nscheduled' \
-	env "$vendor" FPGA=1 "${scheduled[@]}" "$bin/kernels"
 tap_done

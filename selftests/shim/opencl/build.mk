@@ -42,6 +42,14 @@ GUEST_TESTS += $(ocl_out)/run-cases selftests/shim/opencl/clients.sh
 SLOW_GUEST_TESTS += $(addprefix selftests/shim/opencl/,ffmpeg.sh \
 	ffmpeg-chain.sh piglit.sh)
 
+$(call objects,selftests/shim/opencl/portable.c): XS_CPPFLAGS += -Ilib/include
+$(ocl_out)/portable: $(O)/lib/libxsched.so
+$(ocl_out)/portable: private LDLIBS += -lOpenCL -ldl -pthread
+$(ocl_out)/portable: private LDFLAGS += -rdynamic $(call rpath,lib)
+
+SELFTEST_PROGS += $(ocl_out)/portable $(ocl_out)/libvendor.so
+NATIVE_TESTS += $(addprefix selftests/shim/opencl/,runtimes.sh signals.sh)
+
 ocl_cut := $(addprefix $(ocl_out)/cut/,events launches lifetimes transfers whole)
 
 $(ocl_out)/cut/libmeter.so: $(call objects,selftests/shim/opencl/cut/meter.c)

@@ -248,15 +248,14 @@ static void call_back(cl_event event, cl_int status, void *data)
 cl_int clSetEventCallback(cl_event event, cl_int type, xs_cl_event_fn notify,
 			  void *data)
 {
-	__auto_type real = REAL(clSetEventCallback);
 	struct span *span = notify ? span_of(event) : NULL;
 	struct callback *cb;
 	cl_int err;
 
-	if (!real)
+	if (!REAL(clSetEventCallback))
 		return CL_INVALID_OPERATION;
 	if (!span)
-		return real(event, type, notify, data);
+		return xs_cl_set_callback(event, type, notify, data);
 
 	cb = malloc(sizeof(*cb));
 	if (!cb)
@@ -265,8 +264,8 @@ cl_int clSetEventCallback(cl_event event, cl_int type, xs_cl_event_fn notify,
 	xs_mutex_lock(&lock);
 	xs_list_add_tail(&cb->link, &span->callbacks);
 	xs_mutex_unlock(&lock);
-	err = real(type == CL_COMPLETE ? span->last : span->first, type,
-		   call_back, cb);
+	err = xs_cl_set_callback(type == CL_COMPLETE ? span->last : span->first,
+				 type, call_back, cb);
 	/* The caller has a reference, so this is not the last. */
 	if (err)
 		span_put(retire(cb), false);
