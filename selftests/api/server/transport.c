@@ -25,16 +25,25 @@ static void *follow_grants(void *unused)
 	return NULL;
 }
 
-/* Connects, and makes a queue with work. */
-static bool begin(struct xs_link *link)
+static bool start_helper(void)
 {
 	pthread_t thread;
 
+	return !pthread_create(&thread, NULL, follow_grants, NULL);
+}
+
+/* Connects, and makes a queue with work. */
+static bool begin_without_helper(struct xs_link *link)
+{
 	transport = xs_global_transport(&settings);
 	return transport->open(&settings, "") &&
 	       !transport->create(link, KEY, 0, &no_hints) &&
-	       !pthread_create(&thread, NULL, follow_grants, NULL) &&
 	       transport->doorbell(link, 1, 0) >= 0;
+}
+
+static bool begin(struct xs_link *link)
+{
+	return begin_without_helper(link) && start_helper();
 }
 
 static bool may_run(const struct xs_link *link)
@@ -159,16 +168,19 @@ TEST_F(server, program_starts_before_its_server)
 /* As after closefrom(), when the program's own sockets get those numbers. */
 TEST_F(server, reused_descriptors_are_left_alone)
 {
-	int first = dup(0), ends[2];
+	int first, end, ends[2];
 	struct xs_link link;
 	char byte;
 
-	close(first);
-	ASSERT_TRUE(begin(&link));
 	OK(socketpair(AF_UNIX, SOCK_STREAM, 0, ends));
-	for (int fd = first; fd < ends[0]; fd++)
+	first = dup(ends[0]);
+	end = first + 1 + XS_NR_FILES;
+	close(first);
+	ASSERT_TRUE(begin_without_helper(&link));
+	for (int fd = first; fd < end; fd++)
 		ASSERT_EQ(fd, dup2(ends[0], fd));
 	ASSERT_EQ(1, write(ends[1], "x", 1));
+	ASSERT_TRUE(start_helper());
 
 	EXPECT_TRUE(transport->doorbell(&link, 2, 1) & XSCHED_GRANT_RUN);
 	OK(raw_set(&self->client, XSCHED_SET_PID | XSCHED_SET_DESCENDANTS,
@@ -176,7 +188,7 @@ TEST_F(server, reused_descriptors_are_left_alone)
 	EVENTUALLY(!may_run(&link));
 	EXPECT_EQ(-1, recv(ends[1], &byte, 1, MSG_DONTWAIT));
 	EXPECT_EQ(EAGAIN, errno);
-	for (int fd = first; fd < ends[0]; fd++)
+	for (int fd = first; fd < end; fd++)
 		EXPECT_EQ(1, recv(fd, &byte, 1, MSG_DONTWAIT | MSG_PEEK));
 }
 

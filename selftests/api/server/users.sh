@@ -52,7 +52,7 @@ kill "$pid"
 tap_check "and leaves when idle" eventually has_left "$server"
 
 tap_check "a container's first process does not adopt its server" prints -1 \
-	timeout 600 unshare --pid --fork --kill-child --mount-proc \
+	timeout -s KILL 60 unshare --pid --fork --kill-child --mount-proc \
 	env XSCHED_SERVER=on XSCHED_SERVER_DIR="$tmp/container" \
 	"$xsched" run perl -e 'print wait'
 

@@ -17,12 +17,14 @@ $(runtime_suites): private LDFLAGS += -pthread $(call rpath,$(testbed)/vaccel)
 $(O)/obj/selftests/shim/runtimes/suite/%.o: \
 	WARNINGS += -Wno-missing-field-initializers
 
-# The same with the server in place of the module.
+# The same with the server in place of the module. A counted clock would leap
+# past the server's deadline while a page is read from the host.
 server_suites := $(runtime_suites:%=%-server)
 
 $(server_suites): %-server: % | $(O)/bin/xsched-server
-	$(call say,GEN) printf '#!/bin/sh\nexec %s --server\n' $< >$@; \
-		chmod +x $@
+	$(call say,GEN) printf '%s\n' '#!/bin/sh' \
+		'cat $< /usr/lib/*/libc.so.6 >/dev/null' \
+		'exec $< --server' >$@; chmod +x $@
 
 SELFTEST_PROGS += $(runtime_suites) $(server_suites)
 NATIVE_TESTS += $(addprefix selftests/shim/runtimes/,harmless.sh lookups.sh)
