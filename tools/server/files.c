@@ -24,22 +24,23 @@ struct named {
 	int index;
 };
 
-static const struct named knobs[] = { XS_KNOBS(NAMED){} };
-static const struct named counters[] = { XS_COUNTERS(NAMED){} };
+static const struct named knobs[] = { XS_KNOBS(NAMED) };
+static const struct named counters[] = { XS_COUNTERS(NAMED) };
 static int directory;
 
-static int index_in(const struct named *list, const char *name)
+static int index_in(const struct named *list, int count, const char *name)
 {
-	for (; list->name; list++) {
-		if (!strcmp(list->name, name))
-			return list->index;
+	for (int i = 0; i < count; i++) {
+		if (!strcmp(list[i].name, name))
+			return list[i].index;
 	}
 	return -1;
 }
 
 static int rq_read(struct xs_rq *rq, const char *name, struct xs_file *file)
 {
-	int knob = index_in(knobs, name), counter = index_in(counters, name);
+	int counter = index_in(counters, XS_NR_COUNTERS, name);
+	int knob = index_in(knobs, XS_NR_KNOBS, name);
 	const size_t size = sizeof(file->text);
 
 	if (!strcmp(name, "policy"))
@@ -55,7 +56,7 @@ static int rq_read(struct xs_rq *rq, const char *name, struct xs_file *file)
 
 static int rq_write(struct xs_rq *rq, const char *name, const char *text)
 {
-	int knob = index_in(knobs, name);
+	int knob = index_in(knobs, XS_NR_KNOBS, name);
 	s64 value;
 
 	if (!strcmp(name, "policy")) {

@@ -37,7 +37,7 @@ struct control {
 	bool (*write)(int device, const char *file, const char *text);
 	int *(*devices)(void);
 	int (*dump)(struct snapshot *snapshot);
-	void (*explain)(int error) __attribute__((noreturn));
+	void (*explain)(int error);
 };
 
 extern const struct control module_control, server_control;

@@ -146,7 +146,7 @@ static void check_devices(const struct snapshot *snapshot)
 			d->policy, (unsigned long long)d->queues,
 			(unsigned long long)d->stalls);
 		if (d->stalls)
-			advise("if single commands run that long, raise /sys/class/xsched/%s/stall_ms",
+			advise("if single commands run that long, raise the limit with 'xsched set --device %s --stall TIME'",
 			       name);
 		check_delays(snapshot, d);
 		if (!d->fault)

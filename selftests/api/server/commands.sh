@@ -21,14 +21,12 @@ shows()
 	[[ $status = 0 && -z $err && $out = *$1* ]]
 }
 
-# The program's pipe would stay open, and this would hang, if the server had it.
+# The program stays, and so does the server that it has started.
 starts_from_a_mess()
 {
-	local text
-
-	text=$(LD_PRELOAD=libm.so.6 SECRET=1 env --ignore-signal --block-signal \
-		"$xsched" run echo ran 9>&1 2>&1 <&-) &&
-		[[ $text = ran ]] && "$build/bin/xsched-server" && server_of
+	start env --ignore-signal=HUP,USR1 --block-signal=USR2 SECRET=1 \
+		LD_PRELOAD=libm.so.6 "$xsched" run "$patient" 9>"$tmp/inherited"
+	server_of
 }
 
 has_inherited_nothing()
@@ -36,8 +34,8 @@ has_inherited_nothing()
 	local proc=/proc/$server
 
 	cat "$proc/status"
-	ls -l "$proc/fd"
-	! grep -a 'SECRET\|LD_PRELOAD' "$proc/environ" &&
+	! readlink "$proc"/fd/* | grep inherited &&
+		! grep -a 'SECRET\|LD_PRELOAD' "$proc/environ" &&
 		! grep 'libshim\|libm\.so' "$proc/maps" &&
 		! grep -E '^Sig(Blk|Ign):.*[1-9a-f][0-9a-f]{0,6}$' "$proc/status" &&
 		[[ $(readlink "$proc"/{cwd,fd/[012]} | xargs) = \
