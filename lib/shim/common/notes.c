@@ -55,7 +55,7 @@ static void grow(void)
 	struct item **old = chains, *item;
 	size_t size = 1UL << bits;
 
-	chains = calloc(2 * size, sizeof(*chains)) ?: old;
+	chains = calloc(2 * size, sizeof(void *)) ?: old;
 	if (chains == old)
 		return;
 	bits++;
