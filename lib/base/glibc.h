@@ -18,8 +18,6 @@
 #error "the libraries support x86-64 and arm64"
 #endif
 
-#define XS_GLIBC_BASE XS_GLIBC("2.2.5")
-
 /* A sanitizer must intercept the versions that it was built for. */
 #if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__) && \
 	!defined(__ASSEMBLER__)
@@ -30,7 +28,7 @@ XS_PIN(dladdr, "2.2.5");
 XS_PIN(dlclose, "2.2.5");
 XS_PIN(dlerror, "2.2.5");
 XS_PIN(dlopen, "2.2.5");
-XS_PIN(dlvsym, "2.2.5");
+XS_PIN(dlsym, "2.2.5");
 XS_PIN(pthread_create, "2.2.5");
 XS_PIN(pthread_detach, "2.2.5");
 XS_PIN(pthread_getspecific, "2.2.5");

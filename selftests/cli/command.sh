@@ -188,7 +188,8 @@ tap_check "not executable" fails 126 "cannot run" "$xsched" run ./Makefile
 tap_check "the shim is loaded" \
 	"$xsched" run grep -F "$shim" /proc/self/maps
 tap_check "LD_PRELOAD is kept, and nesting adds nothing" \
-	prints "libm.so.6:$shim" env LD_PRELOAD=libm.so.6 \
+	prints "libm.so.6:$build/lib/xsched/preload/\$PLATFORM/libshimopencl.so" \
+	env LD_PRELOAD=libm.so.6 \
 	"$xsched" run --shim opencl "$xsched" run --shim OpenCL \
 	printenv LD_PRELOAD
 

@@ -32,7 +32,8 @@ tap_check "a moved tree" loads "$tmp/a/lib" "$tmp/a/bin/xsched"
 ln -s a/bin/xsched "$tmp/link"
 tap_check "through a link on PATH" loads "$tmp/a/lib" env PATH="$tmp:$PATH" link
 tap_check "inside another copy, the outer shim stays alone" \
-	prints "$build/lib/libshimopencl.so" "$xsched" run --shim opencl \
+	prints "$build/lib/xsched/preload/\$PLATFORM/libshimopencl.so" \
+	"$xsched" run --shim opencl \
 	"$tmp/a/bin/xsched" run --shim opencl printenv LD_PRELOAD
 
 tap_check "make install with LIBDIR" install_as "$tmp/b" LIBDIR=/opt/x/lib64/xs
@@ -40,7 +41,8 @@ tap_check "that tree, moved" loads "$tmp/b/lib64/xs" "$tmp/b/bin/xsched"
 
 mv "$tmp/b" "$tmp/b c"
 tap_check "a path with a space" loads "$tmp/b c/lib64/xs" "$tmp/b c/bin/xsched"
-tap_check "which keeps LD_LIBRARY_PATH" prints "$tmp/b c/lib64/xs:/mine" \
+tap_check "which keeps LD_LIBRARY_PATH" \
+	prints "$tmp/b c/lib64/xs/xsched/preload/\$PLATFORM:/mine" \
 	env LD_LIBRARY_PATH=/mine "$tmp/b c/bin/xsched" run \
 	"$tmp/b c/bin/xsched" run printenv LD_LIBRARY_PATH
 mv "$tmp/b c" "$tmp/b:c"

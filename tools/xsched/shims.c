@@ -6,6 +6,7 @@
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "cli.h"
 #include "shims.h"
@@ -13,6 +14,7 @@
 #define LIBDIR_LINK "libexec/xsched/lib"
 #define PREFIX "libshim"
 #define SUFFIX ".so"
+#define PRELOAD "/xsched/preload"
 #define LAYER PREFIX "vulkan" SUFFIX
 #define DEFAULT_DATA_DIRS "/usr/local/share:/usr/share"
 
@@ -141,6 +143,21 @@ static void enable_layer(const struct shims *shims)
 }
 
 /*
+ * The dynamic loader expands $PLATFORM, which keeps 32-bit and musl programs
+ * from loading a shim that is not for them; see lib/build.mk. A shim that was
+ * added by hand has no links there.
+ */
+static char *preload_directory(const struct shims *shims, const char *file)
+{
+	char *link = format_text("%s" PRELOAD "/%s", shims->dir, file);
+	bool linked = !access(link, F_OK);
+
+	free(link);
+	return format_text("%s%s", shims->dir,
+			   linked ? PRELOAD "/$PLATFORM" : "");
+}
+
+/*
  * Adds a shim to LD_PRELOAD, behind the user's own entries because sanitizers
  * insist on being first. Another copy of the same shim counts as this one: two
  * would schedule every call twice.
@@ -149,7 +166,7 @@ void shims_preload(const struct shims *shims, const char *file)
 {
 	const char *preload = getenv("LD_PRELOAD") ?: "";
 	const char *search = getenv("LD_LIBRARY_PATH") ?: "";
-	char *path;
+	char *dir, *path;
 
 	if (strcmp(file, LAYER) != 0 && has_item(preload, " :", file))
 		return;
@@ -164,15 +181,12 @@ void shims_preload(const struct shims *shims, const char *file)
 		return;
 	}
 
+	dir = preload_directory(shims, file);
+	path = format_text("%s/%s", dir, file);
 	/* Spaces split LD_PRELOAD, but not the search path. */
-	if (strchr(shims->dir, ' ')) {
-		if (!has_item(search, ":;", shims->dir))
-			set_list("LD_LIBRARY_PATH", shims->dir, search);
-		set_list("LD_PRELOAD", preload, file);
-		return;
-	}
-
-	path = format_text("%s/%s", shims->dir, file);
-	set_list("LD_PRELOAD", preload, path);
+	if (strchr(dir, ' ') && !has_item(search, ":;", dir))
+		set_list("LD_LIBRARY_PATH", dir, search);
+	set_list("LD_PRELOAD", preload, strchr(dir, ' ') ? file : path);
 	free(path);
+	free(dir);
 }

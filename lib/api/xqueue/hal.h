@@ -33,7 +33,7 @@ struct xs_hw {
  * @enter: optional: gets the launcher's thread ready to submit to the queue
  * @sync: waits for the queue, and returns false on an error
  * @interposes: out: whether the program's own calls go through the shim, which
- *	they do not if the API had to load it
+ *	they do not if it came after the runtime
  * @next: private to the API
  */
 struct xs_hal {

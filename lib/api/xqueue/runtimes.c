@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
  * The calls that make each runtime's streams HwQueues. A shim does the work. If
- * none is preloaded, one is loaded privately, where it interposes nothing.
+ * neither a preload nor linked.c has brought one, the first call loads it.
  */
 #include <dlfcn.h>
 #include <limits.h>
 #include <stdio.h>
 
+#include "lib/front/front.h"
 #include "lib/include/xsched/ascend/hal.h"
 #include "lib/include/xsched/corex/hal.h"
 #include "lib/include/xsched/cuda/hal.h"
@@ -22,12 +23,11 @@
 
 /* Atomic. Shims are never unloaded. */
 static struct xs_hal *hals;
-static __thread bool loading;
 
 /* For a shim's constructor. The loader runs one at a time. */
 void xs_hal_register(struct xs_hal *hal)
 {
-	hal->interposes = !loading;
+	hal->interposes = xs_front_interposes(hal);
 	hal->next = READ_ONCE(hals);
 	/* Pairs with the acquire in find(). */
 	smp_store_release(&hals, hal);
@@ -65,13 +65,14 @@ static bool load_beside_us(const char *shim)
 	return slash && load_from(self.dli_fname, slash - self.dli_fname, shim);
 }
 
-static const struct xs_hal *bring_in(const char *name, const char *shim)
+/* The program may have used the first @nr_earlier objects already. */
+void xs_hal_load(const char *shim, size_t nr_earlier)
 {
-	loading = true;
+	xs_front_late(nr_earlier);
 	if (!load_beside_us(shim))
 		xs_warn("cannot load libshim%s.so: %s", shim, dlerror());
-	loading = false;
-	return find(name);
+	xs_front_late(0);
+	xs_front_go_global();
 }
 
 static XResult create(HwQueueHandle *hwq, const char *name, const char *shim,
@@ -81,7 +82,12 @@ static XResult create(HwQueueHandle *hwq, const char *name, const char *shim,
 
 	if (!hwq || !hw.handle)
 		return kXSchedErrorInvalidValue;
-	hal = find(name) ?: bring_in(name, shim);
+	xs_front_prune();
+	if (!find(name))
+		xs_hal_load(shim, SIZE_MAX);
+	hal = find(name);
+	if (hal && !hal->interposes)
+		xs_hal_warn_if_linked(shim);
 	return hal ? xs_hwq_create(hwq, hal, hw) : kXSchedErrorNotSupported;
 }
 

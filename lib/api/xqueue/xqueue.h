@@ -106,4 +106,10 @@ bool xs_launcher_wait_locked(struct xs_hwq *q, u64 seq);
 XResult xs_xq_wait_all(struct xs_hwq *q);
 void xs_xq_wait_streams(struct xs_hwq *q);
 
+/* runtimes.c */
+void xs_hal_load(const char *shim, size_t nr_earlier);
+
+/* linked.c */
+void xs_hal_warn_if_linked(const char *shim);
+
 #endif /* XS_XQUEUE_H */

@@ -90,7 +90,8 @@ void xs_acl_reset_notifies(struct xs_polled_call *c, void **notifies,
 void xs_acl_destroy_notify(struct xs_polled_call *c, void *notify);
 
 /* operator.c */
-void *xs_acl_adopt(void *handle, const char *name, void *found);
+void *xs_acl_adopt(const struct xs_object *object, const char *name,
+		   void *real);
 
 /* stream.c */
 void *xs_acl_name(void *stream);

@@ -4,8 +4,8 @@
  * release and from other vendors. An operator is recognised by its first phase,
  * the function whose name ends in GetWorkspaceSize.
  *
- * An operator that is linked, or is looked up when all stubs are in use, has no
- * wrapper. Each kernel that it submits is then a command.
+ * An operator that is loaded when all stubs are in use has no wrapper. Each
+ * kernel that it submits is then a command.
  */
 #include <stdio.h>
 
@@ -33,13 +33,15 @@ int xs_acl_operator(void *workspace, u64 size, void *executor, void *stream,
 
 XS_FAMILY(xs_acl_operators, xs_acl_operator);
 
-void *xs_acl_adopt(void *handle, const char *name, void *found)
+void *xs_acl_adopt(const struct xs_object *object, const char *name, void *real)
 {
 	char first[NAME_SIZE];
-	size_t len = snprintf(first, sizeof(first), "%sGetWorkspaceSize", name);
+	size_t len;
 
-	if (len >= sizeof(first) || strncmp(name, "acl", strlen("acl")) != 0 ||
-	    !xs_next_dlsym()(handle, first))
-		return found;
-	return xs_family_wrap(xs_acl_operators, found);
+	if (strncmp(name, "acl", strlen("acl")) != 0)
+		return real;
+	len = snprintf(first, sizeof(first), "%sGetWorkspaceSize", name);
+	if (len >= sizeof(first) || !xs_object_function(object, first))
+		return real;
+	return xs_family_wrap(xs_acl_operators, real);
 }

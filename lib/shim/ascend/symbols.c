@@ -47,21 +47,12 @@ static inline u64 kernel(const void *function, const void *blocks)
 	})
 #include "lib/shim/interpose/wrappers.h"
 
-static const char *const parts[] = {
-	"libacl_op_compiler.so", "libacl_op_executor.so",
-	"libacl_mdl.so",	 "libacl_cblas.so",
-	"libruntime.so",	 "libhccl.so",
-	"libhcomm.so",		 NULL,
-};
-
 const struct xs_shim xs_shim = {
-	.prefix = "acl rt Hccl",
-	.variable = "XSCHED_ASCEND_LIB",
-	.soname = "libascendcl.so",
-	.anchor = "aclrtGetCurrentContext",
+	/* Both are in libruntime.so, which every other library needs. */
+	.anchors = XS_ANCHORS("rtGetDevicePhyIdByIndex",
+			      "rtKernelLaunchWithHandleV2"),
 	.symbols = symbols,
 	.nr_symbols = XS_NR_FUNCTIONS,
-	.parts = parts,
 	.adopt = xs_acl_adopt,
 	.polled = &xs_acl_runtime,
 };

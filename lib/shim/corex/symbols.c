@@ -6,18 +6,12 @@
 #define XS_CU_MORE_CALLS "lib/shim/corex/calls.h"
 #include "lib/shim/cuda/wrappers.h"
 
-static const char *const parts[] = { "libcudart.so.10.2", "libnccl.so.2",
-				     NULL };
-
 const bool xs_cu_is_corex = true;
 
 const struct xs_shim xs_shim = {
-	.prefix = "cu nccl",
-	.variable = "XSCHED_COREX_LIB",
-	.soname = "libcuda.so.1",
-	.anchor = "cuCtxGetCurrent",
+	.anchors = XS_ANCHORS("cuDeviceGetPCIBusId", "ncclCommUserRank",
+			      "cudaLaunchKernel"),
 	.symbols = symbols,
 	.nr_symbols = XS_NR_FUNCTIONS,
-	.parts = parts,
 	.polled = &xs_cu_runtime,
 };

@@ -46,14 +46,16 @@ static void *wrapper_of(const char *base, void *found)
 		    (symbol->name[length] && symbol->name[length] != '_'))
 			continue;
 		real = xs_optional(i);
-		if (real && (found == real || found == symbol->wrapper ||
+		if (real && (found == real || found == xs_wrapper(symbol) ||
 			     found == entry_point(base, i)))
-			return symbol->wrapper;
+			return xs_wrapper(symbol);
 		known = true;
 	}
-	if (known)
+	if (known) {
 		xs_warn("this version of %s is unknown, and runs unscheduled",
 			base);
+		xs_end_if_strict();
+	}
 	return found;
 }
 

@@ -4,17 +4,11 @@
  */
 #include "wrappers.h"
 
-static const char *const parts[] = { "libnccl.so.2", NULL };
-
 const bool xs_cu_is_corex;
 
 const struct xs_shim xs_shim = {
-	.prefix = "cu nccl",
-	.variable = "XSCHED_CUDA_LIB",
-	.soname = "libcuda.so.1",
-	.anchor = "cuCtxGetCurrent",
+	.anchors = XS_ANCHORS("cuDeviceGetPCIBusId", "ncclCommUserRank"),
 	.symbols = symbols,
 	.nr_symbols = XS_NR_FUNCTIONS,
-	.parts = parts,
 	.polled = &xs_cu_runtime,
 };

@@ -60,13 +60,11 @@ const struct xs_backend xs_cudla_hybrid = {
  */
 int NvSciSyncCpuWaitContextAlloc(void *module, void **context)
 {
-	struct xs_symbol *symbol =
-		&xs_shim.symbols[XS_NvSciSyncCpuWaitContextAlloc];
-	typeof(&NvSciSyncCpuWaitContextAlloc) real = xs_real_loaded(symbol);
+	__auto_type real = REAL(NvSciSyncCpuWaitContextAlloc);
 	int err = real ? real(module, context) : XS_NVSCI_NOT_IMPLEMENTED;
 	void *own;
 
-	if (err || !xs_runtime_bind(NULL, false))
+	if (err || !REAL(cudlaSubmitTask))
 		return err;
 	pthread_mutex_lock(&waiter_lock);
 	if (!waiter && !real(module, &own))

@@ -27,6 +27,7 @@ int cudlaCreateDevice(uint64_t number, void **device, u32 flags)
 		return err;
 	snprintf(key, sizeof(key), "dla:%llu", (unsigned long long)number);
 	desc.handle = *device;
+	xs_runtime_keep();
 	if (desc.backend == &xs_cudla_hybrid)
 		xs_cudla_note_device(*device, number);
 	xs_stream_open(&desc);

@@ -5,15 +5,10 @@
 #include "cudla.h"
 #include "lib/shim/interpose/wrappers.h"
 
-static const char *const parts[] = { "libcuda.so.1", "libnvscisync.so.1",
-				     NULL };
-
 const struct xs_shim xs_shim = {
-	.prefix = "cudla NvSciSyncCpu",
-	.variable = "XSCHED_CUDLA_LIB",
-	.soname = "libcudla.so.1",
-	.anchor = "cudlaGetLastError",
+	.anchors = XS_ANCHORS("cudlaGetLastError",
+			      "cuThreadExchangeStreamCaptureMode",
+			      "NvSciSyncFenceDup"),
 	.symbols = symbols,
 	.nr_symbols = XS_NR_FUNCTIONS,
-	.parts = parts,
 };

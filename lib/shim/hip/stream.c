@@ -1,16 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
  * Streams. Each device has a null stream, and a per-thread stream for each
- * thread. The address of a byte stands for a device and for its null stream.
- * Only the thread that submits may mark a per-thread stream, since no other can
- * name it.
+ * thread. An address stands for a device and for its null stream. Only the
+ * thread that submits may mark a per-thread stream, since no other can name it.
  */
 #include "hip.h"
 #include "lib/shim/common/key.h"
 
 #define DEVICES_MAX 128
 
-static char null_streams[DEVICES_MAX];
 /* Atomic: whether the process has ever begun a capture. */
 static bool captures;
 
@@ -25,15 +23,36 @@ static int current_device(void)
 	return CALL(hipGetDevice, &device) ? -1 : device;
 }
 
+/*
+ * Each copy of the runtime has null streams of its own. So this is an address
+ * in that copy's code, which is no handle and no other copy's.
+ */
+static void *owner_in(char *code, unsigned int device)
+{
+	if (!code || device >= DEVICES_MAX)
+		return NULL;
+	return code - (uintptr_t)code % DEVICES_MAX + device;
+}
+
 void *xs_hip_owner_of(int device)
 {
-	return device >= 0 && device < DEVICES_MAX ? &null_streams[device] :
-						     NULL;
+	return owner_in(xs_optional(XS_hipGetDevice), device);
+}
+
+/* For each command on a default stream, so it asks for the function once. */
+static inline void *current_owner(void)
+{
+	int (*get_device)(int *device) = xs_optional(XS_hipGetDevice);
+	int device;
+
+	if (!get_device || get_device(&device))
+		return NULL;
+	return owner_in((char *)get_device, device);
 }
 
 int xs_hip_device_of(const void *owner)
 {
-	return (const char *)owner - null_streams;
+	return (uintptr_t)owner % DEVICES_MAX;
 }
 
 static bool is_null(void *stream)
@@ -52,7 +71,7 @@ void *xs_hip_name(void *stream)
 
 	if (!is_default(stream))
 		return stream;
-	owner = xs_hip_owner_of(current_device());
+	owner = current_owner();
 	return !owner || is_null(stream) ? owner : xs_polled_thread_name(owner);
 }
 
@@ -126,7 +145,7 @@ void xs_hip_init(struct xs_polled_call *c)
 
 void xs_hip_sync_device(struct xs_polled_call *c)
 {
-	xs_polled_sync_context(c, xs_hip_owner_of(current_device()));
+	xs_polled_sync_context(c, current_owner());
 }
 
 void xs_hip_reset_current(struct xs_polled_call *c)

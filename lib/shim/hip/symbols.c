@@ -21,7 +21,7 @@ static void looked_up(struct xs_polled_call *c, int err)
 			 xs_shim.symbols[c->number].name, twin ? "_spt" : "");
 		symbol = xs_wrapped_symbol(name);
 		if (symbol && *found && *found == xs_real(symbol))
-			*found = symbol->wrapper;
+			*found = xs_wrapper(symbol);
 	}
 }
 
@@ -63,10 +63,7 @@ static inline u64 volume(struct xs_hip_extent size)
 #include "lib/shim/interpose/wrappers.h"
 
 const struct xs_shim xs_shim = {
-	.prefix = "hip _Z24hip",
-	.variable = "XSCHED_HIP_LIB",
-	.soname = "libamdhip64.so",
-	.anchor = "hipGetDevice",
+	.anchors = XS_ANCHORS("hipDeviceGetPCIBusId"),
 	.symbols = symbols,
 	.nr_symbols = XS_NR_FUNCTIONS,
 	.polled = &xs_hip_runtime,

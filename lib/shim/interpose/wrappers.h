@@ -16,10 +16,11 @@
 #define MISSING(symbol) XS_UNSUPPORTED
 #endif
 
-/* A wrapper takes words, so its C name must not be the one in any header. */
-#define ROW(name, symbol, detail, parameters, ...)     \
-	XS_EXPORT int wrap_##name(XS_WORDS(parameters, \
-					   XS_PARAM)) __asm__(symbol);
+_Static_assert(XS_NR_FUNCTIONS <= XS_SYMBOLS_MAX, "the table is too long");
+
+/* A wrapper takes words, so its name must not be the one in any header. */
+#define ROW(name, symbol, detail, parameters, ...) \
+	static int wrap_##name(XS_WORDS(parameters, XS_PARAM));
 #define OWN(name, detail)
 #define USED(name)
 #include "table.h"
@@ -32,7 +33,7 @@ static struct xs_symbol symbols[XS_NR_FUNCTIONS] = {
 };
 
 #define ROW(name, symbol, detail, parameters, ...)                        \
-	int wrap_##name(XS_WORDS(parameters, XS_PARAM))                   \
+	static int wrap_##name(XS_WORDS(parameters, XS_PARAM))            \
 	{                                                                 \
 		typeof(&wrap_##name) real = xs_real(&symbols[XS_##name]); \
                                                                           \

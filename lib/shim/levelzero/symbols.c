@@ -8,10 +8,7 @@
 #include "lib/shim/interpose/wrappers.h"
 
 const struct xs_shim xs_shim = {
-	.prefix = "ze",
-	.variable = "XSCHED_LEVELZERO_LIB",
-	.soname = "libze_loader.so.1",
-	.anchor = "zeInit",
+	.anchors = XS_ANCHORS("zeGetGlobalProcAddrTable"),
 	.symbols = symbols,
 	.nr_symbols = XS_NR_FUNCTIONS,
 	.polled = &xs_ze_runtime,

@@ -41,6 +41,7 @@ cl_command_queue xs_cl_adopt(cl_context context, cl_device_id device,
 	    (properties & CL_QUEUE_ON_DEVICE))
 		return queue;
 
+	xs_runtime_keep();
 	xs_cl_device_key(device, key);
 	q = describe(context, device);
 	if (!q) {

@@ -15,12 +15,11 @@ struct xs_symbol xs_cl_symbols[XS_CL_NR_FUNCTIONS] = {
 #include "calls.h"
 };
 
+_Static_assert(XS_CL_NR_FUNCTIONS <= XS_SYMBOLS_MAX, "the table is too long");
+
 const struct xs_shim xs_shim = {
-	.prefix = "cl",
-	.variable = "XSCHED_OPENCL_LIB",
-	.soname = "libOpenCL.so.1",
 	/* TVM defines many cl* functions of its own, but not this one. */
-	.anchor = "clSetUserEventStatus",
+	.anchors = XS_ANCHORS("clGetSamplerInfo"),
 	.symbols = xs_cl_symbols,
 	.nr_symbols = XS_CL_NR_FUNCTIONS,
 };
@@ -46,7 +45,7 @@ void *xs_cl_platform_real(enum xs_cl_function function, cl_command_queue queue,
 	     (queue && GET(CommandQueue, queue, CL_QUEUE_DEVICE, device))) &&
 	    GET(Device, device, CL_DEVICE_PLATFORM, platform))
 		real = platform_function(platform, symbol->name);
-	return real && real != symbol->wrapper ? real : xs_real(symbol);
+	return real && !xs_is_wrapper(symbol, real) ? real : xs_real(symbol);
 }
 
 /* Tells whether @found is the only function of that name so far. */
@@ -64,11 +63,11 @@ static void *wrap(const char *name, void *found)
 {
 	struct xs_symbol *symbol = xs_wrapped_symbol(name);
 
-	if (!found || !symbol || found == symbol->wrapper)
+	if (!found || !symbol || xs_is_wrapper(symbol, found))
 		return found;
 	if (!remember(symbol, found))
 		WRITE_ONCE(xs_cl_per_platform[symbol - xs_cl_symbols], true);
-	return symbol->wrapper;
+	return xs_wrapper(symbol);
 }
 
 void *clGetExtensionFunctionAddressForPlatform(cl_platform_id platform,

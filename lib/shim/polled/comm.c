@@ -17,6 +17,8 @@ void *xs_polled_comm_new(u64 id, u32 rank, u32 size)
 {
 	struct xs_polled_comm *comm = calloc(1, xs_shim.polled->comms->size);
 
+	/* The shim is about to call the driver, which may have been closed. */
+	xs_front_prune();
 	if (comm)
 		comm->comm = (struct xs_comm){ id, rank, size };
 	return comm;

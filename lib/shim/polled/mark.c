@@ -46,11 +46,16 @@ static void count_out(void)
 static bool enter(const struct xs_polled *h, enum xs_borrow_for use,
 		  struct xs_borrowed *saved)
 {
+	u64 copies = xs_runtime_switch(h->copies);
+
 	xs_polled_depth++;
 	__atomic_add_fetch(&nr_inside, 1, __ATOMIC_SEQ_CST);
 	if (!__atomic_load_n(&stopped, __ATOMIC_SEQ_CST) &&
-	    xs_polled_borrow(h->owner, use, saved))
+	    xs_polled_borrow(h->owner, use, saved)) {
+		saved->copies = copies;
 		return true;
+	}
+	xs_runtime_switch(copies);
 	count_out();
 	return false;
 }
@@ -58,6 +63,7 @@ static bool enter(const struct xs_polled *h, enum xs_borrow_for use,
 static void leave(struct xs_borrowed *saved)
 {
 	xs_polled_give_back(saved);
+	xs_runtime_switch(saved->copies);
 	count_out();
 }
 

@@ -32,6 +32,7 @@ enum xs_polled_order {
  * @stream: the runtime's handle for the stream
  * @owner: the runtime's context, whose destruction ends the stream
  * @device: the runtime's number for its device, if it has numbers
+ * @copies: the libraries that it belongs to, for xs_runtime_switch()
  * @thread: for a per-thread stream, xs_polled_self() of its thread
  * @order: how it is implicitly ordered with other streams
  * @ordered_at: atomic: how often the other side of the implicit order had been
@@ -47,6 +48,7 @@ struct xs_polled {
 	void *stream;
 	void *owner;
 	int device;
+	u64 copies;
 	const void *thread;
 	enum xs_polled_order order;
 	u64 ordered_at;
@@ -83,6 +85,7 @@ enum xs_borrow_for {
  * @relaxed: whether the thread's capture mode was changed
  * @mode: the capture mode that it had
  * @error: its last error, if the runtime keeps one for each thread
+ * @copies: the libraries that it was using, for xs_runtime_switch()
  */
 struct xs_borrowed {
 	bool switched;
@@ -91,6 +94,7 @@ struct xs_borrowed {
 	bool relaxed;
 	int mode;
 	int error;
+	u64 copies;
 };
 
 /**

@@ -110,6 +110,7 @@ static void free_context(void *context)
 struct xs_stream *xs_polled_open(struct xs_stream_desc *desc, size_t size)
 {
 	static pthread_once_t once = PTHREAD_ONCE_INIT;
+	u64 copies = xs_runtime_keep();
 	struct xs_stream *s;
 	struct xs_polled *h;
 
@@ -119,6 +120,7 @@ struct xs_stream *xs_polled_open(struct xs_stream_desc *desc, size_t size)
 	h = s ? NULL : malloc(size);
 	if (h) {
 		desc->context = memcpy(h, desc->context, size);
+		h->copies = copies;
 		desc->backend = &xs_shim.polled->backend;
 		desc->free_context = free_context;
 		if (xs_shim.polled->words && xs_gates_wanted())

@@ -16,10 +16,7 @@
 #include "lib/shim/interpose/wrappers.h"
 
 const struct xs_shim xs_shim = {
-	.prefix = "vpi",
-	.variable = "XSCHED_VPI_LIB",
-	.soname = "libnvvpi.so",
-	.anchor = "vpiEventQuery",
+	.anchors = XS_ANCHORS("vpiEventQuery"),
 	.symbols = symbols,
 	.nr_symbols = XS_NR_FUNCTIONS,
 	.polled = &xs_vpi_runtime,

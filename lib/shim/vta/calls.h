@@ -5,6 +5,4 @@
 
 /* clang-format off */
 OWN(VTADeviceRun, 0)
-/* Only looked for: a libvta.so that has it is left to the OpenCL shim. */
-USED(clGetPlatformIDs)
 /* clang-format on */

@@ -6,6 +6,7 @@
  * urgent one is granted before the last has drained. So each run also takes a
  * lock, with a scheduler or without.
  */
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <pthread.h>
@@ -25,10 +26,7 @@
 #include "lib/shim/interpose/wrappers.h"
 
 const struct xs_shim xs_shim = {
-	.prefix = "VTA",
-	.variable = "XSCHED_VTA_LIB",
-	.soname = "libvta.so",
-	.anchor = "VTADeviceAlloc",
+	.anchors = XS_ANCHORS("VTADeviceAlloc"),
 	.symbols = symbols,
 	.nr_symbols = XS_NR_FUNCTIONS,
 };
@@ -52,9 +50,25 @@ static void after_fork_in_child(void)
 	opened = false;
 }
 
+/* A libvta.so that is built on OpenCL is left to the OpenCL shim. */
+static bool uses_opencl(void)
+{
+	void *library = NULL;
+	Dl_info info;
+	bool uses;
+
+	if (dladdr(REAL(VTADeviceRun), &info))
+		library = dlopen(info.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
+	if (!library)
+		return false;
+	uses = dlsym(library, "clGetPlatformIDs");
+	dlclose(library);
+	return uses;
+}
+
 static void set_up(void)
 {
-	through_opencl = xs_real(&symbols[XS_clGetPlatformIDs]);
+	through_opencl = uses_opencl();
 	if (!xs_library_path(LOCK_VARIABLE, lock_path, sizeof(lock_path)))
 		strcpy(lock_path, LOCK_PATH);
 	pthread_atfork(NULL, NULL, after_fork_in_child);

@@ -8,5 +8,5 @@ XResult hwqueue_create(HwQueueHandle *hwq, void *stream)
 {
 	const struct stream *s = stream;
 
-	return CudlaQueueCreate(hwq, (void *)s->cuda);
+	return BY_NAME(CudlaQueueCreate)(hwq, (void *)s->cuda);
 }

@@ -26,16 +26,16 @@ static XResult create_or_get(HwQueueHandle *hwq, void *stream,
 XResult hwqueue_create(HwQueueHandle *hwq, void *stream)
 {
 	if (runtime_is("cuda"))
-		return create_or_get(hwq, stream, CudaQueueCreate,
-				     CudaQueueGet);
+		return create_or_get(hwq, stream, BY_NAME(CudaQueueCreate),
+				     BY_NAME(CudaQueueGet));
 	if (runtime_is("corex"))
-		return create_or_get(hwq, stream, CorexQueueCreate,
-				     CorexQueueGet);
+		return create_or_get(hwq, stream, BY_NAME(CorexQueueCreate),
+				     BY_NAME(CorexQueueGet));
 	if (runtime_is("hip"))
-		return HipQueueCreate(hwq, stream);
+		return BY_NAME(HipQueueCreate)(hwq, stream);
 	if (runtime_is("ascend"))
-		return AclQueueCreate(hwq, stream);
+		return BY_NAME(AclQueueCreate)(hwq, stream);
 	if (runtime_is("vpi"))
-		return VpiQueueCreate(hwq, stream);
-	return OclQueueCreate(hwq, stream);
+		return BY_NAME(VpiQueueCreate)(hwq, stream);
+	return BY_NAME(OclQueueCreate)(hwq, stream);
 }

@@ -68,6 +68,7 @@ END
 tap_check "make install" install_and_move
 tap_check "requests.c builds with pkg-config" with_pkg_config
 tap_check "and runs" prints "$in_order" "$top/bin/xsched" run "$tmp/requests"
+tap_check "also with nothing preloaded" prints "$in_order" "$tmp/requests"
 tap_check "also with only named queues" prints "$in_order" \
 	env XSCHED_AUTO_XQUEUE=OFF "$top/bin/xsched" run "$tmp/requests"
 tap_check "C++, and XSched's link names" with_link_names

@@ -17,7 +17,7 @@ XResult hwqueue_create(HwQueueHandle *hwq, void *stream)
 
 	MUST(zeDriverGet(&one, &driver));
 	MUST(zeDeviceGet(driver, &one, &device));
-	return ZeQueueCreate(hwq, device, stream);
+	return BY_NAME(ZeQueueCreate)(hwq, device, stream);
 }
 
 static void *stream_create(void)

@@ -2,6 +2,7 @@
 #ifndef SELFTESTS_XQUEUE_H
 #define SELFTESTS_XQUEUE_H
 
+#include <dlfcn.h>
 #include <stdatomic.h>
 
 #include "lib/include/xsched/xsched.h"
@@ -31,6 +32,9 @@ struct test_case {
 extern const struct test_case runtime_cases[], api_cases[];
 
 /* Whether a shim is preloaded, and whether it schedules unnamed streams. */
+/* As Python does it. To import such a call would bring in its shim. */
+#define BY_NAME(call) ((typeof(call) *)dlsym(RTLD_DEFAULT, #call))
+
 extern bool shimmed, automatic;
 
 /* hwqueue.c, or a runtime's own file */

@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-only OR MIT
 
-# A sanitizer calls dlsym() before it can check anything.
-$(call objects,$(addprefix lib/shim/interpose/,dlsym runtime) \
-	selftests/shim/ascend/older): XS_CFLAGS += -fno-sanitize=all
+# These run before a sanitizer's own library has started.
+$(FRONT_OBJS) $(call objects,lib/shim/interpose/runtime.c): \
+	XS_CFLAGS += -fno-sanitize=all
 
 # lib.sh builds this in a folder of its own for each sanitizer.
 .PHONY: sanitized

@@ -4,7 +4,7 @@ ascend_out := $(O)/selftests/shim/ascend
 ascend_linked := $(addprefix $(ascend_out)/,families rings streams processes \
 	threads waits)
 ascend_tests := $(ascend_linked) $(ascend_out)/lookup
-ascend_libs := $(patsubst %,$(ascend_out)/lib%.so,hcomm older vendor)
+ascend_libs := $(patsubst %,$(ascend_out)/lib%.so,crowd hcomm vendor)
 ascend_cann := $(patsubst %,$(O)/tools/testbed/standin/cann/lib%.so, \
 	runtime acl_rt acl_mdl acl_op_executor acl_op_compiler ascendcl \
 	nnopbase opapi hccl)
@@ -13,10 +13,9 @@ $(ascend_tests) $(ascend_libs): private LDFLAGS += -pthread -Wl,--no-as-needed \
 	-Wl,-rpath,'$$ORIGIN' \
 	$(call rpath,$(testbed)/standin/cann $(testbed)/vaccel)
 $(ascend_tests) $(ascend_libs): private LDLIBS += -ldl
-# First, so that RTLD_NEXT means the same to it as to the shim.
-$(ascend_out)/processes: $(ascend_out)/libolder.so
 $(ascend_out)/threads: $(ascend_out)/libhcomm.so
-$(ascend_out)/families: $(ascend_out)/libvendor.so
+$(ascend_out)/families: $(ascend_out)/libvendor.so | $(ascend_out)/libcrowd.so
+$(ascend_out)/libcrowd.so: $(ascend_out)/libvendor.so
 $(ascend_linked) $(ascend_out)/libvendor.so: $(ascend_cann)
 $(ascend_tests): $(call objects,tools/testbed/raw/client.c) \
 	$(O)/tools/testbed/vaccel/libvaccel.so

@@ -177,14 +177,6 @@ static int run_vendor_operator(void *second_phase)
 								 stream);
 }
 
-static void *vendor(unsigned int number)
-{
-	char name[32];
-
-	snprintf(name, sizeof(name), "aclnnVendor%u", number);
-	return dlsym(RTLD_DEFAULT, name);
-}
-
 static bool is_in_shim(void *function)
 {
 	Dl_info info;
@@ -194,19 +186,23 @@ static bool is_in_shim(void *function)
 
 TEST_F(npu, coverage_more_operators_than_stubs)
 {
-	void *first = vendor(0), *last = NULL;
+	void *crowd = dlopen("libcrowd.so", RTLD_NOW), *some[2] = {};
+	unsigned int wrapped = 0;
 
-	for (unsigned int i = 1; i < VENDOR_OPERATORS; i++) {
-		last = vendor(i);
-		ASSERT_NE(NULL, last);
-		ASSERT_NE(first, last);
+	for (unsigned int i = 0; i < CROWD_OPERATORS; i++) {
+		char name[32];
+		void *function;
+
+		snprintf(name, sizeof(name), "aclnnCrowd%u", i);
+		function = dlsym(crowd, name);
+		ASSERT_NE(NULL, function);
+		wrapped += is_in_shim(function);
+		some[is_in_shim(function)] = function;
 	}
-	EXPECT_EQ(first, vendor(0));
-	EXPECT_TRUE(is_in_shim(first));
-	EXPECT_FALSE(is_in_shim(last));
-	held(_metadata, run_vendor_operator, first, 2);
-	held(_metadata, run_vendor_operator, vendor(4000), 2);
-	held(_metadata, run_vendor_operator, last, 2);
+	ASSERT_LT(4000, wrapped);
+	ASSERT_GT(CROWD_OPERATORS, wrapped);
+	held(_metadata, run_vendor_operator, some[true], 2);
+	held(_metadata, run_vendor_operator, some[false], 2);
 }
 
 TEST_F(npu, lookup_leaves_what_is_no_operator)
@@ -227,7 +223,8 @@ static void rival_interrupts(void)
 TEST_F(npu, nested_launches_are_one_command)
 {
 	struct vendor_plan plan = { rival_interrupts };
-	typeof(vendor_operator) *second_phase = vendor(0);
+	typeof(vendor_operator) *second_phase =
+		dlsym(RTLD_DEFAULT, "aclnnVendor0");
 
 	OK(second_phase(NULL, 0, &plan, stream));
 	OK(aclrtSynchronizeStream(stream));

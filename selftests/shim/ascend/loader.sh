@@ -15,12 +15,6 @@ exports()
 	nm -D --defined-only "$@" | awk '$2 == "T" { print $3 }' | sort -u
 }
 
-exports_only_cann()
-{
-	exports "$shim" | grep -qx aclopCompileAndExecute &&
-		exports "$shim" | grep -vxE '(acl|rt|Hccl).*|dlsym' | none
-}
-
 has_no_writable_code()
 {
 	readelf -W -l -d "$shim" >"$tmp/elf" && grep -q GNU_STACK "$tmp/elf" &&
@@ -38,13 +32,13 @@ def owner(library, name):
     ctypes.CDLL(None).dladdr(getattr(ctypes.CDLL(library), name), info)
     return info[0]
 assert b"shimascend" in owner(sys.argv[1] + "/libopapi.so", "aclnnAdd")
-assert b"shimascend" in owner(sys.argv[1] + "/libhccl.so", "HcclAllReduce")
-assert b"shimopencl" in owner("libOpenCL.so.1", "clEnqueueTask")
+assert b"libxsched" in owner(sys.argv[1] + "/libhccl.so", "HcclAllReduce")
+assert b"libxsched" in owner("libOpenCL.so.1", "clEnqueueTask")
 END
 }
 
 {
-	exports "$shim" "$cann"/lib*.so
+	exports "$cann"/lib*.so
 	printf '%s\n' aclnnNoSuchOperator clEnqueueTask rt acl close
 } >"$tmp/names"
 
@@ -55,7 +49,6 @@ for library in runtime ascendcl opapi hccl; do
 			unchanged "$shim" "$probe" $scope "$cann/lib$library.so"
 	done
 done
-tap_check exports_only_cann_and_dlsym exports_only_cann
 tap_check has_no_writable_code has_no_writable_code
 
 for order in "first $shim $opencl" "last $opencl $shim"; do

@@ -61,7 +61,7 @@ TEST_F(unlinked, lookup_in_a_library_that_comes_later)
 	EXPECT_EQ(NULL, IN(acl, aclopCompileAndExecute));
 	compiler = load(CANN "libacl_op_compiler.so");
 	ASSERT_TRUE(dladdr(IN(compiler, aclopCompileAndExecute), &info));
-	EXPECT_NE(NULL, strstr(info.dli_fname, "libshimascend"));
+	EXPECT_NE(NULL, strstr(info.dli_fname, "libxsched"));
 }
 
 static int call_linked(void *function)
@@ -75,16 +75,6 @@ TEST_F(unlinked, linked_calls_of_a_private_library)
 {
 	acl = load("selftests/shim/ascend/libvendor.so");
 	held(_metadata, call_linked, IN(acl, vendor_operator), 2);
-}
-
-TEST_F(unlinked, library_named_by_the_environment)
-{
-	OK(setenv("XSCHED_ASCEND_LIB", built(CANN "libascendcl.so"), 1));
-	EXPECT_EQ(NULL, dlopen("libacl_mdl.so", RTLD_LAZY | RTLD_NOLOAD));
-	EXPECT_EQ(NULL, dlsym(RTLD_DEFAULT, "aclrtLaunchKernelWithConfig"));
-	ASSERT_NE(NULL, dlopen("libacl_mdl.so", RTLD_LAZY | RTLD_NOLOAD));
-	acl = dlopen("libascendcl.so", RTLD_LAZY | RTLD_NOLOAD);
-	held(_metadata, launch_with, dlsym(acl, "rtKernelLaunch"), 1);
 }
 
 ASCEND_TEST_MAIN

@@ -3,6 +3,7 @@
 #include <signal.h>
 #include <sys/prctl.h>
 
+#include "table.h"
 #include "fixture.h"
 
 #define NOBODY 65534
@@ -105,7 +106,7 @@ FIXTURE_VARIANT_ADD(release, oldest) {
 
 FIXTURE_SETUP(release)
 {
-	OK(setenv("CANN_LACKS", variant->lacks, 1));
+	hide_functions(variant->lacks);
 	OK(setenv("STANDIN_PHYSICAL_DEVICES", variant->container, 1));
 	OK(setenv("ASCEND_RT_VISIBLE_DEVICES", variant->visible, 1));
 	rival_on(_metadata, "ascend:3");
@@ -130,7 +131,7 @@ TEST_F(release, identity_and_default_stream)
 TEST_F(npu, new_hardware_falls_back_to_level_1)
 {
 	OK(setenv("STANDIN_SOC", "Ascend9999", 1));
-	OK(setenv("CANN_LACKS", "xpusched_stream_binding", 1));
+	hide_functions("xpusched_stream_binding");
 	OK(setenv("XSCHED_AUTO_XQUEUE_LEVEL", "3", 1));
 	held(_metadata, launch_on, stream, 1);
 }

@@ -2,15 +2,6 @@
 #include "vendor.h"
 #include "tools/testbed/standin/cann/acl.h"
 
-#define STRING(x) STRING_(x)
-#define STRING_(x) #x
-
-#ifdef __aarch64__
-#define JUMP "b"
-#else
-#define JUMP "jmp"
-#endif
-
 static int launch(void *stream)
 {
 	struct cann_kernel kernel = { .ns = 1000 };
@@ -27,21 +18,7 @@ int vendor_operator(void *workspace, uint64_t size, void *plan, void *stream)
 	return err ?: launch(stream);
 }
 
-/* Nobody calls their first phases, which need only exist. */
-/* clang-format off */
-__asm__(".pushsection .text\n"
-	".macro operator\n"
-	".globl aclnnVendor\\@, aclnnVendor\\@GetWorkspaceSize\n"
-	".type aclnnVendor\\@, %function\n"
-	"aclnnVendor\\@:\n"
-	"aclnnVendor\\@GetWorkspaceSize:\n"
-	JUMP " vendor_operator\n"
-	".endm\n"
-	".rept " STRING(VENDOR_OPERATORS) "\n"
-	"operator\n"
-	".endr\n"
-	".popsection\n");
-/* clang-format on */
+DEFINE_OPERATORS("aclnnVendor", 1);
 
 int HcclGroupStart(void)
 {

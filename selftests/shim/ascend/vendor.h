@@ -5,8 +5,39 @@
 
 #include <stdint.h>
 
-/* aclnnVendor0 and so on: more than the shim has stubs for. */
-#define VENDOR_OPERATORS 5000
+/* How many libcrowd.so has: more than the shim has stubs for. */
+#define CROWD_OPERATORS 5000
+
+#ifdef __aarch64__
+#define JUMP "b"
+#else
+#define JUMP "jmp"
+#endif
+
+#define DEFINE_OPERATORS(prefix, count) DEFINE_OPERATORS_(prefix, count)
+/* Nobody calls their first phases, which need only exist. */
+/* clang-format off */
+#define DEFINE_OPERATORS_(prefix, count)				\
+	__asm__(".pushsection .text\n"					\
+		".macro function name\n"				\
+		".globl \\name\n"					\
+		".type \\name, STT_FUNC\n"				\
+		"\\name:\n"						\
+		".endm\n"						\
+		".macro operator number\n"				\
+		"function " prefix "\\number\n"				\
+		"function " prefix "\\number\\()GetWorkspaceSize\n"	\
+		JUMP " vendor_operator\n"				\
+		".endm\n"						\
+		".altmacro\n"						\
+		".set .Lnumber, 0\n"					\
+		".rept " #count "\n"					\
+		"operator %.Lnumber\n"					\
+		".set .Lnumber, .Lnumber + 1\n"				\
+		".endr\n"						\
+		".noaltmacro\n"						\
+		".popsection\n")
+/* clang-format on */
 
 #pragma GCC visibility push(default)
 

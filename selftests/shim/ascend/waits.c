@@ -3,6 +3,7 @@
  * Notifications and waits on values are dependencies. The fixture's idle rival
  * restrains the streams, so a wait that the shim missed would hold the thread.
  */
+#include "table.h"
 #include "fixture.h"
 
 /* More than fit in a restrained window. */
@@ -32,16 +33,12 @@ static void expect_wait_for_other_stream(struct __test_metadata *_metadata)
 	EXPECT_EQ(2, count_in_state(getpid(), XSCHED_STATE_GRANTED));
 }
 
-/* As another process would: glibc's own dlsym() finds no wrapper. */
+/* As another process would. */
 static int record_unseen(void *on)
 {
-	void *(*look_up)(void *handle, const char *name) =
-		dlvsym(RTLD_DEFAULT, "dlsym", "GLIBC_2.34");
-	void *library = dlopen("libacl_rt.so", RTLD_NOW | RTLD_NOLOAD);
-	int (*record)(void *notify, void *stream) =
-		look_up(library, "aclrtRecordNotify");
+	typeof(aclrtRecordNotify) *record = row_of("aclrtRecordNotify")->real;
 
-	return record == aclrtRecordNotify ? -1 : record(notify, on);
+	return record(notify, on);
 }
 
 TEST_F(npu, a_wait_for_a_value_blocks_the_stream)

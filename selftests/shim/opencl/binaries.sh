@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-only OR MIT
 #
-# The shim knows every command, and exports only OpenCL's names and dlsym().
+# The shim knows every command, and exports none of them.
 
 . selftests/shim/opencl/lib.sh
 
@@ -16,14 +16,7 @@ knows_every_command()
 	done <"$tmp/names" | none
 }
 
-exports_only_opencl()
-{
-	nm -D --defined-only "$shim" |
-		awk '$2 != "A" { sub(/@.*/, "", $3); print $3 }' >"$tmp/exports"
-	grep -qx dlsym "$tmp/exports" &&
-		grep -vxE 'cl[A-Z].*|dlsym' "$tmp/exports" | none
-}
-
 tap_check coverage_every_enqueue_in_the_headers knows_every_command
-tap_check exports_only_opencl_and_dlsym exports_only_opencl
+tap_check exports_no_function prints \
+	$'__asan_default_options\nxs_shim_runtime' nm -Dj --defined-only "$shim"
 tap_done

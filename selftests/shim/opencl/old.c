@@ -10,7 +10,9 @@ cl_int clReleaseCommandQueue(cl_command_queue queue)
 }
 
 /* The shim takes whichever library has this function to be the runtime. */
-cl_int clSetUserEventStatus(cl_event event, cl_int status)
+cl_int clGetSamplerInfo(cl_sampler sampler, cl_sampler_info param_name,
+			size_t param_value_size, void *param_value,
+			size_t *param_value_size_ret)
 {
 	return CL_OUT_OF_RESOURCES;
 }

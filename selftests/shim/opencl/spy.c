@@ -1,24 +1,38 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * For XSCHED_OPENCL_LIB: counts user events, which gates are made of. Every
- * other function comes from libOpenCL, which this library depends on.
+ * A layer for OPENCL_LAYERS that counts user events, which gates are made of.
  */
 #include "tools/testbed/adapters/opencl/common.h"
 
-#include <CL/cl_icd.h>
+#include <CL/cl_layer.h>
 
 cl_uint spy_user_events;
 
-cl_event clCreateUserEvent(cl_context context, cl_int *err)
+static const cl_icd_dispatch *below;
+
+static cl_event create(cl_context context, cl_int *err)
 {
 	__atomic_add_fetch(&spy_user_events, 1, __ATOMIC_SEQ_CST);
-	return (*(cl_icd_dispatch **)context)->clCreateUserEvent(context, err);
+	return below->clCreateUserEvent(context, err);
 }
 
-/* The shim takes whichever library has this function to be the runtime. */
-cl_int clSetUserEventStatus(cl_event event, cl_int status)
+cl_int clGetLayerInfo(cl_layer_info param_name, size_t param_value_size,
+		      void *param_value, size_t *param_value_size_ret)
 {
-	cl_icd_dispatch *driver = *(cl_icd_dispatch **)event;
+	if (param_name != CL_LAYER_API_VERSION || !param_value)
+		return CL_INVALID_VALUE;
+	*(cl_layer_api_version *)param_value = CL_LAYER_API_VERSION_100;
+	return CL_SUCCESS;
+}
 
-	return driver->clSetUserEventStatus(event, status);
+cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch *target_dispatch,
+		   cl_uint *num_entries_ret,
+		   const cl_icd_dispatch **layer_dispatch_ret)
+{
+	static const cl_icd_dispatch own = { .clCreateUserEvent = create };
+
+	below = target_dispatch;
+	*num_entries_ret = sizeof(own) / sizeof(void *);
+	*layer_dispatch_ret = &own;
+	return CL_SUCCESS;
 }

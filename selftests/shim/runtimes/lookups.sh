@@ -1,7 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0-only OR MIT
 #
-# A shim exports functions of newer runtimes too. Programs probe for those by
+# A shim wraps functions of newer runtimes too. Programs probe for those by
 # name, so a look-up must find just what it finds with no shim.
 
 . selftests/lib/tap.sh
@@ -19,7 +19,8 @@ for mode in ctypes.RTLD_LOCAL, ctypes.RTLD_GLOBAL:
 same_names()
 {
 	shim=$build/lib/libshim$1.so
-	names=$(nm -D --defined-only --format=just-symbols "$shim")
+	names=$(strings "$shim" | sort -u |
+		grep -xE '(acl|rt|Hccl|cu|nccl|hip|ze|vpi|NvSci)\w+')
 	want=$(echo "$names" | python3 -c "$probe" "$2") &&
 		got=$(echo "$names" | LD_PRELOAD=$shim python3 -c "$probe" "$2") ||
 		return

@@ -64,7 +64,7 @@ CASE(hot_path_few_doorbells, SHIM)
 	CHECK_IN(doorbells_of_200(), 1, 200 / 10);
 }
 
-#define SPY "XSCHED_OPENCL_LIB=libspy.so"
+#define SPY "OPENCL_LAYERS=libspy.so"
 
 /* How many gates have been made, as counted by the library under the shim. */
 static int gates(void)
@@ -113,8 +113,7 @@ static void check_gates_once_warm(int least, int most)
 	CHECK_IN(fewest, least, most);
 }
 
-/* Only XSCHED_OPENCL_LIB leads to the spy, so this tests that look-up too. */
-CASE_WITH(hot_path_gates_and_lookup_by_variable, GATE, SPY)
+CASE_WITH(hot_path_gates, GATE, SPY)
 {
 	use_long_batches();
 	check_scheduled();
