@@ -7,7 +7,7 @@ $(ze_tests): $(O)/tools/testbed/vaccel/libvaccel.so \
 	tools/testbed/raw/client.c) \
 	| $(O)/tools/testbed/standin/levelzero/libze_standin.so
 $(ze_tests): private LDLIBS += -lze_loader
-$(ze_tests): private LDFLAGS += -pthread \
+$(ze_tests): private LDFLAGS += -pthread -rdynamic \
 	$(call rpath,$(testbed)/vaccel)
 
 SELFTEST_PROGS += $(ze_tests)

@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* Functions that come from the driver, as SYCL gets them, and graph capture. */
+#include <dlfcn.h>
 #include <level_zero/loader/ze_loader.h>
 
+#include "lib/engine/engine.h"
+#undef ARRAY_SIZE
 #include "tools/testbed/adapters/levelzero/program.h"
 #include "selftests/lib/held.h"
 
@@ -20,6 +23,18 @@ static int (*append_graph)(void *list, void *graph, void *next, void *signal,
 static int (*append_function)(void *list, void (*function)(void *), void *data,
 			      void *next, void *signal, uint32_t count,
 			      void *waits);
+
+/* Whether the last list that was made gets a barrier after each command. */
+static bool callers_only;
+
+/* Sees what the shim tells the engine. */
+void xs_stream_open(const struct xs_stream_desc *desc)
+{
+	typeof(xs_stream_open) *real = dlsym(RTLD_NEXT, __func__);
+
+	callers_only = desc->callers_only;
+	real(desc);
+}
 
 static void *look_up(const char *name)
 {
@@ -77,8 +92,8 @@ TEST(known_and_missing_extensions_cost_no_barriers)
 	start();
 	EXPECT_EQ(NULL, look_up("zexCommandListAppendMissing"));
 	list = new_immediate(0, ASYNCHRONOUS);
-	barriers_for_launches();
-	EXPECT_GT(LAUNCHES / 4, barriers_for_launches());
+	EXPECT_EQ(2, count_queues());
+	EXPECT_FALSE(callers_only);
 }
 
 TEST(an_unknown_append_keeps_barriers_in_the_programs_thread)
@@ -86,6 +101,7 @@ TEST(an_unknown_append_keeps_barriers_in_the_programs_thread)
 	start();
 	EXPECT_NE(NULL, look_up("zexCommandListAppendOfTheFuture"));
 	list = new_immediate(0, ASYNCHRONOUS);
+	EXPECT_TRUE(callers_only);
 	EXPECT_LE(LAUNCHES, barriers_for_launches());
 }
 
