@@ -11,13 +11,15 @@ $(packaging_out)/job $(packaging_out)/record: private LDFLAGS += \
 	-Wl,-rpath,'$$ORIGIN' \
 	$(call rpath,$(testbed)/standin/cann $(testbed)/vaccel)
 
-SELFTEST_PROGS += $(addprefix $(packaging_out)/,job record stubs)
+SELFTEST_PROGS += $(addprefix $(packaging_out)/,job record stubs) \
+	$(workloads_out)/ascend-workload
 NATIVE_TESTS += $(addprefix selftests/packaging/,glibc.sh headers.sh \
 	staged.sh)
 # Each boots a guest of its own, which it leaves unfit for other tests.
 SLOW_NATIVE_TESTS += $(addprefix selftests/packaging/, \
-	deb.sh source.sh podman.sh slurm.sh systemd.sh)
-SLOW_NATIVE_TESTS += selftests/packaging/alerts.sh
+	deb.sh source.sh podman.sh slurm.sh systemd.sh kube-node.sh)
+SLOW_NATIVE_TESTS += $(addprefix selftests/packaging/,alerts.sh \
+	kube-admission.sh kube-handler.sh)
 
 arm64_root := $(XSCHED_CACHE)/arm64-root
 arm64_gcc := $(XSCHED_CACHE)/arm64-gcc/usr/bin

@@ -98,7 +98,8 @@ logs_are_empty()
 }
 
 tap_check "podman has a plain image" set_up
-tap_check "a device for one shim" is /opt/xsched/lib/libshimascend.so \
+tap_check "a device for one shim" \
+	is "/opt/xsched/lib/xsched/preload/\$PLATFORM/libshimascend.so" \
 	contain ascend --rm -- /bin/busybox sh -c "echo \$LD_PRELOAD"
 tap_check "a user's hints hold in the container" is '' contain all --rm \
 	--user 1000 --env XSCHED_AUTO_XQUEUE_CAP=10 -- "$job" 1 1000 100 1

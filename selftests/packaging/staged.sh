@@ -33,9 +33,12 @@ for path in mounts.values():
     assert os.path.exists(path.replace(*sys.argv[2:])), path
 envs = {d["name"]: dict(e.split("=") for e in d["containerEdits"]["env"])
         for d in spec["devices"]}
-assert envs["opencl"] == {"LD_PRELOAD": "/opt/xsched/lib/libshimopencl.so"}
+links = "/opt/xsched/lib/xsched/preload"
+assert envs["opencl"] == {"LD_PRELOAD": links + "/$PLATFORM/libshimopencl.so"}
 preload = envs["all"]["LD_PRELOAD"].split(":")
-assert envs["cuda"]["LD_PRELOAD"] in preload and set(preload) < set(mounts)
+assert envs["cuda"]["LD_PRELOAD"] in preload and links in mounts
+for path in preload:
+    assert path.replace(links + "/$PLATFORM", "/opt/xsched/lib") in mounts, path
 assert envs["all"]["XDG_DATA_DIRS"].split(":")[-1] + "/vulkan" in mounts
 assert "/opt/xsched/lib/libxsched.so.1" in mounts
 END

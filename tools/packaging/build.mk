@@ -9,7 +9,13 @@ DKMS_DIR = $(DESTDIR)/usr/src/xsched-$(VERSION)
 install: install-hooks install-units
 install-hooks:
 	install -D -m 755 -t '$(DESTDIR)$(PREFIX)/libexec/xsched' \
-		tools/packaging/cdi-spec tools/packaging/slurm-hook
+		tools/packaging/cdi-spec tools/packaging/slurm-hook \
+		$(addprefix tools/packaging/kubernetes/,kubernetes-node \
+		containerd-handler oci-runtime)
+	install -m 644 -t '$(DESTDIR)$(PREFIX)/libexec/xsched' \
+		tools/packaging/container.sh
+	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/share/xsched' \
+		tools/packaging/kubernetes/kubernetes.yaml
 
 install-units:
 	install -D -m 644 \
