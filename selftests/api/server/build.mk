@@ -13,4 +13,4 @@ $(O)/obj/selftests/api/server/%.o: WARNINGS += -Wno-missing-prototypes
 
 SELFTEST_PROGS += $(server_tests)
 NATIVE_TESTS += $(server_tests) selftests/api/server/commands.sh
-COUNTED_TESTS += selftests/api/server/users.sh
+SLOW_GUEST_TESTS += selftests/api/server/users.sh

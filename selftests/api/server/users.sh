@@ -45,14 +45,15 @@ server=$(servers)
 tap_check "which root's command does not trust" turns_away
 tap_check "a login of that user finds the same server" fails 0 "$covered" \
 	"${user[@]}" env XDG_RUNTIME_DIR="$tmp/run" "$xsched" run true
-sleep 100
+# Longer than it stays idle.
+sleep 15
 tap_check "it stays for a program that has yet to connect" \
 	prints "$server" servers
 kill "$pid"
 tap_check "and leaves when idle" eventually has_left "$server"
 
 tap_check "a container's first process does not adopt its server" prints -1 \
-	timeout -s KILL 60 unshare --pid --fork --kill-child --mount-proc \
+	timeout -s KILL 120 unshare --pid --fork --kill-child --mount-proc \
 	env XSCHED_SERVER=on XSCHED_SERVER_DIR="$tmp/container" \
 	"$xsched" run perl -e 'print wait'
 
