@@ -153,6 +153,8 @@ static bool plan(struct xs_stream *s, u64 now)
 
 	if (!s->active)
 		return true;
+	if (s->voter.set)
+		poll_at = xs_vote_next_poll(s, now, poll_at);
 	/* An idle stream needs one more tick, to leave the active list. */
 	if (poll_at == U64_MAX && (!s->pending || has_deferred_calls(s)))
 		poll_at = now + NSEC_PER_MSEC;
@@ -265,6 +267,21 @@ static bool await_grants(u64 *seq)
 	xs_loans_update();
 	xs_streams_visit_active(NULL, follow_grant, NULL);
 	return !xs_failed();
+}
+
+static void follow_pause(struct xs_stream *s, void *set)
+{
+	if (s->voter.set != set)
+		return;
+	xs_mutex_lock(&s->lock);
+	advance(s, false);
+	xs_mutex_unlock(&s->lock);
+}
+
+/* For xs_pause_join(). It makes no call, which could wait for paused work. */
+void xs_advance_set(struct xs_pause_set *set)
+{
+	xs_streams_visit_active(NULL, follow_pause, set);
 }
 
 static void look_at_progress(struct xs_stream *s, u64 now)

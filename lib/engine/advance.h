@@ -28,6 +28,7 @@ static inline bool xs_must_seal(const struct xs_stream *s)
 
 void xs_advance(struct xs_stream *s);
 void xs_advance_without_calls(struct xs_stream *s);
+void xs_advance_set(struct xs_pause_set *set);
 void xs_stream_rest(struct xs_stream *s);
 
 #endif /* XS_ADVANCE_H */

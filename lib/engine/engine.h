@@ -69,6 +69,10 @@ struct xs_gate_words {
  *	&xs_gate_words.open is at least @number. Returns false on failure.
  * @broken: needed with @number: whether the device has aborted the queue's
  *	work, so that no more numbers will be written
+ * @pause: optional: stops the work of all streams that have this
+ *	&xs_stream_desc.pause_id, even in mid-command. If it cannot, it leaves
+ *	them running and returns false. It must not wait for any of their work.
+ * @resume: needed with @pause: lets that work go on, and returns once it does
  */
 struct xs_backend {
 	void *(*mark)(void *handle, void *context);
@@ -81,7 +85,12 @@ struct xs_backend {
 	void (*gate_release)(void *gate);
 	bool (*number)(void *context, u32 number, bool gate);
 	bool (*broken)(void *context);
+	bool (*pause)(u64 id);
+	void (*resume)(u64 id);
 };
+
+/* The preemption level that &xs_backend.pause gives. */
+#define XS_PAUSE_LEVEL 3
 
 /**
  * struct xs_stream_desc - a runtime's command queue
@@ -92,6 +101,8 @@ struct xs_backend {
  * @context: the shim's own data, which is passed to the backend
  * @key: the device's key, such as "pci:0000:3b:00.0"
  * @words: if the queue can have standing gates, their memory; otherwise NULL
+ * @pause_id: if &xs_backend.pause is known to stop the queue, its argument;
+ *	otherwise 0
  * @unordered: whether its commands may overtake each other, so that each needs
  *	an event
  * @callers_only: whether a mark may be made only by the submitting thread,
@@ -115,6 +126,7 @@ struct xs_stream_desc {
 	void *context;
 	const char *key;
 	struct xs_gate_words *words;
+	u64 pause_id;
 	bool unordered;
 	bool callers_only;
 	bool timesliced;
@@ -210,6 +222,9 @@ XS_EXPORT bool xs_connect(void);
 XS_EXPORT bool xs_gates_wanted(void);
 bool xs_connect_named(void);
 int xs_choose_scheduler(enum xs_scheduler scheduler, const char *policy);
+
+/* pause.c */
+XS_EXPORT bool xs_pauses_wanted(void);
 
 /* table.c */
 XS_EXPORT void xs_stream_retain(const struct xs_backend *backend, void *handle);

@@ -172,7 +172,7 @@ static void recall(struct xs_stream *s)
 
 static bool is_on_device(struct xs_stream *s, u64 now)
 {
-	if (!s->nr_inflight || xs_launched_work_waits(s))
+	if (!s->nr_inflight || xs_launched_work_waits(s) || xs_is_paused(s))
 		return false;
 	/*
 	 * Making the mark that would show the end of a drain needs the driver's
@@ -248,6 +248,8 @@ void xs_launch(struct xs_stream *s, u64 now)
 	bool again;
 
 	xs_assert_locked(&s->lock);
+	if (s->voter.set)
+		xs_vote_skip_pauses(s, now);
 	if (s->desc.words)
 		xs_gates_read(s, now);
 	do {
@@ -259,10 +261,12 @@ void xs_launch(struct xs_stream *s, u64 now)
 		recall(s);
 		while (s->pending && launch_one(s, now))
 			;
+		xs_vote(s, now);
 		/* A batch whose commands were all refused ends as it starts. */
 		again = !xs_list_empty(&s->finished) ||
 			(report(s, now) &&
-			 (s->pending || s->dormant || s->report.expects_work));
+			 (s->pending || s->dormant || s->report.expects_work ||
+			  xs_vote(s, now)));
 	} while (again);
 	xs_waits_show(s);
 	xs_cut_follow(s);

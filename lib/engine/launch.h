@@ -42,6 +42,11 @@ static inline bool xs_is_awaited(const struct xs_stream *s)
 	return s->pending || !xs_may_run(s);
 }
 
+static inline bool xs_is_paused(const struct xs_stream *s)
+{
+	return s->voter.state == XS_PAUSE_PAUSED;
+}
+
 /* waits.c */
 void xs_waits_review(struct xs_stream *s);
 bool xs_launched_calls_block(const struct xs_stream *s);
@@ -53,6 +58,11 @@ void xs_waits_check_stuck(struct xs_stream *s, u64 now);
 void xs_timing_start(struct xs_stream *s, u64 now);
 void xs_timing_learn(struct xs_stream *s, u64 now);
 u64 xs_timing_next_poll(const struct xs_stream *s, u64 now);
+
+/* vote.c */
+bool xs_vote(struct xs_stream *s, u64 now);
+void xs_vote_skip_pauses(struct xs_stream *s, u64 now);
+u64 xs_vote_next_poll(const struct xs_stream *s, u64 now, u64 when);
 
 /* launch.c */
 void xs_launch_resume(struct xs_stream *s, u64 now);

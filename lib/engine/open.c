@@ -87,6 +87,8 @@ static bool open_locked(const struct xs_stream_desc *desc)
 		return false;
 	stream_init(s, desc, &hints);
 	bind_driver(s);
+	if (desc->pause_id && xs_process.settings.auto_queue)
+		xs_pause_join(&s->voter, desc, xs_advance_set);
 	xs_table_add(s);
 	return true;
 }

@@ -3,19 +3,21 @@
  * A stream, as the files of the engine share it. Each of them calls only those
  * that come before it here:
  *
- *	cost, window, helpers, process, table, names, loans, batch, watch,
- *	gates, mark, reprieve, waits, cut, timing, launch, advance,
+ *	cost, window, helpers, pause, process, table, names, loans, batch,
+ *	watch, gates, mark, reprieve, waits, cut, timing, vote, launch, advance,
  *	submit, depend, sync, collective, open
  *
  * A function that takes a stream needs its lock, unless it is in engine.h or
  * says otherwise. The stream's lock is the outermost. Inside it come the locks
- * of the loans, the helper threads, the table of streams and the transport.
+ * of the loans, the helper threads, the pauses, the table of streams and the
+ * transport.
  */
 #ifndef XS_STREAM_H
 #define XS_STREAM_H
 
 #include "cut.h"
 #include "lib/base/lock.h"
+#include "pause.h"
 #include "process.h"
 
 /**
@@ -143,6 +145,7 @@ struct xs_member {
  * lingering  It has no work, and has yet to say so (&xs_report.busy).
  * busy       It has batches, and has asked the scheduler for the device.
  * dormant    All its work waits for dependencies (@dormant).
+ * paused     It is busy, and its launched work is stopped (@voter).
  * stuck      It is busy, but its oldest batch seems to spin (@stuck).
  * =========  ==============================================================
  *
@@ -189,6 +192,7 @@ struct xs_member {
  * @cutter: how its long commands are cut
  * @gates: its standing gates
  * @timing: what is known of its oldest batch
+ * @voter: whether it wants its launched work paused, and whether that is
  * @report: what the scheduler knows
  * @waiting: saves walking a long chain of waiting batches again for each new
  *	command
@@ -250,6 +254,7 @@ struct xs_stream {
 	struct xs_cutter cutter;
 	struct xs_gates gates;
 	struct xs_timing timing;
+	struct xs_voter voter;
 	struct xs_report report;
 	struct xs_waiting waiting;
 	enum xs_wait wait;

@@ -3,7 +3,7 @@
 # The engine in a simulated world; see sim.h.
 
 ENGINE_TESTS := $(addprefix $(O)/selftests/unit/engine/, \
-	random linger drain estimates waits cut gangs)
+	random linger drain estimates waits cut gangs pause)
 SIMULATED_SOURCES := $(filter-out $(addprefix lib/base/,os.c thread.c warn.c), \
 	$(wildcard lib/base/*.c lib/config/*.c lib/engine/*.c)) \
 	lib/host/host.c lib/transport/local.c

@@ -182,7 +182,8 @@ static bool dispatch(struct sim_device *device)
 			container_of(at, struct sim_stream, busy_link);
 
 		at = at->next;
-		ended |= scan(stream, &first[stream->tenant]);
+		if (!device->paused[stream->tenant])
+			ended |= scan(stream, &first[stream->tenant]);
 		if (xs_list_empty(&stream->ops))
 			xs_list_del(&stream->busy_link);
 	}

@@ -25,6 +25,8 @@
 	RUNTIME_gated_prompt, .unordered = true, .no_reentry = true
 #define RUNTIME_standing SIM_POLLED, .standing = true
 #define RUNTIME_standing_callers_only RUNTIME_standing, .callers_only = true
+#define RUNTIME_pausing_held RUNTIME_held, .pauses = true
+#define RUNTIME_pausing_standing RUNTIME_standing, .pauses = true
 
 /* Has each test of a fixture run with that sort of runtime too. */
 #define WITH(fixture, sort)                               \

@@ -196,6 +196,9 @@ void sim_check_rest(void)
 	}
 	if (!sim_settle(SETTLE_NS))
 		sim_fail("the wake-ups never end");
+	for (int i = 0; i < SIM_DEVICES * SIM_TENANTS; i++)
+		sim_assert(!sim.devices[i / SIM_TENANTS]
+				    .paused[i % SIM_TENANTS]);
 	xs_list_for_each(q, &sim.queues, link) {
 		sim_assert(q->core.state == XSCHED_STATE_IDLE);
 		sim_assert(!q->progress.inflight);

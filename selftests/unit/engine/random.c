@@ -56,6 +56,8 @@ WITH(every, gated_lost);
 WITH(every, gated_unordered);
 WITH(every, standing);
 WITH(every, standing_callers_only);
+WITH(every, pausing_held);
+WITH(every, pausing_standing);
 
 static bool passes(play_fn *play, const struct sim_runtime *runtime, u64 seed)
 {

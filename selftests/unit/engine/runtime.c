@@ -157,6 +157,39 @@ static bool broken(void *context)
 	return stream->device->faulted;
 }
 
+/* Takes no lock of the driver. Now and then it takes as long as reported. */
+static bool *switch_slowly(u64 id, u64 ns)
+{
+	sim_assert(!sim_locks_held() &&
+		   !strcmp(sim_thread_name(), "xsched-pause"));
+	sim_pause(sim_mishap(50) ? sim_draw(&sim.seed, MS(200)) : ns);
+	return &sim.devices[(id - 1) / SIM_TENANTS]
+			.paused[(id - 1) % SIM_TENANTS];
+}
+
+static bool pause_tenant(u64 id)
+{
+	u64 ns = sim.slow_pause_ns ?: SIM_PAUSE_NS;
+	bool *paused;
+
+	sim.slow_pause_ns = 0;
+	sim.counts.pauses++;
+	paused = switch_slowly(id, ns);
+	sim_assert(!*paused);
+	*paused = !sim.refuses_pauses && !sim_mishap(100);
+	sim_trace("the pause of %llu gives %d", id, *paused);
+	return *paused;
+}
+
+static void resume_tenant(u64 id)
+{
+	bool *paused = switch_slowly(id, SIM_RESUME_NS);
+
+	sim_assert(*paused);
+	*paused = false;
+	sim_trace("%llu is resumed", id);
+}
+
 static void flush(void *handle, void *context)
 {
 	struct sim_stream *stream = handle;
@@ -271,6 +304,8 @@ void sim_runtime_start(const struct sim_runtime *runtime)
 		.release = release,
 		.number = number,
 		.broken = broken,
+		.pause = pause_tenant,
+		.resume = resume_tenant,
 	};
 	if (runtime->one_shot) {
 		sim.backend.gate_create = gate_create;

@@ -3,6 +3,8 @@
  * A program's calls. For a runtime that calls back they are wrapped as in
  * lib/shim/opencl, and for any other as in lib/shim/polled.
  */
+#include <stdlib.h>
+
 #include "lib/engine/names.h"
 #include "sim.h"
 
@@ -21,6 +23,8 @@ static struct xs_stream *get(struct sim_stream *stream)
 
 void sim_start(const struct sim_runtime *runtime, const char *policy)
 {
+	if (runtime->pauses)
+		sim_assert(!setenv("XSCHED_AUTO_XQUEUE_LEVEL", "3", 1));
 	sim_check_begin();
 	sim_scheduler_start(policy);
 	sim_runtime_start(runtime);
@@ -48,6 +52,9 @@ struct sim_stream *sim_open(int device, int tenant)
 		.context = stream,
 		.key = key,
 		.words = sim.runtime.standing ? &stream->words : NULL,
+		.pause_id = sim.runtime.pauses ?
+				    1 + device * SIM_TENANTS + tenant :
+				    0,
 		.unordered = sim.runtime.unordered,
 		.callers_only = sim.runtime.callers_only,
 		.no_reentry = sim.runtime.no_reentry,

@@ -42,6 +42,8 @@ enum sim_callbacks {
 };
 
 #define SIM_MARK_NS 500
+#define SIM_PAUSE_NS US(400)
+#define SIM_RESUME_NS US(300)
 #define SIM_LATE_NS MS(19)
 /* A wait that it cannot see may cost the engine 10 s, and the core 10 more. */
 #define SIM_LAST_RESORT_NS SECONDS(21)
@@ -55,6 +57,8 @@ enum sim_callbacks {
  * @callers_only: whether only a thread that has just submitted may mark
  * @lazy: whether a command starts only once its stream has been flushed
  * @no_reentry: whether it must not be called from its callbacks
+ * @pauses: whether it can pause a tenant's work on a device, and the program
+ *	asks for that
  */
 struct sim_runtime {
 	enum sim_callbacks callbacks;
@@ -64,6 +68,7 @@ struct sim_runtime {
 	bool callers_only;
 	bool lazy;
 	bool no_reentry;
+	bool pauses;
 };
 
 /**
@@ -166,6 +171,7 @@ struct sim_stream {
  * @turn_of: the tenant whose turn it is
  * @turn_ends: when that turn does, if another tenant waits
  * @faulted: whether it has given all work up
+ * @paused: for each tenant, whether its work stands still
  * @rq: its run queue
  * @owner: the one user's place there
  * @processes: each tenant's place there
@@ -178,6 +184,7 @@ struct sim_device {
 	int turn_of;
 	u64 turn_ends;
 	bool faulted;
+	bool paused[SIM_TENANTS];
 	struct xs_rq rq;
 	struct xs_owner owner;
 	struct xs_group processes[SIM_TENANTS];
@@ -236,6 +243,7 @@ struct sim_command {
  * @events: marks, numbers and events of commands that it has asked for
  * @pieces: how many pieces of commands it has chosen
  * @failures: how many of those the runtime has refused
+ * @pauses: how many pauses it has asked for
  * @held_ns: how long it has kept the program's threads asleep
  */
 struct sim_counts {
@@ -243,6 +251,7 @@ struct sim_counts {
 	u64 events;
 	u64 pieces;
 	u64 failures;
+	u64 pauses;
 	u64 held_ns;
 };
 
@@ -253,6 +262,8 @@ struct sim_counts {
  * @hostile: whether threads stall for milliseconds, and backend calls fail
  * @patience_ns: for how long nothing may happen, with no excuse
  * @slow_mark_ns: how long the next mark takes before it is in the stream
+ * @slow_pause_ns: if not 0, how long the next pause takes
+ * @refuses_pauses: whether every pause fails
  * @piece_ns: what each piece of a command takes beyond its work
  * @now: the clock
  * @runtime: the one that the program uses
@@ -271,6 +282,8 @@ struct sim {
 	bool hostile;
 	u64 patience_ns;
 	u64 slow_mark_ns;
+	u64 slow_pause_ns;
+	bool refuses_pauses;
 	u64 piece_ns;
 
 	u64 now;
