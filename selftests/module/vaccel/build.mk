@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only OR MIT
 
 vaccel_tests := $(addprefix $(O)/selftests/module/vaccel/,streams \
-	collectives turns words)
+	channels collectives turns words)
 
 $(vaccel_tests): $(vaccel_out)/libvaccel.so
 $(vaccel_tests): private LDFLAGS += $(call rpath,$(testbed)/vaccel)
@@ -12,4 +12,4 @@ GUEST_TESTS += $(filter-out %/streams %/words,$(vaccel_tests)) \
 	selftests/module/vaccel/module.sh
 
 # The harness defines each fixture's functions without a prototype.
-$(O)/obj/selftests/module/vaccel/turns.o: WARNINGS += -Wno-missing-prototypes
+$(O)/obj/selftests/module/vaccel/%.o: WARNINGS += -Wno-missing-prototypes

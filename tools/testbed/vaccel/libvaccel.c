@@ -168,6 +168,13 @@ int vaccel_stream_binding(struct vaccel_stream *stream, int *fd,
 	return file < 0 ? -EBADF : 0;
 }
 
+int vaccel_stream_attach(struct vaccel_stream *stream, uint32_t channel)
+{
+	struct vaccel_attach args = { stream - streams, channel };
+
+	return va_ioctl(VACCEL_IOC_ATTACH, &args);
+}
+
 static struct vaccel_event event_at(struct vaccel_stream *stream,
 				    uint64_t count)
 {
@@ -253,6 +260,7 @@ int vaccel_word_ops(struct vaccel_stream *stream,
 			.tag = ops[i].value,
 			.word = (uintptr_t)ops[i].word,
 			.value = ops[i].value,
+			.flags = ops[i].counts ? VACCEL_COUNTS : 0,
 		};
 	enter();
 	if (has_room(count))

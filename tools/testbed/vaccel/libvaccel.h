@@ -26,6 +26,9 @@ int vaccel_load(const char *parameters);
 int vaccel_unload(void);
 /* As root: files take turns of this length, or with 0 are served in order. */
 int vaccel_set_slice(unsigned int us);
+/* Any parameter of the module. Only root can set one. */
+int vaccel_set(const char *parameter, unsigned int value);
+long vaccel_get(const char *parameter);
 
 /* Comes first, and may be repeated. Returns the number of devices. */
 int vaccel_open(void);
@@ -55,6 +58,7 @@ struct vaccel_word_op {
 	uint32_t value; /* also a spin's tag in the record */
 	uint32_t *word;
 	uint64_t deaf_ns; /* how long a wait takes between looks, at least */
+	bool counts; /* see VACCEL_COUNTS */
 };
 
 int vaccel_stream_create(int device, struct vaccel_stream **stream);
@@ -63,6 +67,8 @@ void vaccel_stream_destroy(struct vaccel_stream *stream);
 /* What a runtime's xpusched_stream_binding() returns. */
 int vaccel_stream_binding(struct vaccel_stream *stream, int *fd,
 			  uint64_t *cookie);
+/* Puts it on a channel of /dev/vaccelctl, which can stop it. */
+int vaccel_stream_attach(struct vaccel_stream *stream, uint32_t channel);
 int vaccel_submit(struct vaccel_stream *stream, const struct vaccel_work *work);
 /* At most VACCEL_MAX_BATCH, with one system call. */
 int vaccel_word_ops(struct vaccel_stream *stream,

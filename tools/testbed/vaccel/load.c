@@ -9,7 +9,6 @@
 
 #include "internal.h"
 
-#define SLICE_PARAMETER "/sys/module/vaccel/parameters/slice_us"
 /* Killed processes take a moment to close their files. */
 #define UNLOAD_PATIENCE_NS 20000000000ULL
 
@@ -43,14 +42,40 @@ int vaccel_load(const char *parameters)
 	return err;
 }
 
-int vaccel_set_slice(unsigned int us)
+static int open_parameter(const char *name, int flags)
 {
-	int fd = open(SLICE_PARAMETER, O_WRONLY | O_CLOEXEC);
-	int err;
+	char path[128];
+
+	snprintf(path, sizeof(path), "/sys/module/vaccel/parameters/%s", name);
+	return open(path, flags | O_CLOEXEC);
+}
+
+int vaccel_set(const char *parameter, unsigned int value)
+{
+	int fd = open_parameter(parameter, O_WRONLY), err;
 
 	if (fd < 0)
 		return -errno;
-	err = dprintf(fd, "%u", us) < 0 ? -errno : 0;
+	err = dprintf(fd, "%u", value) < 0 ? -errno : 0;
 	close(fd);
 	return err;
+}
+
+long vaccel_get(const char *parameter)
+{
+	int fd = open_parameter(parameter, O_RDONLY);
+	char text[16] = "";
+	long value;
+
+	if (fd < 0)
+		return -errno;
+	value = read(fd, text, sizeof(text) - 1) < 0 ? -errno :
+						       strtol(text, NULL, 10);
+	close(fd);
+	return value;
+}
+
+int vaccel_set_slice(unsigned int us)
+{
+	return vaccel_set("slice_us", us);
 }

@@ -62,6 +62,8 @@ enum vaccel_op {
  * future commands of the streams that its file then has on the device.
  */
 #define VACCEL_FATAL (1U << 0)
+/* While a spin runs, it counts up in the 32 bits after its word. */
+#define VACCEL_COUNTS (1U << 1)
 
 /**
  * struct vaccel_submit - a command
@@ -80,7 +82,7 @@ enum vaccel_op {
  * @word: the address of 32 aligned bits, or 0. Their page is pinned until the
  *	command ends. They are reached when (__s32)(word - @value) >= 0.
  * @value: what is written or waited for
- * @flags: %VACCEL_FATAL
+ * @flags: %VACCEL_FATAL or %VACCEL_COUNTS
  */
 struct vaccel_submit {
 	__u32 stream;
@@ -102,6 +104,12 @@ struct vaccel_submit {
 struct vaccel_batch {
 	__u64 commands;
 	__u64 count;
+};
+
+/* The stream stands still while this channel of /dev/vaccelctl is disabled. */
+struct vaccel_attach {
+	__u32 stream;
+	__u32 channel;
 };
 
 /* Gives ETIMEDOUT at the deadline. */
@@ -179,5 +187,6 @@ struct vaccel_info {
 /* When a member leaves or dies, collectives that lack a rank get ECONNRESET. */
 #define VACCEL_IOC_LEAVE _IOW(0xe7, 8, __u64)
 #define VACCEL_IOC_BATCH _IOW(0xe7, 9, struct vaccel_batch)
+#define VACCEL_IOC_ATTACH _IOW(0xe7, 10, struct vaccel_attach)
 
 #endif /* VACCEL_UAPI_H */

@@ -4,8 +4,8 @@ cuda_out := $(O)/tools/testbed/standin/cuda
 cuda_objects = $(call objects,$(patsubst %,tools/testbed/standin/cuda/%.c,$(1)))
 
 # Programs link with these names, and find the libraries by their sonames.
-$(cuda_out)/libcuda.so: $(call cuda_objects,context graph lookup memory \
-	stream work)
+$(cuda_out)/libcuda.so: $(call cuda_objects,channels context graph lookup \
+	memory module stream work)
 $(cuda_out)/libcuda.so: private version := 1
 $(cuda_out)/libcudart.so: $(call cuda_objects,cudart) $(cuda_out)/libcuda.so
 $(cuda_out)/libcudart.so: private version := 10.2

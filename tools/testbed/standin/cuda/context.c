@@ -82,6 +82,7 @@ int sticky_error(int device)
 static void context_reset(struct context *context)
 {
 	context_clear(context);
+	channels_close(context);
 	unregister_all(context);
 	faults[context->device] = (struct vaccel_event){};
 }
@@ -102,7 +103,49 @@ int cuInit(unsigned int flags)
 	if (quirks.channels > MAX_CHANNELS)
 		return CUDA_ERROR_INVALID_VALUE;
 	nr_devices = vaccel_open();
-	return nr_devices > 0 ? 0 : CUDA_ERROR_NO_DEVICE;
+	if (nr_devices <= 0)
+		return CUDA_ERROR_NO_DEVICE;
+	channels_init(nr_devices);
+	return 0;
+}
+
+int cuDriverGetVersion(int *version)
+{
+	ENTRY;
+
+	*version = strtol(getenv("STANDIN_VERSION") ?: "13000", NULL, 10);
+	return 0;
+}
+
+int cuDeviceGet(int *device, int ordinal)
+{
+	ENTRY;
+
+	*device = ordinal;
+	return ordinal < nr_devices ? 0 : CUDA_ERROR_INVALID_DEVICE;
+}
+
+int cuDeviceGetName(char *name, int size, int device)
+{
+	ENTRY;
+
+	snprintf(name, size, "Stand-in on the virtual accelerator");
+	return 0;
+}
+
+int cuDeviceGetAttribute(int *value, int attribute, int device)
+{
+	ENTRY;
+
+	if (attribute == CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)
+		*value = 1;
+	else if (attribute == CU_DEVICE_ATTRIBUTE_COMPUTE_MODE)
+		*value = 0;
+	else if (attribute == CU_DEVICE_ATTRIBUTE_MPS_ENABLED)
+		*value = !!getenv("STANDIN_MPS");
+	else
+		return CUDA_ERROR_INVALID_VALUE;
+	return 0;
 }
 
 int cuDeviceGetPCIBusId(char *text, int size, int device)
@@ -134,6 +177,7 @@ static struct context *context_new(int device)
 	struct context *context = vaccel_alloc(sizeof(*context), CONTEXT);
 
 	context->device = device;
+	channels_open(context);
 	return context;
 }
 
@@ -146,6 +190,7 @@ int cuDevicePrimaryCtxRetain(void **context, int device)
 		return CUDA_ERROR_INVALID_DEVICE;
 	if (!primaries[device].context)
 		primaries[device].context = context_new(device);
+	channels_open(primaries[device].context);
 	primaries[device].refs++;
 	*context = primaries[device].context;
 	return 0;
@@ -177,6 +222,7 @@ int cuDevicePrimaryCtxReset_v2(int device)
 int cuCtxCreate_v2(void **context, unsigned int flags, int device)
 {
 	ENTRY;
+	LOCKED;
 
 	if (device < 0 || device >= nr_devices)
 		return CUDA_ERROR_INVALID_DEVICE;
@@ -200,6 +246,7 @@ int cuGreenCtxCreate(void **green, void *resources, int device,
 		     unsigned int flags)
 {
 	ENTRY;
+	LOCKED;
 	struct context *context = context_new(device);
 
 	context->green = true;

@@ -14,10 +14,26 @@ enum {
 	CONTEXT = VACCEL_FIRST_HANDLE,
 	STREAM,
 	EVENT,
-	GRAPH
+	GRAPH,
+	MODULE
 };
 
 #define MAX_CHANNELS 32
+
+/* The default of CUDA_DEVICE_MAX_CONNECTIONS. */
+#define CONNECTIONS 8
+
+/* What a context has in the kernel's driver; all zero while it has nothing. */
+struct channels {
+	uint32_t client;
+	uint32_t group;
+	uint32_t copy_group;
+	struct channel {
+		uint32_t handle;
+		uint32_t id;
+	} channels[CONNECTIONS];
+	unsigned int nr_attached;
+};
 
 struct context {
 	int device;
@@ -27,7 +43,8 @@ struct context {
 	struct stream *legacy;
 	struct order *unordered;
 	struct region *registered;
-	struct vaccel_stream *channels[MAX_CHANNELS];
+	struct channels hardware;
+	struct vaccel_stream *shared[MAX_CHANNELS];
 	unsigned int nr_streams_made;
 	unsigned int nr_destroyed;
 };
@@ -52,13 +69,17 @@ struct event {
 	struct graph *capture;
 };
 
-/* One command: a job, or with @comm a collective on the job's memory. */
+/*
+ * One command: a job; or on the job's memory, with @comm a collective, and with
+ * @counter a kernel that counts.
+ */
 struct node {
 	struct node *next;
 	struct standin_job job;
 	struct vaccel_comm *comm;
 	enum vaccel_pattern pattern;
 	int peer;
+	void *counter;
 };
 
 struct graph {
@@ -93,6 +114,11 @@ void *live(void *handle, int kind);
 int sticky_error(int device);
 void expect_fault(struct stream *s);
 void unregister_all(struct context *context);
+
+void channels_init(int nr_devices);
+void channels_open(struct context *context);
+void channels_attach(struct context *context, struct vaccel_stream *queue);
+void channels_close(struct context *context);
 
 struct stream *stream_of(void *handle);
 int stream_order(struct stream *s);

@@ -7,6 +7,8 @@
  * These variables choose other devices and drivers:
  *
  *	STANDIN_MIG		every device is a MIG instance
+ *	STANDIN_MPS		every device says that MPS shares it
+ *	STANDIN_VERSION=N	the driver is that of CUDA N, not of 13000
  *	STANDIN_NO_WAIT_VALUE	memory operations are refused
  *	STANDIN_GATES=ignored	a wait for a value never waits
  *	STANDIN_GATES=deaf	it looks at its word only every 15 s
@@ -28,6 +30,8 @@ enum {
 	CUDA_ERROR_NO_DEVICE = 100,
 	CUDA_ERROR_INVALID_DEVICE = 101,
 	CUDA_ERROR_INVALID_CONTEXT = 201,
+	CUDA_ERROR_JIT_COMPILATION_DISABLED = 223,
+	CUDA_ERROR_FILE_NOT_FOUND = 301,
 	CUDA_ERROR_INVALID_HANDLE = 400,
 	CUDA_ERROR_ILLEGAL_STATE = 401,
 	CUDA_ERROR_NOT_FOUND = 500,
@@ -48,6 +52,12 @@ enum {
 	CU_STREAM_CAPTURE_MODE_RELAXED,
 };
 
+enum {
+	CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT = 16,
+	CU_DEVICE_ATTRIBUTE_COMPUTE_MODE = 20,
+	CU_DEVICE_ATTRIBUTE_MPS_ENABLED = 133,
+};
+
 #define CU_STREAM_LEGACY ((void *)1)
 #define CU_STREAM_PER_THREAD ((void *)2)
 #define CU_STREAM_NON_BLOCKING 1
@@ -64,6 +74,13 @@ enum {
 #define STANDIN_SPIN ((void *)0x5b10)
 #define STANDIN_SET ((void *)0x5e70)
 #define STANDIN_FAULT ((void *)0xbad0)
+
+/*
+ * These take only (uint32_t *words). They count up in the second word until the
+ * first is set. The latter then folds every count into a third.
+ */
+#define STANDIN_COUNT ((void *)0xc0c0)
+#define STANDIN_COUNT_AND_SUM ((void *)0xc0c1)
 
 enum {
 	CU_STREAM_MEM_OP_WAIT_VALUE_32 = 1,
@@ -103,6 +120,10 @@ int cuGetProcAddress(const char *name, void **found, int version,
 		     uint64_t flags);
 int cuGetProcAddress_v2(const char *name, void **found, int version,
 			uint64_t flags, int *status);
+int cuDriverGetVersion(int *version);
+int cuDeviceGet(int *device, int ordinal);
+int cuDeviceGetName(char *name, int size, int device);
+int cuDeviceGetAttribute(int *value, int attribute, int device);
 int cuDeviceGetPCIBusId(char *text, int size, int device);
 int cuDeviceGetUuid(unsigned char *id, int device);
 int cuDeviceGetUuid_v2(unsigned char *id, int device);
@@ -126,10 +147,14 @@ int cuCtxSynchronize(void);
 int cuMemAlloc_v2(void **memory, size_t size);
 /* Holds the driver's lock while it waits for all the context's work. */
 int cuMemFree_v2(void *memory);
+int cuMemHostAlloc(void **memory, size_t size, unsigned int flags);
 int cuMemHostUnregister(void *memory);
 int cuMemHostRegister_v2(void *memory, size_t size, unsigned int flags);
 int cuMemHostGetDevicePointer_v2(void **found, void *memory,
 				 unsigned int flags);
+int cuModuleLoad(void **module, const char *path);
+int cuModuleLoadData(void **module, const void *image);
+int cuModuleGetFunction(void **function, void *module, const char *name);
 
 int cuStreamCreate(void **stream, unsigned int flags);
 int cuStreamDestroy_v2(void *stream);

@@ -4,6 +4,8 @@
 
 /* Outlasts a shim's trial of gates, even on a slow emulated machine. */
 #define DEAF_NS 15000000000ULL
+/* The driver does not clear new memory. */
+#define UNWRITTEN 0xa5
 
 struct region {
 	struct region *next;
@@ -91,6 +93,16 @@ int cuMemHostRegister_v2(void *memory, size_t size, unsigned int flags)
 		abort();
 	**at = (struct region){ NULL, (uintptr_t)memory, size };
 	return 0;
+}
+
+int cuMemHostAlloc(void **memory, size_t size, unsigned int flags)
+{
+	ENTRY;
+
+	*memory = vaccel_alloc(size, VACCEL_PINNED);
+	if (*memory)
+		memset(*memory, UNWRITTEN, size);
+	return cuMemHostRegister_v2(*memory, size, flags);
 }
 
 int cuMemHostUnregister(void *memory)

@@ -26,10 +26,12 @@ static void give_queue(struct stream *s)
 
 	s->shares_queue = quirks.channels;
 	if (quirks.channels)
-		queue = &context->channels[context->nr_streams_made++ %
-					   quirks.channels];
-	if (!*queue && vaccel_stream_create(context->device, queue))
-		abort();
+		queue = &context->shared[context->nr_streams_made++ %
+					 quirks.channels];
+	if (!*queue) {
+		MUST(vaccel_stream_create(context->device, queue));
+		channels_attach(context, *queue);
+	}
 	s->queue = *queue;
 }
 
@@ -63,9 +65,9 @@ void context_clear(struct context *context)
 		vaccel_free(event, EVENT);
 	}
 	for (int i = 0; i < MAX_CHANNELS; i++) {
-		if (context->channels[i])
-			vaccel_stream_destroy(context->channels[i]);
-		context->channels[i] = NULL;
+		if (context->shared[i])
+			vaccel_stream_destroy(context->shared[i]);
+		context->shared[i] = NULL;
 	}
 	context->legacy = NULL;
 }

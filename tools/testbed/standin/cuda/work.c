@@ -34,6 +34,36 @@ static int exchange(struct stream *s, const struct node *node)
 	return vaccel_collective(node->comm, s->queue, &collective);
 }
 
+static int add_up(void *arg)
+{
+	uint32_t *words = *(uint32_t **)arg;
+
+	words[2] = 0;
+	for (uint32_t i = 1; i <= words[1]; i++)
+		words[2] = fold(words[2], i);
+	return 0;
+}
+
+static int count_up(struct stream *s, const struct node *node)
+{
+	const struct vaccel_word_op spin = {
+		.op = VACCEL_OP_SPIN,
+		.value = 1,
+		.word = node->job.to,
+		.counts = true,
+	};
+	const struct vaccel_work sum = {
+		.effect = add_up,
+		.arg = &node->job.to,
+		.size = sizeof(node->job.to),
+	};
+	int err = vaccel_word_ops(s->queue, &spin, 1);
+
+	if (err || node->counter != STANDIN_COUNT_AND_SUM)
+		return err;
+	return vaccel_submit(s->queue, &sum);
+}
+
 int issue(struct stream *s, const struct node *node)
 {
 	int err = stream_order(s);
@@ -42,7 +72,12 @@ int issue(struct stream *s, const struct node *node)
 		return err;
 	if (s->capture)
 		return capture(s->capture, node);
-	err = node->comm ? exchange(s, node) : job_submit(s->queue, &node->job);
+	if (node->comm)
+		err = exchange(s, node);
+	else if (node->counter)
+		err = count_up(s, node);
+	else
+		err = job_submit(s->queue, &node->job);
 	if (!err && node->job.kind == JOB_FAULT)
 		expect_fault(s);
 	return err ? CUDA_ERROR_INVALID_VALUE : 0;
@@ -66,6 +101,8 @@ int cuLaunchKernel(void *function, unsigned int gx, unsigned int gy,
 		   void **params, void **extra)
 {
 	ENTRY;
+	bool counts = function == STANDIN_COUNT ||
+		      function == STANDIN_COUNT_AND_SUM;
 	struct standin_job job = {};
 
 	if (function == STANDIN_SPIN)
@@ -76,11 +113,15 @@ int cuLaunchKernel(void *function, unsigned int gx, unsigned int gy,
 		job.kind = JOB_FAULT;
 	else if ((uint16_t)(uintptr_t)function == (uintptr_t)STANDIN_FOLD)
 		job.kind = JOB_FOLD;
-	else
+	else if (!counts)
 		return CUDA_ERROR_INVALID_HANDLE;
 	if (!gx || !gy || !gz || !bx || !by || !bz || !params || extra)
 		return CUDA_ERROR_INVALID_VALUE;
 	job.to = *(void **)params[0];
+	if (counts)
+		return standin_submit(stream,
+				      &(struct node){ .job = job,
+						      .counter = function });
 	job.value = *(uint32_t *)params[1];
 	job.ns = *(uint32_t *)params[2];
 	return submit(stream, job);

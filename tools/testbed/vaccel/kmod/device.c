@@ -158,6 +158,8 @@ static void consider(struct va_candidates *best, struct va_stream *stream,
 {
 	u32 op = va_first(stream)->args.op;
 
+	if (va_is_disabled(stream))
+		return;
 	if (va_first(stream)->look_at)
 		device_of(stream)->watching = true;
 	if (op == VACCEL_OP_WAIT || (stream->deactivated && !stream->begun))
@@ -185,12 +187,18 @@ static struct va_stream *first_come(struct va_device *device,
 	return goes_before(best->own, best->rival) ? best->own : best->rival;
 }
 
+/* Takes the device from its command, which stays begun and goes on later. */
+void va_switch_out(struct va_device *device)
+{
+	if (!device->stream || device->phase == VA_INTERRUPTING)
+		return;
+	va_first(device->stream)->record.interruptions++;
+	vacate(device);
+}
+
 static void switch_to(struct va_device *device, const struct va_client *client)
 {
-	if (device->stream) {
-		va_first(device->stream)->record.interruptions++;
-		vacate(device);
-	}
+	va_switch_out(device);
 	device->owner = client->id;
 	device->turn_start = VA_NEVER;
 	device->turn_end = VA_NEVER;

@@ -84,6 +84,8 @@ static bool pass(struct va_stream *stream)
 {
 	if (stream->failure)
 		return true;
+	if (va_is_disabled(stream))
+		return false;
 	switch (va_first(stream)->args.op) {
 	case VACCEL_OP_WRITE:
 		va_word_write(va_first(stream));
@@ -91,8 +93,11 @@ static bool pass(struct va_stream *stream)
 	case VACCEL_OP_WAIT:
 		return wait_over(stream);
 	case VACCEL_OP_SPIN:
-		return stream->begun && va_has_turn(stream) &&
-		       wait_over(stream);
+		if (!stream->begun || !va_has_turn(stream))
+			return false;
+		if (va_first(stream)->args.flags & VACCEL_COUNTS)
+			va_word_count(va_first(stream));
+		return wait_over(stream);
 	}
 	return false;
 }

@@ -16,6 +16,7 @@ union va_args {
 	struct vaccel_point point;
 	struct vaccel_submit submit;
 	struct vaccel_batch batch;
+	struct vaccel_attach attach;
 	struct vaccel_wait wait;
 	struct vaccel_read read;
 	u64 group;
@@ -71,6 +72,7 @@ static int do_create(struct va_client *client, struct vaccel_create *args)
 		stream->device = args->device;
 		stream->live = true;
 		stream->failure = 0;
+		stream->channel = 0;
 		args->stream = id;
 		args->count = stream->count;
 		err = 0;
@@ -83,8 +85,12 @@ static int do_create(struct va_client *client, struct vaccel_create *args)
 static bool valid(const struct vaccel_submit *args)
 {
 	if (args->ns > VACCEL_MAX_NS || args->timeout_ns > VACCEL_MAX_NS ||
-	    args->fault > MAX_ERRNO || args->flags & ~VACCEL_FATAL ||
-	    (args->flags && !args->fault) || args->word % sizeof(u32))
+	    args->fault > MAX_ERRNO || args->word % sizeof(u32))
+		return false;
+	if (args->flags == VACCEL_COUNTS)
+		return args->op == VACCEL_OP_SPIN && args->word &&
+		       !(args->word % sizeof(u64));
+	if (args->flags && (args->flags != VACCEL_FATAL || !args->fault))
 		return false;
 	switch (args->op) {
 	case VACCEL_OP_RUN:
@@ -263,6 +269,11 @@ static int do_locked(struct va_client *client, unsigned int cmd,
 			return -EINVAL;
 		va_count_to(stream, args->point.count);
 		return 0;
+	case VACCEL_IOC_ATTACH:
+		stream = va_find(client, args->attach.stream);
+		return stream ?
+			       va_channel_attach(stream, args->attach.channel) :
+			       -ENOENT;
 	case VACCEL_IOC_LEAVE:
 		return va_leave(client, &args->group) ? 0 : -ENOENT;
 	}
@@ -395,9 +406,14 @@ static int __init va_init(void)
 	if (err)
 		goto free_record;
 	err = misc_register(&misc);
+	if (err)
+		goto stop_offering;
+	err = misc_register(&va_nvidia);
 	if (!err)
 		return 0;
 
+	misc_deregister(&misc);
+stop_offering:
 	va_preempt_exit();
 free_record:
 	va_record_exit();
@@ -406,6 +422,7 @@ free_record:
 
 static void __exit va_exit(void)
 {
+	misc_deregister(&va_nvidia);
 	misc_deregister(&misc);
 	va_preempt_exit();
 	va_engine_exit();

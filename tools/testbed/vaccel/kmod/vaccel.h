@@ -29,6 +29,7 @@ struct va_stream {
 	struct va_client *client;
 	u32 id;
 	u32 device;
+	u32 channel; /* the one that it is attached to, or 0 */
 	bool live;
 	bool begun; /* its first command has started, and is not interrupted */
 	int failure; /* the errno of a fatal fault, which ends every command */
@@ -89,6 +90,20 @@ static inline struct va_command *va_first(const struct va_stream *stream)
 	return list_first_entry(&stream->commands, struct va_command, link);
 }
 
+enum va_channel_state {
+	VA_CHANNEL_FREE,
+	VA_CHANNEL_ENABLED,
+	VA_CHANNEL_UNSCHEDULED, /* only a command that has begun goes on */
+	VA_CHANNEL_DISABLED,
+};
+
+/* channel.c */
+bool va_is_disabled(const struct va_stream *stream);
+u32 va_channel_new(void);
+void va_channel_set(u32 id, enum va_channel_state state);
+void va_channel_discard(u32 id);
+int va_channel_attach(struct va_stream *stream, u32 id);
+
 /* collective.c */
 bool va_gather(void);
 void va_join(struct va_member *member);
@@ -105,6 +120,7 @@ void va_proceed(struct va_stream *stream);
 void va_release_device(struct va_stream *stream);
 void va_end_phase(struct va_device *device);
 void va_interrupt(struct va_stream *stream);
+void va_switch_out(struct va_device *device);
 
 /* engine.c */
 extern struct list_head va_busy_streams;
@@ -126,6 +142,9 @@ extern const struct file_operations va_fops;
 struct va_stream *va_find(struct va_client *client, u64 id);
 void va_client_put(struct va_client *client);
 
+/* nvidia.c */
+extern struct miscdevice va_nvidia;
+
 /* preempt.c */
 int va_preempt_init(void);
 void va_preempt_exit(void);
@@ -142,6 +161,7 @@ int va_record_read(struct vaccel_read *args);
 int va_word_pin(struct va_command *command);
 void va_word_unpin(struct va_command *command);
 void va_word_write(const struct va_command *command);
+void va_word_count(const struct va_command *command);
 bool va_word_reached(struct va_command *command, struct va_device *device);
 u64 va_next_poll(const struct va_device *device);
 

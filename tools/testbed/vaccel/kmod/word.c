@@ -48,6 +48,13 @@ void va_word_write(const struct va_command *command)
 	smp_store_release(word_of(command), command->args.value);
 }
 
+void va_word_count(const struct va_command *command)
+{
+	u32 *count = word_of(command) + 1;
+
+	WRITE_ONCE(*count, READ_ONCE(*count) + 1);
+}
+
 bool va_word_reached(struct va_command *command, struct va_device *device)
 {
 	u32 value;
