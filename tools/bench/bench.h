@@ -230,7 +230,10 @@ bool scale_measure(const struct bench_case *c, const struct column *col,
 		   double *values);
 
 /* scheduler.c */
+#define LINE_MAX_LEN 256
+
 struct column server_column(void);
+bool read_line(const char *dir, const char *name, char *line);
 bool write_line(const char *dir, const char *name, const char *line);
 const char *scheduler_lacks(const struct bench_case *c,
 			    const struct column *col);

@@ -22,6 +22,9 @@
 /* The warm-up leaves time to build what pieces need. */
 #define ONE_LONG "n=1 us=50000 wide=1 warm_tasks=16"
 #define MANY_SHORT "n=1 us=50000 wide=128 warm_tasks=16"
+#define KERNELS_100MS "n=1 us=100000"
+#define GRAPHS_100MS "n=200 us=500 graph=1"
+#define REQUESTS "n=50 us=100 gap_us=12000 tasks=300"
 
 /* The urgent programs. Their task takes 1 ms. */
 #define URGENT "n=10 us=100 "
@@ -148,6 +151,22 @@ const struct habit habits[] = {
 	  { { MANY_SHORT " tasks=5" }, { SLEEPER("") } } },
 	{ "cut-many-alone", "that buffer with no rival",
 	  ON_LAVAPIPE, TASK_TIME, { 1.02 }, { { MANY_SHORT " tasks=5" } } },
+
+	{ "pause-none", "a 5 ms task against 100 ms kernels at level 1",
+	  ON_CUDA_SLICED, P99, {}, { { REQUEST, 1 }, { KERNELS_100MS } } },
+	{ "pause-kernels", "the same at level 3",
+	  ON_CUDA_SLICED, P99, { 1.15 },
+	  { { REQUESTS, 1 }, { KERNELS_100MS, .level = 3 } } },
+	{ "pause-graphs", "against 100 ms graphs at level 3",
+	  ON_CUDA_SLICED, P99, { 1.15 },
+	  { { REQUESTS, 1 }, { GRAPHS_100MS, .level = 3 } } },
+	{ "pause-shares", "75/25 for 100 ms kernels and 100 ms graphs at level 3",
+	  ON_CUDA_SLICED, SHARE, { 2 },
+	  { { KERNELS_100MS, .level = 3, .share = 75 },
+	    { GRAPHS_100MS, .level = 3, .share = 25 } }, 5000,
+	  .policy = "up" },
+	{ "pause-stream", "20 us kernels at level 3, with no rival",
+	  ON_CUDA_SLICED, TASK_TIME, { 1.01 }, { { STREAM, .level = 3 } } },
 
 	LENGTH(20, 200, 1),
 	LENGTH(200, 100, 1),

@@ -8,6 +8,7 @@
 #include "habits.h"
 
 #define VACCEL_PARAMETERS "/sys/module/vaccel/parameters"
+#define XSCHED_PARAMETERS "/sys/module/xsched/parameters"
 #define TESTBED "\"$BENCH_DIR\"/../tools/testbed"
 #define LATE_CALLBACKS                                \
 	"export LATE_US=19000 OPENCL_LAYERS=" TESTBED \
@@ -48,8 +49,10 @@ static void spawn(const struct habit *h, const struct place *place,
 		  const struct column *col, int i, struct process *p)
 {
 	const struct program *program = &h->programs[i];
-	const struct tenant tenant = { .priority = program->priority };
-	const struct bench_case plain = {};
+	const struct tenant tenant = { .priority = program->priority,
+				       .share = program->share,
+				       .level = program->level };
+	const struct bench_case plain = { .policy = h->policy };
 	/* In place of a CPU of its own. A CPU runtime sets its own threads. */
 	bool ahead = place->slice_us && !i && program->priority;
 	char *scheduler, *prefix, *command;
@@ -191,13 +194,24 @@ static void calibrate(struct place *place, bool wide)
 bool habit_run(const struct habit *h, struct place *place,
 	       const struct column *col, struct trace *traces)
 {
-	const struct bench_case plain = {};
+	const struct bench_case plain = { .policy = h->policy };
 	char *command = scheduler_companion(&plain, col);
 	struct process companion;
-	bool ok = true;
+	bool sets_policy = h->policy && col->kind == XSCHED, ok = true;
+	bool has_level = h->programs[0].level || h->programs[1].level;
+	char policy[LINE_MAX_LEN];
 
+	if (sets_policy &&
+	    !(read_line(XSCHED_PARAMETERS, "default_policy", policy) &&
+	      write_line(XSCHED_PARAMETERS, "default_policy", h->policy))) {
+		free(command);
+		return false;
+	}
 	if (place->slice_us)
 		ok = write_line(VACCEL_PARAMETERS, "slice_us", place->slice_us);
+	/* A GPU's kernel driver offers no levels, so there a program pauses. */
+	if (has_level)
+		ok &= write_line(VACCEL_PARAMETERS, "level", "1");
 	for (int i = 0; i < count_programs(h, col); i++)
 		calibrate(place, is_wide(&h->programs[i]));
 	if (command)
@@ -207,6 +221,10 @@ bool habit_run(const struct habit *h, struct place *place,
 		ok &= companion_stop(&companion);
 	if (place->slice_us)
 		ok &= write_line(VACCEL_PARAMETERS, "slice_us", "0");
+	if (has_level)
+		ok &= write_line(VACCEL_PARAMETERS, "level", "3");
+	if (sets_policy)
+		ok &= write_line(XSCHED_PARAMETERS, "default_policy", policy);
 	if (!ok)
 		warnx("%s failed on %s, in the column %s", h->name, place->name,
 		      col->name);

@@ -72,6 +72,7 @@ static struct figure describe(const struct habit *h, const struct place *place,
 {
 	double target = h->targets[nr];
 	struct figure f = { .unit = "ms", .max = target };
+	double share = h->programs->share ?: 50;
 	const char *which = "";
 
 	switch (h->metric) {
@@ -90,8 +91,8 @@ static struct figure describe(const struct habit *h, const struct place *place,
 		break;
 	case SHARE:
 		f = (struct figure){ .unit = "%",
-				     .min = 50 - target,
-				     .max = 50 + target };
+				     .min = share - target,
+				     .max = share + target };
 		break;
 	case DRIVER_CALLS:
 		f.unit = "calls";

@@ -10,6 +10,7 @@
 /* Each bit is a runtime on a device. A stand-in has one for each mode. */
 enum {
 	ON_CUDA = 3 << 0,
+	ON_CUDA_SLICED = 1 << 1,
 	ON_ASCEND = 3 << 2,
 	ON_HIP = 3 << 4,
 	ON_POCL = 1 << 6,
@@ -31,7 +32,7 @@ enum metric {
 	TASK_TIME, /* the median, over that with no scheduler */
 	THROUGHPUT, /* over that with no scheduler */
 	THROUGHPUTS, /* the same for each of the first two programs */
-	SHARE, /* of the tasks of the first two, in points from even */
+	SHARE, /* of the tasks of the first two, in points from its share */
 	DRIVER_CALLS, /* for each launch */
 	P99, /* over that alone */
 	WAIT, /* the longest task less the median alone, in milliseconds */
@@ -47,6 +48,7 @@ struct program {
 		LATE, /* is started once the others are busy */
 		STRANGER, /* is busy, and never under a scheduler */
 	} role;
+	unsigned int level, share; /* its hints, unless they are 0 */
 };
 
 /**
@@ -61,6 +63,7 @@ struct program {
  * @late_callbacks: whether OpenCL's callbacks come late, in every column
  * @in_order: whether the first program also starts first, so that the others
  *	warm up beside a rival
+ * @policy: if not NULL, replaces the module's default policy
  */
 struct habit {
 	const char *name, *title;
@@ -71,6 +74,7 @@ struct habit {
 	unsigned int run_ms;
 	bool late_callbacks;
 	bool in_order;
+	const char *policy;
 };
 
 /* Ends with a nameless row. */

@@ -8,7 +8,6 @@
 #include "bench.h"
 
 #define CLASS "/sys/class/xsched"
-#define LINE_MAX_LEN 256
 #define WITH_SERVER "env XSCHED_SERVER=on XSCHED_SERVER_DIR=\"$BENCH_SERVER\" "
 
 /* What scheduler_set() changed. */
@@ -17,7 +16,7 @@ static const char *changed_knob;
 static char old_value[LINE_MAX_LEN];
 static bool created;
 
-static bool read_line(const char *dir, const char *name, char *line)
+bool read_line(const char *dir, const char *name, char *line)
 {
 	char *path = format("%s/%s", dir, name);
 	FILE *file = fopen(path, "re");

@@ -5,6 +5,7 @@
  * would stand still while it runs.
  */
 #include "driver.h"
+#include "rm.h"
 
 /*
  * While any thread captures in the global mode, a mere query of an event spoils
@@ -67,7 +68,8 @@ static bool synchronize(void *stream)
 }
 
 const struct xs_polled_runtime xs_cu_runtime = {
-	.backend = XS_POLLED_BACKEND,
+	.backend = { XS_POLLED_CALLS, .pause = xs_cu_pause,
+		     .resume = xs_rm_resume },
 	.create = create,
 	.record = record,
 	.ended = ended,

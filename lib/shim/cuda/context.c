@@ -7,6 +7,8 @@
 void xs_cu_init(struct xs_polled_call *c)
 {
 	xs_announce();
+	if (xs_cu_in_charge())
+		xs_cu_pause_prepare();
 }
 
 void xs_cu_sync_context(struct xs_polled_call *c, void *context)

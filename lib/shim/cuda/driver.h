@@ -110,6 +110,11 @@ void xs_cu_graph(struct xs_polled_call *c, void *stream, void *graph);
 /* key.c */
 void xs_cu_device_key(int device, char *key);
 
+/* pause.c */
+void xs_cu_pause_prepare(void);
+u64 xs_cu_pause_id(const struct xs_polled *h);
+bool xs_cu_pause(u64 id);
+
 /* stream.c */
 void *xs_cu_name(void *stream);
 void *xs_cu_context_of(void *stream);

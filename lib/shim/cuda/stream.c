@@ -85,5 +85,6 @@ struct xs_stream *xs_cu_open(void *stream, void *name)
 		st.polled.thread = xs_polled_self();
 	if (!is_default(stream))
 		desc.bind = xs_optional(XS_xpusched_stream_binding);
+	desc.pause_id = xs_cu_pause_id(&st.polled);
 	return xs_polled_open(&desc, sizeof(st));
 }

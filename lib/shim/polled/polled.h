@@ -99,7 +99,7 @@ struct xs_borrowed {
 
 /**
  * struct xs_polled_runtime - a runtime; members from @idle on are optional
- * @backend: XS_POLLED_BACKEND
+ * @backend: XS_POLLED_BACKEND, or XS_POLLED_CALLS and further members
  * @create: returns a new event, or NULL
  * @record: makes an event end once everything now in the stream has finished
  * @ended: whether an event has ended, in success or in failure
@@ -163,11 +163,13 @@ struct xs_polled_runtime {
 	bool query_breaks_capture;
 };
 
-#define XS_POLLED_BACKEND                                                 \
-	{                                                                 \
-		.mark = xs_polled_mark, .finished = xs_polled_finished,   \
-		.release = xs_polled_release, .number = xs_polled_number, \
-		.broken = xs_polled_broken,                               \
+#define XS_POLLED_CALLS                                           \
+	.mark = xs_polled_mark, .finished = xs_polled_finished,   \
+	.release = xs_polled_release, .number = xs_polled_number, \
+	.broken = xs_polled_broken
+#define XS_POLLED_BACKEND       \
+	{                       \
+		XS_POLLED_CALLS \
 	}
 
 /**

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only OR MIT
 
 cuda_tests := $(addprefix $(O)/selftests/shim/cuda/,streams capture gates \
-	nccl shapes)
+	nccl pause shapes)
 
 # Linking the shim first does what a preload would.
 $(cuda_tests): $(O)/lib/libshimcuda.so $(O)/lib/libxsched.so \
@@ -11,6 +11,7 @@ $(cuda_tests): $(O)/lib/libshimcuda.so $(O)/lib/libxsched.so \
 	$(call objects,selftests/shim/cuda/rig.c tools/testbed/raw/client.c)
 $(cuda_tests): private LDFLAGS += -pthread -Wl,--no-as-needed \
 	$(call rpath,lib $(testbed)/standin/cuda $(testbed)/vaccel)
+$(O)/obj/selftests/shim/cuda/pause.o: WARNINGS += -Wno-missing-prototypes
 
 SELFTEST_PROGS += $(cuda_tests)
 NATIVE_TESTS += selftests/shim/cuda/headers.py

@@ -54,6 +54,7 @@ SAME(sizeof(CUmemLocation), sizeof(void *))
 RUNTIME_FACTS = """
 #include <driver_types.h>
 AT(cudaLaunchConfig_t, stream, config, stream)
+SAME(CU_DEVICE_ATTRIBUTE_MPS_ENABLED, XS_MPS_ENABLED)
 SAME(cudaErrorNotReady, XS_CUDA_ERROR_NOT_READY)
 SAME(cudaErrorNotSupported, XS_CUDA_ERROR_NOT_SUPPORTED)
 """

@@ -27,6 +27,7 @@
  * @n: kernels that each thread launches on each stream, in a task
  * @us: a kernel's length
  * @wide: if not 0, a kernel has many work-groups, in this many dispatches
+ * @graph: 1 to capture a task's kernels once, and launch them as one graph
  * @tasks: how many to run; with 0 it runs until it is told to stop
  * @gap_us: mean of a random pause before each task
  * @devices: how many it feeds, one after the other
@@ -48,7 +49,7 @@
  * @ms_ns: the time that each millisecond asked of that runtime adds to it
  */
 struct shape {
-	unsigned int n, us, wide, tasks, gap_us;
+	unsigned int n, us, wide, graph, tasks, gap_us;
 	unsigned int devices, streams, threads, idle_streams, default_stream;
 	unsigned int host_us, signal, after_us;
 	unsigned int warm_n, warm_us, warm_tasks, warm_objects;
@@ -77,6 +78,7 @@ static const struct key {
 	KEY(n, INT_MAX),
 	KEY(us, UINT32_MAX / NSEC_PER_USEC),
 	KEY(wide, INT_MAX),
+	KEY(graph, 1),
 	KEY(tasks, INT_MAX),
 	KEY(gap_us, INT_MAX),
 	KEY(devices, RUNTIME_DEVICES),
@@ -124,10 +126,13 @@ static void check_shape(void)
 {
 	if (!shape.devices || !shape.streams || !shape.threads || !shape.ms_ns)
 		errx(2, "devices, streams, threads and ms_ns cannot be 0");
+	if (shape.graph && shape.devices * shape.threads > 1)
+		errx(2, "graph needs one device and one thread");
 	if ((shape.devices > 1 && !runtime.use_device) ||
 	    (shape.default_stream && !runtime.default_stream) ||
 	    (shape.signal && !runtime.host_wait) ||
 	    (shape.wide && !runtime.launch_wide) ||
+	    (shape.graph && !runtime.replay) ||
 	    (shape.after_us && !runtime.wait) ||
 	    (shape.warm_objects && !runtime.launch_kernel))
 		errx(2, "the adapter of %s cannot do that", runtime.name);
@@ -207,6 +212,20 @@ static void launch_all(unsigned int object, unsigned int kernels,
 	}
 }
 
+static void replay_all(void)
+{
+	static void *graph;
+
+	if (!graph) {
+		runtime.capture_begin(**streams);
+		for (unsigned int i = 0; i < nr_kernels; i++)
+			launch(**streams, 0, kernel_size);
+		graph = runtime.capture_end(**streams);
+	}
+	for (unsigned int s = 0; s < shape.streams; s++)
+		runtime.replay(streams[0][s], graph);
+}
+
 static void sync_all(void)
 {
 	for (unsigned int d = 0; d < shape.devices; d++) {
@@ -235,7 +254,10 @@ static void *run_thread(void *unused)
 		event = wait_for_other_stream(*streams_of(0));
 	if (shape.signal)
 		signal = runtime.host_wait(*streams_of(0));
-	launch_all(0, nr_kernels, kernel_size);
+	if (shape.graph)
+		replay_all();
+	else
+		launch_all(0, nr_kernels, kernel_size);
 	if (shape.host_us)
 		sleep_until(now_ns() + shape.host_us * NSEC_PER_USEC);
 	if (shape.signal)
