@@ -161,7 +161,7 @@ static const char *obstacle(int device)
 
 	if (CALL(cuDriverGetVersion, &version) || version < XS_RM_CUDA_VERSION)
 		return "the driver is older than release 535";
-	/* Older drivers cannot tell, but there the group is the MPS server's. */
+	/* Older drivers cannot tell, but their MPS clients make no group. */
 	if (!CALL(cuDeviceGetAttribute, &shared, XS_MPS_ENABLED, device) &&
 	    shared)
 		return "MPS shares the context with other programs";
