@@ -72,7 +72,7 @@ tap_check "one without the device" in_top "${of[device]}" no-device namespace
 tap_check "not one that has a queue" omits "${of[scheduled]}" echo "$frame"
 tap_check "nor one without an accelerator" omits "${of[idle]}" echo "$frame"
 tap_check "doctor says the same" yields "$(jq -c .unscheduled <<<"$frame")" \
-	.unscheduled "$xsched" doctor --json
+	.unscheduled "$tmp/bin/xsched" doctor --json
 tap_check "a user is not shown root's" omits "${of[static]}" \
 	"${user[@]}" "${top[@]}" --json
 
