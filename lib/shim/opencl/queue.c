@@ -46,6 +46,7 @@ cl_command_queue xs_cl_adopt(cl_context context, cl_device_id device,
 	q = describe(context, device);
 	if (!q) {
 		xs_warn("a queue on %s runs unscheduled: out of memory", key);
+		xs_end_if_strict();
 		return queue;
 	}
 	desc.context = q;

@@ -44,6 +44,7 @@ static void queue_add(struct xvk_device *dev, VkQueue handle, u32 family)
 
 	if (!q) {
 		xs_warn("a queue on %s runs unscheduled: no memory", dev->key);
+		xs_end_if_strict();
 		return;
 	}
 	q->next = dev->queues;
