@@ -8,6 +8,7 @@
 #include <search.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "cgroups.h"
 #include "cli.h"
@@ -142,23 +143,48 @@ const char *cgroup_tenant(__u64 id)
 	return known->tenant;
 }
 
-/* The name of this process's cgroup, for the caller to free. */
-char *cgroup_of_self(void)
+/* The name in a process's cgroup file, for the caller to free; or NULL. */
+static char *name_in(const char *path)
 {
-	FILE *file = fopen("/proc/self/cgroup", "re");
-	char *line = NULL, *name = NULL, *last;
+	FILE *file = fopen(path, "re");
+	char *line = NULL, *name = NULL;
 	size_t size = 0;
 
 	if (!file)
-		cli_err("cannot read /proc/self/cgroup: %m");
+		return NULL;
 	while (!name && getline(&line, &size, file) > 0) {
 		if (!strncmp(line, "0::/", strlen("0::/")))
 			name = must(strndup(line + 3, strcspn(line + 3, "\n")));
 	}
 	free(line);
 	fclose(file);
+	return name;
+}
+
+/* The id of a process's cgroup, or 0 if that is out of sight. */
+__u64 cgroup_id_of(pid_t pid)
+{
+	char *path = format_text("/proc/%d/cgroup", pid), *dir = NULL;
+	char *name = name_in(path);
+	struct stat st = {};
+
+	if (name && cgroups_mount()) {
+		dir = format_text("%s%s", cgroups_mount(), name);
+		stat(dir, &st);
+	}
+	free(dir);
+	free(name);
+	free(path);
+	return st.st_ino;
+}
+
+/* The name of this process's cgroup, for the caller to free. */
+char *cgroup_of_self(void)
+{
+	char *name = name_in("/proc/self/cgroup"), *last;
+
 	if (!name)
-		cli_err("this process is in no cgroup v2");
+		cli_err("/proc/self/cgroup names no cgroup v2");
 
 	last = strrchr(name, '/');
 	if (last && !strcmp(last, CONTROL))

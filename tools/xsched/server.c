@@ -8,6 +8,7 @@
 #include <sys/prctl.h>
 #include <sys/wait.h>
 
+#include "cgroups.h"
 #include "control.h"
 #include "lib/base/file.h"
 #include "lib/config/advice.h"
@@ -242,6 +243,7 @@ static int dump_queues(const struct xs_socket *sock, struct snapshot *snapshot)
 			.delaying_ns = r.delaying_ns,
 			.longest_us = r.longest_us,
 			.whole = r.whole,
+			.cgroup_id = cgroup_id_of(r.info.pid),
 		};
 		memcpy(queue->waits, r.waits, sizeof(r.waits));
 	}

@@ -54,6 +54,14 @@ tap_check "trace" holds timeline "
 	.[0] | track($web) == [\"web.service: python\", 0] and
 	track($late) == [\"xsched-tenants/late: python\", 0, -256]"
 
+no_module=(env XSCHED_SERVER=on "XSCHED_SERVER_DIR=$tmp/server")
+start_in "$top/web.service" "${no_module[@]}" "$build/bin/xsched" run \
+	--shim opencl "$build/selftests/cli/opencl_queues" \
+	sh -c 'echo; exec setpriv --pdeathsig KILL sleep 600'
+tap_check "list without the module" yields '["web.service"]' \
+	'[.queues[].tenant] | unique' "${no_module[@]}" "$xsched" list --json
+kill "$pid"
+
 # A server that starts a worker for each line, and has no queue itself.
 mkfifo -m 666 "$tmp/jobs" "$tmp/workers"
 # shellcheck disable=SC2016 # for the inner shell
@@ -81,6 +89,8 @@ tap_check "no such process" fails 1 "process 2147483647 does not exist" \
 
 mapfile -t pids < <("$xsched" list --json | jq '[.queues[].pid] | unique[]')
 kill "${pids[@]}" $server
+# Whatever is left in them, such as xsched's own server.
+echo 1 >$top/cgroup.kill
 eventually find "$top" -depth -type d -delete
 rmdir "/var/log/pods/prod_llm_$uuid"
 tap_done
