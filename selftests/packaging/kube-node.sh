@@ -74,7 +74,7 @@ make_pod()
 
 make_pods()
 {
-	local requests='n=20 us=499 tasks=300 gap_us=10000' busy='n=100 tasks=60000'
+	local requests='n=20 us=1499 tasks=300 gap_us=10000' busy='n=100 tasks=60000'
 	local burstable='main.resources.requests.cpu = "300m"'
 
 	start_api && runtime_class nvidia nvidia &&
@@ -298,8 +298,8 @@ overtakes()
 others_ran_between()
 {
 	/opt/job/record | awk '
-		$1 != 499 { began = 1; since++ }
-		$1 == 499 && began { count += seen ? since : 0; seen = 1; since = 0 }
+		$1 != 1499 { began = 1; since++ }
+		$1 == 1499 && began { count += seen ? since : 0; seen = 1; since = 0 }
 		END { print count; exit count < 3000 }'
 }
 
