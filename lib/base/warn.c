@@ -14,12 +14,15 @@
 
 /* Standard error when the library was loaded; all zero if it was closed. */
 static struct stat original;
+/* lib/front may warn before any constructor has run. */
+static bool remembered;
 
 static __attribute__((constructor)) void remember_stderr(void)
 {
 	int saved = errno;
 
 	xs_fstat(STDERR_FILENO, &original);
+	remembered = true;
 	errno = saved;
 }
 
@@ -32,6 +35,8 @@ static bool is_still_stderr(void)
 {
 	struct stat now;
 
+	if (!remembered)
+		return true;
 	if (xs_fstat(STDERR_FILENO, &now))
 		return false;
 	if (now.st_dev == original.st_dev && now.st_ino == original.st_ino)

@@ -8,6 +8,7 @@
 #include "helpers.h"
 #include "lib/base/lock.h"
 #include "lib/config/advice.h"
+#include "lib/front/front.h"
 #include "lib/transport/announce.h"
 #include "process.h"
 
@@ -47,6 +48,11 @@ void xs_end_if_strict(void)
 		return;
 	xs_warn("XSCHED_STRICT is on, so the program ends instead");
 	_exit(XS_EXIT_UNSCHEDULED);
+}
+
+void xs_front_on_miss(void)
+{
+	xs_end_if_strict();
 }
 
 static void fail_because(const char *what, const char *why)

@@ -103,6 +103,9 @@ void xs_front_go_global(void);
 void xs_front_late(size_t nr_objects);
 bool xs_front_interposes(const void *address);
 
+/* The engine defines this. It follows a warning that calls run unscheduled. */
+void xs_front_on_miss(void);
+
 /* library.c */
 XS_EXPORT void xs_front_prune(void);
 

@@ -6,16 +6,21 @@
  * point the library's dynamic section to that. The copy also tells whether the
  * library is still the same: one that is loaded again has its own table back.
  */
+#include <sys/auxv.h>
 #include <sys/mman.h>
 
 #include "library.h"
 #include "stubs.h"
 
+/* How far apart map_above() tries, and how often. */
+#define HINT_STEP (256UL << 10)
+#define NR_HINTS 256
+
 struct xs_library xs_libraries[XS_LIBRARIES_MAX];
 unsigned int xs_nr_libraries;
 struct xs_entry xs_entries[XS_NR_STUBS];
 
-static void give_up(const struct xs_object *object, const char *why)
+void xs_library_give_up(const struct xs_object *object, const char *why)
 {
 	static const char *last;
 
@@ -23,6 +28,7 @@ static void give_up(const struct xs_object *object, const char *why)
 		xs_warn("some calls of %s run unscheduled: %s",
 			*object->name ? object->name : "the program", why);
 	last = object->name;
+	xs_front_on_miss();
 }
 
 static struct xs_library *library_at(uintptr_t address)
@@ -36,6 +42,31 @@ static struct xs_library *library_at(uintptr_t address)
 			return library;
 	}
 	return NULL;
+}
+
+static void *map_near(uintptr_t hint, size_t size)
+{
+	return mmap(xs_to_pointer(hint), size, PROT_READ | PROT_WRITE,
+		    MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+}
+
+/*
+ * Profilers read dynamic sections too. They take an address below the object
+ * for an offset, and crash. New mappings usually lie below the old ones, but
+ * there is room above the loader, which was mapped first.
+ */
+static void *map_above(const struct xs_object *object, size_t size)
+{
+	uintptr_t loader = getauxval(AT_BASE);
+	char *memory = map_near(0, size);
+
+	for (size_t i = 1; loader && i <= NR_HINTS; i++) {
+		if (memory == MAP_FAILED || memory > object->base)
+			break;
+		munmap(memory, size);
+		memory = map_near(loader + i * HINT_STEP, size);
+	}
+	return memory;
 }
 
 static bool copy_symbols(struct xs_library *library)
@@ -53,8 +84,7 @@ static bool copy_symbols(struct xs_library *library)
 	}
 
 	library->original = object->symbols;
-	copy = mmap(NULL, library->size, PROT_READ | PROT_WRITE,
-		    MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	copy = map_above(object, library->size);
 	if (copy == MAP_FAILED)
 		return false;
 	object->symbols = memcpy(copy, library->original, library->size);
@@ -150,12 +180,19 @@ static void redirect_listed(struct xs_library *library)
 	size_t stub = 0;
 
 	for (size_t i = 0; i < shim->nr_symbols; i++) {
-		if (!library->real[i] || !shim->symbols[i].wrapper)
+		if (!shim->symbols[i].wrapper)
 			continue;
+		if (!library->real[i]) {
+			if (xs_object_find(object, shim->symbols[i].name))
+				xs_library_give_up(object,
+						   "they are not plain functions");
+			continue;
+		}
 		while (stub < XS_NR_STUBS && xs_entries[stub].library)
 			stub++;
 		if (stub == XS_NR_STUBS) {
-			give_up(object, "too many runtimes are loaded");
+			xs_library_give_up(object,
+					   "too many runtimes are loaded");
 			return;
 		}
 		xs_entries[stub] =
@@ -213,7 +250,8 @@ static void write_slot(const struct xs_object *object, uintptr_t *slot,
 {
 	if (*slot != (uintptr_t)function &&
 	    !xs_object_write(object, slot, (uintptr_t)function))
-		give_up(object, "its table of imports cannot be changed");
+		xs_library_give_up(object,
+				   "its table of imports cannot be changed");
 }
 
 static void divert(const struct xs_object *object, const char *name,
@@ -239,6 +277,18 @@ static struct xs_library *free_record(void)
 	return library;
 }
 
+bool xs_library_is_claimed(const struct xs_runtime *runtime,
+			   const struct xs_object *object)
+{
+	const struct xs_library *library;
+
+	for_each_library(library, runtime) {
+		if (library->object.start == object->start)
+			return true;
+	}
+	return false;
+}
+
 /**
  * xs_library_claim() - put a shim in front of a library, unless it is already
  * @runtime: the shim
@@ -255,20 +305,19 @@ bool xs_library_claim(struct xs_runtime *runtime,
 	struct xs_library *library;
 	static u32 serial;
 
-	for_each_library(library, runtime) {
-		if (library->object.start == object->start)
-			return false;
-	}
+	if (xs_library_is_claimed(runtime, object))
+		return false;
 	if (!anchor && !extends(shim, object))
 		return false;
 	library = free_record();
 	if (!library) {
-		give_up(object, "too many runtimes are loaded");
+		xs_library_give_up(object, "too many runtimes are loaded");
 		return false;
 	}
 	library->object = *object;
 	if (!copy_symbols(library)) {
-		give_up(object, "its table of symbols cannot be changed");
+		xs_library_give_up(object,
+				   "its table of symbols cannot be changed");
 		return false;
 	}
 	library->anchor = anchor;

@@ -47,6 +47,9 @@ extern unsigned int xs_nr_libraries;
 		if (__atomic_load_n(&(library)->runtime, __ATOMIC_ACQUIRE) == \
 		    (of))
 
+void xs_library_give_up(const struct xs_object *object, const char *why);
+bool xs_library_is_claimed(const struct xs_runtime *runtime,
+			   const struct xs_object *object);
 bool xs_library_claim(struct xs_runtime *runtime,
 		      const struct xs_object *object, u32 anchor);
 bool xs_libraries_rebind(const struct xs_object *object, void *unused);

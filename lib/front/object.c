@@ -39,23 +39,15 @@ struct gnu_hash {
 	u64 filter[];
 };
 
-static void *to_pointer(uintptr_t address)
-{
-	void *pointer;
-
-	memcpy(&pointer, &address, sizeof(pointer));
-	return pointer;
-}
-
 static void read_dynamic(struct xs_object *object, const Elf64_Phdr *segment)
 {
 	/* Where it can write, the loader has added the base already. */
 	uintptr_t bias = segment->p_flags & PF_W ? 0 : (uintptr_t)object->base;
 	Elf64_Dyn *entry =
-		to_pointer((uintptr_t)object->base + segment->p_vaddr);
+		xs_to_pointer((uintptr_t)object->base + segment->p_vaddr);
 
 	for (object->dynamic = entry; entry->d_tag != DT_NULL; entry++) {
-		void *table = to_pointer(entry->d_un.d_ptr + bias);
+		void *table = xs_to_pointer(entry->d_un.d_ptr + bias);
 
 		switch (entry->d_tag) {
 		case DT_SYMTAB:
@@ -95,7 +87,7 @@ static bool read_object(struct xs_object *object,
 			const struct dl_phdr_info *info)
 {
 	object->name = info->dlpi_name;
-	object->base = to_pointer(info->dlpi_addr);
+	object->base = xs_to_pointer(info->dlpi_addr);
 	object->segments = info->dlpi_phdr;
 	object->nr_segments = info->dlpi_phnum;
 

@@ -57,6 +57,14 @@ struct xs_object {
 	struct xs_relocations calls;
 };
 
+static inline void *xs_to_pointer(uintptr_t address)
+{
+	void *pointer;
+
+	memcpy(&pointer, &address, sizeof(pointer));
+	return pointer;
+}
+
 static inline bool xs_object_has(const struct xs_object *object,
 				 const void *address)
 {

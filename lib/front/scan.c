@@ -13,6 +13,7 @@
  * storage, and before glibc 2.35 it slows every lazily bound call.
  */
 #include <dlfcn.h>
+#include <unistd.h>
 
 #include "library.h"
 
@@ -20,6 +21,10 @@ XS_EXPORT void __gmon_start__(void);
 
 /* Under xs_objects_locked(): the shims, in the order of their loading. */
 static struct xs_runtime *runtimes;
+/* Under xs_objects_locked(): &xs_history.nr_loads at the last scan. */
+static u64 nr_seen;
+/* The process that loaded this library. */
+static pid_t founder;
 /* See xs_front_late(). */
 static __thread size_t nr_earlier;
 
@@ -93,25 +98,80 @@ static bool has_address(const struct xs_object *object, void *address)
 	return xs_object_has(object, *(const void **)address);
 }
 
+static bool is_unclaimed_runtime(const struct xs_object *object)
+{
+	for (struct xs_runtime *r = runtimes; r; r = r->next) {
+		if (!r->passive && anchor_of(r->shim, object) &&
+		    !xs_library_is_claimed(r, object))
+			return true;
+	}
+	return false;
+}
+
+static void note_hook(const struct xs_object *object, const char *name,
+		      uintptr_t *slot, void *found)
+{
+	*(bool *)found |= !strcmp(name, "__gmon_start__");
+}
+
+static bool needs(const struct xs_object *object, void *other)
+{
+	return xs_object_needs(object,
+			       basename(((struct xs_object *)other)->name));
+}
+
+/* Whether it came by a dlopen() of its own, and not as a dependency. */
+static bool was_opened(const struct xs_object *object, void *unused)
+{
+	struct xs_object copy = *object;
+
+	return !xs_objects_visit(0, needs, &copy);
+}
+
+/*
+ * A runtime with no start-up code may be noticed only at a later dlopen(). The
+ * program has had time to take its functions with dlsym().
+ */
+static bool warn_if_overdue(const struct xs_object *object, void *unused)
+{
+	bool has_hook = false;
+
+	if (!is_unclaimed_runtime(object))
+		return false;
+	xs_object_visit_imports(object, note_hook, &has_hook);
+	if (!has_hook &&
+	    xs_objects_visit(object->position + 1, was_opened, NULL))
+		xs_library_give_up(object,
+				   "it has no start-up code; name it in LD_PRELOAD");
+	return false;
+}
+
+/* New objects are at the end. After an unload, this takes in some old ones. */
+static size_t first_new(struct xs_history history)
+{
+	size_t count = xs_objects_count();
+
+	return count - min_t(u64, count, history.nr_loads - nr_seen);
+}
+
 static void scan(struct xs_history history, void *caller)
 {
-	static u64 nr_seen;
 	bool added = false, claimed = false;
-	size_t count, first;
+	size_t first;
 
 	if (history.nr_loads == nr_seen)
 		return;
 	/*
-	 * New objects are at the end. If the caller is not among them, another
-	 * thread is loading them, and they may not have been relocated yet.
+	 * If the caller is not among the new objects, another thread is loading
+	 * them, and they may not have been relocated yet.
 	 */
-	count = xs_objects_count();
-	first = count - min_t(u64, count, history.nr_loads - nr_seen);
+	first = first_new(history);
 	if (!xs_objects_visit(first, has_address, caller))
 		return;
 	nr_seen = history.nr_loads;
 
 	xs_front_prune();
+	xs_objects_visit(first, warn_if_overdue, NULL);
 	xs_objects_visit(first, add_if_shim, &added);
 	if (added)
 		first = 0;
@@ -143,8 +203,33 @@ void xs_front_go_global(void)
 
 static __attribute__((constructor)) void watch_later_objects(void)
 {
+	founder = getpid();
 	if (READ_ONCE(xs_nr_libraries))
 		xs_front_go_global();
+}
+
+static bool warn_if_missed(const struct xs_object *object, void *unused)
+{
+	if (is_unclaimed_runtime(object))
+		xs_library_give_up(object,
+				   "its loading went unnoticed; name it in LD_PRELOAD");
+	return false;
+}
+
+static void find_missed(struct xs_history history, void *unused)
+{
+	if (history.nr_loads != nr_seen)
+		xs_objects_visit(first_new(history), warn_if_missed, NULL);
+}
+
+/*
+ * With -pg, the program has a __gmon_start__() of its own, and ours is never
+ * called. In a forked child, a thread that is gone may hold the loader's lock.
+ */
+static __attribute__((destructor)) void report_missed(void)
+{
+	if (getpid() == founder)
+		xs_objects_locked(find_missed, NULL);
 }
 
 /*

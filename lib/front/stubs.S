@@ -6,6 +6,11 @@
  */
 #include "stubs.h"
 
+/* One file without this mark would cost the program its shadow stack. */
+#ifdef __CET__
+#include <cet.h>
+#endif
+
 	.hidden	xs_entries, xs_route, xs_stubs, xs_stub_router
 	.globl	xs_stubs, xs_stub_router
 	.type	xs_stubs, %function

@@ -31,6 +31,15 @@ $(O)/obj/$(front)/twin.o: XS_CFLAGS += -fvisibility=default \
 	-Wno-missing-prototypes
 $(front_out)/libapi.so: $(O)/lib/libxsched.so
 
+# The same runtime from other linkers, with no start-up code, and with an IFUNC.
+twin_sysv = -Wl,--hash-style=sysv,-z,noseparate-code,-z,norelro
+twin_gold = -fuse-ld=gold -Wl,-z,now
+twin_bare = -nostartfiles
+front_twins := $(patsubst %,$(front_out)/twin-%.so,sysv gold bare indirect)
+$(front_twins): $(front_out)/twin-%.so: $(O)/obj/$(front)/twin.o
+	$(link) -shared $(twin_$*)
+$(front_out)/twin-indirect.so: $(O)/obj/$(front)/indirect.o
+
 $(front_out)/judge: $(call objects,$(testbed)/raw/client.c)
 $(front_out)/host-asan: $(O)/obj/$(front)/host.o
 	$(link) -fsanitize=address
@@ -45,7 +54,7 @@ $(front_hellos): $(front_out)/hello-%: $(front)/hello.c
 	$(call say,CC) $(hello_$*) -o $@ $<
 
 SELFTEST_PROGS += $(front_jobs) $(front_stubs) $(front_libs) $(front_hellos) \
-	$(addprefix $(front_out)/,host host-asan judge)
+	$(front_twins) $(addprefix $(front_out)/,host host-asan judge)
 NATIVE_TESTS += $(front)/untouched.sh
 COUNTED_TESTS += $(front)/setups.sh
 SLOW_GUEST_TESTS += $(front)/standins.sh

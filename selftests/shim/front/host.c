@@ -8,6 +8,7 @@
  * call:NAME	call a function of the library that was loaded last
  * find:NAME	print whether the program's own scope has that name
  * close	close that library, and print what has really been unloaded
+ * profile	read the symbols of each library, as a profiler does
  */
 #include <dlfcn.h>
 #include <err.h>
@@ -54,6 +55,28 @@ static void unload(void *library)
 	printf("unloaded %d\n", dl_iterate_phdr(read_unloads, NULL) - before);
 }
 
+/*
+ * Only some loaders add the base to the addresses in a dynamic section. Memray
+ * and async-profiler add it themselves to any address that is below it.
+ */
+static int read_symbols(struct dl_phdr_info *info, size_t size, void *unused)
+{
+	for (int i = 0; i < info->dlpi_phnum; i++) {
+		const Elf64_Phdr *segment = &info->dlpi_phdr[i];
+		uintptr_t at = info->dlpi_addr + segment->p_vaddr;
+		const Elf64_Dyn *entry;
+
+		if (segment->p_type != PT_DYNAMIC || !(segment->p_flags & PF_W))
+			continue;
+		for (memcpy(&entry, &at, sizeof(at)); entry->d_tag; entry++) {
+			if (entry->d_tag == DT_SYMTAB &&
+			    entry->d_un.d_ptr < info->dlpi_addr)
+				errx(1, "lost in %s", info->dlpi_name);
+		}
+	}
+	return 0;
+}
+
 int main(int argc, char **argv)
 {
 	void *library = NULL;
@@ -63,6 +86,8 @@ int main(int argc, char **argv)
 
 		if (!strcmp(step, "close") && library)
 			unload(library);
+		else if (!strcmp(step, "profile"))
+			dl_iterate_phdr(read_symbols, NULL);
 		else if (!rest)
 			errx(2, "'%s' needs an argument", step);
 		else if (!strcmp(step, "call"))

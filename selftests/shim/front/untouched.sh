@@ -19,6 +19,13 @@ comes_late()
 	[[ $status = 0 && $out = 0 ]] && complained "hip runtime before*xsched run"
 }
 
+# is_missed STATUS WORD...
+is_missed()
+{
+	run "$xsched" run "${@:2}"
+	[[ $status = "$1" && $err = */twin-*".so run unscheduled"* ]]
+}
+
 for kind in plain musl 32 static address thread; do
 	# The script replaces the ASAN_OPTIONS that "xsched run" has set.
 	tap_check "child: $kind" prints hello "$xsched" run \
@@ -51,6 +58,25 @@ tap_check "and leaves nothing behind" \
 	"${scheduled[@]}" "$host" "${probes[@]}" "now:$one" call:use
 tap_check "one that has streams stays" prints $'scheduled\nunloaded 0' \
 	"${scheduled[@]}" "$host" "now:$one" call:use close
+
+for kind in sysv gold; do
+	tap_check "linked in another way: $kind" prints scheduled \
+		"${scheduled[@]}" "$host" "now:$bin/twin-$kind.so" call:use
+done
+tap_check "a profiler finds the runtime's symbols" prints scheduled \
+	"${scheduled[@]}" "$host" "now:$two" "now:$one" profile call:use
+
+bare=$bin/twin-bare.so
+tap_check "no start-up code, but loaded with the program" prints scheduled \
+	env LD_PRELOAD="$bare" "${scheduled[@]}" "$host" "now:$bare" call:use
+tap_check "a runtime that was missed is named at exit" \
+	is_missed 0 "$host" "now:$bare"
+tap_check "or at the next dlopen()" \
+	is_missed 0 "$host" "now:$bare" now:libm.so.6
+tap_check "so is one with an IFUNC, before any constructor" \
+	is_missed 0 env LD_PRELOAD="$build/lib/libshimhip.so:$bin/twin-indirect.so" "$host"
+tap_check "a miss ends a strict program" \
+	is_missed 125 env XSCHED_STRICT=on "$host" "now:$bare" now:libm.so.6
 
 tap_check "the API before the runtime says nothing" prints 0 \
 	"$host" "now:$bin/libapi.so" "now:$one" "now:$bin/libapi.so" call:name_stream

@@ -7,6 +7,11 @@
  */
 #include "stubs.h"
 
+/* One file without this mark would cost the program its shadow stack. */
+#ifdef __CET__
+#include <cet.h>
+#endif
+
 	.text
 	.globl	xvk_stubs
 	.hidden	xvk_stubs
