@@ -128,17 +128,23 @@ static void set_list(const char *variable, const char *head, const char *tail)
 
 /*
  * Vulkan's loader enables the layers in vulkan/implicit_layer.d of each data
- * directory. Of two copies, which have one name, it takes the first.
+ * directory, or else those in VK_IMPLICIT_LAYER_PATH if that is set. Of two
+ * copies, which have one name, it takes the first.
  */
 static void enable_layer(const struct shims *shims)
 {
 	const char *dirs = getenv("XDG_DATA_DIRS");
+	const char *only = getenv("VK_IMPLICIT_LAYER_PATH");
 	char *dir = format_text("%s/xsched", shims->dir);
+	char *layers = format_text("%s/vulkan/implicit_layer.d", dir);
 
+	if (only && !has_item(only, ":", layers))
+		set_list("VK_IMPLICIT_LAYER_PATH", only, layers);
 	if (!dirs || !*dirs)
 		dirs = DEFAULT_DATA_DIRS;
 	if (!has_item(dirs, ":", dir))
 		set_list("XDG_DATA_DIRS", dirs, dir);
+	free(layers);
 	free(dir);
 }
 

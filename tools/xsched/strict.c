@@ -158,6 +158,14 @@ static void check_shims(const struct launch *l, char *loader)
 	free(libraries);
 }
 
+static bool decides_scheduling(const char *name)
+{
+	return !strcmp(name, "LD_PRELOAD") || !strcmp(name, "XDG_DATA_DIRS") ||
+	       !strcmp(name, "VK_IMPLICIT_LAYER_PATH") ||
+	       !strcmp(name, "VK_LOADER_LAYERS_DISABLE") ||
+	       starts_with(name, "XSCHED_");
+}
+
 /* Takes note of env's NAME=VALUE, or of the NAME that it unsets. */
 static void change_variable(struct launch *l, const char *word)
 {
@@ -170,8 +178,7 @@ static void change_variable(struct launch *l, const char *word)
 		l->search = value;
 	else if (!strcmp(name, "LD_LIBRARY_PATH"))
 		l->library_path = value;
-	else if (!strcmp(name, "LD_PRELOAD") ||
-		 !strcmp(name, "XDG_DATA_DIRS") || starts_with(name, "XSCHED_"))
+	else if (decides_scheduling(name))
 		refuse(l->file,
 		       "it changes a variable that 'xsched run' has set or checked",
 		       "change that in front of 'xsched run'");

@@ -60,8 +60,9 @@ tap_check "one that is its own" refuses "too many" "$tmp/loop"
 tap_check "env" passes env -u A B=c -- true
 tap_check "env's command" refuses statically env B=c "$patient-static"
 tap_check "env -i" refuses "clear it first" env -i true
-for change in LD_PRELOAD= --unset=LD_PRELOAD XSCHED_STRICT=off; do
-	tap_check "env $change" refuses "changes a variable" env $change true
+for change in LD_PRELOAD= --unset=LD_PRELOAD XSCHED_STRICT=off \
+	VK_LOADER_LAYERS_DISABLE=~all~ VK_IMPLICIT_LAYER_PATH=/mine; do
+	tap_check "env $change" refuses "changes a variable" env "$change" true
 done
 tap_check "an option of env that is not followed" refuses "cannot be told" \
 	env -C / true

@@ -41,6 +41,10 @@ tap_check exports_one_function \
 	prints vkNegotiateLoaderLayerInterfaceVersion exports
 tap_check data_directories_are_kept prints "/mine:$build/lib/xsched" \
 	env XDG_DATA_DIRS=/mine "$xsched" run "$xsched" run printenv XDG_DATA_DIRS
+tap_check overriding_path_gets_it_too \
+	prints "/mine:$build/lib/xsched/vulkan/implicit_layer.d" \
+	env VK_IMPLICIT_LAYER_PATH=/mine "$xsched" run "$xsched" run \
+	printenv VK_IMPLICIT_LAYER_PATH
 tap_check not_with_another_shim prints '' layers "$xsched" run --shim opencl
 tap_check moved_tree_has_it moved_tree_has_it
 tap_check two_trees_give_one_layer prints $ours \
