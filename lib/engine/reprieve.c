@@ -29,6 +29,7 @@ struct backlog {
 
 /* The lock protects the variables below it. */
 static struct xs_mutex lock;
+/* Streams with &xs_stream.halted; may be read without the lock. */
 static unsigned int nr_halted;
 static bool has_thread;
 
@@ -95,20 +96,40 @@ static void *await_signals(void *unused)
 	return NULL;
 }
 
+static void update_watch_locked(void)
+{
+	xs_assert_locked(&lock);
+	if (!nr_halted)
+		xs_signals_unwatch();
+	else if (xs_signals_watch() && !has_thread)
+		has_thread = !xs_thread_start(await_signals, NULL);
+}
+
 /* Watches for the signals while any stream's suspension keeps work back. */
 void xs_reprieve_follow(struct xs_stream *s)
 {
-	bool halted = (s->pending || xs_is_paused(s)) && xs_is_suspended(s);
+	bool halted = s->pending && xs_is_suspended(s);
 
 	if (halted == s->halted)
 		return;
 	s->halted = halted;
 
 	xs_mutex_lock(&lock);
-	if (!halted && !--nr_halted)
-		xs_signals_unwatch();
-	if (halted && !nr_halted++ && xs_signals_watch() && !has_thread)
-		has_thread = !xs_thread_start(await_signals, NULL);
+	WRITE_ONCE(nr_halted, halted ? nr_halted + 1 : nr_halted - 1);
+	update_watch_locked();
+	xs_mutex_unlock(&lock);
+}
+
+/*
+ * For a thread that may be about to block. The program may have set a handler
+ * since its work was first kept back.
+ */
+void xs_reprieve_recheck(void)
+{
+	if (!READ_ONCE(nr_halted))
+		return;
+	xs_mutex_lock(&lock);
+	update_watch_locked();
 	xs_mutex_unlock(&lock);
 }
 

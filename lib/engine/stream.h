@@ -354,5 +354,6 @@ void xs_loans_reprieve(struct xs_stream *s, bool reprieved);
 
 /* reprieve.c */
 void xs_reprieve_follow(struct xs_stream *s);
+void xs_reprieve_recheck(void);
 
 #endif /* XS_STREAM_H */

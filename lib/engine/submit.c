@@ -282,6 +282,8 @@ bool xs_enter(struct xs_stream *s, struct xs_call *call)
 		xs_mutex_unlock(&s->lock);
 		return false;
 	}
+	if (s->halted)
+		xs_reprieve_recheck();
 	if (call->batch->run == XS_RUN_PENDING &&
 	    (!call->batch->behind_gate || call->no_gate))
 		keep_back(s, call);

@@ -25,6 +25,7 @@ static void assume_finished(struct xs_stream *s)
 /* To be called before the program waits for whole streams. Returns a ticket. */
 u64 xs_sync_begin(void)
 {
+	xs_reprieve_recheck();
 	return __atomic_add_fetch(&xs_process.syncs, 1, __ATOMIC_SEQ_CST);
 }
 

@@ -50,14 +50,21 @@ def interrupt(number: int, own_handler: int | None, first: bool) -> None:
     os.kill(os.getpid(), number)
 
 
-def work(queue: c_void_p, buffer: c_void_p) -> None:
+def work(queue: c_void_p, buffer: c_void_p, number: int) -> None:
     global rounds
     size, word = c_size_t(4), c_uint()
     for _ in range(FILLS):
         fill = byref(c_uint(VALUE)), size, c_size_t(0), size
         assert not cl.clEnqueueFillBuffer(queue, buffer, *fill, 0, None, None)
-    read = 1, c_size_t(0), size, byref(word)
-    assert not cl.clEnqueueReadBuffer(queue, buffer, *read, 0, None, None)
+    # Setting a handler displaces the library's. Either way to wait brings it back.
+    blocking = number == signal.SIGINT
+    read = int(blocking), c_size_t(0), size, byref(word), 0, None, None
+    if blocking:
+        signal.signal(number, signal.getsignal(number))
+    assert not cl.clEnqueueReadBuffer(queue, buffer, *read)
+    if not blocking:
+        signal.signal(number, signal.getsignal(number))
+        assert not cl.clFinish(queue)
     assert word.value == VALUE
     rounds += 1
 
@@ -83,7 +90,7 @@ def main() -> None:
         args = number, own_handler, not done
         threading.Thread(target=interrupt, args=args).start()
         while number not in caught:
-            work(queue, buffer)
+            work(queue, buffer, number)
             time.sleep(0.01)
         assert handler_of(number) == own_handler
         print("acted", flush=True)
