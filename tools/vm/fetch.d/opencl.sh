@@ -7,4 +7,6 @@
 fetch_runtimes()
 {
 	unpack "$1" mesa-opencl-icd oclgrind liboclgrind-21.10
+	# These are Clover's, and nearly half of the whole.
+	rm -rf "$1"/usr/lib/*/{gallium-pipe,libMesaOpenCL.*}
 }
