@@ -108,32 +108,6 @@ static bool read_object(struct xs_object *object,
 	       (object->gnu_hash || object->hash);
 }
 
-struct locked {
-	xs_locked_fn *run;
-	void *data;
-};
-
-static int run_once(struct dl_phdr_info *info, size_t size, void *data)
-{
-	const struct locked *locked = data;
-	struct xs_history history = { info->dlpi_adds, info->dlpi_subs };
-
-	locked->run(history, locked->data);
-	return 1;
-}
-
-/**
- * xs_objects_locked() - call a function while no object can come or go
- * @run: the function, which must not call dlopen()
- * @data: for @run
- *
- * Only one thread at a time can do this, so it also locks our own records.
- */
-void xs_objects_locked(xs_locked_fn *run, void *data)
-{
-	dl_iterate_phdr(run_once, &(struct locked){ run, data });
-}
-
 struct walk {
 	size_t position;
 	size_t first;

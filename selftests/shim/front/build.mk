@@ -54,7 +54,7 @@ $(front_hellos): $(front_out)/hello-%: $(front)/hello.c
 	$(call say,CC) $(hello_$*) -o $@ $<
 
 SELFTEST_PROGS += $(front_jobs) $(front_stubs) $(front_libs) $(front_hellos) \
-	$(front_twins) $(addprefix $(front_out)/,host host-asan judge)
+	$(front_twins) $(addprefix $(front_out)/,forker host host-asan judge)
 NATIVE_TESTS += $(front)/untouched.sh
 COUNTED_TESTS += $(front)/setups.sh
 SLOW_GUEST_TESTS += $(front)/standins.sh

@@ -65,6 +65,7 @@ for kind in sysv gold; do
 done
 tap_check "a profiler finds the runtime's symbols" prints scheduled \
 	"${scheduled[@]}" "$host" "now:$two" "now:$one" profile call:use
+tap_check "a forked child can load libraries" "${scheduled[@]}" "$bin/forker"
 
 bare=$bin/twin-bare.so
 tap_check "no start-up code, but loaded with the program" prints scheduled \
