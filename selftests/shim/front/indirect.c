@@ -2,12 +2,14 @@
 /*
  * A call of HIP whose code the loader picks, which no shim can wrap.
  */
+typedef int (*wait_fn)(void *stream);
+
 static int succeed(void *stream)
 {
 	return 0;
 }
 
-static __attribute__((used)) void *pick(void)
+static __attribute__((used)) wait_fn pick(void)
 {
 	return succeed;
 }
