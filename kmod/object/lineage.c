@@ -9,6 +9,7 @@
 #include <linux/pid_namespace.h>
 #include <linux/sched/signal.h>
 
+#include "kmod/core/lineage.h"
 #include "kmod/lock.h"
 #include "lineage.h"
 #include "process.h"
@@ -22,9 +23,7 @@
  * @ancestor: the thread group that was named; holds a reference
  * @setter: who set the hints, or INVALID_UID for anyone with CAP_SYS_NICE
  * @account: the user whose limit it counts towards
- * @hints: the hints
- * @stamp: for each hint, the number of the call that set it, or 0. Where
- *	several lineages include a process, the latest call wins.
+ * @dated: the hints
  *
  * All of it is under xs_mutex.
  */
@@ -33,13 +32,12 @@ struct xs_lineage {
 	struct pid *ancestor;
 	kuid_t setter;
 	kuid_t account;
-	struct xsched_hints hints;
-	u64 stamp[XSCHED_NR_HINTS];
+	struct xs_dated_hints dated;
 };
 
 /* Under xs_mutex. */
 static DEFINE_HASHTABLE(lineages, 6);
-static u64 last_stamp;
+static u64 nr_calls;
 
 /* The caller is in RCU. */
 static struct pid *parent_of(struct pid *pid)
@@ -52,12 +50,16 @@ static struct pid *parent_of(struct pid *pid)
 /* Whether @pid is @ancestor, or one of its descendants. */
 bool xs_lineage_includes(const struct pid *ancestor, struct pid *pid)
 {
+	bool found = false;
+
 	rcu_read_lock();
-	for (int i = 0; pid && pid != ancestor && i < XSCHED_GENERATIONS_MAX;
-	     i++)
-		pid = parent_of(pid);
+	xs_for_each_ancestor(pid, parent_of) {
+		found = pid == ancestor;
+		if (found)
+			break;
+	}
 	rcu_read_unlock();
-	return pid == ancestor;
+	return found;
 }
 
 /* Frees the lineages whose ancestor has exited; or @all. */
@@ -141,12 +143,7 @@ int xs_lineage_record(struct pid *ancestor, const struct xsched_hints *hints,
 	if (IS_ERR(lineage))
 		return PTR_ERR(lineage);
 
-	xs_hints_merge(&lineage->hints, hints);
-	last_stamp++;
-	for (int i = 0; i < XSCHED_NR_HINTS; i++) {
-		if (hints->mask & XSCHED_HINT_BIT(i))
-			lineage->stamp[i] = last_stamp;
-	}
+	xs_dated_hints_set(&lineage->dated, hints, ++nr_calls);
 	return 0;
 }
 
@@ -163,16 +160,6 @@ static bool binds(const struct xs_lineage *lineage, struct pid *pid, kuid_t uid,
 	       ns_of_pid(pid) == ns_of_pid(lineage->ancestor);
 }
 
-/* Notes @lineage in @latest for each hint that it has set more recently. */
-static void keep_latest(const struct xs_lineage *latest[XSCHED_NR_HINTS],
-			const struct xs_lineage *lineage)
-{
-	for (int i = 0; i < XSCHED_NR_HINTS; i++) {
-		if (lineage->stamp[i] > (latest[i] ? latest[i]->stamp[i] : 0))
-			latest[i] = lineage;
-	}
-}
-
 /**
  * xs_lineage_inherit() - find what was set for a process or its ancestors
  * @pid: the process
@@ -185,31 +172,29 @@ static void keep_latest(const struct xs_lineage *latest[XSCHED_NR_HINTS],
 u64 xs_lineage_inherit(struct pid *pid, kuid_t uid, bool privileged,
 		       struct xsched_hints *hints)
 {
-	const struct xs_lineage *latest[XSCHED_NR_HINTS] = {};
+	struct xs_dated_hints latest = {};
 	struct xs_lineage *lineage;
 	struct pid *at = pid;
-	u64 trusted = 0;
+	u64 trusted = 0, taken;
 
 	lockdep_assert_held(&xs_mutex);
 
 	rcu_read_lock();
-	for (int i = 0; at && i <= XSCHED_GENERATIONS_MAX; i++) {
+	xs_for_each_ancestor(at, parent_of) {
 		hash_for_each_possible(lineages, lineage, link,
 				       (unsigned long)at) {
-			if (lineage->ancestor == at &&
-			    binds(lineage, pid, uid, privileged))
-				keep_latest(latest, lineage);
+			if (lineage->ancestor != at ||
+			    !binds(lineage, pid, uid, privileged))
+				continue;
+			taken = xs_dated_hints_inherit(&latest,
+						       &lineage->dated);
+			trusted &= ~taken;
+			if (!uid_valid(lineage->setter))
+				trusted |= taken;
 		}
-		at = parent_of(at);
 	}
 	rcu_read_unlock();
 
-	for (int i = 0; i < XSCHED_NR_HINTS; i++) {
-		if (!latest[i])
-			continue;
-		xs_hints_put(hints, i, latest[i]->hints.value[i]);
-		if (!uid_valid(latest[i]->setter))
-			trusted |= XSCHED_HINT_BIT(i);
-	}
+	xs_hints_merge(hints, &latest.hints);
 	return trusted;
 }

@@ -10,6 +10,7 @@ struct announcement {
 	struct xs_list link;
 	struct process process;
 	u64 expires;
+	s32 priority;
 	struct xs_announcement core;
 };
 
@@ -33,6 +34,18 @@ static void announcement_free(struct announcement *a)
 	free(a);
 }
 
+/* Tells the core which priority a queue of the process would have now. */
+static void announcement_refresh(struct announcement *a)
+{
+	struct xsched_hints set = lineage_hints(a->process.pid);
+	s32 priority = a->priority;
+
+	if (set.mask & XSCHED_HINT_BIT(XSCHED_HINT_PRIORITY))
+		priority = (s32)set.value[XSCHED_HINT_PRIORITY];
+	xs_announcement_set(&host.sched, &a->core, priority,
+			    XSCHED_PRIORITY_MAX);
+}
+
 int announce(const struct process *process, s32 priority)
 {
 	struct announcement *a = announcement_find(process->pid);
@@ -51,8 +64,8 @@ int announce(const struct process *process, s32 priority)
 	a->process = *process;
 	a->expires = host.sched.clock.now +
 		     XS_ANNOUNCEMENT_LIFETIME_MS * NSEC_PER_MSEC;
-	xs_announcement_set(&host.sched, &a->core, priority,
-			    XSCHED_PRIORITY_MAX);
+	a->priority = priority;
+	announcement_refresh(a);
 	return 0;
 }
 
@@ -82,6 +95,8 @@ u64 announcements_review(void)
 		xs_list_for_each_safe(a, next, &announcements, link) {
 			if (now > a->expires || !process_is_alive(&a->process))
 				announcement_free(a);
+			else
+				announcement_refresh(a);
 		}
 	}
 	return xs_list_empty(&announcements) ? XS_NEVER : due;

@@ -83,7 +83,7 @@ int client_attach(struct client *client, int files[XS_NR_FILES])
 
 	client->slots = slots;
 	client->wakeups = ends[0];
-	lineage_inherit(client);
+	client->hints = lineage_hints(client->process.pid);
 	files[XS_FILE_SLOTS] = fd;
 	files[XS_FILE_WAKEUPS] = ends[1];
 	return 0;

@@ -4,61 +4,88 @@
  */
 #include <stdlib.h>
 
+#include "kmod/core/lineage.h"
 #include "server.h"
 
-/* One call that has set hints for descendants, which may attach later. */
+/* What was set for a process and its descendants, which may attach later. */
 struct lineage {
 	struct xs_list link;
 	struct process ancestor;
-	struct xsched_hints hints;
+	struct xs_dated_hints dated;
 };
 
-/* The oldest first, so that the latest call wins. */
 static struct xs_list lineages = XS_LIST_INIT(lineages);
+static u64 nr_calls;
 
 static bool descends_from(pid_t pid, pid_t ancestor)
 {
-	for (int i = 0; pid && pid != ancestor && i < XSCHED_GENERATIONS_MAX;
-	     i++)
-		pid = process_parent(pid);
-	return pid == ancestor;
+	xs_for_each_ancestor(pid, process_parent) {
+		if (pid == ancestor)
+			return true;
+	}
+	return false;
 }
 
-/* Also frees the calls whose process has gone, or that @hints overrides. */
-static int record(pid_t pid, const struct xsched_hints *hints)
-{
-	struct lineage *new = malloc(sizeof(*new)), *old, *next;
-
-	if (!new)
-		return -ENOMEM;
-	*new = (struct lineage){ .ancestor = process_of(pid), .hints = *hints };
-	if (!new->ancestor.started) {
-		free(new);
-		return -ESRCH;
-	}
-
-	xs_list_for_each_safe(old, next, &lineages, link) {
-		if (old->ancestor.pid == pid)
-			old->hints.mask &= ~hints->mask;
-		if (old->hints.mask && process_is_alive(&old->ancestor))
-			continue;
-		xs_list_del(&old->link);
-		free(old);
-	}
-	xs_list_add_tail(&new->link, &lineages);
-	return 0;
-}
-
-/* Gives a client that attaches what was set for its process or an ancestor. */
-void lineage_inherit(struct client *client)
+/* Passes over that of a process which has gone, and whose number is reused. */
+static struct lineage *lineage_find(pid_t pid)
 {
 	struct lineage *lineage;
 
 	xs_list_for_each(lineage, &lineages, link) {
-		if (descends_from(client->process.pid, lineage->ancestor.pid) &&
+		if (lineage->ancestor.pid == pid &&
 		    process_is_alive(&lineage->ancestor))
-			xs_hints_merge(&client->hints, &lineage->hints);
+			return lineage;
 	}
+	return NULL;
+}
+
+static int record(pid_t pid, const struct xsched_hints *hints)
+{
+	struct lineage *lineage = lineage_find(pid);
+	struct process ancestor = process_of(pid);
+
+	if (!ancestor.started)
+		return -ESRCH;
+	if (!lineage) {
+		lineage = calloc(1, sizeof(*lineage));
+		if (!lineage)
+			return -ENOMEM;
+		lineage->ancestor = ancestor;
+		xs_list_add_tail(&lineage->link, &lineages);
+	}
+	xs_dated_hints_set(&lineage->dated, hints, ++nr_calls);
+	return 0;
+}
+
+/* Frees those whose process has gone. Returns whether any is left. */
+bool lineages_review(void)
+{
+	struct lineage *lineage, *next;
+
+	xs_list_for_each_safe(lineage, next, &lineages, link) {
+		if (process_is_alive(&lineage->ancestor))
+			continue;
+		xs_list_del(&lineage->link);
+		free(lineage);
+	}
+	return !xs_list_empty(&lineages);
+}
+
+/* What was set for @pid or an ancestor, together with its descendants. */
+struct xsched_hints lineage_hints(pid_t pid)
+{
+	struct xs_dated_hints latest = {};
+	struct lineage *lineage;
+
+	/* Each parent costs a read of /proc. */
+	if (xs_list_empty(&lineages))
+		return latest.hints;
+	xs_for_each_ancestor(pid, process_parent) {
+		lineage = lineage_find(pid);
+		if (lineage)
+			xs_dated_hints_inherit(&latest, &lineage->dated);
+	}
+	return latest.hints;
 }
 
 /* XSCHED_IOC_SET with XSCHED_SET_PID. */

@@ -33,7 +33,7 @@ static struct xs_list keepers = XS_LIST_INIT(keepers);
  * @place: where @listener was bound
  * @socket: the file that binding it made
  * @leaves_when_idle: whether the server was started on demand
- * @needed_at: when it last had a client or a keeper
+ * @needed_at: when it last had a client, a keeper or a lineage
  * @review_at: when to look for processes that have gone, and a reason to leave
  */
 static struct loop {
@@ -128,7 +128,11 @@ static bool should_leave(void)
 
 static void review(void)
 {
-	if (!xs_list_empty(&clients) || !xs_list_empty(&keepers))
+	/* Hints for later queues would go with the server. */
+	bool has_lineages = lineages_review();
+
+	if (has_lineages || !xs_list_empty(&clients) ||
+	    !xs_list_empty(&keepers))
 		loop.needed_at = host.sched.clock.now;
 	forget_the_dead();
 	/* The socket's file stays: to remove it could hit a successor's. */

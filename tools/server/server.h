@@ -64,7 +64,8 @@ int device_report(struct xs_device_report *report);
 
 /* lineage.c */
 int lineage_set(const struct xsched_set *set);
-void lineage_inherit(struct client *client);
+struct xsched_hints lineage_hints(pid_t pid);
+bool lineages_review(void);
 
 /* loop.c */
 int keep_for(pid_t pid);

@@ -203,6 +203,42 @@ TEST_F(server, hints_reach_descendants)
 	kill(late, SIGKILL);
 }
 
+/* The harness runs each test in a child, so this has a parent to name. */
+TEST_F(server, latest_call_for_any_ancestor_wins)
+{
+	const __u32 flags = XSCHED_SET_PID | XSCHED_SET_DESCENDANTS;
+	const pid_t named[] = { getppid(), getpid(), getppid() };
+
+	for (int i = 0; i < (int)ARRAY_SIZE(named); i++) {
+		struct xsched_info info;
+		pid_t child;
+
+		ASSERT_LE(0, raw_set(&self->client, flags, named[i],
+				     XSCHED_HINT_PRIORITY, i + 1));
+		ASSERT_LE(0, raw_set(&self->client, flags, getpid(),
+				     XSCHED_HINT_SHARE, 50));
+		child = fork_client(make_equal_queue);
+		ASSERT_EQ(1, raw_queues_of(&self->client, child, &info, 1));
+		EXPECT_EQ(i + 1, info.effective_priority);
+		kill(child, SIGKILL);
+	}
+}
+
+TEST_F(server, hints_reach_an_announcement)
+{
+	const __u32 flags = XSCHED_SET_PID | XSCHED_SET_DESCENDANTS;
+	struct raw_queue q;
+	pid_t child;
+
+	OK(raw_create(&self->client, &q, KEY, 10));
+	raw_submit(&q);
+	child = fork_client(announce_urgency);
+	EXPECT_FALSE(is_restrained(&q));
+	OK(raw_set(&self->client, flags, child, XSCHED_HINT_PRIORITY, 20));
+	EXPECT_TRUE(raw_eventually(is_restrained(&q)));
+	kill(child, SIGKILL);
+}
+
 TEST_F(server, focus_and_cpu_priority)
 {
 	pid_t child = fork_client(hold_device);
