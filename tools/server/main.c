@@ -95,6 +95,9 @@ static void drop_restraints(void)
 	memset(&all, 0xff, sizeof(all));
 	sched_setaffinity(0, sizeof(all), &all);
 	raise_limit(RLIMIT_CPU);
+	/* Each client's slots are a file in memory, which is mapped. */
+	raise_limit(RLIMIT_FSIZE);
+	raise_limit(RLIMIT_AS);
 }
 
 /* Leaves the starter's session, terminal, working directory and signals. */

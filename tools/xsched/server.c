@@ -159,10 +159,15 @@ static void server_require(void)
 
 static int server_request(unsigned long command, void *arg, const char **why)
 {
+	const struct xsched_set *set = arg;
 	struct xs_socket sock;
-	int unreachable = connect_to(&sock);
-	int ret = unreachable ?: xs_server_call(&sock, command, 0, arg);
+	int unreachable, ret;
 
+	/* Hints for descendants may come before any program is scheduled. */
+	if (command == XSCHED_IOC_SET && (set->flags & XSCHED_SET_DESCENDANTS))
+		server_require();
+	unreachable = connect_to(&sock);
+	ret = unreachable ?: xs_server_call(&sock, command, 0, arg);
 	xs_socket_close(&sock);
 	if (ret >= 0)
 		return ret;

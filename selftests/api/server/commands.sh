@@ -24,7 +24,8 @@ shows()
 # The program stays, and so does the server that it has started.
 starts_from_a_mess()
 {
-	start env --ignore-signal=HUP,USR1 --block-signal=USR2 SECRET=1 \
+	start prlimit --fsize=100000: \
+		env --ignore-signal=HUP,USR1 --block-signal=USR2 SECRET=1 \
 		LD_PRELOAD=libm.so.6 "$xsched" run "$patient" 9>"$tmp/inherited"
 	server_of
 }
@@ -53,6 +54,8 @@ starters_agree()
 		"$xsched" run --shim opencl "$xsched" doctor --json >"$tmp/race.$i" &
 		starters+=($!)
 	done
+	# This one keeps the server for the test, however slow the doctor is.
+	"$build/bin/xsched-server"
 	wait "${starters[@]}"
 	server_of && prints 8 grep -c "as process $server\"" <(cat "$tmp"/race.*)
 }
@@ -61,6 +64,18 @@ refuses()
 {
 	run env XSCHED_SERVER_DIR="$1" "$xsched" run echo ran
 	[[ $status = 0 && $out = ran ]] && complained "$2"
+}
+
+# A shell gives itself a priority before anything has started a server.
+hints_come_first()
+{
+	local -x XSCHED_SERVER_DIR=$tmp/hints
+
+	run "$xsched" set --pid $$ --priority 4
+	[[ $status = 0 ]] && complained "will hold" && server_of &&
+		yields '[4,4]' '[.queues[].priority]' "$xsched" run \
+			"$build/selftests/cli/opencl_queues" \
+			sh -c "exec '$xsched' list --json"
 }
 
 # serves POLICY: xserver sets it, and stays.
@@ -135,6 +150,7 @@ tap_check "and it leaves when it continues" eventually has_left "$stopped"
 rm -r "$XSCHED_SERVER_DIR"
 tap_check "a server leaves with its directory" eventually has_left "$server"
 tap_check "eight starters get one server" starters_agree
+tap_check "set --pid starts one, for later programs" hints_come_first
 
 mkdir -m 777 "$tmp/open"
 ln -s "$tmp" "$tmp/link"
