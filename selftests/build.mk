@@ -11,6 +11,7 @@ GUEST_TESTS_ALL_KERNELS :=
 COUNTED_TESTS :=
 SLOW_NATIVE_TESTS :=
 SLOW_GUEST_TESTS :=
+SLOW_COUNTED_TESTS :=
 DEBUG_TESTS :=
 
 KSELFTEST ?= $(XSCHED_CACHE)/linux/tools/testing/selftests
@@ -26,6 +27,13 @@ $(O)/obj/selftests/%.o: selftests/%.c | $(KSELFTEST)/kselftest.h
 # A program is the source of its name plus any further prerequisites.
 $(O)/selftests/%: $(O)/obj/selftests/%.o
 	$(link)
+
+# $(call run_with_server,ARGUMENTS) makes a script that runs the first
+# prerequisite with --server. It reads the files first: a counted clock would
+# leap past the server's deadline while a page comes from the host.
+run_with_server = $(call say,GEN) printf '%s\n' '\#!/bin/sh' \
+	'cat $^ /usr/lib/*/libc.so.6 >/dev/null' \
+	'exec $< --server $(1)' >$@; chmod +x $@
 
 # A folder may use the variables of those before it.
 include $(foreach kind,unit module shim api cli robustness packaging, \
@@ -59,9 +67,11 @@ test-debug_RUNS = $(addprefix debug:,$(DEBUG_TESTS) \
 test-full_RUNS = $(test_RUNS) $(test-debug_RUNS) \
 	$(addprefix native:,$(SLOW_NATIVE_TESTS)) \
 	$(addprefix 6.12:,$(SLOW_GUEST_TESTS)) \
+	$(addprefix counted:,$(SLOW_COUNTED_TESTS)) \
 	$(addprefix 5.10:,$(OLD_KERNEL_TESTS)) \
 	$(addprefix 6.1:,$(GUEST_TESTS_ALL_KERNELS)) \
-	$(addprefix rt:,$(sort $(MODULE_TESTS) $(CLIENT_TESTS) $(COUNTED_TESTS))) \
+	$(addprefix rt:,$(sort $(MODULE_TESTS) $(CLIENT_TESTS) \
+		$(filter-out %-server-gates,$(COUNTED_TESTS)))) \
 	$(addprefix debug:,$(CLIENT_TESTS))
 
 .PHONY: test test-debug test-full coverage

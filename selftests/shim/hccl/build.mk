@@ -28,11 +28,12 @@ $(hccl_long): $(hccl_out)/long-%: $(hccl_out)/policies
 		chmod +x $@
 
 $(hccl_out)/policies: $(RAW_SERVER_OBJS)
-$(hccl_out)/server: $(hccl_out)/policies | $(O)/bin/xsched-server
-	$(call say,GEN) printf '#!/bin/sh\nexec %s --server 4 "hpf up"\n' $< >$@; \
-		chmod +x $@
+$(hccl_out)/server: $(hccl_out)/policies $(hccl_out)/rank \
+		| $(O)/bin/xsched-server
+	$(call run_with_server,4 "hpf up")
 
 SELFTEST_PROGS += $(workloads_out)/infer $(hccl_progs) $(hccl_tests) \
 	$(hccl_long) $(hccl_out)/server
-SLOW_GUEST_TESTS += $(hccl_long) $(hccl_out)/server
+SLOW_GUEST_TESTS += $(hccl_long)
+SLOW_COUNTED_TESTS += $(hccl_out)/server
 GUEST_TESTS += $(hccl_tests)

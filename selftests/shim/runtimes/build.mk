@@ -17,23 +17,19 @@ $(runtime_suites): private LDFLAGS += -pthread $(call rpath,$(testbed)/vaccel)
 $(O)/obj/selftests/shim/runtimes/suite/%.o: \
 	WARNINGS += -Wno-missing-field-initializers
 
-# The same with the server in place of the module. A counted clock would leap
-# past the server's deadline while a page is read from the host.
+# The same with the server in place of the module.
 server_suites := $(runtime_suites:%=%-server)
 server_sample := $(O)/selftests/shim/runtimes/cuda-server-gates
-run_with_server = $(call say,GEN) printf '%s\n' '\#!/bin/sh' \
-	'cat $< /usr/lib/*/libc.so.6 >/dev/null' \
-	'exec $< --server "$(1)"' >$@; chmod +x $@
 
 $(server_suites): %-server: % | $(O)/bin/xsched-server
-	$(call run_with_server,*)
+	$(call run_with_server,"*")
 $(server_sample): %-server-gates: % | $(O)/bin/xsched-server
-	$(call run_with_server,gate.*)
+	$(call run_with_server,"gate.*")
 
 SELFTEST_PROGS += $(runtime_suites) $(server_suites) $(server_sample)
 NATIVE_TESTS += $(addprefix selftests/shim/runtimes/,harmless.sh lookups.sh)
 COUNTED_TESTS += $(filter-out %/opencl %/vulkan,$(runtime_suites))
 SLOW_GUEST_TESTS += $(filter %/opencl %/vulkan,$(runtime_suites))
 COUNTED_TESTS += $(server_sample)
-SLOW_GUEST_TESTS += $(filter %/cuda-server,$(server_suites))
+SLOW_COUNTED_TESTS += $(filter %/cuda-server,$(server_suites))
 SLOW_NATIVE_TESTS += $(filter %/opencl-server,$(server_suites))
