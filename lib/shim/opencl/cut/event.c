@@ -41,6 +41,9 @@ struct span {
  * @link: under the lock: in the span's list
  * @notify: the program's function
  * @data: the argument for @notify
+ *
+ * Only the runtime's call frees it. OpenCL allows that call at any time after
+ * the command has failed, so a call that never comes looks like a late one.
  */
 struct callback {
 	struct span *span;
@@ -115,10 +118,12 @@ static bool has_failed(cl_event event)
 	       status < CL_COMPLETE;
 }
 
-/* Frees the orphans that have failed, which keep their queues alive. */
-void xs_cl_events_reap(void)
+/* Checks the next @most orphans, which take turns. */
+static void reap(u32 most)
 {
-	for (u32 left = READ_ONCE(nr_orphans); left; left--) {
+	u32 left = READ_ONCE(nr_orphans);
+
+	for (left = min(left, most); left; left--) {
 		struct span *span;
 
 		xs_mutex_lock(&lock);
@@ -129,6 +134,12 @@ void xs_cl_events_reap(void)
 		if (span && span_put(span, has_failed(span->last)))
 			span_free(&span->job);
 	}
+}
+
+/* Frees the orphans that have failed, which keep their queues alive. */
+void xs_cl_events_reap(void)
+{
+	reap(U32_MAX);
 }
 
 /* Takes over the reference to @first. The program gets the one to @last. */
@@ -149,7 +160,8 @@ void xs_cl_event_span(cl_event first, cl_event last)
 		.job = { XS_LIST_INIT(span->job.link), span_free },
 	};
 	REAL(clRetainEvent)(last);
-	xs_cl_events_reap();
+	/* Faster than orphans can come, at a cost that no backlog raises. */
+	reap(2);
 }
 
 cl_int clRetainEvent(cl_event event)

@@ -223,6 +223,33 @@ TEST(the_callback_of_a_failed_command_holds_nothing)
 	end();
 }
 
+/* Checking them all at each launch would take quadratic time. */
+TEST(a_backlog_of_callbacks_is_not_checked_at_every_launch)
+{
+	enum {
+		BACKLOG = 100
+	};
+	static struct call call;
+	cl_event event, go;
+
+	start();
+	go = clCreateUserEvent(context, NULL);
+	for (int i = 0; i < BACKLOG; i++) {
+		CHECK_CUT(launch_on(queue, kernel, go, &event));
+		OK(clSetEventCallback(event, CL_COMPLETE, note_call, &call));
+		/* A reference of the shim's keeps the handle in use. */
+		if (i == BACKLOG / 4)
+			__atomic_store_n(&meter.watched, event,
+					 __ATOMIC_RELAXED);
+		OK(clReleaseEvent(event));
+	}
+	CHECK_IN(meter.queries, 1, BACKLOG / 4);
+	OK(clSetUserEventStatus(go, CL_COMPLETE));
+	OK(clReleaseEvent(go));
+	AWAIT(call.count == BACKLOG);
+	end();
+}
+
 static void check_refused(cl_command_queue on, cl_uint dims, size_t items,
 			  size_t group)
 {

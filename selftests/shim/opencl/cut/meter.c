@@ -100,6 +100,14 @@ static cl_int on_release(cl_program program)
 	return err;
 }
 
+static cl_int on_query(cl_event event, cl_event_info name, size_t size,
+		       void *value, size_t *size_ret)
+{
+	meter.queries += event ==
+			 __atomic_load_n(&meter.watched, __ATOMIC_RELAXED);
+	return meter.below->clGetEventInfo(event, name, size, value, size_ret);
+}
+
 static __attribute__((destructor)) void write_log(void)
 {
 	const char *path = getenv("METER_LOG");
@@ -134,6 +142,7 @@ EXPORT cl_int clInitLayer(cl_uint num_entries,
 		.clCreateProgramWithSource = on_create,
 		.clRetainProgram = on_retain,
 		.clReleaseProgram = on_release,
+		.clGetEventInfo = on_query,
 		.clEnqueueNDRangeKernel = on_NDRangeKernel,
 		TRANSFERS(ENTRY)
 	};

@@ -20,9 +20,11 @@
  * @commands: how many launches, copies and fills the runtime has accepted
  * @builds: how many builds have begun
  * @programs: how many references to programs are held
+ * @queries: how many times @watched has been asked about
  * @launch: optional: replaces the runtime's function
  * @build: optional: replaces the runtime's function
  * @set_info: optional: replaces the runtime's function
+ * @watched: optional: an event
  */
 struct meter {
 	cl_int (*before_command)(void);
@@ -30,9 +32,11 @@ struct meter {
 	atomic_int commands;
 	atomic_int builds;
 	atomic_int programs;
+	atomic_int queries;
 	cl_api_clEnqueueNDRangeKernel launch;
 	cl_api_clBuildProgram build;
 	cl_api_clSetKernelExecInfo set_info;
+	cl_event watched;
 };
 
 extern EXPORT struct meter meter;
