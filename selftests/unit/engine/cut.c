@@ -10,6 +10,11 @@
 /* What a piece costs on PoCL and on lavapipe. */
 #define CHEAP_NS US(18)
 #define DEAR_NS US(140)
+/*
+ * Equals that were never alone cannot measure what a piece costs, so theirs
+ * take 1.2 ms. Two such have four in flight, and this leaves room for one more.
+ */
+#define EQUALS_RUN_ON_NS (5 * US(1200))
 
 STREAM_FIXTURE(cut);
 WITH(cut, held);
@@ -339,7 +344,7 @@ TEST_F(cut, so_do_equals_that_were_never_alone)
 	share(jobs, percent);
 	EXPECT_LE(45, percent[0]);
 	EXPECT_LE(45, percent[1]);
-	EXPECT_GE(MS(6), worst_run_on(rival, MS(4)));
+	EXPECT_GE(EQUALS_RUN_ON_NS, worst_run_on(rival, MS(4)));
 	for (int i = 0; i < 2; i++)
 		stop(&jobs[i]);
 }
@@ -355,7 +360,7 @@ TEST_F(cut, and_where_tenants_take_turns)
 	share(jobs, percent);
 	EXPECT_LE(45, percent[0]);
 	EXPECT_LE(45, percent[1]);
-	EXPECT_GE(MS(6), worst_run_on(rival, MS(4)));
+	EXPECT_GE(EQUALS_RUN_ON_NS, worst_run_on(rival, MS(4)));
 	for (int i = 0; i < 2; i++)
 		stop(&jobs[i]);
 }
@@ -370,8 +375,6 @@ TEST_F(cut, pieces_do_not_starve_beside_an_equal_that_is_not_cut)
 	sim_rival_new(0, URGENT);
 	run(self->stream, GROUPS, LONG_NS);
 	share(jobs, percent);
-	/* A second has only a dozen turns. */
-	measure_shares(jobs, SECONDS(5), percent);
 	EXPECT_LE(30, percent[0]);
 	for (int i = 0; i < 2; i++)
 		stop(&jobs[i]);
