@@ -13,4 +13,5 @@ $(O)/obj/selftests/api/server/%.o: WARNINGS += -Wno-missing-prototypes
 
 SELFTEST_PROGS += $(server_tests)
 NATIVE_TESTS += $(server_tests) selftests/api/server/commands.sh
-SLOW_GUEST_TESTS += selftests/api/server/users.sh
+# A loaded host could keep the server from answering in time.
+SLOW_COUNTED_TESTS += selftests/api/server/users.sh
