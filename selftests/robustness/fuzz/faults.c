@@ -161,7 +161,7 @@ static int do_announce(void)
 /* Only the first hints for a process need memory, so each has a new one. */
 static int with_child(void)
 {
-	child = fork();
+	child = pages_fork();
 	if (!child)
 		_exit(pause());
 	return child < 0 ? -errno : do_open();

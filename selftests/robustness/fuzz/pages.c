@@ -36,6 +36,18 @@ int pages_watch(void)
 	return err ?: raw_file_write(ALLOC "/enable", "1");
 }
 
+/* The child's top page table would pass for a control page that is leaked. */
+pid_t pages_fork(void)
+{
+	pid_t child;
+
+	raw_file_write(TRACE "/tracing_on", "0");
+	child = fork();
+	if (child)
+		raw_file_write(TRACE "/tracing_on", "1");
+	return child;
+}
+
 bool pages_are_freed(void)
 {
 	static bool held[MAX_PAGES];

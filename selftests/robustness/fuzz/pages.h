@@ -3,9 +3,12 @@
 #define SELFTESTS_FUZZ_PAGES_H
 
 #include <stdbool.h>
+#include <sys/types.h>
 
 /* Fails with a negative errno. */
 int pages_watch(void);
+/* As fork(), which must not be called during the watch. */
+pid_t pages_fork(void);
 /* Ends the watch. False too if the caller got no control page at all. */
 bool pages_are_freed(void);
 
