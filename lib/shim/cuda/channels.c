@@ -142,9 +142,17 @@ static int enable_all(const struct group *g)
 	return err;
 }
 
+static bool is_temporary(int err)
+{
+	return err == XS_RM_BUSY_RETRY || err == XS_RM_NO_MEMORY ||
+	       err == XS_RM_TIMEOUT;
+}
+
 /*
  * Enables a group that nobody has paused, and drops its lock between attempts.
- * Unless it is to @insist, it gives up after about a tenth of a second.
+ * Unless it is to @insist, it gives up after about a tenth of a second if the
+ * group is going, or if the driver refuses for good: that driver will have
+ * refused the pause as well.
  */
 static void enable(struct group *g, bool insist)
 {
@@ -153,8 +161,9 @@ static void enable(struct group *g, bool insist)
 			.tv_nsec = RETRY_NS << min(tries, RETRY_DOUBLINGS),
 		};
 		int err = enable_all(g);
+		bool hopeless = !insist && (g->gone || !is_temporary(err));
 
-		if (!err || (tries == RETRY_DOUBLINGS && !insist)) {
+		if (!err || (tries >= RETRY_DOUBLINGS && hopeless)) {
 			g->disabled = false;
 			return;
 		}

@@ -26,6 +26,11 @@
 #define XS_RM_DISABLE_CHANNELS 0x2080110b
 #define XS_RM_CHANNELS_MAX 64
 
+/* Statuses after which the same call may yet succeed. */
+#define XS_RM_BUSY_RETRY 0x03
+#define XS_RM_NO_MEMORY 0x51
+#define XS_RM_TIMEOUT 0x65
+
 /* How both forms of an allocation start. */
 struct xs_rm_object {
 	u32 client;

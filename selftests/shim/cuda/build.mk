@@ -17,6 +17,15 @@ SELFTEST_PROGS += $(cuda_tests)
 NATIVE_TESTS += selftests/shim/cuda/headers.py
 COUNTED_TESTS += $(cuda_tests)
 
+cuda_channels_test := $(O)/selftests/shim/cuda/channels
+
+$(cuda_channels_test): $(call objects,lib/shim/cuda/channels.c) \
+	$(O)/lib/libxsched.so
+$(cuda_channels_test): private LDFLAGS += -pthread $(call rpath,lib)
+
+SELFTEST_PROGS += $(cuda_channels_test)
+NATIVE_TESTS += $(cuda_channels_test)
+
 cuda_standin_test := $(O)/selftests/shim/cuda/standin
 
 $(cuda_standin_test): $(cuda_out)/libnccl.so $(cuda_out)/libcuda.so \

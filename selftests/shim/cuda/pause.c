@@ -44,6 +44,7 @@ FIXTURE_SETUP(level3)
 {
 	OK(vaccel_set("pause_fault", VACCEL_PAUSE_WORKS));
 	OK(vaccel_set("pause_us", 400));
+	OK(vaccel_set("resume_faults", 0));
 	OK(setenv("XSCHED_AUTO_XQUEUE_LEVEL", "3", 1));
 	self->freed_disabled = vaccel_get("nr_freed_disabled");
 	self->rival = rival_on(KEY0);
@@ -363,6 +364,49 @@ TEST_F(level3, exit_resumes)
 	EXPECT_EQ(0, status);
 }
 
+/* Returns the id of a child that is paused, and has stopped itself. */
+static pid_t stopped_while_paused(FIXTURE_DATA(level3) * self)
+{
+	pid_t child = fork();
+	int status;
+
+	if (!child) {
+		begin_paused(self);
+		raise(SIGSTOP);
+		_exit(!moves(&self->counter));
+	}
+	MUST_EQ(waitpid(child, &status, WUNTRACED), child);
+	MUST(!WIFSTOPPED(status));
+	return child;
+}
+
+TEST_F(level3, a_grant_that_came_while_stopped_resumes)
+{
+	pid_t child = stopped_while_paused(self);
+	int status;
+
+	rival_set_busy(&self->rival, false);
+	raw_sleep(QUIET_NS);
+	EXPECT_LT(0, vaccel_get("nr_disabled"));
+	OK(kill(child, SIGCONT));
+	ASSERT_EQ(child, waitpid(child, &status, 0));
+	EXPECT_EQ(0, status);
+}
+
+/* No handler runs, as with _exit() and exec: the channels go with the file. */
+TEST_F(level3, a_killed_program_takes_its_pause_with_it)
+{
+	pid_t child = stopped_while_paused(self);
+
+	self->freed_disabled += vaccel_get("nr_disabled");
+	OK(kill(child, SIGKILL));
+	ASSERT_EQ(child, waitpid(child, NULL, 0));
+	ASSERT_TRUE(soon(!vaccel_get("nr_disabled")));
+	rival_set_busy(&self->rival, false);
+	start(0);
+	self->counter = counter_start();
+}
+
 static void close_scheduler(void)
 {
 	for (int fd = 0; fd < 256; fd++) {
@@ -445,6 +489,19 @@ TEST_F(level3, a_later_refusal_leaves_level_1)
 TEST_F(level3, a_later_partial_pause_is_undone)
 {
 	check_later_fault(_metadata, self, VACCEL_PAUSE_PARTIAL);
+}
+
+/* The driver goes on failing for longer than an outright refusal is retried. */
+TEST_F(level3, undoing_a_partial_pause_is_repeated_until_it_works)
+{
+	start(0);
+	self->counter = counter_start();
+	OK(FAULT(PARTIAL));
+	OK(vaccel_set("resume_faults", 50));
+	rival_set_busy(&self->rival, true);
+	EXPECT_TRUE(soon(!vaccel_get("resume_faults")));
+	EXPECT_TRUE(soon(!vaccel_get("nr_disabled")));
+	EXPECT_TRUE(moves(&self->counter));
 }
 
 TEST_F(level3, a_resume_is_repeated_until_it_works)
