@@ -2,7 +2,9 @@
 #
 # "make check-gpu": the CUDA shim on an NVIDIA GPU, with no module.
 
-NVCC ?= nvcc
+# NVIDIA's installers do not put their folder on the PATH.
+NVCC ?= $(firstword \
+	$(wildcard $(addsuffix /nvcc,$(subst :, ,$(PATH)) /usr/local/cuda/bin)) nvcc)
 # Machine code for every generation, since a driver refuses PTX that is from a
 # newer toolkit than itself.
 NVCCFLAGS ?= -O2 -arch=all-major
