@@ -149,6 +149,22 @@ gets "and so is a claim" 'xsched 0 100 100' \
 	'.spec.resourceClaims = [{ name: "gpu", resourceClaimName: "gpu" }]'
 gets "another resource is not" '- - - -' \
 	'main.resources.limits["example.com/dongle"] = 1'
+gets "nor is a limit of zero, as charts write for none" '- - - -' \
+	'main.resources.limits["nvidia.com/gpu"] = 0'
+gets "unless another container has more" 'xsched 0 100 100' \
+	'gpu | .spec.containers = [main | .name = "side" |
+		.resources.limits[] = 0] + .spec.containers'
+gets "a large pod, as a controller makes it" 'xsched 0 100 100' \
+	'.metadata = { generateName: "job-", annotations:
+		([range(500) | { "a/b\(.)": "" }] | add) } |
+	main.resources.limits = { cpu: 1, memory: "1Gi" } |
+	.spec.containers += [main | .name = "side\(range(50))"] |
+	.spec.initContainers = [gpu | main | .name = "first" |
+		.restartPolicy = "Always"] |
+	main.ports = [{ containerPort: 53, protocol: ("TCP", "UDP") }]'
+gets "fields that are empty" 'xsched 0 100 100' \
+	'gpu | class("") | .metadata.annotations = {} | .spec.initContainers = [] |
+	main.securityContext = { privileged: false, capabilities: { add: [] } }'
 tap_check "a variable may be there twice" admit \
 	'gpu | main.env = [{ name: "A", value: ("1", "2") }]'
 tap_check "a class's value is its priority, in order" maps \

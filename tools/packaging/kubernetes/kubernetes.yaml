@@ -67,7 +67,8 @@ spec:
         (object.spec.containers + object.spec.?initContainers.orValue([])).exists(c,
           c.?resources.?limits.orValue({}).exists(name, name.matches(
             "^(nvidia[.]com/(gpu|mig-)|amd[.]com/gpu|[gn]pu[.]intel[.]com/|" +
-            "huawei[.]com/(Ascend|npu)|iluvatar[.](ai|com)/)")))
+            "huawei[.]com/(Ascend|npu)|iluvatar[.](ai|com)/)") &&
+            string(c.resources.limits[name]) != "0"))
   variables:
     - name: given
       expression: >-
