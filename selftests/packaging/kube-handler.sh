@@ -106,6 +106,28 @@ imported_file()
 		add && wraps /bin/echo && cmp "$config" "$work/before"
 }
 
+# The vendor's installer runs after ours, and adds a file.
+later_import()
+{
+	configure "imports = [\"$work/etc/*.conf\"]" "[$cri]" && add &&
+		printf '%s\n' 'version = 2' "${vendor[@]}" >"$work/etc/99.conf" &&
+		cp "$work/etc/99.conf" "$work/once" && add && wraps /bin/echo &&
+		removes && cmp "$work/etc/99.conf" "$work/once"
+}
+
+# Or it writes the file anew, without comments.
+rewritten_file()
+{
+	configure "${vendor[@]}" && add && sed -i '/^#/d' "$config" &&
+		cp "$config" "$work/once" && add && wraps /bin/echo &&
+		cp "$work/once" "$config" && removes
+}
+
+unended_line()
+{
+	configure "${vendor[@]}" && truncate -s -1 "$config" && add && wraps /bin/echo
+}
+
 # refuses TEXT OPTION...: and leaves the file as it was.
 refuses()
 {
@@ -122,6 +144,8 @@ bad_input()
 		refuses "no handler 'amd'" --wrap amd &&
 		refuses 'not of type' --wrap kata &&
 		sed -i '$d' "$config" && refuses 'has lost the line' &&
+		configure "[$cri.containerd]" 'default_runtime_name = "xsched"' \
+			"${vendor[@]}" && add && refuses 'no default handler' --remove &&
 		configure '[unclosed' && refuses 'cannot read' &&
 		echo 'root = "/none"' >"$config" && refuses 'version 1'
 }
@@ -234,6 +258,28 @@ links_are_not_followed()
 		ln -s "$work/node" "$bundle/rootfs/etc" && preloads_first '' .
 }
 
+no_room()
+{
+	local make
+
+	for make in 'mkdir etc/ld.so.preload' 'touch etc/vulkan' 'touch .xsched'; do
+		image 2.36 && (cd "$bundle/rootfs" && eval "$make") &&
+			create . | grep "/${make#* } is in the way" && untouched || return
+	done
+	image 2.36 && mkdir -p "$bundle"/rootfs/{.xsched/xsched,etc/vulkan/icd.d} &&
+		is '' create . && all_is_mounted
+}
+
+file_is_missing()
+{
+	local links=$scripts/lib/xsched/preload status
+
+	image 2.36 && mv "$links"{,.away} || return
+	create . | grep 'runs unscheduled' && untouched
+	status=$?
+	mv "$links"{.away,} && return $status
+}
+
 given='["XSCHED_SCHEDULER=LCL", "XSCHED_POLICY=hpf", "XSCHED_AUTO_XQUEUE=off",
 	"XSCHED_VULKAN_DISABLE=1", "XSCHED_AUTO_XQUEUE_CAP=5", "LD_PRELOAD=own.so",
 	"XSCHED_SERVER=on", "ASAN_OPTIONS=a=1"]'
@@ -282,6 +328,9 @@ tap_check "the vendor's handler is copied and wrapped" vendors_handler
 tap_check "a second run replaces the first" repeats
 tap_check "--remove restores the file" removes
 tap_check "handlers in an imported file, from Windows" imported_file
+tap_check "a file that is imported later" later_import
+tap_check "a file that another program has rewritten" rewritten_file
+tap_check "a file whose last line has no end" unended_line
 tap_check "bad input is named, and changes nothing" bad_input
 tap_check "the handler outlives xsched" uninstalled
 
@@ -299,6 +348,8 @@ tap_check "an image without glibc is left as it is" no_glibc
 tap_check "and so is one whose glibc will not do" unfit_glibc
 tap_check "a container's own preloads stay" own_preloads_stay
 tap_check "an image's links are not followed" links_are_not_followed
+tap_check "an image with no room for a mount is left as it is" no_room
+tap_check "and so is any, if the node lacks a file" file_is_missing
 tap_check "variables do not take a program out of the scheduler" no_way_out
 tap_check "an annotation is only text" annotations_are_text
 tap_check "an unlimited rlimit is not rounded" long_numbers_stay
