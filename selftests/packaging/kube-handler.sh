@@ -277,7 +277,7 @@ file_is_missing()
 	image 2.36 && mv "$links"{,.away} || return
 	create . | grep 'runs unscheduled' && untouched
 	status=$?
-	mv "$links"{.away,} && return $status
+	mv "$links"{.away,} && return "$status"
 }
 
 given='["XSCHED_SCHEDULER=LCL", "XSCHED_POLICY=hpf", "XSCHED_AUTO_XQUEUE=off",
