@@ -90,7 +90,8 @@ queues()
 both='[["infer.service",10],["train.service",-10]]'
 
 # train_gets PERCENT [OTHER]: of three seconds, or of its and the other's part
-# of them, by the accelerator's own record.
+# of them, by the accelerator's own record. A cap also charges the gaps between
+# kernels, which the record leaves out, so there it shows about 2 points less.
 train_gets()
 {
 	sleep 3.5
@@ -100,7 +101,7 @@ train_gets()
 		END {
 			got = 100 * busy[us] / (other ? busy[us] + busy[other] : 3e6)
 			printf "# train got %.1f%% for %d%%\n", got, want
-			exit !(got >= want - 5 && got <= want + 3)
+			exit !(got >= want - (other ? 3 : 5) && got <= want + 3)
 		}' >/run/figure
 }
 
