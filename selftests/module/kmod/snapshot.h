@@ -9,10 +9,11 @@
 
 #include "fixture.h"
 
+/* This is compared as bytes, so it must have no padding. */
 struct snapshot {
 	struct xsched_info queues[3];
 	struct xsched_grant_slot grants[3];
-	int nr_queues;
+	__s64 nr_queues;
 	__u64 seq;
 	__u64 nr_class_files;
 };

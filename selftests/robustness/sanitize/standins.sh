@@ -8,6 +8,8 @@
 . selftests/robustness/sanitize/lib.sh
 
 use_sanitizer "$1"
+# A sanitizer's dlopen() does not search the run path of its caller.
+export LD_LIBRARY_PATH=$O/selftests/shim/ascend
 status=0
 for program in runtimes/{ascend,corex,cuda,cudla,cudla-standalone} \
 	runtimes/{hip,levelzero,vpi,vta} ascend/{families,streams,processes} \
