@@ -152,6 +152,13 @@ enum {
 
 extern const struct bench_case cases[], demo_case;
 
+/* contention.c */
+extern const struct figure contention_figures[];
+
+const char *contention_lacks(void);
+bool contention_measure(const struct bench_case *c, const struct column *col,
+			double *values);
+
 /* doorbell.c */
 extern const struct figure doorbell_waiters_figures[],
 	doorbell_grants_figures[], doorbell_bpf_figures[],
@@ -171,6 +178,7 @@ derive_fn derive_latency, derive_limit, derive_backlog, derive_growth,
 
 /* habits.c */
 void habits_choose_places(char *names);
+void habits_choose_wait(const char *name);
 void habits_list(void (*add)(const struct bench_case *c));
 
 /* main.c */

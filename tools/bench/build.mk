@@ -6,9 +6,9 @@ BENCH_PROGS := $(O)/bench/bench $(O)/bench/workload \
 $(O)/bench/bench: private LDLIBS += -ljson-c -lm
 $(O)/bench/bench: private LDFLAGS += $(call rpath,tools/testbed/vaccel)
 $(O)/bench/bench: $(call objects,$(addprefix tools/bench/, \
-		main ascend bpf cases doorbell figures habit_cases habit_run \
-		habits meter process raw report run runtimes scale scheduler \
-		sweep trace wake) \
+		main ascend bpf cases contention doorbell figures habit_cases \
+		habit_run habits meter process raw report run runtimes scale \
+		scheduler sweep trace wake) \
 	tools/testbed/raw/client tools/testbed/workloads/host) \
 	$(O)/tools/testbed/vaccel/libvaccel.so
 	$(link)
@@ -25,7 +25,7 @@ $(O)/bench/libworker.so: $(call objects,tools/bench/worker)
 $(O)/obj/tools/bench/%.o: WARNINGS += -Wno-missing-field-initializers
 
 .PHONY: bench-programs bench bench-profile bench-real bench-runtimes \
-	bench-limits bench-native demo
+	bench-limits bench-native bench-contention demo
 bench-programs: workloads $(BENCH_PROGS) $(O)/bench/libworker.so \
 	$(O)/tools/testbed/standin/opencl/liblate.so
 
@@ -43,12 +43,13 @@ bench_columns = $(if $(SERVER),--server) $(if $(OTHER),--other "$$OTHER") \
 bench: setup-bench
 	@$(MAKE) -s all bench-programs
 	@$(bench_in_guest) --json=$(O)/bench/results.json $(bench_columns) \
-		$(ON:%=--on %) $(CASES)
+		$(ON:%=--on %) $(WAIT:%=--wait %) $(CASES)
 	@tools/plot/results $(O)/bench/results.json $(O)/bench
 
 bench-profile: setup-bench-profile
 	@$(MAKE) -s all bench-programs
 	@$(in_counted_guest) tools/bench/profile record $(O) \
+		$(ON:%=--on %) $(WAIT:%=--wait %) \
 		$(or $(CASES),stream-20 wake cpu) >/dev/null
 	@tools/bench/profile report $(O)
 
@@ -64,6 +65,12 @@ bench-native:
 	@$(MAKE) -s all $(O)/bench/bench $(O)/bench/workload
 	@POCL_MAX_PTHREAD_COUNT=1 $(O)/bench/bench --server \
 		$(or $(CASES),latency stream-20)
+
+# The counted guest has only one CPU.
+bench-contention: setup-demo
+	@$(MAKE) -s all $(O)/bench/bench
+	@O=$(O) tools/vm/run -- $(O)/bench/bench \
+		--where 'in a QEMU guest with two CPUs' contention
 
 bench-limits: setup-demo
 	@$(MAKE) -s all bench-programs

@@ -420,6 +420,13 @@ const struct bench_case cases[] = {
 		.measure = doorbell_measure,
 	},
 	{
+		.name = "contention",
+		.title = "a task on each of two CPUs and devices, or one (alone)",
+		.figures = contention_figures,
+		.measure = contention_measure,
+		.lacks = contention_lacks,
+	},
+	{
 		.name = "scale-queues",
 		.title = "each of 1,000 (alone) or 10,000 queues",
 		.figures = scale_queues_figures,

@@ -25,6 +25,8 @@
 #define KERNELS_100MS "n=1 us=100000"
 #define GRAPHS_100MS "n=200 us=500 graph=1"
 #define REQUESTS "n=50 us=100 gap_us=12000 tasks=300"
+#define STEP "think_us=2000 n=100 us=100"
+#define TOKENS "steps=20 " STEP " gap_us=40000 tasks=200"
 
 /* The urgent programs. Their task takes 1 ms. */
 #define URGENT "n=10 us=100 "
@@ -64,6 +66,9 @@ const struct habit habits[] = {
 	{ "harm-streams", "20 us kernels, and 4000 idle streams",
 	  ON_VACCEL | ON_POCL, TASK_TIME, { 1.02 },
 	  { { STREAM " idle_streams=4000" } } },
+	{ "harm-empty", "one empty kernel and a wait, 2 ms apart",
+	  ON_VACCEL | ON_POCL, TASK_TIME, { 1.10 },
+	  { { "n=1 us=0 gap_us=2000 tasks=200" } } },
 	{ "harm-calls", "driver calls for each launch on the default stream",
 	  ON_CUDA, DRIVER_CALLS, { 2.5 }, { { STREAM " default_stream=1" } } },
 	/* A HIP program makes a second call itself, for the launch's result. */
@@ -86,15 +91,21 @@ const struct habit habits[] = {
 	  ON_ALL, THROUGHPUTS, { 0.9, 0.9 },
 	  { { TWIN }, { TWIN }, { SLEEPER("") } }, 500 },
 	{ "idle-stream", "20 us kernels beside an idle urgent program",
-	  ON_ALL, TASK_TIME, { 1.04 }, { { STREAM }, { SLEEPER("") } } },
+	  ON_ALL, TASK_TIME, { 1.015 }, { { STREAM }, { SLEEPER("") } } },
 	{ "idle-event", "1 ms kernels beside an urgent one that awaits an event",
 	  ON_ALL, THROUGHPUT, { 0.95 },
 	  { { LONG }, { "n=1 us=500 signal=1 host_us=33000", 1 } }, 500 },
 
 	{ "urgent-latency", "a 5 ms task against bursts of 500 us kernels",
-	  ON_VACCEL | ON_POCL, P99, { 1.11 }, { { REQUEST, 1 }, { BURST } } },
+	  ON_VACCEL | ON_POCL, P99, { 1.111 }, { { REQUESTS, 1 }, { BURST } } },
 	{ "urgent-latency", NULL,
 	  ON_LAVAPIPE, P99, { 1.16 }, { { REQUEST, 1 }, { BURST } } },
+	{ "urgent-steps", "10 ms steps, 2 ms apart, against those bursts",
+	  ON_VACCEL | ON_POCL, STEPS, { 1.02, 1.10 },
+	  { { TOKENS, 1 }, { BURST } } },
+	{ "urgent-steps-left", "the bursts' throughput beside steps that never end",
+	  ON_VACCEL | ON_POCL, THROUGHPUT, {},
+	  { { "n=10 us=500" }, { "steps=1000 " STEP, 1 } }, 1000 },
 	{ "urgent-threads", "behind 64 threads with 5 ms kernels on one stream",
 	  ON_VACCEL | ON_POCL, WAIT, { USUAL(5000) },
 	  { { PROBE(10) }, { "n=8 us=5000 threads=64" } } },
@@ -126,6 +137,11 @@ const struct habit habits[] = {
 	  ON_ALL, WAIT, { USUAL(2000) }, { { NEWCOMER(1) }, { BACKLOG } } },
 	{ "urgent-first-1", "the same at priority 10, behind priority 1",
 	  ON_ALL, WAIT, { USUAL(2000) }, { { NEWCOMER(10) }, { BACKLOG, 1 } } },
+
+	{ "share-tasks", "75/25 between 100 and 500 us kernels, in 5 ms tasks",
+	  ON_VACCEL | ON_POCL, SHARES, { 1.5, 1.5 },
+	  { { "n=50 us=100", .share = 75 }, { "n=10 us=500", .share = 25 } },
+	  2000, .policy = "up" },
 
 	{ "cut-latency", "a 5 ms task against one kernel or dispatch of 50 ms",
 	  ON_POCL, P99, { 1.15 }, { { REQUEST, 1 }, { ONE_LONG } },

@@ -19,6 +19,8 @@
 	"+dac_override --ambient-caps=+dac_override"
 #define CALIBRATION_US 5000
 
+const char *habit_wait = "";
+
 static int count_programs(const struct habit *h, const struct column *col)
 {
 	int n = 1;
@@ -62,10 +64,10 @@ static void spawn(const struct habit *h, const struct place *place,
 			    format("exec");
 	prefix = format("%s %s", h->late_callbacks ? LATE_CALLBACKS : "",
 			scheduler);
-	command = format("%s %s " TESTBED "/workloads/%s-workload %s %s",
+	command = format("%s %s " TESTBED "/workloads/%s-workload %s %s %s",
 			 is_another_user(h, i) ? ANOTHER_USER : "",
 			 ahead ? "chrt -r 2" : "", place->runtime,
-			 program->shape,
+			 program->shape, habit_wait,
 			 place->calibrations[is_wide(program)] ?: "");
 	workload_spawn(p, prefix, command);
 	free(command);

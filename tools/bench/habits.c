@@ -21,8 +21,8 @@ static struct place places[] = {
 };
 
 static unsigned int chosen_places = ~0U;
-/* The first column's median in each place, for the case that is running. */
-static double alone_ns[ARRAY_SIZE(places)];
+/* Each program's median alone in each place, for the case that is running. */
+static double alone_ns[ARRAY_SIZE(places)][2];
 
 /* "cuda" and "sliced" each name a half of "cuda-sliced". */
 static bool is_named(const struct place *place, const char *name)
@@ -47,6 +47,20 @@ void habits_choose_places(char *names)
 	}
 }
 
+void habits_choose_wait(const char *name)
+{
+	/* In the order of the workload's numbers. */
+	static const char *const names[] = { "stream", "event", "read" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
+		if (!strcmp(name, names[i])) {
+			habit_wait = format("wait=%zu", i);
+			return;
+		}
+	}
+	errx(2, "--wait takes stream, event or read");
+}
+
 /* The row of the case that starts at @first for place @i, or NULL. */
 static const struct habit *row_for(const struct habit *first, size_t i)
 {
@@ -59,12 +73,14 @@ static const struct habit *row_for(const struct habit *first, size_t i)
 
 static int count_figures(const struct habit *h)
 {
-	return h->metric == THROUGHPUTS || h->metric == WAITS ? 2 : 1;
+	return 1 + (h->metric == THROUGHPUTS || h->metric == SHARES ||
+		    h->metric == STEPS || h->metric == WAITS);
 }
 
 static bool needs_alone(const struct habit *h)
 {
-	return h->metric == P99 || h->metric == WAIT || h->metric == WAITS;
+	return h->metric == P99 || h->metric == STEPS || h->metric == WAIT ||
+	       h->metric == WAITS;
 }
 
 static struct figure describe(const struct habit *h, const struct place *place,
@@ -72,7 +88,7 @@ static struct figure describe(const struct habit *h, const struct place *place,
 {
 	double target = h->targets[nr];
 	struct figure f = { .unit = "ms", .max = target };
-	double share = h->programs->share ?: 50;
+	double share = h->programs[nr].share ?: 50;
 	const char *which = "";
 
 	switch (h->metric) {
@@ -89,6 +105,9 @@ static struct figure describe(const struct habit *h, const struct place *place,
 				     .baseline = UNSCHEDULED,
 				     .min = target };
 		break;
+	case SHARES:
+		which = nr ? ": second" : ": first";
+		/* fall through */
 	case SHARE:
 		f = (struct figure){ .unit = "%",
 				     .min = share - target,
@@ -97,6 +116,9 @@ static struct figure describe(const struct habit *h, const struct place *place,
 	case DRIVER_CALLS:
 		f.unit = "calls";
 		break;
+	case STEPS:
+		which = nr ? ": first step" : ": later steps";
+		/* fall through */
 	case P99:
 		f.ratio = true;
 		break;
@@ -128,8 +150,27 @@ static double launches(const struct habit *h, const struct trace *t)
 	return scan_line(h->programs->shape, "n=", &n, 1) ? n * t->count : NAN;
 }
 
-static double derive(const struct habit *h, const struct trace *t, double alone,
-		     int nr)
+/* The P99 of the requests' first steps, or of all their other ones. */
+static double steps_ns(const struct habit *h, const struct trace *t, bool first)
+{
+	struct trace kept;
+	int64_t steps;
+	double ns;
+
+	if (!scan_line(h->programs->shape, "steps=", &steps, 1))
+		return NAN;
+	trace_copy(&kept, t);
+	kept.count = 0;
+	for (size_t i = 0; i < t->count; i++)
+		if (first == !(i % steps))
+			kept.tasks[kept.count++] = t->tasks[i];
+	ns = trace_latency(&kept, 99);
+	free(kept.tasks);
+	return ns;
+}
+
+static double derive(const struct habit *h, const struct trace *t,
+		     const double *alone, int nr)
 {
 	switch (h->metric) {
 	case TASK_TIME:
@@ -140,6 +181,10 @@ static double derive(const struct habit *h, const struct trace *t, double alone,
 	case SHARE:
 		return 100 * throughput(t) /
 		       (throughput(t) + throughput(t + 1));
+	case SHARES:
+		return 100 * alone[nr] / trace_task_ns(&t[nr]);
+	case STEPS:
+		return steps_ns(h, t, nr) / NSEC_PER_MSEC;
 	case DRIVER_CALLS:
 		return t->driver_calls ? t->driver_calls / launches(h, t) : NAN;
 	case P99:
@@ -147,14 +192,28 @@ static double derive(const struct habit *h, const struct trace *t, double alone,
 	case WAIT:
 	case WAITS:
 		return (trace_latency(t, 100 * (t->count - nr) / t->count) -
-			alone) /
+			alone[0]) /
 		       NSEC_PER_MSEC;
 	}
 	return NAN;
 }
 
-static bool measure_place(const struct habit *h, size_t i,
-			  const struct column *col, double *values)
+/* Times a program of a case of shares by itself. */
+static bool time_alone(const struct habit *h, size_t i, int nr)
+{
+	const struct habit solo = { .name = h->name,
+				    .programs = { h->programs[nr] },
+				    .run_ms = h->run_ms / 10 };
+	struct trace trace = {};
+	bool ok = habit_run(&solo, &places[i], &setup.columns[ALONE], &trace);
+
+	alone_ns[i][nr] = trace_latency(&trace, 50);
+	free(trace.tasks);
+	return ok;
+}
+
+static bool measure_place(const struct bench_case *c, const struct habit *h,
+			  size_t i, const struct column *col, double *values)
 {
 	struct trace traces[MAX_PROGRAMS] = {};
 	bool ok;
@@ -162,13 +221,16 @@ static bool measure_place(const struct habit *h, size_t i,
 	if (col->kind == ALONE && !needs_alone(h)) {
 		for (int nr = 0; nr < count_figures(h); nr++)
 			values[nr] = NAN;
-		return true;
+		return h->metric != SHARES ||
+		       (time_alone(h, i, 0) && time_alone(h, i, 1));
 	}
 	ok = habit_run(h, &places[i], col, traces);
 	if (col->kind == ALONE)
-		alone_ns[i] = trace_latency(traces, 50);
+		alone_ns[i][0] = trace_latency(traces, 50);
 	for (int nr = 0; ok && nr < count_figures(h); nr++)
 		values[nr] = derive(h, traces, alone_ns[i], nr);
+	if (ok)
+		report_spans(c, col, traces);
 	for (int nr = 0; nr < MAX_PROGRAMS; nr++)
 		free(traces[nr].tasks);
 	return ok;
@@ -182,7 +244,7 @@ static bool measure(const struct bench_case *c, const struct column *col,
 
 		if (!h)
 			continue;
-		if (!measure_place(h, i, col, values))
+		if (!measure_place(c, h, i, col, values))
 			return false;
 		values += count_figures(h);
 	}

@@ -33,8 +33,10 @@ enum metric {
 	THROUGHPUT, /* over that with no scheduler */
 	THROUGHPUTS, /* the same for each of the first two programs */
 	SHARE, /* of the tasks of the first two, in points from its share */
+	SHARES, /* of the wall time, for each of the first two programs */
 	DRIVER_CALLS, /* for each launch */
 	P99, /* over that alone */
+	STEPS, /* P99 of the later steps, and of the first, over those alone */
 	WAIT, /* the longest task less the median alone, in milliseconds */
 	WAITS, /* the longest and the second longest of those */
 };
@@ -79,6 +81,9 @@ struct habit {
 
 /* Ends with a nameless row. */
 extern const struct habit habits[];
+
+/* A key that every program gets: how it waits. */
+extern const char *habit_wait;
 
 bool habit_run(const struct habit *h, struct place *place,
 	       const struct column *col, struct trace *traces);

@@ -24,6 +24,7 @@ static const char usage[] =
 	"  --on PLACE,...      run only the cases of real habits, and only there:\n"
 	"                      cuda, ascend, hip, fifo, sliced, a pair such as\n"
 	"                      cuda-fifo, pocl or lavapipe\n"
+	"  --wait HOW          how those cases' programs wait: stream, event or read\n"
 	"  --runtime NAME      run the workload through this adapter\n"
 	"  --device KEY        the device whose policy cases set (cpu)\n"
 	"  --spans FILE        when each task ran, for a profiler\n"
@@ -102,6 +103,7 @@ static void parse_options(int argc, char **argv)
 		{ "daemon", required_argument, NULL, 'a' },
 		{ "thresholds", required_argument, NULL, 'n' },
 		{ "on", required_argument, NULL, 'p' },
+		{ "wait", required_argument, NULL, 'e' },
 		{ "runtime", required_argument, NULL, 'r' },
 		{ "device", required_argument, NULL, 'd' },
 		{ "spans", required_argument, NULL, 's' },
@@ -145,6 +147,9 @@ static void parse_options(int argc, char **argv)
 		case 'p':
 			habits_choose_places(optarg);
 			only_habits = true;
+			break;
+		case 'e':
+			habits_choose_wait(optarg);
 			break;
 		case 'r':
 			chosen = runtime_choose(optarg);

@@ -22,6 +22,12 @@
 #define AS_IN_TASKS UINT_MAX
 #define AGAIN "WORKLOAD_ENVIRONMENT_IS_SET"
 
+enum wait {
+	FOR_STREAM,
+	FOR_EVENT,
+	BY_READING,
+};
+
 /**
  * struct shape - the keys
  * @n: kernels that each thread launches on each stream, in a task
@@ -30,6 +36,10 @@
  * @graph: 1 to capture a task's kernels once, and launch them as one graph
  * @tasks: how many to run; with 0 it runs until it is told to stop
  * @gap_us: mean of a random pause before each task
+ * @steps: if not 0, so many tasks are the steps of one request, as a language
+ *	model's are, and only the first of them follows that pause
+ * @think_us: the host's own work between two steps
+ * @wait: how a task ends, as an &enum wait
  * @devices: how many it feeds, one after the other
  * @streams: how many it feeds on each device, in turn
  * @threads: how many run each task at once, on the same streams
@@ -49,7 +59,7 @@
  * @ms_ns: the time that each millisecond asked of that runtime adds to it
  */
 struct shape {
-	unsigned int n, us, wide, graph, tasks, gap_us;
+	unsigned int n, us, wide, graph, tasks, gap_us, steps, think_us, wait;
 	unsigned int devices, streams, threads, idle_streams, default_stream;
 	unsigned int host_us, signal, after_us;
 	unsigned int warm_n, warm_us, warm_tasks, warm_objects;
@@ -81,6 +91,9 @@ static const struct key {
 	KEY(graph, 1),
 	KEY(tasks, INT_MAX),
 	KEY(gap_us, INT_MAX),
+	KEY(steps, INT_MAX),
+	KEY(think_us, INT_MAX),
+	KEY(wait, BY_READING),
 	KEY(devices, RUNTIME_DEVICES),
 	KEY(streams, MAX_STREAMS),
 	KEY(threads, MAX_THREADS),
@@ -130,6 +143,7 @@ static void check_shape(void)
 		errx(2, "graph needs one device and one thread");
 	if ((shape.devices > 1 && !runtime.use_device) ||
 	    (shape.default_stream && !runtime.default_stream) ||
+	    (shape.wait == FOR_EVENT && !runtime.event_sync) ||
 	    (shape.signal && !runtime.host_wait) ||
 	    (shape.wide && !runtime.launch_wide) ||
 	    (shape.graph && !runtime.replay) ||
@@ -226,13 +240,31 @@ static void replay_all(void)
 		runtime.replay(streams[0][s], graph);
 }
 
+static void wait_for(void *stream)
+{
+	void *event;
+
+	switch (shape.wait) {
+	case FOR_EVENT:
+		event = runtime.record(stream);
+		runtime.event_sync(event);
+		runtime.event_destroy(event);
+		break;
+	case BY_READING:
+		runtime.read(stream, 0);
+		break;
+	default:
+		runtime.sync(stream);
+	}
+}
+
 static void sync_all(void)
 {
 	for (unsigned int d = 0; d < shape.devices; d++) {
 		void **own = streams_of(d);
 
 		for (unsigned int s = 0; s < shape.streams; s++)
-			runtime.sync(own[s]);
+			wait_for(own[s]);
 	}
 }
 
@@ -371,6 +403,7 @@ int main(int argc, char **argv)
 	if (shape.after_us)
 		other_stream = runtime.stream_create();
 	open_streams();
+	tasks_in_steps(shape.steps, shape.think_us);
 	if (shape.n)
 		tasks_load(&ops, size_of(shape.us), shape.n, shape.tasks,
 			   shape.gap_us);

@@ -31,7 +31,7 @@
 #define WARM_NS (50 * NSEC_PER_MSEC)
 
 static unsigned int size, kernels, tasks, gap_us, period_us, drop, step_us;
-static unsigned int fresh, grown_size, grown_from;
+static unsigned int fresh, grown_size, grown_from, steps, think_us;
 static unsigned int tasks_run;
 static unsigned long driver_calls;
 
@@ -83,6 +83,9 @@ static int64_t next_due(unsigned int n, int64_t now, unsigned short seed[3])
 	int64_t period = period_us * NSEC_PER_USEC;
 	int64_t due;
 
+	if (steps && n % steps)
+		return now +
+		       think_us * NSEC_PER_USEC * (0.9 + erand48(seed) / 5);
 	if (gap_us)
 		return now + gap_us * NSEC_PER_USEC * (0.5 + erand48(seed));
 	if (!period || !n)
@@ -153,6 +156,12 @@ void tasks_load(const struct task_ops *ops, unsigned int kernel_size,
 	tasks = nr_tasks;
 	gap_us = mean_gap_us;
 	warm_up(ops);
+}
+
+void tasks_in_steps(unsigned int nr_steps, unsigned int mean_think_us)
+{
+	steps = nr_steps;
+	think_us = mean_think_us;
 }
 
 static bool parse_load(const char *line)

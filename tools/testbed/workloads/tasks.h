@@ -25,6 +25,12 @@ void tasks_load(const struct task_ops *ops, unsigned int kernel_size,
 		unsigned int nr_kernels, unsigned int nr_tasks,
 		unsigned int mean_gap_us);
 
+/*
+ * Makes each run of @nr_steps tasks one request. Between its steps the program
+ * sleeps for @mean_think_us, give or take a tenth, in place of the usual pause.
+ */
+void tasks_in_steps(unsigned int nr_steps, unsigned int mean_think_us);
+
 /* Obeys standard input until it ends. */
 void tasks_serve(const struct task_ops *ops);
 
