@@ -437,6 +437,7 @@ struct xsched_set {
  * An idle queue that is chosen at once does not wait first. A stalled one that
  * shows progress and is not chosen drains or waits. Every state leads to IDLE
  * when the work runs out: GRANTED after its grace time, the others at once.
+ * An idle queue whose work is expected soon may be GRANTED another grace time.
  */
 enum xsched_state {
 	XSCHED_STATE_IDLE,

@@ -81,7 +81,8 @@ enum xsched_event {
  * @XSCHED_REASON_HINT: a hint, a ceiling, the focus or a cgroup changed
  * @XSCHED_REASON_TIMESLICE: a turn ended
  * @XSCHED_REASON_RANK: the policy ranked a queue anew, as time passed
- * @XSCHED_REASON_GRACE: a grace time ended unused
+ * @XSCHED_REASON_GRACE: a grace time ended unused, or began ahead of expected
+ *   work
  * @XSCHED_REASON_WATCHDOG: a holder showed no progress
  * @XSCHED_REASON_CAP: a cap was reached, or allows work again
  * @XSCHED_REASON_FLOOR: a starving queue's turn began or ended
@@ -215,10 +216,10 @@ enum xsched_device_attr {
  * @XSCHED_A_QUEUE_WAIT_HISTOGRAM: array of u64. How many waits fell into each
  *   of 100 buckets, less the empty ones at the end. Bucket i starts at i
  *   microseconds below 4, and otherwise at (4 + i % 4) << (i / 4 - 1).
- * @XSCHED_A_QUEUE_DELAYED_NS: u64. Time for which it was granted while another
- *   queue of its device was still draining.
+ * @XSCHED_A_QUEUE_DELAYED_NS: u64. Time for which it was granted and had work,
+ *   while another queue of its device was still draining.
  * @XSCHED_A_QUEUE_DELAYING_NS: u64. Time for which it was draining while
- *   another queue of its device was granted.
+ *   another queue of its device was granted and had work.
  * @XSCHED_A_QUEUE_LONGEST_US: u32. Its longest recent command or piece, as its
  *   client says.
  * @XSCHED_A_QUEUE_WHOLE: u32. An enum xsched_whole: why its last long command

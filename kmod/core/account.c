@@ -14,7 +14,7 @@ void xs_account(struct xs_rq *rq)
 	if (!elapsed || !rq->nr_holders)
 		return;
 	rq->busy_ns += elapsed;
-	if (rq->nr_draining && rq->nr_draining < rq->nr_holders)
+	if (rq->nr_draining && rq->nr_working)
 		rq->overlap_ns += elapsed;
 	rq->share_ns += div_u64(elapsed, rq->nr_holders);
 }
@@ -66,22 +66,39 @@ u64 xs_queue_wait_ns(const struct xs_queue *q)
 	return q->wait_ns + xs_now(q->rq) - q->since;
 }
 
-/* How much overlap the device has had since the queue entered @state. */
-static u64 overlap_in(struct xs_queue *q, enum xsched_state state)
+/* How much overlap the device has had since the queue's stamp, if it @counts. */
+static u64 overlap_if(struct xs_queue *q, bool counts)
 {
 	xs_account(q->rq);
-	return q->state == state ? q->rq->overlap_ns - q->overlap_stamp : 0;
+	return counts ? q->rq->overlap_ns - q->overlap_stamp : 0;
 }
 
 /* A grant need not wait for a drain, but its work may, on the device. */
 u64 xs_queue_delayed_ns(struct xs_queue *q)
 {
-	return q->delayed_ns + overlap_in(q, XSCHED_STATE_GRANTED);
+	return q->delayed_ns + overlap_if(q, q->working);
 }
 
 u64 xs_queue_delaying_ns(struct xs_queue *q)
 {
-	return q->delaying_ns + overlap_in(q, XSCHED_STATE_DRAINING);
+	return q->delaying_ns +
+	       overlap_if(q, q->state == XSCHED_STATE_DRAINING);
+}
+
+static void add_up_overlap(struct xs_queue *q)
+{
+	q->delayed_ns = xs_queue_delayed_ns(q);
+	q->delaying_ns = xs_queue_delaying_ns(q);
+	q->overlap_stamp = q->rq->overlap_ns;
+}
+
+void xs_account_working(struct xs_queue *q, bool working)
+{
+	if (q->working == working)
+		return;
+	add_up_overlap(q);
+	q->working = working;
+	q->rq->nr_working += working ? 1 : -1;
 }
 
 /* Adds up the times of a queue that is about to enter the state @to. */
@@ -90,9 +107,7 @@ void xs_account_state(struct xs_queue *q, enum xsched_state to)
 	struct xs_rq *rq = q->rq;
 
 	q->wait_ns = xs_queue_wait_ns(q);
-	q->delayed_ns = xs_queue_delayed_ns(q);
-	q->delaying_ns = xs_queue_delaying_ns(q);
-	q->overlap_stamp = rq->overlap_ns;
+	add_up_overlap(q);
 	rq->nr_draining += to == XSCHED_STATE_DRAINING;
 	rq->nr_draining -= q->state == XSCHED_STATE_DRAINING;
 }

@@ -59,6 +59,7 @@ void xs_queue_leave(struct xs_queue *q);
 
 /* slot.c */
 bool xs_queue_has_rival(const struct xs_queue *q);
+bool xs_queue_may_look_busy(const struct xs_queue *q);
 void xs_slot_publish(struct xs_queue *q, enum xsched_state state);
 bool xs_slot_withdraw(struct xs_queue *q);
 void xs_slot_end_linger(struct xs_queue *q);
@@ -86,6 +87,7 @@ void xs_rivals_publish(struct xs_sched *sched);
 void xs_account(struct xs_rq *rq);
 void xs_account_group(struct xs_group *group, int holders);
 void xs_account_holder(struct xs_queue *q, bool holds);
+void xs_account_working(struct xs_queue *q, bool working);
 void xs_account_state(struct xs_queue *q, enum xsched_state to);
 
 /* group.c */
@@ -127,6 +129,7 @@ void xs_level_follow(struct xs_queue *q);
 
 bool xs_group_is_slow_to_drain(const struct xs_group *process);
 void xs_grace_expired(struct xs_timer *timer);
+void xs_grace_comeback(struct xs_timer *timer);
 void xs_grace_begin(struct xs_queue *q);
 void xs_grace_return(struct xs_queue *q);
 

@@ -66,6 +66,7 @@ void xs_queue_leave(struct xs_queue *q)
 	if (q->node.queued)
 		xs_tree_update(&q->node, false, &q->rq->sched->changed);
 	xs_timer_cancel(xs_clock_of(q->rq), &q->rerank);
+	xs_timer_cancel(xs_clock_of(q->rq), &q->comeback);
 	xs_rivals_leave(q);
 	q->rq->domain->nr_queues--;
 	xs_list_del(&q->state_link);
@@ -99,6 +100,7 @@ void xs_queue_add(struct xs_queue *q)
 	xs_list_init(&q->linger_link);
 	q->rerank.fire = rerank_expired;
 	q->grace.fire = xs_grace_expired;
+	q->comeback.fire = xs_grace_comeback;
 	q->watchdog.fire = xs_watchdog_expired;
 	for (int i = 0; i < XSCHED_NR_HINTS; i++)
 		q->hint[i] = xs_hint_ranges[i].initial;

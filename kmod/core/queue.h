@@ -13,6 +13,7 @@
  * cases apart by a list that the queue is on, or a timer that is armed:
  *
  * ========  =========  ===================================================
+ * idle      expected   It will soon take the device back (@comeback).
  * waiting   excluded   It may not compete: it is suspended, capped, or its
  *                      gang is not admitted. It is on no list.
  *           contender  It competes, and others are chosen (@contender_link).
@@ -72,12 +73,17 @@
  * @contending_since: when it last joined &xs_floor.contenders
  * @drain_round: &xs_turns.drain_round while others wait for its drain
  * @wait_ns: its time spent waiting, up to @since
- * @delayed_ns: its time granted while another queue drained, up to @since
- * @delaying_ns: its time draining while another queue was granted, up to @since
- * @overlap_stamp: &xs_rq.overlap_ns at @since
+ * @working: whether it is granted, and not only for its grace
+ * @delayed_ns: its time working while another queue drained
+ * @delaying_ns: its time draining while another queue was working
+ * @overlap_stamp: &xs_rq.overlap_ns when those two were brought up to date
  * @preemptions: how often it lost a grant while it had work
  * @grace: ends its grace time, and is armed during it
  * @grace_shift: how many times its grace has been halved
+ * @comeback: gives it grace again, just before its gap should end
+ * @gap_ns: the usual time without work, among the gaps that outlast full grace
+ * @gap_hits: how sure it is that the next such gap will be the usual one
+ * @busy_at: when the last such gap ended
  * @watchdog: samples its progress while it holds the device, or is stalled
  * @seen: its count of progress at the watchdog's last sample
  * @seen_at: when its progress last changed, or it began to hold the device
@@ -136,12 +142,17 @@ struct xs_queue {
 	u64 contending_since;
 	u64 drain_round;
 	u64 wait_ns;
+	bool working;
 	u64 delayed_ns;
 	u64 delaying_ns;
 	u64 overlap_stamp;
 	u64 preemptions;
 	struct xs_timer grace;
 	u32 grace_shift;
+	struct xs_timer comeback;
+	u64 gap_ns;
+	u32 gap_hits;
+	u64 busy_at;
 	struct xs_timer watchdog;
 	u64 seen;
 	u64 seen_at;

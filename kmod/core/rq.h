@@ -158,10 +158,11 @@ struct xs_kdeadline {
  * @holders: the queues that are granted or draining
  * @nr_holders: how many holders there are
  * @nr_draining: how many of the holders are draining
+ * @nr_working: how many of the holders are granted, and have work
  * @share_ns: a running total of elapsed time divided by the number of holders;
  *	each holder is charged as much as this grows
  * @busy_ns: how long the device has had a holder
- * @overlap_ns: how long it has had both a granted and a draining holder
+ * @overlap_ns: how long it has had both a working and a draining holder
  * @accounted: the time up to which @share_ns, @busy_ns and @overlap_ns count
  * @kdeadline: what follows from its queues' XSCHED_HINT_KDEADLINE
  * @turns: whose turn it is, under policies that give turns
@@ -179,6 +180,7 @@ struct xs_rq {
 	struct xs_list holders;
 	u32 nr_holders;
 	u32 nr_draining;
+	u32 nr_working;
 	u64 share_ns;
 	u64 busy_ns;
 	u64 overlap_ns;

@@ -48,7 +48,7 @@ void xs_queue_requeue(struct xs_queue *q)
 	struct xs_sched *sched = q->rq->sched;
 	bool in = competes(q);
 
-	if (xs_queue_has_work(q) && xs_list_empty(&q->busy_link))
+	if ((in || xs_queue_has_work(q)) && xs_list_empty(&q->busy_link))
 		xs_list_add_tail(&q->busy_link, &q->process->busy);
 	if (q->rq->policy->weighted)
 		xs_turn_prepare(q, in);
@@ -169,6 +169,8 @@ static void set_state(struct xs_queue *q, enum xsched_state to)
 		xs_list_add_tail(&q->state_link, &rq->turns.deferred);
 	if (from != to)
 		change_state(q, to);
+	xs_account_working(q,
+			   to == XSCHED_STATE_GRANTED && xs_queue_has_work(q));
 
 	if (q->offered_level)
 		xs_level_follow(q);

@@ -25,14 +25,20 @@ bool xs_queue_has_rival(const struct xs_queue *q)
 }
 
 /*
- * A lingering queue looks busy between its tasks. That is harmless under strict
- * priority, but would distort policies that rank by arrival or device time.
+ * Whether a queue may hold the device between its tasks for longer than grace.
+ * That is harmless under strict priority, but would distort caps, and policies
+ * that rank by arrival or device time.
  */
+bool xs_queue_may_look_busy(const struct xs_queue *q)
+{
+	return q->rq->policy->by_priority && !xs_gang_of(q) &&
+	       !is_capped(q->process);
+}
+
 static bool may_linger(const struct xs_queue *q)
 {
-	return READ_ONCE(q->progress->linger) && q->rq->policy->by_priority &&
-	       !xs_queue_is_contended(q) && !xs_gang_of(q) &&
-	       !is_capped(q->process);
+	return READ_ONCE(q->progress->linger) && !xs_queue_is_contended(q) &&
+	       xs_queue_may_look_busy(q);
 }
 
 /* The client may be putting off a doorbell, and has to ring now. */

@@ -83,7 +83,7 @@ definitions:
       - name: rank
         doc: the policy ranked a queue anew, as time passed
       - name: grace
-        doc: a grace time ended unused
+        doc: a grace time ended unused, or began ahead of expected work
       - name: watchdog
         doc: a holder showed no progress
       - name: cap
@@ -221,13 +221,13 @@ attribute-sets:
       - name: delayed-ns
         type: u64
         doc: >-
-          Time for which it was granted while another queue of its device was
-          still draining.
+          Time for which it was granted and had work, while another queue of its
+          device was still draining.
       - name: delaying-ns
         type: u64
         doc: >-
           Time for which it was draining while another queue of its device was
-          granted.
+          granted and had work.
       - name: longest-us
         type: u32
         doc: Its longest recent command or piece, as its client says.

@@ -2,7 +2,7 @@
 
 CORE_TESTS := $(addprefix $(O)/selftests/unit/core/, \
 	structures mechanisms policies limits gangs levels linger misuse random \
-	bundles rivals overruns equals jobs laggards stopping)
+	bundles comeback rivals overruns equals jobs laggards stopping)
 SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
 
 # The library's copy of the core has no sanitizers, so this is another.

@@ -104,6 +104,11 @@ void sim_unlock(void)
 	sim_check();
 }
 
+static bool is_in_grace(const struct sim_queue *q)
+{
+	return !xs_queue_has_work(&q->core);
+}
+
 static void book_holder(struct sim_queue *q, u64 ns)
 {
 	struct sim_queue *other, *first = NULL;
@@ -116,7 +121,8 @@ static void book_holder(struct sim_queue *q, u64 ns)
 			continue;
 		if (!holders++)
 			first = other;
-		overlaps |= other->state != q->state;
+		overlaps |= other->state != q->state && !is_in_grace(other) &&
+			    !is_in_grace(q);
 	}
 	if (overlaps && q->state == XSCHED_STATE_GRANTED)
 		q->delayed_ns += ns;

@@ -14,6 +14,7 @@ holds "two preemptions, stale doorbells" -DURGENT_JOBS=2 -DLATE_DOORBELL
 holds "one batch in flight" -DDEPTH=1 -DURGENT_JOBS=2
 holds "the watchdog gives up on a slow queue" -DSLOW_HOLDER -DLATE_DOORBELL
 holds "urgent work waits for held work" -DINVERTED -DSLOW_HOLDER
+holds "an idle queue takes the device back" -DCOMEBACK
 holds "queues linger" -DLINGERING -DURGENT_JOBS=2
 
 mutant NO_LAUNCH_BARRIER "unseen work"

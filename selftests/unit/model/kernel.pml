@@ -155,7 +155,8 @@ inline stall(t)
 /*
  * Grace ends at any moment. The watchdog is relied on only where work really
  * cannot finish, so that it hides no lost wake-up. With SLOW_HOLDER it may also
- * give up, once, on a queue that is merely slow.
+ * give up, once, on a queue that is merely slow. With COMEBACK, the urgent
+ * queue may once be given grace while it is idle.
  */
 proctype timer()
 {
@@ -164,6 +165,9 @@ proctype timer()
 	bool slow = true;
 #else
 	bool slow = false;
+#endif
+#ifdef COMEBACK
+	bool comeback = true;
 #endif
 
 	do
@@ -174,6 +178,18 @@ proctype timer()
 		q = (IN_GRACE(URGENT) -> URGENT : BACKGROUND)
 	      }
 	      revoke(q)
+#ifdef COMEBACK
+	   :: d_step {
+		!kernel_locked && comeback && state[URGENT] == IDLE ->
+		comeback = false;
+		kernel_locked = true
+	      }
+	      if
+	      :: state[BACKGROUND] == GRANTED -> revoke(BACKGROUND)
+	      :: else
+	      fi;
+	      grant(URGENT)
+#endif
 #ifndef MUTANT_NO_WATCHDOG
 	   :: d_step {
 		!kernel_locked && MAY_STALL(URGENT) && ON_DEVICE(URGENT) &&
