@@ -26,7 +26,7 @@
 #define GRAPHS_100MS "n=200 us=500 graph=1"
 #define REQUESTS "n=50 us=100 gap_us=12000 tasks=300"
 #define STEP "think_us=2000 n=100 us=100"
-#define TOKENS "steps=20 " STEP " gap_us=40000 tasks=200"
+#define TOKENS "steps=20 " STEP " gap_us=40000 tasks=220"
 
 /* The urgent programs. Their task takes 1 ms. */
 #define URGENT "n=10 us=100 "

@@ -150,7 +150,10 @@ static double launches(const struct habit *h, const struct trace *t)
 	return scan_line(h->programs->shape, "n=", &n, 1) ? n * t->count : NAN;
 }
 
-/* The P99 of the requests' first steps, or of all their other ones. */
+/*
+ * The P99 of the requests' first steps, or of all their other ones. The first
+ * request is a warm-up.
+ */
 static double steps_ns(const struct habit *h, const struct trace *t, bool first)
 {
 	struct trace kept;
@@ -161,7 +164,7 @@ static double steps_ns(const struct habit *h, const struct trace *t, bool first)
 		return NAN;
 	trace_copy(&kept, t);
 	kept.count = 0;
-	for (size_t i = 0; i < t->count; i++)
+	for (size_t i = steps; i < t->count; i++)
 		if (first == !(i % steps))
 			kept.tasks[kept.count++] = t->tasks[i];
 	ns = trace_latency(&kept, 99);
