@@ -133,6 +133,7 @@ void xs_grace_begin(struct xs_queue *q)
 
 	q->idle_at = xs_now(rq);
 	/* A preempted queue that has drained to idle will probably be back. */
+	q->lost_grace = q->state != XSCHED_STATE_GRANTED;
 	if (q->state == XSCHED_STATE_DRAINING)
 		rq->domain->expects_until =
 			xs_now(rq) + xs_knob_ns(rq, XS_KNOB_TIMESLICE_US);
@@ -156,6 +157,8 @@ void xs_grace_return(struct xs_queue *q)
 
 	xs_timer_cancel(xs_clock_of(rq), &q->grace);
 	xs_timer_cancel(xs_clock_of(rq), &q->comeback);
+	if (q->lost_grace)
+		xs_turn_excuse(q, gap);
 	if (gap <= full_grace(rq))
 		q->grace_shift = 0;
 	else

@@ -9,6 +9,10 @@
 /* More than it takes to grant a queue, or to stop it. */
 #define SWITCH_NS (5 * NSEC_PER_USEC)
 
+/* In time slices: the longest gap that is excused, and the credit for it. */
+#define EXCUSED_SLICES 2
+#define CREDIT_SLICES 4
+
 /* Charges the nodes from @q up: all of them, or those whose turn is over. */
 static void charge(struct xs_queue *q, bool all)
 {
@@ -62,6 +66,25 @@ void xs_turn_pause(struct xs_group *group)
 	xs_vclock_pause(&rq->own.root, &rq->sched->paused);
 	for (; group; group = group->up)
 		xs_vclock_pause(&group->node, &rq->sched->paused);
+}
+
+/*
+ * A task that ends just as its turn does has no grace, so its queue is out of
+ * the tree until the next task. Meanwhile virtual time moves on at the rate of
+ * whoever runs, which is fast if that one's weight is low. So a queue that is
+ * back after a short @gap gets credit for the place that it has lost.
+ */
+void xs_turn_excuse(struct xs_queue *q, u64 gap)
+{
+	u64 slice = xs_knob_ns(q->rq, XS_KNOB_TIMESLICE_US);
+
+	if (gap > EXCUSED_SLICES * slice || xs_gang_of(q))
+		return;
+	for (struct xs_node *n = &q->node; n->parent && !n->queued;
+	     n = n->parent) {
+		if (n->parent->vclock)
+			n->credit_max = CREDIT_SLICES * slice;
+	}
 }
 
 /* Under a weighted policy, before a queue joins the tree, leaves or moves. */

@@ -116,6 +116,33 @@ static void expect_capped(struct __test_metadata *_metadata, u64 command_ns,
 	}
 }
 
+TEST(shares_hold_for_tasks_that_end_with_their_turn)
+{
+	static const char *const policies[] = { "up", "pup" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(policies); i++) {
+		struct sim_queue *big, *small;
+
+		dev = sim_device(policies[i]);
+		big = sim_queue(dev, 0);
+		small = greedy(sim_queue(dev, 0));
+		sim_hint(big, SHARE, 75);
+		sim_hint(small, SHARE, 25);
+		big->command_ns = 5100 * US;
+		small->command_ns = 500 * US;
+		for (u64 end = sim.now + 2 * SEC; sim.now < end;) {
+			sim_submit(big, 1);
+			while (big->completed != big->submitted)
+				sim_run(100 * US);
+			/* Only a busy host is slow to come back. */
+			if (small->state == XSCHED_STATE_GRANTED)
+				sim_run(3 * MS);
+		}
+		EXPECT_PERCENT(25, small->ran_ns, small->ran_ns + big->ran_ns);
+		sim_device_free(dev);
+	}
+}
+
 TEST(a_cap_holds_for_commands_of_1_ms)
 {
 	expect_capped(_metadata, MS, 2 * SEC);
