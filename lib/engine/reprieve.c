@@ -108,7 +108,7 @@ static void update_watch_locked(void)
 /* Watches for the signals while any stream's suspension keeps work back. */
 void xs_reprieve_follow(struct xs_stream *s)
 {
-	bool halted = s->pending && xs_is_suspended(s);
+	bool halted = (s->pending || xs_is_paused(s)) && xs_is_suspended(s);
 
 	if (halted == s->halted)
 		return;

@@ -121,6 +121,8 @@ static struct counter counter_start(void)
 	struct counter c = counter_launch(false);
 
 	MUST(!moves(&c));
+	/* Until a helper thread has marked it, a drain ends after 10 ms. */
+	raw_sleep(QUIET_NS);
 	return c;
 }
 
