@@ -23,6 +23,8 @@
 #define GAP_HITS_MAX 2U
 /* A comeback may take the device early by at most this part of the work. */
 #define COMEBACK_PART 4
+/* A rival that is kept out for a slow drain is tried in under 1% of gaps. */
+#define DRAIN_FADE 128
 
 /* Whether a process's last drain took so long that its next one matters. */
 bool xs_group_is_slow_to_drain(const struct xs_group *process)
@@ -66,9 +68,19 @@ void xs_grace_expired(struct xs_timer *timer)
 	xs_queue_requeue(q);
 }
 
+/*
+ * How far a gap may be from the usual one. The device can stand still for that
+ * long, and the watchdog ignores a queue with no work, so there is a bound.
+ */
+static u64 spread_of(const struct xs_queue *q)
+{
+	return min(q->gap_ns / GAP_SPREAD,
+		   xs_knob_ns(q->rq, XS_KNOB_TIMESLICE_US));
+}
+
 static u64 latest_return(const struct xs_queue *q)
 {
-	return q->idle_at + q->gap_ns + q->gap_ns / GAP_SPREAD;
+	return q->idle_at + q->gap_ns + spread_of(q);
 }
 
 void xs_grace_comeback(struct xs_timer *timer)
@@ -91,7 +103,21 @@ static u64 lead_of(const struct xs_queue *q)
 	if (rival)
 		drain = max(drain, rival->process->last_drain_ns);
 	/* A gap that ends early by less than half the spread is covered too. */
-	return min(drain + q->gap_ns / GAP_SPREAD / 2, q->gap_ns);
+	return min(drain + spread_of(q) / 2, q->gap_ns);
+}
+
+/*
+ * A rival that gets no gap has no new drain, so one slow drain would keep it
+ * out for good. That drain counts for a little less each time.
+ */
+static void keep_whole_gap(struct xs_queue *q)
+{
+	struct xs_queue *rival = first_contender(q->rq);
+
+	xs_timer_arm(xs_clock_of(q->rq), &q->grace, latest_return(q));
+	if (rival)
+		rival->process->last_drain_ns -=
+			rival->process->last_drain_ns / DRAIN_FADE;
 }
 
 /* To be called once the queue is in its grace. */
@@ -106,13 +132,13 @@ static void plan_comeback(struct xs_queue *q)
 	if (at > q->grace.expires)
 		xs_timer_arm(clock, &q->comeback, at);
 	else if (latest_return(q) > q->grace.expires)
-		xs_timer_arm(clock, &q->grace, latest_return(q));
+		keep_whole_gap(q);
 }
 
 /* The usual gap is replaced only once it has stopped coming. */
 static void learn_gap(struct xs_queue *q, u64 gap)
 {
-	u64 spread = q->gap_ns / GAP_SPREAD;
+	u64 spread = spread_of(q);
 
 	if (gap >= q->gap_ns - spread && gap <= q->gap_ns + spread) {
 		q->gap_ns += gap / 4 - q->gap_ns / 4;
@@ -133,7 +159,7 @@ void xs_grace_begin(struct xs_queue *q)
 
 	q->idle_at = xs_now(rq);
 	/* A preempted queue that has drained to idle will probably be back. */
-	q->lost_grace = q->state != XSCHED_STATE_GRANTED;
+	q->lost_grace = q->state != XSCHED_STATE_GRANTED && q->node.queued;
 	if (q->state == XSCHED_STATE_DRAINING)
 		rq->domain->expects_until =
 			xs_now(rq) + xs_knob_ns(rq, XS_KNOB_TIMESLICE_US);

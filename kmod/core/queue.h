@@ -80,7 +80,7 @@
  * @preemptions: how often it lost a grant while it had work
  * @grace: ends its grace time, and is armed during it
  * @grace_shift: how many times its grace has been halved
- * @lost_grace: whether it had no grant when it last ran out of work
+ * @lost_grace: whether it was a contender when it last ran out of work
  * @comeback: gives it grace again, just before its gap should end
  * @gap_ns: the usual time without work, among the gaps that outlast full grace
  * @gap_hits: how sure it is that the next such gap will be the usual one

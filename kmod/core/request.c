@@ -119,7 +119,7 @@ void xs_queue_count_wait(const struct xs_queue *q, enum xsched_event event,
 {
 	if (q->state == XSCHED_STATE_WAITING && state != q->state)
 		waits[bucket_of(xs_now(q->rq) - q->since)]++;
-	else if (state == XSCHED_STATE_GRANTED &&
+	else if (state == XSCHED_STATE_GRANTED && xs_queue_has_work(q) &&
 		 event != XSCHED_EVENT_THROTTLED)
 		waits[0]++;
 }

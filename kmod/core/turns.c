@@ -78,7 +78,7 @@ void xs_turn_excuse(struct xs_queue *q, u64 gap)
 {
 	u64 slice = xs_knob_ns(q->rq, XS_KNOB_TIMESLICE_US);
 
-	if (gap > EXCUSED_SLICES * slice || xs_gang_of(q))
+	if (gap > EXCUSED_SLICES * slice || xs_gang_of(q) || !xs_queue_wants(q))
 		return;
 	for (struct xs_node *n = &q->node; n->parent && !n->queued;
 	     n = n->parent) {

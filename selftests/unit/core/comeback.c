@@ -74,6 +74,61 @@ TEST_F(steps, keep_out_commands_that_would_outlast_the_gap)
 		EXPECT_EQ(0, step(self->high, GAP));
 }
 
+TEST_F(steps, leave_gaps_again_after_one_slow_drain)
+{
+	u64 commands;
+
+	learn(self->high, GAP);
+	self->low->command_ns = 3 * MS;
+	step(self->high, GAP);
+	self->low->command_ns = 500 * US;
+	for (int i = 0; i < 100; i++)
+		step(self->high, GAP);
+	commands = self->low->completed;
+	learn(self->high, GAP);
+	EXPECT_LE(4 * 2, self->low->completed - commands);
+}
+
+TEST_F(steps, with_long_gaps_keep_the_device_unused_only_briefly)
+{
+	self->high->command_ns = 200 * MS;
+	learn(self->high, 200 * MS);
+	EXPECT_FALSE(comes_back(self->high, 195 * MS));
+	sim_run(5 * MS);
+	EXPECT_STATE(self->high, GRANTED);
+	sim_run(6 * MS);
+	EXPECT_STATE(self->high, IDLE);
+}
+
+TEST_F(steps, count_as_one_wait_each)
+{
+	learn(self->high, GAP);
+	learn(self->high, GAP);
+	EXPECT_EQ(8, self->high->waits[0]);
+}
+
+TEST_F(steps, may_come_a_tenth_early)
+{
+	learn(self->high, 4 * GAP);
+	step(self->high, 4 * GAP * 9 / 10);
+	EXPECT_EQ(0, step(self->high, GAP));
+}
+
+TEST_F(steps, that_come_much_earlier_call_the_comeback_off)
+{
+	learn(self->high, GAP);
+	step(self->high, GAP / 4);
+	sim_submit(self->high, 1);
+	EXPECT_FALSE(self->high->core.comeback.armed);
+}
+
+TEST_F(steps, are_followed_as_their_gaps_grow)
+{
+	learn(self->high, GAP);
+	for (u64 gap = GAP; gap < 2 * GAP; gap += GAP / 25)
+		EXPECT_TRUE(comes_back(self->high, gap));
+}
+
 TEST_F(steps, that_end_cost_others_one_gap)
 {
 	learn(self->high, GAP);
@@ -116,6 +171,14 @@ TEST_F(steps, get_none_at_the_expense_of_a_cap)
 	sim_hint(self->high, CAP, 99);
 	sim_run(GAP * 3 / 4);
 	EXPECT_STATE(self->high, IDLE);
+}
+
+TEST_F(steps, keep_no_whole_gap_at_the_expense_of_a_cap)
+{
+	self->low->command_ns = 5 * MS;
+	learn(self->high, GAP);
+	sim_hint(self->high, CAP, 99);
+	EXPECT_FALSE(comes_back(self->high, GAP));
 }
 
 TEST_F(steps, take_nothing_from_a_more_urgent_queue)

@@ -63,6 +63,12 @@ static void check_state(const struct sim_queue *q)
 		   (xs_queue_has_work(core) || core->grace.armed));
 	if (core->grace.armed)
 		sim_assert(q->state == XSCHED_STATE_GRANTED);
+	sim_assert((q->state == XSCHED_STATE_IDLE) ==
+		   xs_list_empty(&core->busy_link));
+	if (core->comeback.armed)
+		sim_assert(!xs_queue_has_work(core));
+	/* An excuse is used at once, or it would cover a later absence. */
+	sim_assert(!core->node.credit_max);
 	if (q->state == XSCHED_STATE_GRANTED)
 		sim_assert(core->node.on || xs_gang_of(core));
 	else if (core->node.on && !xs_gang_of(core))

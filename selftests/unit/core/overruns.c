@@ -143,6 +143,22 @@ TEST(shares_hold_for_tasks_that_end_with_their_turn)
 	}
 }
 
+TEST(a_suspended_queue_earns_no_credit)
+{
+	struct sim_queue *q;
+
+	dev = sim_device("up");
+	greedy(sim_queue(dev, 0));
+	q = greedy(sim_queue(dev, 0));
+	sim_hint(q, SUSPENDED, 1);
+	sim_run(100 * MS);
+	sim_cancel(q);
+	sim_hint(q, SUSPENDED, 0);
+	greedy(q);
+	EXPECT_EQ(0, q->core.node.credit);
+	sim_device_free(dev);
+}
+
 TEST(a_cap_holds_for_commands_of_1_ms)
 {
 	expect_capped(_metadata, MS, 2 * SEC);

@@ -78,6 +78,7 @@ static void event(struct xs_rq *rq, struct xs_queue *core,
 	if (!core)
 		return;
 
+	xs_queue_count_wait(core, what, state, queue_of(core)->waits);
 	changes = state != queue_of(core)->state;
 	if (what == XSCHED_EVENT_CREATED || what >= XSCHED_EVENT_THROTTLED)
 		sim_assert(!changes);

@@ -11,6 +11,7 @@
 
 #include "kmod/core/gang/gang.h"
 #include "kmod/core/internal.h"
+#include "kmod/core/request.h"
 #include "kmod/policy/policy.h"
 
 #define US 1000ULL
@@ -95,6 +96,7 @@ struct sim_queue {
 	u64 wait_ns;
 	u64 delayed_ns;
 	u64 delaying_ns;
+	u64 waits[XSCHED_WAIT_BUCKETS];
 };
 
 struct sim {
