@@ -223,6 +223,27 @@ static void submit(struct sim_queue *q)
 	}
 }
 
+/* Stops within the last gap, so that the next actions meet a comeback. */
+static void take_steps(struct sim_queue *q)
+{
+	struct sim_queue *other = queues[draw(&state, QUEUES)];
+	u64 gap = ONE_OF(400, 2000, 2000) * US;
+
+	if (q->job || !q->core.rq->policy->by_priority)
+		return;
+	if (other && other != q && !other->job)
+		sim_submit(other, 1 + 15 * MS / other->command_ns);
+	sim_hint_as(q, XSCHED_HINT_PRIORITY, ONE_OF(2, 255), true);
+	for (int left = 4; left >= 0; left--) {
+		sim_submit(q, 1 + 6 * MS / q->command_ns);
+		for (int i = 0; i < 100 && q->completed != q->submitted; i++)
+			sim_run(200 * US);
+		if (q->completed != q->submitted)
+			return;
+		sim_run(left ? gap : gap * ONE_OF(1, 2, 3) / 4);
+	}
+}
+
 static void cancel(struct sim_queue *q)
 {
 	if (!q->job)
@@ -296,6 +317,7 @@ static void step(bool switches)
 		move,	       freeze,	    pass_time,	    pass_time,
 		pass_time,     pass_time,   change_process, stop_or_continue,
 		change_level,  change_gang, announce,	    imitate_siblings,
+		take_steps,
 	};
 	struct sim_queue **q = &queues[draw(&state, QUEUES)];
 	u32 action = draw(&state, ARRAY_SIZE(actions) + 1);
