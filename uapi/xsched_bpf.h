@@ -98,7 +98,8 @@ struct xsched_bpf_queue {
 
 /**
  * struct xsched_bpf_ops - a policy; only @rank and @name are required
- * @rank: a queue competes, and has rung, changed or asked for this by a timer
+ * @rank: a queue competes, and has rung, changed or asked for this by a timer.
+ *	It may be in its grace time, with no work.
  * @ready: a queue has got work after having none, or had some when the policy
  *	got it
  * @idle: a queue has run out of work, or is being destroyed with work left

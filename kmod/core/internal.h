@@ -29,6 +29,12 @@ static inline bool xs_queue_is_contended(const struct xs_queue *q)
 	       (xs_gang_of(q) && q->rq->sched->nr_gangs_waiting);
 }
 
+static inline struct xs_queue *xs_first_contender(struct xs_rq *rq)
+{
+	return xs_list_first(&rq->floor.contenders, struct xs_queue,
+			     contender_link);
+}
+
 static inline void xs_event(struct xs_rq *rq, struct xs_queue *q,
 			    enum xsched_event event, enum xsched_state state)
 {
@@ -125,12 +131,16 @@ void xs_floor_reset(struct xs_rq *rq);
 u32 xs_queue_level(const struct xs_queue *q);
 void xs_level_follow(struct xs_queue *q);
 
+/* comeback.c */
+void xs_comeback_expired(struct xs_timer *timer);
+void xs_comeback_plan(struct xs_queue *q);
+void xs_comeback_learn(struct xs_queue *q, u64 gap);
+
 /* grace.c */
 #define XS_SLOW_DRAIN_SLICES 8
 
 bool xs_group_is_slow_to_drain(const struct xs_group *process);
 void xs_grace_expired(struct xs_timer *timer);
-void xs_grace_comeback(struct xs_timer *timer);
 void xs_grace_begin(struct xs_queue *q);
 void xs_grace_return(struct xs_queue *q);
 

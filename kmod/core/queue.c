@@ -100,7 +100,7 @@ void xs_queue_add(struct xs_queue *q)
 	xs_list_init(&q->linger_link);
 	q->rerank.fire = rerank_expired;
 	q->grace.fire = xs_grace_expired;
-	q->comeback.fire = xs_grace_comeback;
+	q->comeback.fire = xs_comeback_expired;
 	q->watchdog.fire = xs_watchdog_expired;
 	for (int i = 0; i < XSCHED_NR_HINTS; i++)
 		q->hint[i] = xs_hint_ranges[i].initial;

@@ -83,6 +83,7 @@
  * @lost_grace: whether it was a contender when it last ran out of work
  * @comeback: gives it grace again, just before its gap should end
  * @gap_ns: the usual time without work, among the gaps that outlast full grace
+ * @gap_margin_ns: how much sooner than usual such a gap may well end
  * @gap_hits: how sure it is that the next such gap will be the usual one
  * @busy_at: when the last such gap ended
  * @watchdog: samples its progress while it holds the device, or is stalled
@@ -153,6 +154,7 @@ struct xs_queue {
 	bool lost_grace;
 	struct xs_timer comeback;
 	u64 gap_ns;
+	u64 gap_margin_ns;
 	u32 gap_hits;
 	u64 busy_at;
 	struct xs_timer watchdog;

@@ -157,6 +157,22 @@ TEST_F(steps, that_are_too_short_to_pay_get_no_comeback)
 	EXPECT_FALSE(comes_back(self->high, GAP));
 }
 
+TEST_F(steps, on_a_timer_cost_others_only_a_drain)
+{
+	for (int i = 0; i < 150; i++)
+		step(self->high, 8 * MS);
+	EXPECT_FALSE(comes_back(self->high, 7400 * US));
+	sim_run(200 * US);
+	EXPECT_STATE(self->high, GRANTED);
+}
+
+TEST_F(steps, get_none_where_there_is_a_floor)
+{
+	sim_knob(self->dev, XS_KNOB_FLOOR_PERCENT, 1);
+	learn(self->high, GAP);
+	EXPECT_FALSE(comes_back(self->high, GAP));
+}
+
 TEST_F(steps, get_none_with_grace_off)
 {
 	sim_knob(self->dev, XS_KNOB_GRACE_US, 0);
