@@ -72,8 +72,13 @@ static void listen_to_library(FIXTURE_DATA(level3) * self)
 static bool library_said(FIXTURE_DATA(level3) * self, const char *words)
 {
 	char text[4096] = "";
-	bool silent = read(self->messages, text, sizeof(text) - 1) < 0;
+	bool silent;
 
+	/* Another thread may act on a failure before this one hears of it. */
+	if (words)
+		poll(&(struct pollfd){ self->messages, POLLIN, 0 }, 1,
+		     RAW_PATIENCE_NS / RAW_MS);
+	silent = read(self->messages, text, sizeof(text) - 1) < 0;
 	dup2(self->saved_stderr, STDERR_FILENO);
 	if (silent || !words)
 		return silent && !words;
