@@ -66,7 +66,7 @@ u64 xs_queue_wait_ns(const struct xs_queue *q)
 	return q->wait_ns + xs_now(q->rq) - q->since;
 }
 
-/* How much overlap the device has had since the queue's stamp, if it @counts. */
+/* The device's overlap since the queue's stamp, if it @counts. */
 static u64 overlap_if(struct xs_queue *q, bool counts)
 {
 	xs_account(q->rq);
