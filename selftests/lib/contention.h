@@ -3,6 +3,7 @@
 #ifndef SELFTESTS_CONTENTION_H
 #define SELFTESTS_CONTENTION_H
 
+#include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -99,22 +100,17 @@ static inline void undisturbed_under_each_policy(const char *key,
 	MUST(raw_attr_write(key, "policy", "hpf"));
 }
 
-/* Under ThreadSanitizer each launch is so slow that more polls fall between. */
-#ifdef __SANITIZE_THREAD__
-#define CALLS_PER_10_LAUNCHES 50
-#else
-#define CALLS_PER_10_LAUNCHES 25
-#endif
-
 /*
  * Launches on a default stream cost at most 2.5 calls each, themselves and the
  * helper threads' included. A long preempt_us leaves only the count to limit a
- * batch, so the result does not follow the machine's speed.
+ * batch, but polls still follow the clock. Where that is not counted, a slow
+ * machine has more of them between launches, so twice the calls are allowed.
  */
 static inline void check_calls_per_launch(const char *key, void (*submit)(void),
 					  unsigned long (*calls)(void))
 {
 	const unsigned long launches = 2000;
+	unsigned long most = launches * (getenv("COUNTED_CLOCK") ? 5 : 10) / 2;
 	unsigned long made = 0;
 
 	MUST(raw_attr_set(key, "preempt_us", 100000));
@@ -127,7 +123,7 @@ static inline void check_calls_per_launch(const char *key, void (*submit)(void),
 	MUST(raw_attr_set(key, "preempt_us", 500));
 	dprintf(STDOUT_FILENO, "# %lu calls for %lu launches\n", made,
 		launches);
-	MUST(made < launches || 10 * made > CALLS_PER_10_LAUNCHES * launches);
+	MUST(made < launches || made > most);
 }
 
 #endif /* SELFTESTS_CONTENTION_H */
