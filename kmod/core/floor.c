@@ -14,12 +14,6 @@ static u64 gap_for(const struct xs_rq *rq, u64 ns)
 	return percent ? div_u64(ns * (100 - percent), percent) : 0;
 }
 
-static struct xs_queue *oldest(struct xs_rq *rq)
-{
-	return xs_list_first(&rq->floor.contenders, struct xs_queue,
-			     contender_link);
-}
-
 static u64 boost_time(struct xs_rq *rq, const struct xs_queue *q)
 {
 	u64 slice = xs_knob_ns(rq, XS_KNOB_TIMESLICE_US);
@@ -33,11 +27,12 @@ static void plan_boost(struct xs_rq *rq)
 
 	if (floor->boosting)
 		return;
-	if (floor->queue || !oldest(rq) || !rq->knob[XS_KNOB_FLOOR_PERCENT])
+	if (floor->queue || !xs_first_contender(rq) ||
+	    !rq->knob[XS_KNOB_FLOOR_PERCENT])
 		xs_timer_cancel(xs_clock_of(rq), &floor->timer);
 	else
 		xs_timer_arm(xs_clock_of(rq), &floor->timer,
-			     boost_time(rq, oldest(rq)));
+			     boost_time(rq, xs_first_contender(rq)));
 }
 
 static void end_boost(struct xs_rq *rq)
@@ -58,7 +53,7 @@ void xs_floor_expired(struct xs_timer *timer)
 	}
 
 	rq->sched->reason = XSCHED_REASON_FLOOR;
-	floor->queue = oldest(rq);
+	floor->queue = xs_first_contender(rq);
 	floor->boosting = true;
 	floor->began = xs_now(rq);
 	xs_timer_arm(xs_clock_of(rq), timer,

@@ -55,8 +55,8 @@ void xs_grace_begin(struct xs_queue *q)
 	u64 grace = full_grace(rq) >> q->grace_shift;
 
 	q->idle_at = xs_now(rq);
-	/* A preempted queue that has drained to idle will probably be back. */
 	q->lost_grace = q->state != XSCHED_STATE_GRANTED && q->node.queued;
+	/* A preempted queue that has drained to idle will probably be back. */
 	if (q->state == XSCHED_STATE_DRAINING)
 		rq->domain->expects_until =
 			xs_now(rq) + xs_knob_ns(rq, XS_KNOB_TIMESLICE_US);

@@ -29,6 +29,7 @@ static inline bool xs_queue_is_contended(const struct xs_queue *q)
 	       (xs_gang_of(q) && q->rq->sched->nr_gangs_waiting);
 }
 
+/* The queue that has been a contender for longest, or NULL. */
 static inline struct xs_queue *xs_first_contender(struct xs_rq *rq)
 {
 	return xs_list_first(&rq->floor.contenders, struct xs_queue,
