@@ -4,7 +4,6 @@
  * share one lock. A task here is a doorbell for new work, some spinning in
  * place of that work, and a doorbell for its end. Needs root and two CPUs.
  */
-#include <err.h>
 #include <math.h>
 #include <pthread.h>
 #include <sched.h>
@@ -65,7 +64,8 @@ static void *run_tasks(void *data)
 	int64_t began;
 
 	pthread_barrier_wait(&start);
-	for (began = now_ns(); ++tasks % 16 || now_ns() - began < ROUND_NS;) {
+	began = now_ns();
+	for (; tasks % 16 || now_ns() - began < ROUND_NS; tasks++) {
 		if (rings)
 			must(raw_submit(&r->queue), "doorbell");
 		spin(spins);
