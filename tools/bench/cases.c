@@ -421,8 +421,7 @@ const struct bench_case cases[] = {
 	},
 	{
 		.name = "contention",
-		.title =
-			"a task on each of two CPUs and devices, or one (alone)",
+		.title = "a task on each of two CPUs and devices, over one",
 		.figures = contention_figures,
 		.measure = contention_measure,
 		.lacks = contention_lacks,

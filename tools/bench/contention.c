@@ -13,9 +13,9 @@
 #include "tools/testbed/raw/client.h"
 
 #define MAX_RINGERS 2
-#define ROUNDS 15
-#define ROUND_NS (100 * NSEC_PER_MSEC)
-#define CALIBRATION_SPINS 100000
+#define ROUNDS 75
+#define ROUND_NS (20 * NSEC_PER_MSEC)
+#define CALIBRATION_SPINS 10000
 
 /* Work is counted in pairs of doorbells, which holds on an emulated CPU too. */
 static const struct pace {
@@ -25,10 +25,10 @@ static const struct pace {
 
 /* In the order of paces[]. */
 const struct figure contention_figures[ARRAY_SIZE(paces) + 1] = {
-	{ "only doorbells", "us", true },
-	{ "half doorbells", "us", true },
-	{ "a sixth doorbells", "us", true },
-	{ "no doorbells", "us", true },
+	{ "only doorbells", "x" },
+	{ "half doorbells", "x" },
+	{ "a sixth doorbells", "x" },
+	{ "no doorbells", "x" },
 };
 
 static struct ringer {
@@ -39,7 +39,7 @@ static struct ringer {
 } __attribute__((aligned(128))) ringers[MAX_RINGERS];
 
 static pthread_barrier_t start;
-static unsigned int spins, pair_spins;
+static unsigned int spins;
 static bool rings;
 
 const char *contention_lacks(void)
@@ -76,23 +76,52 @@ static void *run_tasks(void *data)
 	return NULL;
 }
 
-/* The median of some rounds, each by its slowest ringer. */
+/* A task's time in one round, by its slowest ringer. */
 static double task_ns(int count)
 {
-	struct task rounds[ROUNDS] = {};
+	double ns = 0;
 
 	pthread_barrier_init(&start, NULL, count);
-	for (struct task *round = rounds; round < rounds + ROUNDS; round++) {
-		for (struct ringer *r = ringers; r < ringers + count; r++)
-			must(-pthread_create(&r->thread, NULL, run_tasks, r),
-			     "pthread_create");
-		for (struct ringer *r = ringers; r < ringers + count; r++) {
-			pthread_join(r->thread, NULL);
-			round->end = fmax(round->end, r->task_ns);
-		}
+	for (struct ringer *r = ringers; r < ringers + count; r++)
+		must(-pthread_create(&r->thread, NULL, run_tasks, r),
+		     "pthread_create");
+	for (struct ringer *r = ringers; r < ringers + count; r++) {
+		pthread_join(r->thread, NULL);
+		ns = fmax(ns, r->task_ns);
 	}
 	pthread_barrier_destroy(&start);
-	return trace_latency(&(struct trace){ rounds, ROUNDS }, 50);
+	return ns;
+}
+
+/* A machine's speed drifts, so each ratio is of two rounds in a row. */
+static double median_ratio(double (*ratio)(void))
+{
+	const double scale = 1e6;
+	struct task rounds[ROUNDS] = {};
+
+	for (int i = 0; i < ROUNDS; i++)
+		rounds[i].end = scale * ratio();
+	return trace_latency(&(struct trace){ rounds, ROUNDS }, 50) / scale;
+}
+
+static double two_over_one(void)
+{
+	double one = task_ns(1);
+
+	return task_ns(MAX_RINGERS) / one;
+}
+
+/* How many spins take as long as a pair of doorbells. */
+static double spins_per_pair(void)
+{
+	double spin_ns;
+
+	rings = false;
+	spins = CALIBRATION_SPINS;
+	spin_ns = task_ns(1) / CALIBRATION_SPINS;
+	rings = true;
+	spins = 0;
+	return task_ns(1) / spin_ns;
 }
 
 static void open_ringers(void)
@@ -107,39 +136,25 @@ static void open_ringers(void)
 	}
 }
 
-/* How many spins take as long as a pair of doorbells. */
-static void calibrate(const struct column *col, double *values)
-{
-	open_ringers();
-	spins = CALIBRATION_SPINS;
-	values[0] = CALIBRATION_SPINS / task_ns(1);
-	spins = 0;
-	rings = true;
-	values[0] *= task_ns(1);
-}
-
 static void measure(const struct column *col, double *values)
 {
+	double pair_spins;
+
 	open_ringers();
+	pair_spins = median_ratio(spins_per_pair);
 	for (size_t i = 0; i < ARRAY_SIZE(paces); i++) {
 		rings = paces[i].rings;
 		spins = paces[i].work * pair_spins;
-		values[i] = task_ns(col->kind == ALONE ? 1 : MAX_RINGERS) /
-			    NSEC_PER_USEC;
+		values[i] = median_ratio(two_over_one);
 	}
 }
 
 bool contention_measure(const struct bench_case *c, const struct column *col,
 			double *values)
 {
-	if (col->kind == ALONE) {
-		if (!isolate(calibrate, col, values))
-			return false;
-		pair_spins = values[0];
-	} else if (col->kind != XSCHED) {
-		for (size_t i = 0; i < ARRAY_SIZE(paces); i++)
-			values[i] = NAN;
-		return true;
-	}
-	return isolate(measure, col, values);
+	if (col->kind == XSCHED)
+		return isolate(measure, col, values);
+	for (size_t i = 0; i < ARRAY_SIZE(paces); i++)
+		values[i] = NAN;
+	return true;
 }
