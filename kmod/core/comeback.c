@@ -7,15 +7,26 @@
  */
 #include "internal.h"
 
-/* A gap is like the usual one if it is within this part of it. */
+/* A gap counts as usual if it is within 1/GAP_SPREAD of the usual length. */
 #define GAP_SPREAD 4
-/* With two, the end of a request does not spoil the next one's first steps. */
+/*
+ * This many unusual gaps in a row end any prediction. It is two so that a
+ * prediction survives the one long gap between requests, and the next request
+ * has comebacks from its first step.
+ */
 #define GAP_HITS_MAX 2U
-/* A comeback may take the device early by at most this part of the work. */
+/*
+ * Others lose the time by which a comeback is early. So there is none if that
+ * is more than 1/COMEBACK_PART of the work before the gap.
+ */
 #define COMEBACK_PART 4
-/* A rival that is kept out for a slow drain is tried in under 1% of gaps. */
+/*
+ * Each time a contender is kept out of a gap because it drains slowly, its last
+ * drain counts for 1/DRAIN_FADE less. So it is tried again in the end, but in
+ * under 1% of gaps.
+ */
 #define DRAIN_FADE 128
-/* Each gap that ends on time takes this part off the margin. */
+/* Each gap that ends on time takes 1/MARGIN_FADE off the margin. */
 #define MARGIN_FADE 32
 
 /*
@@ -33,7 +44,11 @@ static u64 latest_return(const struct xs_queue *q)
 	return q->idle_at + q->gap_ns + spread_of(q);
 }
 
-/* Short turns in every gap would keep the floor from seeing anyone starve. */
+/*
+ * A device with a floor has no comebacks. The floor helps queues that have
+ * waited for long, and a short turn in every gap would restart the wait of a
+ * queue that is still starving.
+ */
 static bool may_come_back(const struct xs_queue *q)
 {
 	return xs_queue_may_look_busy(q) && !q->rq->knob[XS_KNOB_FLOOR_PERCENT];
@@ -54,25 +69,25 @@ void xs_comeback_expired(struct xs_timer *timer)
 static u64 lead_of(const struct xs_queue *q)
 {
 	u64 drain = xs_knob_ns(q->rq, XS_KNOB_PREEMPT_US);
-	struct xs_queue *rival = xs_first_contender(q->rq);
+	struct xs_queue *contender = xs_first_contender(q->rq);
 
-	if (rival)
-		drain = max(drain, rival->process->last_drain_ns);
+	if (contender)
+		drain = max(drain, contender->process->last_drain_ns);
 	return min(drain + q->gap_margin_ns, q->gap_ns);
 }
 
 /*
- * A rival that gets no gap has no new drain, so one slow drain would keep it
- * out for good. That drain counts for a little less each time.
+ * A contender that never runs in a gap never drains again, so one slow drain
+ * would keep it out for good. That drain counts for a little less each time.
  */
 static void keep_whole_gap(struct xs_queue *q)
 {
-	struct xs_queue *rival = xs_first_contender(q->rq);
+	struct xs_queue *contender = xs_first_contender(q->rq);
 
 	xs_timer_arm(xs_clock_of(q->rq), &q->grace, latest_return(q));
-	if (rival)
-		rival->process->last_drain_ns -=
-			rival->process->last_drain_ns / DRAIN_FADE;
+	if (contender)
+		contender->process->last_drain_ns -=
+			contender->process->last_drain_ns / DRAIN_FADE;
 }
 
 /* To be called once the queue is in its grace. */
@@ -99,7 +114,11 @@ void xs_comeback_learn(struct xs_queue *q, u64 gap)
 	u64 error = max(gap, q->gap_ns) - min(gap, q->gap_ns);
 
 	if (error <= spread_of(q)) {
-		/* Frames on a timer need no margin, and others pay for one. */
+		/*
+		 * Others lose the margin from every gap, so it shrinks while
+		 * gaps end on time. Work that comes on a timer, such as video
+		 * frames, ends up with almost none.
+		 */
 		q->gap_margin_ns -= q->gap_margin_ns / MARGIN_FADE;
 		q->gap_margin_ns =
 			min(max(q->gap_margin_ns, 2 * error), spread_of(q) / 2);

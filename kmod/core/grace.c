@@ -29,12 +29,12 @@ static u64 full_grace(struct xs_rq *rq)
 {
 	u64 slice = xs_knob_ns(rq, XS_KNOB_TIMESLICE_US);
 	u64 grace = xs_knob_ns(rq, XS_KNOB_GRACE_US);
-	struct xs_queue *rival;
+	struct xs_queue *contender;
 
 	if (!grace || !rq->policy->drains)
 		return grace;
-	rival = xs_first_contender(rq);
-	if (rival && xs_group_is_slow_to_drain(rival->process))
+	contender = xs_first_contender(rq);
+	if (contender && xs_group_is_slow_to_drain(contender->process))
 		return max(grace, slice);
 	return grace;
 }

@@ -10,7 +10,7 @@
  *
  * The states and their transitions are drawn at &enum xsched_state. Only
  * set_state() in sched.c changes them. Within a state, the core tells these
- * cases apart by a list that the queue is on, or a timer that is armed:
+ * cases apart by a list that the queue is on, an armed timer, or a field:
  *
  * ========  =========  ===================================================
  * idle      expected   It will soon take the device back (@comeback).
@@ -24,7 +24,12 @@
  *           lent       For its gang (@state_link in &xs_domain.lent).
  *           in grace   It has no work, and keeps the device (@grace).
  *           lingering  It may hide that it has no work (@linger_link).
+ *           boosted    The floor has put it first (&xs_floor.queue).
  * draining  awaited    The next turn waits for it (@drain_round).
+ *           contender  It competes to be chosen again (@contender_link).
+ * stalled   alive      Its client still answers (@alive).
+ *           overdue    Its command is taken to have the device, and will be
+ *                      charged for that time (&xs_turns.overdue).
  * ========  =========  ===================================================
  */
 
@@ -94,7 +99,7 @@
  * @overtime_ns: its device time while stalled, which its caps are still owed
  * @stalled: whether the watchdog has given up on it
  * @alive: while it is stalled, whether its client still answers
- * @stuck: whether its gang runs on because it has not drained
+ * @undrained: whether its gang runs on because it has not drained in time
  * @stopped: whether it is parked, and the driver has confirmed that none of its
  *	work runs
  * @parked: the preemption level at which its driver has been asked to stop it,
@@ -165,7 +170,7 @@ struct xs_queue {
 	u64 overtime_ns;
 	bool stalled;
 	bool alive;
-	bool stuck;
+	bool undrained;
 	bool stopped;
 	u32 parked;
 	u32 offered_level;

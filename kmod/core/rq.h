@@ -112,7 +112,7 @@ struct xs_floor {
  * @occupants: the ranks that other gangs must keep clear of
  * @round: the last &xs_sched.gang_round in which a gang claimed it
  * @rank: that gang's rank; valid only in that round
- * @blocked: whether that gang waits for other gangs to leave
+ * @obstructed: whether that gang waits for other gangs to leave
  * @reserved: the last round in which a gang needed it in order to stop
  * @reserver: the rank of the gang that needed it; valid only in round @reserved
  * @mark: &xs_sched.seq, while a gang with a rank here looks for its rivals
@@ -125,7 +125,7 @@ struct xs_claim {
 	struct xs_list occupants;
 	u64 round;
 	const struct xs_rank *rank;
-	bool blocked;
+	bool obstructed;
 	u64 reserved;
 	const struct xs_rank *reserver;
 	u64 mark;

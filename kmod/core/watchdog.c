@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * The stall watchdog: a holder that is stopped, frozen or stuck must not keep
- * others from the device. A long command looks the same, so the client of a
- * holder that finishes nothing is woken, and answers unless it is stopped.
+ * The stall watchdog: a holder whose process is stopped or frozen, or whose
+ * command never ends, must not keep others from the device. A long command
+ * looks the same, so the client of a holder that finishes nothing is woken, and
+ * answers unless it is stopped.
  */
 #include "internal.h"
 
@@ -179,7 +180,7 @@ void xs_watchdog_give_up(struct xs_queue *q)
 	xs_timer_cancel(xs_clock_of(q->rq), &q->watchdog);
 }
 
-/* Whether a stalled queue that rings has shown that it is not stuck. */
+/* Whether a stalled queue that rings has made progress, or left the device. */
 bool xs_watchdog_has_recovered(const struct xs_queue *q)
 {
 	return progress_of(q) != q->seen || !xs_queue_has_work(q) ||

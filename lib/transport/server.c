@@ -68,9 +68,10 @@ static void server_forget(void)
 }
 
 /*
- * A program that was told to use a server waits for one, running freely. Any
- * other has only found that there is no module, and is left alone. A strict one
- * may never run freely.
+ * If there is no server, a program that was told to use one runs unscheduled
+ * until one starts. A program that tried the server only because there is no
+ * module gives up for good. So does a strict one, which may never run
+ * unscheduled.
  */
 static bool server_open(const struct xs_settings *settings,
 			const char *otherwise)
@@ -146,7 +147,7 @@ static int server_create(struct xs_link *link, const char *key, u32 flags,
 	xs_list_init(&record->channels);
 
 	caller = enter();
-	/* One that a server would refuse must not get into the record. */
+	/* Check here too: with no server, a bad request would be recorded. */
 	err = xs_check_create(&record->create) ?: create_locked(record, hints);
 	leave(caller);
 	if (err) {
@@ -172,7 +173,10 @@ static void server_destroy(const struct xs_link *link)
 	};
 	struct xs_open_channel *channel, *next;
 
-	/* A program that makes a queue for each task stays a rival between. */
+	/*
+	 * Announce the process when its last queue goes. A program that makes a
+	 * queue for each task then remains a rival between its tasks.
+	 */
 	if (!--nr_queues)
 		call(XSCHED_IOC_ANNOUNCE, &announce);
 	call(XSCHED_IOC_DESTROY, &destroy);
@@ -234,7 +238,10 @@ static int server_join(u64 name)
 	return err;
 }
 
-/* A channel that there is no memory for only goes uncounted on a new server. */
+/*
+ * Records an open channel for the next server. If memory runs out, the only
+ * harm is that the next server does not count its collectives.
+ */
 static void note_channel(struct xs_record *record, u64 name, bool open)
 {
 	struct xs_open_channel *channel;

@@ -50,7 +50,10 @@ int announce(const struct process *process, s32 priority)
 {
 	struct announcement *a = announcement_find(process->pid);
 
-	/* Neither its first queue nor its exit would be noticed. */
+	/*
+	 * The server cannot see this process in /proc. It would notice neither
+	 * its first queue nor its exit, and so could not end the announcement.
+	 */
 	if (!process->started)
 		return -ESRCH;
 	if (!a) {
@@ -69,7 +72,11 @@ int announce(const struct process *process, s32 priority)
 	return 0;
 }
 
-/* The process has made a queue, which also stands for whatever launched it. */
+/*
+ * The process has made a queue, which ends its announcement. Those of its
+ * nearest ancestors end too, since a launcher such as a script is announced on
+ * behalf of the program that it starts.
+ */
 void announcements_fulfil(pid_t pid)
 {
 	for (int i = 0; pid && i <= XS_ANNOUNCEMENT_GENERATIONS; i++) {
@@ -83,7 +90,10 @@ void announcements_fulfil(pid_t pid)
 	}
 }
 
-/* Ends those whose time or process is over. Returns when to call it again. */
+/*
+ * Ends the announcements that have expired, or whose process has exited.
+ * Returns when to call it again.
+ */
 u64 announcements_review(void)
 {
 	static u64 due;

@@ -26,7 +26,10 @@ static bool descends_from(pid_t pid, pid_t ancestor)
 	return false;
 }
 
-/* Passes over that of a process which has gone, and whose number is reused. */
+/*
+ * Skips a lineage whose ancestor has exited, since @pid may now be the number
+ * of an unrelated process.
+ */
 static struct lineage *lineage_find(pid_t pid)
 {
 	struct lineage *lineage;
@@ -57,7 +60,7 @@ static int record(pid_t pid, const struct xsched_hints *hints)
 	return 0;
 }
 
-/* Frees those whose process has gone. Returns whether any is left. */
+/* Frees the lineages whose ancestor has exited. Returns whether any is left. */
 bool lineages_review(void)
 {
 	struct lineage *lineage, *next;

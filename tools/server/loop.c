@@ -48,7 +48,10 @@ static struct loop {
 	u64 review_at;
 } loop;
 
-/* XS_HELLO_KEEP. A process that cannot be seen keeps it only for IDLE_NS. */
+/*
+ * XS_HELLO_KEEP: keeps the server running while @pid lives. If /proc does not
+ * show that process, the server stays only for IDLE_NS.
+ */
 int keep_for(pid_t pid)
 {
 	struct keeper *keeper;
@@ -79,7 +82,10 @@ static void accept_client(void)
 	int fd = accept4(loop.listener, NULL, NULL, SOCK_CLOEXEC);
 	struct client *client;
 
-	/* Out of descriptors, it would spin. The next review tries again. */
+	/*
+	 * With no descriptor free, the listener would stay readable and the
+	 * loop would spin. So ignore it until the next review.
+	 */
 	if (fd < 0 && errno != EAGAIN && errno != ECONNABORTED)
 		watch(EPOLL_CTL_MOD, loop.listener, 0, &loop.listener);
 	client = fd < 0 ? NULL : client_new(fd);
@@ -128,20 +134,26 @@ static bool should_leave(void)
 
 static void review(void)
 {
-	/* Hints for later queues would go with the server. */
+	/*
+	 * A lineage keeps the server running. Its hints are for queues that are
+	 * yet to be made, and would be lost if the server left.
+	 */
 	bool has_lineages = lineages_review();
 
 	if (has_lineages || !xs_list_empty(&clients) ||
 	    !xs_list_empty(&keepers))
 		loop.needed_at = host.sched.clock.now;
 	forget_the_dead();
-	/* The socket's file stays: to remove it could hit a successor's. */
+	/* Leave the socket's file, since it may by now be a new server's. */
 	if (should_leave())
 		exit(EXIT_SUCCESS);
 	watch(EPOLL_CTL_MOD, loop.listener, EPOLLIN, &loop.listener);
 }
 
-/* To let the timer fire for nothing is cheaper than to put it off. */
+/*
+ * Only brings the timer forward. A needless wake-up is cheaper than a system
+ * call each time the deadline moves back.
+ */
 static void set_timer(u64 deadline)
 {
 	const struct itimerspec when = {

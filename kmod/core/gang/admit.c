@@ -40,7 +40,7 @@ bool xs_gang_lets_compete(const struct xs_queue *q)
 {
 	const struct xs_gang *gang = xs_gang_of(q);
 
-	if (gang->stop.entitled && q->process->rank->goes_on && !q->stuck)
+	if (gang->stop.entitled && q->process->rank->goes_on && !q->undrained)
 		return true;
 	if (gang->phase == XS_GANG_LURK)
 		return q->rq->domain == gang->lurks_on;
@@ -97,14 +97,14 @@ static void survey_rank(struct xs_rank *rank)
 	rank->ready = false;
 	rank->pending = false;
 	rank->reluctant = false;
-	rank->stuck = false;
+	rank->undrained = false;
 	rank->launched = false;
 	rank->outranked = false;
 	xs_list_for_each(q, &rank->process->queues, process_link) {
 		rank->ready |= xs_queue_wants(q);
-		rank->pending |= xs_queue_is_active(q) && !q->stuck;
+		rank->pending |= xs_queue_is_active(q) && !q->undrained;
 		rank->reluctant |= xs_queue_is_active(q) && !xs_queue_wants(q);
-		rank->stuck |= q->stuck;
+		rank->undrained |= q->undrained;
 		rank->launched |= xs_queue_has_work(q) &&
 				  READ_ONCE(q->progress->inflight);
 		rank->outranked |= xs_rivals_outrank(q);
@@ -162,7 +162,7 @@ static void survey(struct xs_gang *gang)
 
 	gang->ready = nr_ready && !gang->capped;
 	if (was_ready && !gang->ready)
-		xs_gang_pause(gang);
+		xs_gang_begin_gap(gang);
 	if (priority != gang->priority) {
 		gang->priority = priority;
 		xs_gang_go_last(gang);
@@ -277,7 +277,7 @@ static bool admit(struct xs_gang *gang)
 {
 	enum xs_verdict run = XS_CLAIM_REFUSED, stop = XS_CLAIM_REFUSED;
 	enum xs_gang_phase phase = XS_GANG_OUT;
-	bool moved = requeue(gang), blocked, entitled;
+	bool moved = requeue(gang), obstructed, entitled;
 
 	if (gang->ready && !sits_out(gang) &&
 	    gang->out_until <= gang->sched->clock.now) {
@@ -296,9 +296,9 @@ static bool admit(struct xs_gang *gang)
 
 	if (gang->stop.state != XS_STOP_NONE && !sits_out(gang))
 		stop = xs_gang_claim(gang, true, NULL);
-	blocked = run == XS_CLAIM_BLOCKED || stop == XS_CLAIM_BLOCKED;
+	obstructed = run == XS_CLAIM_OBSTRUCTED || stop == XS_CLAIM_OBSTRUCTED;
 	entitled = stop == XS_CLAIM_FREE;
-	xs_gang_set_blocked(gang, blocked);
+	xs_gang_set_obstructed(gang, obstructed);
 	if (gang->stop.entitled != entitled) {
 		gang->stop.entitled = entitled;
 		xs_gang_touch(gang);
@@ -341,7 +341,7 @@ static bool may_run(struct xs_rank *rank, const struct xs_queue *q,
 		own_right = xs_queue_wants(q);
 		/* A suspended queue still launches what its peers wait for. */
 		borrows = rank->nr_behind;
-	} else if (rank->goes_on && !q->stuck) {
+	} else if (rank->goes_on && !q->undrained) {
 		own_right = gang->stop.entitled && q->node.on;
 	} else {
 		return false;

@@ -65,7 +65,7 @@ enum xs_gang_phase {
  *
  *	NONE ---> CATCH_UP ---> DRAIN ---> NONE
  *	             |           |  ^
- *	     timeout |   timeout |  | a stuck queue drains
+ *	     timeout |   timeout |  | an undrained queue finishes
  *	             |           v  |
  *	             +--------> RUN_ON
  */
@@ -87,7 +87,8 @@ enum xs_stop_state {
  * @entitled: whether the order lets the ranks that go on compete for devices
  * @borrow_at: from when they may go on against a device's policy
  * @charged_at: when @borrow_at was last put off for the time that they did so
- * @in_urgent_way: whether a stuck queue blocks a device for more urgent work
+ * @in_urgent_way: whether an undrained queue keeps more urgent work off a
+ *	device
  * @tick: has the gang decided again, once a time slice, while ranks go on
  */
 struct xs_stop {
@@ -124,16 +125,18 @@ struct xs_channel {
  * @occupant_link: in &xs_claim.occupants, while it occupies its device
  * @exclusive: whether its device runs one command at a time, as far as we know
  * @ready: whether any of its queues would compete, if it were in no gang
- * @pending: whether it has work that is not stuck, even if suspended or capped
+ * @pending: whether it has work outside its undrained queues, even if that is
+ *	suspended or capped
  * @reluctant: whether it has work that is suspended or capped
- * @stuck: whether its gang runs on because one of its queues has not drained
+ * @undrained: whether its gang runs on because a queue of it has not drained
  * @launched: whether it had work in flight at the last survey, in any state
  * @outranked: whether it has a rival of higher priority on its own device
  * @goes_on: whether it may launch work although its gang is stopping
  * @borrowed: whether its last grant did not come from the device's policy
  * @cut_short: whether a queue went with work left, since its last collective
  * @charged_ns: how much of its device time has gone into its gang's debt
- * @nr_solos: how often its gang has paused since another rank was last ready
+ * @nr_solos: how many gaps its gang has had in its work since another rank was
+ *	last ready
  * @nr_behind: on how many channels a peer has launched more
  * @nr_channels: how many channels it has open
  * @channels: the open channels
@@ -147,7 +150,7 @@ struct xs_rank {
 	bool ready;
 	bool pending;
 	bool reluctant;
-	bool stuck;
+	bool undrained;
 	bool launched;
 	bool outranked;
 	bool goes_on;
@@ -181,15 +184,16 @@ struct xs_rank {
  * @turn: ends its turn among gangs of its priority
  * @has_run: whether it has run in this turn
  * @debt_ns: the device time that it has had beyond its rivals, over its share;
- *	negative if they have run while it was blocked
+ *	negative if they have run while it was obstructed
  * @charged_at: when @debt_ns was last brought up to date
- * @keeps_until: until when a rival stays out of its pause
+ * @keeps_until: until when a rival stays out of the gap in its work
  * @out_until: until when it is not admitted, although its devices may be free
  * @nr_occupants: how many of its ranks occupy their devices
  * @barred: whether another gang occupies one of its devices
  * @tangled_at: since when it and a gang that bars it may be waiting for each
  *	other, or 0
- * @blocked: whether it is next for its devices, and waits for gangs to leave
+ * @obstructed: whether it is next for its devices, and waits for other gangs to
+ *	leave them
  * @clearing: is armed while it keeps its free devices empty meanwhile
  * @nr_clearings: how often it has done that since it last ran
  * @stop: its attempt to stop
@@ -222,7 +226,7 @@ struct xs_gang {
 	u32 nr_occupants;
 	bool barred;
 	u64 tangled_at;
-	bool blocked;
+	bool obstructed;
 	struct xs_timer clearing;
 	u32 nr_clearings;
 

@@ -130,7 +130,7 @@ static bool is_taken(const struct xs_rank *rank)
 /*
  * Waits can form a cycle after all if a gang gains a device while it occupies
  * another. Or it has work on a device that it does not occupy, from while it
- * was stopped or waited for the host, and another gang is stuck behind that.
+ * was stopped or waited for the host, and another gang waits behind that.
  */
 void xs_gang_review_bars(struct xs_gang *gang)
 {
@@ -193,8 +193,8 @@ static bool is_awaited(const struct xs_gang *gang)
 	const struct xs_rank *rank;
 
 	xs_list_for_each(rank, &gang->ranks, link) {
-		if (rank->stuck && xs_rank_occupies(rank) && is_claimed(rank) &&
-		    rank->process->rq->claim.blocked)
+		if (rank->undrained && xs_rank_occupies(rank) &&
+		    is_claimed(rank) && rank->process->rq->claim.obstructed)
 			return true;
 	}
 	return false;
@@ -208,15 +208,16 @@ static bool is_being_left(const struct xs_rank *rank)
 }
 
 /*
- * A blocked gang clears all its devices for as long as the gangs there should
- * need to stop. After that it waits only for those that are still stopping, and
- * lets others use the rest. Then it clears them again, for twice as long.
+ * An obstructed gang clears all its devices for as long as the gangs there
+ * should need to stop. After that it waits only for those that are still
+ * stopping, and lets others use the rest. Then it clears them again, for twice
+ * as long.
  */
 static bool has_given_way(const struct xs_gang *gang)
 {
 	const struct xs_rank *rank;
 
-	if (!gang->blocked || gang->clearing.armed)
+	if (!gang->obstructed || gang->clearing.armed)
 		return false;
 	xs_list_for_each(rank, &gang->ranks, link) {
 		if (is_being_left(rank))
@@ -286,8 +287,8 @@ enum xs_verdict xs_gang_claim(struct xs_gang *gang, bool to_stop,
 			      const struct xs_domain *only)
 {
 	bool expands = is_expanding(gang, to_stop);
-	bool blocked = expands && gang->barred && !only;
-	bool given_way = blocked && has_given_way(gang);
+	bool obstructed = expands && gang->barred && !only;
+	bool given_way = obstructed && has_given_way(gang);
 	bool awaited = to_stop && is_awaited(gang);
 	/* Or a tenant could make new gangs to displace one with credit. */
 	bool gives_room = !to_stop &&
@@ -298,9 +299,9 @@ enum xs_verdict xs_gang_claim(struct xs_gang *gang, bool to_stop,
 		if (!needs_device(rank, to_stop, expands))
 			continue;
 		if (is_claimed(rank) &&
-		    !(awaited && rank->process->rq->claim.blocked))
+		    !(awaited && rank->process->rq->claim.obstructed))
 			return XS_CLAIM_REFUSED;
-		blocked |= gives_room && is_reserved(rank);
+		obstructed |= gives_room && is_reserved(rank);
 	}
 	xs_list_for_each(rank, &gang->ranks, link) {
 		struct xs_rq *rq = rank->process->rq;
@@ -311,9 +312,9 @@ enum xs_verdict xs_gang_claim(struct xs_gang *gang, bool to_stop,
 			continue;
 		rq->claim.round = gang->sched->gang_round;
 		rq->claim.rank = rank;
-		rq->claim.blocked = blocked;
+		rq->claim.obstructed = obstructed;
 	}
-	return blocked ? XS_CLAIM_BLOCKED : XS_CLAIM_FREE;
+	return obstructed ? XS_CLAIM_OBSTRUCTED : XS_CLAIM_FREE;
 }
 
 static void begin_clearing(struct xs_gang *gang)
@@ -330,17 +331,17 @@ static void begin_clearing(struct xs_gang *gang)
 }
 
 /* To be called once a round, when the gang has made its claims. */
-void xs_gang_set_blocked(struct xs_gang *gang, bool blocked)
+void xs_gang_set_obstructed(struct xs_gang *gang, bool obstructed)
 {
-	if (!blocked) {
+	if (!obstructed) {
 		xs_timer_cancel(&gang->sched->clock, &gang->clearing);
 		gang->nr_clearings = 0;
 	} else if (!gang->clearing.armed && !has_given_way(gang)) {
-		if (gang->blocked && gang->nr_clearings < CLEARINGS_MAX)
+		if (gang->obstructed && gang->nr_clearings < CLEARINGS_MAX)
 			gang->nr_clearings++;
 		begin_clearing(gang);
 	}
-	gang->blocked = blocked;
+	gang->obstructed = obstructed;
 }
 
 void xs_gang_clearing_expired(struct xs_timer *timer)

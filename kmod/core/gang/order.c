@@ -6,11 +6,14 @@
  * gang's debt is the device time that it has had beyond its rivals, divided by
  * its share. When its turn ends it goes behind all rivals but those that owe
  * more. When a turn begins, the gang's debt is taken off all its rivals' too.
- * So rivals have equal time, however they pause or overrun their turns.
+ * So rivals have equal time, despite gaps in their work and overrun turns.
  */
 #include "private.h"
 
-/* A turn or a pause makes others stop, and costs this part of a time slice. */
+/*
+ * A new turn, or a gap in its work, makes others stop. The gang is charged a
+ * time slice divided by this.
+ */
 #define SWITCHES_PER_SLICE 8
 /* In turns: a larger lead over a rival comes only from long commands. */
 #define LEAD_TURNS 2
@@ -28,7 +31,7 @@ void xs_gang_go_last(struct xs_gang *gang)
 	xs_list_add_tail(&gang->link, next);
 }
 
-/* Whether stuck ranks may be spinning for one that has no grant to go on. */
+/* Whether undrained ranks may be spinning for one with no grant to go on. */
 static bool has_held_rank(const struct xs_gang *gang)
 {
 	const struct xs_rank *rank;
@@ -58,7 +61,8 @@ void xs_gang_charge(struct xs_gang *gang)
 		struct xs_group *process = rank->process;
 		u64 usage = xs_usage_ns(process->rq, &process->node.usage);
 
-		if (process->rq->claim.nr_ranks > 1 && !(held && rank->stuck)) {
+		if (process->rq->claim.nr_ranks > 1 &&
+		    !(held && rank->undrained)) {
 			used = max(used, usage - rank->charged_ns);
 			xs_rank_charge_tenants(rank, kept);
 		}
@@ -102,14 +106,14 @@ static u64 switch_ns(const struct xs_gang *gang)
 }
 
 /*
- * Takes what a rival has had off the gang's debt. Only a gang that is blocked
- * saves that up, since one long command can cost it many turns.
+ * Takes what a rival has had off the gang's debt. Only an obstructed gang saves
+ * that up, since one long command can cost it many turns.
  */
 static void relieve(struct xs_gang *gang, s64 ns)
 {
 	s64 least = min_t(s64, gang->debt_ns, 0);
 
-	if (gang->blocked)
+	if (gang->obstructed)
 		least = -xs_gang_doubt_ns(gang);
 	if (ns > 0)
 		gang->debt_ns = max(gang->debt_ns - ns, least);
@@ -164,10 +168,10 @@ void xs_gang_turn_expired(struct xs_timer *timer)
 
 /*
  * To be called when the gang has ceased to be ready. A rival that is far ahead
- * would start another long command in the pause, so it stays out for a turn, at
+ * would start another long command in the gap, so it stays out for a turn, at
  * this gang's expense.
  */
-void xs_gang_pause(struct xs_gang *gang)
+void xs_gang_begin_gap(struct xs_gang *gang)
 {
 	s64 turn = xs_gang_turn_ns(gang);
 	struct xs_gang *other;

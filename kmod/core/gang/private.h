@@ -78,7 +78,7 @@ void xs_gangs_restrain_equals(struct xs_sched *sched);
 /* occupy.c */
 enum xs_verdict {
 	XS_CLAIM_REFUSED, /* an earlier gang wants one of the devices */
-	XS_CLAIM_BLOCKED, /* other gangs have yet to leave them */
+	XS_CLAIM_OBSTRUCTED, /* other gangs have yet to leave them */
 	XS_CLAIM_FREE,
 };
 
@@ -90,7 +90,7 @@ void xs_gang_review_bars(struct xs_gang *gang);
 void xs_gang_reserve(struct xs_gang *gang);
 enum xs_verdict xs_gang_claim(struct xs_gang *gang, bool to_stop,
 			      const struct xs_domain *only);
-void xs_gang_set_blocked(struct xs_gang *gang, bool blocked);
+void xs_gang_set_obstructed(struct xs_gang *gang, bool obstructed);
 void xs_gang_clearing_expired(struct xs_timer *timer);
 
 /* order.c */
@@ -99,7 +99,7 @@ void xs_gang_charge(struct xs_gang *gang);
 void xs_gang_begin_turn(struct xs_gang *gang);
 void xs_gang_yield(struct xs_gang *gang);
 void xs_gang_turn_expired(struct xs_timer *timer);
-void xs_gang_pause(struct xs_gang *gang);
+void xs_gang_begin_gap(struct xs_gang *gang);
 void xs_rank_bequeath(struct xs_rank *rank);
 void xs_rank_inherit(struct xs_rank *rank);
 

@@ -79,7 +79,7 @@ void xs_gang_forget_counts(struct xs_gang *gang)
 static void leave_order(struct xs_gang *gang)
 {
 	xs_gang_set_phase(gang, XS_GANG_OUT);
-	xs_gang_set_blocked(gang, false);
+	xs_gang_set_obstructed(gang, false);
 	xs_stop_end(gang);
 	xs_timer_cancel(&gang->sched->clock, &gang->gather);
 	xs_timer_cancel(&gang->sched->clock, &gang->turn);
@@ -243,7 +243,7 @@ int xs_rank_collective(struct xs_rank *rank, enum xsched_collective_op op,
 
 	gang->sched->reason = XSCHED_REASON_GANG;
 	compare_ranks(gang, key);
-	/* The stuck ranks may need this one, but a second would overshoot. */
+	/* Undrained ranks may need this one, but a second would overshoot. */
 	if (op == XSCHED_COLLECTIVE_LAUNCH && rank->goes_on &&
 	    !rank->nr_behind) {
 		rank->goes_on = false;

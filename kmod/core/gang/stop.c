@@ -90,7 +90,8 @@ static void set_state(struct xs_gang *gang, enum xs_stop_state state)
 	xs_list_for_each(rank, &gang->ranks, link)
 		rank->goes_on = state == XS_STOP_RUN_ON;
 	xs_gang_for_each_queue(gang, rank, q)
-		q->stuck = state == XS_STOP_RUN_ON && xs_queue_is_draining(q);
+		q->undrained = state == XS_STOP_RUN_ON &&
+			       xs_queue_is_draining(q);
 }
 
 void xs_stop_begin(struct xs_gang *gang)
@@ -139,22 +140,22 @@ static void review_catch_up(struct xs_gang *gang)
 }
 
 /*
- * A stuck queue that drains soon after its peers ran on was waiting for them.
- * One that takes long may just have long commands: give those more time.
+ * An undrained queue that finishes soon after its peers ran on was waiting for
+ * them. One that takes long may just have long commands: give those more time.
  */
 static void review_run_on(struct xs_gang *gang)
 {
 	u64 took = gang->sched->clock.now - gang->stop.since;
 	struct xs_stop *stop = &gang->stop;
-	bool stuck = false, drained = false;
+	bool undrained = false, finished = false;
 	struct xs_rank *rank;
 	struct xs_queue *q;
 
 	xs_gang_for_each_queue(gang, rank, q) {
-		stuck |= q->stuck;
-		drained |= q->stuck && !xs_queue_is_draining(q);
+		undrained |= q->undrained;
+		finished |= q->undrained && !xs_queue_is_draining(q);
 	}
-	if (stuck && !drained)
+	if (undrained && !finished)
 		return;
 	stop->patience_ns +=
 		clamp_t(u64, took, PATIENCE_MIN_NS / 4, 3 * stop->patience_ns);
@@ -190,13 +191,14 @@ static bool borrows_only_from_cap(const struct xs_rank *rank)
 }
 
 /*
- * Until all ranks have launched, a stuck command may be spinning for a peer,
- * whose grant it must not put off.
+ * Until all ranks have launched, an undrained rank's command may be spinning
+ * for a peer, whose grant it must not put off.
  */
 static bool must_pay(const struct xs_rank *rank, bool all_launched)
 {
 	return is_borrowing(rank) && !borrows_only_from_cap(rank) &&
-	       (rank->stuck ? all_launched : !rank->gang->stop.in_urgent_way);
+	       (rank->undrained ? all_launched :
+				  !rank->gang->stop.in_urgent_way);
 }
 
 /* Charges for the time since the last review, in which no state has changed. */
@@ -276,7 +278,7 @@ static bool is_held_back(const struct xs_rank *rank)
 	xs_list_for_each(q, &rank->process->queues, process_link) {
 		if (q->state == XSCHED_STATE_WAITING && !rank->goes_on)
 			return true;
-		if (q->state == XSCHED_STATE_DRAINING && !q->stuck &&
+		if (q->state == XSCHED_STATE_DRAINING && !q->undrained &&
 		    rank->gang->stop.state == XS_STOP_RUN_ON)
 			return true;
 	}
@@ -325,22 +327,22 @@ static bool is_of_same_user(const struct xs_queue *q,
 }
 
 /*
- * Whether the peers of @stuck may have the priority of a process that waits for
- * it. That must not take them past more urgent work. Nor, under fair, may a
+ * Whether the peers of @undrained may have the priority of a process that waits
+ * for it. That must not take them past more urgent work. Nor, under fair, may a
  * user get past other tenants' shares by waiting for their own gang.
  */
-static bool inherits(const struct xs_queue *stuck,
+static bool inherits(const struct xs_queue *undrained,
 		     const struct xs_group *waiter, s32 priority)
 {
-	const struct xs_gang *gang = xs_gang_of(stuck);
-	bool own = is_of_same_user(stuck, waiter);
+	const struct xs_gang *gang = xs_gang_of(undrained);
+	bool own = is_of_same_user(undrained, waiter);
 	const struct xs_rank *rank;
 
 	xs_list_for_each(rank, &gang->ranks, link) {
 		struct xs_rq *rq = rank->process->rq;
 		const struct xs_queue *leader = xs_rq_leader(rq);
 
-		if (rank->stuck || !rank->pending || !leader ||
+		if (rank->undrained || !rank->pending || !leader ||
 		    xs_gang_of(leader) == gang)
 			continue;
 		if (leader->effective > priority ||
@@ -359,20 +361,20 @@ static bool bars_urgent_gang(const struct xs_queue *q)
 	const struct xs_rq *rq = q->rq;
 	const struct xs_claim *claim = &rq->claim;
 
-	return rq->policy->by_priority && claim->blocked &&
+	return rq->policy->by_priority && claim->obstructed &&
 	       claim->round == gang->sched->gang_round &&
 	       claim->rank->gang->priority > gang->priority &&
 	       inherits(q, claim->rank->process, claim->rank->gang->priority);
 }
 
-/* Whether a stuck queue blocks the device for a more urgent one. */
+/* Whether an undrained queue keeps a more urgent one off the device. */
 static bool is_in_urgent_way(const struct xs_gang *gang)
 {
 	const struct xs_queue *q, *holder;
 	const struct xs_rank *rank;
 
 	xs_gang_for_each_queue(gang, rank, q) {
-		if (!q->stuck || !rank->exclusive)
+		if (!q->undrained || !rank->exclusive)
 			continue;
 		if (bars_urgent_gang(q))
 			return true;
@@ -393,7 +395,7 @@ static void tick_expired(struct xs_timer *timer)
 
 	stop->in_urgent_way = is_in_urgent_way(gang);
 	/* It has no turn that could end, and would stay ahead of its equals. */
-	if (stop->entitled && gang->phase == XS_GANG_OUT && !gang->blocked)
+	if (stop->entitled && gang->phase == XS_GANG_OUT && !gang->obstructed)
 		xs_gang_yield(gang);
 	xs_gang_timer_expired(gang);
 }

@@ -5,7 +5,7 @@
  * release of CUDA from which cuGetProcAddress() gives this version of the
  * function.
  *
- * PTSZ() and PTDS() also wrap the twin whose null stream is the thread's own.
+ * PTSZ() and PTDS() also wrap the variant with a per-thread null stream.
  */
 
 /* clang-format off */

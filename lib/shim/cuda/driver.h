@@ -26,7 +26,7 @@ struct xs_cu_stream {
 extern const unsigned short xs_cu_since[];
 extern const bool xs_cu_is_corex;
 
-static inline bool xs_cu_is_twin(const char *name)
+static inline bool xs_cu_is_per_thread(const char *name)
 {
 	return __builtin_strstr(name, "_pt");
 }

@@ -6,7 +6,7 @@
 #include "driver.h"
 
 /* The first CUDA to have per-thread default streams. */
-#define TWINS_SINCE 7000
+#define PER_THREAD_SINCE 7000
 
 /* What the driver answers when it is asked for exactly this symbol. */
 static void *entry_point(const char *base, size_t index)
@@ -15,9 +15,9 @@ static void *entry_point(const char *base, size_t index)
 	int version = xs_cu_since[index], status;
 	void *found = NULL;
 
-	if (xs_cu_is_twin(xs_shim.symbols[index].name)) {
+	if (xs_cu_is_per_thread(xs_shim.symbols[index].name)) {
 		flags = XS_CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM;
-		version = max(version, TWINS_SINCE);
+		version = max(version, PER_THREAD_SINCE);
 	}
 	if (xs_optional(XS_cuGetProcAddress_v2))
 		CALL(cuGetProcAddress_v2, base, &found, version, flags,

@@ -35,14 +35,14 @@ static inline u64 grid(const void *function, const void *xy, const void *z)
 #define IS_NCCL(symbol) ((symbol)[0] == 'n')
 #define MISSING(symbol) \
 	(IS_NCCL(symbol) ? XS_NCCL_SYSTEM_ERROR : XS_CUDA_ERROR_NOT_SUPPORTED)
-#define AROUND(symbol, since, real, real_call, handler, ...)     \
-	({                                                       \
-		struct xs_polled_call call;                      \
-                                                                 \
-		xs_cu_begin(&call, real, xs_cu_is_twin(symbol)); \
-		xs_cu_##handler(&call, ##__VA_ARGS__);           \
-		if (IS_NCCL(symbol))                             \
-			xs_polled_delegate(&call);               \
-		xs_polled_end(&call, real_call);                 \
+#define AROUND(symbol, since, real, real_call, handler, ...)           \
+	({                                                             \
+		struct xs_polled_call call;                            \
+                                                                       \
+		xs_cu_begin(&call, real, xs_cu_is_per_thread(symbol)); \
+		xs_cu_##handler(&call, ##__VA_ARGS__);                 \
+		if (IS_NCCL(symbol))                                   \
+			xs_polled_delegate(&call);                     \
+		xs_polled_end(&call, real_call);                       \
 	})
 #include "lib/shim/interpose/wrappers.h"

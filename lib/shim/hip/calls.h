@@ -5,7 +5,7 @@
  */
 
 #define CXX(name, symbol, ...) ROW(name##_cxx, symbol, NULL, __VA_ARGS__)
-/* With the twin whose default stream is that of the calling thread. */
+/* With the variant whose default stream is that of the calling thread. */
 #define TWINS(name, ...)        \
 	WRAP(name, __VA_ARGS__) \
 	ROW(name##_spt, #name "_spt", XS_HIP_STREAM_PER_THREAD, __VA_ARGS__)

@@ -8,17 +8,18 @@
 
 #define NAME_SIZE 64
 
-/* The runtime may have answered with the twin of what was asked for. */
+/* The runtime may have answered with the per-thread variant of the function. */
 static void looked_up(struct xs_polled_call *c, int err)
 {
 	void **found = c->pointer;
 	char name[NAME_SIZE];
 
-	for (int twin = 0; twin < 2 && !err; twin++) {
+	for (int variant = 0; variant < 2 && !err; variant++) {
 		struct xs_symbol *symbol;
 
 		snprintf(name, sizeof(name), "%s%s",
-			 xs_shim.symbols[c->number].name, twin ? "_spt" : "");
+			 xs_shim.symbols[c->number].name,
+			 variant ? "_spt" : "");
 		symbol = xs_wrapped_symbol(name);
 		if (symbol && *found && *found == xs_real(symbol))
 			*found = xs_wrapper(symbol);

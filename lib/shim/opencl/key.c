@@ -65,7 +65,7 @@ static struct name name_of(cl_device_id device)
 }
 
 /* Which of its platform's devices of that name it is. */
-static unsigned int index_among_twins(cl_device_id device)
+static unsigned int index_among_namesakes(cl_device_id device)
 {
 	cl_device_id devices[MAX_DEVICES];
 	unsigned int index = 0;
@@ -117,5 +117,5 @@ void xs_cl_device_key(cl_device_id device, char *key)
 	else if (!(type & CL_DEVICE_TYPE_GPU) ||
 		 !xs_key_gpu(key, XS_PCI_BUS, vendor, is_integrated(device)))
 		xs_key_named(key, "opencl", vendor, name_of(device).text,
-			     index_among_twins(device));
+			     index_among_namesakes(device));
 }

@@ -56,9 +56,9 @@ static bool pci_address(struct xvk_instance *instance,
 }
 
 /* Which of the devices of that name it is. */
-static unsigned int index_among_twins(struct xvk_instance *instance,
-				      VkPhysicalDevice physical,
-				      const char *name)
+static unsigned int index_among_namesakes(struct xvk_instance *instance,
+					  VkPhysicalDevice physical,
+					  const char *name)
 {
 	u32 count = MAX_DEVICES, index = 0;
 	VkPhysicalDeviceProperties other;
@@ -93,6 +93,6 @@ void xvk_device_key(struct xvk_instance *instance, VkPhysicalDevice physical,
 			     is.deviceType ==
 				     VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU))
 		xs_key_named(key, "vulkan", is.vendorID, is.deviceName,
-			     index_among_twins(instance, physical,
-					       is.deviceName));
+			     index_among_namesakes(instance, physical,
+						   is.deviceName));
 }

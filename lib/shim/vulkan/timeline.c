@@ -29,7 +29,7 @@ void xvk_timeline_put(struct xvk_timeline *t)
 		free(t);
 }
 
-/* Drops the owner's reference. From now on every value counts as reached. */
+/* Drops the creator's reference. From now on every value counts as reached. */
 static void retire(struct xvk_timeline *t)
 {
 	xs_mutex_lock(&t->lock);

@@ -83,7 +83,7 @@ struct xvk_device {
 /**
  * struct xvk_timeline - a timeline semaphore, the program's or ours
  * @device: its device
- * @refs: atomic: one for its owner and one for each event
+ * @refs: atomic: one for its creator and one for each event
  * @lock: protects @handle and @reached
  * @handle: the semaphore, or NULL once it is destroyed
  * @reached: it has at least this value

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
  * The event of a cut command. The program has that of the last piece, which
- * ends when the command does. How the command began is the first piece's to
- * tell, so its event is kept for as long as the program may ask.
+ * ends when the command does. Only the first piece's event knows when the
+ * command began, so it is kept for as long as the program may ask.
  *
  * A callback may ask, even if the program has released the event. But PoCL 3
  * never calls back for a command that has failed. So a span that only callbacks
@@ -160,7 +160,11 @@ void xs_cl_event_span(cl_event first, cl_event last)
 		.job = { XS_LIST_INIT(span->job.link), span_free },
 	};
 	REAL(clRetainEvent)(last);
-	/* Faster than orphans can come, at a cost that no backlog raises. */
+	/*
+	 * Each span becomes at most one orphan, so checking two for each new
+	 * span keeps up with them. Checking all would slow every cut command
+	 * down when there are many.
+	 */
 	reap(2);
 }
 
@@ -215,7 +219,10 @@ cl_int clGetEventInfo(cl_event event, XS_CL_QUERY)
 cl_int clGetEventProfilingInfo(cl_event event, XS_CL_QUERY)
 {
 	__auto_type real = REAL(clGetEventProfilingInfo);
-	/* Also for the first piece's times: there are none before the end. */
+	/*
+	 * Ask the last piece even if the answer will be the first's. A command
+	 * has no times until it has ended, and this gives the error for that.
+	 */
 	cl_int err = real ? real(event, param, size, value, size_ret) :
 			    CL_INVALID_OPERATION;
 	const struct span *span = err ? NULL : span_of(event);

@@ -72,8 +72,9 @@ static bool ask_kernel(cl_kernel handle, cl_device_id device, cl_uint param,
 }
 
 /*
- * Variables outside functions would start afresh in a twin. PoCL 3 even has
- * another set of them for launches with an offset, and does not own up to any.
+ * A twin would have its own copies of the variables outside functions. PoCL 3
+ * even has separate copies for launches with an offset, and does not report
+ * that the program has such variables.
  */
 static bool may_have_variables(const struct xs_cl_kernel *kernel,
 			       cl_device_id device)
@@ -90,9 +91,11 @@ static bool may_have_variables(const struct xs_cl_kernel *kernel,
 }
 
 /*
- * A compiler that works out a * b + c itself rounds once. A CPU with no fused
- * multiply-add rounds twice, and PoCL can work out less of a piece than of the
- * whole launch. It uses that instruction only together with AVX2.
+ * Whether cutting could change floating-point results. If the compiler
+ * evaluates a * b + c, it rounds once, but at run time a CPU with no fused
+ * multiply-add rounds twice. PoCL can evaluate less at compile time for a piece
+ * than for the whole launch. It uses fused multiply-add only on CPUs that also
+ * have AVX2.
  */
 static bool rounds_pieces_differently(const struct xs_cl_queue *q)
 {
@@ -118,7 +121,7 @@ static bool is_safe_to_cut(const struct launch *launch,
 		return false;
 	if ((traits & XS_CL_FLOATS) && rounds_pieces_differently(q))
 		return false;
-	/* There is no asking which local size the runtime would choose. */
+	/* OpenCL does not tell which local size the runtime would choose. */
 	if (!launch->local && (traits & XS_CL_GROUPS))
 		return false;
 	return !may_have_variables(launch->kernel, q->device);
@@ -181,7 +184,10 @@ static bool lay_out(struct xs_cl_grid *grid, const struct xs_cl_geometry *g)
 	return ragged;
 }
 
-/* A compiler may give a twin sub-groups of another size, which can show. */
+/*
+ * A twin may be compiled with another sub-group size, which could change
+ * results.
+ */
 static bool same_width(cl_kernel a, cl_kernel b, cl_device_id device)
 {
 	const cl_uint param = CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE;
@@ -227,7 +233,10 @@ static bool submit_twin(struct xs_cl_cut *cut, const struct launch *launch,
 	return done;
 }
 
-/* A twin is made in the queue's context, and would hide this error. */
+/*
+ * To launch a kernel of another context is an error. A twin is made in the
+ * queue's context, so it would run instead of failing.
+ */
 static bool in_context(cl_kernel handle, cl_context context)
 {
 	cl_context own;

@@ -45,7 +45,7 @@ static bool apart(uintptr_t a, uintptr_t b, size_t size)
 }
 
 /* The buffer that owns the memory of @mem. Adds where @mem starts in it. */
-static cl_mem owner_of(cl_mem mem, size_t *offset)
+static cl_mem root_of(cl_mem mem, size_t *offset)
 {
 	cl_mem parent;
 	size_t start;
@@ -63,7 +63,7 @@ static bool share_memory(cl_mem a, cl_mem b)
 {
 	size_t unused = 0;
 
-	return owner_of(a, &unused) == owner_of(b, &unused);
+	return root_of(a, &unused) == root_of(b, &unused);
 }
 
 static bool plan_bytes(struct xs_cl_cut *cut, size_t offset, size_t size)
@@ -171,7 +171,7 @@ bool xs_cl_cut_clEnqueueCopyBuffer(struct xs_cl_cut *cut,
 	size_t a = from_offset, b = to_offset;
 
 	if (!plan_bytes(cut, a | b, size) ||
-	    (owner_of(from, &a) == owner_of(to, &b) && !apart(a, b, size)))
+	    (root_of(from, &a) == root_of(to, &b) && !apart(a, b, size)))
 		return refuse(cut);
 	return SUBMIT_PIECES(cut, clEnqueueCopyBuffer, queue, from, to,
 			     from_offset + AT(cut), to_offset + AT(cut),

@@ -29,13 +29,13 @@ enum twin_state {
 
 /**
  * struct twin_key - which launches a twin serves; compared as bytes
- * @owner: the program whose twin it is
+ * @program: the program whose twin it is
  * @source: holds a reference to what that program was built from
  * @device: the device that the twin is for
  * @geometry: the launches, with no global size if the source never reads one
  */
 struct twin_key {
-	const struct xs_cl_program *owner;
+	const struct xs_cl_program *program;
 	struct xs_cl_source *source;
 	cl_device_id device;
 	struct xs_cl_geometry geometry;
@@ -268,7 +268,7 @@ static struct twin *take_one_of(const struct xs_cl_program *program)
 
 	xs_mutex_lock(&lock);
 	xs_list_for_each(twin, &twins, link) {
-		if (twin->key.owner == program) {
+		if (twin->key.program == program) {
 			unlist_locked(twin);
 			break;
 		}

@@ -16,7 +16,11 @@ struct xvk_chunk {
 	char bytes[];
 };
 
-/* Unknown commands lead up to a render pass, which is the better reason. */
+/*
+ * Notes why the buffer cannot be cut. The first reason stays, unless a render
+ * pass follows. The commands that prepare for one are often unknown to the
+ * layer, but the render pass tells the user more.
+ */
 void xvk_log_refuse(struct xvk_log *log, enum xsched_whole reason)
 {
 	if (!log->whole || reason == XSCHED_WHOLE_RENDER_PASS)
@@ -75,7 +79,10 @@ void xvk_log_clear(struct xvk_log *log)
 	log->nr_free = sizeof(log->room);
 }
 
-/* A shader often gets the size of its problem as constants. */
+/*
+ * A shader often gets the size of its problem as push constants, so their
+ * magnitudes go into the signature of the next dispatch.
+ */
 void xvk_log_note_constants(struct xvk_log *log, const u32 *words, size_t size)
 {
 	if (log->constants_used)

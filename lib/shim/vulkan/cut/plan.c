@@ -5,9 +5,11 @@
  *
  * The engine keeps an estimate for each kind of step, which carries over from
  * one recording to the next. A kind that has none is timed by being a piece by
- * itself, once. After that, a packed piece is entered as so much of one of its
- * steps, and the steps take turns at this. So each estimate keeps following the
- * truth, though its step never runs alone again.
+ * itself, once. After that it is packed with others. The engine knows a piece
+ * by one signature, so one of the piece's steps is picked at random to stand
+ * for it, with its units scaled up to the estimate of the whole piece. The
+ * piece's time then corrects that step's estimate. So all estimates stay up to
+ * date, although their steps never run alone again.
  */
 #include <stdlib.h>
 
@@ -53,7 +55,7 @@ struct step {
  * @piece.nr_steps: how many steps the piece has
  * @piece.nr_groups: if the piece is part of a dispatch, its size; otherwise 0
  * @piece.ns: the sum of the estimates of the piece's steps
- * @piece.sample: the step as which the piece will be entered
+ * @piece.sample: the step that will stand for the piece in the engine
  * @piece.full: whether the piece takes no more steps
  * @nr_trials: how many of @trials are in use
  * @trials: the untimed kinds that have been given a piece to themselves

@@ -182,7 +182,12 @@ static bool allocate(struct xvk_queue *q, struct xvk_chain *chain)
 	if (dev->real.AllocateCommandBuffers(dev->handle, &info,
 					     chain->buffers))
 		return false;
-	/* The loader does this for the program's; layers below rely on it. */
+	/*
+	 * A command buffer begins with a pointer to the loader's dispatch
+	 * table, which the layers below use to find its device. The loader sets
+	 * that only in buffers that the program allocates, so copy the
+	 * device's.
+	 */
 	for (u32 i = 0; i < chain->count; i++)
 		*(void **)chain->buffers[i] = *(void **)dev->handle;
 	return true;
