@@ -57,14 +57,22 @@ CLIENT_TESTS = $(filter %/runtimes/cuda %/ascend/streams %/hccl/policies \
 OLD_KERNEL_TESTS = $(filter %/policy/cgroups %/runtimes/cuda, \
 	$(QUICK_GUEST_TESTS) $(COUNTED_TESTS))
 
+# These repeat another test's checks: on an older kernel, for a sibling runtime,
+# with holds or the server, from another program, or on a model of the code.
+REPEATS := 5.10:% %/runtimes/corex %/opencl/cases-hold \
+	%/runtimes/cuda-server-gates %/gpu/standin.sh %/opencl/piglit-local.sh \
+	%/model/handshake.sh %/model/gangs.sh
+
 # What each target runs, as PLACE:TEST.
-test_RUNS = $(addprefix 6.12:,$(QUICK_GUEST_TESTS)) \
+QUICK_RUNS = $(addprefix 6.12:,$(QUICK_GUEST_TESTS)) \
 	$(addprefix counted:,$(COUNTED_TESTS)) \
 	$(addprefix 5.10:,$(GUEST_TESTS_ALL_KERNELS)) \
 	$(addprefix native:,$(NATIVE_TESTS))
+test_RUNS = $(filter-out $(REPEATS),$(QUICK_RUNS))
+test-repeats_RUNS = $(filter $(REPEATS),$(QUICK_RUNS))
 test-debug_RUNS = $(addprefix debug:,$(DEBUG_TESTS) \
 	$(filter-out $(MEASURING_TESTS),$(MODULE_TESTS)))
-test-full_RUNS = $(test_RUNS) $(test-debug_RUNS) \
+test-full_RUNS = $(QUICK_RUNS) $(test-debug_RUNS) \
 	$(addprefix native:,$(SLOW_NATIVE_TESTS)) \
 	$(addprefix 6.12:,$(SLOW_GUEST_TESTS)) \
 	$(addprefix counted:,$(SLOW_COUNTED_TESTS)) \
@@ -74,11 +82,11 @@ test-full_RUNS = $(test_RUNS) $(test-debug_RUNS) \
 		$(filter-out %-server-gates,$(COUNTED_TESTS)))) \
 	$(addprefix debug:,$(CLIENT_TESTS))
 
-.PHONY: test test-debug test-full coverage
-test: setup-test
+.PHONY: test test-repeats test-debug test-full coverage
+test test-repeats: setup-test
 test-debug: setup-test setup-debug
 test-full: setup-test-full setup-debug setup-rt
-test test-debug test-full:
+test test-repeats test-debug test-full:
 	@$(MAKE) --no-print-directory \
 		$(if $(filter -j%,$(MAKEFLAGS)),,-j$$(nproc)) selftests
 	@rm -rf $(O)/coverage

@@ -29,16 +29,22 @@ $(ocl_out)/run-cases: $(call objects,selftests/shim/runtimes/worker.c) \
 $(ocl_out)/late $(ocl_out)/run-cases: | $(late_layer)
 $(ocl_out)/run-cases: private LDFLAGS += $(call rpath,$(testbed)/standin/opencl)
 
+ocl_cases := $(addprefix $(ocl_out)/cases-,gate hold)
+
+$(ocl_cases): $(ocl_out)/cases-%: $(ocl_out)/run-cases
+	$(call say,GEN) printf '#!/bin/sh\nexec %s "%s.*"\n' $< $* >$@; \
+		chmod +x $@
+
 $(ocl_out)/vta: $(ocl_out)/libvta.so
 	$(link)
 
 $(ocl_out)/lib%.so: $(O)/obj/selftests/shim/opencl/%.o
 	$(link) -shared -Wl,-soname,$(@F)
 
-SELFTEST_PROGS += $(ocl_linked) $(ocl_unlinked)
+SELFTEST_PROGS += $(ocl_linked) $(ocl_unlinked) $(ocl_cases)
 NATIVE_TESTS += $(addprefix selftests/shim/opencl/,binaries.sh loader.sh \
 	piglit-local.sh reference.sh) $(ocl_out)/late
-GUEST_TESTS += $(ocl_out)/run-cases selftests/shim/opencl/clients.sh
+GUEST_TESTS += $(ocl_cases) selftests/shim/opencl/clients.sh
 SLOW_GUEST_TESTS += $(addprefix selftests/shim/opencl/,ffmpeg.sh \
 	ffmpeg-chain.sh piglit.sh)
 
