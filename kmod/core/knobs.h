@@ -6,6 +6,8 @@
 #ifndef XS_CORE_KNOBS_H
 #define XS_CORE_KNOBS_H
 
+#include <linux/types.h>
+
 /* clang-format off */
 #define XS_KNOBS(X)					\
 	X(XS_KNOB_TIMESLICE_US, timeslice_us)		\
@@ -35,5 +37,21 @@ enum xs_counter {
 };
 
 /* clang-format on */
+
+#define XS_DEFAULT_TIMESLICE_US 5000
+
+/**
+ * struct xs_knob_range - the values that a knob may take
+ * @min: the lowest
+ * @max: the highest
+ * @initial: the default
+ */
+struct xs_knob_range {
+	__u32 min;
+	__u32 max;
+	__u32 initial;
+};
+
+extern const struct xs_knob_range xs_knob_ranges[XS_NR_KNOBS];
 
 #endif /* XS_CORE_KNOBS_H */

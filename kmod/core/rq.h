@@ -11,22 +11,6 @@ struct xs_queue;
 struct xs_rank;
 struct xs_sched;
 
-#define XS_DEFAULT_TIMESLICE_US 5000
-
-/**
- * struct xs_knob_range - the values that a knob may take
- * @min: the lowest
- * @max: the highest
- * @initial: the default
- */
-struct xs_knob_range {
-	u32 min;
-	u32 max;
-	u32 initial;
-};
-
-extern const struct xs_knob_range xs_knob_ranges[XS_NR_KNOBS];
-
 /**
  * struct xs_domain - queues that compete with each other
  * @root: the root of their tree

@@ -12,6 +12,7 @@
 
 #include "cli.h"
 #include "key.h"
+#include "lib/shim/common/key.h"
 
 #define HEX "[0-9a-f]"
 #define MAX_GROUPS 9
@@ -46,7 +47,7 @@ static bool matches(const char *text, const char *pattern, regmatch_t *groups)
 	return found;
 }
 
-static unsigned long number_at(const char *text, regmatch_t group, int base)
+static unsigned int number_at(const char *text, regmatch_t group, int base)
 {
 	return group.rm_so < 0 ? 0 : strtoul(text + group.rm_so, NULL, base);
 }
@@ -58,11 +59,11 @@ static bool from_address(const char *text, char *key)
 
 	if (!matches(text, ADDRESS, g))
 		return false;
-	len = snprintf(key, XSCHED_KEY_SIZE, "pci:%04lx:%02lx:%02lx.%lx",
+	len = snprintf(key, XSCHED_KEY_SIZE, XS_KEY_PCI,
 		       number_at(text, g[3], 16), number_at(text, g[4], 16),
 		       number_at(text, g[5], 16), number_at(text, g[6], 16));
 	if (g[8].rm_so >= 0)
-		snprintf(key + len, XSCHED_KEY_SIZE - len, ":mig-%.8s",
+		snprintf(key + len, XSCHED_KEY_SIZE - len, XS_KEY_MIG "%.8s",
 			 text + g[8].rm_so);
 	return true;
 }
@@ -159,7 +160,7 @@ static bool translate(const char *root, const char *text, char *key)
 		return from_class(root, "accel", "accel",
 				  number_at(text, g[2], 10), key);
 	if (matches(text, "^((/dev/)?davinci|ascend:)([0-9]{1,9})$", g)) {
-		snprintf(key, XSCHED_KEY_SIZE, "ascend:%lu",
+		snprintf(key, XSCHED_KEY_SIZE, XS_KEY_ASCEND,
 			 number_at(text, g[3], 10));
 		return true;
 	}

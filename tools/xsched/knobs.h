@@ -2,7 +2,9 @@
 #ifndef XS_TOOL_KNOBS_H
 #define XS_TOOL_KNOBS_H
 
-#include "kmod/core/rq.h"
+#include <stdbool.h>
+
+#include "kmod/core/knobs.h"
 
 /* New values for some of a device's knobs, each in the unit of its file. */
 struct knobs {

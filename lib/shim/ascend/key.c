@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "ascend.h"
+#include "lib/shim/common/key.h"
 
 /* Right only outside containers, which renumber their devices. */
 static int among_visible(int device)
@@ -28,5 +29,5 @@ void xs_acl_device_key(int device, char *key, size_t size)
 	    CALL(aclrtGetPhyDevIdByLogicDevId, device, &physical) &&
 	    CALL(rtGetDevicePhyIdByIndex, device, &physical))
 		physical = among_visible(device);
-	snprintf(key, size, "ascend:%d", physical);
+	snprintf(key, size, XS_KEY_ASCEND, physical);
 }

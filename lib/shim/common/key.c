@@ -14,8 +14,8 @@
 
 void xs_key_pci(char *key, struct xs_pci pci)
 {
-	snprintf(key, XSCHED_KEY_SIZE, "pci:%04x:%02x:%02x.%x", pci.domain,
-		 pci.bus, pci.device, pci.function);
+	snprintf(key, XSCHED_KEY_SIZE, XS_KEY_PCI, pci.domain, pci.bus,
+		 pci.device, pci.function);
 }
 
 /* Drivers write domain:bus:device.function in either case, and any width. */

@@ -11,6 +11,12 @@
 
 #define XS_PCI_BUS "/sys/bus/pci/devices"
 
+/* The formats of the keys that are made in several places. */
+#define XS_KEY_PCI "pci:%04x:%02x:%02x.%x"
+#define XS_KEY_MIG ":mig-"
+#define XS_KEY_ASCEND "ascend:%u"
+#define XS_KEY_DLA "dla:%u"
+
 /* In the order of OpenCL's CL_DEVICE_PCI_BUS_INFO_KHR. */
 struct xs_pci {
 	u32 domain;

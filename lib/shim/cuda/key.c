@@ -37,6 +37,6 @@ void xs_cu_device_key(int device, char *key)
 	/* MIG instances share an address, but no engines. */
 	length = strlen(key);
 	snprintf(key + length, XSCHED_KEY_SIZE - length,
-		 ":mig-%02x%02x%02x%02x", id.bytes[0], id.bytes[1], id.bytes[2],
-		 id.bytes[3]);
+		 XS_KEY_MIG "%02x%02x%02x%02x", id.bytes[0], id.bytes[1],
+		 id.bytes[2], id.bytes[3]);
 }

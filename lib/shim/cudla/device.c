@@ -6,7 +6,7 @@
 #include <stdio.h>
 
 #include "cudla.h"
-#include "uapi/xsched.h"
+#include "lib/shim/common/key.h"
 
 int cudlaCreateDevice(uint64_t number, void **device, u32 flags)
 {
@@ -25,7 +25,7 @@ int cudlaCreateDevice(uint64_t number, void **device, u32 flags)
 	err = REAL(cudlaCreateDevice)(number, device, flags);
 	if (err)
 		return err;
-	snprintf(key, sizeof(key), "dla:%llu", (unsigned long long)number);
+	snprintf(key, sizeof(key), XS_KEY_DLA, (unsigned int)number);
 	desc.handle = *device;
 	xs_runtime_keep();
 	if (desc.backend == &xs_cudla_hybrid)

@@ -8,8 +8,8 @@
 
 #include "cudla.h"
 #include "lib/api/xqueue/hal.h"
+#include "lib/shim/common/key.h"
 #include "lib/shim/common/notes.h"
-#include "uapi/xsched.h"
 
 #define DLAS_MAX 4
 
@@ -43,7 +43,7 @@ struct xs_stream *xs_cudla_named(void *device, void *stream)
 	s = xs_stream_get(desc.backend, desc.handle);
 	if (s)
 		return s;
-	snprintf(key, sizeof(key), "dla:%u", (unsigned int)dla.number);
+	snprintf(key, sizeof(key), XS_KEY_DLA, (unsigned int)dla.number);
 	xs_stream_open(&desc);
 	return xs_stream_get(desc.backend, desc.handle);
 }
