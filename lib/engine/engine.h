@@ -247,6 +247,7 @@ XS_EXPORT bool xs_wanted(void *handle);
 /* open.c */
 XS_EXPORT void xs_stream_open(const struct xs_stream_desc *desc);
 XS_EXPORT void xs_stream_close(const struct xs_backend *backend, void *handle);
+XS_EXPORT void xs_lanes_close(void *handle);
 
 /* cut.c */
 XS_EXPORT bool xs_cut_is_off(void);

@@ -12,6 +12,7 @@
 #include <stdlib.h>
 
 #include "lib/base/fork.h"
+#include "lanes.h"
 #include "names.h"
 #include "stream.h"
 
@@ -24,8 +25,8 @@
  * @nr_open: how many of its lanes are open
  * @end_lane: one more than the highest lane that it has had
  * @named: whether it is an XQueue
- * @name_mask: the hints that were set through the XQueue, and end with it
- * @hints: the hints that the program has set for it
+ * @own: the hints that were set by its handle
+ * @of_name: those that were set through the XQueue since, which end with it
  */
 struct entry {
 	struct entry *next;
@@ -33,8 +34,8 @@ struct entry {
 	u32 nr_open;
 	u32 end_lane;
 	bool named;
-	u64 name_mask;
-	struct xsched_hints hints;
+	struct xsched_hints own;
+	struct xsched_hints of_name;
 };
 
 struct xs_mutex xs_names_lock;
@@ -126,9 +127,11 @@ bool xs_hints_of_locked(void *handle, struct xsched_hints *hints)
 
 	*hints = xs_process.settings.hints;
 	xs_hints_merge(hints, &process_hints);
-	if (e)
-		xs_hints_merge(hints, &e->hints);
-	return e && e->named;
+	if (!e)
+		return false;
+	xs_hints_merge(hints, &e->own);
+	xs_hints_merge(hints, &e->of_name);
+	return e->named;
 }
 
 static s64 hint_locked(void *handle, enum xsched_hint hint)
@@ -152,6 +155,15 @@ s64 xs_hint_get(void *handle, enum xsched_hint hint)
 	return value;
 }
 
+/* Whether @hints have the priority that never runs, by the program's choice. */
+bool xs_hints_bar(const struct xsched_hints *hints)
+{
+	const struct xsched_hints *users = &xs_process.settings.hints;
+
+	return hints->value[XSCHED_HINT_PRIORITY] == XSCHED_PRIORITY_NEVER &&
+	       users->value[XSCHED_HINT_PRIORITY] != XSCHED_PRIORITY_NEVER;
+}
+
 /* Returns -ENOENT if the stream is no longer scheduled. */
 int xs_stream_set_hints(struct xs_stream *s, const struct xsched_hints *hints)
 {
@@ -159,6 +171,8 @@ int xs_stream_set_hints(struct xs_stream *s, const struct xsched_hints *hints)
 		return -ENOENT;
 	if (hints->value[XSCHED_HINT_SUSPENDED])
 		WRITE_ONCE(s->self_suspends, true);
+	if (hints->mask & XSCHED_HINT_BIT(XSCHED_HINT_PRIORITY))
+		WRITE_ONCE(s->barred, xs_hints_bar(hints));
 	return xs_process.transport->set(&s->link, hints);
 }
 
@@ -199,8 +213,8 @@ int xs_hints_set(void *handle, const struct xsched_hints *hints, bool by_name)
 	else
 		visit_lanes(handle, e->end_lane, apply, &change);
 	if (!change.err) {
-		xs_hints_merge(&e->hints, hints);
-		e->name_mask |= by_name ? hints->mask : 0;
+		e->of_name.mask &= ~hints->mask;
+		xs_hints_merge(by_name ? &e->of_name : &e->own, hints);
 	}
 	xs_mutex_unlock(&xs_names_lock);
 	return change.err;
@@ -243,7 +257,7 @@ static void set_named(struct entry *e, bool named)
 {
 	WRITE_ONCE(nr_named, nr_named + named - e->named);
 	e->named = named;
-	e->name_mask = 0;
+	e->of_name.mask = 0;
 	free_if_unused(e);
 }
 
@@ -262,7 +276,10 @@ int xs_name_add(void *handle)
 	return err;
 }
 
-/* The hints that were set by name go back to those of the process. */
+/*
+ * The hints that were set by name go back to what they would be without it. But
+ * the XQueue was resumed in order to end, and the runtime queue stays so.
+ */
 void xs_name_del(void *handle)
 {
 	struct xsched_hints hints = {};
@@ -272,9 +289,12 @@ void xs_name_del(void *handle)
 	xs_mutex_lock(&xs_names_lock);
 	e = *find(handle);
 	if (e) {
-		e->hints.mask &= ~e->name_mask;
+		u64 ended = e->of_name.mask;
+
+		e->of_name.mask = 0;
+		xs_hints_put(&e->own, XSCHED_HINT_SUSPENDED, 0);
 		for (int i = 0; i < XSCHED_NR_HINTS; i++) {
-			if (e->name_mask & XSCHED_HINT_BIT(i))
+			if (ended & XSCHED_HINT_BIT(i))
 				xs_hints_put(&hints, i, hint_locked(handle, i));
 		}
 		visit_lanes(handle, e->end_lane, apply, &change);
@@ -294,7 +314,7 @@ void xs_name_forget(void *handle)
 	xs_mutex_lock(&xs_names_lock);
 	e = *find(handle);
 	if (e) {
-		e->hints.mask = 0;
+		e->own.mask = 0;
 		set_named(e, false);
 	}
 	xs_mutex_unlock(&xs_names_lock);

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "advance.h"
+#include "lanes.h"
 #include "lib/config/advice.h"
 #include "names.h"
 
@@ -21,6 +22,7 @@ static void stream_init(struct xs_stream *s, const struct xs_stream_desc *desc,
 	s->refs = 1;
 	s->self_suspends = hints->value[XSCHED_HINT_SUSPENDED] ||
 			   xs_process.settings.scheduler == XS_SCHEDULER_APP;
+	s->barred = xs_hints_bar(hints);
 	s->borrower.inherited = XSCHED_PRIORITY_NEVER;
 	s->timing.poll_at = U64_MAX;
 	s->window.restrained = true;
@@ -112,12 +114,18 @@ void xs_stream_open(const struct xs_stream_desc *desc)
 		desc->free_context(desc->context);
 }
 
-static void resume(struct xs_stream *s)
+/* With no handle, the program could never let the stream's work run again. */
+static void lift_own_stops(struct xs_stream *s)
 {
 	struct xsched_hints hints = {};
 
-	xs_hints_put(&hints, XSCHED_HINT_SUSPENDED, 0);
-	xs_stream_set_hints(s, &hints);
+	if (READ_ONCE(s->self_suspends))
+		xs_hints_put(&hints, XSCHED_HINT_SUSPENDED, 0);
+	if (READ_ONCE(s->barred))
+		xs_hints_put(&hints, XSCHED_HINT_PRIORITY,
+			     XSCHED_PRIORITY_NEVER + 1);
+	if (hints.mask)
+		xs_stream_set_hints(s, &hints);
 }
 
 /**
@@ -136,9 +144,7 @@ void xs_stream_close(const struct xs_backend *backend, void *handle)
 	xs_mutex_lock(&xs_names_lock);
 	xs_lane_del_locked(&s->desc);
 	xs_mutex_unlock(&xs_names_lock);
-	/* With no handle, the program could never end its suspension. */
-	if (READ_ONCE(s->self_suspends))
-		resume(s);
+	lift_own_stops(s);
 	xs_stream_seal(s);
 	xs_mutex_lock(&s->lock);
 	s->closed = true;
@@ -147,4 +153,19 @@ void xs_stream_close(const struct xs_backend *backend, void *handle)
 	xs_stream_rest(s);
 	xs_mutex_unlock(&s->lock);
 	xs_stream_put(s);
+}
+
+static void close_lane(struct xs_stream *s, void *unused)
+{
+	if (s->desc.lane)
+		xs_stream_close(s->desc.backend, s->desc.handle);
+}
+
+/*
+ * Closes all lanes but the first of a queue that is being destroyed. They are
+ * those of other shims, which do not see that call.
+ */
+void xs_lanes_close(void *handle)
+{
+	xs_lanes_visit(handle, close_lane, NULL);
 }

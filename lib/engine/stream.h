@@ -125,11 +125,11 @@ struct xs_borrower {
 };
 
 /**
- * struct xs_member - a stream's place in a list; under the table's lock
+ * struct xs_place - a stream's place in a list; under the table's lock
  * @link: in the list of all streams or of active ones, or in none
  * @order: rises along the list, so that a visit can find its place again
  */
-struct xs_member {
+struct xs_place {
 	struct xs_list link;
 	u64 order;
 };
@@ -163,6 +163,7 @@ struct xs_member {
  *	list has one while @active
  * @self_suspends: atomic: whether the program may suspend it at any time, which
  *	is a reason to restrain it
+ * @barred: atomic: whether the program has given it XSCHED_PRIORITY_NEVER
  * @abandoned: atomic: whether its context is being destroyed, so that none of
  *	its work is kept back any more
  * @shown_wait: atomic: the &xs_stream.wait that other streams get by depending
@@ -228,11 +229,12 @@ struct xs_stream {
 	bool one_shot;
 	u32 refs;
 	bool self_suspends;
+	bool barred;
 	bool abandoned;
 	enum xs_wait shown_wait;
 	u32 nr_finishing;
-	struct xs_member in_all;
-	struct xs_member in_active;
+	struct xs_place in_all;
+	struct xs_place in_active;
 	struct xs_stream *hash_next;
 	u32 opens;
 	struct xs_borrower borrower;

@@ -46,11 +46,11 @@ static struct xs_stream **find(const struct xs_backend *backend, void *handle)
 	return at;
 }
 
-static void append(struct xs_member *member, struct xs_list *list)
+static void append(struct xs_place *place, struct xs_list *list)
 {
 	xs_assert_locked(&table_lock);
-	member->order = ++last_order;
-	xs_list_add_tail(&member->link, list);
+	place->order = ++last_order;
+	xs_list_add_tail(&place->link, list);
 }
 
 /* Takes over the reference of a new stream. */
@@ -196,16 +196,16 @@ static bool ref_unless_dying(struct xs_stream *s)
 /**
  * struct tour - a visit to the streams of a list, which may change meanwhile
  * @list: the list of all streams, or of the active ones
- * @offset: the offset in a stream of its &struct xs_member for @list
+ * @offset: the offset in a stream of its &struct xs_place for @list
  * @at: the member that is being visited, or NULL at first
- * @order: the &xs_member.order that @at had when it was reached
+ * @order: the &xs_place.order that @at had when it was reached
  * @end: the highest order to visit; streams added later are left out, so that
  *	the tour ends
  */
 struct tour {
 	struct xs_list *list;
 	size_t offset;
-	struct xs_member *at;
+	struct xs_place *at;
 	u64 order;
 	u64 end;
 };
@@ -224,7 +224,7 @@ static struct xs_stream *tour_next(struct tour *t)
 		       &t->at->link :
 		       t->list;
 	while (!s && (link = link->next) != t->list) {
-		t->at = container_of(link, struct xs_member, link);
+		t->at = container_of(link, struct xs_place, link);
 		if (t->at->order <= t->order || t->at->order > t->end)
 			continue;
 		t->order = t->at->order;

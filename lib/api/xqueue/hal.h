@@ -51,6 +51,7 @@ struct xs_hal {
 
 XS_EXPORT void xs_hal_register(struct xs_hal *hal);
 XS_EXPORT void xs_hw_destroyed(void *handle);
+XS_EXPORT void xs_hw_context_destroyed(void *context);
 
 #define XS_HAL_REGISTER(hal)                                        \
 	static __attribute__((constructor)) void hal_register(void) \

@@ -60,6 +60,23 @@ struct xs_hwq *xs_xq_get(XQueueHandle xq)
 	return q;
 }
 
+/* The handle of some HwQueue in @context whose queue is not gone, or NULL. */
+void *xs_hwq_handle_in(void *context)
+{
+	void *handle = NULL;
+	struct xs_hwq *q;
+
+	xs_mutex_lock(&xs_xq_lock);
+	xs_list_for_each(q, &queues, link) {
+		if (READ_ONCE(q->hw.context) == context && !q->gone) {
+			handle = q->hw.handle;
+			break;
+		}
+	}
+	xs_mutex_unlock(&xs_xq_lock);
+	return handle;
+}
+
 void xs_hwq_put_and_unlock(struct xs_hwq *q)
 {
 	bool last = !--q->refs;

@@ -179,3 +179,12 @@ void xs_hw_destroyed(void *handle)
 	xs_mutex_unlock(&xs_xq_lock);
 	xs_hwq_put(q);
 }
+
+/* The same for every queue of a context that is sure to be destroyed. */
+void xs_hw_context_destroyed(void *context)
+{
+	void *handle;
+
+	while (context && (handle = xs_hwq_handle_in(context)))
+		xs_hw_destroyed(handle);
+}

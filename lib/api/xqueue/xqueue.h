@@ -9,6 +9,7 @@
 #include "lib/include/xsched/xsched.h"
 #include "hal.h"
 #include "kmod/core/base/list.h"
+#include "lib/base/lock.h"
 #include "lib/engine/names.h"
 
 /**
@@ -81,6 +82,7 @@ XResult xs_hwq_create(HwQueueHandle *hwq, const struct xs_hal *hal,
 		      struct xs_hw hw);
 struct xs_hwq *xs_hwq_get(HwQueueHandle hwq);
 struct xs_hwq *xs_xq_get(XQueueHandle xq);
+void *xs_hwq_handle_in(void *context);
 void xs_hwq_put_and_unlock(struct xs_hwq *q);
 void xs_hwq_put(struct xs_hwq *q);
 bool xs_xq_destroy_orphan(XQueueHandle xq);

@@ -21,7 +21,8 @@ XSCHED_API XResult XQueueCreate(XQueueHandle *xq, HwQueueHandle hwq,
 /* Also finds a stream that is scheduled because XSCHED_AUTO_XQUEUE is on. */
 XSCHED_API XResult XQueueGet(XQueueHandle *xq, HwQueueHandle hwq);
 /*
- * Resumes the queue, waits for its work and takes its hints back. No other
+ * Resumes the queue, waits for its work and takes its hints back. A priority
+ * goes back to the program's, or else to 0: not to its cgroup's. No other
  * thread may be using the stream.
  */
 XSCHED_API XResult XQueueDestroy(XQueueHandle xq);

@@ -30,6 +30,16 @@ void xs_cu_retain_device(struct xs_polled_call *c, void **context, void *device)
 	c->after = retained;
 }
 
+/* A runtime API resets the current device, by calls that pass the shim by. */
+void xs_cu_reset_current(struct xs_polled_call *c)
+{
+	void *context;
+
+	if (!CALL(cuCtxGetCurrent, &context))
+		xs_polled_destroy_context(c, context);
+	xs_polled_destroy_all(c);
+}
+
 /* The context that stands for a green one, or NULL. */
 void *xs_cu_context_of_green(void *green)
 {

@@ -87,6 +87,7 @@ void xs_cu_sync_context(struct xs_polled_call *c, void *context);
 void xs_cu_retain_device(struct xs_polled_call *c, void **context,
 			 void *device);
 void *xs_cu_context_of_green(void *green);
+void xs_cu_reset_current(struct xs_polled_call *c);
 void xs_cu_destroy_green(struct xs_polled_call *c, void *green);
 
 /* gate.c */
@@ -125,7 +126,6 @@ struct xs_stream *xs_cu_open(void *stream, void *name);
 #define xs_cu_collective xs_polled_collective
 #define xs_cu_command xs_polled_command
 #define xs_cu_comms_of_process xs_polled_comms_of_process
-#define xs_cu_destroy_any xs_polled_destroy_all
 #define xs_cu_destroy_comm xs_polled_destroy_comm
 #define xs_cu_destroy_context xs_polled_destroy_context
 #define xs_cu_destroy_stream xs_polled_destroy_stream

@@ -43,6 +43,7 @@ struct xs_stream *xs_hip_open(void *stream, void *name);
 void xs_hip_begin_capture(struct xs_polled_call *c, void *stream);
 void xs_hip_init(struct xs_polled_call *c);
 void xs_hip_sync_device(struct xs_polled_call *c);
+void xs_hip_reset(struct xs_polled_call *c, int device);
 void xs_hip_reset_current(struct xs_polled_call *c);
 
 /* command.c */
@@ -65,7 +66,6 @@ void xs_hip_configured(struct xs_polled_call *c, u64 shape);
 #define xs_hip_destroy_event xs_polled_forget_event
 #define xs_hip_destroy_stream xs_polled_destroy_stream
 #define xs_hip_record xs_polled_record
-#define xs_hip_reset xs_polled_reset_device
 #define xs_hip_sync_event xs_polled_sync_event
 #define xs_hip_sync_stream xs_polled_sync_stream
 #define xs_hip_wait xs_polled_wait

@@ -5,6 +5,7 @@
  * thread that submits may mark a per-thread stream, since no other can name it.
  */
 #include "hip.h"
+#include "lib/api/xqueue/hal.h"
 #include "lib/shim/common/key.h"
 
 #define DEVICES_MAX 128
@@ -148,7 +149,13 @@ void xs_hip_sync_device(struct xs_polled_call *c)
 	xs_polled_sync_context(c, current_owner());
 }
 
+void xs_hip_reset(struct xs_polled_call *c, int device)
+{
+	xs_hw_context_destroyed(xs_hip_owner_of(device));
+	xs_polled_tear_down_device(device);
+}
+
 void xs_hip_reset_current(struct xs_polled_call *c)
 {
-	xs_polled_reset_device(c, current_device());
+	xs_hip_reset(c, current_device());
 }

@@ -4,6 +4,7 @@
  * take and drop references around their own work, so the shim counts them, and
  * closes the context's streams only at the last.
  */
+#include "lib/api/xqueue/hal.h"
 #include "polled.h"
 
 #define DEVICES_MAX 64
@@ -51,15 +52,23 @@ void xs_polled_release_device(struct xs_polled_call *c, u32 device)
 	if (context)
 		xs_polled_destroy_context(c, context);
 	else
-		xs_polled_reset_device(c, device);
+		xs_polled_tear_down_device(device);
+}
+
+/* The device's primary context is being reset, and keeps its references. */
+void xs_polled_reset_device(struct xs_polled_call *c, u32 device)
+{
+	if (device < DEVICES_MAX)
+		xs_hw_context_destroyed(READ_ONCE(primary[device]));
+	xs_polled_tear_down_device(device);
 }
 
 /* The device is being reset, which ends every reference to its context. */
 void xs_polled_drop_device(struct xs_polled_call *c, u32 device)
 {
+	xs_polled_reset_device(c, device);
 	if (device < DEVICES_MAX) {
 		WRITE_ONCE(retained[device], 0);
 		WRITE_ONCE(primary[device], NULL);
 	}
-	xs_polled_reset_device(c, device);
 }

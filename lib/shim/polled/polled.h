@@ -300,6 +300,7 @@ void xs_polled_marks_forget(void);
 /* device.c */
 void xs_polled_retained(u32 device, void *context);
 void xs_polled_release_device(struct xs_polled_call *c, u32 device);
+void xs_polled_reset_device(struct xs_polled_call *c, u32 device);
 void xs_polled_drop_device(struct xs_polled_call *c, u32 device);
 
 /* order.c */
@@ -322,7 +323,7 @@ void xs_polled_seal(struct xs_polled_call *c, void *stream);
 void xs_polled_capture(struct xs_polled_call *c, void *stream);
 void xs_polled_destroy_stream(struct xs_polled_call *c, void *stream);
 void xs_polled_destroy_context(struct xs_polled_call *c, void *owner);
-void xs_polled_reset_device(struct xs_polled_call *c, int device);
+void xs_polled_tear_down_device(int device);
 void xs_polled_destroy_all(struct xs_polled_call *c);
 
 /* call.c */

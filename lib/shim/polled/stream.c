@@ -225,6 +225,7 @@ void xs_polled_destroy_stream(struct xs_polled_call *c, void *stream)
 	c->stream = xs_polled_get(stream);
 	if (c->stream)
 		xs_polled_close(c->stream);
+	xs_lanes_close(stream);
 }
 
 /* Closes a stream whose context is going: its work counts as finished. */
@@ -258,11 +259,13 @@ static void tear_down_scope(void *owner, int device)
 
 void xs_polled_destroy_context(struct xs_polled_call *c, void *owner)
 {
+	xs_hw_context_destroyed(owner);
 	if (owner)
 		tear_down_scope(owner, -1);
 }
 
-void xs_polled_reset_device(struct xs_polled_call *c, int device)
+/* Some contexts of the device may survive, so XQueues are left alone. */
+void xs_polled_tear_down_device(int device)
 {
 	if (device >= 0)
 		tear_down_scope(NULL, device);

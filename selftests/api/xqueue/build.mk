@@ -13,7 +13,7 @@ GUEST_TESTS += selftests/api/xqueue/guest.sh
 SLOW_GUEST_TESTS += $(addprefix selftests/api/xqueue/,ways.sh commands.sh)
 
 $(xqueue_programs): $(call objects,tools/testbed/raw/client.c \
-		$(addprefix selftests/api/xqueue/,main streams calls)) \
+		$(addprefix selftests/api/xqueue/,main streams calls both)) \
 		$(O)/lib/libxsched.so $(O)/tools/testbed/vaccel/libvaccel.so
 	$(link)
 $(xqueue_programs): private LDFLAGS += -pthread -Wl,--no-as-needed \

@@ -6,7 +6,6 @@
 #include <semaphore.h>
 #include <sys/wait.h>
 
-#include "lib/include/xsched/libxsched.h"
 #include "xqueue.h"
 
 #define INVALID(call) MUST_EQ(call, kXSchedErrorInvalidValue)
@@ -292,29 +291,6 @@ static void set_scheduler_late(void)
 	lane_end(&lane);
 }
 
-/* What one API has suspended, the other knows of and can resume. */
-static void both_apis(void)
-{
-	struct lane lane;
-
-	lane_start(&lane);
-	lane_name(&lane, 0);
-	MUST(XQueueSuspend(lane.xq, 0));
-	submit_launch(&lane);
-	MUST(xsched_resume(lane.stream));
-	CHECK(raw_eventually(lane.launches == 1));
-	MUST(XQueueWaitAll(lane.xq));
-
-	MUST(xsched_suspend(lane.stream));
-	submit_launch(&lane);
-	MUST(XQueueSuspend(lane.xq, kQueueSuspendFlagWaitAll));
-	MUST_EQ(lane.launches, 1);
-	MUST(XQueueResume(lane.xq, 0));
-	MUST(XQueueWaitAll(lane.xq));
-	MUST_EQ(lane.launches, 2);
-	lane_end(&lane);
-}
-
 static void *churn(void *data)
 {
 	struct lane *lane = data;
@@ -363,7 +339,6 @@ const struct test_case api_cases[] = {
 	{ "counts_direct_calls", counts_direct_calls },
 	{ "set_scheduler", set_scheduler },
 	{ "set_scheduler_late", set_scheduler_late },
-	{ "both_apis", both_apis },
 	{ "threads", threads },
 	{}
 };

@@ -12,4 +12,9 @@ for runtime in "${stand_ins[@]}"; do
 done
 tap_check "all streams" prints '' cases cuda all
 tap_check "no shim" prints '' cases cuda unshimmed
+XSCHED_METHOD=gate tap_check "a stream destroyed at the lowest priority" \
+	prints '' cases cuda all released_at_priority_never
+tap_check "cuDLA beside the CUDA shim" prints '' env \
+	LD_PRELOAD="$build/lib/libshimcuda.so:$build/lib/libshimcudla.so" \
+	"$build/selftests/api/xqueue/cudla" dla_lane_ends_with_its_stream
 tap_done

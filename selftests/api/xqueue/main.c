@@ -107,6 +107,7 @@ int main(int argc, char **argv)
 	shimmed = getenv("LD_PRELOAD");
 	automatic = shimmed && !getenv("XSCHED_AUTO_XQUEUE");
 	runtime.open();
-	CHECK(run(runtime_cases, argv[1]) || run(api_cases, argv[1]));
+	CHECK(run(runtime_cases, argv[1]) || run(api_cases, argv[1]) ||
+	      run(both_cases, argv[1]));
 	return 0;
 }

@@ -33,6 +33,11 @@ for way in "${ways[@]}"; do
 	tap_check "$way: set_scheduler" prints '' cases opencl "$way" set_scheduler
 done
 XSCHED_METHOD=hold tap_check "with holds" prints '' locally cases opencl named
+for name in own_hints_stay released_at_priority_never; do
+	tap_check $name prints '' locally cases opencl all $name
+done
+XSCHED_AUTO_XQUEUE_SUSPENDED=on tap_check stays_resumed \
+	prints '' locally cases opencl all stays_resumed
 tap_check "the scheduler cannot change under a queue" comes_late
 
 if [[ ! -e /dev/xsched ]]; then

@@ -138,6 +138,36 @@ static void stream_goes_first(void)
 	lane_unname(&old);
 }
 
+/* The call that destroys the context of device 0, if the stand-in has one. */
+static const char *reset_call(void)
+{
+	if (runtime_is("cuda"))
+		return "cuDevicePrimaryCtxReset_v2";
+	if (runtime_is("corex"))
+		return "cudaDeviceReset";
+	if (runtime_is("hip"))
+		return "hipDeviceReset";
+	return runtime_is("ascend") ? "aclrtResetDeviceForce" : NULL;
+}
+
+/* Or the next stream at its address would be suspended. */
+static void context_goes_first(void)
+{
+	int (*reset)(int device);
+	struct lane lane;
+
+	if (!shimmed || !reset_call())
+		return;
+	reset = dlsym(RTLD_DEFAULT, reset_call());
+	lane_start(&lane);
+	lane_name(&lane, 0);
+	serve_now(&lane);
+	MUST(XQueueSuspend(lane.xq, 0));
+	MUST(reset(0));
+	MUST_EQ(XHintPriority(lane.xq, 1), kXSchedErrorNotFound);
+	lane_unname(&lane);
+}
+
 /* Counts the process's queues, and describes the most urgent. */
 static int queues(struct raw_client *c, struct xsched_info *first)
 {
@@ -208,11 +238,38 @@ static void module_has_the_hints(void)
 	raw_close(&c);
 }
 
+/* With the CUDA shim, which alone sees the stream destroyed. */
+static void dla_lane_ends_with_its_stream(void)
+{
+	int (*destroy)(void *stream);
+	struct xsched_info info;
+	struct raw_client c;
+	struct lane lane;
+	int before;
+
+	if (!runtime_is("cudla") ||
+	    !strstr(getenv("LD_PRELOAD") ?: "", "libshimcuda"))
+		return;
+	destroy = dlsym(RTLD_DEFAULT, "cuStreamDestroy_v2");
+	MUST(raw_open(&c));
+	lane_start(&lane);
+	lane_name(&lane, 0);
+	serve_now(&lane);
+	before = queues(&c, &info);
+	MUST(destroy((void *)lane.hwq));
+	CHECK(raw_eventually(queues(&c, &info) == before - 1));
+	lane_unname(&lane);
+	raw_close(&c);
+}
+
 const struct test_case runtime_cases[] = {
 	{ "priority_per_request", priority_per_request },
 	{ "callbacks_wait", callbacks_wait },
 	{ "destroy_runs_the_rest", destroy_runs_the_rest },
 	{ "stream_goes_first", stream_goes_first },
 	{ "module_has_the_hints", module_has_the_hints },
+	{ "dla_lane_ends_with_its_stream", dla_lane_ends_with_its_stream },
+	/* Last, since it leaves the adapter with no context. */
+	{ "context_goes_first", context_goes_first },
 	{}
 };

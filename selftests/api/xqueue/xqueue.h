@@ -28,13 +28,13 @@ struct test_case {
 	void (*run)(void);
 };
 
-/* The first are for every runtime. Both end with an empty row. */
-extern const struct test_case runtime_cases[], api_cases[];
+/* The first are for every runtime. Each ends with an empty row. */
+extern const struct test_case runtime_cases[], api_cases[], both_cases[];
 
-/* Whether a shim is preloaded, and whether it schedules unnamed streams. */
 /* As Python does it. To import such a call would bring in its shim. */
 #define BY_NAME(call) ((typeof(call) *)dlsym(RTLD_DEFAULT, #call))
 
+/* Whether a shim is preloaded, and whether it schedules unnamed streams. */
 extern bool shimmed, automatic;
 
 /* hwqueue.c, or a runtime's own file */

@@ -5,7 +5,8 @@
  */
 #include <stdlib.h>
 
-#include "lib/engine/names.h"
+#include "kmod/core/hints.h"
+#include "lib/engine/lanes.h"
 #include "sim.h"
 
 #define LAUNCH_NS US(2)

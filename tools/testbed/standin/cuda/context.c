@@ -209,7 +209,7 @@ int cuDevicePrimaryCtxRelease_v2(int device)
 	return 0;
 }
 
-int cuDevicePrimaryCtxReset_v2(int device)
+int cuDevicePrimaryCtxReset(int device)
 {
 	ENTRY;
 	LOCKED;
@@ -218,6 +218,9 @@ int cuDevicePrimaryCtxReset_v2(int device)
 		context_reset(primaries[device].context);
 	return 0;
 }
+
+int cuDevicePrimaryCtxReset_v2(int device)
+	__attribute__((alias("cuDevicePrimaryCtxReset")));
 
 int cuCtxCreate_v2(void **context, unsigned int flags, int device)
 {

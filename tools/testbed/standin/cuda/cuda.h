@@ -129,6 +129,7 @@ int cuDeviceGetUuid(unsigned char *id, int device);
 int cuDeviceGetUuid_v2(unsigned char *id, int device);
 int cuDevicePrimaryCtxRetain(void **context, int device);
 int cuDevicePrimaryCtxRelease_v2(int device);
+int cuDevicePrimaryCtxReset(int device);
 int cuDevicePrimaryCtxReset_v2(int device);
 int cuCtxCreate_v2(void **context, unsigned int flags, int device);
 int cuCtxDestroy_v2(void *context);
@@ -211,6 +212,7 @@ int cudaMemcpyAsync(void *to, const void *from, size_t size, int kind,
 		    void *stream);
 int cudaStreamSynchronize(void *stream);
 int cudaStreamDestroy(void *stream);
+int cudaDeviceReset(void);
 int cudaStreamWaitEvent(void *stream, void *event, unsigned int flags);
 int cudaStreamBeginCapture(void *stream, int mode);
 int cudaEventRecord(void *event, void *stream);

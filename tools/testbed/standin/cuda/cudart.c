@@ -30,6 +30,14 @@ int cudaStreamDestroy(void *stream)
 	return destroy(stream);
 }
 
+int cudaDeviceReset(void)
+{
+	int device;
+
+	return DRIVER(cuCtxGetDevice)(&device) ?:
+		       DRIVER(cuDevicePrimaryCtxReset)(device);
+}
+
 int cudaStreamWaitEvent(void *stream, void *event, unsigned int flags)
 {
 	return DRIVER(cuStreamWaitEvent)(stream, event, flags);

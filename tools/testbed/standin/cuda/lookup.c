@@ -22,6 +22,7 @@
 	one(cuGetProcAddress, 4, 11030)			\
 	one(cuGetProcAddress_v2, 5, 12000)		\
 	one(cuCtxGetDevice, 1, 2000)			\
+	one(cuDevicePrimaryCtxReset, 1, 7000)		\
 	one(cuStreamDestroy_v2, 1, 4000)		\
 	two(cuLaunchKernel, 11, 4000, _ptsz)		\
 	two(cuLaunchKernelEx, 4, 11060, _ptsz)		\

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "cudla.h"
@@ -8,6 +9,12 @@
 #define CU_CAPTURE_RELAXED 2
 
 static __thread int capture_mode;
+
+int cuDeviceGetPCIBusId(char *address, int size, int device)
+{
+	snprintf(address, size, "0000:00:00.0");
+	return 0;
+}
 
 int cuEventCreate(void **event, unsigned int flags)
 {
@@ -33,6 +40,12 @@ int cuEventQuery(void *event)
 int cuStreamSynchronize(void *stream)
 {
 	return vaccel_stream_sync(stream, VACCEL_FOREVER);
+}
+
+int cuStreamDestroy_v2(void *stream)
+{
+	vaccel_stream_destroy(stream);
+	return 0;
 }
 
 int cuEventDestroy_v2(void *event)

@@ -66,6 +66,8 @@ int cuEventCreate(void **event, unsigned int flags);
 int cuEventRecord(void *event, void *stream);
 int cuEventQuery(void *event);
 int cuStreamSynchronize(void *stream);
+int cuStreamDestroy_v2(void *stream);
+int cuDeviceGetPCIBusId(char *address, int size, int device);
 int cuEventDestroy_v2(void *event);
 int cuThreadExchangeStreamCaptureMode(int *mode);
 
