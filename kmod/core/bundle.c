@@ -96,7 +96,7 @@ static void set_formed(struct xs_group *process, bool formed)
 	if (process->bundle.formed == formed)
 		return;
 
-	xs_turn_pause(process);
+	xs_turn_keep_still(process);
 	xs_list_for_each(q, &process->queues, process_link)
 		xs_queue_leave(q);
 	carry_history(process, formed);

@@ -151,7 +151,7 @@ void xs_group_requeue(struct xs_group *group)
 	struct xs_queue *q;
 
 	if (!xs_list_empty(&group->queues))
-		xs_turn_pause(group);
+		xs_turn_keep_still(group);
 	xs_list_for_each(q, &group->busy, busy_link)
 		xs_queue_requeue(q);
 	xs_list_for_each(member, &group->groups, link)
@@ -180,7 +180,7 @@ static void visit_queues(struct xs_group *group,
 	struct xs_queue *q;
 
 	if (!xs_list_empty(&group->queues))
-		xs_turn_pause(group);
+		xs_turn_keep_still(group);
 	xs_list_for_each(q, &group->queues, process_link)
 		visit(q);
 	xs_list_for_each(member, &group->groups, link)
@@ -227,7 +227,7 @@ void xs_group_move(struct xs_group *process, struct xs_group *up)
 	struct xs_queue *q;
 
 	process->rq->sched->reason = XSCHED_REASON_HINT;
-	xs_turn_pause(process);
+	xs_turn_keep_still(process);
 	xs_list_for_each(q, &process->queues, process_link)
 		xs_queue_leave(q);
 

@@ -113,7 +113,7 @@ bool xs_cap_throttles(const struct xs_queue *q);
 /* turns.c */
 void xs_turn_expired(struct xs_timer *timer);
 void xs_turn_catch_up(struct xs_rq *rq);
-void xs_turn_pause(struct xs_group *group);
+void xs_turn_keep_still(struct xs_group *group);
 void xs_turn_excuse(struct xs_queue *q, u64 gap);
 void xs_turn_prepare(struct xs_queue *q, bool competes);
 void xs_turn_count_overtime(struct xs_queue *q, u64 ns);

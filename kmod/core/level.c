@@ -28,7 +28,7 @@ void xs_level_follow(struct xs_queue *q)
 		return;
 
 	q->parked = level;
-	q->stopped &= level > 0;
+	q->park_confirmed &= level > 0;
 	q->rq->sched->ops->park(q, level);
 }
 
@@ -45,7 +45,7 @@ void xs_queue_offer_level(struct xs_queue *q, u32 level)
 void xs_queue_stopped(struct xs_queue *q)
 {
 	q->rq->sched->reason = XSCHED_REASON_COMPLETE;
-	q->stopped = q->parked;
+	q->park_confirmed = q->parked;
 	xs_queue_requeue(q);
 	xs_sched_commit(q->rq->sched);
 }

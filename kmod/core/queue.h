@@ -100,8 +100,8 @@
  * @stalled: whether the watchdog has given up on it
  * @alive: while it is stalled, whether its client still answers
  * @undrained: whether its gang runs on because it has not drained in time
- * @stopped: whether it is parked, and the driver has confirmed that none of its
- *	work runs
+ * @park_confirmed: whether it is parked, and the driver has confirmed that none
+ *	of its work runs
  * @parked: the preemption level at which its driver has been asked to stop it,
  *	or 0
  * @offered_level: the deepest preemption level that its driver offers, or 0 if
@@ -171,7 +171,7 @@ struct xs_queue {
 	bool stalled;
 	bool alive;
 	bool undrained;
-	bool stopped;
+	bool park_confirmed;
 	u32 parked;
 	u32 offered_level;
 	struct xs_timer rerank;

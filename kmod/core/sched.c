@@ -188,7 +188,7 @@ static bool drains(struct xs_queue *q)
 	 * A parked queue that drops to preemption level 1 has its work resumed.
 	 */
 	if (q->parked)
-		return (!q->stopped || xs_queue_level(q) == 1) &&
+		return (!q->park_confirmed || xs_queue_level(q) == 1) &&
 		       xs_slot_withdraw(q);
 	/*
 	 * Stalling and recovering must not let it hold the device out of turn.
@@ -272,8 +272,8 @@ void xs_sched_commit(struct xs_sched *sched)
 		else
 			break;
 	}
-	if (sched->paused)
-		xs_vclocks_resume(&sched->paused);
+	if (sched->still)
+		xs_vclocks_resume(&sched->still);
 }
 
 void xs_sched_init(struct xs_sched *sched, const struct xs_host_ops *ops)

@@ -14,7 +14,7 @@ struct xs_host_ops;
  * @ops: the host
  * @changed: queues whose state may no longer match the tree's choice
  * @chosen: changed queues that are granted once all withdrawals are done
- * @paused: nodes whose virtual time stands still until the decision is made
+ * @still: nodes whose virtual time does not move until the decision is made
  * @ringing: the queue whose doorbell is being answered
  * @reason: the cause of the decision that is being made, for telemetry
  * @seq: source of &xs_node.seq
@@ -34,7 +34,7 @@ struct xs_sched {
 	const struct xs_host_ops *ops;
 	struct xs_list changed;
 	struct xs_list chosen;
-	struct xs_node *paused;
+	struct xs_node *still;
 	struct xs_queue *ringing;
 	enum xsched_reason reason;
 	u64 seq;

@@ -225,7 +225,7 @@ static void place(struct xs_node *node, struct xs_vclock *vclock)
 
 static void advance(struct xs_vclock *vclock, const struct xs_node *chosen)
 {
-	if (vclock && !vclock->paused)
+	if (vclock && !vclock->still)
 		*vtime(vclock, chosen->level) = chosen->order;
 }
 
@@ -234,23 +234,23 @@ static void advance(struct xs_vclock *vclock, const struct xs_node *chosen)
  * to leave, or the first to join, is chosen whatever it owes. Moving the clock
  * on to that child's order would erase its debt.
  */
-void xs_vclock_pause(struct xs_node *node, struct xs_node **list)
+void xs_vclock_keep_still(struct xs_node *node, struct xs_node **list)
 {
-	if (!node->vclock || node->vclock->paused)
+	if (!node->vclock || node->vclock->still)
 		return;
-	node->vclock->paused = true;
-	node->vclock->next_paused = *list;
+	node->vclock->still = true;
+	node->vclock->next_still = *list;
 	*list = node;
 }
 
-/* Restarts the paused clocks on @list, now that the choices are final. */
+/* Restarts the clocks on @list, now that the choices are final. */
 void xs_vclocks_resume(struct xs_node **list)
 {
 	while (*list) {
 		struct xs_node *node = *list;
 
-		*list = node->vclock->next_paused;
-		node->vclock->paused = false;
+		*list = node->vclock->next_still;
+		node->vclock->still = false;
 		if (node->running.top)
 			advance(node->vclock, top_of(&node->running));
 	}

@@ -38,15 +38,15 @@
 /**
  * struct xs_vclock - virtual time among the children of one node
  * @now: for each level, the order of the child that was last chosen there
- * @paused: whether choices are provisional, and so do not move @now on
- * @next_paused: the next node on the list given to xs_vclock_pause()
+ * @still: whether choices are provisional, and so do not move @now on
+ * @next_still: the next node on the list given to xs_vclock_keep_still()
  *
  * A level runs only while no higher one competes, so each has its own time.
  */
 struct xs_vclock {
 	u64 now[XS_NR_LEVELS];
-	bool paused;
-	struct xs_node *next_paused;
+	bool still;
+	struct xs_node *next_still;
 };
 
 /**
@@ -148,7 +148,7 @@ u64 xs_saved_debt_ns(const struct xs_saved_debt *saved,
 bool xs_node_save_debt(struct xs_node *node, struct xs_saved_debt *saved);
 bool xs_node_restore_debt(struct xs_node *node,
 			  const struct xs_saved_debt *saved);
-void xs_vclock_pause(struct xs_node *node, struct xs_node **list);
+void xs_vclock_keep_still(struct xs_node *node, struct xs_node **list);
 void xs_vclocks_resume(struct xs_node **list);
 void xs_tree_update(struct xs_node *leaf, bool competes,
 		    struct xs_list *changed);

@@ -56,16 +56,16 @@ void xs_turn_catch_up(struct xs_rq *rq)
 }
 
 /* Before queues in or below @group leave or rejoin together. */
-void xs_turn_pause(struct xs_group *group)
+void xs_turn_keep_still(struct xs_group *group)
 {
 	struct xs_rq *rq = group->rq;
 
 	if (!rq->policy->weighted)
 		return;
 	xs_turn_catch_up(rq);
-	xs_vclock_pause(&rq->own.root, &rq->sched->paused);
+	xs_vclock_keep_still(&rq->own.root, &rq->sched->still);
 	for (; group; group = group->up)
-		xs_vclock_pause(&group->node, &rq->sched->paused);
+		xs_vclock_keep_still(&group->node, &rq->sched->still);
 }
 
 /*

@@ -26,7 +26,7 @@ struct xvk_queue *xvk_queue(struct xvk_device *dev, VkQueue handle)
 
 static void queue_free(struct xvk_queue *q)
 {
-	xvk_chains_destroy(q);
+	xvk_replays_destroy(q);
 	xvk_timeline_destroy(q->progress);
 	xvk_timeline_destroy(q->gates);
 	free(q);
@@ -51,7 +51,7 @@ static void queue_add(struct xvk_device *dev, VkQueue handle, u32 family)
 	q->device = dev;
 	q->handle = handle;
 	q->cut.family = family;
-	xs_list_init(&q->cut.chains);
+	xs_list_init(&q->cut.replays);
 	xvk_waiter_init(&q->waiter);
 	if (dev->timelines)
 		q->progress = xvk_timeline_create(dev);

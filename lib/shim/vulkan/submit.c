@@ -361,8 +361,8 @@ static __always_inline VkResult submit(struct xvk_device *dev,
 		for (u32 i = 0; (buffer = xvk_buffer_at(&r, entry, i)); i++)
 			xvk_describe(dev, buffer, &sub.call);
 	}
-	if (!xs_list_empty(&r.q->cut.chains))
-		xvk_chains_reap(r.q);
+	if (!xs_list_empty(&r.q->cut.replays))
+		xvk_replays_reap(r.q);
 	if (xs_may_cut(r.s, &sub.call) && xvk_cut(&r, &sub.call, &ret))
 		return ret;
 	return submit_command(&sub, form, &r);

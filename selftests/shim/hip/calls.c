@@ -99,12 +99,12 @@ TEST(null_stream_costs_few_calls)
 
 static void *use_thread_stream(void *queues)
 {
-	typeof(hipLaunchKernel) *twin;
+	typeof(hipLaunchKernel) *variant;
 
 	MUST(LAUNCH(hipLaunchKernel, hipStreamPerThread, 0));
-	MUST(hipGetProcAddress("hipLaunchKernel", (void **)&twin, 600,
+	MUST(hipGetProcAddress("hipLaunchKernel", (void **)&variant, 600,
 			       HIP_PER_THREAD_FLAG, NULL));
-	ASSERT_HELD(LAUNCH(twin, NULL, 0));
+	ASSERT_HELD(LAUNCH(variant, NULL, 0));
 	ASSERT_HELD(LAUNCH(hipLaunchKernel_spt, NULL, 0));
 	MUST(hipStreamSynchronize_spt(NULL));
 	*(int *)queues = count_queues();

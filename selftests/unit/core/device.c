@@ -57,7 +57,7 @@ void sim_devices_end(void)
 			q->left_ns = q->done_at - sim.now;
 			vacate(sim_device_of(q));
 		}
-		if (q->parked && !q->core.stopped && !sim_is_running(q))
+		if (q->parked && !q->core.park_confirmed && !sim_is_running(q))
 			sim_call(xs_queue_stopped(&q->core));
 	}
 }
@@ -85,7 +85,7 @@ u64 sim_devices_start(void)
 		    sim_job_has_met(q))
 			q->done_at = sim.now + q->left_ns;
 		next = min(next, q->done_at);
-		if (q->parked && !q->core.stopped &&
+		if (q->parked && !q->core.park_confirmed &&
 		    (!sim_is_running(q) || q->parked == 3))
 			next = sim.now;
 	}

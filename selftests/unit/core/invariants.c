@@ -237,7 +237,7 @@ void sim_check(void)
 {
 	struct sim_queue *q;
 
-	sim_assert(sim.deadline > sim.now && !sim.sched.paused);
+	sim_assert(sim.deadline > sim.now && !sim.sched.still);
 	sim_for_each(q) {
 		check_state(q);
 		check_credit(&q->core.node);

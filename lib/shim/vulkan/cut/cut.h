@@ -74,13 +74,13 @@ struct xvk_cut_device {
  * struct xvk_cut_queue - a queue's part in cutting; only its submitter uses it
  * @family: the queue's family, or VK_QUEUE_FAMILY_IGNORED if it is never cut
  * @pool: where the layer's command buffers come from, or NULL before the first
- * @chains: the layer's buffers that have been submitted, oldest first
+ * @replays: the layer's buffers that have been submitted, oldest first
  * @turn: counts the submissions that have been planned
  */
 struct xvk_cut_queue {
 	u32 family;
 	VkCommandPool pool;
-	struct xs_list chains;
+	struct xs_list replays;
 	u32 turn;
 };
 
@@ -136,8 +136,8 @@ void xvk_describe(struct xvk_device *dev, VkCommandBuffer buffer,
 		  struct xs_call *call);
 
 /* replay.c */
-void xvk_chains_reap(struct xvk_queue *q);
-void xvk_chains_destroy(struct xvk_queue *q);
+void xvk_replays_reap(struct xvk_queue *q);
+void xvk_replays_destroy(struct xvk_queue *q);
 
 /* pieces.c */
 bool xvk_cut(const struct xvk_request *r, const struct xs_call *whole,

@@ -219,20 +219,20 @@ static bool carry_out(const struct xvk_request *r, struct xvk_plan *plan,
 				  sizeof(VkCommandBufferSubmitInfo)),
 		.values = calloc(r->count, sizeof(*room.values)),
 	};
-	struct xvk_chain *chain = NULL;
+	struct xvk_replay *replay = NULL;
 
 	plan->probes = plan->nr_pieces >= PIECES_FOR_PROBE &&
 		       xs_wants_probe(r->s);
 	if (room.entries && room.buffers && room.values)
-		chain = xvk_chain_record(r->q, plan);
-	if (chain) {
-		*ret = submit_pieces(r, plan, &room, &chain->done_at);
-		xs_list_add_tail(&chain->link, &r->q->cut.chains);
+		replay = xvk_replay_record(r->q, plan);
+	if (replay) {
+		*ret = submit_pieces(r, plan, &room, &replay->done_at);
+		xs_list_add_tail(&replay->link, &r->q->cut.replays);
 	}
 	free(room.entries);
 	free(room.buffers);
 	free(room.values);
-	return chain;
+	return replay;
 }
 
 /**

@@ -71,13 +71,13 @@ struct xvk_plan {
 };
 
 /**
- * struct xvk_chain - the layer's command buffers for one submission
+ * struct xvk_replay - the layer's command buffers for one submission
  * @link: in the queue's list, once they have been submitted
  * @done_at: the value of the queue's progress from which they can be freed
  * @count: how many buffers there are
  * @buffers: the buffers
  */
-struct xvk_chain {
+struct xvk_replay {
 	struct xs_list link;
 	u64 done_at;
 	u32 count;
@@ -91,6 +91,7 @@ bool xvk_plan(struct xvk_plan *plan, const struct xvk_request *r,
 	      const struct xvk_sizes *sizes);
 
 /* replay.c */
-struct xvk_chain *xvk_chain_record(struct xvk_queue *q, struct xvk_plan *plan);
+struct xvk_replay *xvk_replay_record(struct xvk_queue *q,
+				     struct xvk_plan *plan);
 
 #endif /* XS_VULKAN_PLAN_H */

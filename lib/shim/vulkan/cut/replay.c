@@ -160,7 +160,7 @@ static bool needs_recording(const struct xvk_part *part)
 	       (part->from != part->log->first || part->to || part->dispatch);
 }
 
-static bool allocate(struct xvk_queue *q, struct xvk_chain *chain)
+static bool allocate(struct xvk_queue *q, struct xvk_replay *replay)
 {
 	const VkCommandPoolCreateInfo pool_info = {
 		.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
@@ -170,7 +170,7 @@ static bool allocate(struct xvk_queue *q, struct xvk_chain *chain)
 	VkCommandBufferAllocateInfo info = {
 		.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
 		.commandPool = q->cut.pool,
-		.commandBufferCount = chain->count,
+		.commandBufferCount = replay->count,
 	};
 	struct xvk_device *dev = q->device;
 
@@ -180,7 +180,7 @@ static bool allocate(struct xvk_queue *q, struct xvk_chain *chain)
 		return false;
 	q->cut.pool = info.commandPool;
 	if (dev->real.AllocateCommandBuffers(dev->handle, &info,
-					     chain->buffers))
+					     replay->buffers))
 		return false;
 	/*
 	 * A command buffer begins with a pointer to the loader's dispatch
@@ -188,82 +188,83 @@ static bool allocate(struct xvk_queue *q, struct xvk_chain *chain)
 	 * that only in buffers that the program allocates, so copy the
 	 * device's.
 	 */
-	for (u32 i = 0; i < chain->count; i++)
-		*(void **)chain->buffers[i] = *(void **)dev->handle;
+	for (u32 i = 0; i < replay->count; i++)
+		*(void **)replay->buffers[i] = *(void **)dev->handle;
 	return true;
 }
 
-static void chain_free(struct xvk_queue *q, struct xvk_chain *chain)
+static void replay_free(struct xvk_queue *q, struct xvk_replay *replay)
 {
 	struct xvk_device *dev = q->device;
 
-	if (chain->count)
+	if (replay->count)
 		dev->real.FreeCommandBuffers(dev->handle, q->cut.pool,
-					     chain->count, chain->buffers);
-	free(chain);
+					     replay->count, replay->buffers);
+	free(replay);
 }
 
 /* Gives each part of @plan its buffer. Returns those it made, or NULL. */
-struct xvk_chain *xvk_chain_record(struct xvk_queue *q, struct xvk_plan *plan)
+struct xvk_replay *xvk_replay_record(struct xvk_queue *q, struct xvk_plan *plan)
 {
 	struct player player = { .dev = q->device };
-	struct xvk_chain *chain;
+	struct xvk_replay *replay;
 	VkResult ret = VK_SUCCESS;
 	u32 count = plan->probes;
 
 	for (u32 i = 0; i < plan->nr_parts; i++)
 		count += needs_recording(&plan->parts[i]);
-	chain = calloc(1, sizeof(*chain) + count * sizeof(VkCommandBuffer));
-	if (!chain || !count)
-		return chain;
-	chain->count = count;
-	if (!allocate(q, chain)) {
-		free(chain);
+	replay = calloc(1, sizeof(*replay) + count * sizeof(VkCommandBuffer));
+	if (!replay || !count)
+		return replay;
+	replay->count = count;
+	if (!allocate(q, replay)) {
+		free(replay);
 		return NULL;
 	}
 
 	for (u32 i = 0, used = 0; i < plan->nr_parts && !ret; i++) {
 		if (!needs_recording(&plan->parts[i]))
 			continue;
-		player.buffer = chain->buffers[used++];
+		player.buffer = replay->buffers[used++];
 		plan->parts[i].buffer = player.buffer;
 		ret = record(&player, &plan->parts[i]);
 	}
 	if (plan->probes && !ret) {
-		plan->probe = chain->buffers[count - 1];
+		plan->probe = replay->buffers[count - 1];
 		ret = record_nothing(q->device, plan->probe);
 	}
 	free(player.states);
 	if (!ret)
-		return chain;
-	chain_free(q, chain);
+		return replay;
+	replay_free(q, replay);
 	return NULL;
 }
 
 /* Frees the layer's buffers that have finished; on an @idle queue, all have. */
 static void reap(struct xvk_queue *q, bool idle)
 {
-	struct xs_list *at = q->cut.chains.next;
+	struct xs_list *at = q->cut.replays.next;
 
-	while (at != &q->cut.chains) {
-		struct xvk_chain *chain =
-			container_of(at, typeof(*chain), link);
+	while (at != &q->cut.replays) {
+		struct xvk_replay *replay =
+			container_of(at, typeof(*replay), link);
 
-		if (!idle && !xvk_timeline_reached(q->progress, chain->done_at))
+		if (!idle &&
+		    !xvk_timeline_reached(q->progress, replay->done_at))
 			break;
 		at = at->next;
-		xs_list_del(&chain->link);
-		chain_free(q, chain);
+		xs_list_del(&replay->link);
+		replay_free(q, replay);
 	}
 }
 
-void xvk_chains_reap(struct xvk_queue *q)
+void xvk_replays_reap(struct xvk_queue *q)
 {
 	reap(q, false);
 }
 
 /* The queue must be idle. */
-void xvk_chains_destroy(struct xvk_queue *q)
+void xvk_replays_destroy(struct xvk_queue *q)
 {
 	struct xvk_device *dev = q->device;
 

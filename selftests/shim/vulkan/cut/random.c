@@ -198,7 +198,7 @@ static void check_for_leaks(void)
 	/* Any submission frees the layer's buffers that have finished. */
 	MUST(vkQueueWaitIdle(stage.rig.queue));
 	MUST(vkQueueSubmit(stage.rig.queue, 0, NULL, NULL));
-	MUST(!xs_list_empty(&spy.queue->cut.chains));
+	MUST(!xs_list_empty(&spy.queue->cut.replays));
 	MUST(!xs_list_empty(&spy.queue->device->cut.shadows));
 }
 

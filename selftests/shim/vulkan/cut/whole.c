@@ -254,7 +254,7 @@ TEST(buffers_outlast_a_probe_that_nothing_follows)
 {
 	const VkSubmitInfo info = { TYPE(SUBMIT_INFO), .commandBufferCount = 1,
 				    .pCommandBuffers = &buffer };
-	const struct xvk_chain *chain;
+	const struct xvk_replay *replay;
 
 	open_rig("force");
 	MUST(!run(0) || !spy.queue);
@@ -269,8 +269,9 @@ TEST(buffers_outlast_a_probe_that_nothing_follows)
 		  vkQueueSubmit(rig.queue, 1, &info, rig_fence(&rig)));
 	/* The last piece was tried three times, and a probe is not counted. */
 	EXPECT_EQ(spy.pieces - 3 + 1, nr_accepted);
-	chain = xs_list_first(&spy.queue->cut.chains, struct xvk_chain, link);
-	EXPECT_EQ(accepted_ends_at, chain->done_at);
+	replay =
+		xs_list_first(&spy.queue->cut.replays, struct xvk_replay, link);
+	EXPECT_EQ(accepted_ends_at, replay->done_at);
 	MUST(vkQueueWaitIdle(rig.queue));
 }
 
