@@ -73,6 +73,6 @@ const struct xs_polled_runtime xs_hip_runtime = {
 	.open = xs_hip_open,
 	.not_ready = XS_HIP_NOT_READY,
 	.rerecords = true,
-	/* From ROCm 6.2 until about 7.2, in any mode. */
-	.query_breaks_capture = true,
+	/* From ROCm 6.2 until about 7.2, in any mode of capture. */
+	.query_reads_stream = true,
 };

@@ -129,8 +129,9 @@ struct xs_borrowed {
  * @events_max: how many events the shim may have in all
  * @spares_max: how many events a stream may keep for later marks
  * @rerecords: whether an event may be recorded again before it has ended
- * @query_breaks_capture: whether a stream's capture fails if an earlier event
- *	of that stream is queried
+ * @query_reads_stream: whether querying an event looks at the stream that it
+ *	was recorded on. That fails the stream's capture, and reads freed memory
+ *	once the stream is destroyed.
  *
  * Any thread may call the functions of events.
  */
@@ -160,7 +161,7 @@ struct xs_polled_runtime {
 	unsigned int events_max;
 	unsigned int spares_max;
 	bool rerecords;
-	bool query_breaks_capture;
+	bool query_reads_stream;
 };
 
 #define XS_POLLED_CALLS                                           \

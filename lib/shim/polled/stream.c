@@ -13,6 +13,7 @@
 
 #include "polled.h"
 #include "lib/api/xqueue/hal.h"
+#include "lib/base/tls.h"
 
 static pthread_mutex_t open_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct xs_notes ignored;
@@ -63,15 +64,38 @@ void xs_polled_close(struct xs_stream *s)
 	xs_polled_drop_spares(s, NULL);
 }
 
+/* Work that is left goes on, and is still scheduled if it is safe to poll. */
+static void close_destroyed(struct xs_stream *s)
+{
+	if (xs_shim.polled->query_reads_stream)
+		xs_polled_tear_down(s);
+	else
+		xs_polled_close(s);
+}
+
 static void close_if_of(struct xs_stream *s, void *thread)
 {
 	if (xs_polled_of(s)->thread == thread)
-		xs_polled_close(s);
+		close_destroyed(s);
 }
 
 static void thread_exits(void *self)
 {
 	xs_polled_visit(close_if_of, self);
+}
+
+/*
+ * The runtime destroys a thread's streams in a thread_local destructor, which
+ * runs before that of our key. One that is registered now runs earlier still.
+ */
+static void precede_runtime_at_thread_exit(const void *self)
+{
+	static __thread bool registered;
+
+	if (!registered)
+		__cxa_thread_atexit_impl(thread_exits, (void *)self,
+					 &open_lock);
+	registered = true;
 }
 
 static void after_fork_in_child(void)
@@ -110,11 +134,14 @@ static void free_context(void *context)
 struct xs_stream *xs_polled_open(struct xs_stream_desc *desc, size_t size)
 {
 	static pthread_once_t once = PTHREAD_ONCE_INIT;
+	const struct xs_polled *wanted = desc->context;
 	u64 copies = xs_runtime_keep();
 	struct xs_stream *s;
 	struct xs_polled *h;
 
 	pthread_once(&once, watch_process);
+	if (wanted->thread && xs_shim.polled->query_reads_stream)
+		precede_runtime_at_thread_exit(wanted->thread);
 	pthread_mutex_lock(&open_lock);
 	s = xs_polled_get(desc->handle);
 	h = s ? NULL : malloc(size);
@@ -209,7 +236,7 @@ void xs_polled_capture(struct xs_polled_call *c, void *stream)
 		return;
 	xs_polled_seal_null_streams();
 	xs_polled_seal(c, stream);
-	if (!xs_shim.polled->query_breaks_capture)
+	if (!xs_shim.polled->query_reads_stream)
 		return;
 	s = xs_polled_stream_if_open(xs_polled_named(c, stream));
 	if (s)
@@ -217,14 +244,13 @@ void xs_polled_capture(struct xs_polled_call *c, void *stream)
 	xs_stream_put(s);
 }
 
-/* Any work that is left in the stream goes on, and is still scheduled. */
 void xs_polled_destroy_stream(struct xs_polled_call *c, void *stream)
 {
 	xs_hw_destroyed(stream);
 	xs_polled_unignore(stream);
 	c->stream = xs_polled_get(stream);
 	if (c->stream)
-		xs_polled_close(c->stream);
+		close_destroyed(c->stream);
 	xs_lanes_close(stream);
 }
 

@@ -178,6 +178,42 @@ TEST(capture_survives_other_work)
 }
 
 /* The stand-in ends the process if a dead stream or event is used. */
+/* The stand-in aborts at a query for an event of a stream that is gone. */
+TEST(destroyed_stream_is_not_polled)
+{
+	hipStream_t stream = used_stream();
+
+	OK(LAUNCH(hipLaunchKernel, stream, SLOW_NS));
+	OK(hipStreamDestroy(stream));
+	EXPECT_TRUE(raw_eventually(!count_queues()));
+}
+
+/* A destructor of the program's, which runs between HIP's and the shim's. */
+static void dawdle(void *unused)
+{
+	raw_sleep(SLOW_NS / 2);
+}
+
+static void *leave_work_slowly(void *key)
+{
+	MUST(pthread_setspecific(*(pthread_key_t *)key, key));
+	MUST(LAUNCH(hipLaunchKernel, hipStreamPerThread, SLOW_NS));
+	raw_sleep(SLOW_NS / 10);
+	return NULL;
+}
+
+TEST(ended_threads_stream_is_not_polled)
+{
+	pthread_key_t key;
+	pthread_t thread;
+
+	OK(pthread_key_create(&key, dawdle));
+	used_stream();
+	OK(pthread_create(&thread, NULL, leave_work_slowly, &key));
+	OK(pthread_join(thread, NULL));
+	EXPECT_TRUE(raw_eventually(count_queues() == 1));
+}
+
 TEST(reset_takes_the_queues_away)
 {
 	hipStream_t stream = used_stream(), destroyed = used_stream();

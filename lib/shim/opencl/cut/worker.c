@@ -8,6 +8,7 @@
 
 #include "lib/base/fork.h"
 #include "lib/base/lock.h"
+#include "lib/base/tls.h"
 #include "worker.h"
 
 /* The job may need a lock of the runtime that the exiting thread holds. */

@@ -21,9 +21,6 @@ struct xs_cl_job {
 	void (*run)(struct xs_cl_job *job);
 };
 
-/* glibc's support for C++'s thread_local, which its headers omit. */
-int __cxa_thread_atexit_impl(void (*destroy)(void *), void *object, void *dso);
-
 bool xs_cl_job_add(struct xs_cl_job *job);
 bool xs_cl_job_cancel(struct xs_cl_job *job);
 

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "internal.h"
+#include "lib/base/tls.h"
 
 static __thread hipError_t last_error;
 static __thread int current;
@@ -20,9 +21,26 @@ unsigned long standin_calls(void)
 	return __atomic_load_n(&call_count, __ATOMIC_RELAXED);
 }
 
-/* As in HIP 5, success overwrites the last error too. */
+static void destroy_thread_streams(void *unused)
+{
+	for (int i = 0; i < VACCEL_MAX_DEVICES; i++) {
+		if (is_alive((void *)thread_streams[i], KIND_STREAM))
+			vaccel_free(thread_streams[i], KIND_STREAM);
+		thread_streams[i] = NULL;
+	}
+}
+
+/*
+ * As in HIP 5, success overwrites the last error too. A thread's first call
+ * makes its C++ thread_local state, whose destructor ends the thread's streams.
+ */
 hipError_t done(hipError_t err)
 {
+	static __thread bool has_state;
+
+	if (!has_state)
+		__cxa_thread_atexit_impl(destroy_thread_streams, NULL, epochs);
+	has_state = true;
 	last_error = err;
 	return err;
 }

@@ -176,10 +176,14 @@ static hipError_t await_event(hipEvent_t event, int64_t ns)
 	return done(hipErrorCapturedEvent);
 }
 
+/* ROCm 6.2 reads the event's stream here, even if that has been freed. */
 hipError_t hipEventQuery(hipEvent_t event)
 {
 	ENTRY;
 
+	object_check(event, KIND_EVENT);
+	if (event->stream)
+		object_check(event->stream, KIND_STREAM);
 	return await_event(event, 0);
 }
 
