@@ -3,6 +3,7 @@
  * Contexts. A primary one goes with its last reference.
  */
 #include "driver.h"
+#include "lib/api/xqueue/hal.h"
 
 void xs_cu_init(struct xs_polled_call *c)
 {
@@ -36,7 +37,7 @@ void xs_cu_reset_current(struct xs_polled_call *c)
 	void *context;
 
 	if (!CALL(cuCtxGetCurrent, &context))
-		xs_polled_destroy_context(c, context);
+		xs_hw_context_destroyed(context);
 	xs_polled_destroy_all(c);
 }
 
