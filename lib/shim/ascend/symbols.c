@@ -45,7 +45,7 @@ static inline u64 kernel(const void *function, const void *blocks)
 			xs_acl_return_text();                           \
 		xs_polled_end(&call, err);                              \
 	})
-#include "lib/shim/interpose/wrappers.h"
+#include "lib/shim/interpose/symbols.h"
 
 const struct xs_shim xs_shim = {
 	/* Both are in libruntime.so, which every other library needs. */

@@ -45,4 +45,4 @@ static inline u64 grid(const void *function, const void *xy, const void *z)
 			xs_polled_delegate(&call);                     \
 		xs_polled_end(&call, real_call);                       \
 	})
-#include "lib/shim/interpose/wrappers.h"
+#include "lib/shim/interpose/symbols.h"

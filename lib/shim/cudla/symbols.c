@@ -3,7 +3,7 @@
  * The table of functions, made from calls.h.
  */
 #include "cudla.h"
-#include "lib/shim/interpose/wrappers.h"
+#include "lib/shim/interpose/symbols.h"
 
 const struct xs_shim xs_shim = {
 	.anchors = XS_ANCHORS("cudlaGetLastError",

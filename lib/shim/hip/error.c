@@ -53,11 +53,9 @@ static int last_error(enum xs_function function)
 	return err;
 }
 
-#define ROW(...)
 #define OWN(name, detail)                     \
 	int name(void)                        \
 	{                                     \
 		return last_error(XS_##name); \
 	}
-#define USED(name)
 #include "lib/shim/interpose/table.h"

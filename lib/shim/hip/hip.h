@@ -11,9 +11,7 @@
 #include "lib/shim/interpose/functions.h"
 
 /* These are in error.c. */
-#define ROW(...)
 #define OWN(name, detail) XS_EXPORT int name(void);
-#define USED(name)
 #include "lib/shim/interpose/table.h"
 
 /* CALL() that leaves the thread's last error as it was. */

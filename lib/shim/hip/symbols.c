@@ -61,7 +61,7 @@ static inline u64 volume(struct xs_hip_extent size)
 		xs_hip_error_replaced();                             \
 		xs_polled_end(&call, err);                           \
 	})
-#include "lib/shim/interpose/wrappers.h"
+#include "lib/shim/interpose/symbols.h"
 
 const struct xs_shim xs_shim = {
 	.anchors = XS_ANCHORS("hipDeviceGetPCIBusId"),

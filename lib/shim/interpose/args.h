@@ -11,6 +11,9 @@
 #define XS_PARAMS(...) XS_EACH(XS_PARAM, __VA_ARGS__)
 #define XS_ARGS(...) XS_EACH(XS_ARG, __VA_ARGS__)
 
+/* Takes the parentheses off a list: "XS_LIST (int, char)" is "int, char". */
+#define XS_LIST(...) __VA_ARGS__
+
 #define XS_PARAM(type, name) typeof(type) name
 #define XS_ARG(type, name) name
 

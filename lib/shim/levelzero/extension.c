@@ -19,22 +19,18 @@ struct extension {
 	void **real;
 };
 
-#undef XS_CALLS
-#define XS_CALLS "lib/shim/levelzero/extensions.h"
+#define EXTENSIONS "lib/shim/levelzero/extensions.h"
 
-#define ROW(name, symbol, detail, parameters, ...)                  \
-	static void *real_##name;                                   \
-	static int wrap_##name(XS_WORDS(parameters, XS_PARAM))      \
-	{                                                           \
-		typeof(&wrap_##name) real = READ_ONCE(real_##name); \
-                                                                    \
-		return AROUND(symbol, detail, real,                 \
-			      real(XS_WORDS(parameters, XS_ARG)),   \
-			      __VA_ARGS__);                         \
-	}
+#define XS_TABLE EXTENSIONS
+#define ROW(name, ...) static void *real_##name;
 #include "lib/shim/interpose/table.h"
 
+#define XS_TABLE EXTENSIONS
+#define FIND(name) READ_ONCE(real_##name)
+#include "lib/shim/interpose/wrappers.h"
+
 static const struct extension extensions[] = {
+#define XS_TABLE EXTENSIONS
 #define ROW(name, symbol, ...) { symbol, wrap_##name, &real_##name },
 #include "lib/shim/interpose/table.h"
 };

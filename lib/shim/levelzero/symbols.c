@@ -5,7 +5,7 @@
  */
 #include "rows.h"
 
-#include "lib/shim/interpose/wrappers.h"
+#include "lib/shim/interpose/symbols.h"
 
 const struct xs_shim xs_shim = {
 	.anchors = XS_ANCHORS("zeGetGlobalProcAddrTable"),

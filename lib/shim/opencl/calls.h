@@ -1,24 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
 /*
- * Every OpenCL function that the shim wraps or calls. The includer defines:
+ * The OpenCL functions that the shim wraps or calls, in the form of
+ * ../interpose/table.h. The handlers are in symbols.c.
  *
- * COMMAND(name, blocking, shape, types...)
- *	puts a command on a queue. It returns an error code, and takes the
- *	queue, a1, a2... of @types, a wait list and a place for an event.
- *	Commands of one @shape are expected to take equally long.
- * TRANSFER(name, blocking, units, types...)
- *	a COMMAND that copies or fills @units bytes or pixels. When it is long,
- *	xs_cl_cut_<name>() may submit it in pieces.
- * MAP(name, blocking, shape, types...)
- *	a COMMAND that returns a pointer, and has its error code last.
- * EXTENSION(name, blocking, shape, types...)
- *	a COMMAND that can only be looked up, so the shim must not export it.
- * WRAPPED(type, name, types...)
- *	has a wrapper written by hand.
- * WRAPPED_EXTENSION(type, name, types...)
- *	a WRAPPED function that is not exported.
- * USED(name)
- *	is only called by the shim.
+ * A COMMAND takes a queue, a1, a2... of the types given, a wait list and a
+ * place for an event. A TRANSFER is a command that copies or fills @units bytes
+ * or pixels. When it is long, xs_cl_cut_<name>() may submit it in pieces.
  *
  * Not wrapped, because they give the device no work, depend on nothing
  * elsewhere, and stay in order by themselves: clEnqueueMarker and
@@ -31,9 +18,13 @@
  * clEnqueueAcquireDX9ObjectsINTEL and clEnqueueReleaseDX9ObjectsINTEL.
  */
 
+#define COMMAND(name, blocking, shape, ...) \
+	WRAP(name, (__VA_ARGS__), command, name, blocking, shape)
+#define TRANSFER(name, blocking, units, ...) \
+	WRAP(name, (__VA_ARGS__), transfer, name, blocking, units, __VA_ARGS__)
+
 /* clang-format off */
-WRAPPED(cl_int, clEnqueueNDRangeKernel, cl_command_queue, cl_kernel, cl_uint,
-	xs_cl_sizes, xs_cl_sizes, xs_cl_sizes, XS_CL_EVENTS)
+OWN(clEnqueueNDRangeKernel, 0)
 COMMAND(clEnqueueTask, false, (uintptr_t)a1, cl_kernel)
 COMMAND(clEnqueueNativeKernel, false, (uintptr_t)a1,
 	xs_cl_native_fn, void *, size_t, cl_uint, const cl_mem *, const void **)
@@ -70,10 +61,8 @@ TRANSFER(clEnqueueCopyImageToBuffer, false, xs_cl_volume(a4),
 TRANSFER(clEnqueueCopyBufferToImage, false, xs_cl_volume(a5),
 	 cl_mem, cl_mem, size_t, xs_cl_sizes, xs_cl_sizes)
 
-MAP(clEnqueueMapBuffer, a2, xs_magnitude(a5),
-	cl_mem, cl_bool, cl_ulong, size_t, size_t)
-MAP(clEnqueueMapImage, a2, xs_magnitude(xs_cl_volume(a5)),
-	cl_mem, cl_bool, cl_ulong, xs_cl_sizes, xs_cl_sizes, size_t *, size_t *)
+OWN(clEnqueueMapBuffer, 0)
+OWN(clEnqueueMapImage, 0)
 COMMAND(clEnqueueUnmapMemObject, false, 0, cl_mem, void *)
 COMMAND(clEnqueueMigrateMemObjects, false, 0, cl_uint, const cl_mem *, cl_ulong)
 
@@ -93,112 +82,91 @@ COMMAND(clEnqueueReleaseGLObjects, false, 0, cl_uint, const cl_mem *)
 COMMAND(clEnqueueAcquireEGLObjectsKHR, false, 0, cl_uint, const cl_mem *)
 COMMAND(clEnqueueReleaseEGLObjectsKHR, false, 0, cl_uint, const cl_mem *)
 
-EXTENSION(clEnqueueAcquireExternalMemObjectsKHR, false, 0,
-	  cl_uint, const cl_mem *)
-EXTENSION(clEnqueueReleaseExternalMemObjectsKHR, false, 0,
-	  cl_uint, const cl_mem *)
-EXTENSION(clEnqueueWaitSemaphoresKHR, false, 0,
-	  cl_uint, const cl_semaphore_khr *, const cl_ulong *)
-EXTENSION(clEnqueueSignalSemaphoresKHR, false, 0,
-	  cl_uint, const cl_semaphore_khr *, const cl_ulong *)
-EXTENSION(clEnqueueMigrateMemObjectEXT, false, 0,
-	  cl_uint, const cl_mem *, cl_ulong)
+COMMAND(clEnqueueAcquireExternalMemObjectsKHR, false, 0,
+	cl_uint, const cl_mem *)
+COMMAND(clEnqueueReleaseExternalMemObjectsKHR, false, 0,
+	cl_uint, const cl_mem *)
+COMMAND(clEnqueueWaitSemaphoresKHR, false, 0,
+	cl_uint, const cl_semaphore_khr *, const cl_ulong *)
+COMMAND(clEnqueueSignalSemaphoresKHR, false, 0,
+	cl_uint, const cl_semaphore_khr *, const cl_ulong *)
+COMMAND(clEnqueueMigrateMemObjectEXT, false, 0,
+	cl_uint, const cl_mem *, cl_ulong)
 
-EXTENSION(clEnqueueSVMFreeARM, false, 0,
-	  cl_uint, void **, xs_cl_free_fn, void *)
-EXTENSION(clEnqueueSVMMemcpyARM, a1, xs_magnitude(a4),
-	  cl_bool, void *, const void *, size_t)
-EXTENSION(clEnqueueSVMMemFillARM, false, xs_magnitude(a4),
-	  void *, const void *, size_t, size_t)
-EXTENSION(clEnqueueSVMMapARM, a1, xs_magnitude(a4),
-	  cl_bool, cl_ulong, void *, size_t)
-EXTENSION(clEnqueueSVMUnmapARM, false, 0, void *)
+COMMAND(clEnqueueSVMFreeARM, false, 0,
+	cl_uint, void **, xs_cl_free_fn, void *)
+COMMAND(clEnqueueSVMMemcpyARM, a1, xs_magnitude(a4),
+	cl_bool, void *, const void *, size_t)
+COMMAND(clEnqueueSVMMemFillARM, false, xs_magnitude(a4),
+	void *, const void *, size_t, size_t)
+COMMAND(clEnqueueSVMMapARM, a1, xs_magnitude(a4),
+	cl_bool, cl_ulong, void *, size_t)
+COMMAND(clEnqueueSVMUnmapARM, false, 0, void *)
 
-EXTENSION(clEnqueueAcquireGrallocObjectsIMG, false, 0, cl_uint, const cl_mem *)
-EXTENSION(clEnqueueReleaseGrallocObjectsIMG, false, 0, cl_uint, const cl_mem *)
-EXTENSION(clEnqueueGenerateMipmapIMG, false, 0,
-	  cl_mem, cl_mem, cl_uint, xs_cl_sizes, xs_cl_sizes)
+COMMAND(clEnqueueAcquireGrallocObjectsIMG, false, 0, cl_uint, const cl_mem *)
+COMMAND(clEnqueueReleaseGrallocObjectsIMG, false, 0, cl_uint, const cl_mem *)
+COMMAND(clEnqueueGenerateMipmapIMG, false, 0,
+	cl_mem, cl_mem, cl_uint, xs_cl_sizes, xs_cl_sizes)
 
-EXTENSION(clEnqueueMemcpyINTEL, a1, xs_magnitude(a4),
-	  cl_bool, void *, const void *, size_t)
-EXTENSION(clEnqueueMemFillINTEL, false, xs_magnitude(a4),
-	  void *, const void *, size_t, size_t)
-EXTENSION(clEnqueueMemsetINTEL, false, xs_magnitude(a3), void *, cl_int, size_t)
-EXTENSION(clEnqueueMemAdviseINTEL, false, 0, const void *, size_t, cl_uint)
-EXTENSION(clEnqueueMigrateMemINTEL, false, xs_magnitude(a2),
-	  const void *, size_t, cl_ulong)
-EXTENSION(clEnqueueReadHostPipeINTEL, a3, xs_magnitude(a5),
-	  cl_program, const char *, cl_bool, void *, size_t)
-EXTENSION(clEnqueueWriteHostPipeINTEL, a3, xs_magnitude(a5),
-	  cl_program, const char *, cl_bool, const void *, size_t)
-EXTENSION(clEnqueueAcquireVA_APIMediaSurfacesINTEL, false, 0,
-	  cl_uint, const cl_mem *)
-EXTENSION(clEnqueueReleaseVA_APIMediaSurfacesINTEL, false, 0,
-	  cl_uint, const cl_mem *)
+COMMAND(clEnqueueMemcpyINTEL, a1, xs_magnitude(a4),
+	cl_bool, void *, const void *, size_t)
+COMMAND(clEnqueueMemFillINTEL, false, xs_magnitude(a4),
+	void *, const void *, size_t, size_t)
+COMMAND(clEnqueueMemsetINTEL, false, xs_magnitude(a3), void *, cl_int, size_t)
+COMMAND(clEnqueueMemAdviseINTEL, false, 0, const void *, size_t, cl_uint)
+COMMAND(clEnqueueMigrateMemINTEL, false, xs_magnitude(a2),
+	const void *, size_t, cl_ulong)
+COMMAND(clEnqueueReadHostPipeINTEL, a3, xs_magnitude(a5),
+	cl_program, const char *, cl_bool, void *, size_t)
+COMMAND(clEnqueueWriteHostPipeINTEL, a3, xs_magnitude(a5),
+	cl_program, const char *, cl_bool, const void *, size_t)
+COMMAND(clEnqueueAcquireVA_APIMediaSurfacesINTEL, false, 0,
+	cl_uint, const cl_mem *)
+COMMAND(clEnqueueReleaseVA_APIMediaSurfacesINTEL, false, 0,
+	cl_uint, const cl_mem *)
 
-WRAPPED(cl_int, clEnqueueMarkerWithWaitList,
-	cl_command_queue, cl_uint, const cl_event *, cl_event *)
-WRAPPED(cl_int, clEnqueueBarrierWithWaitList,
-	cl_command_queue, cl_uint, const cl_event *, cl_event *)
-WRAPPED(cl_int, clEnqueueWaitForEvents,
-	cl_command_queue, cl_uint, const cl_event *)
-WRAPPED_EXTENSION(cl_int, clEnqueueCommandBufferKHR,
-		  cl_uint, cl_command_queue *, cl_command_buffer_khr,
-		  cl_uint, const cl_event *, cl_event *)
+OWN(clEnqueueMarkerWithWaitList, 0)
+OWN(clEnqueueBarrierWithWaitList, 0)
+OWN(clEnqueueWaitForEvents, 0)
+OWN(clEnqueueCommandBufferKHR, 0)
 
-WRAPPED(cl_command_queue, clCreateCommandQueue,
-	cl_context, cl_device_id, cl_ulong, cl_int *)
-WRAPPED(cl_command_queue, clCreateCommandQueueWithProperties,
-	cl_context, cl_device_id, const cl_ulong *, cl_int *)
-WRAPPED_EXTENSION(cl_command_queue, clCreateCommandQueueWithPropertiesKHR,
-		  cl_context, cl_device_id, const cl_ulong *, cl_int *)
-WRAPPED_EXTENSION(cl_command_buffer_khr, clCreateCommandBufferKHR,
-		  cl_uint, const cl_command_queue *, const cl_ulong *, cl_int *)
-WRAPPED(cl_int, clFinish, cl_command_queue)
-WRAPPED(cl_int, clRetainCommandQueue, cl_command_queue)
-WRAPPED(cl_int, clReleaseCommandQueue, cl_command_queue)
-WRAPPED(void *, clGetExtensionFunctionAddress, const char *)
-WRAPPED(void *, clGetExtensionFunctionAddressForPlatform,
-	cl_platform_id, const char *)
+OWN(clCreateCommandQueue, 0)
+OWN(clCreateCommandQueueWithProperties, 0)
+OWN(clCreateCommandQueueWithPropertiesKHR, 0)
+OWN(clCreateCommandBufferKHR, 0)
+OWN(clFinish, 0)
+OWN(clRetainCommandQueue, 0)
+OWN(clReleaseCommandQueue, 0)
+OWN(clGetExtensionFunctionAddress, 0)
+OWN(clGetExtensionFunctionAddressForPlatform, 0)
 
-WRAPPED(cl_program, clCreateProgramWithSource,
-	cl_context, cl_uint, const char **, xs_cl_sizes, cl_int *)
-WRAPPED(cl_program, clCreateProgramWithBinary,
-	cl_context, cl_uint, const cl_device_id *, xs_cl_sizes,
-	const unsigned char **, cl_int *, cl_int *)
-WRAPPED(cl_int, clBuildProgram, cl_program, cl_uint, const cl_device_id *,
-	const char *, xs_cl_built_fn, void *)
-WRAPPED(cl_int, clCompileProgram, cl_program, cl_uint, const cl_device_id *,
-	const char *, cl_uint, const cl_program *, const char **,
-	xs_cl_built_fn, void *)
-WRAPPED(cl_int, clGetProgramInfo, cl_program, XS_CL_QUERY)
-WRAPPED(cl_int, clRetainProgram, cl_program)
-WRAPPED(cl_int, clReleaseProgram, cl_program)
+OWN(clCreateProgramWithSource, 0)
+OWN(clCreateProgramWithBinary, 0)
+OWN(clBuildProgram, 0)
+OWN(clCompileProgram, 0)
+OWN(clGetProgramInfo, 0)
+OWN(clRetainProgram, 0)
+OWN(clReleaseProgram, 0)
 
-WRAPPED(cl_kernel, clCreateKernel, cl_program, const char *, cl_int *)
-WRAPPED(cl_int, clCreateKernelsInProgram,
-	cl_program, cl_uint, cl_kernel *, cl_uint *)
-WRAPPED(cl_kernel, clCloneKernel, cl_kernel, cl_int *)
-WRAPPED(cl_int, clRetainKernel, cl_kernel)
-WRAPPED(cl_int, clReleaseKernel, cl_kernel)
-WRAPPED(cl_int, clSetKernelArg, cl_kernel, cl_uint, size_t, const void *)
-WRAPPED(cl_int, clSetKernelArgSVMPointer, cl_kernel, cl_uint, const void *)
-WRAPPED(cl_int, clSetKernelExecInfo, cl_kernel, cl_uint, size_t, const void *)
-WRAPPED_EXTENSION(cl_int, clSetKernelArgSVMPointerARM,
-		  cl_kernel, cl_uint, const void *)
-WRAPPED_EXTENSION(cl_int, clSetKernelArgMemPointerINTEL,
-		  cl_kernel, cl_uint, const void *)
-WRAPPED_EXTENSION(cl_int, clSetKernelExecInfoARM,
-		  cl_kernel, cl_uint, size_t, const void *)
+OWN(clCreateKernel, 0)
+OWN(clCreateKernelsInProgram, 0)
+OWN(clCloneKernel, 0)
+OWN(clRetainKernel, 0)
+OWN(clReleaseKernel, 0)
+OWN(clSetKernelArg, 0)
+OWN(clSetKernelArgSVMPointer, 0)
+OWN(clSetKernelExecInfo, 0)
+OWN(clSetKernelArgSVMPointerARM, 0)
+OWN(clSetKernelArgMemPointerINTEL, 0)
+OWN(clSetKernelExecInfoARM, 0)
 
-WRAPPED(cl_mem, clCreateSubBuffer,
-	cl_mem, cl_ulong, cl_uint, const void *, cl_int *)
+OWN(clCreateSubBuffer, 0)
 
-WRAPPED(cl_int, clGetEventInfo, cl_event, XS_CL_QUERY)
-WRAPPED(cl_int, clGetEventProfilingInfo, cl_event, XS_CL_QUERY)
-WRAPPED(cl_int, clSetEventCallback, cl_event, cl_int, xs_cl_event_fn, void *)
-WRAPPED(cl_int, clRetainEvent, cl_event)
-WRAPPED(cl_int, clReleaseEvent, cl_event)
+OWN(clGetEventInfo, 0)
+OWN(clGetEventProfilingInfo, 0)
+OWN(clSetEventCallback, 0)
+OWN(clRetainEvent, 0)
+OWN(clReleaseEvent, 0)
 
 USED(clGetPlatformInfo)
 USED(clCreateUserEvent)
@@ -217,11 +185,3 @@ USED(clGetProgramBuildInfo)
 USED(clGetKernelInfo)
 USED(clGetKernelWorkGroupInfo)
 /* clang-format on */
-
-#undef COMMAND
-#undef TRANSFER
-#undef MAP
-#undef EXTENSION
-#undef WRAPPED
-#undef WRAPPED_EXTENSION
-#undef USED

@@ -1,74 +1,48 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * The clEnqueue* calls, but for kernel launches, which are in cut/launch.c.
+ * The clEnqueue* calls that do not have the usual form, which symbols.c wraps.
+ * Kernel launches are in cut/launch.c.
  */
 #include "cut/pieces.h"
 
-#define SIGNATURE(name, shape) (xs_hash(XS_##name, 64) ^ (u64)(shape))
-
-#define COMMAND(name, blocks, shape, ...)                                  \
-	cl_int name(cl_command_queue queue, XS_PARAMS(__VA_ARGS__),        \
-		    XS_CL_EVENTS)                                          \
-	{                                                                  \
-		__auto_type real = REAL_FOR(name, queue, NULL);            \
-		struct xs_cl_submission sub;                               \
-                                                                           \
-		if (!real)                                                 \
-			return CL_INVALID_OPERATION;                       \
-		xs_cl_prepare(&sub, queue, SIGNATURE(name, shape), blocks, \
-			      count, list, event);                         \
-		xs_cl_begin(&sub);                                         \
-		return xs_cl_end(&sub, real(queue, XS_ARGS(__VA_ARGS__),   \
-					    XS_CL_EVENTS_OF(&sub)));       \
-	}
-
-#define TRANSFER(name, blocks, amount, ...)                                   \
-	cl_int name(cl_command_queue queue, XS_PARAMS(__VA_ARGS__),           \
-		    XS_CL_EVENTS)                                             \
-	{                                                                     \
-		__auto_type real = REAL(name);                                \
-		struct xs_cl_submission sub;                                  \
-		struct xs_cl_cut cut;                                         \
-                                                                              \
-		if (!real)                                                    \
-			return CL_INVALID_OPERATION;                          \
-		xs_cl_prepare(&sub, queue, SIGNATURE(name, 0), blocks, count, \
-			      list, event);                                   \
-		sub.call.units = amount;                                      \
-		if (xs_cl_transfer_is_long(&cut, &sub) &&                     \
-		    xs_cl_cut_##name(&cut, queue, XS_ARGS(__VA_ARGS__)))      \
-			return cut.err;                                       \
-		xs_cl_begin(&sub);                                            \
-		return xs_cl_end(&sub, real(queue, XS_ARGS(__VA_ARGS__),      \
-					    XS_CL_EVENTS_OF(&sub)));          \
-	}
-
-#define MAP(name, blocks, shape, ...)                                      \
-	void *name(cl_command_queue queue, XS_PARAMS(__VA_ARGS__),         \
-		   XS_CL_EVENTS, cl_int *error)                            \
-	{                                                                  \
+/* A command that returns a pointer, and has its error code last. */
+#define MAP(name, size, ...)                                               \
+	({                                                                 \
 		__auto_type real = REAL(name);                             \
 		cl_int err = CL_INVALID_OPERATION;                         \
 		struct xs_cl_submission sub;                               \
 		void *mapped = NULL;                                       \
                                                                            \
 		if (real) {                                                \
-			xs_cl_prepare(&sub, queue, SIGNATURE(name, shape), \
-				      blocks, count, list, event);         \
+			xs_cl_prepare(&sub, queue,                         \
+				      xs_cl_signature(XS_##name,           \
+						      xs_magnitude(size)), \
+				      blocking, count, list, event);       \
 			xs_cl_begin(&sub);                                 \
-			mapped = real(queue, XS_ARGS(__VA_ARGS__),         \
+			mapped = real(queue, __VA_ARGS__,                  \
 				      XS_CL_EVENTS_OF(&sub), &err);        \
 			xs_cl_end(&sub, err);                              \
 		}                                                          \
 		xs_cl_set_error(error, err);                               \
-		return mapped;                                             \
-	}
+		mapped;                                                    \
+	})
 
-#define EXTENSION COMMAND
-#define WRAPPED(...)
-#define WRAPPED_EXTENSION(...)
-#define USED(...)
-#include "calls.h"
+void *clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer,
+			 cl_bool blocking, cl_map_flags flags, size_t offset,
+			 size_t size, XS_CL_EVENTS, cl_int *error)
+{
+	return MAP(clEnqueueMapBuffer, size, buffer, blocking, flags, offset,
+		   size);
+}
+
+void *clEnqueueMapImage(cl_command_queue queue, cl_mem image, cl_bool blocking,
+			cl_map_flags flags, const size_t *origin,
+			const size_t *region, size_t *row, size_t *slice,
+			XS_CL_EVENTS, cl_int *error)
+{
+	return MAP(clEnqueueMapImage, xs_cl_volume(region), image, blocking,
+		   flags, origin, region, row, slice);
+}
 
 cl_int clEnqueueCommandBufferKHR(cl_uint nr_queues, cl_command_queue *queues,
 				 cl_command_buffer_khr buffer, XS_CL_EVENTS)

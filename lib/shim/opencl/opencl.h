@@ -12,10 +12,12 @@
 #include <CL/opencl.h>
 
 #include "lib/base/lock.h"
-#include "lib/shim/interpose/args.h"
-#include "lib/shim/interpose/interpose.h"
 
-/* Short names for the table. */
+#define XS_CALLS "lib/shim/opencl/calls.h"
+#define XS_UNSUPPORTED CL_INVALID_OPERATION
+#include "lib/shim/interpose/functions.h"
+
+/* Short names for the types of parameters. */
 typedef const size_t *xs_cl_sizes;
 typedef void (*xs_cl_native_fn)(void *args);
 typedef void (*xs_cl_free_fn)(cl_command_queue queue, cl_uint count,
@@ -26,48 +28,19 @@ typedef void (*xs_cl_event_fn)(cl_event event, cl_int status, void *data);
 #define XS_CL_EVENTS cl_uint count, const cl_event *list, cl_event *event
 #define XS_CL_QUERY cl_uint param, size_t size, void *value, size_t *size_ret
 
-/* Declares the wrappers, which the compiler compares with the headers. */
-#define COMMAND(name, blocking, shape, ...) \
-	XS_EXPORT cl_int name(cl_command_queue, __VA_ARGS__, XS_CL_EVENTS);
-#define TRANSFER COMMAND
-#define MAP(name, blocking, shape, ...)                                   \
-	XS_EXPORT void *name(cl_command_queue, __VA_ARGS__, XS_CL_EVENTS, \
-			     cl_int *);
-#define EXTENSION(name, blocking, shape, ...) \
-	cl_int name(cl_command_queue queue, __VA_ARGS__, XS_CL_EVENTS);
-#define WRAPPED(type, name, ...) XS_EXPORT type name(__VA_ARGS__);
-#define WRAPPED_EXTENSION(type, name, ...) type name(__VA_ARGS__);
-#define USED(name)
-#include "calls.h"
-
-enum xs_cl_function {
-#define COMMAND(name, ...) XS_##name,
-#define TRANSFER COMMAND
-#define MAP COMMAND
-#define EXTENSION COMMAND
-#define WRAPPED(type, name, ...) XS_##name,
-#define WRAPPED_EXTENSION WRAPPED
-#define USED COMMAND
-#include "calls.h"
-	XS_CL_NR_FUNCTIONS
-};
-
-/* symbols.c */
-extern struct xs_symbol xs_cl_symbols[XS_CL_NR_FUNCTIONS];
-extern bool xs_cl_per_platform[XS_CL_NR_FUNCTIONS];
-void *xs_cl_platform_real(enum xs_cl_function function, cl_command_queue queue,
+/* lookup.c */
+extern bool xs_cl_per_platform[XS_NR_FUNCTIONS];
+void *xs_cl_platform_real(enum xs_function function, cl_command_queue queue,
 			  cl_device_id device);
 
-static inline void *xs_cl_real_for(enum xs_cl_function function,
+static inline void *xs_cl_real_for(enum xs_function function,
 				   cl_command_queue queue, cl_device_id device)
 {
 	if (READ_ONCE(xs_cl_per_platform[function]))
 		return xs_cl_platform_real(function, queue, device);
-	return xs_real(&xs_cl_symbols[function]);
+	return xs_optional(function);
 }
 
-/* The runtime's own function, or NULL. */
-#define REAL(name) ((typeof(&name))xs_real(&xs_cl_symbols[XS_##name]))
 /* REAL() for a function that each platform may have its own of. */
 #define REAL_FOR(name, queue, device) \
 	((typeof(&name))xs_cl_real_for(XS_##name, queue, device))

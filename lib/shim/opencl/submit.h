@@ -54,6 +54,11 @@ xs_cl_stream_for(cl_command_queue queue, cl_uint count, const cl_event *list)
 	return !count == !list ? xs_stream_find(&xs_cl_backend, queue) : NULL;
 }
 
+static inline u64 xs_cl_signature(enum xs_function function, u64 shape)
+{
+	return xs_hash(function, 64) ^ shape;
+}
+
 /* Describes the call, and has no effect yet. */
 static inline void xs_cl_prepare(struct xs_cl_submission *sub,
 				 cl_command_queue queue, u64 signature,

@@ -13,7 +13,7 @@
 			xs_vpi_##handler(&call, ##__VA_ARGS__); \
 		xs_polled_end(&call, real_call);                \
 	})
-#include "lib/shim/interpose/wrappers.h"
+#include "lib/shim/interpose/symbols.h"
 
 const struct xs_shim xs_shim = {
 	.anchors = XS_ANCHORS("vpiEventQuery"),

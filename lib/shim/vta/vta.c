@@ -23,7 +23,7 @@
 
 #define XS_CALLS "lib/shim/vta/calls.h"
 #include "lib/shim/interpose/functions.h"
-#include "lib/shim/interpose/wrappers.h"
+#include "lib/shim/interpose/symbols.h"
 
 const struct xs_shim xs_shim = {
 	.anchors = XS_ANCHORS("VTADeviceAlloc"),

@@ -84,15 +84,12 @@ void xs_cl_event_span(cl_event first, cl_event last);
 void xs_cl_events_reap(void);
 
 /* transfer.c: each returns false if the command is still to be submitted. */
-#define TRANSFER(name, blocking, units, ...)                        \
+#define ROW(name, symbol, detail, types, handler, ...) \
+	XS_CL_DECLARE_##handler(name, XS_LIST types)
+#define XS_CL_DECLARE_command(...)
+#define XS_CL_DECLARE_transfer(name, ...)                           \
 	bool xs_cl_cut_##name(struct xs_cl_cut *, cl_command_queue, \
 			      __VA_ARGS__);
-#define COMMAND(...)
-#define MAP(...)
-#define EXTENSION(...)
-#define WRAPPED(...)
-#define WRAPPED_EXTENSION(...)
-#define USED(...)
-#include "lib/shim/opencl/calls.h"
+#include "lib/shim/interpose/table.h"
 
 #endif /* XS_OPENCL_PIECES_H */

@@ -26,7 +26,7 @@ typedef cl_int set_pointer_fn(cl_kernel, cl_uint, const void *);
  * @mem: that copy, read as a memory object
  */
 struct xs_cl_setting {
-	enum xs_cl_function setter;
+	enum xs_function setter;
 	cl_uint key;
 	size_t size;
 	const void *value;
@@ -41,13 +41,13 @@ struct xs_cl_setting {
 
 _Static_assert(XS_clSetKernelArg, "no setter is function 0");
 
-static bool sets_info(enum xs_cl_function setter)
+static bool sets_info(enum xs_function setter)
 {
 	return setter == XS_clSetKernelExecInfo ||
 	       setter == XS_clSetKernelExecInfoARM;
 }
 
-static bool sets_pointer(enum xs_cl_function setter)
+static bool sets_pointer(enum xs_function setter)
 {
 	return setter != XS_clSetKernelArg && !sets_info(setter);
 }
@@ -79,9 +79,8 @@ void xs_cl_settings_free(struct xs_cl_settings *settings)
 	settings->slots = NULL;
 }
 
-static inline struct xs_cl_setting *slot_for(struct xs_cl_settings *settings,
-					     enum xs_cl_function setter,
-					     cl_uint key)
+static inline struct xs_cl_setting *
+slot_for(struct xs_cl_settings *settings, enum xs_function setter, cl_uint key)
 {
 	if (!sets_info(setter))
 		return key < settings->nr_args ? &settings->slots[key] : NULL;
@@ -112,7 +111,7 @@ static inline u64 sub_buffer_in(const struct xs_cl_setting *slot)
 }
 
 static inline void keep(struct xs_cl_settings *settings,
-			enum xs_cl_function setter, cl_uint key, size_t size,
+			enum xs_function setter, cl_uint key, size_t size,
 			const void *value)
 {
 	struct xs_cl_setting *slot = slot_for(settings, setter, key);
@@ -147,7 +146,7 @@ void xs_cl_settings_copy(struct xs_cl_settings *to,
 	}
 }
 
-static inline cl_int call(enum xs_cl_function setter, cl_device_id device,
+static inline cl_int call(enum xs_function setter, cl_device_id device,
 			  cl_kernel handle, cl_uint key, size_t size,
 			  const void *value)
 {
@@ -188,8 +187,8 @@ static __attribute__((noinline)) cl_device_id device_of(cl_kernel handle)
 	return NULL;
 }
 
-static inline cl_int set(enum xs_cl_function setter, cl_kernel handle,
-			 cl_uint key, size_t size, const void *value)
+static inline cl_int set(enum xs_function setter, cl_kernel handle, cl_uint key,
+			 size_t size, const void *value)
 {
 	cl_device_id device = READ_ONCE(xs_cl_per_platform[setter]) ?
 				      device_of(handle) :
