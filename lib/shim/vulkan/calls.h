@@ -1,104 +1,73 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
 /*
- * The Vulkan functions that the layer calls or hooks, without their "vk". A row
- * also has the result and parameters if a macro writes its hook.
+ * The functions of a device that the layer hooks or calls, without their "vk",
+ * in the form of ../interpose/table.h. A row's detail is an enum xvk_when, and
+ * its types begin with that of the result. The handlers are in hooks.c.
+ *
+ * The functions that record commands are in cut/calls.h.
  */
-#ifndef XS_VULKAN_CALLS_H
-#define XS_VULKAN_CALLS_H
-
-#include <vulkan/vk_layer.h>
-
-/* Debian 12's headers are older than this extension. */
-#ifndef VK_NV_low_latency2
-#define VkOutOfBandQueueTypeInfoNV void
-typedef void (*PFN_vkQueueNotifyOutOfBandNV)(VkQueue queue, const void *info);
-#endif
+#define HOOK(name, ...) ROW(name, "vk" #name, __VA_ARGS__)
+#define DESTRUCTOR(name, type, kind)                                         \
+	HOOK(name, XVK_CUTTING,                                              \
+	     (void, VkDevice, type, const VkAllocationCallbacks *), destroy, \
+	     kind)
 
 /* clang-format off */
-#define XVK_INSTANCE_CALLS(F)						\
-	F(DestroyInstance)						\
-	F(EnumeratePhysicalDevices)					\
-	F(EnumerateDeviceExtensionProperties)				\
-	F(GetPhysicalDeviceProperties)					\
-	F(GetPhysicalDeviceProperties2)					\
-	F(GetPhysicalDeviceProperties2KHR)
+OWN(DestroyDevice, XVK_ALWAYS)
+OWN(GetDeviceQueue, XVK_SCHEDULED)
+OWN(GetDeviceQueue2, XVK_SCHEDULED)
+OWN(CreateSemaphore, XVK_SCHEDULED)
+OWN(DestroySemaphore, XVK_SCHEDULED)
+OWN(QueueSubmit, XVK_SCHEDULED)
+OWN(QueueSubmit2, XVK_SCHEDULED)
+OWN(QueueSubmit2KHR, XVK_SCHEDULED)
+OWN(QueueBindSparse, XVK_SCHEDULED)
+OWN(QueuePresentKHR, XVK_SCHEDULED)
+OWN(QueueWaitIdle, XVK_SCHEDULED)
+OWN(DeviceWaitIdle, XVK_SCHEDULED)
+OWN(WaitForFences, XVK_SCHEDULED)
+OWN(GetQueryPoolResults, XVK_SCHEDULED)
 
-#define XVK_DEVICE_HOOKS(F)						\
-	F(DestroyDevice)						\
-	F(GetDeviceQueue)						\
-	F(GetDeviceQueue2)						\
-	F(CreateSemaphore)						\
-	F(DestroySemaphore)						\
-	F(QueueSubmit)							\
-	F(QueueSubmit2)							\
-	F(QueueSubmit2KHR)						\
-	F(QueueBindSparse)						\
-	F(QueuePresentKHR)						\
-	F(QueueWaitIdle)						\
-	F(DeviceWaitIdle)						\
-	F(WaitForFences)						\
-	F(GetQueryPoolResults)						\
-	XVK_DEVICE_WAITS(F)						\
-	XVK_QUEUE_CALLS(F)
+HOOK(GetFenceStatus, XVK_SCHEDULED, (VkResult, VkDevice, VkFence), waited)
+HOOK(WaitSemaphores, XVK_SCHEDULED,
+     (VkResult, VkDevice, const VkSemaphoreWaitInfo *, uint64_t), waited)
+HOOK(WaitSemaphoresKHR, XVK_SCHEDULED,
+     (VkResult, VkDevice, const VkSemaphoreWaitInfo *, uint64_t), waited)
 
-/* These need a queue to themselves, for a moment. */
-#define XVK_QUEUE_CALLS(F)						\
-	XVK_LABEL_CALLS(F)						\
-	F(QueueNotifyOutOfBandNV, void, VkQueue,			\
-	  const VkOutOfBandQueueTypeInfoNV *)				\
-	F(QueueSetPerformanceConfigurationINTEL, VkResult, VkQueue,	\
-	  VkPerformanceConfigurationINTEL)
+HOOK(QueueBeginDebugUtilsLabelEXT, XVK_BY_INSTANCE,
+     (void, VkQueue, const VkDebugUtilsLabelEXT *), locked)
+HOOK(QueueEndDebugUtilsLabelEXT, XVK_BY_INSTANCE, (void, VkQueue), locked)
+HOOK(QueueInsertDebugUtilsLabelEXT, XVK_BY_INSTANCE,
+     (void, VkQueue, const VkDebugUtilsLabelEXT *), locked)
+HOOK(QueueNotifyOutOfBandNV, XVK_SCHEDULED,
+     (void, VkQueue, const VkOutOfBandQueueTypeInfoNV *), locked)
+HOOK(QueueSetPerformanceConfigurationINTEL, XVK_SCHEDULED,
+     (VkResult, VkQueue, VkPerformanceConfigurationINTEL), locked)
 
-/* The loader asks an instance for these. */
-#define XVK_LABEL_CALLS(F)						\
-	F(QueueBeginDebugUtilsLabelEXT, void, VkQueue,			\
-	  const VkDebugUtilsLabelEXT *)					\
-	F(QueueEndDebugUtilsLabelEXT, void, VkQueue)			\
-	F(QueueInsertDebugUtilsLabelEXT, void, VkQueue,			\
-	  const VkDebugUtilsLabelEXT *)
+OWN(CreateCommandPool, XVK_CUTTING)
+OWN(ResetCommandPool, XVK_CUTTING)
+OWN(AllocateCommandBuffers, XVK_CUTTING)
+OWN(FreeCommandBuffers, XVK_CUTTING)
+OWN(ResetCommandBuffer, XVK_CUTTING)
+OWN(BeginCommandBuffer, XVK_CUTTING)
+OWN(EndCommandBuffer, XVK_CUTTING)
+OWN(CreatePipelineLayout, XVK_CUTTING)
+OWN(CreateDescriptorUpdateTemplate, XVK_CUTTING)
+OWN(CreateDescriptorUpdateTemplateKHR, XVK_CUTTING)
+OWN(CreateShaderModule, XVK_CUTTING)
+OWN(CreateComputePipelines, XVK_CUTTING)
 
-/* When one of these succeeds, some work has probably finished. */
-#define XVK_DEVICE_WAITS(F)						\
-	F(GetFenceStatus, VkResult, VkDevice, VkFence)			\
-	F(WaitSemaphores, VkResult, VkDevice,				\
-	  const VkSemaphoreWaitInfo *, uint64_t)			\
-	F(WaitSemaphoresKHR, VkResult, VkDevice,			\
-	  const VkSemaphoreWaitInfo *, uint64_t)
+DESTRUCTOR(DestroyCommandPool, VkCommandPool, XVK_POOL)
+DESTRUCTOR(DestroyPipelineLayout, VkPipelineLayout, XVK_LAYOUT)
+DESTRUCTOR(DestroyDescriptorUpdateTemplate, VkDescriptorUpdateTemplate,
+	   XVK_TEMPLATE)
+DESTRUCTOR(DestroyDescriptorUpdateTemplateKHR, VkDescriptorUpdateTemplate,
+	   XVK_TEMPLATE)
+DESTRUCTOR(DestroyShaderModule, VkShaderModule, XVK_SHADER)
+DESTRUCTOR(DestroyPipeline, VkPipeline, XVK_PIPELINE)
 
-/* These are hooked only on a device whose submissions may be cut. */
-#define XVK_CUT_HOOKS(F)						\
-	F(CreateCommandPool)						\
-	F(ResetCommandPool)						\
-	F(AllocateCommandBuffers)					\
-	F(FreeCommandBuffers)						\
-	F(ResetCommandBuffer)						\
-	F(BeginCommandBuffer)						\
-	F(EndCommandBuffer)						\
-	F(CreatePipelineLayout)						\
-	F(CreateDescriptorUpdateTemplate)				\
-	F(CreateDescriptorUpdateTemplateKHR)				\
-	F(CreateShaderModule)						\
-	F(CreateComputePipelines)					\
-	XVK_DESTRUCTORS(F)
-
-/* A row has the type of the object, and its enum xvk_kind. */
-#define XVK_DESTRUCTORS(F)						\
-	F(DestroyCommandPool, VkCommandPool, XVK_POOL)			\
-	F(DestroyPipelineLayout, VkPipelineLayout, XVK_LAYOUT)		\
-	F(DestroyDescriptorUpdateTemplate, VkDescriptorUpdateTemplate,	\
-	  XVK_TEMPLATE)							\
-	F(DestroyDescriptorUpdateTemplateKHR,				\
-	  VkDescriptorUpdateTemplate, XVK_TEMPLATE)			\
-	F(DestroyShaderModule, VkShaderModule, XVK_SHADER)		\
-	F(DestroyPipeline, VkPipeline, XVK_PIPELINE)
-
-#define XVK_DEVICE_CALLS(F)						\
-	XVK_DEVICE_HOOKS(F)						\
-	XVK_CUT_HOOKS(F)						\
-	F(CreateFence)							\
-	F(DestroyFence)							\
-	F(GetSemaphoreCounterValue)					\
-	F(SignalSemaphore)
+USED(CreateFence)
+USED(DestroyFence)
+USED(GetSemaphoreCounterValue)
+USED(SignalSemaphore)
 /* clang-format on */
-
-#endif /* XS_VULKAN_CALLS_H */

@@ -144,23 +144,32 @@ static bool prepare(struct xvk_device *dev, VkPhysicalDevice physical,
 	return dev->timelines;
 }
 
+static void *find(struct xvk_device *dev, struct xvk_instance *instance,
+		  const char *name, enum xvk_when when)
+{
+	if (when == XVK_BY_INSTANCE)
+		return instance->look_up(instance->handle, name);
+	return dev->look_up(dev->handle, name);
+}
+
 static void load_functions(struct xvk_device *dev,
 			   struct xvk_instance *instance, bool by_extension)
 {
-#define LOAD_AS(name, as) \
-	dev->real.name = (void *)dev->look_up(dev->handle, as);
-#define LOAD(name, ...) LOAD_AS(name, "vk" #name)
-#define LOAD_BY_INSTANCE(name, ...) \
-	dev->real.name =            \
-		(void *)instance->look_up(instance->handle, "vk" #name);
-	XVK_DEVICE_CALLS(LOAD)
-	XVK_LABEL_CALLS(LOAD_BY_INSTANCE)
+#define ROW(name, symbol, when, ...) \
+	dev->real.name = find(dev, instance, symbol, when);
+#define OWN(name, when) ROW(name, "vk" #name, when)
+#define USED(name) OWN(name, XVK_ALWAYS)
+#include "lib/shim/interpose/table.h"
+
 	dev->wait = by_extension ? dev->real.WaitSemaphoresKHR :
 				   dev->real.WaitSemaphores;
 	if (!by_extension)
 		return;
-	LOAD_AS(GetSemaphoreCounterValue, "vkGetSemaphoreCounterValueKHR")
-	LOAD_AS(SignalSemaphore, "vkSignalSemaphoreKHR")
+	dev->real.GetSemaphoreCounterValue =
+		(void *)dev->look_up(dev->handle,
+				     "vkGetSemaphoreCounterValueKHR");
+	dev->real.SignalSemaphore =
+		(void *)dev->look_up(dev->handle, "vkSignalSemaphoreKHR");
 }
 
 /* Returns the way to the next layer, and leaves that layer its own. */

@@ -135,6 +135,20 @@ static VkResult create_real(struct xvk_instance *instance,
 	return ret;
 }
 
+static void load_functions(struct xvk_instance *instance)
+{
+#define LOAD(name)             \
+	(instance->real.name = \
+		 (void *)instance->look_up(instance->handle, "vk" #name))
+
+	LOAD(DestroyInstance);
+	LOAD(EnumeratePhysicalDevices);
+	LOAD(EnumerateDeviceExtensionProperties);
+	LOAD(GetPhysicalDeviceProperties);
+	LOAD(GetPhysicalDeviceProperties2);
+	LOAD(GetPhysicalDeviceProperties2KHR);
+}
+
 static VkResult xvk_CreateInstance(const VkInstanceCreateInfo *info,
 				   const VkAllocationCallbacks *allocator,
 				   VkInstance *handle)
@@ -156,9 +170,7 @@ static VkResult xvk_CreateInstance(const VkInstanceCreateInfo *info,
 		goto free;
 
 	instance->handle = *handle;
-#define LOAD(name, ...) \
-	instance->real.name = (void *)instance->look_up(*handle, "vk" #name);
-	XVK_INSTANCE_CALLS(LOAD)
+	load_functions(instance);
 	if (xvk_attach(*handle, instance))
 		return VK_SUCCESS;
 
@@ -186,37 +198,41 @@ static PFN_vkVoidFunction xvk_GetDeviceProcAddr(VkDevice handle,
 	struct xvk_device *dev = xvk_object(handle);
 	PFN_vkVoidFunction real = dev->look_up(handle, name);
 
-	XVK_OFFER(GetDeviceProcAddr)
-	XVK_OFFER(DestroyDevice)
+	if (!strcmp(name, "vkGetDeviceProcAddr"))
+		return (PFN_vkVoidFunction)xvk_GetDeviceProcAddr;
 	if (!real || !*dev->key)
-		return real;
-	XVK_DEVICE_HOOKS(XVK_OFFER)
-	return xvk_cut_hook(dev, name, real);
+		return xvk_hook(name, XVK_ALWAYS) ?: real;
+	return xvk_hook(name, XVK_ALWAYS | XVK_SCHEDULED | XVK_BY_INSTANCE) ?:
+		       xvk_cut_hook(dev, name, real);
 }
 
 static PFN_vkVoidFunction xvk_GetInstanceProcAddr(VkInstance handle,
 						  const char *name)
 {
+	static const struct {
+		const char *name;
+		void *hook;
+	} entry_points[] = {
+		{ "vkGetInstanceProcAddr", xvk_GetInstanceProcAddr },
+		{ "vkCreateInstance", xvk_CreateInstance },
+		{ "vkDestroyInstance", xvk_DestroyInstance },
+		{ "vkCreateDevice", xvk_CreateDevice },
+		{ "vkGetDeviceProcAddr", xvk_GetDeviceProcAddr },
+	};
 	struct xvk_instance *instance;
 	PFN_vkVoidFunction real;
 
-	XVK_OFFER(GetInstanceProcAddr)
-	XVK_OFFER(CreateInstance)
-	XVK_OFFER(DestroyInstance)
-	XVK_OFFER(CreateDevice)
-	XVK_OFFER(GetDeviceProcAddr)
+	for (size_t i = 0; i < ARRAY_SIZE(entry_points); i++) {
+		if (!strcmp(name, entry_points[i].name))
+			return entry_points[i].hook;
+	}
 	if (!handle)
 		return NULL;
 	instance = xvk_object(handle);
 	real = instance->look_up(handle, name);
 	if (!real)
 		return NULL;
-	XVK_LABEL_CALLS(XVK_OFFER)
-#define OFFER_COMMAND(command, ...)          \
-	if (!strcmp(name, "vkCmd" #command)) \
-		return xvk_command_hook(name);
-	XVK_LABEL_COMMANDS(OFFER_COMMAND)
-	return real;
+	return xvk_hook(name, XVK_BY_INSTANCE) ?: xvk_label_hook(name) ?: real;
 }
 
 XS_EXPORT VkResult

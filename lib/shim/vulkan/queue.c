@@ -106,7 +106,8 @@ static void report_idle(struct xvk_queue *q, u64 ticket)
 		xs_sync_end(s, ticket);
 }
 
-static VkResult report_wait(struct xvk_device *dev, VkResult ret)
+/* After a wait that succeeds, some work has probably finished. */
+VkResult xvk_report_wait(struct xvk_device *dev, VkResult ret)
 {
 	for (struct xvk_queue *q = first_queue(dev); q && !ret; q = q->next)
 		xvk_waiter_reap(&q->waiter);
@@ -124,7 +125,7 @@ VkResult xvk_QueueWaitIdle(VkQueue handle)
 	/* Nobody may submit during this call, so a late ticket will do. */
 	if (!ret && q)
 		report_idle(q, xs_sync_begin());
-	return report_wait(dev, ret);
+	return xvk_report_wait(dev, ret);
 }
 
 VkResult xvk_DeviceWaitIdle(VkDevice handle)
@@ -138,7 +139,7 @@ VkResult xvk_DeviceWaitIdle(VkDevice handle)
 	ret = dev->real.DeviceWaitIdle(handle);
 	for (q = first_queue(dev); q && !ret; q = q->next)
 		report_idle(q, xs_sync_begin());
-	return report_wait(dev, ret);
+	return xvk_report_wait(dev, ret);
 }
 
 /* To be called after the submission that has the fence. */
@@ -180,47 +181,8 @@ VkResult xvk_WaitForFences(VkDevice handle, u32 count, const VkFence *fences,
 	ret = dev->real.WaitForFences(handle, count, fences, all, ns);
 	if (!ret && q)
 		report_idle(q, ticket);
-	return report_wait(dev, ret);
+	return xvk_report_wait(dev, ret);
 }
-
-#define DEFINE_WAIT(name, result, ...)                                         \
-	result xvk_##name(XS_PARAMS(__VA_ARGS__))                              \
-	{                                                                      \
-		struct xvk_device *dev = xvk_object(a1);                       \
-                                                                               \
-		return report_wait(dev, dev->real.name(XS_ARGS(__VA_ARGS__))); \
-	}
-
-XVK_DEVICE_WAITS(DEFINE_WAIT)
-
-/* A device that is unscheduled has no queues, and may still come here. */
-static struct xvk_queue *lock_queue(struct xvk_device *dev, VkQueue handle)
-{
-	struct xvk_queue *q = xvk_queue(dev, handle);
-
-	if (q)
-		xs_mutex_lock(&q->lock);
-	return q;
-}
-
-static void unlock_queue(struct xvk_queue **q)
-{
-	if (*q)
-		xs_mutex_unlock(&(*q)->lock);
-}
-
-#define DEFINE_LOCKED(name, result, ...)                                 \
-	result xvk_##name(XS_PARAMS(__VA_ARGS__))                        \
-	{                                                                \
-		struct xvk_device *dev = xvk_object(a1);                 \
-		struct xvk_queue *q                                      \
-			__attribute__((cleanup(unlock_queue), unused)) = \
-				lock_queue(dev, a1);                     \
-                                                                         \
-		return dev->real.name(XS_ARGS(__VA_ARGS__));             \
-	}
-
-XVK_QUEUE_CALLS(DEFINE_LOCKED)
 
 void xvk_queues_destroy(struct xvk_device *dev)
 {

@@ -6,8 +6,8 @@
 #define XS_VULKAN_H
 
 #include <pthread.h>
+#include <vulkan/vk_layer.h>
 
-#include "calls.h"
 #include "cut/cut.h"
 #include "kmod/core/base/list.h"
 #include "lib/base/lock.h"
@@ -27,12 +27,31 @@
  * A device without timeline semaphores has no gates, and its events are fences.
  */
 
-#define XVK_POINTER(name, ...) PFN_vk##name name;
-#define XVK_PROTOTYPE(name, ...) typeof(*(PFN_vk##name)NULL) xvk_##name;
-/* Returns the hook if it is what the variable "name" asks for. */
-#define XVK_OFFER(hook, ...)           \
-	if (!strcmp(name, "vk" #hook)) \
-		return (PFN_vkVoidFunction)xvk_##hook;
+/* Debian 12's headers are older than this extension. */
+#ifndef VK_NV_low_latency2
+#define VkOutOfBandQueueTypeInfoNV void
+typedef void (*PFN_vkQueueNotifyOutOfBandNV)(VkQueue queue, const void *info);
+#endif
+
+#define XS_CALLS "lib/shim/vulkan/calls.h"
+
+/**
+ * enum xvk_when - when a program gets a hook in place of a device's function
+ * @XVK_ALWAYS: from any device
+ * @XVK_SCHEDULED: from a device that is scheduled
+ * @XVK_BY_INSTANCE: from such a device, and from any instance, which is where
+ *	the loader asks for this function
+ * @XVK_CUTTING: from a device whose submissions may be cut
+ */
+enum xvk_when {
+	XVK_ALWAYS = 1 << 0,
+	XVK_SCHEDULED = 1 << 1,
+	XVK_BY_INSTANCE = 1 << 2,
+	XVK_CUTTING = 1 << 3,
+};
+
+/* Declares a hook that is written out. */
+#define XVK_PROTOTYPE(name) typeof(*(PFN_vk##name)NULL) xvk_##name;
 
 /**
  * struct xvk_instance - an instance
@@ -45,7 +64,14 @@ struct xvk_instance {
 	VkInstance handle;
 	u32 api_version;
 	struct {
-		XVK_INSTANCE_CALLS(XVK_POINTER)
+		PFN_vkDestroyInstance DestroyInstance;
+		PFN_vkEnumeratePhysicalDevices EnumeratePhysicalDevices;
+		PFN_vkEnumerateDeviceExtensionProperties
+			EnumerateDeviceExtensionProperties;
+		PFN_vkGetPhysicalDeviceProperties GetPhysicalDeviceProperties;
+		PFN_vkGetPhysicalDeviceProperties2 GetPhysicalDeviceProperties2;
+		PFN_vkGetPhysicalDeviceProperties2KHR
+			GetPhysicalDeviceProperties2KHR;
 	} real;
 	PFN_vkGetInstanceProcAddr look_up;
 };
@@ -67,7 +93,10 @@ struct xvk_instance {
 struct xvk_device {
 	VkDevice handle;
 	struct {
-		XVK_DEVICE_CALLS(XVK_POINTER)
+#define ROW(name, ...) PFN_vk##name name;
+#define OWN ROW
+#define USED ROW
+#include "lib/shim/interpose/table.h"
 	} real;
 	PFN_vkGetDeviceProcAddr look_up;
 	PFN_vkWaitSemaphores wait;
@@ -172,13 +201,16 @@ struct xvk_queue {
 	struct xvk_cut_queue cut;
 };
 
-XVK_DEVICE_HOOKS(XVK_PROTOTYPE)
-XVK_CUT_HOOKS(XVK_PROTOTYPE)
+#define OWN(name, when) XVK_PROTOTYPE(name)
+#include "lib/shim/interpose/table.h"
+
+/* hooks.c */
+PFN_vkVoidFunction xvk_hook(const char *name, unsigned int whens);
 
 /* layer.c */
 bool xvk_attach(void *handle, void *object);
 void xvk_detach(void *handle);
-void *xvk_object(void *handle);
+void *xvk_object(void *handle) __attribute__((pure));
 const void *xvk_find(const void *chain, VkStructureType type);
 bool xvk_listed(const char *const *names, u32 count, const char *name);
 const char **xvk_list_plus(const char *const *names, u32 count,
@@ -197,6 +229,7 @@ XVK_PROTOTYPE(CreateDevice)
 struct xvk_queue *xvk_queue(struct xvk_device *dev, VkQueue handle);
 void xvk_queue_note_fence(struct xvk_queue *q, VkFence fence);
 void xvk_queue_seal(VkQueue handle);
+VkResult xvk_report_wait(struct xvk_device *dev, VkResult ret);
 void xvk_queues_destroy(struct xvk_device *dev);
 
 /* timeline.c */

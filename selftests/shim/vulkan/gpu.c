@@ -22,6 +22,9 @@ static VkSemaphore timeline;
 static uint64_t fence;
 static VkNegotiateLayerInterface layer = { .loaderLayerInterfaceVersion = 2 };
 
+#define OFFERED(name) \
+	((PFN_vk##name)layer.pfnGetDeviceProcAddr(device, "vk" #name))
+
 static const char *open_gpu(int gpu, u32 nr_queues, const char *offered,
 			    const char *enabled)
 {
@@ -90,7 +93,7 @@ static int submit(int queue, uint64_t wait, uint64_t signal, void *with_fence)
 
 static void await_fence(void)
 {
-	while (xvk_GetFenceStatus(device, (void *)&fence))
+	while (OFFERED(GetFenceStatus)(device, (void *)&fence))
 		usleep(1000);
 }
 
@@ -266,7 +269,7 @@ TEST(marks_keep_out_of_the_programs_calls)
 	steps = READ_ONCE(mock_queues[0].tail);
 	MUST(submit(0, 0, 0, NULL));
 	one.semaphore = timeline;
-	xvk_QueueInsertDebugUtilsLabelEXT(queues[0], (void *)&one);
+	OFFERED(QueueInsertDebugUtilsLabelEXT)(queues[0], (void *)&one);
 	while (READ_ONCE(mock_queues[0].tail) == steps)
 		usleep(1000);
 }

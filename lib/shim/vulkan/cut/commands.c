@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * The hooks that commands.h describes. Each passes its command on, and logs it.
+ * The hooks that are made from calls.h. Each passes its command on, and logs it.
  */
 #include <stdio.h>
 
+#include "lib/shim/vulkan/rows.h"
 #include "log.h"
 
 #define KEY(a, b, c) xvk_mix(xvk_mix(a, b), c)
@@ -35,35 +36,35 @@ static const VkDependencyInfo *keep_dependency(struct xvk_log *log,
 
 #define WORD(type, name) (uintptr_t)(name)
 
-#define DEFINE_HOOK(name, its_role, its_key, copies, ...)              \
-	DEFINE_TYPED(name, its_role, its_key, copies, VkCommandBuffer, \
-		     ##__VA_ARGS__)
-#define DEFINE_TYPED(name, its_role, its_key, copies, ...)             \
-	static void xvk_Cmd##name(XS_PARAMS(__VA_ARGS__))              \
-	{                                                              \
-		struct xvk_device *dev = xvk_object(a1);               \
-		struct xvk_log *log = xvk_log_of(dev, a1);             \
-		u64 key = its_key;                                     \
-                                                                       \
-		XVK_REAL(dev, name)(XS_ARGS(__VA_ARGS__));             \
-		if (!log || log->whole)                                \
-			return;                                        \
-		copies;                                                \
-		xvk_log_add(log, XVK_##name, XVK_##its_role, key,      \
-			    (xvk_args){ XS_EACH(WORD, __VA_ARGS__) }); \
-	}
-/* These have the compiler check each row's parameters. */
-#define DECLARE_HOOK(name, ...) static XVK_PROTOTYPE(Cmd##name)
+#define record(real_call, role, op, its_key, copies, ...)                      \
+	({                                                                     \
+		struct xvk_log *log = xvk_log_of(DEVICE, a1);                  \
+		u64 key = its_key;                                             \
+                                                                               \
+		real_call;                                                     \
+		if (log && !log->whole) {                                      \
+			copies;                                                \
+			xvk_log_add(log, op, role, key,                        \
+				    (xvk_args){ XS_EACH(WORD, __VA_ARGS__) }); \
+		}                                                              \
+	})
 
-XVK_COMMANDS(DECLARE_HOOK)
-XVK_COMMANDS(DEFINE_HOOK)
-
-#define ROW(name, ...) { "vkCmd" #name, (PFN_vkVoidFunction)xvk_Cmd##name },
+#define XS_TABLE XVK_COMMANDS
+#define FIND(name) XVK_REAL(DEVICE, name)
+#define AROUND(symbol, role, real, real_call, handler, ...) \
+	handler(real_call, role, __VA_ARGS__)
+#include "lib/shim/interpose/wrappers.h"
 
 static const struct {
 	const char *name;
-	PFN_vkVoidFunction hook;
-} table[XVK_NR_OPS] = { XVK_COMMANDS(ROW) XVK_SPECIAL_COMMANDS(ROW) };
+	void *hook;
+	enum xvk_role role;
+} table[XVK_NR_OPS] = {
+#define XS_TABLE XVK_COMMANDS
+#define ROW(name, symbol, role, ...) { symbol, wrap_##name, role },
+#define OWN(name, role) { "vkCmd" #name, xvk_Cmd##name, role },
+#include "lib/shim/interpose/table.h"
+};
 
 /* The length of @name without any "KHR" at its end. */
 static int stem(const char *name)
@@ -86,6 +87,17 @@ PFN_vkVoidFunction xvk_command_hook(const char *name)
 	return NULL;
 }
 
+/* The same, for only those commands that the loader asks an instance for. */
+PFN_vkVoidFunction xvk_label_hook(const char *name)
+{
+	for (int op = 0; op < XVK_NR_OPS; op++) {
+		if (table[op].role == XVK_LABEL &&
+		    !strcmp(table[op].name, name))
+			return table[op].hook;
+	}
+	return NULL;
+}
+
 static PFN_vkVoidFunction look_up(struct xvk_device *dev, const char *name,
 				  const char *suffix)
 {
@@ -101,12 +113,14 @@ static PFN_vkVoidFunction look_up(struct xvk_device *dev, const char *name,
  */
 void xvk_commands_load(struct xvk_device *dev, struct xvk_instance *instance)
 {
-	for (int op = 0; op < XVK_NR_OPS; op++)
-		dev->cut.commands[op] =
-			look_up(dev, table[op].name, "KHR") ?:
-				look_up(dev, table[op].name, "");
-#define LOAD_BY_INSTANCE(name, ...)     \
-	dev->cut.commands[XVK_##name] = \
-		instance->look_up(instance->handle, "vkCmd" #name);
-	XVK_LABEL_COMMANDS(LOAD_BY_INSTANCE)
+	for (int op = 0; op < XVK_NR_OPS; op++) {
+		const char *name = table[op].name;
+
+		if (table[op].role == XVK_LABEL)
+			dev->cut.commands[op] =
+				instance->look_up(instance->handle, name);
+		else
+			dev->cut.commands[op] = look_up(dev, name, "KHR") ?:
+							look_up(dev, name, "");
+	}
 }

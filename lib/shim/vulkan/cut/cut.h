@@ -130,6 +130,7 @@ PFN_vkVoidFunction xvk_cut_hook(struct xvk_device *dev, const char *name,
 /* commands.c */
 void xvk_commands_load(struct xvk_device *dev, struct xvk_instance *instance);
 PFN_vkVoidFunction xvk_command_hook(const char *name);
+PFN_vkVoidFunction xvk_label_hook(const char *name);
 
 /* buffers.c */
 void xvk_describe(struct xvk_device *dev, VkCommandBuffer buffer,

@@ -106,8 +106,7 @@ PFN_vkVoidFunction xvk_cut_hook(struct xvk_device *dev, const char *name,
 {
 	if (!dev->cut.enabled)
 		return real;
-	XVK_CUT_HOOKS(XVK_OFFER)
 	if (strncmp(name, "vkCmd", strlen("vkCmd")) != 0)
-		return real;
+		return xvk_hook(name, XVK_CUTTING) ?: real;
 	return xvk_command_hook(name) ?: stub_for(&dev->cut, name, real);
 }

@@ -23,7 +23,7 @@ typedef uintptr_t xvk_args[10];
  * @next: the next in the log, or NULL
  * @op: which command it is
  * @role: what it means for cutting
- * @key: its key in commands.h
+ * @key: its key in calls.h
  * @signature: if it ends a step, the step's signature for the engine
  * @units: if it ends a step, the step's workgroups, or 1 for other work; else 0
  * @pipeline: if it is a dispatch that is a step, its pipeline; else NULL

@@ -82,15 +82,3 @@ void xvk_shadow_drop(struct xvk_shadow *shadow)
 	if (last)
 		xvk_shadow_put(shadow);
 }
-
-#define DEFINE_DESTROY(name, type, kind)                             \
-	void xvk_##name(VkDevice device, type handle,                \
-			const VkAllocationCallbacks *allocator)      \
-	{                                                            \
-		struct xvk_device *dev = xvk_object(device);         \
-                                                                     \
-		xvk_shadow_drop(xvk_shadow_find(dev, kind, handle)); \
-		dev->real.name(device, handle, allocator);           \
-	}
-
-XVK_DESTRUCTORS(DEFINE_DESTROY)
