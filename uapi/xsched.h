@@ -48,7 +48,7 @@
 #define XSCHED_DEVICE_PATH "/dev/xsched"
 
 /* Rises when something is added. Nothing is ever taken away. */
-#define XSCHED_ABI_VERSION 3
+#define XSCHED_ABI_VERSION 4
 
 #define XSCHED_KEY_SIZE 64
 #define XSCHED_COMM_SIZE 16
@@ -386,6 +386,8 @@ struct xsched_wait {
 #define XSCHED_SET_PID (1U << 0)
 /* With XSCHED_SET_PID: its descendants too, present and future. */
 #define XSCHED_SET_DESCENDANTS (1U << 1)
+/* Not with XSCHED_SET_PID: the hints go back to what a new queue would have. */
+#define XSCHED_SET_RESET (1U << 2)
 /* Descendants are reached down to this many generations. */
 #define XSCHED_GENERATIONS_MAX 64
 
@@ -405,6 +407,10 @@ struct xsched_wait {
  * later, and count as one open file towards the caller's limit. Descendants
  * that the caller may not change are left out. The ioctl then returns how many
  * processes with queues it has changed.
+ *
+ * With XSCHED_SET_RESET only the mask counts, and every value must be 0. Each of
+ * those hints takes the value that was set for the queue's process, or else its
+ * default. A default priority follows the cgroup's again.
  */
 struct xsched_set {
 	__u32 size;

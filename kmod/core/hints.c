@@ -49,3 +49,13 @@ void xs_hints_merge(struct xsched_hints *to, const struct xsched_hints *from)
 			xs_hints_put(to, i, from->value[i]);
 	}
 }
+
+/* Takes the hints of @mask out of a set. */
+void xs_hints_drop(struct xsched_hints *hints, __u64 mask)
+{
+	hints->mask &= ~mask;
+	for (int i = 0; i < XSCHED_NR_HINTS; i++) {
+		if (mask & XSCHED_HINT_BIT(i))
+			hints->value[i] = 0;
+	}
+}

@@ -22,6 +22,7 @@ extern const struct xs_hint_range xs_hint_ranges[XSCHED_NR_HINTS];
 
 int xs_hints_check(const struct xsched_hints *hints);
 void xs_hints_merge(struct xsched_hints *to, const struct xsched_hints *from);
+void xs_hints_drop(struct xsched_hints *hints, __u64 mask);
 
 static inline void xs_hints_put(struct xsched_hints *hints,
 				enum xsched_hint hint, __s64 value)

@@ -63,6 +63,8 @@ void xs_queue_add(struct xs_queue *q);
 void xs_queue_remove(struct xs_queue *q);
 void xs_queue_set_hints(struct xs_queue *q, const struct xsched_hints *hints,
 			u64 trusted);
+void xs_queue_reset_hints(struct xs_queue *q, u64 mask,
+			  const struct xsched_hints *process, u64 trusted);
 void xs_queue_set_ceiling(struct xs_queue *q, s32 ceiling);
 void xs_queue_set_default_priority(struct xs_queue *q, s32 priority,
 				   bool trusted);

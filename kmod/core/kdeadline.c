@@ -53,13 +53,16 @@ void xs_kdeadline_remove(struct xs_queue *q)
 	apply(q->rq);
 }
 
-/* The queue's hint has just been set. */
+/* The queue's hint has just been set or reset. */
 void xs_kdeadline_set(struct xs_queue *q)
 {
 	struct xs_kdeadline *k = &q->rq->kdeadline;
-	bool trusted = q->trusted & XSCHED_HINT_BIT(XSCHED_HINT_KDEADLINE);
+	u64 bit = XSCHED_HINT_BIT(XSCHED_HINT_KDEADLINE);
 
-	xs_list_move_tail(&q->kdeadline_link,
-			  trusted ? &k->trusted : &k->untrusted);
+	xs_list_del(&q->kdeadline_link);
+	if (q->given & bit)
+		xs_list_add_tail(&q->kdeadline_link, q->trusted & bit ?
+							     &k->trusted :
+							     &k->untrusted);
 	apply(q->rq);
 }

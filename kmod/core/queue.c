@@ -4,6 +4,12 @@
  */
 #include "internal.h"
 
+static s64 default_of(const struct xs_queue *q, enum xsched_hint hint)
+{
+	return hint == XSCHED_HINT_PRIORITY ? q->default_priority :
+					      xs_hint_ranges[hint].initial;
+}
+
 /* Whether a hint is the default priority, kept or borrowed from a sibling. */
 static bool is_default_priority(const struct xs_queue *q, enum xsched_hint hint)
 {
@@ -103,8 +109,7 @@ void xs_queue_add(struct xs_queue *q)
 	q->comeback.fire = xs_comeback_expired;
 	q->watchdog.fire = xs_watchdog_expired;
 	for (int i = 0; i < XSCHED_NR_HINTS; i++)
-		q->hint[i] = xs_hint_ranges[i].initial;
-	q->hint[XSCHED_HINT_PRIORITY] = q->default_priority;
+		q->hint[i] = default_of(q, i);
 	derive_priority(q);
 
 	xs_list_add_tail(&q->rq_link, &rq->queues);
@@ -171,6 +176,22 @@ static u32 hint_or(const struct xsched_hints *hints, enum xsched_hint hint,
 						     otherwise;
 }
 
+/* Of @hints, those that @given lacks are defaults. */
+static void change_hints(struct xs_queue *q, const struct xsched_hints *hints,
+			 u64 given, u64 trusted)
+{
+	xs_bundle_store_hints(q, hints);
+	q->given = (q->given & ~hints->mask) | (given & hints->mask);
+	q->trusted = (q->trusted & ~hints->mask) | (trusted & hints->mask);
+	if (hints->mask & XSCHED_HINT_BIT(XSCHED_HINT_KDEADLINE))
+		xs_kdeadline_set(q);
+	reconsider(q);
+
+	xs_group_set(q->process,
+		     hint_or(hints, XSCHED_HINT_SHARE, q->process->share),
+		     hint_or(hints, XSCHED_HINT_CAP, q->process->limit));
+}
+
 /**
  * xs_queue_set_hints() - change some of a queue's hints
  * @q: the queue
@@ -181,16 +202,26 @@ static u32 hint_or(const struct xsched_hints *hints, enum xsched_hint hint,
 void xs_queue_set_hints(struct xs_queue *q, const struct xsched_hints *hints,
 			u64 trusted)
 {
-	xs_bundle_store_hints(q, hints);
-	q->given |= hints->mask;
-	q->trusted = (q->trusted & ~hints->mask) | (trusted & hints->mask);
-	if (hints->mask & XSCHED_HINT_BIT(XSCHED_HINT_KDEADLINE))
-		xs_kdeadline_set(q);
-	reconsider(q);
+	change_hints(q, hints, hints->mask, trusted);
+}
 
-	xs_group_set(q->process,
-		     hint_or(hints, XSCHED_HINT_SHARE, q->process->share),
-		     hint_or(hints, XSCHED_HINT_CAP, q->process->limit));
+/**
+ * xs_queue_reset_hints() - give some hints the values that a new queue has
+ * @q: the queue
+ * @mask: XSCHED_HINT_BIT() of each of those hints
+ * @process: the hints that were set for the queue's whole process
+ * @trusted: as for xs_queue_set_hints(), of @process
+ */
+void xs_queue_reset_hints(struct xs_queue *q, u64 mask,
+			  const struct xsched_hints *process, u64 trusted)
+{
+	struct xsched_hints hints = {};
+
+	for (int i = 0; i < XSCHED_NR_HINTS; i++)
+		xs_hints_put(&hints, i, default_of(q, i));
+	xs_hints_merge(&hints, process);
+	xs_hints_drop(&hints, ~mask);
+	change_hints(q, &hints, process->mask, trusted & process->mask);
 }
 
 void xs_queue_set_ceiling(struct xs_queue *q, s32 ceiling)

@@ -35,10 +35,23 @@ int xs_check_doorbell(const struct xsched_doorbell *bell)
 								     0;
 }
 
+static int check_reset(const struct xsched_set *set)
+{
+	if (set->hints.mask & ~XS_KNOWN_HINTS)
+		return -EOPNOTSUPP;
+	for (int i = 0; i < XSCHED_MAX_HINTS; i++) {
+		if (set->hints.value[i])
+			return -EINVAL;
+	}
+	return set->flags == XSCHED_SET_RESET ? 0 : -EINVAL;
+}
+
 int xs_check_set(const struct xsched_set *set)
 {
 	if (set->reserved || set->flags == XSCHED_SET_DESCENDANTS)
 		return -EINVAL;
+	if (set->flags & XSCHED_SET_RESET)
+		return check_reset(set);
 	return xs_hints_check(&set->hints);
 }
 

@@ -90,7 +90,8 @@ static int do_set(struct xs_client *client, union xs_arg *arg)
 	if (set->flags & XSCHED_SET_PID)
 		return xs_process_set(set->id, &set->hints,
 				      set->flags & XSCHED_SET_DESCENDANTS);
-	return xs_kqueue_set(set->id, &set->hints);
+	return xs_kqueue_set(set->id, &set->hints,
+			     set->flags & XSCHED_SET_RESET);
 }
 
 static int do_info(struct xs_client *client, union xs_arg *arg)
@@ -169,7 +170,8 @@ static const struct xs_ioctl ioctls[] = {
 	IOCTL(XSCHED_IOC_DOORBELL, doorbell, completed),
 	IOCTL(XSCHED_IOC_WAIT, wait, timeout_ns, .writes = true),
 	IOCTL(XSCHED_IOC_SET, set, hints,
-	      .flags = XSCHED_SET_PID | XSCHED_SET_DESCENDANTS),
+	      .flags = XSCHED_SET_PID | XSCHED_SET_DESCENDANTS |
+		       XSCHED_SET_RESET),
 	IOCTL(XSCHED_IOC_INFO, info, hints, .flags = XSCHED_INFO_NEXT,
 	      .writes = true),
 	IOCTL(XSCHED_IOC_FOCUS, focus, reserved),

@@ -204,7 +204,20 @@ void xs_kqueue_set_locked(struct xs_kqueue *kq,
 	xs_unlock();
 }
 
-int xs_kqueue_set(u32 id, const struct xsched_hints *hints)
+static void reset_hints(struct xs_kqueue *kq, u64 mask)
+{
+	const struct xs_process *process = kq->client->process;
+
+	lockdep_assert_held(&xs_mutex);
+
+	xs_lock();
+	xs_queue_reset_hints(&kq->core, mask, &process->hints,
+			     process->trusted);
+	xs_client_wake(kq->client);
+	xs_unlock();
+}
+
+int xs_kqueue_set(u32 id, const struct xsched_hints *hints, bool reset)
 {
 	bool privileged = xs_caller_privileged();
 	struct xs_kqueue *kq;
@@ -216,6 +229,8 @@ int xs_kqueue_set(u32 id, const struct xsched_hints *hints)
 		err = -ENOENT;
 	else if (!xs_client_changeable(kq->client, privileged))
 		err = -EPERM;
+	else if (reset)
+		reset_hints(kq, hints->mask);
 	else
 		xs_kqueue_set_locked(kq, hints, privileged);
 	mutex_unlock(&xs_mutex);

@@ -81,7 +81,7 @@ int xs_kqueue_doorbell(struct xs_client *client,
 		       const struct xsched_doorbell *bell);
 void xs_kqueue_set_locked(struct xs_kqueue *kq,
 			  const struct xsched_hints *hints, bool privileged);
-int xs_kqueue_set(u32 id, const struct xsched_hints *hints);
+int xs_kqueue_set(u32 id, const struct xsched_hints *hints, bool reset);
 struct xs_kqueue *xs_kqueue_next(unsigned long id);
 void xs_kqueue_describe(struct xs_kqueue *kq, const struct xs_viewer *viewer,
 			struct xsched_info *info);

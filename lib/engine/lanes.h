@@ -21,6 +21,7 @@ bool xs_hints_of_locked(void *handle, struct xsched_hints *hints);
 bool xs_hints_bar(const struct xsched_hints *hints);
 int xs_lane_add_locked(const struct xs_stream_desc *desc);
 void xs_lane_del_locked(const struct xs_stream_desc *desc);
-int xs_stream_set_hints(struct xs_stream *s, const struct xsched_hints *hints);
+int xs_stream_set_hints(struct xs_stream *s, u32 flags,
+			const struct xsched_hints *hints);
 
 #endif /* XS_LANES_H */

@@ -32,7 +32,7 @@ static void tell_scheduler(struct xs_stream *s)
 		return;
 	s->borrower.inherited = s->borrower.next;
 	xs_hints_put(&hints, XSCHED_HINT_INHERITED, s->borrower.inherited);
-	err = xs_process.transport->set(&s->link, &hints);
+	err = xs_process.transport->set(&s->link, 0, &hints);
 	if (err)
 		xs_disconnect(err);
 }

@@ -134,25 +134,17 @@ bool xs_hints_of_locked(void *handle, struct xsched_hints *hints)
 	return e->named;
 }
 
-static s64 hint_locked(void *handle, enum xsched_hint hint)
-{
-	struct xsched_hints hints;
-
-	xs_hints_of_locked(handle, &hints);
-	if (hints.mask & XSCHED_HINT_BIT(hint))
-		return hints.value[hint];
-	return xs_hint_ranges[hint].initial;
-}
-
 /* The value that this process has set. "xsched set" may have changed it. */
 s64 xs_hint_get(void *handle, enum xsched_hint hint)
 {
-	s64 value;
+	struct xsched_hints hints;
 
 	xs_mutex_lock(&xs_names_lock);
-	value = hint_locked(handle, hint);
+	xs_hints_of_locked(handle, &hints);
 	xs_mutex_unlock(&xs_names_lock);
-	return value;
+	if (hints.mask & XSCHED_HINT_BIT(hint))
+		return hints.value[hint];
+	return xs_hint_ranges[hint].initial;
 }
 
 /* Whether @hints have the priority that never runs, by the program's choice. */
@@ -164,8 +156,9 @@ bool xs_hints_bar(const struct xsched_hints *hints)
 	       users->value[XSCHED_HINT_PRIORITY] != XSCHED_PRIORITY_NEVER;
 }
 
-/* Returns -ENOENT if the stream is no longer scheduled. */
-int xs_stream_set_hints(struct xs_stream *s, const struct xsched_hints *hints)
+/* As &xs_transport.set. Returns -ENOENT if the stream is no longer scheduled. */
+int xs_stream_set_hints(struct xs_stream *s, u32 flags,
+			const struct xsched_hints *hints)
 {
 	if (xs_failed())
 		return -ENOENT;
@@ -173,12 +166,13 @@ int xs_stream_set_hints(struct xs_stream *s, const struct xsched_hints *hints)
 		WRITE_ONCE(s->self_suspends, true);
 	if (hints->mask & XSCHED_HINT_BIT(XSCHED_HINT_PRIORITY))
 		WRITE_ONCE(s->barred, xs_hints_bar(hints));
-	return xs_process.transport->set(&s->link, hints);
+	return xs_process.transport->set(&s->link, flags, hints);
 }
 
 struct change {
 	const struct xsched_hints *hints;
 	int err;
+	u32 flags;
 };
 
 static void apply(struct xs_stream *s, void *data)
@@ -186,7 +180,8 @@ static void apply(struct xs_stream *s, void *data)
 	struct change *change = data;
 
 	if (!change->err && !xs_failed())
-		change->err = xs_stream_set_hints(s, change->hints);
+		change->err =
+			xs_stream_set_hints(s, change->flags, change->hints);
 }
 
 /**
@@ -200,7 +195,7 @@ static void apply(struct xs_stream *s, void *data)
  */
 int xs_hints_set(void *handle, const struct xsched_hints *hints, bool by_name)
 {
-	struct change change = { hints, xs_hints_check(hints) };
+	struct change change = { hints, xs_hints_check(hints), 0 };
 	struct entry *e;
 
 	if (change.err)
@@ -223,7 +218,7 @@ int xs_hints_set(void *handle, const struct xsched_hints *hints, bool by_name)
 /* Sets hints of every stream of the process, present and future. */
 int xs_hints_set_all(const struct xsched_hints *hints)
 {
-	struct change change = { hints, xs_hints_check(hints) };
+	struct change change = { hints, xs_hints_check(hints), 0 };
 
 	xs_mutex_lock(&xs_names_lock);
 	xs_streams_visit(NULL, apply, &change);
@@ -276,28 +271,37 @@ int xs_name_add(void *handle)
 	return err;
 }
 
+/* @flags is as for &xs_transport.set. */
+static void restore(const struct entry *e, u32 flags,
+		    const struct xsched_hints *hints)
+{
+	struct change change = { hints, 0, flags };
+
+	if (hints->mask)
+		visit_lanes(e->handle, e->end_lane, apply, &change);
+}
+
 /*
- * The hints that were set by name go back to what they would be without it. But
- * the XQueue was resumed in order to end, and the runtime queue stays so.
+ * The hints that were set by name go back to the program's own. Where it has
+ * none, the scheduler knows what holds, such as the cgroup's priority. But the
+ * XQueue was resumed in order to end, and the runtime queue stays so.
  */
 void xs_name_del(void *handle)
 {
-	struct xsched_hints hints = {};
-	struct change change = { &hints, 0 };
 	struct entry *e;
 
 	xs_mutex_lock(&xs_names_lock);
 	e = *find(handle);
 	if (e) {
-		u64 ended = e->of_name.mask;
+		struct xsched_hints own, rest = { .mask = e->of_name.mask };
 
 		e->of_name.mask = 0;
 		xs_hints_put(&e->own, XSCHED_HINT_SUSPENDED, 0);
-		for (int i = 0; i < XSCHED_NR_HINTS; i++) {
-			if (ended & XSCHED_HINT_BIT(i))
-				xs_hints_put(&hints, i, hint_locked(handle, i));
-		}
-		visit_lanes(handle, e->end_lane, apply, &change);
+		xs_hints_of_locked(handle, &own);
+		xs_hints_drop(&own, ~rest.mask);
+		rest.mask &= ~own.mask;
+		restore(e, 0, &own);
+		restore(e, XSCHED_SET_RESET, &rest);
 		set_named(e, false);
 	}
 	xs_mutex_unlock(&xs_names_lock);

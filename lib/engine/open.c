@@ -125,7 +125,7 @@ static void lift_own_stops(struct xs_stream *s)
 		xs_hints_put(&hints, XSCHED_HINT_PRIORITY,
 			     XSCHED_PRIORITY_NEVER + 1);
 	if (hints.mask)
-		xs_stream_set_hints(s, &hints);
+		xs_stream_set_hints(s, 0, &hints);
 }
 
 /**

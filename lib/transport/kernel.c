@@ -189,11 +189,12 @@ static int kernel_doorbell(const struct xs_link *link, u64 submitted,
 	return call(XSCHED_IOC_DOORBELL, &arg);
 }
 
-static int kernel_set(const struct xs_link *link,
+static int kernel_set(const struct xs_link *link, u32 flags,
 		      const struct xsched_hints *hints)
 {
 	struct xsched_set arg = {
 		.size = sizeof(arg),
+		.flags = flags,
 		.id = link->id,
 		.hints = *hints,
 	};

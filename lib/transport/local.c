@@ -168,13 +168,17 @@ static int local_doorbell(const struct xs_link *link, u64 submitted,
 	return flags;
 }
 
-static int local_set(const struct xs_link *link,
+static int local_set(const struct xs_link *link, u32 flags,
 		     const struct xsched_hints *hints)
 {
 	struct xs_queue *q = &queue_of(link)->core;
 
 	lock();
-	set_hints(q, hints);
+	if (flags & XSCHED_SET_RESET)
+		xs_queue_reset_hints(q, hints->mask, &(struct xsched_hints){},
+				     0);
+	else
+		set_hints(q, hints);
 	wake(q);
 	unlock();
 	return 0;

@@ -208,19 +208,25 @@ static int server_doorbell(const struct xs_link *link, u64 submitted,
 	return ret;
 }
 
-static int server_set(const struct xs_link *link,
+static int server_set(const struct xs_link *link, u32 flags,
 		      const struct xsched_hints *hints)
 {
 	struct caller caller = enter();
 	struct xsched_set set = {
 		.size = sizeof(set),
+		.flags = flags,
 		.id = session.records[link->id]->create.id,
 		.hints = *hints,
 	};
 	int err = xs_check_set(&set) ?: call(XSCHED_IOC_SET, &set);
 
-	if (!err && !xs_session_is_attached(&session))
-		xs_hints_merge(&session.slots->hints[link->id], hints);
+	if (!err && !xs_session_is_attached(&session)) {
+		if (flags & XSCHED_SET_RESET)
+			xs_hints_drop(&session.slots->hints[link->id],
+				      hints->mask);
+		else
+			xs_hints_merge(&session.slots->hints[link->id], hints);
+	}
 	leave(caller);
 	return err;
 }

@@ -27,7 +27,7 @@ struct xs_link {
  * @create: as XSCHED_IOC_CREATE, with XSCHED_CREATE_TOGETHER added to @flags
  * @destroy: as XSCHED_IOC_DESTROY
  * @doorbell: as XSCHED_IOC_DOORBELL
- * @set: as XSCHED_IOC_SET
+ * @set: as XSCHED_IOC_SET for a queue, so @flags is 0 or XSCHED_SET_RESET
  * @wait: as XSCHED_IOC_WAIT, with no timeout
  * @bind: optional: as XSCHED_IOC_BIND
  * @join: optional: as XSCHED_IOC_GANG
@@ -43,7 +43,7 @@ struct xs_transport {
 	void (*destroy)(const struct xs_link *link);
 	int (*doorbell)(const struct xs_link *link, u64 submitted,
 			u64 completed);
-	int (*set)(const struct xs_link *link,
+	int (*set)(const struct xs_link *link, u32 flags,
 		   const struct xsched_hints *hints);
 	int (*wait)(u64 *seq);
 	int (*bind)(const struct xs_link *link, int file, u64 cookie);

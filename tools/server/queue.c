@@ -113,6 +113,17 @@ static void set_hints(struct queue *q, const struct xsched_hints *hints)
 	xs_hints_merge(&q->client->slots->hints[q->slot], hints);
 }
 
+static void reset_hints(struct queue *q, u64 mask)
+{
+	struct xsched_hints *record = &q->client->slots->hints[q->slot];
+	struct xsched_hints inherited = q->client->hints;
+
+	xs_queue_reset_hints(&q->core, mask, &inherited, 0);
+	xs_hints_drop(&inherited, ~mask);
+	xs_hints_drop(record, mask);
+	xs_hints_merge(record, &inherited);
+}
+
 static int claim_slot(struct queue *q)
 {
 	struct xs_slots *slots = q->client->slots;
@@ -188,13 +199,16 @@ void queues_destroy(struct client *client)
 		queue_free(queue_of(q));
 }
 
-int queue_set(u32 id, const struct xsched_hints *hints)
+int queue_set(u32 id, const struct xsched_hints *hints, bool reset)
 {
 	struct queue *q = queue_find(id);
 
 	if (!q)
 		return -ENOENT;
-	set_hints(q, hints);
+	if (reset)
+		reset_hints(q, hints->mask);
+	else
+		set_hints(q, hints);
 	client_wake(q->client);
 	return 0;
 }

@@ -74,7 +74,7 @@ static int do_set(struct request *r)
 		return err;
 	if (set->flags & XSCHED_SET_PID)
 		return lineage_set(set);
-	return queue_set(set->id, &set->hints);
+	return queue_set(set->id, &set->hints, set->flags & XSCHED_SET_RESET);
 }
 
 static int do_info(struct request *r)
@@ -156,7 +156,8 @@ static const struct op {
 	OP(XSCHED_IOC_COLLECTIVE, collective, 0),
 	OP(XSCHED_IOC_CREATE, create, XS_CREATE_FLAGS),
 	OP(XSCHED_IOC_DESTROY, destroy, 0),
-	OP(XSCHED_IOC_SET, set, XSCHED_SET_PID | XSCHED_SET_DESCENDANTS),
+	OP(XSCHED_IOC_SET, set,
+	   XSCHED_SET_PID | XSCHED_SET_DESCENDANTS | XSCHED_SET_RESET),
 	OP(XSCHED_IOC_INFO, info, XSCHED_INFO_NEXT),
 	OP(XSCHED_IOC_FOCUS, focus, 0),
 	OP(XSCHED_IOC_GANG, gang, 0),

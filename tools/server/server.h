@@ -86,7 +86,7 @@ int queue_create(struct client *client, struct xsched_create *create);
 int queue_destroy(struct client *client, u32 id);
 void queues_destroy(struct client *client);
 struct xs_queue *queue_own(const struct client *client, u32 id);
-int queue_set(u32 id, const struct xsched_hints *hints);
+int queue_set(u32 id, const struct xsched_hints *hints, bool reset);
 void queues_set(struct client *client, const struct xsched_hints *hints);
 int queues_focus(pid_t pid);
 int queue_info(struct xsched_info *info);

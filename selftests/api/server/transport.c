@@ -78,7 +78,7 @@ TEST_F(server, hints_and_settings_reach_the_successor)
 
 	end_server(self);
 	EVENTUALLY(may_run(&link));
-	OK(transport->set(&link, &share));
+	OK(transport->set(&link, 0, &share));
 	OK(transport->create(&later, KEY, 0, &share));
 	EXPECT_TRUE(transport->doorbell(&later, 1, 0) & XSCHED_GRANT_RUN);
 
@@ -91,6 +91,38 @@ TEST_F(server, hints_and_settings_reach_the_successor)
 	EXPECT_EQ(30, infos[1].hints.value[XSCHED_HINT_SHARE]);
 	OK(raw_attr_read(KEY, "policy", infos->key, sizeof(infos->key)) < 0);
 	EXPECT_STREQ("fair", infos->key);
+}
+
+/* One hint is reset while the first server runs, and one while none does. */
+TEST_F(server, resets_reach_the_successor)
+{
+	struct xsched_hints share = raw_hint(XSCHED_HINT_SHARE, 30);
+	struct xsched_hints level = raw_hint(XSCHED_HINT_LEVEL, 2);
+	struct xsched_hints reset = { .mask = share.mask };
+	struct xsched_info info;
+	struct xs_link link;
+
+	ASSERT_TRUE(begin(&link));
+	OK(raw_set(&self->client, XSCHED_SET_PID, getpid(),
+		   XSCHED_HINT_PRIORITY, XSCHED_PRIORITY_NEVER));
+	OK(raw_set(&self->client, XSCHED_SET_PID, getpid(), XSCHED_HINT_SHARE,
+		   50));
+	OK(transport->set(&link, 0, &share));
+	OK(transport->set(&link, 0, &level));
+	OK(transport->set(&link, XSCHED_SET_RESET, &reset));
+	ASSERT_EQ(1, raw_queues_of(&self->client, getpid(), &info, 1));
+	EXPECT_EQ(50, info.hints.value[XSCHED_HINT_SHARE]);
+	EXPECT_EQ(2, info.hints.value[XSCHED_HINT_LEVEL]);
+
+	end_server(self);
+	EVENTUALLY(may_run(&link));
+	reset.mask = level.mask;
+	OK(transport->set(&link, XSCHED_SET_RESET, &reset));
+	OK(next_server(self));
+	EVENTUALLY(!may_run(&link));
+	ASSERT_EQ(1, raw_queues_of(&self->client, getpid(), &info, 1));
+	EXPECT_EQ(50, info.hints.value[XSCHED_HINT_SHARE]);
+	EXPECT_EQ(1, info.hints.value[XSCHED_HINT_LEVEL]);
 }
 
 TEST_F(server, gang_reaches_the_successor)

@@ -95,6 +95,38 @@ static void own_hints_stay(void)
 	lane_end(&lane);
 }
 
+static int64_t scheduled_priority(const struct raw_client *client)
+{
+	struct xsched_info info;
+
+	MUST_EQ(raw_queues_of(client, getpid(), &info, 1), 1);
+	return info.hints.value[XSCHED_HINT_PRIORITY];
+}
+
+/* For a program in a cgroup of priority 7. Only the scheduler knows of that. */
+static void outside_hints_return(void)
+{
+	struct raw_client client;
+	struct watched w;
+	struct lane lane;
+
+	MUST(raw_open(&client));
+	lane_start(&lane);
+	launch_watched(&lane, &w);
+	must_end(&w);
+	for (int outside = 7; outside <= 8; outside++) {
+		MUST_EQ(scheduled_priority(&client), outside);
+		lane_name(&lane, 0);
+		MUST(XHintPriority(lane.xq, 3));
+		MUST_EQ(scheduled_priority(&client), 3);
+		lane_unname(&lane);
+		MUST_EQ(scheduled_priority(&client), outside);
+		MUST(raw_set(&client, XSCHED_SET_PID, getpid(),
+			     XSCHED_HINT_PRIORITY, outside + 1));
+	}
+	lane_end(&lane);
+}
+
 /* For a program that is started suspended. */
 static void stays_resumed(void)
 {
@@ -124,9 +156,11 @@ static void released_at_priority_never(void)
 	must_end(&w);
 }
 
-const struct test_case both_cases[] = { { "both_apis", both_apis },
-					{ "own_hints_stay", own_hints_stay },
-					{ "stays_resumed", stays_resumed },
-					{ "released_at_priority_never",
-					  released_at_priority_never },
-					{} };
+const struct test_case both_cases[] = {
+	{ "both_apis", both_apis },
+	{ "own_hints_stay", own_hints_stay },
+	{ "outside_hints_return", outside_hints_return },
+	{ "stays_resumed", stays_resumed },
+	{ "released_at_priority_never", released_at_priority_never },
+	{}
+};

@@ -47,6 +47,43 @@ static void bad_hints(struct __test_metadata *_metadata,
 	REFUSED(error, XSCHED_IOC_SET, &set);
 }
 
+TEST_F(xsched, reset)
+{
+	struct xsched_set set = { .size = sizeof(set),
+				  .flags = XSCHED_SET_RESET,
+				  .id = self->low.id };
+
+	for (int i = 0; i < XSCHED_NR_HINTS; i++)
+		ASSERT_EQ(0, SET(&self->low, i, ranges[i].max));
+	for (int i = 0; i < XSCHED_NR_HINTS; i++) {
+		struct xsched_info info;
+
+		set.hints.mask = XSCHED_HINT_BIT(i);
+		ASSERT_EQ(0, raw_ioctl(&self->client, XSCHED_IOC_SET, &set));
+		info = INFO(&self->low);
+		for (int j = 0; j < XSCHED_NR_HINTS; j++)
+			EXPECT_EQ(j <= i ? ranges[j].initial : ranges[j].max,
+				  info.hints.value[j]);
+	}
+}
+
+TEST_F(xsched, bad_resets)
+{
+	struct xsched_set set = { .size = sizeof(set),
+				  .flags = XSCHED_SET_RESET,
+				  .id = self->high.id,
+				  .hints = raw_hint(PRIORITY, 1) };
+
+	REFUSED(EINVAL, XSCHED_IOC_SET, &set);
+	set.hints = raw_hint(PRIORITY, 0);
+	set.hints.mask |= XSCHED_HINT_BIT(XSCHED_NR_HINTS);
+	REFUSED(EOPNOTSUPP, XSCHED_IOC_SET, &set);
+	set.hints = raw_hint(PRIORITY, 0);
+	set.flags |= XSCHED_SET_PID;
+	set.id = getpid();
+	REFUSED(EINVAL, XSCHED_IOC_SET, &set);
+}
+
 TEST_F(xsched, query)
 {
 	const struct xsched_query *abi = &self->client.abi;

@@ -97,6 +97,13 @@ TEST_F(xsched, kedf_runs_the_k_earliest)
 	BEATS(LOW, &none);
 	COMPLETE(LOW);
 	ASSERT_TRUE(RUNS(HIGH) && RUNS(&none));
+
+	/* After a reset, the value that was set before holds again. */
+	SET_QUEUE(HIGH, KDEADLINE, 1);
+	BEATS(HIGH, &none);
+	ASSERT_EQ(0, raw_set(&self->client, XSCHED_SET_RESET, (HIGH)->id,
+			     XSCHED_HINT_KDEADLINE, 0));
+	ASSERT_TRUE(RUNS(HIGH) && RUNS(&none));
 }
 
 static void let_all_run(struct raw_queue *q)

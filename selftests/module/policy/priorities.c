@@ -96,6 +96,46 @@ TEST_F(xsched, follows_a_move_and_can_be_lent)
 	EXPECT_EQ(0, EFFECTIVE(q));
 }
 
+static int reset_priority(const struct raw_client *c, __u32 id)
+{
+	return raw_set(c, XSCHED_SET_RESET, id, XSCHED_HINT_PRIORITY, 0);
+}
+
+TEST_F(xsched, holds_again_after_a_reset)
+{
+	struct cgroup a = CGROUP("a");
+	struct tenant *t = TENANT(a, .hints = HINT(PRIORITY, -3));
+
+	SET_PRIORITY(a, 20);
+	SUBMIT(&self->high);
+	EXPECT_TRUE(RUNS(&self->high));
+	ASSERT_EQ(0, reset_priority(&self->client, t->id));
+	EXPECT_EQ(20, EFFECTIVE(t));
+	EXPECT_FALSE(RUNS(&self->high));
+	SET_PRIORITY(a, 30);
+	EXPECT_EQ(30, EFFECTIVE(t));
+}
+
+/* The queue is exempt from the ceiling only if that value was. */
+TEST_F(xsched, a_reset_goes_back_to_what_the_process_was_given)
+{
+	struct raw_queue *q = &self->low;
+
+	ASSERT_EQ(0, raw_set(&self->client, XSCHED_SET_PID, getpid(),
+			     XSCHED_HINT_PRIORITY, 9));
+	assume(_metadata, USER(ALICE));
+	SET_QUEUE(q, PRIORITY, 40);
+	ASSERT_EQ(0, reset_priority(&self->client, q->id));
+	EXPECT_EQ(9, EFFECTIVE(q));
+
+	ASSERT_EQ(0, raw_set(&self->client, XSCHED_SET_PID, getpid(),
+			     XSCHED_HINT_PRIORITY, 12));
+	SET_QUEUE(q, PRIORITY, 40);
+	ASSERT_EQ(0, reset_priority(&self->client, q->id));
+	EXPECT_EQ(12, INFO(q).hints.value[XSCHED_HINT_PRIORITY]);
+	EXPECT_EQ(0, EFFECTIVE(q));
+}
+
 static int announce(const struct raw_client *c, __u32 flags, int priority)
 {
 	struct xsched_announce arg = { sizeof(arg), flags, priority, 0 };

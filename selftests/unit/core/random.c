@@ -119,7 +119,9 @@ static void change_hint(struct sim_queue *q)
 	enum xsched_hint hint = draw(&state, XSCHED_NR_HINTS);
 	s64 value = any_value(hint);
 
-	if (hint != XSCHED_HINT_INHERITED && draw(&state, 3))
+	if (!draw(&state, 8))
+		sim_reset_hints(q, draw(&state, XS_KNOWN_HINTS + 1));
+	else if (hint != XSCHED_HINT_INHERITED && draw(&state, 3))
 		sim_hint_process(sim_group_of(q->core.process), hint, value);
 	else
 		sim_hint_as(q, hint, value, !draw(&state, 4));

@@ -332,6 +332,14 @@ void sim_hint_as(struct sim_queue *q, enum xsched_hint hint, s64 value,
 	sim_call(xs_queue_set_hints(&q->core, &hints, trusted ? U64_MAX : 0));
 }
 
+void sim_reset_hints(struct sim_queue *q, u64 mask)
+{
+	struct xsched_hints none = {};
+
+	q->awake = true;
+	sim_call(xs_queue_reset_hints(&q->core, mask, &none, 0));
+}
+
 void sim_hint_process(struct sim_group *process, enum xsched_hint hint,
 		      s64 value)
 {

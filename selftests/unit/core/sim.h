@@ -146,6 +146,7 @@ struct sim_queue *sim_stream_in(struct sim_group *process, int owner);
 /* In a process of its own, with no ceiling. */
 struct sim_queue *sim_queue(struct sim_device *dev, s32 priority);
 void sim_remove(struct sim_queue *q);
+void sim_reset_hints(struct sim_queue *q, u64 mask);
 void sim_hint_as(struct sim_queue *q, enum xsched_hint hint, s64 value,
 		 bool trusted);
 #define sim_hint(q, hint, value) \

@@ -299,11 +299,12 @@ static int transport_doorbell(const struct xs_link *link, u64 submitted,
 	return flags;
 }
 
-static int transport_set(const struct xs_link *link,
+static int transport_set(const struct xs_link *link, u32 flags,
 			 const struct xsched_hints *hints)
 {
 	struct sim_queue *q = queue_of(link);
 
+	sim_assert(!flags);
 	sim_sleep(SYSCALL_NS);
 	begin();
 	xs_queue_set_hints(&q->core, hints, 0);

@@ -288,7 +288,7 @@ void sim_set_hint(struct sim_stream *stream, enum xsched_hint hint, s64 value)
 		return;
 	sim_trace("%p gets hint %d = %lld", stream, hint, value);
 	xs_hints_put(&hints, hint, value);
-	sim_assert(!xs_stream_set_hints(s, &hints) || sim.disconnected);
+	sim_assert(!xs_stream_set_hints(s, 0, &hints) || sim.disconnected);
 	if (stream->queue->core.priority == XSCHED_PRIORITY_NEVER &&
 	    !stream->suspension && !s->abandoned)
 		stream->suspension = ++suspensions;
