@@ -651,9 +651,9 @@ enum xsched_collective_op {
  * @channel: names a sequence of collectives that each of some ranks launches
  *
  * When a gang must stop, a rank that has launched fewer than a peer keeps its
- * grant to catch up. Counts start afresh whenever the gang has stopped, so
- * wrong ones only cost time. Nothing is counted on a channel that is not open,
- * or outside a gang.
+ * grant to catch up. Counts start afresh whenever the gang is off all its
+ * devices, so wrong ones only cost time. Nothing is counted on a channel that
+ * is not open, or outside a gang.
  */
 struct xsched_collective {
 	__u32 size;

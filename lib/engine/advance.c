@@ -33,7 +33,7 @@ static void serve_batch(struct xs_stream *s, struct xs_batch *b)
 	/* The program need not flush until it waits, and it may never wait. */
 	if (b->nr_watches && backend->flush && !s->closed) {
 		xs_handle_take(s);
-		backend->flush(s->desc.handle, s->desc.context);
+		backend->flush(s->desc.handle, s->desc.priv);
 		xs_handle_drop(s);
 	}
 	/* A batch cannot finish while it is on the deferred list. */
@@ -53,7 +53,7 @@ static void poll_runtime(struct xs_stream *s)
 	if (!xs_has_work(s) || READ_ONCE(s->abandoned))
 		return;
 	xs_mutex_unlock(&s->lock);
-	broken = s->desc.backend->broken(s->desc.context);
+	broken = s->desc.backend->broken(s->desc.priv);
 	xs_mutex_lock(&s->lock);
 	if (broken)
 		xs_watches_end_all(s);

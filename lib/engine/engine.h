@@ -75,16 +75,16 @@ struct xs_gate_words {
  * @resume: needed with @pause: lets that work go on, and returns once it does
  */
 struct xs_backend {
-	void *(*mark)(void *handle, void *context);
+	void *(*mark)(void *handle, void *priv);
 	bool (*finished)(void *event);
 	void (*release)(void *event);
 	bool (*notify)(void *event, struct xs_watch *watch);
-	void (*flush)(void *handle, void *context);
-	void *(*gate_create)(void *context);
+	void (*flush)(void *handle, void *priv);
+	void *(*gate_create)(void *priv);
 	void (*gate_open)(void *gate);
 	void (*gate_release)(void *gate);
-	bool (*number)(void *context, u32 number, bool gate);
-	bool (*broken)(void *context);
+	bool (*number)(void *priv, u32 number, bool gate);
+	bool (*broken)(void *priv);
 	bool (*pause)(u64 id);
 	void (*resume)(u64 id);
 };
@@ -98,7 +98,7 @@ struct xs_backend {
  * @handle: the runtime's name for the queue
  * @lane: 0, unless the runtime queue has a stream on each of several devices.
  *	Each then has its own number, and @handle is the program's plus @lane.
- * @context: the shim's own data, which is passed to the backend
+ * @priv: the shim's own data, which is passed to the backend
  * @key: the device's key, such as "pci:0000:3b:00.0"
  * @words: if the queue can have standing gates, their memory; otherwise NULL
  * @pause_id: if &xs_backend.pause is known to stop the queue, its argument;
@@ -116,14 +116,14 @@ struct xs_backend {
  *	so that xs_watch_done() leaves such calls to a helper thread
  * @bind: optional: gives the driver's file and cookie for the queue, with which
  *	it can have preemption levels 2 and 3; returns 0 if it does
- * @free_context: optional: called when the engine is done with @context, also
+ * @free_priv: optional: called when the engine is done with @priv, also
  *	if the queue is not scheduled
  */
 struct xs_stream_desc {
 	const struct xs_backend *backend;
 	void *handle;
 	u32 lane;
-	void *context;
+	void *priv;
 	const char *key;
 	struct xs_gate_words *words;
 	u64 pause_id;
@@ -134,7 +134,7 @@ struct xs_stream_desc {
 	bool no_callbacks;
 	bool no_reentry;
 	int (*bind)(void *handle, int *fd, uint64_t *cookie);
-	void (*free_context)(void *context);
+	void (*free_priv)(void *priv);
 };
 
 /**

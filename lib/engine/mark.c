@@ -62,7 +62,7 @@ bool xs_number_put(struct xs_stream *s, bool gate)
 
 	xs_assert(s->gates.numbering);
 	xs_handle_take(s);
-	put = put && s->desc.backend->number(s->desc.context, number, gate);
+	put = put && s->desc.backend->number(s->desc.priv, number, gate);
 	xs_handle_drop(s);
 	s->gates.numbering = false;
 	return put;
@@ -82,7 +82,7 @@ struct xs_watch *xs_mark(struct xs_stream *s)
 	if (s->closed)
 		return NULL;
 	xs_handle_take(s);
-	event = s->desc.backend->mark(s->desc.handle, s->desc.context);
+	event = s->desc.backend->mark(s->desc.handle, s->desc.priv);
 	xs_handle_drop(s);
 	return event ? xs_watch_new(s, event, 0) : NULL;
 }

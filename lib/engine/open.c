@@ -110,8 +110,8 @@ void xs_stream_open(const struct xs_stream_desc *desc)
 		opened = open_locked(desc);
 		xs_mutex_unlock(&xs_names_lock);
 	}
-	if (!opened && desc->free_context)
-		desc->free_context(desc->context);
+	if (!opened && desc->free_priv)
+		desc->free_priv(desc->priv);
 }
 
 /* With no handle, the program could never let the stream's work run again. */

@@ -158,7 +158,7 @@ static void make_gate(struct xs_stream *s, struct xs_batch *b)
 
 	xs_batch_set_fill(s, b, XS_FILL_GATING);
 	xs_mutex_unlock(&s->lock);
-	gate = backend->gate_create(s->desc.context);
+	gate = backend->gate_create(s->desc.priv);
 	xs_mutex_lock(&s->lock);
 	xs_batch_set_fill(s, b, XS_FILL_OPEN);
 

@@ -152,8 +152,8 @@ void xs_stream_put(struct xs_stream *s)
 	if (!READ_ONCE(xs_process.disconnected))
 		xs_process.transport->destroy(&s->link);
 	xs_pause_leave(&s->voter);
-	if (s->desc.free_context)
-		s->desc.free_context(s->desc.context);
+	if (s->desc.free_priv)
+		s->desc.free_priv(s->desc.priv);
 	free(s);
 }
 

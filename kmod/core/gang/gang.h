@@ -54,7 +54,7 @@ enum xs_gang_phase {
 };
 
 /**
- * enum xs_stop_state - how far a gang that may not run is from having stopped
+ * enum xs_stop_state - how far a gang that may not run has left its devices
  * @XS_STOP_NONE: it runs, or has nothing on any device
  * @XS_STOP_CATCH_UP: ranks go on until they have launched the collectives that
  *	their peers have
@@ -79,7 +79,7 @@ enum xs_stop_state {
 /**
  * struct xs_stop - a gang's attempt to get off its devices
  * @state: how far it has come
- * @began: when the gang stopped running
+ * @began: when the gang's stop began
  * @usual_ns: the longest that its recent drains have taken with no help
  * @patience_ns: how long the present try may hold a rank back
  * @since: when the try first held a rank back, or gave way to XS_STOP_RUN_ON

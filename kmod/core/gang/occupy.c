@@ -187,7 +187,7 @@ static bool is_claimed(const struct xs_rank *rank)
 	       claim->rank->gang != rank->gang;
 }
 
-/* Whether an earlier gang cannot start before this one has stopped. */
+/* Whether an earlier gang cannot start before this one is off its devices. */
 static bool is_awaited(const struct xs_gang *gang)
 {
 	const struct xs_rank *rank;
@@ -234,9 +234,9 @@ static bool is_slow_to_leave(const struct xs_rank *rank)
 }
 
 /*
- * Until a gang has stopped, it may be in anybody's way. So while it may borrow
- * grants, even earlier gangs make room for it. If one of them is slow to leave,
- * the other devices are not kept empty meanwhile.
+ * Until a gang is off its devices, it may be in anybody's way. So while it may
+ * borrow grants, even earlier gangs make room for it. If one of them is slow to
+ * leave, the other devices are not kept empty meanwhile.
  */
 void xs_gang_reserve(struct xs_gang *gang)
 {

@@ -12,7 +12,7 @@
  * @handle: the runtime's handle for the queue
  * @device: the device that the program passed with @handle, or NULL
  * @is_list: whether the queue is an immediate list of Level Zero
- * @context: the shim's own data
+ * @context: the runtime's context that the queue belongs to, if the shim knows
  */
 struct xs_hw {
 	void *handle;

@@ -43,8 +43,7 @@ static XResult launch(struct xs_hwq *q, const struct xs_command *command,
 		const struct xs_stream_desc *desc = xs_stream_desc(s);
 
 		if (desc->unordered)
-			event = desc->backend->mark(desc->handle,
-						    desc->context);
+			event = desc->backend->mark(desc->handle, desc->priv);
 		/* One that has failed may still have left work. */
 		xs_leave(s, &call, true, event);
 	}

@@ -58,7 +58,7 @@ static bool synchronize(void *stream)
 }
 
 /*
- * Whether the stream is one of its owner, which is current, as far as can be
+ * Whether the stream belongs to its context, which is current, as far as can be
  * told. A record checks that, but a query takes the stream of any context.
  */
 bool xs_acl_is_owned(struct xs_polled *h)

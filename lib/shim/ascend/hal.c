@@ -11,7 +11,7 @@ static bool attach(struct xs_hw *hw)
 
 	if (!xs_acl_identify(hw->handle, &h))
 		return false;
-	hw->context = h.owner;
+	hw->context = h.context;
 	return true;
 }
 

@@ -140,7 +140,7 @@ static void leave_if_in(struct xs_stream *s, void *scope)
 {
 	const struct xs_polled *h = xs_polled_of(s);
 
-	if (!xs_polled_in_scope(scope, h->owner, h->device) ||
+	if (!xs_polled_in_scope(scope, h->context, h->device) ||
 	    !replace(member_for(s), s, NULL))
 		return;
 	xs_comm_close(s, &job);

@@ -32,10 +32,10 @@ static bool is_unwaitable(void *stream)
 /* Fills in @h. Returns false if the current context has no such stream. */
 bool xs_acl_identify(void *name, struct xs_polled *h)
 {
-	if (CALL(aclrtGetCurrentContext, &h->owner) ||
+	if (CALL(aclrtGetCurrentContext, &h->context) ||
 	    CALL(aclrtGetDevice, &h->device))
 		return false;
-	h->stream = name == h->owner ? NULL : name;
+	h->stream = name == h->context ? NULL : name;
 	return !h->stream || xs_polled_is_ignored(name) ||
 	       is_unwaitable(name) || xs_acl_is_owned(h);
 }
@@ -46,7 +46,7 @@ struct xs_stream *xs_acl_open(void *stream, void *name)
 	struct xs_polled h = {};
 	struct xs_stream_desc desc = {
 		.handle = name,
-		.context = &h,
+		.priv = &h,
 		.key = key,
 	};
 	struct xs_stream *s;

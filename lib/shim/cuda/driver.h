@@ -12,7 +12,7 @@
 
 /**
  * struct xs_cu_stream - the engine's context for a stream
- * @polled: its stream is never NULL, and its owner is the driver's context
+ * @polled: the common start, whose stream is never NULL
  * @gates: its context's standing gates, or NULL if it has none
  * @slot: the index of its words in @gates
  */

@@ -159,9 +159,9 @@ static struct xs_cu_gates *gates_of_locked(const struct xs_polled *h)
 {
 	struct xs_cu_gates *g = contexts;
 
-	while (g && g->context != h->owner)
+	while (g && g->context != h->context)
 		g = g->next;
-	g = g ?: gates_new_locked(h->owner);
+	g = g ?: gates_new_locked(h->context);
 	if (g && g->in_doubt) {
 		g->in_doubt = false;
 		g->device = h->device;

@@ -178,7 +178,7 @@ static u64 try_pause(const struct xs_polled *h)
 	u64 group;
 	int err = 0;
 
-	if (!why && xs_polled_borrow(h->owner, XS_FOR_EVENTS, &saved)) {
+	if (!why && xs_polled_borrow(h->context, XS_FOR_EVENTS, &saved)) {
 		err = start_counter(&counter);
 		xs_polled_give_back(&saved);
 	}
@@ -223,7 +223,7 @@ static struct verdict *judge_locked(const struct xs_polled *h)
 
 	if (!v)
 		return NULL;
-	v->context = h->owner;
+	v->context = h->context;
 	v->newest = xs_rm_group_before(U64_MAX);
 	v->group = try_pause(h);
 	v->next = verdicts;
@@ -251,7 +251,7 @@ u64 xs_cu_pause_id(const struct xs_polled *h)
 	/* The runtime has started, so this handler will run before its own. */
 	pthread_once(&once, resume_at_exit);
 	pthread_mutex_lock(&lock);
-	v = find_locked(h->owner) ?: judge_locked(h);
+	v = find_locked(h->context) ?: judge_locked(h);
 	group = v ? v->group : 0;
 	pthread_mutex_unlock(&lock);
 	return group;

@@ -56,8 +56,8 @@ static bool identify(struct xs_polled *h, char *key)
 	struct xs_borrowed saved;
 	int err;
 
-	h->owner = xs_cu_context_of(h->stream);
-	if (!h->owner || !xs_polled_borrow(h->owner, XS_FOR_EVENTS, &saved))
+	h->context = xs_cu_context_of(h->stream);
+	if (!h->context || !xs_polled_borrow(h->context, XS_FOR_EVENTS, &saved))
 		return false;
 	h->order = order_of(h->stream);
 	err = CALL(cuCtxGetDevice, &h->device);
@@ -73,7 +73,7 @@ struct xs_stream *xs_cu_open(void *stream, void *name)
 	char key[XSCHED_KEY_SIZE];
 	struct xs_stream_desc desc = {
 		.handle = name,
-		.context = &st,
+		.priv = &st,
 		.key = key,
 		.callers_only = stream == XS_CU_STREAM_PER_THREAD,
 		.timesliced = !xs_cu_is_corex,

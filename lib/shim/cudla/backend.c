@@ -14,7 +14,7 @@ static pthread_mutex_t waiter_lock = PTHREAD_MUTEX_INITIALIZER;
 static void *waiter;
 
 /* Each submission brings its own event, or has none to be had. */
-static void *mark(void *handle, void *context)
+static void *mark(void *handle, void *priv)
 {
 	return NULL;
 }

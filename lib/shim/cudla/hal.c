@@ -28,7 +28,7 @@ struct xs_stream *xs_cudla_named(void *device, void *stream)
 	char key[XSCHED_KEY_SIZE];
 	struct xs_stream_desc desc = {
 		.backend = &xs_cudla_hybrid,
-		.context = device,
+		.priv = device,
 		.key = key,
 		.unordered = true,
 		.callers_only = true,
@@ -61,7 +61,7 @@ static void close_stream(struct xs_stream *s)
 
 static void tear_down_if_of(struct xs_stream *s, void *device)
 {
-	if (xs_stream_desc(s)->context != device)
+	if (xs_stream_desc(s)->priv != device)
 		return;
 	close_stream(s);
 	xs_stream_abandon(s);

@@ -6,10 +6,10 @@
 #include "hip.h"
 
 /* In the relaxed mode, no call spoils a capture on another stream. */
-static bool borrow(void *owner, enum xs_borrow_for use,
+static bool borrow(void *context, enum xs_borrow_for use,
 		   struct xs_borrowed *saved)
 {
-	int device = xs_hip_device_of(owner);
+	int device = xs_hip_device_of(context);
 
 	saved->error = xs_hip_error_save();
 	saved->mode = XS_HIP_CAPTURE_RELAXED;

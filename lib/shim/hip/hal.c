@@ -8,8 +8,8 @@
 static bool attach(struct xs_hw *hw)
 {
 	if (xs_optional(XS_hipGetStreamDeviceId))
-		hw->context =
-			xs_hip_owner_of(ASK(hipGetStreamDeviceId, hw->handle));
+		hw->context = xs_hip_context_of(ASK(hipGetStreamDeviceId,
+						    hw->handle));
 	return hw->context;
 }
 

@@ -33,8 +33,8 @@ void xs_hip_error_restore(int err);
 void xs_hip_error_replaced(void);
 
 /* stream.c */
-void *xs_hip_owner_of(int device);
-int xs_hip_device_of(const void *owner);
+void *xs_hip_context_of(int device);
+int xs_hip_device_of(const void *context);
 void *xs_hip_name(void *stream);
 bool xs_hip_captured(void *stream);
 struct xs_stream *xs_hip_open(void *stream, void *name);

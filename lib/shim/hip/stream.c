@@ -25,35 +25,36 @@ static int current_device(void)
 }
 
 /*
+ * HIP has no contexts to speak of, so the shim makes one up for each device.
  * Each copy of the runtime has null streams of its own. So this is an address
  * in that copy's code, which is no handle and no other copy's.
  */
-static void *owner_in(char *code, unsigned int device)
+static void *context_in(char *code, unsigned int device)
 {
 	if (!code || device >= DEVICES_MAX)
 		return NULL;
 	return code - (uintptr_t)code % DEVICES_MAX + device;
 }
 
-void *xs_hip_owner_of(int device)
+void *xs_hip_context_of(int device)
 {
-	return owner_in(xs_optional(XS_hipGetDevice), device);
+	return context_in(xs_optional(XS_hipGetDevice), device);
 }
 
 /* For each command on a default stream, so it asks for the function once. */
-static inline void *current_owner(void)
+static inline void *current_context(void)
 {
 	int (*get_device)(int *device) = xs_optional(XS_hipGetDevice);
 	int device;
 
 	if (!get_device || get_device(&device))
 		return NULL;
-	return owner_in((char *)get_device, device);
+	return context_in((char *)get_device, device);
 }
 
-int xs_hip_device_of(const void *owner)
+int xs_hip_device_of(const void *context)
 {
-	return (uintptr_t)owner % DEVICES_MAX;
+	return (uintptr_t)context % DEVICES_MAX;
 }
 
 static bool is_null(void *stream)
@@ -68,12 +69,13 @@ static bool is_default(void *stream)
 
 void *xs_hip_name(void *stream)
 {
-	void *owner;
+	void *context;
 
 	if (!is_default(stream))
 		return stream;
-	owner = current_owner();
-	return !owner || is_null(stream) ? owner : xs_polled_thread_name(owner);
+	context = current_context();
+	return !context || is_null(stream) ? context :
+					     xs_polled_thread_name(context);
 }
 
 static bool device_key(int device, char key[XSCHED_KEY_SIZE])
@@ -103,7 +105,7 @@ struct xs_stream *xs_hip_open(void *stream, void *name)
 	char key[XSCHED_KEY_SIZE] = "";
 	struct xs_stream_desc desc = {
 		.handle = name,
-		.context = &h,
+		.priv = &h,
 		.key = key,
 		.callers_only = stream == XS_HIP_STREAM_PER_THREAD,
 	};
@@ -117,8 +119,8 @@ struct xs_stream *xs_hip_open(void *stream, void *name)
 		h.device = ASK(hipGetStreamDeviceId, stream);
 		desc.bind = xs_optional(XS_xpusched_stream_binding);
 	}
-	h.owner = xs_hip_owner_of(h.device);
-	if (!h.owner || !device_key(h.device, key))
+	h.context = xs_hip_context_of(h.device);
+	if (!h.context || !device_key(h.device, key))
 		return NULL;
 	h.order = order_of(stream);
 	return xs_polled_open(&desc, sizeof(h));
@@ -146,12 +148,12 @@ void xs_hip_init(struct xs_polled_call *c)
 
 void xs_hip_sync_device(struct xs_polled_call *c)
 {
-	xs_polled_sync_context(c, current_owner());
+	xs_polled_sync_context(c, current_context());
 }
 
 void xs_hip_reset(struct xs_polled_call *c, int device)
 {
-	xs_hw_context_destroyed(xs_hip_owner_of(device));
+	xs_hw_context_destroyed(xs_hip_context_of(device));
 	xs_polled_tear_down_device(device);
 }
 

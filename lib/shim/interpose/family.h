@@ -66,12 +66,12 @@ static inline void *xs_family_stub(void **slots, char *stubs, void *real)
 
 	for (size_t i = 0; i < 1 << XS_FAMILY_BITS; i++) {
 		size_t at = (first + i) % (1 << XS_FAMILY_BITS);
-		void *owner = NULL;
+		void *taken = NULL;
 
-		if (__atomic_compare_exchange_n(&slots[at], &owner, real, false,
+		if (__atomic_compare_exchange_n(&slots[at], &taken, real, false,
 						__ATOMIC_ACQ_REL,
 						__ATOMIC_ACQUIRE) ||
-		    owner == real)
+		    taken == real)
 			return stubs + at * XS_STUB_SIZE;
 	}
 	return real;

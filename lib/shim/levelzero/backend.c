@@ -50,7 +50,7 @@ static bool make_event(struct xs_ze_stream *st, struct mark *m)
 		.count = 1,
 	};
 
-	return !CALL(zeEventPoolCreate, st->polled.owner, &pool, 1U,
+	return !CALL(zeEventPoolCreate, st->polled.context, &pool, 1U,
 		     &st->device, &m->pool) &&
 	       !CALL(zeEventCreate, m->pool, &event, &m->event);
 }
@@ -63,7 +63,7 @@ static bool make_fence(struct xs_ze_stream *st, struct mark *m)
 		.commandQueueGroupOrdinal = st->ordinal,
 	};
 
-	return !CALL(zeCommandListCreate, st->polled.owner, st->device, &list,
+	return !CALL(zeCommandListCreate, st->polled.context, st->device, &list,
 		     &m->list) &&
 	       !CALL(zeCommandListAppendBarrier, m->list, NULL, 0U, NULL) &&
 	       !CALL(zeCommandListClose, m->list) &&

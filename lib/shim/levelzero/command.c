@@ -59,7 +59,7 @@ static void follow_events(struct xs_ze_call *c)
 
 static void submitted(struct xs_polled_call *polled, int err)
 {
-	struct xs_ze_stream *st = xs_stream_desc(polled->stream)->context;
+	struct xs_ze_stream *st = xs_stream_desc(polled->stream)->priv;
 	struct xs_ze_call *c = (void *)polled;
 
 	pthread_mutex_unlock(&st->submitting);
@@ -85,7 +85,7 @@ static bool submit(struct xs_ze_call *c, void *given, u64 shape)
 	c->polled.stream = xs_polled_get(handle);
 	if (!c->polled.stream)
 		return false;
-	st = xs_stream_desc(c->polled.stream)->context;
+	st = xs_stream_desc(c->polled.stream)->priv;
 	xs_polled_submit(&c->polled, shape, st->synchronous);
 	c->leave = c->polled.after;
 	c->polled.after = submitted;

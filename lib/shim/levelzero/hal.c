@@ -31,7 +31,7 @@ static struct xs_stream *open_unseen(struct xs_hw *hw)
 	struct xs_stream_desc desc = {
 		.backend = &unmarked,
 		.handle = hw->handle,
-		.context = hw,
+		.priv = hw,
 		.key = key,
 		.callers_only = true,
 	};

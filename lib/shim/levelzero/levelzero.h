@@ -19,7 +19,7 @@
 
 /**
  * struct xs_ze_stream - the engine's context for a queue or an immediate list
- * @polled: its stream is the queue or the list, and its owner is its context
+ * @polled: the common start, whose stream is the queue or the list
  * @device: its device
  * @ordinal: its group of engines
  * @immediate: whether it is a list

@@ -38,7 +38,7 @@ struct xs_stream *xs_ze_open(struct xs_ze_stream *st)
 	char key[XSCHED_KEY_SIZE];
 	struct xs_stream_desc desc = {
 		.handle = st->polled.stream,
-		.context = st,
+		.priv = st,
 		.key = key,
 		.callers_only = st->immediate && xs_ze_has_unseen_appends(),
 	};
@@ -51,7 +51,7 @@ struct xs_stream *xs_ze_open(struct xs_ze_stream *st)
 
 static void remember(const struct xs_ze_stream *st)
 {
-	struct xs_note note = { st->polled.owner, st->ordinal };
+	struct xs_note note = { st->polled.context, st->ordinal };
 
 	if (st->synchronous)
 		note.number |= SYNCHRONOUS;
@@ -67,7 +67,7 @@ bool xs_ze_recall(struct xs_ze_stream *st)
 
 	if (!xs_note_get(&known, st->polled.stream, &note))
 		return false;
-	st->polled.owner = note.pointer;
+	st->polled.context = note.pointer;
 	st->ordinal = (u32)note.number;
 	st->synchronous = note.number & SYNCHRONOUS;
 	return true;
@@ -93,7 +93,7 @@ void xs_ze_create_stream(struct xs_ze_call *c, void *context, void *device,
 	if (!desc)
 		return;
 	c->made = (struct xs_ze_stream){
-		.polled.owner = context,
+		.polled.context = context,
 		.device = device,
 		.ordinal = desc->ordinal,
 		.immediate = immediate,

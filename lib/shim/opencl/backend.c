@@ -4,9 +4,9 @@
  */
 #include "opencl.h"
 
-static void *gate_create(void *context)
+static void *gate_create(void *priv)
 {
-	const struct xs_cl_queue *queue = context;
+	const struct xs_cl_queue *queue = priv;
 
 	return REAL(clCreateUserEvent)(queue->context, NULL);
 }
@@ -74,9 +74,9 @@ cl_int xs_cl_set_callback(cl_event event, cl_int type, xs_cl_event_fn fn,
 }
 
 /* OpenCL 1.1's marker, because a 1.2 marker would crash a 1.1 platform. */
-static void *mark(void *queue, void *context)
+static void *mark(void *queue, void *priv)
 {
-	const struct xs_cl_queue *q = context;
+	const struct xs_cl_queue *q = priv;
 	cl_event event;
 
 	if (q->runtime == XS_CL_OCLGRIND)
@@ -86,7 +86,7 @@ static void *mark(void *queue, void *context)
 }
 
 /* The engine calls this only for queues that call back. */
-static void flush(void *handle, void *context)
+static void flush(void *handle, void *priv)
 {
 	REAL(clFlush)(handle);
 }

@@ -88,7 +88,7 @@ enum xs_cl_runtime {
 };
 
 /**
- * struct xs_cl_queue - the context of a command queue's stream
+ * struct xs_cl_queue - the &xs_stream_desc.priv of a command queue's stream
  * @context: the queue's OpenCL context
  * @device: the queue's device
  * @type: the device's type, or CL_DEVICE_TYPE_CUSTOM if no kernel may be cut
@@ -115,7 +115,7 @@ struct xs_cl_queue {
 
 static inline struct xs_cl_queue *xs_cl_queue(struct xs_stream *stream)
 {
-	return xs_stream_desc(stream)->context;
+	return xs_stream_desc(stream)->priv;
 }
 
 /* Whether the shim may rely on callbacks, threads and global offsets. */

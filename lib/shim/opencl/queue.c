@@ -31,7 +31,7 @@ cl_command_queue xs_cl_adopt(cl_context context, cl_device_id device,
 		.backend = &xs_cl_backend,
 		.handle = queue,
 		.key = key,
-		.free_context = free,
+		.free_priv = free,
 	};
 	struct xs_cl_queue *q;
 	cl_ulong properties;
@@ -49,7 +49,7 @@ cl_command_queue xs_cl_adopt(cl_context context, cl_device_id device,
 		xs_end_if_strict();
 		return queue;
 	}
-	desc.context = q;
+	desc.priv = q;
 	desc.unordered = properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
 	desc.no_gates = q->runtime != XS_CL_POCL;
 	desc.no_reentry = q->runtime != XS_CL_POCL;

@@ -17,7 +17,7 @@ void xs_cl_depend(struct xs_stream *stream, enum xs_waiters waiters,
 		  cl_uint count, const cl_event *list)
 {
 	const struct xs_stream_desc *desc = xs_stream_desc(stream);
-	struct xs_cl_queue *q = desc->context;
+	struct xs_cl_queue *q = desc->priv;
 
 	for (cl_uint i = 0; i < count; i++) {
 		cl_event event = list[i];

@@ -89,7 +89,7 @@ static inline void xs_cl_begin(struct xs_cl_submission *sub)
 	desc = xs_stream_desc(sub->stream);
 	sub->flushes = desc->callers_only;
 	if (!desc->unordered) {
-		sub->counted = desc->context;
+		sub->counted = desc->priv;
 		if (__atomic_add_fetch(&sub->counted->calls, 1,
 				       __ATOMIC_ACQUIRE) &
 		    XS_CL_CUTTING)

@@ -16,15 +16,15 @@
 /* The library's code is a few calls away from the runtime's. */
 #define FRAMES_MAX 64
 
-enum thread_owner {
-	OWNER_UNKNOWN,
-	OWNER_PROGRAM,
-	OWNER_LIBRARY,
+enum thread_origin {
+	ORIGIN_UNKNOWN,
+	ORIGIN_PROGRAM,
+	ORIGIN_LIBRARY,
 };
 
 /* Atomic: how many calls to the library are in progress. */
 static unsigned int nr_calls;
-static __thread enum thread_owner owner;
+static __thread enum thread_origin origin;
 
 /* These start threads, and so are at the bottom of every thread's stack. */
 static const char *const system_libraries[] = {
@@ -47,10 +47,10 @@ static bool is_in(const void *address, const char *const *prefix)
 }
 
 /*
- * Returns OWNER_UNKNOWN if other code has called the library's. That may be the
- * program, in a call that is not wrapped, so the answer must not be kept.
+ * Returns ORIGIN_UNKNOWN if other code has called the library's. That may be
+ * the program, in a call that is not wrapped, so the answer must not be kept.
  */
-static enum thread_owner find_owner(void)
+static enum thread_origin find_origin(void)
 {
 	void *frames[FRAMES_MAX];
 	int count = backtrace(frames, FRAMES_MAX);
@@ -58,11 +58,11 @@ static enum thread_owner find_owner(void)
 
 	for (int i = count - 1; i >= 0; i--) {
 		if (is_in(frames[i], xs_shim.polled->comms->libraries))
-			return called ? OWNER_UNKNOWN : OWNER_LIBRARY;
+			return called ? ORIGIN_UNKNOWN : ORIGIN_LIBRARY;
 		called = called || !is_in(frames[i], system_libraries);
 	}
 	/* With no unwinder, unscheduled work is the lesser harm. */
-	return count ? OWNER_PROGRAM : OWNER_LIBRARY;
+	return count ? ORIGIN_PROGRAM : ORIGIN_LIBRARY;
 }
 
 /* To be called just before the real call, when the thread is no longer held. */
@@ -82,9 +82,9 @@ bool xs_polled_is_delegate(void)
 {
 	if (!READ_ONCE(nr_calls))
 		return false;
-	if (owner == OWNER_UNKNOWN)
-		owner = find_owner();
-	return owner != OWNER_PROGRAM;
+	if (origin == ORIGIN_UNKNOWN)
+		origin = find_origin();
+	return origin != ORIGIN_PROGRAM;
 }
 
 /* In a new child, where no other thread is in a call. */

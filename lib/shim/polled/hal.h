@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
 /*
  * The part of a &struct xs_hal that is the same for every polled runtime with
- * contexts. Its attach() must set &xs_hw.context to the stream's owner.
+ * contexts. Its attach() must set &xs_hw.context to the stream's context.
  */
 #ifndef XS_POLLED_HAL_H
 #define XS_POLLED_HAL_H

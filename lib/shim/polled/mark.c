@@ -51,7 +51,7 @@ static bool enter(const struct xs_polled *h, enum xs_borrow_for use,
 	xs_polled_depth++;
 	__atomic_add_fetch(&nr_inside, 1, __ATOMIC_SEQ_CST);
 	if (!__atomic_load_n(&stopped, __ATOMIC_SEQ_CST) &&
-	    xs_polled_borrow(h->owner, use, saved)) {
+	    xs_polled_borrow(h->context, use, saved)) {
 		saved->copies = copies;
 		return true;
 	}
@@ -246,9 +246,9 @@ static bool is_within_reach(const struct xs_polled *h)
 	return !h->thread || h->thread == xs_polled_self();
 }
 
-void *xs_polled_mark(void *handle, void *context)
+void *xs_polled_mark(void *handle, void *priv)
 {
-	struct xs_polled *h = context;
+	struct xs_polled *h = priv;
 	struct xs_polled_mark *m;
 
 	m = is_within_reach(h) ? mark_new(h) : NULL;
@@ -260,28 +260,27 @@ void *xs_polled_mark(void *handle, void *context)
 	return NULL;
 }
 
-bool xs_polled_number(void *context, u32 number, bool gate)
+bool xs_polled_number(void *priv, u32 number, bool gate)
 {
 	struct xs_borrowed saved;
 	bool put;
 
-	if (!is_within_reach(context) ||
-	    !enter(context, XS_FOR_STREAMS, &saved))
+	if (!is_within_reach(priv) || !enter(priv, XS_FOR_STREAMS, &saved))
 		return false;
-	put = xs_shim.polled->number(context, number, gate);
+	put = xs_shim.polled->number(priv, number, gate);
 	leave(&saved);
 	return put;
 }
 
-bool xs_polled_broken(void *context)
+bool xs_polled_broken(void *priv)
 {
 	struct xs_borrowed saved;
 	bool broken;
 
 	/* A context that cannot be borrowed is gone. */
-	if (!enter(context, XS_FOR_EVENTS, &saved))
+	if (!enter(priv, XS_FOR_EVENTS, &saved))
 		return !__atomic_load_n(&stopped, __ATOMIC_SEQ_CST);
-	broken = xs_shim.polled->broken(context);
+	broken = xs_shim.polled->broken(priv);
 	leave(&saved);
 	return broken;
 }

@@ -20,7 +20,7 @@ static void follow(struct xs_stream *other, void *data)
 	const struct xs_polled *ours = xs_polled_of(data);
 
 	if (!theirs->order || theirs->order == ours->order ||
-	    theirs->owner != ours->owner)
+	    theirs->context != ours->context)
 		return;
 	xs_stream_seal(other);
 	if (!xs_stream_has_work(other))

@@ -28,9 +28,9 @@ enum xs_polled_order {
 };
 
 /**
- * struct xs_polled - the common start of a shim's &xs_stream_desc.context
+ * struct xs_polled - the common start of a shim's &xs_stream_desc.priv
  * @stream: the runtime's handle for the stream
- * @owner: the runtime's context, whose destruction ends the stream
+ * @context: the runtime's context, whose destruction ends the stream
  * @device: the runtime's number for its device, if it has numbers
  * @copies: the libraries that it belongs to, for xs_runtime_switch()
  * @thread: for a per-thread stream, xs_polled_self() of its thread
@@ -46,7 +46,7 @@ enum xs_polled_order {
  */
 struct xs_polled {
 	void *stream;
-	void *owner;
+	void *context;
 	int device;
 	u64 copies;
 	const void *thread;
@@ -60,10 +60,10 @@ struct xs_polled {
 };
 
 /*
- * Some contexts: @owner; or if that is NULL, all on @device; or with -1, all.
+ * Some contexts: @context; or if that is NULL, all on @device; or with -1, all.
  */
 struct xs_polled_scope {
-	void *owner;
+	void *context;
 	int device;
 };
 
@@ -106,7 +106,7 @@ struct xs_borrowed {
  * @destroy: frees an event, which need not have ended
  * @idle: whether the stream has no work; used in place of an event if none can
  *	be had, and called under &xs_polled.lock
- * @borrow: makes a stream's &xs_polled.owner the thread's current context, or
+ * @borrow: makes a stream's &xs_polled.context the thread's current context, or
  *	returns false. It notes what it changes in @saved, which starts zeroed.
  *	@create, @record, @ended, @destroy, @idle, @number, @broken and @sync
  *	are called only with the context borrowed.
@@ -143,7 +143,7 @@ struct xs_polled_runtime {
 	void (*destroy)(struct xs_polled *h, void *event);
 
 	bool (*idle)(struct xs_polled *h);
-	bool (*borrow)(void *owner, enum xs_borrow_for use,
+	bool (*borrow)(void *context, enum xs_borrow_for use,
 		       struct xs_borrowed *saved);
 	void (*give_back)(struct xs_borrowed *saved);
 	bool (*sync)(void *stream);
@@ -246,7 +246,7 @@ static inline void *xs_polled_named(const struct xs_polled_call *c,
 
 static inline struct xs_polled *xs_polled_of(struct xs_stream *s)
 {
-	return xs_stream_desc(s)->context;
+	return xs_stream_desc(s)->priv;
 }
 
 /* A reference to the stream that the engine knows by @name, or NULL. */
@@ -262,24 +262,24 @@ xs_polled_visit(void (*visit)(struct xs_stream *s, void *data), void *data)
 }
 
 static inline bool xs_polled_in_scope(const struct xs_polled_scope *scope,
-				      const void *owner, int device)
+				      const void *context, int device)
 {
-	if (scope->owner)
-		return scope->owner == owner;
+	if (scope->context)
+		return scope->context == context;
 	return scope->device < 0 || scope->device == device;
 }
 
 /*
  * The shim makes calls of its own on any thread, including the program's, and
  * must leave that thread as it was. If this returns true, the thread can use
- * the streams and events of @owner until xs_polled_give_back().
+ * the streams and events of @context until xs_polled_give_back().
  */
-static inline bool xs_polled_borrow(void *owner, enum xs_borrow_for use,
+static inline bool xs_polled_borrow(void *context, enum xs_borrow_for use,
 				    struct xs_borrowed *saved)
 {
 	*saved = (struct xs_borrowed){};
 	return !xs_shim.polled->borrow ||
-	       xs_shim.polled->borrow(owner, use, saved);
+	       xs_shim.polled->borrow(context, use, saved);
 }
 
 static inline void xs_polled_give_back(struct xs_borrowed *saved)
@@ -289,11 +289,11 @@ static inline void xs_polled_give_back(struct xs_borrowed *saved)
 }
 
 /* mark.c */
-void *xs_polled_mark(void *handle, void *context);
+void *xs_polled_mark(void *handle, void *priv);
 bool xs_polled_finished(void *mark);
 void xs_polled_release(void *mark);
-bool xs_polled_number(void *context, u32 number, bool gate);
-bool xs_polled_broken(void *context);
+bool xs_polled_number(void *priv, u32 number, bool gate);
+bool xs_polled_broken(void *priv);
 void xs_polled_drop_spares(struct xs_stream *s, void *unused);
 void xs_polled_marks_stop(void);
 void xs_polled_marks_forget(void);
@@ -309,7 +309,7 @@ void xs_polled_keep_order(struct xs_stream *s);
 void xs_polled_seal_null_streams(void);
 
 /* stream.c */
-void *xs_polled_thread_name(const void *owner);
+void *xs_polled_thread_name(const void *context);
 struct xs_stream *xs_polled_open(struct xs_stream_desc *desc, size_t size);
 void *xs_polled_name(void *stream);
 struct xs_stream *xs_polled_lane(void *stream, u32 lane);
@@ -323,7 +323,7 @@ void xs_polled_tear_down(struct xs_stream *s);
 void xs_polled_seal(struct xs_polled_call *c, void *stream);
 void xs_polled_capture(struct xs_polled_call *c, void *stream);
 void xs_polled_destroy_stream(struct xs_polled_call *c, void *stream);
-void xs_polled_destroy_context(struct xs_polled_call *c, void *owner);
+void xs_polled_destroy_context(struct xs_polled_call *c, void *context);
 void xs_polled_tear_down_device(int device);
 void xs_polled_destroy_all(struct xs_polled_call *c);
 
@@ -338,7 +338,7 @@ void xs_polled_graph(struct xs_polled_call *c, void *stream, void *graph,
 /* sync.c */
 void xs_polled_synced(struct xs_polled_call *c, int err);
 void xs_polled_sync_stream(struct xs_polled_call *c, void *stream);
-void xs_polled_sync_context(struct xs_polled_call *c, void *owner);
+void xs_polled_sync_context(struct xs_polled_call *c, void *context);
 void xs_polled_sync_event(struct xs_polled_call *c, void *event);
 void xs_polled_note_event(struct xs_stream *s, void *event, u64 ticket);
 void xs_polled_record(struct xs_polled_call *c, void *stream, void *event);

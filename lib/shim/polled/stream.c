@@ -21,12 +21,12 @@ static pthread_key_t at_thread_exit;
 static bool has_key;
 
 /* A name for this thread's per-thread stream: odd, unlike any real handle. */
-void *xs_polled_thread_name(const void *owner)
+void *xs_polled_thread_name(const void *context)
 {
 	u64 number = xs_hash((uintptr_t)xs_polled_self(), 64);
 	void *name;
 
-	number = (number ^ (uintptr_t)owner << 1) | 1;
+	number = (number ^ (uintptr_t)context << 1) | 1;
 	memcpy(&name, &number, sizeof(name));
 	return name;
 }
@@ -52,7 +52,7 @@ bool xs_polled_unignore(void *name)
 void xs_polled_close(struct xs_stream *s)
 {
 	const struct xs_stream_desc *desc = xs_stream_desc(s);
-	struct xs_polled *h = desc->context;
+	struct xs_polled *h = desc->priv;
 	bool was_gone;
 
 	pthread_mutex_lock(&h->lock);
@@ -117,24 +117,24 @@ static void watch_process(void)
 	atexit(xs_polled_marks_stop);
 }
 
-static void free_context(void *context)
+static void free_priv(void *priv)
 {
 	if (xs_shim.polled->closed)
-		xs_shim.polled->closed(context);
-	free(context);
+		xs_shim.polled->closed(priv);
+	free(priv);
 }
 
 /**
  * xs_polled_open() - schedule a stream, unless another thread just has
- * @desc: the stream; its context starts with a &struct xs_polled, and is copied
- * @size: of that context
+ * @desc: the stream; its @priv starts with a &struct xs_polled, and is copied
+ * @size: the size of that @priv
  *
  * Return: a reference, or NULL if the stream runs unscheduled.
  */
 struct xs_stream *xs_polled_open(struct xs_stream_desc *desc, size_t size)
 {
 	static pthread_once_t once = PTHREAD_ONCE_INIT;
-	const struct xs_polled *wanted = desc->context;
+	const struct xs_polled *wanted = desc->priv;
 	u64 copies = xs_runtime_keep();
 	struct xs_stream *s;
 	struct xs_polled *h;
@@ -146,10 +146,10 @@ struct xs_stream *xs_polled_open(struct xs_stream_desc *desc, size_t size)
 	s = xs_polled_get(desc->handle);
 	h = s ? NULL : malloc(size);
 	if (h) {
-		desc->context = memcpy(h, desc->context, size);
+		desc->priv = memcpy(h, desc->priv, size);
 		h->copies = copies;
 		desc->backend = &xs_shim.polled->backend;
-		desc->free_context = free_context;
+		desc->free_priv = free_priv;
 		if (xs_shim.polled->words && xs_gates_wanted())
 			desc->words = xs_shim.polled->words(h);
 		pthread_mutex_init(&h->lock, NULL);
@@ -270,24 +270,24 @@ static void tear_down_if_in(struct xs_stream *s, void *scope)
 {
 	const struct xs_polled *h = xs_polled_of(s);
 
-	if (xs_polled_in_scope(scope, h->owner, h->device))
+	if (xs_polled_in_scope(scope, h->context, h->device))
 		xs_polled_tear_down(s);
 }
 
-static void tear_down_scope(void *owner, int device)
+static void tear_down_scope(void *context, int device)
 {
-	struct xs_polled_scope scope = { owner, device };
+	struct xs_polled_scope scope = { context, device };
 
 	xs_polled_visit(tear_down_if_in, &scope);
 	if (xs_shim.polled->torn_down)
 		xs_shim.polled->torn_down(&scope);
 }
 
-void xs_polled_destroy_context(struct xs_polled_call *c, void *owner)
+void xs_polled_destroy_context(struct xs_polled_call *c, void *context)
 {
-	xs_hw_context_destroyed(owner);
-	if (owner)
-		tear_down_scope(owner, -1);
+	xs_hw_context_destroyed(context);
+	if (context)
+		tear_down_scope(context, -1);
 }
 
 /* Some contexts of the device may survive, so XQueues are left alone. */

@@ -37,7 +37,7 @@ static void end_if_owned(struct xs_stream *s, void *data)
 {
 	const struct xs_polled_call *c = data;
 
-	if (xs_polled_of(s)->owner == c->pointer)
+	if (xs_polled_of(s)->context == c->pointer)
 		xs_sync_end(s, c->number);
 }
 
@@ -48,11 +48,11 @@ static void context_synced(struct xs_polled_call *c, int err)
 					c);
 }
 
-void xs_polled_sync_context(struct xs_polled_call *c, void *owner)
+void xs_polled_sync_context(struct xs_polled_call *c, void *context)
 {
 	if (c->nested)
 		return;
-	c->pointer = owner;
+	c->pointer = context;
 	c->number = xs_sync_begin();
 	c->after = context_synced;
 }

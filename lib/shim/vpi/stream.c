@@ -33,11 +33,11 @@ struct xs_stream *xs_vpi_open(void *stream, void *name)
 	struct xs_stream_desc desc = {
 		.handle = name,
 		.lane = lane,
-		.context = &h,
+		.priv = &h,
 		.key = devices[lane].key,
 	};
 
-	if (CALL(vpiContextGetCurrent, &h.owner))
+	if (CALL(vpiContextGetCurrent, &h.context))
 		return NULL;
 	return xs_polled_open(&desc, sizeof(h));
 }

@@ -32,7 +32,7 @@ const struct xs_shim xs_shim = {
 };
 
 /* A run has ended when its call returns, so there are never any events. */
-static void *mark(void *handle, void *context)
+static void *mark(void *handle, void *priv)
 {
 	return NULL;
 }

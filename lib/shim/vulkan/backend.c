@@ -96,17 +96,17 @@ static struct xvk_event *mark_by_fence(struct xvk_queue *q)
 	return NULL;
 }
 
-static void *mark(void *handle, void *context)
+static void *mark(void *handle, void *priv)
 {
-	struct xvk_queue *q = context;
+	struct xvk_queue *q = priv;
 
 	return q->progress ? xvk_signal(q) : mark_by_fence(q);
 }
 
 /* Batches are launched in order, so one timeline serves all their gates. */
-static void *gate_create(void *context)
+static void *gate_create(void *priv)
 {
-	struct xvk_queue *q = context;
+	struct xvk_queue *q = priv;
 
 	return q->gates ? xvk_event_at(q, q->gates, ++q->last_gate) : NULL;
 }

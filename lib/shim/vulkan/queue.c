@@ -38,7 +38,7 @@ static void queue_add(struct xvk_device *dev, VkQueue handle, u32 family)
 	const struct xs_stream_desc desc = {
 		.backend = &xvk_backend,
 		.handle = handle,
-		.context = q,
+		.priv = q,
 		.key = dev->key,
 	};
 

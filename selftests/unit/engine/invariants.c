@@ -129,7 +129,7 @@ static void check_totals(const struct xs_stream *s)
 
 static void check_stream(const struct xs_stream *s)
 {
-	const struct sim_stream *stream = s->desc.context;
+	const struct sim_stream *stream = s->desc.priv;
 	static u64 nr_checks;
 
 	/* The device has begun no batch that counts as kept back. */

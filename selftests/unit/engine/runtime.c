@@ -118,7 +118,7 @@ static bool begin_mark(const struct sim_stream *stream)
 	return false;
 }
 
-static void *mark(void *handle, void *context)
+static void *mark(void *handle, void *priv)
 {
 	struct sim_op *op;
 
@@ -132,9 +132,9 @@ static void *mark(void *handle, void *context)
 	return op;
 }
 
-static bool number(void *context, u32 value, bool gate)
+static bool number(void *priv, u32 value, bool gate)
 {
-	struct sim_stream *stream = context;
+	struct sim_stream *stream = priv;
 
 	if (!begin_mark(stream))
 		return false;
@@ -148,9 +148,9 @@ static bool number(void *context, u32 value, bool gate)
 	return true;
 }
 
-static bool broken(void *context)
+static bool broken(void *priv)
 {
-	const struct sim_stream *stream = context;
+	const struct sim_stream *stream = priv;
 
 	sim_runtime_call(QUERY_NS);
 	sim_assert(!stream->freed);
@@ -190,7 +190,7 @@ static void resume_tenant(u64 id)
 	sim_trace("%llu is resumed", id);
 }
 
-static void flush(void *handle, void *context)
+static void flush(void *handle, void *priv)
 {
 	struct sim_stream *stream = handle;
 
@@ -199,7 +199,7 @@ static void flush(void *handle, void *context)
 	sim_flush(stream);
 }
 
-static void *gate_create(void *context)
+static void *gate_create(void *priv)
 {
 	sim_runtime_call(QUERY_NS);
 	return sim_mishap(50) ? NULL : sim_retain(sim_op_new());

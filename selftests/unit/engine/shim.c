@@ -31,9 +31,9 @@ void sim_start(const struct sim_runtime *runtime, const char *policy)
 	sim_runtime_start(runtime);
 }
 
-static void free_context(void *context)
+static void free_priv(void *priv)
 {
-	struct sim_stream *stream = context;
+	struct sim_stream *stream = priv;
 
 	sim_assert(!stream->freed);
 	stream->freed = true;
@@ -50,7 +50,7 @@ struct sim_stream *sim_open(int device, int tenant)
 	const struct xs_stream_desc desc = {
 		.backend = &sim.backend,
 		.handle = stream,
-		.context = stream,
+		.priv = stream,
 		.key = key,
 		.words = sim.runtime.standing ? &stream->words : NULL,
 		.pause_id = sim.runtime.pauses ?
@@ -59,7 +59,7 @@ struct sim_stream *sim_open(int device, int tenant)
 		.unordered = sim.runtime.unordered,
 		.callers_only = sim.runtime.callers_only,
 		.no_reentry = sim.runtime.no_reentry,
-		.free_context = free_context,
+		.free_priv = free_priv,
 	};
 	struct xs_stream *s;
 

@@ -17,7 +17,7 @@ bool xs_enter(struct xs_stream *s, struct xs_call *call)
 	spy.wholes += !call->total;
 	spy.pieces += call->total && call->units;
 	spy.fractions += call->units && call->units < call->total;
-	spy.queue = xs_stream_desc(s)->context;
+	spy.queue = xs_stream_desc(s)->priv;
 	return REAL(xs_enter)(s, call);
 }
 
