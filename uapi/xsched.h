@@ -408,9 +408,9 @@ struct xsched_wait {
  * that the caller may not change are left out. The ioctl then returns how many
  * processes with queues it has changed.
  *
- * With XSCHED_SET_RESET only the mask counts, and every value must be 0. Each of
- * those hints takes the value that was set for the queue's process, or else its
- * default. A default priority follows the cgroup's again.
+ * With XSCHED_SET_RESET only the mask counts, and every value must be 0. Each
+ * of those hints takes the value that was set for the queue's process, or else
+ * its default. A default priority follows the cgroup's again.
  */
 struct xsched_set {
 	__u32 size;

@@ -156,7 +156,7 @@ bool xs_hints_bar(const struct xsched_hints *hints)
 	       users->value[XSCHED_HINT_PRIORITY] != XSCHED_PRIORITY_NEVER;
 }
 
-/* As &xs_transport.set. Returns -ENOENT if the stream is no longer scheduled. */
+/* As &xs_transport.set, with -ENOENT if the stream is no longer scheduled. */
 int xs_stream_set_hints(struct xs_stream *s, u32 flags,
 			const struct xsched_hints *hints)
 {

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
 /*
  * Makes a shim's wrappers, and the array for &xs_shim.symbols, from its table.
- * One file of the shim includes this, once it has defined what wrappers.h needs.
+ * One file of the shim includes this, after defining what wrappers.h needs.
  */
 #include "wrappers.h"
 

@@ -50,6 +50,8 @@ enum xvk_when {
 	XVK_CUTTING = 1 << 3,
 };
 
+/* Declares a pointer to the next layer's function. */
+#define XVK_POINTER(name) PFN_vk##name name
 /* Declares a hook that is written out. */
 #define XVK_PROTOTYPE(name) typeof(*(PFN_vk##name)NULL) xvk_##name;
 
@@ -64,14 +66,12 @@ struct xvk_instance {
 	VkInstance handle;
 	u32 api_version;
 	struct {
-		PFN_vkDestroyInstance DestroyInstance;
-		PFN_vkEnumeratePhysicalDevices EnumeratePhysicalDevices;
-		PFN_vkEnumerateDeviceExtensionProperties
-			EnumerateDeviceExtensionProperties;
-		PFN_vkGetPhysicalDeviceProperties GetPhysicalDeviceProperties;
-		PFN_vkGetPhysicalDeviceProperties2 GetPhysicalDeviceProperties2;
-		PFN_vkGetPhysicalDeviceProperties2KHR
-			GetPhysicalDeviceProperties2KHR;
+		XVK_POINTER(DestroyInstance);
+		XVK_POINTER(EnumeratePhysicalDevices);
+		XVK_POINTER(EnumerateDeviceExtensionProperties);
+		XVK_POINTER(GetPhysicalDeviceProperties);
+		XVK_POINTER(GetPhysicalDeviceProperties2);
+		XVK_POINTER(GetPhysicalDeviceProperties2KHR);
 	} real;
 	PFN_vkGetInstanceProcAddr look_up;
 };
@@ -93,7 +93,7 @@ struct xvk_instance {
 struct xvk_device {
 	VkDevice handle;
 	struct {
-#define ROW(name, ...) PFN_vk##name name;
+#define ROW(name, ...) XVK_POINTER(name);
 #define OWN ROW
 #define USED ROW
 #include "lib/shim/interpose/table.h"

@@ -11,10 +11,10 @@ in_cgroup()
 {
 	local cgroup=/sys/fs/cgroup/xsched-xqueue status
 
-	mkdir $cgroup && "$xsched" group $cgroup --priority "$1" || return
-	(echo 0 >$cgroup/cgroup.procs && "${@:2}")
+	mkdir "$cgroup" && "$xsched" group "$cgroup" --priority "$1" || return
+	(echo 0 >"$cgroup/cgroup.procs" && "${@:2}")
 	status=$?
-	rmdir $cgroup && return $status
+	rmdir "$cgroup" && return "$status"
 }
 
 insmod "$VACCEL_KO"

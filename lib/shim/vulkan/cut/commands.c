@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * The hooks that are made from calls.h. Each passes its command on, and logs it.
+ * The hooks made from calls.h. Each passes its command on, and logs it.
  */
 #include <stdio.h>
 
