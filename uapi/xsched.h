@@ -386,7 +386,7 @@ struct xsched_wait {
 #define XSCHED_SET_PID (1U << 0)
 /* With XSCHED_SET_PID: its descendants too, present and future. */
 #define XSCHED_SET_DESCENDANTS (1U << 1)
-/* Not with XSCHED_SET_PID: the hints go back to what a new queue would have. */
+/* Not with XSCHED_SET_PID: withdraws the queue's own values of the hints. */
 #define XSCHED_SET_RESET (1U << 2)
 /* Descendants are reached down to this many generations. */
 #define XSCHED_GENERATIONS_MAX 64
@@ -410,7 +410,8 @@ struct xsched_wait {
  *
  * With XSCHED_SET_RESET only the mask counts, and every value must be 0. Each
  * of those hints takes the value that was set for the queue's process, or else
- * its default. A default priority follows the cgroup's again.
+ * its default. A default priority follows the cgroup's again. As with any other
+ * change, that of a share or a cap holds for the whole process on that device.
  */
 struct xsched_set {
 	__u32 size;

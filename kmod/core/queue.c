@@ -176,7 +176,7 @@ static u32 hint_or(const struct xsched_hints *hints, enum xsched_hint hint,
 						     otherwise;
 }
 
-/* Of @hints, those that @given lacks are defaults. */
+/* @given marks those of @hints that someone has set; the rest are defaults. */
 static void change_hints(struct xs_queue *q, const struct xsched_hints *hints,
 			 u64 given, u64 trusted)
 {
@@ -206,7 +206,7 @@ void xs_queue_set_hints(struct xs_queue *q, const struct xsched_hints *hints,
 }
 
 /**
- * xs_queue_reset_hints() - give some hints the values that a new queue has
+ * xs_queue_reset_hints() - give some hints the process's values, or defaults
  * @q: the queue
  * @mask: XSCHED_HINT_BIT() of each of those hints
  * @process: the hints that were set for the queue's whole process

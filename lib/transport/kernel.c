@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "announce.h"
+#include "kmod/core/hints.h"
 #include "lib/base/file.h"
 #include "lib/config/advice.h"
 #include "transport.h"
@@ -198,7 +199,17 @@ static int kernel_set(const struct xs_link *link, u32 flags,
 		.id = link->id,
 		.hints = *hints,
 	};
+	int err = call(XSCHED_IOC_SET, &arg);
 
+	if (err != -EINVAL || !(flags & XSCHED_SET_RESET))
+		return err;
+
+	/* A module that cannot withdraw hints must not keep them either. */
+	arg.flags = 0;
+	for (int i = 0; i < XSCHED_NR_HINTS; i++) {
+		if (hints->mask & XSCHED_HINT_BIT(i))
+			arg.hints.value[i] = xs_hint_ranges[i].initial;
+	}
 	return call(XSCHED_IOC_SET, &arg);
 }
 

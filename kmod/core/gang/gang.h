@@ -54,7 +54,7 @@ enum xs_gang_phase {
 };
 
 /**
- * enum xs_stop_state - how far a gang that may not run has left its devices
+ * enum xs_stop_state - the steps that take a gang off its devices
  * @XS_STOP_NONE: it runs, or has nothing on any device
  * @XS_STOP_CATCH_UP: ranks go on until they have launched the collectives that
  *	their peers have

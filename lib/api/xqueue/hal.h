@@ -12,7 +12,8 @@
  * @handle: the runtime's handle for the queue
  * @device: the device that the program passed with @handle, or NULL
  * @is_list: whether the queue is an immediate list of Level Zero
- * @context: the runtime's context that the queue belongs to, if the shim knows
+ * @context: the runtime's context that the queue belongs to, or NULL. OpenCL
+ *	sets it only when it opens the stream late, and then has to close that.
  */
 struct xs_hw {
 	void *handle;

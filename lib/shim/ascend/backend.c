@@ -58,8 +58,8 @@ static bool synchronize(void *stream)
 }
 
 /*
- * Whether the stream belongs to its context, which is current, as far as can be
- * told. A record checks that, but a query takes the stream of any context.
+ * Whether the stream is in &xs_polled.context, which is current, as far as can
+ * be told. A record checks that, but a query takes the stream of any context.
  */
 bool xs_acl_is_owned(struct xs_polled *h)
 {

@@ -11,7 +11,7 @@
 #include "lib/shim/interpose/functions.h"
 
 /**
- * struct xs_cu_stream - the engine's context for a stream
+ * struct xs_cu_stream - the &xs_stream_desc.priv of a stream
  * @polled: the common start, whose stream is never NULL
  * @gates: its context's standing gates, or NULL if it has none
  * @slot: the index of its words in @gates

@@ -6,9 +6,10 @@
  *
  * ROW(name, symbol, detail, parameters, handler, arguments...)
  *	gets its wrapper from wrappers.h. @parameters is how many it has, for
- *	XS_WORDS(), or else their types in parentheses. They are called a1,
- *	a2... Before the real call, the shim's @handler is given the @arguments.
- *	What @detail means is up to the shim.
+ *	XS_WORDS(). If the shim defines PARAMETERS, it is a list of types in
+ *	parentheses. Either way they are called a1, a2... Around the real call,
+ *	the shim's @handler is given the @arguments. What @detail means is up to
+ *	the shim.
  * OWN(name, detail)
  *	has a wrapper that is written out.
  * USED(name)

@@ -18,7 +18,7 @@
 #include "lib/shim/interpose/functions.h"
 
 /**
- * struct xs_ze_stream - the engine's context for a queue or an immediate list
+ * struct xs_ze_stream - the &xs_stream_desc.priv of a queue or immediate list
  * @polled: the common start, whose stream is the queue or the list
  * @device: its device
  * @ordinal: its group of engines

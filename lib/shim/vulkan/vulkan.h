@@ -210,6 +210,7 @@ PFN_vkVoidFunction xvk_hook(const char *name, unsigned int whens);
 /* layer.c */
 bool xvk_attach(void *handle, void *object);
 void xvk_detach(void *handle);
+/* Pure, so that a hook which names its device twice looks it up once. */
 void *xvk_object(void *handle) __attribute__((pure));
 const void *xvk_find(const void *chain, VkStructureType type);
 bool xvk_listed(const char *const *names, u32 count, const char *name);

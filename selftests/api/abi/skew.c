@@ -4,6 +4,7 @@
  *
  *	SKEW_VERSION	added to its XSCHED_ABI_VERSION
  *	SKEW_HINTS	the mask of hints that it knows
+ *	SKEW_SET	the mask of flags that it knows for XSCHED_IOC_SET
  *	SKEW_STRIDE	the size of its grant slots
  *	SKEW_IOCTL	the number of an ioctl that it refuses
  *	SKEW_ERRNO	with this
@@ -26,17 +27,21 @@ static long setting(const char *name, long otherwise)
 
 static int refusal(unsigned long request, const void *arg)
 {
-	__u64 mask = 0;
+	__u64 mask = 0, flags = 0;
 
 	if (_IOC_TYPE(request) != XSCHED_IOC_TYPE)
 		return 0;
 	if ((long)_IOC_NR(request) == setting("SKEW_IOCTL", -1))
-		return (int)setting("SKEW_ERRNO", ENOTTY);
+		return -(int)setting("SKEW_ERRNO", ENOTTY);
 	if (request == XSCHED_IOC_CREATE)
 		mask = ((const struct xsched_create *)arg)->hints.mask;
-	if (request == XSCHED_IOC_SET)
+	if (request == XSCHED_IOC_SET) {
 		mask = ((const struct xsched_set *)arg)->hints.mask;
-	return mask & ~setting("SKEW_HINTS", -1) ? EOPNOTSUPP : 0;
+		flags = ((const struct xsched_set *)arg)->flags;
+	}
+	if (mask & ~setting("SKEW_HINTS", -1))
+		return -EOPNOTSUPP;
+	return flags & ~setting("SKEW_SET", -1) ? -EINVAL : 0;
 }
 
 static void describe(struct xsched_query *query)
@@ -59,7 +64,7 @@ __attribute__((visibility("default"))) int ioctl(int fd, unsigned long request,
 
 	ret = refusal(request, arg);
 	if (ret) {
-		errno = ret;
+		errno = -ret;
 		return -1;
 	}
 	ret = (int)syscall(SYS_ioctl, fd, request, arg);

@@ -10,6 +10,7 @@ scheduled=priority_per_request
 correct=destroy_runs_the_rest
 
 all_but_cap=$((~(1 << 10)))
+all_but_reset=$((~(1 << 2)))
 EINVAL=22 E2BIG=7
 QUERY=0 CREATE=1 GANG=10
 
@@ -32,6 +33,8 @@ tap_check "so does an older one that has all that is used" \
 	says '' $scheduled SKEW_VERSION=-1 SKEW_HINTS=$all_but_cap
 tap_check "a hint that it lacks is left out" says "$module" $scheduled \
 	SKEW_VERSION=-1 SKEW_HINTS=$all_but_cap XSCHED_AUTO_XQUEUE_CAP=50
+tap_check "an XQueue's hints end though it cannot reset them" \
+	says "$module" hints_end SKEW_VERSION=-1 SKEW_SET=$all_but_reset
 tap_check "an ioctl that it lacks" says "$module" $correct \
 	SKEW_VERSION=-1 SKEW_IOCTL=$GANG XSCHED_GANG=job
 tap_check "a field that it lacks" says "$module" $correct \

@@ -103,28 +103,42 @@ static int64_t scheduled_priority(const struct raw_client *client)
 	return info.hints.value[XSCHED_HINT_PRIORITY];
 }
 
+/* An XQueue's priority holds only between two spells of @usual. */
+static void interrupt_priority(const struct raw_client *client, int usual)
+{
+	struct watched w;
+	struct lane lane;
+
+	lane_start(&lane);
+	launch_watched(&lane, &w);
+	must_end(&w);
+	MUST_EQ(scheduled_priority(client), usual);
+	lane_name(&lane, 0);
+	MUST(XHintPriority(lane.xq, 3));
+	MUST_EQ(scheduled_priority(client), 3);
+	lane_unname(&lane);
+	MUST_EQ(scheduled_priority(client), usual);
+	lane_end(&lane);
+}
+
+static void hints_end(void)
+{
+	struct raw_client client;
+
+	MUST(raw_open(&client));
+	interrupt_priority(&client, 0);
+}
+
 /* For a program in a cgroup of priority 7. Only the scheduler knows of that. */
 static void outside_hints_return(void)
 {
 	struct raw_client client;
-	struct watched w;
-	struct lane lane;
 
 	MUST(raw_open(&client));
-	lane_start(&lane);
-	launch_watched(&lane, &w);
-	must_end(&w);
-	for (int outside = 7; outside <= 8; outside++) {
-		MUST_EQ(scheduled_priority(&client), outside);
-		lane_name(&lane, 0);
-		MUST(XHintPriority(lane.xq, 3));
-		MUST_EQ(scheduled_priority(&client), 3);
-		lane_unname(&lane);
-		MUST_EQ(scheduled_priority(&client), outside);
-		MUST(raw_set(&client, XSCHED_SET_PID, getpid(),
-			     XSCHED_HINT_PRIORITY, outside + 1));
-	}
-	lane_end(&lane);
+	interrupt_priority(&client, 7);
+	MUST(raw_set(&client, XSCHED_SET_PID, getpid(), XSCHED_HINT_PRIORITY,
+		     8));
+	interrupt_priority(&client, 8);
 }
 
 /* For a program that is started suspended. */
@@ -160,6 +174,7 @@ const struct test_case both_cases[] = {
 	{ "both_apis", both_apis },
 	{ "own_hints_stay", own_hints_stay },
 	{ "outside_hints_return", outside_hints_return },
+	{ "hints_end", hints_end },
 	{ "stays_resumed", stays_resumed },
 	{ "released_at_priority_never", released_at_priority_never },
 	{}
