@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * The clEnqueue* calls that do not have the usual form, which symbols.c wraps.
- * Kernel launches are in cut/launch.c.
+ * The clEnqueue* calls that fit no row of calls.h, so that their wrappers are
+ * written out. That of kernel launches is in cut/launch.c.
  */
 #include "cut/pieces.h"
 
