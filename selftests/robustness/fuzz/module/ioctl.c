@@ -94,7 +94,7 @@ static void fill_set(struct request *r)
 		r->arg.set.flags |= XSCHED_SET_DESCENDANTS;
 	r->arg.set.id = by_pid ? (__u32)one_of(board->pids) : any_id(r);
 	fill_hints(&r->arg.set.hints);
-	if (one_in(5)) {
+	if (!by_pid && one_in(5)) {
 		r->arg.set.flags |= XSCHED_SET_RESET;
 		memset(r->arg.set.hints.value, 0,
 		       sizeof(r->arg.set.hints.value));
