@@ -40,15 +40,17 @@ tap_check "a listener that lost the last events" ends tail CONT
 tap_check "says so, despite its filter" grep -E ' lost [0-9]+ events$' \
 	"$tmp/tail"
 
-# An event gets through once the backlog is read, and then shows the gap.
-noticed()
+# An event gets through once the backlog is read, and then shows the last gap.
+# An earlier gap, in the flood, is no sign that a listener has caught up.
+caught_up()
 {
 	"$scene" test:b later >/dev/null
-	tail -n 200 "$tmp/$1" | grep -q '"lost"' || { sleep 2; false; }
+	grep -q test:b "$tmp/$1" || { sleep 2; return 1; }
+	grep -q '"lost"' "$tmp/$1"
 }
 kill -CONT "${listeners[slow]}" "${listeners[trace]}"
-patience=300 tap_check "the monitor catches up" eventually noticed slow
-tap_check "the trace too" eventually grep -q '"lost"' "$tmp/timeline"
+patience=300 tap_check "the monitor catches up" eventually caught_up slow
+patience=300 tap_check "the trace too" eventually caught_up timeline
 tap_check "with no more memory" test "$(peak_kb trace)" -lt $((before + 2048))
 ends slow INT >/dev/null
 tap_check "every event is shown or counted as lost" accounts slow

@@ -6,6 +6,7 @@
 #define ROUNDS 4
 #define NEVER_MS "600000"
 #define USER 1000
+#define MAX_QUEUES 8
 
 FIXTURE(gang)
 {
@@ -118,6 +119,54 @@ static bool goes_on(struct history *h, uint64_t mark, const struct job *job,
 	       judge_advance(h, job, since, UINT64_MAX);
 }
 
+/* Whether the program has a queue in that state. */
+static bool has_queue(const struct raw_client *observer,
+		      const struct program *p, enum xsched_state state)
+{
+	struct xsched_info infos[MAX_QUEUES];
+	int count = raw_queues_of(observer, p->pid, infos, MAX_QUEUES);
+
+	for (int i = 0; i < count && i < MAX_QUEUES; i++) {
+		if (infos[i].state == state)
+			return true;
+	}
+	return false;
+}
+
+static bool is_off_its_devices(const struct raw_client *observer,
+			       const struct job *job)
+{
+	for (int i = 0; i < (job->size ?: DEVICES); i++) {
+		if (has_queue(observer, &job->ranks[i], XSCHED_STATE_GRANTED) ||
+		    has_queue(observer, &job->ranks[i], XSCHED_STATE_DRAINING))
+			return false;
+	}
+	return has_queue(observer, &job->ranks[0], XSCHED_STATE_WAITING);
+}
+
+/*
+ * Starts the urgent work once the first job has left device 0. A launch that
+ * was under way could otherwise land behind all of that work, and then the
+ * other ranks would rightly run on for as long. So a queue that launches
+ * nothing clears the device first.
+ */
+static void start_urgent(struct __test_metadata *_metadata,
+			 FIXTURE_DATA(gang) * self)
+{
+	struct raw_client *observer = &self->observer;
+	struct raw_queue herald;
+
+	/* It does not answer the watchdog, and a slow gang may take long. */
+	ASSERT_TRUE(devices_set("stall_ms", NEVER_MS));
+	OK(raw_create(observer, &herald, "ascend:0", 1));
+	ASSERT_LE(0, raw_submit(&herald));
+	ASSERT_TRUE(raw_eventually(is_off_its_devices(observer, self->jobs)));
+	ASSERT_TRUE(program_tell(&self->urgent, "go\n"));
+	ASSERT_TRUE(raw_eventually(has_queue(observer, &self->urgent,
+					     XSCHED_STATE_GRANTED)));
+	OK(raw_destroy(&herald));
+}
+
 /*
  * Runs two seconds of urgent work on device 0 beside the jobs. Counts the new
  * collectives of each in its second half, and sees that they go on after it.
@@ -144,7 +193,7 @@ static void interrupt(struct __test_metadata *_metadata,
 	}
 
 	mark = vaccel_record_mark();
-	ASSERT_TRUE(program_tell(urgent, "go\n"));
+	start_urgent(_metadata, self);
 	ASSERT_TRUE(program_expect(urgent, "@stopped"));
 	ASSERT_TRUE(history_read(h, mark));
 	judge_late_span(h, urgent->pid, &from, &to);
