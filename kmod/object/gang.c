@@ -2,7 +2,6 @@
 /*
  * The module as the host of gangs' rosters.
  */
-#include <linux/once.h>
 #include <linux/random.h>
 #include <linux/siphash.h>
 #include <linux/slab.h>
@@ -16,6 +15,8 @@
 
 /* Under xs_mutex. */
 struct xs_rosters xs_rosters;
+/* For roster_hash(); constant once the module is loaded. */
+static siphash_key_t secret;
 
 static void roster_free(void *memory)
 {
@@ -25,9 +26,6 @@ static void roster_free(void *memory)
 /* Users choose the names, and must not be able to fill one bucket. */
 static u64 roster_hash(u64 name)
 {
-	static siphash_key_t secret;
-
-	get_random_once(&secret, sizeof(secret));
 	return siphash_1u64(name, &secret);
 }
 
@@ -53,6 +51,7 @@ static const struct xs_roster_ops roster_ops = {
 
 void xs_gangs_init(void)
 {
+	get_random_bytes(&secret, sizeof(secret));
 	xs_rosters_init(&xs_rosters, &xs_sched, &roster_ops);
 }
 
