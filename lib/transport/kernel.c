@@ -131,13 +131,9 @@ static bool kernel_open(const struct xs_settings *settings,
 /* A queue is better scheduled without a hint than not at all. */
 static void drop_unknown(struct xsched_hints *hints)
 {
-	for (int i = 0; i < XSCHED_NR_HINTS; i++) {
-		if (!(hints->mask & ~layout.known_hints & XSCHED_HINT_BIT(i)))
-			continue;
+	if (hints->mask & ~layout.known_hints)
 		advise_upgrade("a hint");
-		hints->mask &= ~XSCHED_HINT_BIT(i);
-		hints->value[i] = 0;
-	}
+	xs_hints_drop(hints, ~layout.known_hints);
 }
 
 static int kernel_create(struct xs_link *link, const char *key, u32 flags,
